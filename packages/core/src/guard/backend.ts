@@ -1,0 +1,62 @@
+import type { ErasureTarget } from "../spi/erasure.js";
+import type { EntityPage, Memory, MemoryQuery, QueryOrder, ScanPage, ScanRequest } from "../spi/memory.js";
+import type { Capability, Diagnosis, ScrubReport } from "../spi/store.js";
+
+export interface StoredEmbedding {
+  id: string;
+  vector: Float32Array;
+}
+
+/** A memory as backends keep it. Times are UTC milliseconds; an absent field is `undefined`, never `null`. */
+export interface MemoryRecord {
+  tenantId: string;
+  entityId: string;
+  domain: string;
+  memoryId: string;
+  text: string;
+  caseId?: string;
+  /** JSON text. Keep it as text: it may hold `\u0000` escapes, and its key order is the caller's. */
+  attributes: string;
+  importance?: number;
+  createdAt: number;
+  storedAt: number;
+  expiresAt?: number;
+  embedding?: StoredEmbedding;
+}
+
+/** A checked input with its defaults filled in. */
+export interface MemoryWrite extends MemoryRecord {
+  /** When false the id was just generated, so no stored memory has it. */
+  idGiven: boolean;
+  /** When false, a replacement keeps the stored `createdAt`. */
+  createdAtGiven: boolean;
+}
+
+export type CheckedQuery = MemoryQuery & { order: QueryOrder; limit: number };
+export type CheckedScan = ScanRequest & { limit: number };
+
+/**
+ * What `createStore` turns into a `CaseMemoryStore`. Calls arrive validated, authorised and within
+ * `capabilities`. Writes and erasures of one entity arrive one at a time, in the order of their calls.
+ * An error that is no `MemoryError` reaches the caller as a redacted `UNAVAILABLE`.
+ */
+export interface StoreBackend {
+  readonly name: string;
+  /** Where the data lives, without any password. */
+  readonly location: string;
+  readonly capabilities: readonly Capability[];
+  /** Slow work before a write, such as embedding. Erasures do not wait for it: they drop what it holds. */
+  prepare?(writes: MemoryWrite[]): Promise<void>;
+  /** Resolves to an id per write. No two writes of a call share an identity. */
+  write(writes: MemoryWrite[]): Promise<string[]>;
+  query(query: CheckedQuery): Promise<Memory[]>;
+  /** Resolves to the number of memories removed. Without `entityId` the target spans its tenant. */
+  erase(target: ErasureTarget): Promise<number>;
+  scan?(request: CheckedScan): Promise<ScanPage>;
+  listTenants?(): Promise<string[]>;
+  listEntities?(request: { tenantId: string; cursor?: string }): Promise<EntityPage>;
+  reembed?(request: { tenantId: string; entityId?: string }): Promise<number>;
+  scrub?(): Promise<ScrubReport>;
+  diagnose?(): Promise<Diagnosis>;
+  close?(): Promise<void>;
+}

@@ -1,0 +1,103 @@
+import type { CaseMemoryStore } from "./store.js";
+
+/** Wiping every domain is a different act: see `eraseEntity`. */
+export interface EraseRequest {
+  tenantId: string;
+  entityId: string;
+  domain: string;
+  caseId?: string;
+}
+
+/** Selects the memories that meet every field given. */
+export interface ErasureTarget {
+  tenantId: string;
+  entityId?: string;
+  domain?: string;
+  caseId?: string;
+  memoryId?: string;
+  expired?: true;
+  createdBefore?: Date;
+  storedBefore?: Date;
+  /** A memory without an importance is never below. */
+  importanceBelow?: number;
+}
+
+/** A target with at least one of `expired`, `createdBefore`, `storedBefore` and `importanceBelow`. */
+export type RetentionPolicy = ErasureTarget;
+
+/** One call of an erasing method: `kind` is the method's name and the rest are its arguments. */
+export type Erasure =
+  | ({ kind: "erase" } & EraseRequest)
+  | { kind: "eraseEntity"; tenantId: string; entityId: string }
+  | { kind: "eraseById"; tenantId: string; entityId: string; memoryId: string }
+  | { kind: "eraseEntityAcrossTenants"; tenantIds: readonly string[]; entityId: string }
+  | { kind: "eraseTenant"; tenantId: string }
+  | ({ kind: "purge" } & RetentionPolicy);
+
+/** What an erasure looks at in a memory. Times are `Date`s or UTC milliseconds. */
+export interface Erasable {
+  tenantId: string;
+  entityId: string;
+  domain: string;
+  caseId?: string;
+  memoryId: string;
+  importance?: number;
+  createdAt: Date | number;
+  storedAt: Date | number;
+  expiresAt?: Date | number;
+}
+
+/** What an erasure removes, as one target per tenant. */
+export function erasureTargets(erasure: Erasure): ErasureTarget[] {
+  if (erasure.kind === "eraseEntityAcrossTenants") {
+    return erasure.tenantIds.map((tenantId) => ({ tenantId, entityId: erasure.entityId }));
+  }
+  const { kind: _kind, ...target } = erasure;
+  return [target];
+}
+
+/** Whether the target depends on a memory's times or importance, and not only on its ids. */
+export function hasConditions(target: ErasureTarget): boolean {
+  return (target.expired ?? target.createdBefore ?? target.storedBefore ?? target.importanceBelow) !== undefined;
+}
+
+export function isExpired(memory: { expiresAt?: Date | number }, now: number): boolean {
+  return memory.expiresAt !== undefined && +memory.expiresAt <= now;
+}
+
+/** Whether erasing `target` at the time `now` removes `memory`. */
+export function isTargeted(target: ErasureTarget, memory: Erasable, now: number): boolean {
+  return (
+    target.tenantId === memory.tenantId &&
+    (target.entityId === undefined || target.entityId === memory.entityId) &&
+    (target.domain === undefined || target.domain === memory.domain) &&
+    (target.caseId === undefined || target.caseId === memory.caseId) &&
+    (target.memoryId === undefined || target.memoryId === memory.memoryId) &&
+    (target.expired === undefined || isExpired(memory, now)) &&
+    (target.createdBefore === undefined || +memory.createdAt < +target.createdBefore) &&
+    (target.storedBefore === undefined || +memory.storedAt < +target.storedBefore) &&
+    (target.importanceBelow === undefined || (memory.importance ?? Infinity) < target.importanceBelow)
+  );
+}
+
+/** Calls the method of `store` that the erasure names. */
+export function runErasure(store: CaseMemoryStore, erasure: Erasure): Promise<number> {
+  switch (erasure.kind) {
+    case "erase": {
+      const { kind: _kind, ...request } = erasure;
+      return store.erase(request);
+    }
+    case "purge": {
+      const { kind: _kind, ...policy } = erasure;
+      return store.purge(policy);
+    }
+    case "eraseEntity":
+      return store.eraseEntity(erasure.entityId, erasure.tenantId);
+    case "eraseById":
+      return store.eraseById(erasure.memoryId, erasure.entityId, erasure.tenantId);
+    case "eraseEntityAcrossTenants":
+      return store.eraseEntityAcrossTenants(erasure.entityId, erasure.tenantIds);
+    case "eraseTenant":
+      return store.eraseTenant(erasure.tenantId);
+  }
+}

@@ -1,0 +1,91 @@
+export type JsonValue = string | number | boolean | null | JsonValue[] | { [key: string]: JsonValue };
+
+export interface Embedding {
+  /** The id of the embedder that made the vector. */
+  id: string;
+  vector: ArrayLike<number>;
+}
+
+export interface MemoryInput {
+  tenantId: string;
+  entityId: string;
+  domain: string;
+  text: string;
+  /** A conversation, ticket or matter. Memories of one case are context for their neighbours. */
+  caseId?: string;
+  attributes?: Record<string, JsonValue>;
+  /** From 0 to 1. */
+  importance?: number;
+  /** Defaults to a UUIDv7. Storing an id again replaces that memory. */
+  memoryId?: string;
+  /** When it happened. Defaults to now. */
+  createdAt?: Date;
+  expiresAt?: Date;
+  /** Set by the store on each write; given only by import and copy. */
+  storedAt?: Date;
+  /** Made by the store's embedder; given only by import and copy. */
+  embedding?: Embedding;
+}
+
+export interface Memory extends MemoryInput {
+  memoryId: string;
+  createdAt: Date;
+  storedAt: Date;
+  attributes: Record<string, JsonValue>;
+  /** Present when the query had a question. Positive; comparable only within one query. */
+  score?: number;
+  explanation?: Explanation;
+}
+
+export interface Explanation {
+  /** The words of the question that the memory holds. */
+  matchedTerms: string[];
+  /** What each signal added to the score or took from it. They sum to the score. */
+  parts: Record<string, number>;
+}
+
+export type QueryOrder = "relevance" | "chronological" | "salience";
+
+export interface MemoryQuery {
+  tenantId: string;
+  entityIds: readonly string[];
+  domain: string;
+  /** Plain text: no character is syntax. It filters in every order. */
+  question?: string;
+  caseId?: string;
+  /** Top-level attributes that must all be strictly equal. */
+  attributes?: Record<string, string | number | boolean | null>;
+  /** `since <= createdAt < until`. */
+  since?: Date;
+  until?: Date;
+  /** Defaults to `relevance` with a question and `chronological` (newest first) without. */
+  order?: QueryOrder;
+  /** Defaults to 20. */
+  limit?: number;
+  explain?: boolean;
+}
+
+export interface ScanRequest {
+  tenantId: string;
+  entityId?: string;
+  domain?: string;
+  caseId?: string;
+  memoryId?: string;
+  includeExpired?: boolean;
+  includeEmbeddings?: boolean;
+  /** Defaults to 100. */
+  limit?: number;
+  cursor?: string;
+}
+
+export interface ScanPage {
+  memories: Memory[];
+  /** Absent on the last page. */
+  cursor?: string;
+}
+
+export interface EntityPage {
+  entityIds: string[];
+  /** Absent on the last page. */
+  cursor?: string;
+}

@@ -1,0 +1,45 @@
+import type { Principal } from "./store.js";
+
+export interface Embedder {
+  /** Names the model. Vectors stored under another id are ignored. */
+  id: string;
+  embed(
+    texts: string[],
+    options: { purpose: "query" | "document"; signal: AbortSignal },
+  ): Promise<ArrayLike<number>[]>;
+}
+
+export interface RankingOptions {
+  /** Whether memories of one case lend each other weight. Defaults to `true`. */
+  context?: boolean;
+  /** `"keep"` searches function words like any other. Defaults to `"drop"`. */
+  functionWords?: "drop" | "keep";
+  /** The cosine similarity at which a memory is returned with no shared term. Defaults to 0.5. */
+  minSimilarity?: number;
+}
+
+/** What every backend takes. */
+export interface StoreOptions {
+  principal?: Principal | (() => Principal | undefined);
+  clock?: () => Date;
+  /** The longest wait for one round trip. Defaults to 10,000. */
+  timeoutMs?: number;
+  /** Rejects every write and erasure with `READ_ONLY`, and migrates nothing. */
+  readOnly?: boolean;
+  /** With `false`, a place that holds no casemem store is `BAD_CONFIG` and is left untouched. */
+  create?: boolean;
+  /** Allows erasures on a backend that keeps a readable copy. */
+  acceptResidue?: boolean;
+}
+
+/** What every storage backend takes. */
+export interface StorageOptions extends StoreOptions {
+  /** Selects the stemmer and function words. Defaults to `"english"`. */
+  language?: string;
+  ranking?: RankingOptions;
+  embedder?: Embedder;
+  /** Bounds the in-process index. Defaults to 256 MiB and five minutes. */
+  indexCache?: { maxBytes?: number; idleMs?: number };
+}
+
+export const DEFAULT_TIMEOUT_MS = 10_000;

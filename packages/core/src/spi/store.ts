@@ -1,0 +1,95 @@
+import type { EraseRequest, Erasure, RetentionPolicy } from "./erasure.js";
+import type { EntityPage, Memory, MemoryInput, MemoryQuery, ScanPage, ScanRequest } from "./memory.js";
+
+export interface Principal {
+  tenantId: string;
+  actorId?: string;
+  /** May act for any tenant, and alone may make calls that span tenants. */
+  crossTenantAdmin?: boolean;
+}
+
+export type Capability =
+  | "erase-domain"
+  | "erase-case"
+  | "erase-entity"
+  | "erase-by-id"
+  | "erase-tenant"
+  /** An erasure leaves no copy that can be read through the engine. */
+  | "complete-erasure"
+  | "durable"
+  | "read-your-writes"
+  | "caller-ids"
+  | "expiry"
+  | "keyword-search"
+  | "semantic-search"
+  | "explain"
+  | "scan"
+  | "list"
+  | "purge"
+  | "scrub";
+
+export interface ScrubReport {
+  status: "done" | "blocked";
+  /** What blocked it, and the remedy. */
+  reason?: string;
+  /** The locks that it takes, in words. */
+  locks?: string;
+  /** Places that may still hold erased bytes. */
+  beyondReach: string[];
+}
+
+/** A setting that can lose data, keep erased data or weaken isolation. */
+export interface Finding {
+  severity: "warning" | "error";
+  problem: string;
+  remedy: string;
+}
+
+export interface Diagnosis {
+  /** The version of the stored format, where the backend has one. */
+  schemaVersion?: number;
+  findings: Finding[];
+}
+
+/** Every method rejects with a `MemoryError` and never throws. */
+export interface CaseMemoryStore extends AsyncDisposable {
+  /** The backend's name, such as `"sqlite"`. */
+  readonly backend: string;
+  /** Where the data lives, without any password: safe to print. */
+  readonly location: string;
+  readonly capabilities: ReadonlySet<Capability>;
+
+  /** Resolves to the memory's id. */
+  store(input: MemoryInput): Promise<string>;
+  /** Checks every input before it writes any. Resolves to an id per input. */
+  storeAll(inputs: readonly MemoryInput[]): Promise<string[]>;
+  query(query: MemoryQuery): Promise<Memory[]>;
+  /** Pages through each entity's memories in write order. */
+  scan(request: ScanRequest): Promise<ScanPage>;
+
+  /** Like every erasing method, resolves to the number of memories removed. */
+  erase(request: EraseRequest): Promise<number>;
+  eraseEntity(entityId: string, tenantId: string): Promise<number>;
+  eraseById(memoryId: string, entityId: string, tenantId: string): Promise<number>;
+  eraseEntityAcrossTenants(entityId: string, tenantIds: readonly string[]): Promise<number>;
+  eraseTenant(tenantId: string): Promise<number>;
+  purge(policy: RetentionPolicy): Promise<number>;
+  /** Rejects as the erasure itself would be refused, and erases nothing. Resolves to a checked copy. */
+  checkErasure(erasure: Erasure): Promise<Erasure>;
+
+  listTenants(): Promise<string[]>;
+  listEntities(request: { tenantId: string; cursor?: string }): Promise<EntityPage>;
+  /** Embeds the memories that lack a vector from the current embedder. Resolves to their number. */
+  reembed(request: { tenantId: string; entityId?: string }): Promise<number>;
+  /** Clears erased bytes from the engine's files. */
+  scrub(): Promise<ScrubReport>;
+  /** Reaches the backend and reports on its settings. For cross-tenant admins. */
+  diagnose(): Promise<Diagnosis>;
+
+  /** Who a call made now would act as, or `undefined` if it would be denied. */
+  principal(): Principal | undefined;
+  /** Calls `listener` when an authorised erasure starts on this store. Returns the way to stop. */
+  onErase(listener: (erasure: Erasure) => void): () => void;
+  /** Waits for calls under way, then releases what the store opened. */
+  close(): Promise<void>;
+}

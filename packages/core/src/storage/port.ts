@@ -1,0 +1,132 @@
+import type { CheckedQuery, MemoryRecord, MemoryWrite, StoredEmbedding } from "../guard/backend.js";
+import type { Diagnosis, ScrubReport } from "../spi/store.js";
+
+export interface EntityKey {
+  tenantId: string;
+  entityId: string;
+}
+
+export interface Scope extends EntityKey {
+  domain: string;
+}
+
+/**
+ * Tells an index whether it is current. Core draws a random `stamp` (a positive integer below 2^46) for
+ * each mutation, so neither a wiped entity nor a restored backup can repeat a version.
+ * An entity has a version exactly while it has memories.
+ */
+export interface EntityVersion {
+  /** The stamp of the last mutation that changed anything. */
+  stamp: number;
+  /** The stamp of the last mutation that created the entity or did more than add memories. */
+  epoch: number;
+}
+
+export interface RowRef {
+  /** The place in the entity's write order: from 1, rising in commit order, kept by a replacement. */
+  seq: number;
+  /** The stamp of the write that added or last replaced the row. */
+  stamp: number;
+}
+
+export interface StoredRecord extends MemoryRecord, RowRef {}
+
+/** What the index needs of a row. */
+export type IndexRow = Pick<
+  StoredRecord,
+  "seq" | "stamp" | "text" | "caseId" | "importance" | "createdAt" | "expiresAt" | "embedding"
+>;
+
+export interface EntityWrite extends EntityKey {
+  writes: MemoryWrite[];
+}
+
+/** The entity's version just before and just after a mutation. */
+export interface VersionChange {
+  before: EntityVersion | undefined;
+  after: EntityVersion | undefined;
+}
+
+export interface WriteResult extends VersionChange {
+  /** One per write, in order, with the `createdAt` that the row now has. */
+  outcomes: { change: "added" | "replaced" | "unchanged"; seq: number; createdAt: number }[];
+}
+
+export type Removal =
+  | { by: "entity" }
+  | { by: "domain"; domain: string }
+  | { by: "case"; domain: string; caseId: string }
+  | { by: "id"; memoryId: string }
+  /** Only rows whose stamp still matches. */
+  | { by: "rows"; rows: RowRef[] };
+
+export interface RemoveResult extends Partial<VersionChange> {
+  count: number;
+  /** The rows removed. By entity or by domain, this and the versions may be left out. */
+  seqs?: number[];
+}
+
+export interface PageRequest extends EntityKey {
+  domain?: string;
+  caseId?: string;
+  memoryId?: string;
+  afterSeq: number;
+  limit: number;
+  includeEmbeddings: boolean;
+}
+
+export interface NewestRequest extends Scope {
+  caseId?: string;
+  /** Only rows with `createdAt >= since`. */
+  since?: number;
+  /** Only rows that sort below this pair. */
+  before?: { createdAt: number; seq: number };
+  limit: number;
+}
+
+/**
+ * What a storage backend implements; `createStorageStore` adds filtering, ranking and expiry.
+ * A port ignores expiry, bounds its own round trips by `timeoutMs`, and returns embeddings only when asked.
+ * A read returns fewer rows than its `limit` only when there are no more. Core changes no row it is given.
+ */
+export interface StoragePort {
+  readonly name: string;
+  /** Where the data lives, without any password. */
+  readonly location: string;
+  readonly durable: boolean;
+
+  /**
+   * Adds or replaces as `resolveWrite` decides, atomically per entity. Each entity appears once.
+   * Added and replaced rows take `stamp`, and the version moves as `nextVersion` says.
+   */
+  write(entities: EntityWrite[], stamp: number): Promise<WriteResult[]>;
+  /** Removes atomically. Removing an entity's last memory removes every trace of the entity. */
+  remove(entity: EntityKey, removal: Removal, stamp: number): Promise<RemoveResult>;
+  /** Sets the vectors of rows whose stamp still matches, and starts an epoch if any did. Resolves to their number. */
+  setEmbeddings(entity: EntityKey, rows: (RowRef & { embedding: StoredEmbedding })[], stamp: number): Promise<number>;
+
+  /** The scope's rows with `seq >= fromSeq` in write order, and the version, from one snapshot. */
+  readChanges(
+    scope: Scope,
+    request: { fromSeq: number; limit: number; includeEmbeddings: boolean },
+  ): Promise<{ version: EntityVersion | undefined; rows: IndexRow[] }>;
+  /** The rows that exist among `seqs` (which may be empty) in any order, and the version, from one snapshot. */
+  fetch(scope: Scope, seqs: number[]): Promise<{ version: EntityVersion | undefined; records: StoredRecord[] }>;
+  /** An entity's rows in write order. */
+  page(request: PageRequest): Promise<StoredRecord[]>;
+  /** A scope's rows by `createdAt`, then `seq`, both descending. The default reads the whole scope. */
+  newest?(request: NewestRequest): Promise<StoredRecord[]>;
+
+  /** Entities that have memories, ascending by UTF-8 bytes. */
+  listEntities(tenantId: string, request: { after?: string; limit: number }): Promise<string[]>;
+  /** Tenants that have memories, in any order. */
+  listTenants(): Promise<string[]>;
+  /** The default removes each listed entity in turn. */
+  removeTenant?(tenantId: string): Promise<number>;
+
+  /** Answers queries that have a question in place of core's ranker, with every filter, expiry and the order applied. */
+  search?(query: CheckedQuery & { question: string }, now: number): Promise<(MemoryRecord & { score: number })[]>;
+  scrub?(): Promise<ScrubReport>;
+  diagnose?(): Promise<Diagnosis>;
+  close?(): Promise<void>;
+}

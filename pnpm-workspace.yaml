@@ -1,0 +1,10 @@
+packages:
+  - packages/*
+onlyBuiltDependencies:
+  - better-sqlite3
+  - sqlite3
+ignoredBuiltDependencies:
+  - cpu-features
+  - esbuild
+  - protobufjs
+  - ssh2
