@@ -1,0 +1,50 @@
+import { describe, it } from "vitest";
+import { embeddings } from "./embeddings.js";
+import { erasure } from "./erasure.js";
+import { guard } from "./guard.js";
+import { identity } from "./identity.js";
+import { isolation } from "./isolation.js";
+import { lifecycle } from "./lifecycle.js";
+import { querying } from "./querying.js";
+import { recall } from "./recall.js";
+import { retention } from "./retention.js";
+import { scanning } from "./scanning.js";
+import { sharing } from "./sharing.js";
+import { storing } from "./storing.js";
+import { type ContractCase, runCase, type StoreFactory } from "./trial.js";
+import { validation } from "./validation.js";
+
+export const TOPICS: Record<string, ContractCase[]> = {
+  storing,
+  identity,
+  isolation,
+  validation,
+  guard,
+  querying,
+  recall,
+  embeddings,
+  scanning,
+  erasure,
+  retention,
+  sharing,
+  lifecycle,
+};
+
+/**
+ * Registers the vitest suite that every `CaseMemoryStore` must pass. Each test gets its own store from
+ * `factory`, and is skipped if it needs a capability or a fixture hook that the store lacks.
+ */
+export function runCaseMemoryStoreContract(label: string, factory: StoreFactory): void {
+  describe(`CaseMemoryStore contract: ${label}`, { timeout: 120_000 }, () => {
+    for (const [topic, cases] of Object.entries(TOPICS)) {
+      describe(topic, () => {
+        for (const contractCase of cases) {
+          it(contractCase.name, async ({ skip }) => {
+            const lacking = await runCase(contractCase, factory);
+            if (lacking !== undefined) skip(`needs ${lacking}`);
+          });
+        }
+      });
+    }
+  });
+}
