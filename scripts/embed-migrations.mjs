@@ -1,11 +1,11 @@
-// Compiles migrations/<engine>/*.sql into a module, so the SQL travels with the code.
+// Compiles migrations/<engine>/*.sql, and those in its optional/ folder, into a module,
+// so the SQL travels with the code.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const root = join(import.meta.dirname, "..");
 
-for (const engine of readdirSync(join(root, "migrations"))) {
-  const folder = join(root, "migrations", engine);
+function declare(constant, folder) {
   const migrations = readdirSync(folder)
     .filter((file) => file.endsWith(".sql"))
     .sort()
@@ -14,9 +14,15 @@ for (const engine of readdirSync(join(root, "migrations"))) {
       name: file.slice(0, -".sql".length),
       sql: readFileSync(join(folder, file), "utf8"),
     }));
-  const source = `// Generated from migrations/${engine}.
-export const MIGRATIONS: readonly { version: number; name: string; sql: string }[] = ${JSON.stringify(migrations, null, 2)};
-`;
+  const type = "readonly { version: number; name: string; sql: string }[]";
+  return `export const ${constant}: ${type} = ${JSON.stringify(migrations, null, 2)};\n`;
+}
+
+for (const engine of readdirSync(join(root, "migrations"))) {
+  const folder = join(root, "migrations", engine);
+  const optional = join(folder, "optional");
+  let source = `// Generated from migrations/${engine}.\n${declare("MIGRATIONS", folder)}`;
+  if (existsSync(optional)) source += declare("OPTIONAL_MIGRATIONS", optional);
   const target = join(root, "packages", `memory-${engine}`, "src", "migrations.generated.ts");
   if (!existsSync(target) || readFileSync(target, "utf8") !== source) writeFileSync(target, source);
 }

@@ -1,1 +1,30 @@
-export {};
+import {
+  type BackendDescriptor,
+  type CaseMemoryStore,
+  createStorageStore,
+  defineBackend,
+  MemoryError,
+  MemoryTable,
+  type StorageOptions,
+} from "@casemem/core";
+
+/** A new, empty store in process memory. It shares nothing with any other and needs no closing. */
+export function inMemoryStore(options: StorageOptions = {}): CaseMemoryStore {
+  if (options?.create === false) {
+    throw new MemoryError(
+      "BAD_CONFIG",
+      "An inmem store always starts empty, so there is none to open. Give the URL of a durable store.",
+    );
+  }
+  return createStorageStore(new MemoryTable("inmem", "inmem:"), options);
+}
+
+const backend: BackendDescriptor = defineBackend({
+  name: "inmem",
+  priority: 10,
+  schemes: ["inmem"],
+  defaultUrl: "inmem:",
+  open: async (_url, options) => inMemoryStore(options),
+});
+
+export default backend;

@@ -58,7 +58,9 @@ export function erasureTargets(erasure: Erasure): ErasureTarget[] {
 
 /** Whether the target depends on a memory's times or importance, and not only on its ids. */
 export function hasConditions(target: ErasureTarget): boolean {
-  return (target.expired ?? target.createdBefore ?? target.storedBefore ?? target.importanceBelow) !== undefined;
+  return (
+    (target.expired ?? target.createdBefore ?? target.storedBefore ?? target.importanceBelow) !== undefined
+  );
 }
 
 export function isExpired(memory: { expiresAt?: Date | number }, now: number): boolean {

@@ -28,7 +28,9 @@ export class MemoryError extends Error {
 
 export function isMemoryError(value: unknown, code?: MemoryErrorCode): value is MemoryError {
   const error = value as Partial<MemoryError> | null | undefined;
-  return error?.name === "MemoryError" && typeof error.code === "string" && (code ?? error.code) === error.code;
+  return (
+    error?.name === "MemoryError" && typeof error.code === "string" && (code ?? error.code) === error.code
+  );
 }
 
 /** A copy with the name and code alone: drivers put rows and parameters in messages and fields. */

@@ -103,7 +103,11 @@ export interface StoragePort {
   /** Removes atomically. Removing an entity's last memory removes every trace of the entity. */
   remove(entity: EntityKey, removal: Removal, stamp: number): Promise<RemoveResult>;
   /** Sets the vectors of rows whose stamp still matches, and starts an epoch if any did. Resolves to their number. */
-  setEmbeddings(entity: EntityKey, rows: (RowRef & { embedding: StoredEmbedding })[], stamp: number): Promise<number>;
+  setEmbeddings(
+    entity: EntityKey,
+    rows: (RowRef & { embedding: StoredEmbedding })[],
+    stamp: number,
+  ): Promise<number>;
 
   /** The scope's rows with `seq >= fromSeq` in write order, and the version, from one snapshot. */
   readChanges(
@@ -111,7 +115,10 @@ export interface StoragePort {
     request: { fromSeq: number; limit: number; includeEmbeddings: boolean },
   ): Promise<{ version: EntityVersion | undefined; rows: IndexRow[] }>;
   /** The rows that exist among `seqs` (which may be empty) in any order, and the version, from one snapshot. */
-  fetch(scope: Scope, seqs: number[]): Promise<{ version: EntityVersion | undefined; records: StoredRecord[] }>;
+  fetch(
+    scope: Scope,
+    seqs: number[],
+  ): Promise<{ version: EntityVersion | undefined; records: StoredRecord[] }>;
   /** An entity's rows in write order. */
   page(request: PageRequest): Promise<StoredRecord[]>;
   /** A scope's rows by `createdAt`, then `seq`, both descending. The default reads the whole scope. */
@@ -125,7 +132,10 @@ export interface StoragePort {
   removeTenant?(tenantId: string): Promise<number>;
 
   /** Answers queries that have a question in place of core's ranker, with every filter, expiry and the order applied. */
-  search?(query: CheckedQuery & { question: string }, now: number): Promise<(MemoryRecord & { score: number })[]>;
+  search?(
+    query: CheckedQuery & { question: string },
+    now: number,
+  ): Promise<(MemoryRecord & { score: number })[]>;
   scrub?(): Promise<ScrubReport>;
   diagnose?(): Promise<Diagnosis>;
   close?(): Promise<void>;

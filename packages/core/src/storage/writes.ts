@@ -24,7 +24,11 @@ function canonical(attributes: string): string {
 /** Equal for equal content, `createdAt` aside: for backends that must compare inside the server. */
 export function contentDigest(record: Content): string {
   const { text, caseId, importance, expiresAt, attributes } = record;
-  return hash("sha256", JSON.stringify([text, caseId, importance, expiresAt, canonical(attributes)]), "base64url");
+  return hash(
+    "sha256",
+    JSON.stringify([text, caseId, importance, expiresAt, canonical(attributes)]),
+    "base64url",
+  );
 }
 
 /**
@@ -54,6 +58,7 @@ export function nextVersion(
   outcomes: WriteResult["outcomes"],
   stamp: number,
 ): EntityVersion {
-  if (before === undefined || outcomes.some(({ change }) => change === "replaced")) return { stamp, epoch: stamp };
+  if (before === undefined || outcomes.some(({ change }) => change === "replaced"))
+    return { stamp, epoch: stamp };
   return outcomes.some(({ change }) => change === "added") ? { stamp, epoch: before.epoch } : before;
 }

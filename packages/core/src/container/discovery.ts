@@ -1,0 +1,99 @@
+import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { dirname, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { type BackendDescriptor, SPI_VERSION } from "../spi/descriptor.js";
+import { MemoryError } from "../spi/errors.js";
+
+/** A backend that the application has, or the reason why it cannot be used. */
+export type Discovered =
+  | { packageName?: string; descriptor: BackendDescriptor; error?: undefined }
+  | { packageName?: string; descriptor?: undefined; error: MemoryError };
+
+interface Manifest {
+  dependencies?: Record<string, string>;
+  optionalDependencies?: Record<string, string>;
+  casemem?: { backend?: boolean };
+}
+
+const OWN_BACKEND = /^@casemem\/memory-/;
+
+async function readManifest(folder: string): Promise<Manifest | undefined> {
+  const path = join(folder, "package.json");
+  try {
+    return JSON.parse((await readFile(path, "utf8")).replace(/^\uFEFF/, "")) ?? {};
+  } catch (cause) {
+    const { code } = cause as NodeJS.ErrnoException;
+    if (code === "ENOENT" || code === "ENOTDIR") return undefined;
+    throw new MemoryError(
+      "BAD_CONFIG",
+      `${path} cannot be read as JSON. Repair it, or pass the backends option.`,
+      { cause },
+    );
+  }
+}
+
+async function firstManifest(folders: string[]): Promise<{ folder: string; manifest: Manifest } | undefined> {
+  for (const folder of folders) {
+    const manifest = await readManifest(folder);
+    if (manifest) return { folder, manifest };
+  }
+  return undefined;
+}
+
+function ancestry(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...ancestry(dirname(folder))];
+}
+
+/** Accepts a descriptor by its fields, since it may come from another copy of this package. */
+export function checkDescriptor(value: unknown, packageName?: string): Discovered {
+  const { name, priority, schemes, open, spiVersion } = (value ?? {}) as Partial<BackendDescriptor>;
+  const source = packageName ?? `The backend ${name ?? "given"}`;
+  if (
+    typeof name !== "string" ||
+    !Number.isFinite(priority) ||
+    !Array.isArray(schemes) ||
+    typeof open !== "function" ||
+    spiVersion === undefined
+  ) {
+    return {
+      packageName,
+      error: new MemoryError(
+        "BAD_CONFIG",
+        `${source} is no backend descriptor. It must be the result of defineBackend.`,
+      ),
+    };
+  }
+  if (spiVersion !== SPI_VERSION) {
+    const message = `${source} was built for SPI version ${spiVersion}, and this core has ${SPI_VERSION}. Install matching versions.`;
+    return { packageName, error: new MemoryError("BAD_CONFIG", message) };
+  }
+  return { packageName, descriptor: value as BackendDescriptor };
+}
+
+/** Loads the backends among the dependencies of the application in `appDir`, or of the nearest one above the working folder. */
+export async function discoverBackends(appDir?: string): Promise<Discovered[]> {
+  const app = await firstManifest(appDir === undefined ? ancestry(process.cwd()) : [resolve(appDir)]);
+  if (!app) return [];
+  const require = createRequire(join(app.folder, "package.json"));
+  const { dependencies = {}, optionalDependencies = {} } = app.manifest;
+
+  const inspect = async (packageName: string): Promise<Discovered[]> => {
+    // An exports map can hide a package's manifest from resolve, so the folders are walked.
+    const found = await firstManifest(
+      (require.resolve.paths(packageName) ?? []).map((path) => join(path, packageName)),
+    );
+    const missing = !found && OWN_BACKEND.test(packageName) && !(packageName in optionalDependencies);
+    if (!missing && found?.manifest.casemem?.backend !== true) return [];
+    try {
+      const module: { default?: { default?: unknown } } = await import(
+        pathToFileURL(require.resolve(packageName)).href
+      );
+      return [checkDescriptor(module.default?.default ?? module.default, packageName)];
+    } catch (cause) {
+      const message = `${packageName} is a dependency but failed to load. Install it again, or remove it.`;
+      return [{ packageName, error: new MemoryError("BAD_CONFIG", message, { cause }) }];
+    }
+  };
+  return (await Promise.all(Object.keys({ ...dependencies, ...optionalDependencies }).map(inspect))).flat();
+}

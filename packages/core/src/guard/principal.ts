@@ -1,0 +1,78 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import { MemoryError } from "../spi/errors.js";
+import type { StoreOptions } from "../spi/options.js";
+import type { Principal } from "../spi/store.js";
+
+// Under a registered symbol, so that two copies of this package in one process agree.
+const CONTEXT = Symbol.for("casemem.principal");
+const host = globalThis as { [CONTEXT]?: AsyncLocalStorage<Principal | null> };
+
+/** A copy of a well-formed principal. Only a literal `true` makes an admin. */
+function asPrincipal(value: unknown): Principal | undefined {
+  const { tenantId, actorId, crossTenantAdmin } = (value ?? {}) as Partial<Principal>;
+  if (typeof tenantId !== "string" || tenantId.trim() === "") return undefined;
+  const principal: Principal = { tenantId };
+  if (typeof actorId === "string") principal.actorId = actorId;
+  if (crossTenantAdmin === true) principal.crossTenantAdmin = true;
+  return principal;
+}
+
+/** Runs `work`, and all that it starts, as `principal`. Under a malformed principal every call is denied. */
+export function runAs<T>(principal: Principal, work: () => T): T {
+  host[CONTEXT] ??= new AsyncLocalStorage();
+  return host[CONTEXT].run(asPrincipal(principal) ?? null, work);
+}
+
+/** The principal that may do exactly what both may. */
+function intersect(ambient: Principal, configured: Principal): Principal | undefined {
+  if (!ambient.crossTenantAdmin && !configured.crossTenantAdmin && ambient.tenantId !== configured.tenantId) {
+    return undefined;
+  }
+  const narrower = ambient.crossTenantAdmin && !configured.crossTenantAdmin ? configured : ambient;
+  return asPrincipal({ ...narrower, actorId: ambient.actorId ?? configured.actorId });
+}
+
+/** Who a call made now acts as, or why nobody does. */
+export function resolvePrincipal(option: StoreOptions["principal"]): Principal | string {
+  const ambient = host[CONTEXT]?.getStore();
+  if (ambient === null) return "runAs was given no valid principal. Give it an object with a tenantId.";
+  if (option === undefined) {
+    return (
+      asPrincipal(ambient) ??
+      "No principal is set. Pass the store a principal option, or wrap the call in runAs."
+    );
+  }
+  let configured: Principal | undefined;
+  try {
+    configured = asPrincipal(typeof option === "function" ? option() : option);
+  } catch {
+    return "The store's principal function threw. It must return a principal for every call.";
+  }
+  if (configured === undefined)
+    return "The store's principal option gave no principal. It must give a tenantId, synchronously.";
+  if (ambient === undefined) return configured;
+  return (
+    intersect(ambient, configured) ??
+    "The store's principal and the one from runAs are of different tenants. Make them agree."
+  );
+}
+
+export function denied(reason: string): MemoryError {
+  return new MemoryError("PERMISSION_DENIED", reason);
+}
+
+/** The guard's two checks, for applications and backends that guard more. Both throw `PERMISSION_DENIED`. */
+export const MemoryPermissions = {
+  assertTenant(tenantId: string, principal: Principal | undefined): void {
+    if (principal?.crossTenantAdmin === true || (principal?.tenantId && principal.tenantId === tenantId))
+      return;
+    throw denied(
+      `The principal may not act for the tenant ${JSON.stringify(tenantId)}. Use a principal of that tenant, or a cross-tenant admin.`,
+    );
+  },
+
+  assertCrossTenantAdmin(principal: Principal | undefined): void {
+    if (principal?.crossTenantAdmin !== true)
+      throw denied("This call needs a principal with crossTenantAdmin: true.");
+  },
+};

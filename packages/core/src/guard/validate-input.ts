@@ -1,0 +1,126 @@
+import { v7 as uuidv7 } from "uuid";
+import { isMemoryError } from "../spi/errors.js";
+import { LIMITS } from "../spi/limits.js";
+import type { MemoryWrite, StoredEmbedding } from "./backend.js";
+import {
+  checkFields,
+  checkFraction,
+  checkId,
+  checkSize,
+  checkTime,
+  describeBytes,
+  invalid,
+  optional,
+} from "./checks.js";
+import { checkAttributes } from "./validate-attributes.js";
+
+const FIELDS = [
+  "tenantId",
+  "entityId",
+  "domain",
+  "text",
+  "caseId",
+  "attributes",
+  "importance",
+  "memoryId",
+  "createdAt",
+  "expiresAt",
+  "storedAt",
+  "embedding",
+];
+const CLOCK_SKEW_MS = 5 * 60_000;
+
+function checkText(value: unknown): string {
+  if (typeof value !== "string") throw invalid("text must be given, as a string.");
+  checkSize(value, "text", LIMITS.textBytes);
+  if (value.trim() === "") throw invalid("text must not be blank.");
+  if (!value.includes("\0")) return value.toWellFormed();
+  const text = value.toWellFormed().replaceAll("\0", "\uFFFD");
+  // Measured again, or an exported memory could be too large to import.
+  checkSize(text, "text", LIMITS.textBytes);
+  return text;
+}
+
+function checkPastTime(value: unknown, field: string, now: number): number {
+  if (value === undefined) return now;
+  const time = checkTime(value, field);
+  if (time > now + CLOCK_SKEW_MS)
+    throw invalid(`${field} is more than five minutes in the future. Check the clock that made it.`);
+  return Math.min(time, now);
+}
+
+/** Returns a copy in 32-bit floats, or says what is wrong with the vector. */
+export function toVector(value: unknown): Float32Array | string {
+  const values = value as ArrayLike<unknown> | null | undefined;
+  if (typeof values !== "object" || !values || !Number.isInteger(values.length) || values.length < 1) {
+    return "is not a list of numbers";
+  }
+  if (values.length > LIMITS.vectorDimensions)
+    return `is over the limit of ${LIMITS.vectorDimensions} dimensions`;
+  const vector = new Float32Array(values.length);
+  for (let i = 0; i < vector.length; i++) {
+    const item = values[i];
+    if (typeof item !== "number" || !Number.isFinite(Math.fround(item))) {
+      return "holds NaN or another value that is no finite number";
+    }
+    vector[i] = item;
+  }
+  return vector;
+}
+
+function checkEmbedding(value: unknown): StoredEmbedding {
+  const fields = checkFields(value, "embedding", ["id", "vector"]);
+  const vector = toVector(fields.vector);
+  if (typeof vector === "string")
+    throw invalid(`embedding.vector ${vector}. Correct it or leave the embedding out.`);
+  return { id: checkId(fields.id, "embedding.id"), vector };
+}
+
+export function checkInput(input: unknown, now: number): MemoryWrite {
+  const fields = checkFields(input, "A memory", FIELDS);
+  return {
+    tenantId: checkId(fields.tenantId, "tenantId"),
+    entityId: checkId(fields.entityId, "entityId"),
+    domain: checkId(fields.domain, "domain"),
+    memoryId: optional(fields.memoryId, "memoryId", checkId) ?? uuidv7(),
+    text: checkText(fields.text),
+    caseId: optional(fields.caseId, "caseId", checkId),
+    attributes: optional(fields.attributes, "attributes", checkAttributes) ?? "{}",
+    importance: optional(fields.importance, "importance", checkFraction),
+    createdAt: checkPastTime(fields.createdAt, "createdAt", now),
+    storedAt: checkPastTime(fields.storedAt, "storedAt", now),
+    expiresAt: optional(fields.expiresAt, "expiresAt", checkTime),
+    embedding: optional(fields.embedding, "embedding", checkEmbedding),
+    idGiven: fields.memoryId !== undefined,
+    createdAtGiven: fields.createdAt !== undefined,
+  };
+}
+
+export function checkInputs(inputs: unknown, now: number): MemoryWrite[] {
+  if (!Array.isArray(inputs)) throw invalid("storeAll takes an array of memories.");
+  if (inputs.length > LIMITS.batchInputs) {
+    throw invalid(`storeAll is over the limit of 10,000 inputs. Split the batch.`);
+  }
+  const writes: MemoryWrite[] = [];
+  let bytes = 0;
+  for (const input of inputs) {
+    let write: MemoryWrite;
+    try {
+      write = checkInput(input, now);
+    } catch (error) {
+      throw isMemoryError(error) ? invalid(`inputs[${writes.length}]: ${error.message}`) : error;
+    }
+    bytes += Buffer.byteLength(write.text) + (write.embedding?.vector.byteLength ?? 0);
+    if (write.attributes !== "{}") bytes += Buffer.byteLength(write.attributes);
+    if (bytes > LIMITS.batchBytes) {
+      throw invalid(`storeAll is over the limit of ${describeBytes(LIMITS.batchBytes)}. Split the batch.`);
+    }
+    writes.push(write);
+  }
+  return writes;
+}
+
+/** Throws `INVALID_INPUT` where `store` would, so that a whole file can be checked before any of it is written. */
+export function validateMemoryInput(input: unknown, now: Date = new Date()): void {
+  checkInput(input, now.getTime());
+}

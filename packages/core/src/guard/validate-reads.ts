@@ -1,0 +1,127 @@
+import { LIMITS } from "../spi/limits.js";
+import type { MemoryQuery, QueryOrder } from "../spi/memory.js";
+import type { CheckedQuery, CheckedScan } from "./backend.js";
+import {
+  checkBoolean,
+  checkDate,
+  checkFields,
+  checkId,
+  checkIds,
+  checkSize,
+  invalid,
+  isPlainObject,
+  optional,
+} from "./checks.js";
+
+const QUERY_FIELDS = [
+  "tenantId",
+  "entityIds",
+  "domain",
+  "question",
+  "caseId",
+  "attributes",
+  "since",
+  "until",
+  "order",
+  "limit",
+  "explain",
+];
+const SCAN_FIELDS = [
+  "tenantId",
+  "entityId",
+  "domain",
+  "caseId",
+  "memoryId",
+  "includeExpired",
+  "includeEmbeddings",
+  "limit",
+  "cursor",
+];
+const CURSOR_BYTES = 16_384;
+
+function checkLimit(value: unknown): number {
+  if (typeof value !== "number" || !Number.isInteger(value) || value < 1 || value > LIMITS.limit) {
+    throw invalid("limit must be a whole number from 1 to the limit of 1,000.");
+  }
+  return value;
+}
+
+function checkQuestion(value: unknown): string {
+  if (typeof value !== "string") throw invalid("question must be a string.");
+  checkSize(value, "question", LIMITS.questionBytes);
+  return value.toWellFormed().replaceAll("\0", " ");
+}
+
+function checkOrder(value: unknown): QueryOrder {
+  if (value === "relevance" || value === "chronological" || value === "salience") return value;
+  throw invalid('order must be "relevance", "chronological" or "salience".');
+}
+
+function checkAttributeFilter(value: unknown): MemoryQuery["attributes"] {
+  if (!isPlainObject(value)) throw invalid("attributes must be a plain object.");
+  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+  for (const [, item] of entries) {
+    if (item !== null && typeof item !== "string" && typeof item !== "boolean" && !Number.isFinite(item)) {
+      throw invalid("attributes in a query must be strings, finite numbers, booleans or null.");
+    }
+  }
+  return entries.length > 0 ? (Object.fromEntries(entries) as MemoryQuery["attributes"]) : undefined;
+}
+
+function checkCursor(value: unknown): string {
+  if (typeof value !== "string" || value === "" || value.length > CURSOR_BYTES) {
+    throw invalid("cursor must be the value that the previous page returned.");
+  }
+  return value;
+}
+
+export function checkQuery(query: unknown): CheckedQuery {
+  const fields = checkFields(query, "A query", QUERY_FIELDS);
+  const question = optional(fields.question, "question", checkQuestion);
+  const order = optional(fields.order, "order", checkOrder) ?? "relevance";
+  return {
+    tenantId: checkId(fields.tenantId, "tenantId"),
+    entityIds: checkIds(fields.entityIds, "entityIds", LIMITS.entityIds),
+    domain: checkId(fields.domain, "domain"),
+    question,
+    caseId: optional(fields.caseId, "caseId", checkId),
+    attributes: optional(fields.attributes, "attributes", checkAttributeFilter),
+    since: optional(fields.since, "since", checkDate),
+    until: optional(fields.until, "until", checkDate),
+    // Without a question everything is equally relevant, and ties go to the newest.
+    order: question === undefined && order === "relevance" ? "chronological" : order,
+    limit: optional(fields.limit, "limit", checkLimit) ?? 20,
+    explain: optional(fields.explain, "explain", checkBoolean),
+  };
+}
+
+export function checkScan(request: unknown): CheckedScan {
+  const fields = checkFields(request, "A scan request", SCAN_FIELDS);
+  return {
+    tenantId: checkId(fields.tenantId, "tenantId"),
+    entityId: optional(fields.entityId, "entityId", checkId),
+    domain: optional(fields.domain, "domain", checkId),
+    caseId: optional(fields.caseId, "caseId", checkId),
+    memoryId: optional(fields.memoryId, "memoryId", checkId),
+    includeExpired: optional(fields.includeExpired, "includeExpired", checkBoolean),
+    includeEmbeddings: optional(fields.includeEmbeddings, "includeEmbeddings", checkBoolean),
+    limit: optional(fields.limit, "limit", checkLimit) ?? 100,
+    cursor: optional(fields.cursor, "cursor", checkCursor),
+  };
+}
+
+export function checkListEntities(request: unknown): { tenantId: string; cursor?: string } {
+  const fields = checkFields(request, "A listEntities request", ["tenantId", "cursor"]);
+  return {
+    tenantId: checkId(fields.tenantId, "tenantId"),
+    cursor: optional(fields.cursor, "cursor", checkCursor),
+  };
+}
+
+export function checkReembed(request: unknown): { tenantId: string; entityId?: string } {
+  const fields = checkFields(request, "A reembed request", ["tenantId", "entityId"]);
+  return {
+    tenantId: checkId(fields.tenantId, "tenantId"),
+    entityId: optional(fields.entityId, "entityId", checkId),
+  };
+}

@@ -1,0 +1,69 @@
+import { type Analyzer, isFunctionTerm } from "./text/analyzer.js";
+import { FILLER_WORDS } from "./text/english.js";
+import { adjacentPairs, foldWord, splitCharacters, splitScripts, splitWords } from "./text/words.js";
+
+const FILLER_WEIGHT = 0.6;
+const CAPITALS = /^\p{Lu}+$/u;
+const LOWER_CASE = /\p{Ll}/u;
+const HAN = /^\p{sc=Han}$/u;
+const SYLLABLE_AND_PARTICLE = /^\p{sc=Hangul}(?:[은는이가을를에의도로와과만]|에서|에게|으로)$/u;
+/** Segmenting costs more than linear time, so it is given short pieces. */
+const SEGMENT_PIECE = /.{1,128}/gu;
+
+export interface QuestionTerm {
+  term: string;
+  /** The word that the question has for it, folded. */
+  word: string;
+  weight: number;
+}
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** The words of one character inside a run, which no pair would find. */
+function singleCharacterWords(run: string): string[] {
+  if (SYLLABLE_AND_PARTICLE.test(run)) return [run.charAt(0)];
+  segmenter ??= new Intl.Segmenter("zh", { granularity: "word" });
+  const words: string[] = [];
+  for (const piece of run.match(SEGMENT_PIECE) ?? []) {
+    for (const { segment } of segmenter.segment(piece)) if (HAN.test(segment)) words.push(segment);
+  }
+  return words;
+}
+
+/** "IT" in "IT budget", or "D" in "vitamin D", but not the capital that starts a sentence or the pronoun "I". */
+function isAcronym(written: string, position: number): boolean {
+  return CAPITALS.test(written) && (written.length > 1 || (position > 0 && written !== "I"));
+}
+
+/** The distinct terms to search for, in the question's order. */
+export function questionTerms(
+  question: string,
+  analyzer: Analyzer,
+  keepFunctionWords: boolean,
+): QuestionTerm[] {
+  const searched = new Map<string, QuestionTerm>();
+  const setAside = new Map<string, QuestionTerm>();
+  const shouted = !LOWER_CASE.test(question);
+  const add = (word: string, term: string, wanted: boolean): void => {
+    const terms = wanted || keepFunctionWords || !isFunctionTerm(term) ? searched : setAside;
+    const weight = analyzer.isEnglish && FILLER_WORDS.has(word) ? FILLER_WEIGHT : 1;
+    if (!terms.has(term)) terms.set(term, { term, word, weight });
+  };
+  for (const [position, written] of splitWords(question).entries()) {
+    for (const { text, unspaced } of splitScripts(foldWord(written))) {
+      const characters = unspaced ? splitCharacters(text) : [text];
+      if (characters.length === 1) {
+        add(text, analyzer.term(text), !shouted && isAcronym(written, position));
+        continue;
+      }
+      for (const pair of adjacentPairs(characters)) add(pair, pair, true);
+      for (const word of singleCharacterWords(text)) add(word, analyzer.term(word), false);
+    }
+  }
+  return [...(searched.size > 0 ? searched : setAside).values()];
+}
+
+/** Whether a question could match anything by keyword. The answer is the same in every language. */
+export function hasSearchableTerms(text: string): boolean {
+  return splitWords(text).some((word) => foldWord(word) !== "");
+}

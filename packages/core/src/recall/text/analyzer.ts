@@ -1,0 +1,48 @@
+import { hash } from "node:crypto";
+import { type Language, languageNamed } from "./languages.js";
+import { adjacentPairs, foldWord, splitCharacters, splitScripts } from "./words.js";
+
+/** A function word's term starts with this, so that no stem ("willing" gives "will") can meet it. */
+const FUNCTION_MARK = " ";
+/** A stem of one or two letters ends with this, so that a short word matches only itself. */
+const SHORT_STEM_MARK = "-";
+const LONGEST_WORD = 64;
+const DIGIT = /\d/;
+/** Chinese particles and pronouns. They apply in every language, since no other script is affected. */
+const HAN_FUNCTION_WORDS = [..."的了是在我你他她它们吗呢吧和也都"];
+
+export function isFunctionTerm(term: string): boolean {
+  return term.startsWith(FUNCTION_MARK);
+}
+
+/** Turns words into the terms that the index holds. */
+export class Analyzer {
+  /** Dates, time words and the form of a question are read in English only. */
+  readonly isEnglish: boolean;
+  readonly #language: Language;
+  readonly #functionWords: Set<string>;
+
+  constructor(language = "english") {
+    this.isEnglish = language === "english";
+    this.#language = languageNamed(language);
+    this.#functionWords = new Set([...this.#language.functionWords.map(foldWord), ...HAN_FUNCTION_WORDS]);
+  }
+
+  /** The term of a folded word. */
+  term(word: string): string {
+    if (this.#functionWords.has(word)) return FUNCTION_MARK + word;
+    if (word.length > LONGEST_WORD) return `#${hash("sha256", word, "base64url")}`;
+    if (word.length <= 2 || DIGIT.test(word)) return word;
+    const stem = foldWord(this.#language.stem(word));
+    return stem.length <= 2 ? stem + SHORT_STEM_MARK : stem;
+  }
+
+  /** The terms of a word as written. Unspaced scripts give each character and each pair, so that any word inside is found. */
+  termsOf(word: string): string[] {
+    return splitScripts(foldWord(word)).flatMap(({ text, unspaced }) => {
+      if (!unspaced) return this.term(text);
+      const characters = splitCharacters(text);
+      return [...characters.map((character) => this.term(character)), ...adjacentPairs(characters)];
+    });
+  }
+}

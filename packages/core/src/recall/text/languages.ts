@@ -1,0 +1,85 @@
+import { stemmer as danish } from "@orama/stemmers/danish";
+import { stemmer as dutch } from "@orama/stemmers/dutch";
+import { stemmer as finnish } from "@orama/stemmers/finnish";
+import { stemmer as french } from "@orama/stemmers/french";
+import { stemmer as german } from "@orama/stemmers/german";
+import { stemmer as hungarian } from "@orama/stemmers/hungarian";
+import { stemmer as italian } from "@orama/stemmers/italian";
+import { stemmer as norwegian } from "@orama/stemmers/norwegian";
+import { stemmer as portuguese } from "@orama/stemmers/portuguese";
+import { stemmer as romanian } from "@orama/stemmers/romanian";
+import { stemmer as russian } from "@orama/stemmers/russian";
+import { stemmer as spanish } from "@orama/stemmers/spanish";
+import { stemmer as swedish } from "@orama/stemmers/swedish";
+import { stemmer as turkish } from "@orama/stemmers/turkish";
+import { stopwords as danishWords } from "@orama/stopwords/danish";
+import { stopwords as dutchWords } from "@orama/stopwords/dutch";
+import { stopwords as englishWords } from "@orama/stopwords/english";
+import { stopwords as finnishWords } from "@orama/stopwords/finnish";
+import { stopwords as frenchWords } from "@orama/stopwords/french";
+import { stopwords as germanWords } from "@orama/stopwords/german";
+import { stopwords as hungarianWords } from "@orama/stopwords/hungarian";
+import { stopwords as italianWords } from "@orama/stopwords/italian";
+import { stopwords as norwegianWords } from "@orama/stopwords/norwegian";
+import { stopwords as portugueseWords } from "@orama/stopwords/portuguese";
+import { stopwords as romanianWords } from "@orama/stopwords/romanian";
+import { stopwords as russianWords } from "@orama/stopwords/russian";
+import { stopwords as spanishWords } from "@orama/stopwords/spanish";
+import { stopwords as swedishWords } from "@orama/stopwords/swedish";
+import { stopwords as turkishWords } from "@orama/stopwords/turkish";
+import { stem as english } from "porter2";
+import { MemoryError } from "../../spi/errors.js";
+import { EXTRA_FUNCTION_WORDS, IRREGULAR_FORMS } from "./english.js";
+
+export interface Language {
+  /** Takes a word without accents. */
+  stem(word: string): string;
+  functionWords: readonly string[];
+}
+
+/** Accents go before stemming, so that they cannot matter. This puts back those that a stemmer's suffixes need. */
+function withEndings(stem: Language["stem"], endings: Record<string, string>): Language["stem"] {
+  return (word) => {
+    const ending = Object.keys(endings).find((plain) => word.endsWith(plain));
+    return stem(ending === undefined ? word : word.slice(0, -ending.length) + endings[ending]);
+  };
+}
+
+const DEFINITIONS: Record<string, Language> = {
+  danish: { stem: danish, functionWords: danishWords },
+  dutch: { stem: dutch, functionWords: dutchWords },
+  english: {
+    stem: (word) => english(IRREGULAR_FORMS.get(word) ?? word),
+    functionWords: [...englishWords, ...EXTRA_FUNCTION_WORDS],
+  },
+  finnish: { stem: finnish, functionWords: finnishWords },
+  french: {
+    stem: withEndings(french, { ee: "ée", ees: "ées", iere: "ière", ieres: "ières" }),
+    functionWords: frenchWords,
+  },
+  german: { stem: german, functionWords: germanWords },
+  hungarian: { stem: hungarian, functionWords: hungarianWords },
+  italian: { stem: italian, functionWords: italianWords },
+  norwegian: { stem: norwegian, functionWords: norwegianWords },
+  portuguese: {
+    stem: withEndings(portuguese, { acao: "ação", acoes: "ações" }),
+    functionWords: portugueseWords,
+  },
+  romanian: { stem: romanian, functionWords: romanianWords },
+  russian: { stem: russian, functionWords: russianWords },
+  spanish: { stem: withEndings(spanish, { acion: "ación", ucion: "ución" }), functionWords: spanishWords },
+  swedish: { stem: swedish, functionWords: swedishWords },
+  turkish: { stem: turkish, functionWords: turkishWords },
+};
+
+/** The values of the `language` option. */
+export const LANGUAGES: readonly string[] = Object.freeze(Object.keys(DEFINITIONS));
+
+export function languageNamed(name: string): Language {
+  const language = Object.hasOwn(DEFINITIONS, name) ? DEFINITIONS[name] : undefined;
+  if (language) return language;
+  throw new MemoryError(
+    "BAD_CONFIG",
+    `The language ${JSON.stringify(name)} is unknown. Use one of ${LANGUAGES.join(", ")}.`,
+  );
+}

@@ -1,0 +1,88 @@
+import type { MemoryWrite, StoredEmbedding } from "../guard/backend.js";
+import { toVector } from "../guard/validate-input.js";
+import { isMemoryError, MemoryError, redactError } from "../spi/errors.js";
+import type { Embedder } from "../spi/options.js";
+import { withTimeout } from "../spi/timeout.js";
+
+const BATCH_TEXTS = 64;
+
+export function dimensionMismatch(embedderId: string, got: number, expected: number): MemoryError {
+  return new MemoryError(
+    "BAD_CONFIG",
+    `The embedder ${JSON.stringify(embedderId)} gave a vector of ${got} dimensions where its others have ${expected}. A new model needs a new embedder id; then call reembed.`,
+  );
+}
+
+/** Calls an embedder in batches, and lets only well-formed vectors through. */
+export class CheckedEmbedder {
+  readonly id: string;
+  readonly #embedder: Embedder;
+  readonly #timeoutMs: number;
+  #dimensions: number | undefined;
+
+  constructor(embedder: Embedder, timeoutMs: number) {
+    this.id = embedder.id;
+    this.#embedder = embedder;
+    this.#timeoutMs = timeoutMs;
+  }
+
+  async embed(texts: string[], purpose: "query" | "document"): Promise<StoredEmbedding[]> {
+    const vectors: Float32Array[] = [];
+    for (let from = 0; from < texts.length; from += BATCH_TEXTS) {
+      vectors.push(...(await this.#call(texts.slice(from, from + BATCH_TEXTS), purpose)));
+    }
+    this.#checkDimensions(vectors);
+    return vectors.map((vector) => ({ id: this.id, vector }));
+  }
+
+  /** Gives a vector to each write that brought none. */
+  async complete(writes: MemoryWrite[]): Promise<void> {
+    const lacking = writes.filter((write) => write.embedding === undefined);
+    const embeddings = await this.embed(
+      lacking.map((write) => write.text),
+      "document",
+    );
+    for (const [i, write] of lacking.entries()) write.embedding = embeddings[i];
+    this.#checkDimensions(
+      writes.flatMap(({ embedding }) => (embedding?.id === this.id ? [embedding.vector] : [])),
+    );
+  }
+
+  #checkDimensions(vectors: Float32Array[]): void {
+    const expected = this.#dimensions ?? vectors[0]?.length;
+    const odd = vectors.find((vector) => vector.length !== expected);
+    if (odd) throw dimensionMismatch(this.id, odd.length, expected as number);
+    this.#dimensions = expected;
+  }
+
+  async #call(texts: string[], purpose: "query" | "document"): Promise<Float32Array[]> {
+    const name = `The embedder ${JSON.stringify(this.id)}`;
+    const count = texts.length;
+    let answer: unknown;
+    try {
+      answer = await withTimeout(name, this.#timeoutMs, (signal) =>
+        this.#embedder.embed(texts, { purpose, signal }),
+      );
+    } catch (error) {
+      if (isMemoryError(error)) throw error;
+      const cause = redactError(error);
+      throw new MemoryError(
+        "UNAVAILABLE",
+        `${name} failed (${cause.code ?? cause.name}). Nothing was stored; try again.`,
+        { cause },
+      );
+    }
+    if (!Array.isArray(answer) || answer.length !== count) {
+      throw new MemoryError(
+        "BAD_CONFIG",
+        `${name} must return one vector for each of the ${count} texts it is given.`,
+      );
+    }
+    return Array.from(answer, (value) => {
+      const vector = toVector(value);
+      if (typeof vector === "string")
+        throw new MemoryError("BAD_CONFIG", `${name} gave a vector that ${vector}. Check the model.`);
+      return vector;
+    });
+  }
+}

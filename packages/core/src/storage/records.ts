@@ -1,0 +1,64 @@
+import type { MemoryRecord } from "../guard/backend.js";
+import { isExpired } from "../spi/erasure.js";
+import type { Memory, MemoryQuery, QueryOrder } from "../spi/memory.js";
+
+const SALIENCE_HALF_LIFE_MS = 30 * 86_400_000;
+
+/** A fresh `Memory` that shares nothing with the record. */
+export function toMemory(record: MemoryRecord): Memory {
+  const memory: Memory = {
+    memoryId: record.memoryId,
+    tenantId: record.tenantId,
+    entityId: record.entityId,
+    domain: record.domain,
+    text: record.text,
+    attributes: record.attributes === "{}" ? {} : JSON.parse(record.attributes),
+    createdAt: new Date(record.createdAt),
+    storedAt: new Date(record.storedAt),
+  };
+  if (record.caseId !== undefined) memory.caseId = record.caseId;
+  if (record.importance !== undefined) memory.importance = record.importance;
+  if (record.expiresAt !== undefined) memory.expiresAt = new Date(record.expiresAt);
+  if (record.embedding)
+    memory.embedding = { id: record.embedding.id, vector: Array.from(record.embedding.vector) };
+  return memory;
+}
+
+/** Whether a record is unexpired and meets the query's case, time and attribute filters. */
+export function matchesQuery(query: MemoryQuery, record: MemoryRecord, now: number): boolean {
+  if (isExpired(record, now)) return false;
+  if (query.caseId !== undefined && record.caseId !== query.caseId) return false;
+  if (query.since !== undefined && record.createdAt < query.since.getTime()) return false;
+  if (query.until !== undefined && record.createdAt >= query.until.getTime()) return false;
+  if (query.attributes === undefined) return true;
+  const attributes: Record<string, unknown> = JSON.parse(record.attributes);
+  return Object.entries(query.attributes).every(
+    ([key, value]) => Object.hasOwn(attributes, key) && attributes[key] === value,
+  );
+}
+
+/** Orders by UTF-8 bytes, as the databases do. JavaScript's own order differs beyond the basic plane. */
+export function compareUtf8(a: string, b: string): number {
+  const length = Math.min(a.length, b.length);
+  for (let i = 0; i < length; i++) {
+    if (a.charCodeAt(i) !== b.charCodeAt(i))
+      return (a.codePointAt(i) as number) - (b.codePointAt(i) as number);
+  }
+  return a.length - b.length;
+}
+
+/** Sorts as salience does at any one moment, and is logarithmic so that old memories do not all round to zero. */
+export function salienceKey(importance: number | undefined, createdAt: number): number {
+  return createdAt + Math.log2(importance ?? 1) * SALIENCE_HALF_LIFE_MS;
+}
+
+type Orderable = Pick<Memory, "entityId" | "importance" | "score"> & { createdAt: Date | number };
+
+/** The order of query results. It leaves the last tie, the later write first, to a stable sort. */
+export function compareMemories(order: QueryOrder): (a: Orderable, b: Orderable) => number {
+  const key = (memory: Orderable): number => {
+    if (order === "salience") return salienceKey(memory.importance, +memory.createdAt);
+    return order === "relevance" ? (memory.score ?? 0) : 0;
+  };
+  return (a, b) => key(b) - key(a) || +b.createdAt - +a.createdAt || compareUtf8(a.entityId, b.entityId);
+}

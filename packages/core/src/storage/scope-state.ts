@@ -1,0 +1,159 @@
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
+import type { MemoryWrite } from "../guard/backend.js";
+import type { ScopeIndex } from "../recall/index/scope-index.js";
+import type {
+  EntityVersion,
+  IndexRow,
+  RemoveResult,
+  Scope,
+  StoragePort,
+  VersionChange,
+  WriteResult,
+} from "./port.js";
+
+/** Pages start small and grow towards this much text, so that long memories cannot make one page huge. */
+const PAGE_CHARACTERS = 1_000_000;
+const FIRST_PAGE_ROWS = 256;
+const MAX_PAGE_ROWS = 4_000;
+const WORK_SLICE_MS = 10;
+/** A write with more text than this is left to the next query, which yields while it indexes. */
+const EAGER_CHARACTERS = 100_000;
+
+export interface IndexSource {
+  port: StoragePort;
+  newIndex(): ScopeIndex;
+  withVectors: boolean;
+}
+
+/** One scope's index, and how far it is known to match the backend. */
+export class ScopeState {
+  readonly scope: Scope;
+  index: ScopeIndex;
+  /** `undefined` before the first sync, and while the entity has no memories. */
+  version: EntityVersion | undefined;
+  /** Settles when the sync under way ends. Until then the index is not to be read. */
+  syncing: Promise<void> | undefined;
+  /** How many syncs have started. A query knows by it whether one started after its own call. */
+  syncsStarted = 0;
+  readonly #source: IndexSource;
+
+  constructor(scope: Scope, source: IndexSource) {
+    this.scope = scope;
+    this.#source = source;
+    this.index = source.newIndex();
+  }
+
+  /** Catches up with the backend, or rebuilds. Concurrent callers share one run. */
+  sync(): Promise<void> {
+    if (!this.syncing) {
+      this.syncsStarted++;
+      this.syncing = this.#read()
+        .catch((error: unknown) => {
+          this.reset();
+          throw error;
+        })
+        .finally(() => {
+          this.syncing = undefined;
+        });
+    }
+    return this.syncing;
+  }
+
+  reset(): void {
+    this.version = undefined;
+    this.index = this.#source.newIndex();
+  }
+
+  /** Follows a write made by this process. */
+  applyWrite(writes: MemoryWrite[], result: WriteResult, stamp: number): void {
+    if (!this.#canFollow(result)) return;
+    const changes = result.outcomes.flatMap(({ change, seq, createdAt }, i) => {
+      const write = writes[i] as MemoryWrite;
+      if (change === "unchanged" || write.domain !== this.scope.domain) return [];
+      return { change, row: { ...write, seq, stamp, createdAt } };
+    });
+    const small = changes.reduce((sum, { row }) => sum + row.text.length, 0) <= EAGER_CHARACTERS;
+    const replaced = changes.filter(({ change }) => change === "replaced").map(({ row }) => row);
+    const current = this.version?.stamp === result.before?.stamp;
+    // While the index is behind, its newest row is its proof of sharing the backend's history.
+    const losesProof = !current && replaced.some(({ seq }) => seq === this.index.newest?.seq);
+    if (losesProof || (!small && replaced.length > 1)) return void this.reset();
+
+    for (const row of replaced) this.index.replace(row);
+    if (current && small) {
+      for (const { change, row } of changes) if (change === "added") this.index.append(row);
+    }
+    this.index.settle(false);
+    this.#advance(result, current && small);
+  }
+
+  /** Follows a removal made by this process. Returns false if the index may still hold what was removed. */
+  applyRemoval(result: RemoveResult): boolean {
+    const { before, after, seqs } = result;
+    if (!after || !seqs || !this.#canFollow({ before, after })) return false;
+    this.index.remove(seqs);
+    this.#advance({ before, after }, this.version?.stamp === before?.stamp);
+    return true;
+  }
+
+  /** Within one epoch the index can only lack rows at its end. */
+  #canFollow({ before }: VersionChange): boolean {
+    return !this.syncing && before !== undefined && before.epoch === this.version?.epoch;
+  }
+
+  #advance({ after }: VersionChange, complete: boolean): void {
+    // No stamp is 0, so an index that lacks rows is sure to catch up.
+    this.version = after && { epoch: after.epoch, stamp: complete ? after.stamp : 0 };
+  }
+
+  async #read(): Promise<void> {
+    const { port, withVectors: includeEmbeddings } = this.#source;
+    const read = (fromSeq: number, limit: number): ReturnType<StoragePort["readChanges"]> =>
+      port.readChanges(this.scope, { fromSeq, limit, includeEmbeddings });
+
+    const anchor = this.index.newest;
+    let limit = FIRST_PAGE_ROWS;
+    let page = await read(anchor?.seq ?? 0, limit);
+    // The same epoch and the same newest row prove that only additions have happened since.
+    const continues =
+      anchor && page.version?.epoch === this.version?.epoch && page.rows[0]?.stamp === anchor.stamp;
+    if (!continues) {
+      this.reset();
+      if (anchor) page = await read(0, limit);
+    }
+    const first = page.version;
+    let skip = continues ? 1 : 0;
+    for (;;) {
+      const characters = await this.#append(page.rows.slice(skip));
+      const last = page.rows.at(-1);
+      if (!last || page.rows.length < limit) break;
+      limit = Math.max(
+        16,
+        Math.min(MAX_PAGE_ROWS, Math.round((page.rows.length * PAGE_CHARACTERS) / characters)),
+      );
+      skip = 0;
+      page = await read(last.seq + 1, limit);
+    }
+    this.index.settle(!continues);
+    // After a removal between pages the index is good for the queries now waiting, and stale for the next.
+    this.version = page.version?.epoch === first?.epoch ? page.version : first && { epoch: 0, stamp: 0 };
+  }
+
+  async #append(rows: IndexRow[]): Promise<number> {
+    let characters = 0;
+    let sliceEnd = performance.now() + WORK_SLICE_MS;
+    let checkAt = 0;
+    for (const row of rows) {
+      this.index.append(row);
+      characters += row.text.length + (row.embedding?.vector.length ?? 0) + 16;
+      if (characters < checkAt) continue;
+      checkAt = characters + 8_000;
+      if (performance.now() < sliceEnd) continue;
+      await yieldToEventLoop();
+      sliceEnd = performance.now() + WORK_SLICE_MS;
+    }
+    // A synchronous driver would otherwise run page after page without a break.
+    if (rows.length >= FIRST_PAGE_ROWS || characters > EAGER_CHARACTERS) await yieldToEventLoop();
+    return characters;
+  }
+}

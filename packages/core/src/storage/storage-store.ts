@@ -1,0 +1,59 @@
+import { createStore } from "../guard/create-store.js";
+import { checkDelayOption, checkStoreOptions, requireOption } from "../guard/validate-options.js";
+import { languageNamed } from "../recall/text/languages.js";
+import { LIMITS } from "../spi/limits.js";
+import type { StorageOptions } from "../spi/options.js";
+import type { CaseMemoryStore } from "../spi/store.js";
+import type { StoragePort } from "./port.js";
+import { storageBackend } from "./storage-backend.js";
+
+function checkGroup(group: unknown, option: string, known: string[]): void {
+  const holds =
+    typeof group === "object" && group !== null && Object.keys(group).every((key) => known.includes(key));
+  requireOption(holds, option, `an object with no fields but ${known.join(", ")}`);
+}
+
+/** Throws `BAD_CONFIG` for options that `createStorageStore` would refuse. Call it before connecting. */
+export function checkStorageOptions(options: StorageOptions): void {
+  checkStoreOptions(options);
+  const { language = "english", ranking = {}, indexCache = {}, embedder } = options;
+  languageNamed(language);
+
+  checkGroup(ranking, "ranking", ["context", "functionWords", "minSimilarity"]);
+  const { context = true, functionWords = "drop", minSimilarity = 0 } = ranking;
+  requireOption(typeof context === "boolean", "ranking.context", "true or false");
+  requireOption(
+    functionWords === "drop" || functionWords === "keep",
+    "ranking.functionWords",
+    '"drop" or "keep"',
+  );
+  requireOption(
+    typeof minSimilarity === "number" && Math.abs(minSimilarity) <= 1,
+    "ranking.minSimilarity",
+    "a number from -1 to 1",
+  );
+
+  checkGroup(indexCache, "indexCache", ["maxBytes", "idleMs"]);
+  const { maxBytes = 0, idleMs } = indexCache;
+  requireOption(
+    typeof maxBytes === "number" && maxBytes >= 0,
+    "indexCache.maxBytes",
+    "a number of bytes, 0 or more",
+  );
+  checkDelayOption(idleMs, "indexCache.idleMs");
+
+  if (embedder === undefined) return;
+  const id = embedder?.id;
+  const validId = typeof id === "string" && id.trim() !== "" && id.isWellFormed() && !id.includes("\0");
+  requireOption(
+    validId && Buffer.byteLength(id) <= LIMITS.idBytes && typeof embedder.embed === "function",
+    "embedder",
+    "an object with an id of at most 512 bytes and an embed function",
+  );
+}
+
+/** Turns a storage port into a store, with validation, the guard, filtering, ranking and expiry. */
+export function createStorageStore(port: StoragePort, options: StorageOptions = {}): CaseMemoryStore {
+  checkStorageOptions(options);
+  return createStore(storageBackend(port, options), options);
+}
