@@ -1,1 +1,18 @@
-export {};
+import { type BackendDescriptor, defineBackend } from "@casemem/core";
+import { migrationSql } from "./schema.js";
+import { sqliteStore } from "./store.js";
+import { pathOf } from "./url.js";
+
+export type { BetterSqlite3Database, Sqlite3Database } from "./driver.js";
+export { type SqliteStoreOptions, sqliteStore } from "./store.js";
+
+const backend: BackendDescriptor = defineBackend({
+  name: "sqlite",
+  priority: 30,
+  schemes: ["sqlite"],
+  defaultUrl: "sqlite:casemem.db",
+  open: async (url, options) => sqliteStore({ ...options, path: pathOf(url), database: undefined }),
+  migrationSql: async () => migrationSql(),
+});
+
+export default backend;

@@ -1,0 +1,71 @@
+import { realpath } from "node:fs/promises";
+import { isMemoryError, MemoryError } from "@casemem/core";
+import type { Driver } from "./driver.js";
+import { codeOf, isBusy } from "./errors.js";
+import { checkPlace, openToRead } from "./file.js";
+import { retryWhileBusy } from "./retry.js";
+import type { SchemaPolicy } from "./schema.js";
+import { type Snapshot, sweepSnapshots, takeSnapshot } from "./snapshot.js";
+
+interface Source {
+  driver: Driver;
+  snapshot?: Snapshot;
+}
+
+async function openSource(path: string, policy: SchemaPolicy, timeoutMs: number): Promise<Source> {
+  checkPlace(path, policy);
+  // The WAL lies beside the file itself, not beside a link to it.
+  const original = await realpath(path);
+  try {
+    return { driver: await openToRead(original, policy, timeoutMs) };
+  } catch (error) {
+    // Reading a WAL database takes a shared-memory file, which SQLite cannot make in a closed folder.
+    if (!["SQLITE_CANTOPEN", "SQLITE_READONLY"].includes(codeOf(error))) throw error;
+  }
+  let snapshot: Snapshot | undefined;
+  try {
+    snapshot = await takeSnapshot(original);
+    return { driver: await openToRead(snapshot.path, policy, timeoutMs), snapshot };
+  } catch (cause) {
+    await snapshot?.remove();
+    if (isMemoryError(cause) || isBusy(cause)) throw cause;
+    throw new MemoryError(
+      "UNAVAILABLE",
+      `${path} cannot be read in place or from a private copy (${codeOf(cause)}). Check that the file is readable and that TMPDIR is writable and has room.`,
+      { cause },
+    );
+  }
+}
+
+/** Reads in place if it can, and otherwise from a copy that is renewed whenever the original has changed. */
+export async function openReadOnly(path: string, policy: SchemaPolicy, timeoutMs: number): Promise<Driver> {
+  await sweepSnapshots();
+  let source: Source | undefined = await retryWhileBusy(timeoutMs, () => openSource(path, policy, timeoutMs));
+  if (!source.snapshot) return source.driver;
+  let renewing: Promise<void> | undefined;
+
+  async function release(): Promise<void> {
+    const stale = source;
+    source = undefined;
+    await stale?.driver.close?.();
+    await stale?.snapshot?.remove();
+  }
+
+  async function renew(): Promise<void> {
+    await release();
+    source = await openSource(path, policy, timeoutMs);
+  }
+
+  return {
+    async run(routine) {
+      while (!source || source.snapshot?.isCurrent() === false) {
+        renewing ??= renew().finally(() => {
+          renewing = undefined;
+        });
+        await renewing;
+      }
+      return source.driver.run(routine);
+    },
+    close: release,
+  };
+}

@@ -1,0 +1,78 @@
+import { MemoryError } from "@casemem/core";
+import { type Routine, transaction } from "./driver.js";
+import { MIGRATIONS } from "./migrations.generated.js";
+
+const LATEST = MIGRATIONS.at(-1)?.version ?? 0;
+
+export interface SchemaPolicy {
+  location: string;
+  readOnly: boolean;
+  create: boolean;
+  /** The application handed in its own database, so other tables are expected. */
+  shared: boolean;
+}
+
+export function noStore(location: string): MemoryError {
+  return new MemoryError(
+    "BAD_CONFIG",
+    `There is no casemem store at ${location}. Check the path, or store a memory there first.`,
+  );
+}
+
+function* survey(): Routine<{ version: number; empty: boolean }> {
+  const [[objects, ours, marked] = []] = yield [
+    `SELECT count(*) AS objects, count(*) FILTER (WHERE name = 'casemem_migrations') AS ours,
+       (SELECT application_id OR user_version FROM pragma_application_id, pragma_user_version) AS marked
+     FROM sqlite_schema`,
+    [],
+  ];
+  return { version: ours ? yield* schemaVersion() : 0, empty: !objects && !marked };
+}
+
+export function* schemaVersion(): Routine<number> {
+  return Number((yield ["SELECT max(version) FROM casemem_migrations", []])[0]?.[0]);
+}
+
+/** Throws unless the database may be used. Only reads. */
+export function* checkSchema(policy: SchemaPolicy): Routine<{ version: number; empty: boolean }> {
+  const found = yield* survey();
+  const refuse = (problem: string): never => {
+    throw new MemoryError("INCOMPATIBLE_STORE", `${policy.location} ${problem}`);
+  };
+  if (found.version > LATEST) {
+    refuse(
+      `has schema version ${found.version}, newer than this package's ${LATEST}. Upgrade @casemem/memory-sqlite.`,
+    );
+  }
+  if (found.version === 0) {
+    if (policy.readOnly || !policy.create) throw noStore(policy.location);
+    if (!found.empty && !policy.shared) {
+      refuse("is another application's database. It was left untouched: choose another path.");
+    }
+  }
+  if (found.version < LATEST && policy.readOnly)
+    refuse("has an older schema. Run `casemem migrate` on it first.");
+  return found;
+}
+
+function* applyPending(policy: SchemaPolicy): Routine<void> {
+  // Checked again under the write lock: another process may have migrated meanwhile.
+  const { version } = yield* checkSchema(policy);
+  for (const migration of MIGRATIONS) if (migration.version > version) yield [script(migration)];
+}
+
+export function* migrate(policy: SchemaPolicy): Routine<void> {
+  const { version, empty } = yield* checkSchema(policy);
+  // An application's database keeps the journal mode that the application chose.
+  if (empty || !policy.shared) yield ["PRAGMA journal_mode = WAL", []];
+  yield ["PRAGMA secure_delete = ON", []];
+  if (version < LATEST) yield* transaction(applyPending(policy));
+}
+
+function script({ version, name, sql }: (typeof MIGRATIONS)[number]): string {
+  return `${sql}\nINSERT INTO casemem_migrations (version, name) VALUES (${version}, '${name}');\n`;
+}
+
+export function migrationSql(): string {
+  return `PRAGMA journal_mode = WAL;\nBEGIN IMMEDIATE;\n${MIGRATIONS.map(script).join("\n")}COMMIT;\n`;
+}

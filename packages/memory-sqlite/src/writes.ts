@@ -1,0 +1,187 @@
+import {
+  type EntityKey,
+  type EntityVersion,
+  type EntityWrite,
+  encodeVector,
+  type MemoryWrite,
+  nextVersion,
+  type Removal,
+  type RemoveResult,
+  type RowRef,
+  resolveWrite,
+  type StoredEmbedding,
+  type WriteResult,
+} from "@casemem/core";
+import type { Routine, Value } from "./driver.js";
+import { page, SEQ } from "./reads.js";
+
+// Every routine here runs inside a transaction, and reaches rows only by the key of its tenant and entity.
+
+interface Entity {
+  key: number;
+  version: EntityVersion;
+  lastSeq: number;
+}
+
+const OF_ENTITY = "position BETWEEN (? << 32) AND (? << 32 | 4294967295)";
+const AT_SEQ = "position = (? << 32 | ?)";
+const COLUMNS = `position, entity_key, domain, memory_id, case_id, stamp, importance, created_at, stored_at,
+  expires_at, text, attributes, embedder_id, embedding`;
+const INSERT = `INSERT INTO casemem_memories (${COLUMNS}) VALUES (? << 32 | ?${", ?".repeat(13)})`;
+const REPLACE = INSERT.replace("INSERT", "REPLACE");
+
+function* findEntity({ tenantId, entityId }: EntityKey): Routine<Entity | undefined> {
+  const [row] = yield [
+    "SELECT key, stamp, epoch, last_seq FROM casemem_entities WHERE tenant_id = ? AND entity_id = ?",
+    [tenantId, entityId],
+  ];
+  if (!row) return undefined;
+  const [key, stamp, epoch, lastSeq] = row as [number, number, number, number];
+  return { key, version: { stamp, epoch }, lastSeq };
+}
+
+function* saveEntity({ key, version, lastSeq }: Entity): Routine<void> {
+  yield [
+    "UPDATE casemem_entities SET stamp = ?, epoch = ?, last_seq = ? WHERE key = ?",
+    [version.stamp, version.epoch, lastSeq, key],
+  ];
+}
+
+function* addEntity({ tenantId, entityId, writes }: EntityWrite, stamp: number): Routine<number> {
+  const [row] = yield [
+    "INSERT INTO casemem_entities (tenant_id, entity_id, stamp, epoch, last_seq) VALUES (?, ?, ?, ?, ?) RETURNING key",
+    [tenantId, entityId, stamp, stamp, writes.length],
+  ];
+  return row?.[0] as number;
+}
+
+/** Which of the ids that the caller chose are taken. An import of new memories then needs no look-up each. */
+function* takenIds(key: number, writes: MemoryWrite[]): Routine<Set<Value | undefined>> {
+  const ids = writes.filter(({ idGiven }) => idGiven).map(({ memoryId }) => memoryId);
+  if (ids.length === 0) return new Set();
+  const rows = yield [
+    `SELECT memory_id FROM json_each(?) wanted CROSS JOIN casemem_memories
+     WHERE entity_key = ? AND memory_id = wanted.value`,
+    [JSON.stringify(ids), key],
+  ];
+  return new Set(rows.map(([id]) => id));
+}
+
+function* writeEntity(batch: EntityWrite, stamp: number): Routine<WriteResult> {
+  const entity = yield* findEntity(batch);
+  const key = entity?.key ?? (yield* addEntity(batch, stamp));
+  const taken = entity && (yield* takenIds(key, batch.writes));
+  let lastSeq = entity?.lastSeq ?? 0;
+  const outcomes: WriteResult["outcomes"] = [];
+  for (const write of batch.writes) {
+    const { tenantId, entityId, memoryId, embedding } = write;
+    const [stored] = taken?.has(memoryId)
+      ? yield* page({ tenantId, entityId, memoryId, afterSeq: 0, limit: 1, includeEmbeddings: false })
+      : [];
+    const { change, createdAt } = resolveWrite(stored, write);
+    const seq = stored?.seq ?? ++lastSeq;
+    outcomes.push({ change, seq, createdAt });
+    if (change === "unchanged") continue;
+    yield [
+      stored ? REPLACE : INSERT,
+      [
+        key,
+        seq,
+        key,
+        write.domain,
+        memoryId,
+        write.caseId ?? null,
+        stamp,
+        write.importance ?? null,
+        createdAt,
+        write.storedAt,
+        write.expiresAt ?? null,
+        write.text,
+        write.attributes,
+        embedding?.id ?? null,
+        embedding ? encodeVector(embedding.vector) : null,
+      ],
+    ];
+  }
+  const after = nextVersion(entity?.version, outcomes, stamp);
+  if (entity && after !== entity.version) yield* saveEntity({ key, version: after, lastSeq });
+  return { before: entity?.version, after, outcomes };
+}
+
+export function* write(batches: EntityWrite[], stamp: number): Routine<WriteResult[]> {
+  const results: WriteResult[] = [];
+  for (const batch of batches) results.push(yield* writeEntity(batch, stamp));
+  return results;
+}
+
+function* changedRows(): Routine<number> {
+  return (yield ["SELECT changes()", []])[0]?.[0] as number;
+}
+
+function* dropEntity(key: number): Routine<number> {
+  yield [`DELETE FROM casemem_memories WHERE ${OF_ENTITY}`, [key, key]];
+  const count = yield* changedRows();
+  yield ["DELETE FROM casemem_entities WHERE key = ?", [key]];
+  return count;
+}
+
+function selections(key: number, removal: Exclude<Removal, { by: "entity" }>): [string, Value[]][] {
+  switch (removal.by) {
+    case "domain":
+      return [["entity_key = ? AND domain = ?", [key, removal.domain]]];
+    case "case":
+      return [[`${OF_ENTITY} AND domain = ? AND case_id = ?`, [key, key, removal.domain, removal.caseId]]];
+    case "id":
+      return [["entity_key = ? AND memory_id = ?", [key, removal.memoryId]]];
+    case "rows":
+      return removal.rows.map(({ seq, stamp }) => [`${AT_SEQ} AND stamp = ?`, [key, seq, stamp]]);
+  }
+}
+
+export function* remove(owner: EntityKey, removal: Removal, stamp: number): Routine<RemoveResult> {
+  const entity = yield* findEntity(owner);
+  if (!entity) return { count: 0, seqs: [] };
+  const { key, version: before } = entity;
+  if (removal.by === "entity") return { count: yield* dropEntity(key), before };
+
+  const seqs: number[] = [];
+  for (const [where, values] of selections(key, removal)) {
+    const rows = yield [`DELETE FROM casemem_memories WHERE ${where} RETURNING ${SEQ}`, values];
+    for (const [seq] of rows) seqs.push(seq as number);
+  }
+  if (seqs.length === 0) return { count: 0, seqs, before, after: before };
+  const [survivor] = yield [`SELECT 1 FROM casemem_memories WHERE ${OF_ENTITY} LIMIT 1`, [key, key]];
+  const after = survivor && { stamp, epoch: stamp };
+  if (after) yield* saveEntity({ ...entity, version: after });
+  else yield* dropEntity(key);
+  return { count: seqs.length, seqs, before, after };
+}
+
+export function* removeTenant(tenantId: string): Routine<number> {
+  yield [
+    "DELETE FROM casemem_memories WHERE entity_key IN (SELECT key FROM casemem_entities WHERE tenant_id = ?)",
+    [tenantId],
+  ];
+  const count = yield* changedRows();
+  yield ["DELETE FROM casemem_entities WHERE tenant_id = ?", [tenantId]];
+  return count;
+}
+
+export function* setEmbeddings(
+  owner: EntityKey,
+  rows: (RowRef & { embedding: StoredEmbedding })[],
+  stamp: number,
+): Routine<number> {
+  const entity = yield* findEntity(owner);
+  if (!entity) return 0;
+  let count = 0;
+  for (const row of rows) {
+    const updated = yield [
+      `UPDATE casemem_memories SET embedder_id = ?, embedding = ? WHERE ${AT_SEQ} AND stamp = ? RETURNING 1`,
+      [row.embedding.id, encodeVector(row.embedding.vector), entity.key, row.seq, row.stamp],
+    ];
+    count += updated.length;
+  }
+  if (count > 0) yield* saveEntity({ ...entity, version: { stamp, epoch: stamp } });
+  return count;
+}
