@@ -1,0 +1,97 @@
+import { realpathSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import {
+  type CaseMemoryStore,
+  checkStorageOptions,
+  createStorageStore,
+  DEFAULT_TIMEOUT_MS,
+  type Finding,
+  MemoryError,
+  type StorageOptions,
+  type StoragePort,
+} from "@casemem/core";
+import { translate } from "./errors.js";
+import { FORMAT_VERSION } from "./format.js";
+import { JsonFile } from "./json-file.js";
+
+export interface JsonStoreOptions extends StorageOptions {
+  path: string;
+}
+
+const COMFORTABLE_BYTES = 5_000_000;
+const TOO_LARGE: Finding = {
+  severity: "warning",
+  problem: "The file is over 5 MB, and every write rewrites all of it.",
+  remedy: "Move to SQLite: casemem copy --to sqlite:casemem.db",
+};
+
+function jsonPort(file: JsonFile, path: string): StoragePort {
+  return {
+    name: "json",
+    location: `json:${path}`,
+    durable: true,
+    write: (entities, stamp) =>
+      file.change(
+        (table) => table.write(entities, stamp),
+        (results) => results.some(({ before, after }) => before?.stamp !== after?.stamp),
+      ),
+    remove: (entity, removal, stamp) =>
+      file.change(
+        (table) => table.remove(entity, removal, stamp),
+        ({ count }) => count > 0,
+      ),
+    removeTenant: (tenantId) => file.change((table) => table.removeTenant(tenantId), Boolean),
+    setEmbeddings: (entity, rows, stamp) =>
+      file.change((table) => table.setEmbeddings(entity, rows, stamp), Boolean),
+    readChanges: (scope, request) => file.read((table) => table.readChanges(scope, request)),
+    fetch: (scope, seqs) => file.read((table) => table.fetch(scope, seqs)),
+    page: (request) => file.read((table) => table.page(request)),
+    newest: (request) => file.read((table) => table.newest(request)),
+    listEntities: (tenantId, request) => file.read((table) => table.listEntities(tenantId, request)),
+    listTenants: () => file.read((table) => table.listTenants()),
+    async scrub() {
+      // Taking the lock removes a killed writer's temporary file, the only thing that could be left.
+      await file.change(async () => false, Boolean);
+      return {
+        status: "done",
+        locks: "Takes the file's write lock for a moment.",
+        beyondReach: [
+          "backups and other copies of the file",
+          "disk blocks that the file system has freed, and its snapshots",
+        ],
+      };
+    },
+    diagnose: () =>
+      file.read(async () => ({
+        schemaVersion: FORMAT_VERSION,
+        findings: statSync(path).size > COMFORTABLE_BYTES ? [{ ...TOO_LARGE }] : [],
+      })),
+  };
+}
+
+/** Opens a store in one JSON file, which processes may share. */
+export async function jsonStore(options: JsonStoreOptions): Promise<CaseMemoryStore> {
+  checkStorageOptions(options);
+  if (typeof options.path !== "string" || options.path.trim() === "") {
+    throw new MemoryError("BAD_CONFIG", "Give the JSON store a path, such as json:casemem.json.");
+  }
+  const path = resolve(options.path);
+  const timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+  try {
+    if (!statSync(path, { throwIfNoEntry: false })) {
+      if (options.readOnly || options.create === false) {
+        throw new MemoryError(
+          "BAD_CONFIG",
+          `There is no casemem store at json:${path}. Check the path, or store a memory there first.`,
+        );
+      }
+      await new JsonFile(path, timeoutMs).create();
+    }
+    // Writes must replace the file itself: replacing a link would leave erased text in its target.
+    const file = new JsonFile(realpathSync(path), timeoutMs);
+    file.refresh();
+    return createStorageStore(jsonPort(file, path), options);
+  } catch (error) {
+    throw translate(error, path, "opening");
+  }
+}
