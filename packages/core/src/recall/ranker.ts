@@ -1,65 +1,109 @@
 import type { CheckedQuery } from "../guard/backend.js";
 import type { Explanation } from "../spi/memory.js";
 import type { RankingOptions } from "../spi/options.js";
+import { type Board, describeTerms, listCandidates, Scratch, type Signal, sumOver } from "./board.js";
 import type { ScopeIndex } from "./index/scope-index.js";
 import { questionTerms } from "./question.js";
+import { type Choice, selectBest } from "./select.js";
+import { caseTopic } from "./signals/case-topic.js";
+import { date } from "./signals/date.js";
+import { answerKind, asking } from "./signals/form.js";
+import { novelty } from "./signals/novelty.js";
+import { admitSimilar } from "./signals/similarity.js";
+import { speaker } from "./signals/speaker.js";
+import { neighbours, ownTerms } from "./signals/terms.js";
 import type { Analyzer } from "./text/analyzer.js";
 
 export interface Hit {
+  /** The position of its index among those ranked. */
   scope: number;
   seq: number;
   stamp: number;
   score: number;
   explanation?: Explanation;
 }
+
 export interface RankRequest {
   query: CheckedQuery & { question: string };
   vector?: Float32Array;
   now: number;
+  /** How many hits to return. */
   depth: number;
 }
 
+/** Signals that add come before those that multiply. */
+const ADDING: Signal[] = [neighbours, caseTopic, date];
+const MULTIPLYING: Signal[] = [speaker, asking, answerKind, novelty];
+
+/** Scores the board again a signal at a time, and notes what each does to the chosen memories. */
+function explain(board: Board, signals: Signal[], choices: Choice[]): Explanation[] {
+  for (const { scores } of board.sheets) scores.fill(0);
+  const totals = choices.map(() => 0);
+  const explanations = choices.map(({ scope, slot }): Explanation => {
+    const { index, termIds } = board.sheets[scope]!;
+    const held = new Set(index.slotTerms.termIds(slot));
+    return {
+      matchedTerms: board.terms.filter((_, t) => held.has(termIds[t]!)).map(({ word }) => word),
+      parts: {},
+    };
+  });
+  for (const signal of [ownTerms, ...signals]) {
+    signal.apply(board);
+    for (const [i, { scope, slot }] of choices.entries()) {
+      const score = board.sheets[scope]!.scores[slot]!;
+      if (score !== totals[i]) explanations[i]!.parts[signal.name] = score - totals[i]!;
+      totals[i] = score;
+    }
+  }
+  return explanations;
+}
+
+/** The one ranker behind every storage backend. */
 export class Ranker {
-  constructor(
-    readonly analyzer: Analyzer,
-    readonly options: RankingOptions,
-  ) {}
-  rank(indexes: ScopeIndex[], { query, depth }: RankRequest): Hit[] {
-    const n = indexes.reduce((s, i) => s + i.liveCount, 0);
-    const avg = indexes.reduce((s, i) => s + i.totalLength, 0) / n || 1;
-    const terms = questionTerms(query.question, this.analyzer, this.options.functionWords === "keep");
-    const df = terms.map(({ term }) =>
-      indexes.reduce((s, i) => {
-        const id = i.postings.terms.find(term);
-        return s + (id === undefined ? 0 : i.postings.count(id));
-      }, 0),
-    );
-    return indexes
-      .flatMap((index, scope) => {
-        const scores = new Map<number, { score: number; words: string[] }>();
-        for (const [t, { term, word }] of terms.entries()) {
-          const id = index.postings.terms.find(term);
-          if (id === undefined) continue;
-          for (const e of index.postings.entries(id)) {
-            const hit = scores.get(e >> 4) ?? { score: 0, words: [] };
-            hit.score +=
-              (Math.log(1 + (n - df[t]! + 0.5) / (df[t]! + 0.5)) * (e & 15)) /
-              ((e & 15) + 0.6 + (0.6 * index.lengths[e >> 4]!) / avg);
-            hit.words.push(word);
-            scores.set(e >> 4, hit);
-          }
-        }
-        return [...scores].map(([slot, { score, words }]) => ({
-          scope,
-          seq: index.seqs[slot]!,
-          stamp: index.stamps[slot]!,
-          score,
-          at: index.createdAt[slot]!,
-          key: query.order === "relevance" ? score : query.order === "salience" ? index.salience[slot]! : 0,
-          explanation: query.explain ? { matchedTerms: words, parts: { terms: score } } : undefined,
-        }));
-      })
-      .sort((a, b) => b.key - a.key || b.at - a.at || a.scope - b.scope || b.seq - a.seq)
-      .slice(0, depth);
+  readonly #analyzer: Analyzer;
+  readonly #options: RankingOptions;
+  readonly #scratch = new Scratch();
+
+  constructor(analyzer: Analyzer, options: RankingOptions) {
+    this.#analyzer = analyzer;
+    this.#options = options;
+  }
+
+  /** Ranks the indexes as one collection. Ties between them go to the earlier. */
+  rank(indexes: ScopeIndex[], { query, vector, now, depth }: RankRequest): Hit[] {
+    const { context = true, functionWords, minSimilarity = 0.5 } = this.#options;
+    const terms = questionTerms(query.question, this.#analyzer, functionWords === "keep");
+    const sheets = this.#scratch.sheetsFor(indexes, terms);
+    const board: Board = {
+      question: query.question,
+      english: this.#analyzer.isEnglish,
+      now,
+      terms: describeTerms(terms, sheets),
+      sheets,
+      memories: sumOver(sheets, ({ index }) => index.liveCount),
+      totalLength: sumOver(sheets, ({ index }) => index.totalLength),
+      context,
+      unit: 1,
+    };
+    const signals = [
+      ...ADDING,
+      ...(vector ? [admitSimilar(sheets, vector, minSimilarity)] : []),
+      ...MULTIPLYING,
+    ];
+    for (const sheet of sheets) listCandidates(sheet);
+    for (const signal of signals) signal.apply(board);
+
+    const choices = selectBest(sheets, query, depth);
+    const explanations = query.explain ? explain(board, signals, choices) : [];
+    return choices.map(({ scope, slot }, i) => {
+      const { index, scores } = sheets[scope]!;
+      return {
+        scope,
+        seq: index.seqs[slot]!,
+        stamp: index.stamps[slot]!,
+        score: scores[slot]!,
+        explanation: explanations[i],
+      };
+    });
   }
 }

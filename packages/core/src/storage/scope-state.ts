@@ -79,11 +79,11 @@ export class ScopeState {
     const losesProof = !current && replaced.some(({ seq }) => seq === this.index.newest?.seq);
     if (losesProof || (!small && replaced.length > 1)) return void this.reset();
 
-    for (const row of replaced) this.index.replace(row);
+    this.index.replace(replaced);
     if (current && small) {
       for (const { change, row } of changes) if (change === "added") this.index.append(row);
     }
-    this.index.settle(false);
+    this.index.settle();
     this.#advance(result, current && small);
   }
 
@@ -134,7 +134,8 @@ export class ScopeState {
       skip = 0;
       page = await read(last.seq + 1, limit);
     }
-    this.index.settle(!continues);
+    this.index.settle();
+    if (!continues) this.index.compact();
     // After a removal between pages the index is good for the queries now waiting, and stale for the next.
     this.version = page.version?.epoch === first?.epoch ? page.version : first && { epoch: 0, stamp: 0 };
   }

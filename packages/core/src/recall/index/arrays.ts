@@ -1,5 +1,8 @@
 type NumberArray = Int32Array | Uint8Array | Float32Array | Float64Array;
 
+/** Stands for no slot, term or case. */
+export const NONE = -1;
+
 /** A copy with the given length, cut short or padded with zeros. */
 export function resized<T extends NumberArray>(array: T, length: number): T {
   const copy = new (array.constructor as new (length: number) => T)(length);

@@ -1,7 +1,5 @@
-import { bytesOf, resized, withRoom } from "./arrays.js";
+import { bytesOf, NONE, resized, withRoom } from "./arrays.js";
 import { Dictionary } from "./dictionary.js";
-
-export const NONE = -1;
 
 /** Chains the slots of each case in write order. A memory with no case is a case of its own. */
 export class Cases {

@@ -1,21 +1,37 @@
-import { bytesOf, resized, withRoom, withSlack } from "./arrays.js";
+import { isFunctionTerm } from "../text/analyzer.js";
+import { bytesOf, NONE, resized, withRoom, withSlack } from "./arrays.js";
 import { Dictionary } from "./dictionary.js";
 
 /** An entry is `slot << FREQUENCY_BITS | frequency`. BM25 has saturated long before the highest frequency. */
 export const FREQUENCY_BITS = 4;
 export const MAX_FREQUENCY: number = (1 << FREQUENCY_BITS) - 1;
 
+// A term's fields lie side by side, so that indexing a word touches one cache line.
+const START = 0;
+const LENGTH = 1;
+const CAPACITY = 2;
+const LAST_SLOT = 3;
+const FIRST_SLOT = 4;
+const IS_CONTENT = 5;
+const FIELDS = 6;
+
 /** For each term, the slots that hold it and how often. All lists share one pool; their order means nothing. */
 export class Postings {
   readonly terms: Dictionary = new Dictionary();
+  /** By slot: how many content terms it is the first to hold. */
+  introduced: Int32Array = new Int32Array(0);
+  /** Over all ordered pairs of slots, the number of content terms that both hold. */
+  sharedTerms = 0;
+  #lists = new Int32Array(0);
   #pool = new Int32Array(0);
   #poolEnd = 0;
-  #starts = new Int32Array(0);
-  #lengths = new Int32Array(0);
-  #capacities = new Int32Array(0);
 
   get bytes(): number {
-    return this.terms.bytes + bytesOf(this.#pool, this.#starts, this.#lengths, this.#capacities);
+    return this.terms.bytes + bytesOf(this.#pool, this.#lists, this.introduced);
+  }
+
+  resize(slots: number): void {
+    this.introduced = resized(this.introduced, slots);
   }
 
   /** The term's id, with an empty list if it is new. */
@@ -23,79 +39,106 @@ export class Postings {
     const known = this.terms.find(term);
     if (known !== undefined) return known;
     const id = this.terms.add(term);
-    this.#starts = withRoom(this.#starts, id + 1);
-    this.#lengths = withRoom(this.#lengths, id + 1);
-    this.#capacities = withRoom(this.#capacities, id + 1);
+    this.#lists = withRoom(this.#lists, (id + 1) * FIELDS);
+    this.#lists[id * FIELDS + LAST_SLOT] = NONE;
+    this.#lists[id * FIELDS + FIRST_SLOT] = NONE;
+    this.#lists[id * FIELDS + IS_CONTENT] = isFunctionTerm(term) ? 0 : 1;
     return id;
   }
 
   count(termId: number): number {
-    return this.#lengths[termId]!;
+    return this.#lists[termId * FIELDS + LENGTH]!;
+  }
+
+  /** The first slot to hold a content term. */
+  firstSlot(termId: number): number {
+    return this.#lists[termId * FIELDS + FIRST_SLOT]!;
   }
 
   /** A view that holds until the next change. */
   entries(termId: number): Int32Array {
-    const start = this.#starts[termId]!;
-    return this.#pool.subarray(start, start + this.#lengths[termId]!);
+    const start = this.#lists[termId * FIELDS + START]!;
+    return this.#pool.subarray(start, start + this.count(termId));
   }
 
-  /** Notes one occurrence. A slot's occurrences must come before any other slot's. Returns whether it was the first. */
+  /** Notes one occurrence, and returns whether it is the slot's first. Slots are added one at a time. */
   add(termId: number, slot: number): boolean {
-    const length = this.#lengths[termId]!;
-    if (length > 0) {
-      const last = this.#starts[termId]! + length - 1;
-      const entry = this.#pool[last]!;
-      if (entry >> FREQUENCY_BITS === slot) {
-        if ((entry & MAX_FREQUENCY) < MAX_FREQUENCY) this.#pool[last] = entry + 1;
-        return false;
-      }
+    const lists = this.#lists;
+    const list = termId * FIELDS;
+    const length = lists[list + LENGTH]!;
+    if (lists[list + LAST_SLOT] === slot) {
+      const last = lists[list + START]! + length - 1;
+      if ((this.#pool[last]! & MAX_FREQUENCY) < MAX_FREQUENCY) this.#pool[last]!++;
+      return false;
     }
-    if (length === this.#capacities[termId]) this.#move(termId, length * 2 || 1);
-    this.#pool[this.#starts[termId]! + length] = (slot << FREQUENCY_BITS) | 1;
-    this.#lengths[termId] = length + 1;
+    if (length === lists[list + CAPACITY]) this.#move(list, length * 2 || 1);
+    this.#pool[lists[list + START]! + length] = (slot << FREQUENCY_BITS) | 1;
+    lists[list + LENGTH] = length + 1;
+    lists[list + LAST_SLOT] = slot;
+    if (lists[list + IS_CONTENT] === 1) {
+      this.sharedTerms += 2 * length;
+      if (length === 0 || slot < lists[list + FIRST_SLOT]!) this.#setFirst(list, slot);
+    }
     return true;
   }
 
-  /** Drops the entries of slots that are gone, and the term itself with its last entry. */
-  sweep(termId: number, isGone: (slot: number) => boolean): void {
+  /** Keeps the entries of slots whose state is `keep`. The term itself goes with its last entry. */
+  sweep(termId: number, states: Uint8Array, keep: number): void {
+    const list = termId * FIELDS;
     const entries = this.entries(termId);
     let kept = 0;
+    let first = NONE;
     for (let i = 0; i < entries.length; i++) {
-      if (!isGone(entries[i]! >> FREQUENCY_BITS)) entries[kept++] = entries[i]!;
+      const slot = entries[i]! >> FREQUENCY_BITS;
+      if (states[slot] !== keep) continue;
+      entries[kept++] = entries[i]!;
+      if (first === NONE || slot < first) first = slot;
     }
-    this.#lengths[termId] = kept;
+    if (this.#lists[list + IS_CONTENT] === 1) {
+      this.sharedTerms -= entries.length * (entries.length - 1) - kept * (kept - 1);
+      this.#setFirst(list, first);
+    }
+    this.#lists[list + LENGTH] = kept;
+    this.#lists[list + LAST_SLOT] = NONE;
     if (kept === 0) this.terms.remove(termId);
   }
 
   /** Gives back the room that growing has left unused. */
   compact(): void {
-    const span = this.terms.span;
+    const lists = this.#lists;
+    const end = this.terms.span * FIELDS;
     let size = 0;
-    for (let id = 0; id < span; id++) {
-      this.#capacities[id] = this.#lengths[id]! + (this.#lengths[id]! >> 4);
-      size += this.#capacities[id]!;
+    for (let list = 0; list < end; list += FIELDS) {
+      lists[list + CAPACITY] = lists[list + LENGTH]! + (lists[list + LENGTH]! >> 4);
+      size += lists[list + CAPACITY]!;
     }
+    const old = this.#pool;
     const pool = new Int32Array(withSlack(size));
-    let end = 0;
-    for (let id = 0; id < span; id++) {
-      const start = this.#starts[id]!;
-      for (let i = this.#lengths[id]! - 1; i >= 0; i--) pool[end + i] = this.#pool[start + i]!;
-      this.#starts[id] = end;
-      end += this.#capacities[id]!;
+    this.#poolEnd = 0;
+    for (let list = 0; list < end; list += FIELDS) {
+      const from = lists[list + START]!;
+      const to = this.#poolEnd;
+      for (let i = lists[list + LENGTH]! - 1; i >= 0; i--) pool[to + i] = old[from + i]!;
+      lists[list + START] = to;
+      this.#poolEnd += lists[list + CAPACITY]!;
     }
     this.#pool = pool;
-    this.#poolEnd = end;
-    this.#starts = resized(this.#starts, withSlack(span));
-    this.#lengths = resized(this.#lengths, withSlack(span));
-    this.#capacities = resized(this.#capacities, withSlack(span));
+    this.#lists = resized(lists, withSlack(this.terms.span) * FIELDS);
   }
 
-  #move(termId: number, capacity: number): void {
-    const start = this.#starts[termId]!;
+  #setFirst(list: number, slot: number): void {
+    const former = this.#lists[list + FIRST_SLOT]!;
+    if (former !== NONE) this.introduced[former]!--;
+    if (slot !== NONE) this.introduced[slot]!++;
+    this.#lists[list + FIRST_SLOT] = slot;
+  }
+
+  #move(list: number, capacity: number): void {
+    const start = this.#lists[list + START]!;
     this.#pool = withRoom(this.#pool, this.#poolEnd + capacity);
-    if (capacity > 1) this.#pool.copyWithin(this.#poolEnd, start, start + this.#lengths[termId]!);
-    this.#starts[termId] = this.#poolEnd;
-    this.#capacities[termId] = capacity;
+    if (capacity > 1) this.#pool.copyWithin(this.#poolEnd, start, start + this.#lists[list + LENGTH]!);
+    this.#lists[list + START] = this.#poolEnd;
+    this.#lists[list + CAPACITY] = capacity;
     this.#poolEnd += capacity;
   }
 }

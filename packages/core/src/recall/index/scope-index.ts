@@ -1,152 +1,217 @@
 import type { IndexRow, RowRef } from "../../storage/port.js";
 import { salienceKey } from "../../storage/records.js";
 import { partitionPoint } from "../../storage/sorted.js";
-import { type Analyzer, isFunctionTerm } from "../text/analyzer.js";
-import { splitWords } from "../text/words.js";
-import { bytesOf, resized, withRoom, withSlack } from "./arrays.js";
-import { Cases, NONE } from "./cases.js";
+import type { Analyzer } from "../text/analyzer.js";
+import { bytesOf, NONE, resized, withSlack } from "./arrays.js";
+import { Cases } from "./cases.js";
+import { NeighbourOverlap } from "./neighbour-overlap.js";
 import { Postings } from "./postings.js";
+import { SlotTerms } from "./slot-terms.js";
+import { TextReader } from "./text-reader.js";
 
 const REMOVED = 0;
 const LIVE = 1;
 const EXPIRED = 2;
 
+/** The objects, maps and cache entry around the arrays. */
+const FIXED_BYTES = 2_500;
+const MAP_ENTRY_BYTES = 64;
+
+/**
+ * The searchable form of one scope: a slot per memory, in write order, and no text.
+ * Every figure that ranking reads is a whole number that depends only on the live memories,
+ * so an index that was changed in place scores exactly as one built afresh.
+ */
 export class ScopeIndex {
   readonly postings: Postings = new Postings();
   readonly cases: Cases = new Cases();
+  readonly slotTerms: SlotTerms = new SlotTerms();
+  readonly overlap: NeighbourOverlap = new NeighbourOverlap(this.cases, this.slotTerms);
+  /** By term: how many memories have it as their speaker. */
+  readonly speakers: Map<number, number> = new Map();
+  /** By slot, for memories that the current embedder has seen. */
+  readonly vectors: Map<number, Float32Array> = new Map();
   slots = 0;
   liveCount = 0;
   totalLength = 0;
+
+  // By slot.
   seqs: Float64Array = new Float64Array(0);
   stamps: Float64Array = new Float64Array(0);
   createdAt: Float64Array = new Float64Array(0);
   salience: Float64Array = new Float64Array(0);
   lengths: Int32Array = new Int32Array(0);
+  labels: Int32Array = new Int32Array(0);
+  traits: Uint8Array = new Uint8Array(0);
   #expiresAt = new Float64Array(0);
   #states = new Uint8Array(0);
-  #termStarts = new Int32Array(0);
-  #termCounts = new Int32Array(0);
-  #termIds = new Int32Array(0);
-  #termIdsEnd = 0;
+
   #nextExpiry = Infinity;
   #lastExpiry = -Infinity;
-  #retired = 0;
+  #removals = 0;
+  #vectorBytes = 0;
+  #reader: TextReader | undefined;
   readonly #analyzer: Analyzer;
-  readonly #memo = new Map<string, number[]>();
+  readonly #embedderId: string | undefined;
 
-  constructor(analyzer: Analyzer, _embedderId?: string) {
+  constructor(analyzer: Analyzer, embedderId?: string) {
     this.#analyzer = analyzer;
+    this.#embedderId = embedderId;
   }
+
   get bytes(): number {
-    return this.postings.bytes + this.cases.bytes + bytesOf(this.seqs, this.#termIds) * 3;
+    const parts = this.postings.bytes + this.cases.bytes + this.slotTerms.bytes + this.overlap.bytes;
+    const columns = bytesOf(
+      this.seqs,
+      this.stamps,
+      this.createdAt,
+      this.salience,
+      this.lengths,
+      this.labels,
+      this.traits,
+      this.#expiresAt,
+      this.#states,
+    );
+    return (
+      FIXED_BYTES +
+      parts +
+      columns +
+      this.#vectorBytes +
+      (this.speakers.size + this.vectors.size) * MAP_ENTRY_BYTES
+    );
   }
+
+  /** The last row that the backend still has, expired or not. */
   get newest(): RowRef | undefined {
     let slot = this.slots - 1;
     while (slot >= 0 && this.#states[slot] === REMOVED) slot--;
     return slot < 0 ? undefined : { seq: this.seqs[slot]!, stamp: this.stamps[slot]! };
   }
+
+  /** False once the clock has gone back past an expiry, or removals have left more holes than memories. */
   isUsableAt(now: number): boolean {
-    return now >= this.#lastExpiry && this.#retired <= Math.max(1024, this.liveCount);
+    return now >= this.#lastExpiry && this.#removals <= Math.max(1_000, this.liveCount);
   }
+
   append(row: IndexRow): void {
     if (this.slots === this.seqs.length) this.#resize(Math.ceil(this.slots * 1.5) + 16);
     this.#fill(this.slots++, row);
   }
-  replace(row: IndexRow): void {
-    const slot = this.#slotOf(row.seq);
-    if (slot === NONE) return;
-    this.#retire([slot], REMOVED);
-    this.#fill(slot, row);
+
+  /** Rows that the index has not reached yet are passed over, here and in `remove`. */
+  replace(rows: IndexRow[]): void {
+    this.remove(rows.map(({ seq }) => seq));
+    for (const row of rows) {
+      const slot = this.#slotOf(row.seq);
+      if (slot !== NONE) this.#fill(slot, row);
+    }
   }
+
   remove(seqs: number[]): void {
-    this.#retire(
-      seqs.map((seq) => this.#slotOf(seq)).filter((slot) => slot !== NONE),
-      REMOVED,
-    );
+    const slots = seqs.map((seq) => this.#slotOf(seq)).filter((slot) => slot !== NONE);
+    this.#removals += slots.length;
+    this.#retire(slots, REMOVED);
   }
+
   expire(now: number): void {
     if (now < this.#nextExpiry) return;
     const due: number[] = [];
     this.#nextExpiry = Infinity;
     for (let slot = 0; slot < this.slots; slot++) {
       if (this.#states[slot] !== LIVE) continue;
-      const at = this.#expiresAt[slot]!;
-      if (at <= now) {
+      const expiresAt = this.#expiresAt[slot]!;
+      if (expiresAt > now) {
+        this.#nextExpiry = Math.min(this.#nextExpiry, expiresAt);
+      } else {
+        this.#lastExpiry = Math.max(this.#lastExpiry, expiresAt);
         due.push(slot);
-        this.#lastExpiry = Math.max(this.#lastExpiry, at);
-      } else this.#nextExpiry = Math.min(this.#nextExpiry, at);
+      }
     }
     this.#retire(due, EXPIRED);
   }
-  settle(_compact: boolean): void {
-    this.#memo.clear();
-    if (_compact) {
-      this.postings.compact();
-      this.#resize(withSlack(this.slots));
-    }
+
+  /** Ends a run of additions, and lets go of the words that it read. */
+  settle(): void {
+    this.#reader = undefined;
   }
+
+  /** Gives back the room that a build has left unused. */
+  compact(): void {
+    this.postings.compact();
+    this.slotTerms.compact();
+    this.#resize(withSlack(this.slots));
+  }
+
   #fill(slot: number, row: IndexRow): void {
-    let length = 0;
-    this.#termStarts[slot] = this.#termIdsEnd;
-    for (const word of splitWords(row.text)) {
-      let ids = this.#memo.get(word);
-      if (!ids) {
-        ids = this.#analyzer
-          .termsOf(word)
-          .map((t) => this.postings.intern(t) * 2 + (isFunctionTerm(t) ? 0 : 1));
-        this.#memo.set(word, ids);
-      }
-      for (const id of ids) {
-        length += id & 1;
-        if (this.postings.add(id >> 1, slot)) {
-          this.#termIds = withRoom(this.#termIds, this.#termIdsEnd + 1);
-          this.#termIds[this.#termIdsEnd++] = id >> 1;
-        }
-      }
-    }
-    this.#termCounts[slot] = this.#termIdsEnd - this.#termStarts[slot]!;
+    this.#reader ??= new TextReader(this.#analyzer, this.postings);
+    this.#reader.read(row.text, slot);
+    const { entries, entryCount, length, traits, label } = this.#reader;
+    this.slotTerms.set(slot, entries, entryCount, this.postings.terms.span);
+    this.cases.link(slot, row.caseId, length);
+    this.overlap.recount(slot);
+
     this.seqs[slot] = row.seq;
     this.stamps[slot] = row.stamp;
     this.createdAt[slot] = row.createdAt;
     this.salience[slot] = salienceKey(row.importance, row.createdAt);
     this.lengths[slot] = length;
+    this.labels[slot] = label;
+    this.traits[slot] = traits;
     this.#expiresAt[slot] = row.expiresAt ?? Infinity;
-    this.#states[slot] = LIVE;
     this.#nextExpiry = Math.min(this.#nextExpiry, row.expiresAt ?? Infinity);
-    this.liveCount++;
-    this.totalLength += length;
-    this.cases.link(slot, row.caseId, length);
-  }
-  #retire(slots: number[], state: number): void {
-    this.#memo.clear();
-    const terms = new Set<number>();
-    for (const slot of slots) {
-      if (this.#states[slot] === LIVE) {
-        const start = this.#termStarts[slot]!;
-        for (const id of this.#termIds.subarray(start, start + this.#termCounts[slot]!)) terms.add(id);
-        this.liveCount--;
-        this.totalLength -= this.lengths[slot]!;
-        this.cases.unlink(slot, this.lengths[slot]!);
-      }
-      this.#states[slot] = state;
-      if (state === REMOVED) this.#retired++;
+    this.#states[slot] = LIVE;
+    this.#count(slot, 1);
+    if (row.embedding && row.embedding.id === this.#embedderId) {
+      this.vectors.set(slot, row.embedding.vector);
+      this.#vectorBytes += bytesOf(row.embedding.vector);
     }
-    for (const id of terms) this.postings.sweep(id, (slot) => this.#states[slot] !== LIVE);
   }
+
+  #retire(slots: number[], state: typeof REMOVED | typeof EXPIRED): void {
+    this.settle();
+    const termIds = new Set<number>();
+    for (const slot of slots) {
+      const wasLive = this.#states[slot] === LIVE;
+      this.#states[slot] = state;
+      if (!wasLive) continue;
+      for (const termId of this.slotTerms.termIds(slot)) termIds.add(termId);
+      this.slotTerms.clear(slot);
+      this.cases.unlink(slot, this.lengths[slot]!);
+      this.overlap.forget(slot);
+      this.overlap.recount(this.cases.next[slot]!);
+      this.#count(slot, -1);
+      const vector = this.vectors.get(slot);
+      if (vector) this.#vectorBytes -= bytesOf(vector);
+      this.vectors.delete(slot);
+    }
+    for (const termId of termIds) this.postings.sweep(termId, this.#states, LIVE);
+  }
+
+  #count(slot: number, change: 1 | -1): void {
+    this.liveCount += change;
+    this.totalLength += change * this.lengths[slot]!;
+    const label = this.labels[slot]!;
+    if (label === NONE) return;
+    const spoken = (this.speakers.get(label) ?? 0) + change;
+    if (spoken === 0) this.speakers.delete(label);
+    else this.speakers.set(label, spoken);
+  }
+
   #slotOf(seq: number): number {
     const slot = partitionPoint(this.slots, (i) => this.seqs[i]! < seq);
     return slot < this.slots && this.seqs[slot] === seq ? slot : NONE;
   }
-  #resize(n: number): void {
-    this.seqs = resized(this.seqs, n);
-    this.stamps = resized(this.stamps, n);
-    this.createdAt = resized(this.createdAt, n);
-    this.salience = resized(this.salience, n);
-    this.lengths = resized(this.lengths, n);
-    this.#expiresAt = resized(this.#expiresAt, n);
-    this.#states = resized(this.#states, n);
-    this.#termStarts = resized(this.#termStarts, n);
-    this.#termCounts = resized(this.#termCounts, n);
-    this.cases.resize(n);
+
+  #resize(slots: number): void {
+    this.seqs = resized(this.seqs, slots);
+    this.stamps = resized(this.stamps, slots);
+    this.createdAt = resized(this.createdAt, slots);
+    this.salience = resized(this.salience, slots);
+    this.lengths = resized(this.lengths, slots);
+    this.labels = resized(this.labels, slots);
+    this.traits = resized(this.traits, slots);
+    this.#expiresAt = resized(this.#expiresAt, slots);
+    this.#states = resized(this.#states, slots);
+    for (const part of [this.postings, this.cases, this.slotTerms, this.overlap]) part.resize(slots);
   }
 }
