@@ -1,0 +1,45 @@
+import { isMemoryError, MemoryError, type MemoryErrorCode, redactError, toMemoryError } from "@casemem/core";
+
+export function sqlState(error: unknown): string {
+  return String((error as { code?: unknown } | undefined)?.code);
+}
+
+const BY_STATE: Record<string, [MemoryErrorCode, string]> = {
+  "25006": ["READ_ONLY", "Postgres is read-only here. Connect to the primary."],
+  "42501": [
+    "BAD_CONFIG",
+    "The Postgres role lacks a right on the casemem tables. Grant it SELECT, INSERT, UPDATE and DELETE, and check any row-level policies.",
+  ],
+  "42P01": ["INCOMPATIBLE_STORE", 'The casemem tables are gone. Restore them, or run "casemem migrate".'],
+  "42703": ["INCOMPATIBLE_STORE", 'A casemem table lacks a column. Run "casemem doctor".'],
+  "53100": ["UNAVAILABLE", "The disk of the Postgres server is full. Free some space, then try again."],
+  "53300": ["UNAVAILABLE", "Postgres has too many connections. Lower poolSize, or put PgBouncer in front."],
+  "57014": [
+    "UNAVAILABLE",
+    "Postgres cancelled a statement that took too long. Try again, or raise timeoutMs.",
+  ],
+};
+
+/** For calls on an open store, where the driver's error may quote a row. */
+export function callError(error: unknown): MemoryError {
+  const known = BY_STATE[sqlState(error)];
+  return known ? new MemoryError(...known, { cause: redactError(error) }) : toMemoryError(error, "Postgres");
+}
+
+// Refused logins, unknown databases, missing rights, clashing or unknown objects, and malformed URLs.
+const MISCONFIGURED = /^(28...|3D000|3F000|42...|25006|ERR_INVALID_URL)$/;
+
+/** For opening, which handles no memory, so the driver's own error can be shown. */
+export function openError(error: unknown, location: string): MemoryError {
+  if (isMemoryError(error)) return error;
+  const cause = (error as { driverError?: Error }).driverError ?? (error as Error);
+  const problem = `Cannot open Postgres at ${location}: ${cause.message || sqlState(cause)}.`;
+  if (!MISCONFIGURED.test(sqlState(cause)) && !(cause instanceof URIError)) {
+    return new MemoryError("UNAVAILABLE", `${problem} Check that it is running and reachable.`, { cause });
+  }
+  const remedy =
+    sqlState(cause) === "42501"
+      ? 'Grant that right, or run "casemem migrate" as a role that has it.'
+      : "Check the address, the role and the options.";
+  return new MemoryError("BAD_CONFIG", `${problem} ${remedy}`, { cause });
+}

@@ -1,0 +1,28 @@
+import { hash } from "node:crypto";
+import type { EntityKey } from "@casemem/core";
+
+// Processes of different versions must take the same locks, so the numbers below are a stored format.
+
+/** Entities share this many locks, because a batch of 10,000 would overflow the server's lock table. */
+const ENTITY_LOCKS = 1024;
+
+function number(text: string): number {
+  return Number.parseInt(hash("sha256", text).slice(0, 7), 16);
+}
+
+export function lockMigrationsSql(schema: string): string {
+  return `SELECT pg_advisory_xact_lock(${number(`casemem ${schema}`)}, -1)`;
+}
+
+/**
+ * Serialises the mutations of each entity. Unlike a row lock, this also covers an entity whose first
+ * write is not yet committed. Taking the locks in order rules out deadlocks.
+ */
+export function lockEntitiesSql(schema: string, entities: readonly EntityKey[]): string {
+  const space = number(`casemem ${schema}`);
+  const locks = new Set(
+    entities.map(({ tenantId, entityId }) => number(`${tenantId}\0${entityId}`) % ENTITY_LOCKS),
+  );
+  const calls = [...locks].sort((a, b) => a - b).map((lock) => `pg_advisory_xact_lock(${space}, ${lock})`);
+  return `SELECT ${calls.join(", ")}`;
+}

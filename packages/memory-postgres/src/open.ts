@@ -1,0 +1,134 @@
+import { Socket } from "node:net";
+import {
+  type CaseMemoryStore,
+  createStorageStore,
+  MemoryError,
+  redactUrl,
+  type StoragePort,
+  withTimeout,
+} from "@casemem/core";
+import pg from "pg";
+import { DataSource } from "typeorm";
+import { Database } from "./database.js";
+import { diagnose } from "./diagnose.js";
+import { remove, setEmbeddings } from "./edits.js";
+import { entitySchemas } from "./entities.js";
+import { callError, openError } from "./errors.js";
+import { prepareSchema } from "./migrate.js";
+import { nativeSearch } from "./native-search.js";
+import { fetch, listEntities, listTenants, newest, page, readChanges } from "./reads.js";
+import { scrub } from "./scrub.js";
+import { type PostgresOptions, type Settings, urlParameters } from "./settings.js";
+import { write } from "./writes.js";
+
+interface Source {
+  dataSource: DataSource;
+  url: string;
+  connect(): Promise<unknown>;
+  close(): Promise<void>;
+}
+
+export async function open(options: PostgresOptions, settings: Settings): Promise<CaseMemoryStore> {
+  if ((options.url === undefined) === (options.dataSource === undefined)) {
+    throw new MemoryError("BAD_CONFIG", "Give the Postgres store either url or dataSource.");
+  }
+  const source = options.dataSource ? borrow(options.dataSource) : own(options.url as string, settings);
+  const db = new Database(source.dataSource, describe(source.url, settings.schema), settings);
+  try {
+    await withTimeout(`Postgres at ${db.location}`, settings.timeoutMs, source.connect);
+    const [encoding] = (await db.query<[string]>("SHOW server_encoding")).flat();
+    if (encoding !== "UTF8") {
+      throw new MemoryError(
+        "BAD_CONFIG",
+        `The database at ${db.location} is encoded in ${encoding}. Use one created with ENCODING 'UTF8'.`,
+      );
+    }
+    await prepareSchema(db, settings, options);
+    db.rowSecurity = (await db.query<[boolean]>(`SELECT ${db.rowSecuritySql}`))[0]?.[0] === true;
+    return createStorageStore(createPort(db, settings, source.close), options);
+  } catch (error) {
+    await source.close();
+    throw openError(error, db.location);
+  }
+}
+
+function describe(url: string, schema: string): string {
+  const [base] = redactUrl(url).split("?");
+  const host = urlParameters(url).get("host");
+  const parameters = [host ? `host=${host}` : [], schema === "casemem" ? [] : `schema=${schema}`].flat();
+  return parameters.length > 0 ? `${base}?${parameters.join("&")}` : `${base}`;
+}
+
+function borrow(dataSource: DataSource): Source {
+  const { options } = dataSource;
+  if (options?.type !== "postgres" || !dataSource.isInitialized) {
+    throw new MemoryError(
+      "BAD_CONFIG",
+      'dataSource must be a TypeORM DataSource of type "postgres". Await its initialize() first.',
+    );
+  }
+  const { url, host, port, database } = options.replication?.master ?? options;
+  return {
+    dataSource,
+    url: url ?? `postgres://${host ?? ""}${port ? `:${port}` : ""}/${database ?? ""}`,
+    connect: async () => {},
+    close: async () => {},
+  };
+}
+
+function own(url: string, { schema, poolSize, timeoutMs }: Settings): Source {
+  // Kept so that closing also ends connections to a server that has gone silent.
+  const sockets = new Set<Socket>();
+  const stream = () => {
+    const socket = new Socket().once("close", () => sockets.delete(socket));
+    sockets.add(socket);
+    return socket;
+  };
+  const dataSource = new DataSource({
+    type: "postgres",
+    driver: pg,
+    entities: entitySchemas(schema),
+    installExtensions: false,
+    applicationName: "casemem",
+    connectTimeoutMS: timeoutMs,
+    poolSize,
+    // The URL bypasses TypeORM's own parser, which misreads sockets and IPv6 addresses.
+    extra: { connectionString: url, stream, keepAlive: true },
+  });
+  return {
+    dataSource,
+    url,
+    connect: () => dataSource.initialize(),
+    async close() {
+      // The sockets are ended below, however the polite way turns out.
+      if (dataSource.isInitialized)
+        await withTimeout("Postgres", timeoutMs, () => dataSource.destroy()).catch(() => {});
+      for (const socket of sockets) socket.destroy();
+    },
+  };
+}
+
+function createPort(db: Database, { nativeLanguage }: Settings, close: () => Promise<void>): StoragePort {
+  const on =
+    <Args extends unknown[], Result>(method: (db: Database, ...args: Args) => Promise<Result>) =>
+    (...args: Args): Promise<Result> =>
+      method(db, ...args).catch((error) => Promise.reject(callError(error)));
+  return {
+    name: "postgres",
+    location: db.location,
+    durable: true,
+    write: on(write),
+    remove: on(remove),
+    setEmbeddings: on(setEmbeddings),
+    readChanges: on(readChanges),
+    fetch: on(fetch),
+    page: on(page),
+    newest: on(newest),
+    listEntities: on(listEntities),
+    listTenants: on(listTenants),
+    ...(nativeLanguage && { search: (query, now) => on(nativeSearch)(nativeLanguage, query, now) }),
+    scrub: on(scrub),
+    diagnose: on(diagnose),
+    close,
+  };
+}

@@ -1,0 +1,77 @@
+import { DEFAULT_TIMEOUT_MS, MemoryError, type StorageOptions } from "@casemem/core";
+import type { DataSource } from "typeorm";
+
+/** `schema`, `migrate`, `rowLevelSecurity`, `search` and `poolSize` can also be query parameters of `url`. */
+export interface PostgresOptions extends StorageOptions {
+  url?: string;
+  /** The application's own, initialised, in place of `url`. The store never changes or closes it. */
+  dataSource?: DataSource;
+  /** Holds the tables and their migration history. Defaults to `"casemem"`. */
+  schema?: string;
+  /** With `false`, opening runs no DDL, and a schema that is missing or behind is an error. */
+  migrate?: boolean;
+  /** Adds the migration that makes Postgres check the tenant of every row. */
+  rowLevelSecurity?: boolean;
+  /** `"native"` searches inside Postgres in place of the shared ranker. Defaults to `"shared"`. */
+  search?: "shared" | "native";
+  /** The most connections opened for `url`. Defaults to 10. */
+  poolSize?: number;
+}
+
+export interface Settings {
+  schema: string;
+  migrate: boolean;
+  rowLevelSecurity: boolean;
+  /** The text search configuration, when search is native. */
+  nativeLanguage: string | undefined;
+  poolSize: number;
+  timeoutMs: number;
+}
+
+function refuse(name: string, expected: string): never {
+  throw new MemoryError("BAD_CONFIG", `The Postgres option ${name} must be ${expected}.`);
+}
+
+export function urlParameters(url: string): URLSearchParams {
+  // Not `new URL`, which refuses the socket form postgres://user@/db?host=/run/postgresql.
+  return new URLSearchParams(/\?([^#]*)/.exec(url)?.[1]);
+}
+
+/** An option wins over the URL's parameter of the same name. */
+export function readSettings(options: PostgresOptions): Settings {
+  const { url } = options;
+  if (url !== undefined && (typeof url !== "string" || !/^postgres(ql)?:\/\//i.test(url))) {
+    refuse("url", "a string that starts with postgres:// or postgresql://");
+  }
+  const parameters = urlParameters(url ?? "");
+  const read = (name: keyof PostgresOptions, fallback: unknown): unknown =>
+    options[name] ?? parameters.get(name) ?? fallback;
+  const flag = (name: keyof PostgresOptions, fallback: boolean): boolean => {
+    const value = String(read(name, fallback));
+    return value === "true" || (value !== "false" && refuse(name, "true or false"));
+  };
+
+  // The schema and the language are written into SQL, so both are held to plain words.
+  const schema = read("schema", "casemem");
+  if (typeof schema !== "string" || !/^[A-Za-z_][\w-]{0,62}$/.test(schema)) {
+    refuse(
+      "schema",
+      "at most 63 letters, digits, underscores and hyphens, starting with a letter or underscore",
+    );
+  }
+  const language = options.language ?? "english";
+  const search = read("search", "shared");
+  if (search !== "shared" && search !== "native") refuse("search", '"shared" or "native"');
+  if (search === "native" && !/^[a-z]+$/.test(language)) refuse("language", 'a name such as "english"');
+  const poolSize = Number(read("poolSize", 10));
+  if (!Number.isInteger(poolSize) || poolSize < 1) refuse("poolSize", "a whole number from 1");
+
+  return {
+    schema,
+    migrate: flag("migrate", true),
+    rowLevelSecurity: flag("rowLevelSecurity", false),
+    nativeLanguage: search === "native" ? language : undefined,
+    poolSize,
+    timeoutMs: options.timeoutMs ?? DEFAULT_TIMEOUT_MS,
+  };
+}

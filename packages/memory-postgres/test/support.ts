@@ -1,0 +1,64 @@
+import { randomBytes } from "node:crypto";
+import pg from "pg";
+import { onTestFinished } from "vitest";
+import { postgresStore } from "../src/index.js";
+
+export const ADMIN = { tenantId: "acme", crossTenantAdmin: true };
+export const SCOPE = { tenantId: "acme", entityId: "ann", domain: "chat" };
+export const QUERY = { tenantId: "acme", entityIds: ["ann"], domain: "chat" };
+
+export const uniqueName = () => `t_${randomBytes(6).toString("hex")}`;
+
+/** Runs SQL on a connection of its own, and resolves to the last statement's rows. */
+export async function sql(url, text, values?) {
+  const client = new pg.Client(url);
+  await client.connect();
+  try {
+    return [await client.query(text, values)].flat().at(-1).rows;
+  } finally {
+    await client.end();
+  }
+}
+
+/** A connection that stays open until the test ends. */
+export async function session(url) {
+  const client = new pg.Client(url);
+  await client.connect();
+  onTestFinished(() => client.end());
+  return client;
+}
+
+/** A store that is closed when the test ends. */
+export async function open(options) {
+  const store = await postgresStore({ principal: ADMIN, ...options });
+  onTestFinished(() => store.close());
+  return store;
+}
+
+/** The URL of a new role that is no superuser and has no rights. */
+export async function newRole(url) {
+  const role = uniqueName();
+  await sql(url, `CREATE ROLE ${role} LOGIN`);
+  return { role, url: Object.assign(new URL(url), { username: role }).href };
+}
+
+export function contractFactory(url, adminUrl = url, extra = {}) {
+  return async (options) => {
+    const schema = uniqueName();
+    const reopen = (given) => postgresStore({ ...given, ...extra, url, schema });
+    return {
+      store: await reopen(options),
+      reopen,
+      async dump() {
+        const rows = await sql(
+          adminUrl,
+          `SELECT m::text FROM ${schema}.casemem_memories m UNION ALL SELECT e::text FROM ${schema}.casemem_entities e`,
+        );
+        return rows.map(({ m }) => m).join("\n");
+      },
+      cleanup: () => sql(adminUrl, `DROP SCHEMA ${schema} CASCADE`),
+    };
+  };
+}
+
+export const texts = (memories) => memories.map(({ text }) => text);
