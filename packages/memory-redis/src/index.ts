@@ -1,1 +1,27 @@
-export {};
+import {
+  type BackendDescriptor,
+  type CaseMemoryStore,
+  checkStorageOptions,
+  defineBackend,
+} from "@casemem/core";
+import { type RedisOptions, readSettings } from "./settings.js";
+
+export { fromNodeRedis, type NodeRedisClient, type WrappedClient } from "./node-redis.js";
+export type { IoredisClient, RedisOptions } from "./settings.js";
+
+/** Connects to one Redis or Valkey server, or to a cluster, by `url` or through `client`. */
+export async function redisStore(options: RedisOptions): Promise<CaseMemoryStore> {
+  checkStorageOptions(options);
+  const settings = readSettings(options);
+  const { open } = await import("./open.js");
+  return open(options, settings);
+}
+
+const backend: BackendDescriptor = defineBackend({
+  name: "redis",
+  priority: 50,
+  schemes: ["redis", "rediss", "redis+cluster", "rediss+cluster"],
+  open: (url, options) => redisStore({ ...options, url }),
+});
+
+export default backend;

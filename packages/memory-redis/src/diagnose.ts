@@ -1,0 +1,71 @@
+import type { Diagnosis, Finding } from "@casemem/core";
+import { FORMAT } from "./marker.js";
+import { info, type Send, type Server, setting } from "./server.js";
+
+export async function diagnose(server: Server): Promise<Diagnosis> {
+  const perNode = await Promise.all(
+    (await server.primaries()).map((send) => inspect(send, server.settings.minReplicas)),
+  );
+  const distinct = new Map(perNode.flat().map((finding) => [finding.problem, finding]));
+  return { schemaVersion: FORMAT, findings: [...distinct.values()] };
+}
+
+async function inspect(send: Send, minReplicas: number): Promise<Finding[]> {
+  const state = await info(send, "memory", "persistence", "replication");
+  const findings: Finding[] = [];
+  const add = (severity: Finding["severity"], problem: string, remedy: string) =>
+    findings.push({ severity, problem, remedy });
+  const appendOnly = "Set appendonly yes and appendfsync always.";
+
+  // The volatile policies evict only keys that expire, which memories' keys never do.
+  if (state.maxmemory_policy?.startsWith("allkeys")) {
+    add(
+      state.maxmemory === "0" ? "warning" : "error",
+      `maxmemory-policy is ${state.maxmemory_policy}, so eviction deletes memories when Redis is full.`,
+      "Set maxmemory-policy noeviction.",
+    );
+  }
+  if (state.aof_enabled === "1") {
+    const sync = await setting(send, "appendfsync");
+    if (sync !== undefined && sync !== "always") {
+      add(
+        "warning",
+        `appendfsync is ${sync}, so a power cut can lose the last writes and undo the last erasures.`,
+        appendOnly,
+      );
+    }
+  } else if ((await setting(send, "save")) === "") {
+    add("error", "Redis has no persistence, so a restart loses every memory.", appendOnly);
+  } else {
+    add(
+      "warning",
+      "The append-only file is off, so a crash loses the writes and undoes the erasures since the last snapshot.",
+      appendOnly,
+    );
+  }
+  if (state.rdb_last_bgsave_status === "err" || state.aof_last_write_status === "err") {
+    add("error", "Redis failed to write to its disk.", "See its log, and check its disk space.");
+  }
+
+  const replicas = Number(state.connected_slaves);
+  if (state.role !== "master") {
+    add(
+      "warning",
+      "This server is a replica, which can serve erased memories while it lags.",
+      "Connect to the primary.",
+    );
+  } else if (replicas < minReplicas) {
+    add(
+      "error",
+      `minReplicas is ${minReplicas}, but a primary has ${replicas} replicas, so erasures fail.`,
+      "Add replicas, or lower minReplicas.",
+    );
+  } else if (replicas > minReplicas) {
+    add(
+      "warning",
+      "Erasures do not wait for every replica, so a failover can undo one.",
+      `Set minReplicas to ${replicas}.`,
+    );
+  }
+  return findings;
+}

@@ -1,0 +1,53 @@
+import type { EntityKey } from "@casemem/core";
+
+/** Percent-encodes all that could mean something in a hash tag, a pattern or a key's own structure. */
+export function encodeId(id: string): string {
+  return encodeURIComponent(id).replace(
+    /[!'()*~]/g,
+    (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`,
+  );
+}
+
+const ID = String.raw`((?:[\w.-]|%[0-9A-F]{2})+)`;
+const KEY = new RegExp(String.raw`^\{${ID}(?:\}:entities|:${ID}\}:(?:memories|index))$`);
+
+/** The names of a store's keys. */
+export class Keys {
+  /** Marks the place as a casemem store, and holds its format. It names no tenant or entity. */
+  readonly marker: string;
+  readonly #start: string;
+
+  constructor(prefix: string) {
+    this.#start = `${prefix}casemem:`;
+    this.marker = `${this.#start}store`;
+  }
+
+  entity({ tenantId, entityId }: EntityKey): [memories: string, index: string] {
+    const tagged = `${this.#start}{${encodeId(tenantId)}:${encodeId(entityId)}}`;
+    return [`${tagged}:memories`, `${tagged}:index`];
+  }
+
+  directory(tenantId: string): string {
+    return `${this.#start}{${encodeId(tenantId)}}:entities`;
+  }
+
+  /** For SCAN: the keys of one tenant's entities, or every key of every tenant. */
+  pattern(tenantId?: string): string {
+    const start = this.#start.replace(/[\\*?[\]]/g, "\\$&");
+    return `${start}{${tenantId === undefined ? "" : `${encodeId(tenantId)}:`}*`;
+  }
+
+  /** Whose key this is. A directory has no `entityId`. */
+  parse(key: string): { tenantId: string; entityId?: string } | undefined {
+    const match = key.startsWith(this.#start) ? KEY.exec(key.slice(this.#start.length)) : null;
+    if (!match) return undefined;
+    return {
+      tenantId: decodeURIComponent(match[1] as string),
+      entityId: match[2] && decodeURIComponent(match[2]),
+    };
+  }
+
+  mentionedIn(text: string): boolean {
+    return text.includes(`${this.#start}{`);
+  }
+}

@@ -1,0 +1,111 @@
+import { hash } from "node:crypto";
+import { compareUtf8, type EntityKey } from "@casemem/core";
+import { mapInGroups } from "./concurrency.js";
+import { currentToken, enter, leave, members } from "./directory.js";
+import { readMarker, writeMarker } from "./marker.js";
+import { info, type Server } from "./server.js";
+
+/** Lists from the directories, and mends them from the keys after any event that can lose a member. */
+export class Listing {
+  readonly #server: Server;
+  /** By tenant: entities that a read-only store found unlisted and could not enter. */
+  readonly #unlisted = new Map<string, Set<string>>();
+  #checked: string | undefined;
+
+  constructor(server: Server) {
+    this.#server = server;
+  }
+
+  async entities(tenantId: string, request: { after?: string; limit: number }): Promise<string[]> {
+    if (request.after !== undefined) return this.#page(tenantId, request);
+    await this.#mendAfterLosses();
+    if ((await members(this.#server, tenantId, undefined, 1)).length === 0) await this.#mend(tenantId);
+    return this.#page(tenantId, request);
+  }
+
+  async tenants(): Promise<string[]> {
+    const server = this.#server;
+    const sure = new Set<string>();
+    const possible = new Set<string>();
+    for await (const keys of server.scan(server.keys.pattern())) {
+      for (const key of keys) {
+        const owner = server.keys.parse(key);
+        // Only an entity with memories has an index.
+        if (owner) (key.endsWith(":index") ? sure : possible).add(owner.tenantId);
+      }
+    }
+    for (const tenantId of possible) {
+      if (!sure.has(tenantId) && (await this.entities(tenantId, { limit: 1 })).length > 0) sure.add(tenantId);
+    }
+    return [...sure];
+  }
+
+  async #page(tenantId: string, { after, limit }: { after?: string; limit: number }): Promise<string[]> {
+    const found: string[] = [];
+    while (found.length < limit) {
+      const from = after;
+      const unlisted = [...(this.#unlisted.get(tenantId) ?? [])].filter(
+        (id) => from === undefined || compareUtf8(id, from) > 0,
+      );
+      const listed = await members(this.#server, tenantId, after, limit - found.length);
+      const ids =
+        unlisted.length === 0
+          ? listed
+          : [...new Set([...listed, ...unlisted])].sort(compareUtf8).slice(0, listed.length || limit);
+      if (ids.length === 0) break;
+      const alive = await mapInGroups(ids, (entityId) => this.#hasMemories({ tenantId, entityId }));
+      found.push(...ids.filter((_id, i) => alive[i]));
+      after = ids.at(-1);
+    }
+    return found.slice(0, limit);
+  }
+
+  async #hasMemories(entity: EntityKey): Promise<boolean> {
+    const [memories, index] = this.#server.keys.entity(entity);
+    return (
+      (await this.#server.command("EXISTS", index)) === 1 ||
+      (await this.#server.command("HEXISTS", memories, "stamp")) === 1
+    );
+  }
+
+  /** A restart, a failover or an eviction changes this fingerprint, and each can lose part of a directory. */
+  async #mendAfterLosses(): Promise<void> {
+    const server = this.#server;
+    const nodes = await Promise.all(
+      (await server.primaries()).map((send) => info(send, "server", "stats", "replication")),
+    );
+    const states = nodes.map((node) => `${node.run_id} ${node.master_replid} ${node.evicted_keys}`);
+    const fingerprint = hash("sha256", states.sort().join(), "base64url");
+    if (fingerprint === this.#checked) return;
+    if (fingerprint !== (await readMarker(server)).checked) {
+      await this.#mend();
+      if (!server.settings.readOnly) await writeMarker(server, fingerprint);
+    }
+    this.#checked = fingerprint;
+  }
+
+  async #mend(tenantId?: string): Promise<void> {
+    const server = this.#server;
+    for await (const keys of server.scan(server.keys.pattern(tenantId))) {
+      await mapInGroups(keys, async (key) => {
+        const owner = server.keys.parse(key);
+        if (owner?.entityId !== undefined) await this.#ensureListed(owner as EntityKey);
+      });
+    }
+  }
+
+  async #ensureListed(entity: EntityKey): Promise<void> {
+    const server = this.#server;
+    const { tenantId, entityId } = entity;
+    const token = await currentToken(server, entity);
+    if (token === undefined) return;
+    if ((await server.command("ZSCORE", server.keys.directory(tenantId), `${entityId}\0${token}`)) !== null)
+      return;
+    if (server.settings.readOnly) {
+      this.#unlisted.set(tenantId, (this.#unlisted.get(tenantId) ?? new Set<string>()).add(entityId));
+      return;
+    }
+    await enter(server, entity, token);
+    if ((await currentToken(server, entity)) !== token) await leave(server, entity, [token]);
+  }
+}

@@ -1,0 +1,89 @@
+import { MemoryError, redactUrl } from "@casemem/core";
+import type { Connection, Endpoint, Session } from "./connection.js";
+
+/** The part of a client from node-redis's `createClient` that the store uses. */
+export interface NodeRedisClient {
+  readonly isReady: boolean;
+  readonly options?: { url?: string; socket?: object; database?: number };
+  sendCommand(
+    command: string[],
+    options?: { abortSignal?: AbortSignal; typeMapping?: object },
+  ): Promise<unknown>;
+  on(event: "reconnecting" | "end", listener: () => void): unknown;
+  off(event: "reconnecting" | "end", listener: () => void): unknown;
+}
+
+/** What `fromNodeRedis` returns. */
+export interface WrappedClient {
+  readonly nodeRedis: NodeRedisClient;
+}
+
+/** Lets `redisStore` use a connected node-redis client of one server. */
+export function fromNodeRedis(client: NodeRedisClient): WrappedClient {
+  return { nodeRedis: client };
+}
+
+export function nodeRedisEndpoint(client: NodeRedisClient): Endpoint {
+  if (typeof client?.sendCommand !== "function" || "masters" in client || "getSentinelNode" in client) {
+    throw new MemoryError(
+      "BAD_CONFIG",
+      "fromNodeRedis takes a client from createClient(). For a cluster, use a redis+cluster:// URL.",
+    );
+  }
+  const { host = "localhost", port = 6379 } = (client.options?.socket ?? {}) as {
+    host?: string;
+    port?: number;
+  };
+  return {
+    location: redactUrl(client.options?.url ?? `redis://${host}:${port}/${client.options?.database ?? 0}`),
+    keyPrefix: (client.options as { keyPrefix?: string } | undefined)?.keyPrefix ?? "",
+    cluster: false,
+    seeds: [{ host, port }],
+    connect: () => connect(client),
+  };
+}
+
+function connect(client: NodeRedisClient): Connection {
+  let current: Session | undefined;
+  const drop = () => current?.drop();
+  client.on("reconnecting", drop);
+  client.on("end", drop);
+
+  function start(): Session {
+    // Aborting takes commands out of the client's queue, where they would wait for its next socket.
+    const unsent = new Set<AbortController>();
+    const session: Session = {
+      async send(command) {
+        if (current !== session || !client.isReady) {
+          throw new MemoryError(
+            "UNAVAILABLE",
+            "The node-redis client is not connected. Await its connect(), or try again.",
+          );
+        }
+        const controller = new AbortController();
+        unsent.add(controller);
+        try {
+          return await client.sendCommand(command, { abortSignal: controller.signal, typeMapping: {} });
+        } finally {
+          unsent.delete(controller);
+        }
+      },
+      drop() {
+        if (current === session) current = undefined;
+        for (const controller of unsent) controller.abort();
+      },
+    };
+    return session;
+  }
+
+  return {
+    async session() {
+      current ??= start();
+      return current;
+    },
+    close() {
+      client.off("reconnecting", drop);
+      client.off("end", drop);
+    },
+  };
+}

@@ -1,0 +1,80 @@
+import { type CaseMemoryStore, createStorageStore, MemoryError, type StoragePort } from "@casemem/core";
+import type { Endpoint } from "./connection.js";
+import { diagnose } from "./diagnose.js";
+import { callError, openError } from "./errors.js";
+import { clientEndpoint, urlEndpoint } from "./ioredis.js";
+import { Listing } from "./listing.js";
+import { checkMarker } from "./marker.js";
+import { nodeRedisEndpoint } from "./node-redis.js";
+import { fetch, newest, page, readChanges } from "./reads.js";
+import { scrub } from "./scrub.js";
+import { info, Server } from "./server.js";
+import type { IoredisClient, RedisOptions, Settings } from "./settings.js";
+import { remove, removeTenant, setEmbeddings, write } from "./writes.js";
+
+export async function open(options: RedisOptions, settings: Settings): Promise<CaseMemoryStore> {
+  const endpoint = toEndpoint(options, settings);
+  const prefix = endpoint.keyPrefix + settings.keyPrefix;
+  const location =
+    prefix === "" ? endpoint.location : `${endpoint.location}?keyPrefix=${encodeURIComponent(prefix)}`;
+  const server = new Server(endpoint, settings);
+  try {
+    if (!server.cluster) await checkServer(server, location);
+    await checkMarker(server, location, options.create !== false && !settings.readOnly);
+    return createStorageStore(createPort(server, location), options);
+  } catch (error) {
+    server.close();
+    throw openError(error, location);
+  }
+}
+
+function toEndpoint({ client }: RedisOptions, { url, timeoutMs }: Settings): Endpoint {
+  if (url) return urlEndpoint(url, timeoutMs);
+  if (typeof client === "object" && client !== null && "nodeRedis" in client)
+    return nodeRedisEndpoint(client.nodeRedis);
+  return clientEndpoint(client as IoredisClient, timeoutMs);
+}
+
+async function checkServer(server: Server, location: string): Promise<void> {
+  for (const send of await server.primaries()) {
+    const state = await info(send);
+    if (Number.parseInt(state.redis_version ?? "", 10) < 7) {
+      throw new MemoryError(
+        "BAD_CONFIG",
+        `The server at ${location} is Redis ${state.redis_version}. Use Redis 7 or later, or Valkey.`,
+      );
+    }
+    if (state.cluster_enabled === "1") {
+      throw new MemoryError(
+        "BAD_CONFIG",
+        `The server at ${location} is part of a cluster. Use a redis+cluster:// URL or an ioredis Cluster.`,
+      );
+    }
+  }
+}
+
+function createPort(server: Server, location: string): StoragePort {
+  const listing = new Listing(server);
+  const on =
+    <Args extends unknown[], Result>(method: (server: Server, ...args: Args) => Promise<Result>) =>
+    (...args: Args): Promise<Result> =>
+      method(server, ...args).catch((error) => Promise.reject(callError(error)));
+  return {
+    name: "redis",
+    location,
+    durable: true,
+    write: on(write),
+    remove: on(remove),
+    removeTenant: on(removeTenant),
+    setEmbeddings: on(setEmbeddings),
+    readChanges: on(readChanges),
+    fetch: on(fetch),
+    page: on(page),
+    newest: on(newest),
+    listEntities: (tenantId, request) => on(() => listing.entities(tenantId, request))(),
+    listTenants: on(() => listing.tenants()),
+    scrub: on(scrub),
+    diagnose: on(diagnose),
+    close: async () => server.close(),
+  };
+}

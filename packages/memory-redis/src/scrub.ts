@@ -1,0 +1,81 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ScrubReport } from "@casemem/core";
+import { info, isForbidden, type Send, type Server, setting } from "./server.js";
+
+const ABOUT = {
+  locks: "None. Each primary forks to rewrite its files, which can take as much memory again as its data.",
+  beyondReach: [
+    "replicas' files",
+    "backups",
+    "freed memory and swap",
+    "blocks that the file system has freed",
+  ],
+};
+const FORBIDDEN =
+  "The Redis user may not run BGREWRITEAOF, BGSAVE or SLOWLOG. Scrub as a user who may, or use the provider's tools.";
+
+/** Rewrites each primary's append-only file and snapshot: neither command cleans the other's file. */
+export async function scrub(server: Server): Promise<ScrubReport> {
+  const reasons = new Set<string>();
+  for (const send of await server.primaries()) {
+    const reason = await scrubNode(server, send).catch((error) =>
+      isForbidden(error) ? FORBIDDEN : Promise.reject(error),
+    );
+    if (reason) reasons.add(reason);
+  }
+  return reasons.size > 0
+    ? { status: "blocked", reason: [...reasons].join(" "), ...ABOUT }
+    : { status: "done", ...ABOUT };
+}
+
+async function scrubNode(server: Server, send: Send): Promise<string | undefined> {
+  const state = await idle(send);
+  const appendOnly = state.aof_enabled === "1";
+  if (appendOnly && (await rewrite(send, "BGREWRITEAOF")).aof_last_bgrewrite_status !== "ok") {
+    return "Redis could not rewrite its append-only file. See its log, and check its disk space.";
+  }
+  // A snapshot on a server that keeps none would put memories on disk, and bring them back at a restart.
+  const mayHaveSnapshot =
+    appendOnly ||
+    state.rdb_saves !== "0" ||
+    state.rdb_last_load_keys_loaded !== "0" ||
+    Boolean(await setting(send, "save"));
+  if (mayHaveSnapshot && (await rewrite(send, "BGSAVE")).rdb_last_bgsave_status !== "ok") {
+    return "Redis could not write a snapshot. See its log, and check its disk space.";
+  }
+  // The slow log keeps the start of each argument, and can only be emptied as a whole.
+  const entries = await send<[id: number, time: number, duration: number, command: string[]][]>(
+    "SLOWLOG",
+    "GET",
+    "-1",
+  );
+  if (entries.some(([, , , command]) => command.some((part) => server.keys.mentionedIn(part))))
+    await send("SLOWLOG", "RESET");
+  return undefined;
+}
+
+/** A rewrite that was already running holds the erased data, so each one starts from an idle server. */
+async function rewrite(send: Send, command: string): ReturnType<typeof info> {
+  for (;;) {
+    try {
+      await send(command);
+      return await idle(send);
+    } catch (error) {
+      if (!/in progress|child process is active/i.test((error as Error).message)) throw error;
+      await idle(send);
+    }
+  }
+}
+
+async function idle(send: Send): ReturnType<typeof info> {
+  for (;;) {
+    const state = await info(send, "persistence");
+    if (
+      ![state.rdb_bgsave_in_progress, state.aof_rewrite_in_progress, state.aof_rewrite_scheduled].includes(
+        "1",
+      )
+    )
+      return state;
+    await sleep(50);
+  }
+}

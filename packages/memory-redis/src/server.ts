@@ -1,0 +1,216 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { MemoryError, withTimeout } from "@casemem/core";
+import type { Connection, Endpoint, Session } from "./connection.js";
+import { replyCode } from "./errors.js";
+import { Keys } from "./keys.js";
+import type { Script } from "./scripts.js";
+import type { Settings } from "./settings.js";
+import { Topology } from "./topology.js";
+
+/** Sends a command to one node. */
+export type Send = <Reply>(...command: string[]) => Promise<Reply>;
+
+interface Attempt {
+  session: Session;
+  send(command: string[]): Promise<unknown>;
+  /** When the caller stops waiting, by `performance.now()`. */
+  deadline: number;
+}
+
+/** Replies which promise that the command did not run, so that sending it again is safe. */
+const NOT_NOW = ["TRYAGAIN", "CLUSTERDOWN", "LOADING", "MASTERDOWN", "BUSY"];
+const RETRY_MS = 20;
+const CLOCK_TRUSTED_MS = 60_000;
+
+/** A server or a cluster: routes commands, bounds them in time, and repeats only what was refused. */
+export class Server {
+  readonly keys: Keys;
+  readonly cluster: boolean;
+  readonly settings: Settings;
+  readonly #topology: Topology;
+  readonly #clocks = new WeakMap<Session, { offset: number; readAt: number }>();
+
+  constructor(endpoint: Endpoint, settings: Settings) {
+    this.keys = new Keys(endpoint.keyPrefix + settings.keyPrefix);
+    this.cluster = endpoint.cluster;
+    this.settings = settings;
+    this.#topology = new Topology(endpoint, settings.timeoutMs);
+  }
+
+  command<Reply>(name: string, key: string, ...args: string[]): Promise<Reply> {
+    return this.#route(key, ({ send }) => send([name, key, ...args])) as Promise<Reply>;
+  }
+
+  read<Reply>(script: Script, keys: string[], args: string[]): Promise<Reply> {
+    return this.#route(keys[0] as string, (attempt) =>
+      evaluate(attempt, script, keys, args),
+    ) as Promise<Reply>;
+  }
+
+  /**
+   * Runs a script whose first argument is the time, on the server's clock, at which this call gives up.
+   * Past it the script refuses, so a write held up in the network cannot land after a later erasure.
+   */
+  async mutate<Reply>(script: Script, keys: string[], args: string[], replicas = 0): Promise<Reply> {
+    const { session, reply } = await this.#route(keys[0] as string, async (attempt) => {
+      const deadline = Math.floor(attempt.deadline + (await this.#clockOffset(attempt.session)));
+      return {
+        session: attempt.session,
+        reply: await evaluate(attempt, script, keys, [`${deadline}`, ...args]),
+      };
+    });
+    if (replicas > 0) {
+      await this.#awaitReplicas(replicas, (waitMs) =>
+        this.#sender(session)("WAIT", `${replicas}`, `${waitMs}`),
+      );
+    }
+    return reply as Reply;
+  }
+
+  /** Waits until `minReplicas` replicas of every primary have all that it has done so far. */
+  async confirmReplicas(): Promise<void> {
+    if (this.settings.minReplicas === 0) return;
+    for (const send of await this.primaries()) {
+      // WAIT covers only this socket's changes, so compare offsets, which replicas report every second.
+      const target = Number((await info(send, "replication")).master_repl_offset);
+      await this.#awaitReplicas(this.settings.minReplicas, async (waitMs) => {
+        await sleep(waitMs);
+        const replicas = (await send<string>("INFO", "replication")).matchAll(/state=online,offset=(\d+)/g);
+        return [...replicas].filter(([, offset]) => Number(offset) >= target).length;
+      });
+    }
+  }
+
+  /** A way to send to each primary. Each stays on one socket, since a SCAN cursor means nothing elsewhere. */
+  async primaries(): Promise<Send[]> {
+    const sessions = await withTimeout("Redis", this.settings.timeoutMs, async () =>
+      Promise.all((await this.#topology.primaries()).map((connection) => connection.session())),
+    );
+    return sessions.map((session) => this.#sender(session));
+  }
+
+  /** The keys that match, a batch at a time, from every primary. A key may come more than once. */
+  async *scan(pattern: string): AsyncGenerator<string[]> {
+    for (const send of await this.primaries()) {
+      let cursor = "0";
+      do {
+        const [next, keys] = await send<[string, string[]]>(
+          "SCAN",
+          cursor,
+          "MATCH",
+          pattern,
+          "COUNT",
+          "1000",
+        );
+        cursor = next;
+        if (keys.length > 0) yield keys;
+      } while (cursor !== "0");
+    }
+  }
+
+  close(): void {
+    this.#topology.close();
+  }
+
+  #sender(session: Session): Send {
+    return <Reply>(...command: string[]) =>
+      withTimeout("Redis", this.settings.timeoutMs, (signal) => {
+        signal.onabort = session.drop;
+        return session.send(command) as Promise<Reply>;
+      });
+  }
+
+  #route<T>(key: string, work: (attempt: Attempt) => Promise<T>): Promise<T> {
+    const deadline = performance.now() + this.settings.timeoutMs;
+    return withTimeout("Redis", this.settings.timeoutMs, async (signal) => {
+      let redirect: { to: Connection; asking: boolean } | undefined;
+      for (let tries = 0; ; tries++) {
+        const connection = redirect?.to ?? (await this.#topology.owner(key));
+        const asking = redirect?.asking;
+        redirect = undefined;
+        let session: Session | undefined;
+        try {
+          session = await connection.session();
+          signal.throwIfAborted();
+          signal.onabort = session.drop;
+          return await work({ session, deadline, send: asking ? askingSender(session) : session.send });
+        } catch (error) {
+          signal.onabort = null;
+          const code = replyCode(error) ?? "";
+          if (code === "" || code === "MOVED" || code === "CLUSTERDOWN") this.#topology.forget();
+          if (code === "READONLY") session?.drop();
+          if (this.cluster && (code === "MOVED" || code === "ASK")) {
+            const to = this.#topology.redirected(
+              connection,
+              (error as Error).message.split(" ")[2] as string,
+            );
+            redirect = { to, asking: code === "ASK" };
+          } else if (code === "LATE" && session) this.#clocks.delete(session);
+          else if (!NOT_NOW.includes(code)) throw error;
+          if (tries > 0 || !redirect) await sleep(RETRY_MS, undefined, { signal });
+        }
+      }
+    });
+  }
+
+  /** Errs low, since the reply left the server before it is read here. */
+  async #clockOffset(session: Session): Promise<number> {
+    const known = this.#clocks.get(session);
+    if (known && performance.now() - known.readAt < CLOCK_TRUSTED_MS) return known.offset;
+    const [seconds, microseconds] = (await session.send(["TIME"])) as [string, string];
+    const readAt = performance.now();
+    const offset = Number(seconds) * 1000 + Number(microseconds) / 1000 - readAt;
+    this.#clocks.set(session, { offset, readAt });
+    return offset;
+  }
+
+  async #awaitReplicas(replicas: number, countWithin: (waitMs: number) => Promise<number>): Promise<void> {
+    let reached = 0;
+    // WAIT holds up every other call on the socket, so it starts short.
+    for (let waitMs = 25; waitMs === 25 || waitMs <= this.settings.timeoutMs / 2; waitMs *= 2) {
+      reached = await countWithin(waitMs);
+      if (reached >= replicas) return;
+    }
+    throw new MemoryError(
+      "UNAVAILABLE",
+      `The change reached ${reached} of the ${replicas} Redis replicas that minReplicas asks for, so a failover could undo it. Repeat the call when they are back.`,
+    );
+  }
+}
+
+function askingSender(session: Session): Attempt["send"] {
+  return async (command) => (await Promise.all([session.send(["ASKING"]), session.send(command)]))[1];
+}
+
+async function evaluate({ send }: Attempt, script: Script, keys: string[], args: string[]): Promise<unknown> {
+  const rest = [`${keys.length}`].concat(keys, args);
+  try {
+    return await send(["EVALSHA", script.sha].concat(rest));
+  } catch (error) {
+    if (replyCode(error) !== "NOSCRIPT") throw error;
+    return send(["EVAL", script.source].concat(rest));
+  }
+}
+
+/** The fields of an INFO reply. */
+export async function info(send: Send, ...sections: string[]): Promise<Record<string, string | undefined>> {
+  const text = await send<string>("INFO", ...sections);
+  return Object.fromEntries(
+    [...`${text}`.matchAll(/^(\w+):(.*?)\r?$/gm)].map(([, name, value]) => [name, value]),
+  );
+}
+
+/** A setting's value, or `undefined` where CONFIG is forbidden, as on most managed services. */
+export async function setting(send: Send, name: string): Promise<string | undefined> {
+  try {
+    const reply = await send<string[] | Record<string, string>>("CONFIG", "GET", name);
+    return Array.isArray(reply) ? reply[1] : reply[name];
+  } catch (error) {
+    if (isForbidden(error)) return undefined;
+    throw error;
+  }
+}
+
+export function isForbidden(error: unknown): boolean {
+  return /^(NOPERM|ERR unknown (sub)?command)/i.test((error as Error).message);
+}
