@@ -45,6 +45,8 @@ export interface StoreBackend {
   /** Where the data lives, without any password. */
   readonly location: string;
   readonly capabilities: readonly Capability[];
+  /** Declares that `write` keeps the ids it is given and is atomic per entity. Waiting calls then share one. */
+  readonly atomicWrites?: boolean;
   /** Slow work before a write, such as embedding. Erasures do not wait for it: they drop what it holds. */
   prepare?(writes: MemoryWrite[]): Promise<void>;
   /** Resolves to an id per write. No two writes of a call share an identity. */

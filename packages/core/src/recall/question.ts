@@ -3,6 +3,7 @@ import { FILLER_WORDS } from "./text/english.js";
 import { adjacentPairs, foldWord, splitCharacters, splitScripts, splitWords } from "./text/words.js";
 
 const FILLER_WEIGHT = 0.6;
+const JOINED_WEIGHT = 0.3;
 const CAPITALS = /^\p{Lu}+$/u;
 const LOWER_CASE = /\p{Ll}/u;
 const HAN = /^\p{sc=Han}$/u;
@@ -19,15 +20,22 @@ export interface QuestionTerm {
 
 let segmenter: Intl.Segmenter | undefined;
 
-/** The words of one character inside a run, which no pair would find. */
-function singleCharacterWords(run: string): string[] {
-  if (SYLLABLE_AND_PARTICLE.test(run)) return [run.charAt(0)];
+/**
+ * The words of one character inside a run, which no pair would find, each with its weight.
+ * Where the run is a sentence the segmenter may have joined two such words, so every Han character counts a little.
+ */
+function singleCharacterWords(run: string): [string, number][] {
+  if (SYLLABLE_AND_PARTICLE.test(run)) return [[run.charAt(0), 1]];
   segmenter ??= new Intl.Segmenter("zh", { granularity: "word" });
-  const words: string[] = [];
+  const segments: string[] = [];
   for (const piece of run.match(SEGMENT_PIECE) ?? []) {
-    for (const { segment } of segmenter.segment(piece)) if (HAN.test(segment)) words.push(segment);
+    for (const { segment } of segmenter.segment(piece)) segments.push(segment);
   }
-  return words;
+  const alone = new Set(segments);
+  const characters = segments.length > 2 ? [...run] : segments;
+  return characters
+    .filter((text) => HAN.test(text))
+    .map((text) => [text, alone.has(text) ? 1 : JOINED_WEIGHT]);
 }
 
 /** "IT" in "IT budget", or "D" in "vitamin D", but not the capital that starts a sentence or the pronoun "I". */
@@ -44,9 +52,9 @@ export function questionTerms(
   const searched = new Map<string, QuestionTerm>();
   const setAside = new Map<string, QuestionTerm>();
   const shouted = !LOWER_CASE.test(question);
-  const add = (word: string, term: string, wanted: boolean): void => {
+  const add = (word: string, term: string, wanted: boolean, share = 1): void => {
     const terms = wanted || keepFunctionWords || !isFunctionTerm(term) ? searched : setAside;
-    const weight = analyzer.isEnglish && FILLER_WORDS.has(word) ? FILLER_WEIGHT : 1;
+    const weight = analyzer.isEnglish && FILLER_WORDS.has(word) ? FILLER_WEIGHT : share;
     if (!terms.has(term)) terms.set(term, { term, word, weight });
   };
   for (const [position, written] of splitWords(question).entries()) {
@@ -57,7 +65,7 @@ export function questionTerms(
         continue;
       }
       for (const pair of adjacentPairs(characters)) add(pair, pair, true);
-      for (const word of singleCharacterWords(text)) add(word, analyzer.term(word), false);
+      for (const [word, share] of singleCharacterWords(text)) add(word, analyzer.term(word), false, share);
     }
   }
   return [...(searched.size > 0 ? searched : setAside).values()];

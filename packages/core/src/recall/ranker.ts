@@ -7,7 +7,7 @@ import { questionTerms } from "./question.js";
 import { type Choice, selectBest } from "./select.js";
 import { caseTopic } from "./signals/case-topic.js";
 import { date } from "./signals/date.js";
-import { answerKind, asking } from "./signals/form.js";
+import { answerKind, stance } from "./signals/form.js";
 import { novelty } from "./signals/novelty.js";
 import { admitSimilar } from "./signals/similarity.js";
 import { speaker } from "./signals/speaker.js";
@@ -33,7 +33,7 @@ export interface RankRequest {
 
 /** Signals that add come before those that multiply. */
 const ADDING: Signal[] = [neighbours, caseTopic, date];
-const MULTIPLYING: Signal[] = [speaker, asking, answerKind, novelty];
+const MULTIPLYING: Signal[] = [speaker, stance, answerKind, novelty];
 
 /** Scores the board again a signal at a time, and notes what each does to the chosen memories. */
 function explain(board: Board, signals: Signal[], choices: Choice[]): Explanation[] {

@@ -1,16 +1,25 @@
-const SECRET_PARAMETER = /([?&][^?=&#]*(?:pass|pwd|secret|token|key(?!prefix))[^?=&#]*=)[^&]*/gi;
+const SECRET_PARAMETER = /[?&][^?=&#]{0,32}(?:pass|pwd|secret|token|key(?!prefix))[^?=&#]{0,32}=([^&]*)/dgi;
 
-/** Hides the credentials in a URL, also in one too malformed to parse. */
-export function redactUrl(url: string): string {
-  const masked = url.replace(SECRET_PARAMETER, "$1***");
-  const authority = masked.indexOf("://") + 3;
+/** Where the credentials before the host lie. */
+function userSecret(url: string): [number, number] | undefined {
+  const authority = url.indexOf("://") + 3;
   // The last "@", because an unescaped password may hold "@", "/" or "?".
-  const at = masked.lastIndexOf("@");
-  if (authority < 3 || at < authority || masked[authority] === "/") return masked;
-  const colon = masked.indexOf(":", authority);
-  if (colon !== -1 && colon < at) return `${masked.slice(0, colon)}:***${masked.slice(at)}`;
+  const at = url.lastIndexOf("@");
+  if (authority < 3 || at < authority || url[authority] === "/") return undefined;
+  const colon = url.indexOf(":", authority);
+  if (colon !== -1 && colon < at) return [colon + 1, at];
   // Over HTTP, a lone user name is usually a key.
-  return /https?:\/\/$/.test(masked.slice(0, authority))
-    ? `${masked.slice(0, authority)}***${masked.slice(at)}`
-    : masked;
+  return /https?:\/\/$/i.test(url.slice(0, authority)) ? [authority, at] : undefined;
+}
+
+/** Hides the credentials in a URL. Where one is too malformed to tell them apart, it hides more. */
+export function redactUrl(url: string): string {
+  const spans = [userSecret(url), ...[...url.matchAll(SECRET_PARAMETER)].map((match) => match.indices?.[1])];
+  let redacted = "";
+  let shownFrom = 0;
+  for (const [start, end] of spans.filter((span) => span !== undefined).sort((a, b) => a[0] - b[0])) {
+    if (start > shownFrom) redacted += `${url.slice(shownFrom, start)}***`;
+    shownFrom = Math.max(shownFrom, end);
+  }
+  return redacted + url.slice(shownFrom);
 }

@@ -190,6 +190,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
     name: port.name,
     location: port.location,
     capabilities,
+    atomicWrites: true,
     prepare: embedder && ((writes) => embedder.complete(writes)),
     write,
     query,

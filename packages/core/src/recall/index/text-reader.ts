@@ -1,14 +1,22 @@
 import { type Analyzer, isFunctionTerm } from "../text/analyzer.js";
-import { TIME_WORDS } from "../text/english.js";
-import { startsWithLabel, TELLS_TIME, traitsOf } from "../text/traits.js";
+import {
+  ADDRESSES,
+  OTHER_WORD,
+  PAST_WORD,
+  REPORTS,
+  ROLE_BITS,
+  rolesOf,
+  SELF_WORD,
+  SUBJECT_WORD,
+  startsWithLabel,
+  TELLS_TIME,
+  TIME_WORD,
+  traitsOf,
+} from "../text/traits.js";
 import { splitWords } from "../text/words.js";
 import { NONE, withRoom } from "./arrays.js";
 import type { Postings } from "./postings.js";
 
-// A word's code is its term's id above these bits.
-const CONTENT = 1;
-const TIME_WORD = 2;
-const CODE_BITS = 2;
 const MAX_REMEMBERED_WORDS = 50_000;
 
 /** Adds texts to the postings. It remembers how it read each word, so it must not outlive a removal. */
@@ -35,34 +43,42 @@ export class TextReader {
   read(text: string, slot: number): void {
     this.entryCount = 0;
     this.length = 0;
-    this.traits = traitsOf(text);
+    let traits = traitsOf(text);
+    let before = 0;
+    let selfOverOther = 0;
     for (const word of splitWords(text)) {
-      const codes = this.#codes.get(word) ?? this.#learn(word);
-      if (typeof codes === "number") this.#add(codes, slot);
-      else for (const code of codes) this.#add(code, slot);
+      const code = this.#codes.get(word) ?? this.#learn(word);
+      if (typeof code !== "number") {
+        for (const part of code) this.#add(part >> ROLE_BITS, slot);
+        continue;
+      }
+      this.#add(code >> ROLE_BITS, slot);
+      if (code & TIME_WORD) traits |= TELLS_TIME;
+      if (code & PAST_WORD && before & SUBJECT_WORD) traits |= REPORTS;
+      if (code & (SELF_WORD | OTHER_WORD)) selfOverOther += code & SELF_WORD ? 1 : -1;
+      before = code;
     }
+    this.traits = selfOverOther < 0 ? traits | ADDRESSES : traits;
     this.label = this.entryCount > 0 && startsWithLabel(text) ? this.entries[0]! >> 1 : NONE;
   }
 
-  #add(code: number, slot: number): void {
-    const termId = code >> CODE_BITS;
-    this.length += code & CONTENT;
-    if (code & TIME_WORD) this.traits |= TELLS_TIME;
-    if (!this.#postings.add(termId, slot)) return;
+  #add(entry: number, slot: number): void {
+    this.length += entry & 1;
+    if (!this.#postings.add(entry >> 1, slot)) return;
     if (this.entryCount === this.entries.length) this.entries = withRoom(this.entries, this.entryCount + 1);
-    this.entries[this.entryCount++] = (termId << 1) | (code & CONTENT);
+    this.entries[this.entryCount++] = entry;
   }
 
+  /** A word's code is its term's entry above its roles. */
   #learn(word: string): number | number[] {
-    const time = TIME_WORDS.has(word.toLowerCase()) ? TIME_WORD : 0;
-    const all = this.#analyzer
-      .termsOf(word)
-      .map(
-        (term) => (this.#postings.intern(term) << CODE_BITS) | time | (isFunctionTerm(term) ? 0 : CONTENT),
-      );
-    const codes = all.length === 1 ? all[0]! : all;
+    const roles = this.#analyzer.isEnglish ? rolesOf(word) : 0;
+    const all = this.#analyzer.termsOf(word).map((term) => {
+      const entry = (this.#postings.intern(term) << 1) | (isFunctionTerm(term) ? 0 : 1);
+      return (entry << ROLE_BITS) | roles;
+    });
+    const code = all.length === 1 ? all[0]! : all;
     if (this.#codes.size === MAX_REMEMBERED_WORDS) this.#codes.clear();
-    this.#codes.set(word, codes);
-    return codes;
+    this.#codes.set(word, code);
+    return code;
   }
 }

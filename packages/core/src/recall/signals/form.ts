@@ -1,8 +1,18 @@
 import type { Board, Signal } from "../board.js";
-import { ASKS, ENDS_ASKING, HOLDS_NAME, TELLS_TIME, TRAIT_COMBINATIONS } from "../text/traits.js";
+import {
+  ADDRESSES,
+  ASKS,
+  ENDS_ASKING,
+  HOLDS_NAME,
+  REPORTS,
+  TELLS_TIME,
+  TRAIT_COMBINATIONS,
+} from "../text/traits.js";
 
 const ASKING = 0.88;
 const ENDING_ASKING = 0.85;
+const REPORTING = 1.1;
+const ADDRESSING = 0.92;
 const TIME_FOR_WHEN = 1.5;
 const NAME_FOR_WHO = 1.4;
 
@@ -20,11 +30,17 @@ function scaleByTraits({ sheets }: Board, factorOf: (traits: number) => number):
   }
 }
 
-/** A memory that asks shares its words with the question, and seldom holds the answer. */
-export const asking: Signal = {
-  name: "asking",
+/**
+ * Favours a memory that reports ("I moved") over one that asks or speaks of the listener.
+ * Those share their words with the question, and seldom hold the answer.
+ */
+export const stance: Signal = {
+  name: "stance",
   apply: (board) =>
-    scaleByTraits(board, (traits) => (traits & ENDS_ASKING ? ENDING_ASKING : traits & ASKS ? ASKING : 1)),
+    scaleByTraits(board, (traits) => {
+      const asking = traits & ENDS_ASKING ? ENDING_ASKING : traits & ASKS ? ASKING : 1;
+      return asking * (traits & REPORTS ? REPORTING : 1) * (traits & ADDRESSES ? ADDRESSING : 1);
+    }),
 };
 
 /** "When" is answered by a memory with a time in it, and "who" or "where" by one with a name. */

@@ -45,6 +45,16 @@ function withEndings(stem: Language["stem"], endings: Record<string, string>): L
   };
 }
 
+/** The library's Spanish and Hungarian lists run to nouns and verbs ("trabajo", "cuenta"). Only their shortest words are safe. */
+function shortOnly(listed: string[], longer: string): string[] {
+  return [...listed.filter((word) => word.length <= 3), ...longer.split(" ")];
+}
+
+const SPANISH_LONGER =
+  "para pero como cual cuales cuando donde quien quienes porque desde hasta entre sobre este esta esto estos estas esos esas unos unas ella ellos ellas usted estan tiene";
+const HUNGARIAN_LONGER =
+  "hogy vagy volt mint mert amely amit akkor mikor miert melyik milyen hogyan csak pedig";
+
 const DEFINITIONS: Record<string, Language> = {
   danish: { stem: danish, functionWords: danishWords },
   dutch: { stem: dutch, functionWords: dutchWords },
@@ -58,7 +68,7 @@ const DEFINITIONS: Record<string, Language> = {
     functionWords: frenchWords,
   },
   german: { stem: german, functionWords: germanWords },
-  hungarian: { stem: hungarian, functionWords: hungarianWords },
+  hungarian: { stem: hungarian, functionWords: shortOnly(hungarianWords, HUNGARIAN_LONGER) },
   italian: { stem: italian, functionWords: italianWords },
   norwegian: { stem: norwegian, functionWords: norwegianWords },
   portuguese: {
@@ -67,7 +77,10 @@ const DEFINITIONS: Record<string, Language> = {
   },
   romanian: { stem: romanian, functionWords: romanianWords },
   russian: { stem: russian, functionWords: russianWords },
-  spanish: { stem: withEndings(spanish, { acion: "ación", ucion: "ución" }), functionWords: spanishWords },
+  spanish: {
+    stem: withEndings(spanish, { acion: "ación", ucion: "ución" }),
+    functionWords: shortOnly(spanishWords, SPANISH_LONGER),
+  },
   swedish: { stem: swedish, functionWords: swedishWords },
   turkish: { stem: turkish, functionWords: turkishWords },
 };

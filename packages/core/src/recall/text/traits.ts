@@ -1,16 +1,50 @@
+import { IRREGULAR_FORMS, TIME_WORDS } from "./english.js";
+
 /** Bits for what a text is like, apart from its terms. */
 export const ASKS = 1;
 export const ENDS_ASKING = 2;
 export const TELLS_TIME = 4;
 export const HOLDS_NAME = 8;
-export const TRAIT_COMBINATIONS = 16;
+/** Has "I" or "we" before a verb in the past. */
+export const REPORTS = 16;
+/** Says "you" more often than "I". */
+export const ADDRESSES = 32;
+export const TRAIT_COMBINATIONS = 64;
+
+/** Bits for the part that one English word plays in those traits. */
+export const TIME_WORD = 1;
+export const SUBJECT_WORD = 2;
+export const PAST_WORD = 4;
+export const SELF_WORD = 8;
+export const OTHER_WORD = 16;
+export const ROLE_BITS = 5;
+
+const ROLES = new Map<string, number>([
+  ...[...TIME_WORDS].map((word) => [word, TIME_WORD] as const),
+  ...[...IRREGULAR_FORMS.keys(), "just", "ve", "had", "was", "were"].map(
+    (word) => [word, PAST_WORD] as const,
+  ),
+  ["recently", TIME_WORD | PAST_WORD],
+  ["i", SUBJECT_WORD | SELF_WORD],
+  ["we", SUBJECT_WORD | SELF_WORD],
+  ["me", SELF_WORD],
+  ["my", SELF_WORD],
+  ["our", SELF_WORD],
+  ["you", OTHER_WORD],
+  ["your", OTHER_WORD],
+]);
+
+export function rolesOf(word: string): number {
+  const lower = word.toLowerCase();
+  return ROLES.get(lower) ?? (lower.endsWith("ed") && !lower.endsWith("eed") ? PAST_WORD : 0);
+}
 
 /** A capital inside a sentence. One after a comma or an opening word usually just addresses somebody. */
 const NAME = /(?<= [a-z]+ ["“]?)[A-Z][a-z]/;
 const LABEL = /^\p{L}[\p{L}\p{M}.'’-]{0,30}(?: \p{Lu}[\p{L}\p{M}.'’-]{0,30}){0,2}:\s/u;
 const LONGEST_LABEL = 96;
 
-/** Every trait but `TELLS_TIME`, which is found word by word. */
+/** The traits that show in punctuation and capitals. The others are found word by word. */
 export function traitsOf(text: string): number {
   const lastMark = Math.max(text.lastIndexOf("?"), text.lastIndexOf("？"));
   const asking = lastMark === -1 ? 0 : lastMark === text.trimEnd().length - 1 ? ASKS | ENDS_ASKING : ASKS;

@@ -1,0 +1,192 @@
+import { MemoryTable } from "@casemem/core";
+import fc from "fast-check";
+import { afterEach, expect, test, vi } from "vitest";
+import { NOW, question, scope, storeOn, textsOf } from "./support.js";
+
+afterEach(() => vi.useRealTimers());
+
+function watched(options) {
+  const table = new MemoryTable("test", "test:");
+  const reads = vi.spyOn(table, "readChanges");
+  const builds = () => reads.mock.calls.filter(([, { fromSeq }]) => fromSeq === 0).length;
+  return { table, reads, builds, store: storeOn(table, options) };
+}
+const notes = (count, more = {}) =>
+  Array.from({ length: count }, (_, i) => ({ ...scope, memoryId: `m${i}`, text: `note n${i}`, ...more }));
+
+test("an index changed in place scores exactly as one built afresh", async () => {
+  const words = ["Ann:", "Bo:", "red", "tea", "cup", "the", "I", "liked", "you", "?", "ago", "rare", "pot"];
+  const text = fc
+    .array(fc.constantFrom(...words), { minLength: 1, maxLength: 6 })
+    .map((list) => list.join(" "));
+  const memoryId = fc.nat(24).map(String);
+  const caseId = fc.constantFrom("a", "b", undefined);
+  const step = fc.oneof(
+    {
+      weight: 6,
+      arbitrary: fc.record({
+        memoryId,
+        text,
+        caseId,
+        lifetime: fc.option(fc.nat(4), { freq: 2 }),
+        other: fc.boolean(),
+      }),
+    },
+    fc.record({ erase: memoryId }),
+    fc.record({ tick: fc.constantFrom(1, 2, -1) }),
+  );
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(fc.tuple(step, fc.option(text)), { maxLength: 60, size: "max" }),
+      async (steps) => {
+        let now = +NOW;
+        const options = { clock: () => new Date(now) };
+        const { table, store } = watched(options);
+        for (const [{ erase, tick, lifetime, other, ...input }, asked] of steps) {
+          if (tick) now += tick;
+          else if (erase) await store.eraseById(erase, "e", "t");
+          else {
+            const writer = other && lifetime === 0 ? storeOn(table, options) : store;
+            await writer.store({
+              ...scope,
+              ...input,
+              expiresAt: lifetime ? new Date(now + lifetime) : undefined,
+            });
+          }
+          if (asked === null) continue;
+          const query = question(asked, { explain: true });
+          expect(await store.query(query)).toEqual(await storeOn(table, options).query(query));
+        }
+      },
+    ),
+    { seed: 5, numRuns: 80 },
+  );
+});
+
+test("a store follows its own writes, replacements and erasures without reading the scope again", async () => {
+  const { store, reads } = watched();
+  await store.storeAll(notes(10));
+  await store.query(question("note"));
+  await store.store({ ...scope, text: "note added" });
+  await store.store({ ...scope, memoryId: "m1", text: "note replaced" });
+  await store.eraseById("m2", "e", "t");
+  await store.store({ ...scope, domain: "other", text: "added elsewhere" });
+  expect(textsOf(await store.query(question("added replaced n1 n2"))).sort()).toEqual([
+    "note added",
+    "note replaced",
+  ]);
+  expect(reads).toHaveBeenCalledTimes(1);
+});
+
+test("another store's additions are caught up with, not rebuilt", async () => {
+  const { store, table, builds } = watched();
+  await store.storeAll(notes(10));
+  await store.query(question("note"));
+  await storeOn(table).store({ ...scope, text: "late arrival" });
+  await store.eraseById("m9", "e", "t");
+  expect(textsOf(await store.query(question("arrival n9")))).toEqual(["late arrival"]);
+  expect(builds()).toBe(1);
+});
+
+test("a restored backup is noticed even after new writes have refilled it", async () => {
+  const { store, table } = watched();
+  await store.storeAll(notes(3));
+  const backup = table.dump();
+  await store.store({ ...scope, text: "lost" });
+  await store.query(question("lost"));
+  table.load(backup);
+  await storeOn(table).storeAll([
+    { ...scope, text: "fresh one" },
+    { ...scope, text: "fresh two" },
+  ]);
+  expect(textsOf(await store.query(question("lost fresh")))).toEqual(["fresh two", "fresh one"]);
+});
+
+test("concurrent first queries share one build, which lets other work run", async () => {
+  const { store, builds } = watched();
+  await store.storeAll(notes(3000));
+  let interrupted = false;
+  setImmediate(() => {
+    interrupted = true;
+  });
+  const answers = await Promise.all([1, 2, 3].map((n) => store.query(question(`n${n}`))));
+  expect(answers.map(textsOf)).toEqual([["note n1"], ["note n2"], ["note n3"]]);
+  expect([builds(), interrupted]).toEqual([1, true]);
+});
+
+test("a query that joins a build sees an erasure that ended before its call", async () => {
+  const { store, table } = watched();
+  await store.storeAll(notes(3000));
+  const first = store.query(question("n1"));
+  await storeOn(table).store({ ...scope, memoryId: "m1", text: "rewritten" });
+  expect(textsOf(await store.query(question("n1 rewritten")))).toEqual(["rewritten"]);
+  await first;
+});
+
+test("queries without a question, and scans, build no index and read by the page", async () => {
+  const { store, table, reads } = watched();
+  await store.storeAll(notes(2000));
+  const pages = [vi.spyOn(table, "newest"), vi.spyOn(table, "page")];
+  await store.query(question(undefined));
+  await store.query(question(undefined, { order: "salience" }));
+  await store.scan({ tenantId: "t", limit: 30 });
+  expect(pages.flatMap((spy) => spy.mock.calls.map(([{ limit }]) => limit))).toEqual([20, 20, 31]);
+  expect(reads).not.toHaveBeenCalled();
+});
+
+test("the least recently used index goes when the bound is reached", async () => {
+  const { store, builds } = watched({ indexCache: { maxBytes: 120_000 } });
+  const ask = (entityId) => store.query(question("n1", { entityIds: [entityId] }));
+  for (const entityId of "abcdef") await store.storeAll(notes(150, { entityId }));
+  for (const entityId of "abacadaeafa") await ask(entityId);
+  expect(builds()).toBe(6);
+  await ask("b");
+  expect(builds()).toBe(7);
+});
+
+test("a scope larger than the bound is answered, and not kept", async () => {
+  const { store, builds } = watched({ indexCache: { maxBytes: 0 } });
+  await store.storeAll(notes(5));
+  for (const _ of [1, 2]) expect(textsOf(await store.query(question("n3")))).toEqual(["note n3"]);
+  expect(builds()).toBe(2);
+});
+
+test("an idle index is dropped", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
+  const { store, builds } = watched({ indexCache: { idleMs: 1000 } });
+  await store.storeAll(notes(5));
+  const counts = [];
+  for (const idle of [0, 900, 900, 1100]) {
+    vi.advanceTimersByTime(idle);
+    await store.query(question("note"));
+    counts.push(builds());
+  }
+  expect(counts).toEqual([1, 1, 1, 2]);
+});
+
+test("a failed build rejects, and the next query starts afresh", async () => {
+  const { store, reads } = watched();
+  await store.storeAll(notes(5));
+  reads.mockRejectedValueOnce(new Error("row: note n1"));
+  const error = await store.query(question("n1")).catch((thrown) => thrown);
+  expect([error.code, `${error.message} ${error.cause.stack}`.includes("note n1")]).toEqual([
+    "UNAVAILABLE",
+    false,
+  ]);
+  expect(textsOf(await store.query(question("n1")))).toEqual(["note n1"]);
+});
+
+test("a port without newest or removeTenant gives the same answers", async () => {
+  const { store, table } = watched();
+  await store.storeAll(
+    notes(700).map((note, i) => ({ ...note, createdAt: new Date(i % 7), importance: (i % 5) / 5 })),
+  );
+  const queries = [
+    question(undefined, { since: new Date(2), until: new Date(5) }),
+    question(undefined, { order: "salience" }),
+  ];
+  const expected = await Promise.all(queries.map((query) => store.query(query)));
+  Object.assign(table, { newest: undefined, removeTenant: undefined });
+  expect(await Promise.all(queries.map((query) => store.query(query)))).toEqual(expected);
+  expect(await store.eraseTenant("t")).toBe(700);
+});

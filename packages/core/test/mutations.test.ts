@@ -1,0 +1,54 @@
+import { MemoryTable } from "@casemem/core";
+import { expect, test, vi } from "vitest";
+import { scope, storeOn, textsOf } from "./support.js";
+
+const all = async (store) => textsOf((await store.scan({ tenantId: "t" })).memories);
+const outcomes = async (calls) => (await Promise.allSettled(calls)).map(({ reason }) => reason?.code ?? "ok");
+
+test("a burst on one entity shares a write and keeps its order", async () => {
+  const table = new MemoryTable("test", "test:");
+  const write = vi.spyOn(table, "write");
+  const store = storeOn(table);
+  const texts = Array.from({ length: 50 }, (_, i) => `n${i}`);
+  await Promise.all(texts.map((text) => store.store({ ...scope, text })));
+  expect([await all(store), write.mock.calls.length]).toEqual([texts, 2]);
+});
+
+test("a conflict in a burst fails only its own call", async () => {
+  const store = storeOn();
+  const put = (text, memoryId, domain = "d") => store.store({ ...scope, domain, memoryId, text });
+  expect(await outcomes([put("a", "1"), put("b", "2"), put("c", "1", "other"), put("d", "3")])).toEqual([
+    "ok",
+    "ok",
+    "CONFLICT",
+    "ok",
+  ]);
+  expect(await all(store)).toEqual(["a", "b", "d"]);
+});
+
+test.each([
+  ["eraseEntity", (store) => store.eraseEntity("e", "t")],
+  ["eraseTenant", (store) => store.eraseTenant("t")],
+])("no write crosses an %s in either direction", async (_name, erase) => {
+  const store = storeOn();
+  const put = (text) => store.store({ ...scope, text });
+  const [, , erased] = await Promise.all([put("a"), put("b"), erase(store), put("c")]);
+  expect([erased, await all(store)]).toEqual([2, ["c"]]);
+});
+
+test("calls queued behind an unavailable backend fail without waiting their own timeout", async () => {
+  const table = new MemoryTable("test", "test:");
+  const write = vi.spyOn(table, "write").mockRejectedValueOnce(new Error("down"));
+  const store = storeOn(table);
+  const calls = [
+    store.store({ ...scope, text: "a" }),
+    store.store({ ...scope, text: "b" }),
+    store.eraseEntity("e", "t"),
+  ];
+  expect([await outcomes(calls), write.mock.calls.length]).toEqual([
+    ["UNAVAILABLE", "UNAVAILABLE", "UNAVAILABLE"],
+    1,
+  ]);
+  await store.store({ ...scope, text: "c" });
+  expect(await all(store)).toEqual(["c"]);
+});
