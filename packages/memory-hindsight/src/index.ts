@@ -1,1 +1,20 @@
-export {};
+import { type BackendDescriptor, type CaseMemoryStore, defineBackend } from "@casemem/core";
+import { openServiceStore, type ServiceOptions, serviceSettings } from "@casemem/core/service";
+import { hindsightDriver } from "./driver.js";
+
+export type HindsightStoreOptions = ServiceOptions;
+
+/** Opens a store on a self-hosted Hindsight server. */
+export async function hindsightStore(options: HindsightStoreOptions): Promise<CaseMemoryStore> {
+  const settings = serviceSettings("hindsight", options);
+  return openServiceStore(hindsightDriver(settings), settings, options);
+}
+
+const backend: BackendDescriptor = defineBackend({
+  name: "hindsight",
+  priority: 80,
+  schemes: ["hindsight+http", "hindsight+https"],
+  open: (url, options) => hindsightStore({ ...options, url }),
+});
+
+export default backend;

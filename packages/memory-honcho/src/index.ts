@@ -1,1 +1,20 @@
-export {};
+import { type BackendDescriptor, type CaseMemoryStore, defineBackend } from "@casemem/core";
+import { openServiceStore, type ServiceOptions, serviceSettings } from "@casemem/core/service";
+import { honchoDriver } from "./driver.js";
+
+export type HonchoStoreOptions = ServiceOptions;
+
+/** Opens a store on a self-hosted Honcho server. */
+export async function honchoStore(options: HonchoStoreOptions): Promise<CaseMemoryStore> {
+  const settings = serviceSettings("honcho", options);
+  return openServiceStore(honchoDriver(settings), settings, options);
+}
+
+const backend: BackendDescriptor = defineBackend({
+  name: "honcho",
+  priority: 70,
+  schemes: ["honcho+http", "honcho+https"],
+  open: (url, options) => honchoStore({ ...options, url }),
+});
+
+export default backend;

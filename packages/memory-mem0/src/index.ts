@@ -1,1 +1,20 @@
-export {};
+import { type BackendDescriptor, type CaseMemoryStore, defineBackend } from "@casemem/core";
+import { openServiceStore, type ServiceOptions, serviceSettings } from "@casemem/core/service";
+import { mem0Driver } from "./driver.js";
+
+export type Mem0StoreOptions = ServiceOptions;
+
+/** Opens a store on a self-hosted Mem0 server. */
+export async function mem0Store(options: Mem0StoreOptions): Promise<CaseMemoryStore> {
+  const settings = serviceSettings("mem0", options);
+  return openServiceStore(mem0Driver(settings), settings, options);
+}
+
+const backend: BackendDescriptor = defineBackend({
+  name: "mem0",
+  priority: 60,
+  schemes: ["mem0+http", "mem0+https"],
+  open: (url, options) => mem0Store({ ...options, url }),
+});
+
+export default backend;

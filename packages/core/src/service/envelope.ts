@@ -1,0 +1,80 @@
+import { hash } from "node:crypto";
+import type { MemoryRecord } from "../guard/backend.js";
+import { MemoryError } from "../spi/errors.js";
+import { aNumber, aString, exactly, objectOf, type Shape } from "./shape.js";
+
+/** A memory without its text. It travels as one string, which no service reinterprets. */
+export interface Envelope extends Omit<MemoryRecord, "text" | "embedding"> {
+  /** The place in write order: microseconds on the writer's clock. */
+  order: number;
+}
+
+/**
+ * A fixed-length name in `[A-Za-z0-9_-]` for a list of ids. Services trim ids, limit them, or read
+ * them as wildcards, so no id reaches one as it is.
+ */
+export function serviceId(prefix: string, ...ids: string[]): string {
+  return `${prefix}-${hash("sha256", JSON.stringify(ids), "hex").slice(0, 40)}`;
+}
+
+function optional<T>(shape: Shape<T>): Shape<T | undefined> {
+  return (value) => value === undefined || shape(value);
+}
+
+const STORED = objectOf<Envelope & { v: 1 }>({
+  v: exactly(1),
+  tenantId: aString,
+  entityId: aString,
+  domain: aString,
+  memoryId: aString,
+  caseId: optional(aString),
+  attributes: aString,
+  importance: optional(aNumber),
+  createdAt: aNumber,
+  storedAt: aNumber,
+  expiresAt: optional(aNumber),
+  order: aNumber,
+});
+
+export function encodeEnvelope(envelope: Envelope): string {
+  const {
+    tenantId,
+    entityId,
+    domain,
+    memoryId,
+    caseId,
+    attributes,
+    importance,
+    createdAt,
+    storedAt,
+    expiresAt,
+    order,
+  } = envelope;
+  return JSON.stringify({
+    v: 1,
+    tenantId,
+    entityId,
+    domain,
+    memoryId,
+    caseId,
+    attributes,
+    importance,
+    createdAt,
+    storedAt,
+    expiresAt,
+    order,
+  });
+}
+
+export function decodeEnvelope(encoded: unknown): Envelope {
+  try {
+    const envelope: unknown = JSON.parse(String(encoded));
+    if (STORED(envelope) && objectOf({})(JSON.parse(envelope.attributes))) return envelope;
+  } catch {
+    // Refused below: the parser's own error would quote the record.
+  }
+  throw new MemoryError(
+    "INCOMPATIBLE_STORE",
+    "The service holds a record in this scope that this version of casemem did not write. Upgrade, or use another namespace.",
+  );
+}

@@ -1,0 +1,89 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { MemoryError } from "../spi/errors.js";
+
+const CONCURRENCY = 8;
+const LISTING_ATTEMPTS = 3;
+const LONGEST_POLL_MS = 1000;
+
+/** Maps a few at a time. A failure waits for the calls under way, so that none lands after the next erasure. */
+export async function mapConcurrently<T, R>(
+  items: readonly T[],
+  work: (item: T) => Promise<R>,
+): Promise<R[]> {
+  const results: R[] = [];
+  const failures: unknown[] = [];
+  const queue = items.entries();
+  async function worker(): Promise<void> {
+    for (const [i, item] of queue) {
+      if (failures.length > 0) return;
+      results[i] = await work(item);
+    }
+  }
+  await Promise.all(
+    Array.from({ length: CONCURRENCY }, () => worker().catch((error) => failures.push(error))),
+  );
+  if (failures.length > 0) throw failures[0];
+  return results;
+}
+
+/** Reads numbered pages, from 0. A deletion meanwhile shifts later pages, so then it starts again. */
+export async function readAllPages<T extends { id: string }>(
+  pageSize: number,
+  readPage: (index: number) => Promise<{ items: T[]; total: number }>,
+): Promise<T[]> {
+  for (let attempt = 0; attempt < LISTING_ATTEMPTS; attempt++) {
+    const found = new Map<string, T>();
+    let atStart: number | undefined;
+    for (let index = 0, lastTotal = 0; ; index++) {
+      const { items, total } = await readPage(index);
+      if (total < lastTotal) break;
+      lastTotal = total;
+      atStart ??= total;
+      for (const item of items) found.set(item.id, item);
+      if (items.length > 0 && (index + 1) * pageSize < total) continue;
+      if (found.size >= atStart) return [...found.values()];
+      break;
+    }
+  }
+  throw new MemoryError("UNAVAILABLE", "The service's listing kept changing or came up short. Try again.");
+}
+
+/** Deletes what `list` gives until it gives nothing, which holds past any cap. Resolves to the ids deleted. */
+export async function deleteUntilEmpty(
+  list: () => Promise<string[]>,
+  remove: (id: string) => Promise<unknown>,
+): Promise<string[]> {
+  const deleted = new Set<string>();
+  for (let ids = await list(); ids.length > 0; ids = await list()) {
+    if (ids.every((id) => deleted.has(id))) {
+      throw new MemoryError(
+        "UNAVAILABLE",
+        "The service still lists memories that it said it had deleted. Check its log.",
+      );
+    }
+    await mapConcurrently(ids, remove);
+    for (const id of ids) deleted.add(id);
+  }
+  return [...deleted];
+}
+
+/** Polls until `isDone`, and after `settleMs` rejects with `UNAVAILABLE` and the message `problem`. */
+export async function waitUntil(
+  settleMs: number,
+  problem: string,
+  isDone: () => Promise<boolean>,
+): Promise<void> {
+  const deadline = performance.now() + settleMs;
+  for (let pause = 5; !(await isDone()); pause = Math.min(pause * 2, LONGEST_POLL_MS)) {
+    const left = deadline - performance.now();
+    if (left <= 0) throw new MemoryError("UNAVAILABLE", problem);
+    await sleep(Math.min(pause, left));
+  }
+}
+
+export function cutShort(what: string): MemoryError {
+  return new MemoryError(
+    "UNSUPPORTED",
+    `${what}, so the answer would be incomplete. Narrow the query, or use a storage backend.`,
+  );
+}

@@ -1,0 +1,200 @@
+import { isDeepStrictEqual } from "node:util";
+import { type EntityKey, MemoryError } from "@casemem/core";
+import {
+  aNumber,
+  anything,
+  arrayOf,
+  aString,
+  encodeEnvelope,
+  maybe,
+  objectOf,
+  type ServiceClient,
+  type ServiceSettings,
+  type ServiceWrite,
+  serviceId,
+  waitUntil,
+} from "@casemem/core/service";
+
+/** Honcho's largest page, and its largest search. */
+export const PAGE_SIZE = 100;
+const PEER = "casemem";
+const NOTHING_DERIVED = {
+  reasoning: { enabled: false },
+  summary: { enabled: false },
+  dream: { enabled: false },
+  peer_card: { use: false, create: false },
+};
+
+export interface Session {
+  id: string;
+  metadata: Record<string, unknown>;
+}
+
+/** What narrows a listing or a search. It stands in the metadata of both session and message. */
+export type Labels = Partial<Record<"domain" | "case" | "memory", string>>;
+
+const aRecord = objectOf<Record<string, unknown>>({});
+const SESSION = objectOf<Session>({ id: aString, metadata: aRecord });
+const MESSAGE = objectOf({ session_id: aString, content: aString });
+const WORKSPACE = objectOf({ metadata: maybe(aRecord), configuration: aRecord });
+
+export function labelsOf({
+  domain,
+  caseId,
+  memoryId,
+}: {
+  domain?: string;
+  caseId?: string;
+  memoryId?: string;
+}): Labels {
+  const given = Object.entries({ domain, case: caseId, memory: memoryId });
+  return Object.fromEntries(
+    given.flatMap(([kind, id]) => (id === undefined ? [] : [[kind, serviceId(kind, id)]])),
+  );
+}
+
+function derivesNothing({ configuration }: { configuration: Record<string, unknown> }): boolean {
+  return Object.entries(NOTHING_DERIVED).every(([key, wanted]) => {
+    const actual = configuration[key];
+    return aRecord(actual) && isDeepStrictEqual({ ...actual, ...wanted }, actual);
+  });
+}
+
+/** One entity's workspace, in which each memory is a session with one message. */
+export class Workspace {
+  readonly #client: ServiceClient;
+  readonly #settleMs: number;
+  readonly #id: string;
+  readonly #path: string;
+
+  constructor(
+    client: ServiceClient,
+    { namespace, settleMs }: ServiceSettings,
+    { tenantId, entityId }: EntityKey,
+  ) {
+    this.#client = client;
+    this.#settleMs = settleMs;
+    this.#id = serviceId(namespace, tenantId, entityId);
+    this.#path = `/v3/workspaces/${this.#id}`;
+  }
+
+  /** Before every write, since a session brings a deleted workspace back with derivation on. */
+  async prepare(): Promise<void> {
+    const problem =
+      "Honcho has yet to finish erasing this entity, and would delete a new memory with it. Start its deriver and run eraseEntity again.";
+    await waitUntil(this.#settleMs, problem, async () => {
+      const body = { id: this.#id, configuration: NOTHING_DERIVED };
+      const found = await this.#client.call({
+        method: "POST",
+        path: "/v3/workspaces",
+        safe: true,
+        body,
+        reply: WORKSPACE,
+      });
+      if (found.metadata?.casemem_erasing) return false;
+      if (derivesNothing(found)) return true;
+      // Creating a workspace that exists ignores the configuration.
+      const update = { configuration: NOTHING_DERIVED };
+      if (
+        derivesNothing(
+          await this.#client.call({ method: "PUT", path: this.#path, body: update, reply: WORKSPACE }),
+        )
+      )
+        return true;
+      throw new MemoryError(
+        "BAD_CONFIG",
+        "Honcho would derive copies of the text. Let workspaces turn derivation off.",
+      );
+    });
+  }
+
+  async add(write: ServiceWrite): Promise<void> {
+    const labels = labelsOf(write);
+    const id = serviceId("memory", write.memoryId);
+    await this.#client.call({
+      method: "POST",
+      path: `${this.#path}/sessions`,
+      safe: true,
+      body: { id, metadata: { ...labels, casemem: encodeEnvelope(write) }, peers: { [PEER]: {} } },
+      reply: SESSION,
+    });
+    const message = {
+      content: write.text,
+      peer_id: PEER,
+      metadata: labels,
+      created_at: new Date(write.createdAt),
+    };
+    const added = await this.#client.call({
+      method: "POST",
+      path: `${this.#session(id)}/messages`,
+      body: { messages: [message] },
+      reply: arrayOf(MESSAGE),
+    });
+    if (added.length !== 1) throw this.#client.malformed();
+  }
+
+  /** A page of the sessions that are not deleted, from 0. */
+  async liveSessions(labels: Labels, index: number): Promise<{ items: Session[]; total: number }> {
+    const wanted = Object.entries(labels);
+    const page = await this.#client.call({
+      method: "POST",
+      path: `${this.#path}/sessions/list?page=${index + 1}&size=${PAGE_SIZE}`,
+      safe: true,
+      body: wanted.length > 0 ? { filters: { metadata: labels } } : {},
+      reply: objectOf({ items: arrayOf(SESSION), total: aNumber }),
+    });
+    if (!page.items.every(({ metadata }) => wanted.every(([key, id]) => metadata[key] === id)))
+      throw this.#client.malformed();
+    return page;
+  }
+
+  async textOf(sessionId: string): Promise<string | undefined> {
+    const { items } = await this.#client.call({
+      method: "POST",
+      path: `${this.#session(sessionId)}/messages/list`,
+      safe: true,
+      body: {},
+      reply: objectOf({ items: arrayOf(MESSAGE) }),
+    });
+    return items[0]?.content;
+  }
+
+  /** Without `sessionIds`, it also finds messages whose deletion is still queued. */
+  search(
+    query: string,
+    limit: number,
+    labels: Labels,
+    sessionIds?: string[],
+  ): Promise<{ session_id: string; content: string }[]> {
+    return this.#client.call({
+      method: "POST",
+      path: `${this.#path}/search`,
+      safe: true,
+      body: { query, limit, filters: { metadata: labels, session_id: sessionIds && { in: sessionIds } } },
+      reply: arrayOf(MESSAGE),
+    });
+  }
+
+  async deleteSession(id: string): Promise<void> {
+    await this.#client.callUnless([404], { method: "DELETE", path: this.#session(id), reply: anything });
+  }
+
+  async delete(): Promise<"queued" | "gone" | "in use"> {
+    const reply = await this.#client.callUnless([404, 409], {
+      method: "DELETE",
+      path: this.#path,
+      reply: aRecord,
+    });
+    return reply === 404 ? "gone" : reply === 409 ? "in use" : "queued";
+  }
+
+  /** Keeps writers of every process out until the queued deletion has taken the workspace, mark and all. */
+  async markErasing(): Promise<void> {
+    const body = { metadata: { casemem_erasing: true } };
+    await this.#client.callUnless([404], { method: "PUT", path: this.#path, body, reply: WORKSPACE });
+  }
+
+  #session(id: string): string {
+    return `${this.#path}/sessions/${encodeURIComponent(id)}`;
+  }
+}

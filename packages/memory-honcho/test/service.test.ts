@@ -1,0 +1,80 @@
+import backend from "@casemem/memory-honcho";
+import { expect, it } from "vitest";
+import { replay } from "../../core/test/service/replay.js";
+import { browse, failureOf, openOn, runServiceFaults, scope } from "../../core/test/service/service-suite.js";
+import { fakeHoncho } from "./fake.js";
+import recording from "./fixtures/exchanges.json" with { type: "json" };
+
+runServiceFaults(backend, fakeHoncho);
+
+it("has a fake that answers as Honcho was recorded to", () =>
+  replay(fakeHoncho({ workerStopped: true }), recording.exchanges));
+
+const stored = (fake) =>
+  JSON.stringify([...fake.state.workspaces.values()].map(({ sessions }) => [...sessions]));
+
+it.each([
+  ["by id", (store, id) => store.eraseById(id, "ada", "acme")],
+  ["a domain", (store) => store.erase(scope)],
+  ["an entity", (store) => store.eraseEntity("ada", "acme")],
+])("rejects erasing %s, on a rerun too, until the deriver has deleted the text", async (_kind, erase) => {
+  const { store, fake } = await openOn(backend, fakeHoncho({ workerStopped: true }), { settleMs: 50 });
+  const id = await store.store({ ...scope, text: "lingering parcel" });
+  for (let run = 0; run < 2; run++) {
+    expect(await failureOf(erase(store, id))).toMatchObject({
+      code: "UNAVAILABLE",
+      message: expect.stringContaining("deriver"),
+    });
+  }
+  expect(stored(fake)).toContain("lingering");
+  expect(await store.query({ ...browse, question: "parcel" })).toEqual([]);
+  fake.runWorker();
+  expect(await erase(store, id)).toBe(0);
+  expect(stored(fake)).not.toContain("lingering");
+});
+
+it("keeps deleted messages from crowding out live ones", async () => {
+  const { store } = await openOn(backend, fakeHoncho({ workerStopped: true }), { settleMs: 1 });
+  await store.storeAll([
+    { ...scope, text: "parcel", caseId: "old" },
+    { ...scope, text: "a parcel that stays" },
+  ]);
+  await failureOf(store.erase({ ...scope, caseId: "old" }));
+  expect(await store.query({ ...browse, question: "parcel", limit: 1 })).toMatchObject([
+    { text: "a parcel that stays" },
+  ]);
+});
+
+it("takes no write that a queued workspace deletion would destroy", async () => {
+  const { store, fake } = await openOn(backend, fakeHoncho({ workerStopped: true }), { settleMs: 50 });
+  await store.store({ ...scope, text: "old" });
+  await failureOf(store.eraseEntity("ada", "acme"));
+  expect(await failureOf(store.store({ ...scope, text: "doomed" }))).toMatchObject({ code: "UNAVAILABLE" });
+  fake.runWorker();
+  await store.store({ ...scope, text: "new" });
+  expect(await store.query(browse)).toMatchObject([{ text: "new" }]);
+});
+
+it("leaves no workspace, and turns derivation off in one that came back with defaults", async () => {
+  const { store, fake } = await openOn(backend, fakeHoncho());
+  await store.store({ ...scope, text: "first" });
+  for (const workspace of fake.state.workspaces.values()) workspace.configuration = {};
+  await store.store({ ...scope, text: "second" });
+  expect(await store.eraseEntity("ada", "acme")).toBe(2);
+  expect(fake.state).toEqual({ workspaces: new Map(), derived: [] });
+});
+
+it("searches past the cap of 100", async () => {
+  const { store } = await openOn(backend, fakeHoncho());
+  await store.storeAll(Array.from({ length: 130 }, (_, i) => ({ ...scope, text: `parcel ${i}` })));
+  const found = await store.query({ ...browse, question: "parcel", limit: 200 });
+  expect(new Set(found.map(({ text }) => text)).size).toBe(130);
+});
+
+it("refuses a batch with a text past Honcho's limit before it writes any", async () => {
+  const { store, fake } = await openOn(backend, fakeHoncho());
+  const inputs = ["🦉".repeat(25_000), "x".repeat(25_001)].map((text) => ({ ...scope, text }));
+  expect(await failureOf(store.storeAll(inputs))).toMatchObject({ code: "INVALID_INPUT" });
+  expect(fake.state.workspaces.size).toBe(0);
+  await store.store(inputs[0]);
+});
