@@ -31,7 +31,7 @@ export class JsonFile {
   readonly #timeoutMs: number;
   readonly #table: MemoryTable;
   /** Which content of the file the table holds. Unset while the table holds anything else. */
-  #loaded: { head: Buffer; size: number; mtimeMs?: number } | undefined;
+  #loaded: { head: Buffer; size: number; mtimeMs: number } | undefined;
   #waiting: Change[] = [];
   #draining = false;
   #uncommitted: Promise<unknown> | undefined;
@@ -43,7 +43,10 @@ export class JsonFile {
   }
 
   async create(): Promise<void> {
-    await this.#locked(async (lock) => existsSync(this.#path) || lock.commit(encodeFile([], randomUUID())));
+    await this.#locked(
+      async (lock) =>
+        existsSync(this.#path) || (await lock.commit(encodeFile([], randomUUID()))) !== undefined,
+    );
   }
 
   /** Reloads the table if the file has changed. */
@@ -54,7 +57,7 @@ export class JsonFile {
       const head = Buffer.alloc(HEAD_BYTES);
       readSync(file, head, 0, HEAD_BYTES, 0);
       const loaded = this.#loaded;
-      if (!loaded?.head.equals(head) || loaded.size !== size || (loaded.mtimeMs ?? mtimeMs) !== mtimeMs) {
+      if (!loaded?.head.equals(head) || loaded.size !== size || loaded.mtimeMs !== mtimeMs) {
         this.#table.load(decodeFile(readFileSync(file), this.#path));
       }
       this.#loaded = { head, size, mtimeMs };
@@ -132,10 +135,11 @@ export class JsonFile {
       return true;
     }
     const content = encodeFile(this.#table.dump(), randomUUID());
-    if (!(await lock.commit(content))) return false;
+    const written = await lock.commit(content);
+    if (!written) return false;
     const head = Buffer.alloc(HEAD_BYTES);
     head.write(content);
-    this.#loaded = { head, size: Buffer.byteLength(content) };
+    this.#loaded = { head, size: written.size, mtimeMs: written.mtimeMs };
     return true;
   }
 

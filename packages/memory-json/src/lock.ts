@@ -1,4 +1,5 @@
 import { hash, randomBytes } from "node:crypto";
+import type { Stats } from "node:fs";
 import { type FileHandle, open, readdir, rename, rm, stat } from "node:fs/promises";
 import { hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
@@ -18,8 +19,8 @@ const ABANDONED_AFTER_MS = 5000;
 const LONGEST_PAUSE_MS = 32;
 
 export interface Lock {
-  /** Replaces the store's content. Resolves to false, with nothing written, if the lock was lost. */
-  commit(content: string): Promise<boolean>;
+  /** Replaces the store's content. Resolves to nothing, with nothing written, if the lock was lost. */
+  commit(content: string): Promise<Stats | undefined>;
   release(): Promise<void>;
 }
 
@@ -72,10 +73,11 @@ function lockOn(path: string, ticket: string, file: FileHandle): Lock {
       await copyRights(path, file);
       await file.writeFile(content);
       await file.sync();
+      const written = await file.stat();
       await file.close();
-      const committed = await rename(ticket, path).then(() => true, unlessMissing);
+      const committed = await rename(ticket, path).then(() => written, unlessMissing);
       if (committed) await syncFolder(dirname(path));
-      return committed ?? false;
+      return committed;
     },
     async release() {
       await file.close();
