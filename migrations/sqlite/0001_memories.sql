@@ -3,16 +3,17 @@ CREATE TABLE casemem_migrations (
   name TEXT NOT NULL
 ) STRICT;
 
--- An entity has a row exactly while it has memories. stamp and epoch tell an index whether it is current.
+-- An entity has a row exactly while it has memories. key stands for it in casemem_memories;
+-- stamp and epoch tell an index whether it is current.
 CREATE TABLE casemem_entities (
-  key INTEGER PRIMARY KEY CHECK (key BETWEEN 1 AND 2147483647),
   tenant_id TEXT NOT NULL,
   entity_id TEXT NOT NULL,
+  key INTEGER NOT NULL CHECK (key BETWEEN 1 AND 2147483647),
   stamp INTEGER NOT NULL,
   epoch INTEGER NOT NULL,
   last_seq INTEGER NOT NULL CHECK (last_seq <= 4294967295),
-  UNIQUE (tenant_id, entity_id)
-) STRICT;
+  PRIMARY KEY (tenant_id, entity_id)
+) STRICT, WITHOUT ROWID;
 
 -- position is (entity_key << 32 | seq), so an entity's memories lie together in write order.
 -- Times are UTC milliseconds; embedding is little-endian 32-bit floats.

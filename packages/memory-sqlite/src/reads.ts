@@ -15,7 +15,7 @@ import type { Routine, Row, Value } from "./driver.js";
 export const SEQ = "position & 4294967295";
 const RECORD = `${SEQ} AS seq, m.stamp, domain, memory_id, text, case_id, attributes, importance, created_at, stored_at, expires_at`;
 const VECTOR = ", embedder_id, embedding";
-const OWNER = "tenant_id = ? AND entity_id = ?";
+export const OWNER = "tenant_id = ? AND entity_id = ?";
 const FROM_SEQ = "position BETWEEN (e.key << 32 | ?) AND (e.key << 32 | 4294967295)";
 
 /** The entity's version as a first row, padded to `width`. One statement reads from one snapshot. */

@@ -13,11 +13,11 @@ import {
   type WriteResult,
 } from "@casemem/core";
 import type { Routine, Value } from "./driver.js";
-import { page, SEQ } from "./reads.js";
+import { OWNER, page, SEQ } from "./reads.js";
 
 // Every routine here runs inside a transaction, and reaches rows only by the key of its tenant and entity.
 
-interface Entity {
+interface Entity extends EntityKey {
   key: number;
   version: EntityVersion;
   lastSeq: number;
@@ -32,24 +32,26 @@ const REPLACE = INSERT.replace("INSERT", "REPLACE");
 
 function* findEntity({ tenantId, entityId }: EntityKey): Routine<Entity | undefined> {
   const [row] = yield [
-    "SELECT key, stamp, epoch, last_seq FROM casemem_entities WHERE tenant_id = ? AND entity_id = ?",
+    `SELECT key, stamp, epoch, last_seq FROM casemem_entities WHERE ${OWNER}`,
     [tenantId, entityId],
   ];
   if (!row) return undefined;
   const [key, stamp, epoch, lastSeq] = row as [number, number, number, number];
-  return { key, version: { stamp, epoch }, lastSeq };
+  return { tenantId, entityId, key, version: { stamp, epoch }, lastSeq };
 }
 
-function* saveEntity({ key, version, lastSeq }: Entity): Routine<void> {
+function* saveEntity({ tenantId, entityId, version, lastSeq }: Entity): Routine<void> {
   yield [
-    "UPDATE casemem_entities SET stamp = ?, epoch = ?, last_seq = ? WHERE key = ?",
-    [version.stamp, version.epoch, lastSeq, key],
+    `UPDATE casemem_entities SET stamp = ?, epoch = ?, last_seq = ? WHERE ${OWNER}`,
+    [version.stamp, version.epoch, lastSeq, tenantId, entityId],
   ];
 }
 
+/** Every entity has memories, so the last position holds the highest key in use. */
 function* addEntity({ tenantId, entityId, writes }: EntityWrite, stamp: number): Routine<number> {
   const [row] = yield [
-    "INSERT INTO casemem_entities (tenant_id, entity_id, stamp, epoch, last_seq) VALUES (?, ?, ?, ?, ?) RETURNING key",
+    `INSERT INTO casemem_entities (tenant_id, entity_id, stamp, epoch, last_seq, key)
+     VALUES (?, ?, ?, ?, ?, 1 + coalesce((SELECT max(position) FROM casemem_memories) >> 32, 0)) RETURNING key`,
     [tenantId, entityId, stamp, stamp, writes.length],
   ];
   return row?.[0] as number;
@@ -104,7 +106,7 @@ function* writeEntity(batch: EntityWrite, stamp: number): Routine<WriteResult> {
     ];
   }
   const after = nextVersion(entity?.version, outcomes, stamp);
-  if (entity && after !== entity.version) yield* saveEntity({ key, version: after, lastSeq });
+  if (entity && after !== entity.version) yield* saveEntity({ ...entity, version: after, lastSeq });
   return { before: entity?.version, after, outcomes };
 }
 
@@ -118,10 +120,10 @@ function* changedRows(): Routine<number> {
   return (yield ["SELECT changes()", []])[0]?.[0] as number;
 }
 
-function* dropEntity(key: number): Routine<number> {
+function* dropEntity({ tenantId, entityId, key }: Entity): Routine<number> {
   yield [`DELETE FROM casemem_memories WHERE ${OF_ENTITY}`, [key, key]];
   const count = yield* changedRows();
-  yield ["DELETE FROM casemem_entities WHERE key = ?", [key]];
+  yield [`DELETE FROM casemem_entities WHERE ${OWNER}`, [tenantId, entityId]];
   return count;
 }
 
@@ -142,7 +144,7 @@ export function* remove(owner: EntityKey, removal: Removal, stamp: number): Rout
   const entity = yield* findEntity(owner);
   if (!entity) return { count: 0, seqs: [] };
   const { key, version: before } = entity;
-  if (removal.by === "entity") return { count: yield* dropEntity(key), before };
+  if (removal.by === "entity") return { count: yield* dropEntity(entity), before };
 
   const seqs: number[] = [];
   for (const [where, values] of selections(key, removal)) {
@@ -153,7 +155,7 @@ export function* remove(owner: EntityKey, removal: Removal, stamp: number): Rout
   const [survivor] = yield [`SELECT 1 FROM casemem_memories WHERE ${OF_ENTITY} LIMIT 1`, [key, key]];
   const after = survivor && { stamp, epoch: stamp };
   if (after) yield* saveEntity({ ...entity, version: after });
-  else yield* dropEntity(key);
+  else yield* dropEntity(entity);
   return { count: seqs.length, seqs, before, after };
 }
 

@@ -73,7 +73,7 @@ it("reports no erasure from a file that was moved away while open", async () => 
 it("addresses rows exactly at the largest keys", async () => {
   const database = new Database(":memory:");
   const store = await open({ database });
-  database.exec("INSERT INTO casemem_entities VALUES (2147483647, 'acme', 'ada', 1, 1, 4294967292)");
+  database.exec("INSERT INTO casemem_entities VALUES ('acme', 'ada', 2147483647, 1, 1, 4294967292)");
   const ids = await store.storeAll(["one", "two", "three"].map((text) => ({ ...scope, text })));
   await store.eraseById(ids[0], "ada", "acme");
   expect(await textsIn(store)).toEqual(["three", "two"]);
