@@ -1,1 +1,38 @@
-export {};
+export { checkHealth, type HealthReport } from "./doctor.js";
+export {
+  type BatchOptions,
+  type BatchReport,
+  type EntityRef,
+  type EntityResult,
+  eraseEntities,
+} from "./erasure/batch.js";
+export { countErasure } from "./erasure/count.js";
+export { type PurgeOptions, purgeMemories } from "./erasure/purge.js";
+export {
+  eraseWithReceipt,
+  type Receipt,
+  type ReceiptOptions,
+  type RecordOptions,
+  recordErasures,
+} from "./erasure/receipts.js";
+export { type ErasureListOptions, type ListedEntity, readErasureList } from "./files/erasure-list.js";
+export { parseInstant } from "./files/instant.js";
+export type { JobOptions, Progress } from "./job.js";
+export { type Ledger, type LedgerOptions, openLedger } from "./ledger/ledger.js";
+export {
+  type ReplayOptions,
+  type ReplayReport,
+  replayLedger,
+  type Survivor,
+  type VerifyReport,
+  verifyLedger,
+} from "./ledger/replay.js";
+export { type CopyOptions, type CopyReport, copyStore } from "./transfer/copy.js";
+export { type ExportOptions, exportMemories } from "./transfer/export.js";
+export {
+  type ImportOptions,
+  type ImportReport,
+  type ImportTarget,
+  importMarkdown,
+  importMemories,
+} from "./transfer/import.js";

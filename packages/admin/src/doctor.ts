@@ -1,0 +1,35 @@
+import type { Capability, CaseMemoryStore, Finding } from "@casemem/core";
+
+export interface HealthReport {
+  backend: string;
+  location: string;
+  /** How long the backend took to report on itself. */
+  latencyMs: number;
+  schemaVersion?: number;
+  capabilities: Capability[];
+  findings: Finding[];
+}
+
+/** Reaches the store and lists what could lose data or keep erased data. For cross-tenant admins. */
+export async function checkHealth(store: CaseMemoryStore): Promise<HealthReport> {
+  const started = performance.now();
+  const { schemaVersion, findings: reported } = await store.diagnose();
+  const latencyMs = Math.round(performance.now() - started);
+  const findings = [...reported];
+  if (!store.capabilities.has("durable")) {
+    findings.push({
+      severity: "warning",
+      problem: `The ${store.backend} backend loses its memories when the process ends.`,
+      remedy: "Use a durable backend, such as sqlite or postgres, for anything but tests.",
+    });
+  }
+  if (!store.capabilities.has("complete-erasure")) {
+    findings.push({
+      severity: "warning",
+      problem: `The ${store.backend} backend may keep a readable copy of what it erases.`,
+      remedy: "Clear that copy on the server after each erasure, or copy the store to a storage backend.",
+    });
+  }
+  const { backend, location } = store;
+  return { backend, location, latencyMs, schemaVersion, capabilities: [...store.capabilities], findings };
+}

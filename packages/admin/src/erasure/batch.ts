@@ -1,0 +1,145 @@
+import { type CaseMemoryStore, type Erasure, MemoryError, type MemoryErrorCode } from "@casemem/core";
+import { type JobOptions, located } from "../job.js";
+import { countErasure } from "./count.js";
+import {
+  type Attempt,
+  attempt,
+  makeReceipt,
+  now,
+  type Receipt,
+  type ReceiptOptions,
+  recorded,
+} from "./receipts.js";
+
+export interface EntityRef {
+  tenantId: string;
+  entityId: string;
+  /** Where it stands in its list, for messages and results. */
+  row?: number;
+}
+
+export interface EntityResult extends EntityRef {
+  /** In a dry run, `"erased"` means that it would be. */
+  status: "erased" | "none-found" | "failed";
+  erased: number;
+  error?: { code: MemoryErrorCode; message: string };
+}
+
+export interface BatchOptions extends ReceiptOptions, JobOptions {
+  dryRun?: boolean;
+  /** Erasures under way at once. Defaults to 8. */
+  concurrency?: number;
+}
+
+export interface BatchReport {
+  /** The number of memories removed. */
+  erased: number;
+  /** The entity ids that had none. */
+  notFound: string[];
+  /** The entity ids to try again. */
+  failed: string[];
+  /** One per distinct entity, in the order given. */
+  rows: EntityResult[];
+  /** Absent in a dry run. */
+  receipt?: Receipt;
+}
+
+/** This many erasures share the ledger's two syncs. */
+const CHUNK_SIZE = 500;
+/** After this many failures in a row the store is taken to be down, and the rest is not kept waiting. */
+const MAX_FAILURES_IN_A_ROW = 24;
+
+async function mapBounded<T, R>(
+  items: T[],
+  concurrency: number,
+  work: (item: T) => Promise<R>,
+): Promise<R[]> {
+  const results: R[] = new Array(items.length);
+  const queue = items.entries();
+  const worker = async () => {
+    for (const [i, item] of queue) results[i] = await work(item);
+  };
+  await Promise.all(Array.from({ length: Math.min(concurrency, items.length) }, worker));
+  return results;
+}
+
+async function checkAll(
+  store: CaseMemoryStore,
+  entities: Iterable<EntityRef>,
+): Promise<[EntityRef, Erasure][]> {
+  const checked = new Map<string, [EntityRef, Erasure]>();
+  let position = 0;
+  for (const { tenantId, entityId, row } of entities) {
+    position++;
+    try {
+      const erasure = await store.checkErasure({ kind: "eraseEntity", tenantId, entityId });
+      const key = `${tenantId}\0${entityId}`;
+      if (!checked.has(key)) checked.set(key, [{ row, tenantId, entityId }, erasure]);
+    } catch (error) {
+      throw located(error, `Nothing was erased. Row ${row ?? position}`);
+    }
+  }
+  return [...checked.values()];
+}
+
+function resultOf(entity: EntityRef, { erased, error }: Attempt): EntityResult {
+  if (error)
+    return { ...entity, status: "failed", erased, error: { code: error.code, message: error.message } };
+  return { ...entity, status: erased > 0 ? "erased" : "none-found", erased };
+}
+
+/**
+ * Erases many entities. All are validated and authorised before the first is erased; after that, a failure
+ * is reported on its row. Running the same batch again is safe, and finishes an interrupted one.
+ */
+export async function eraseEntities(
+  store: CaseMemoryStore,
+  entities: Iterable<EntityRef>,
+  options: BatchOptions = {},
+): Promise<BatchReport> {
+  const { dryRun = false, concurrency = 8 } = options;
+  if (!Number.isInteger(concurrency) || concurrency < 1) {
+    throw new MemoryError("INVALID_INPUT", "concurrency must be a whole number from 1.");
+  }
+  const at = now(options);
+  const checked = await checkAll(store, entities);
+  const notTried: Attempt = {
+    at,
+    erased: 0,
+    error: new MemoryError("UNAVAILABLE", "Not tried, because the store kept failing. Run the batch again."),
+  };
+  let done = 0;
+  let failuresInARow = 0;
+
+  async function run(erasure: Erasure): Promise<Attempt> {
+    if (failuresInARow >= MAX_FAILURES_IN_A_ROW) return notTried;
+    const result: Attempt = dryRun
+      ? { at, erased: await countErasure(store, erasure) }
+      : await attempt(store, erasure, options);
+    failuresInARow = result.error ? failuresInARow + 1 : 0;
+    options.onProgress?.({ phase: dryRun ? "counting" : "erasing", done: ++done, total: checked.length });
+    return result;
+  }
+
+  const rows: EntityResult[] = [];
+  let ledgerHead: string | undefined;
+  for (let start = 0; start < checked.length; start += CHUNK_SIZE) {
+    const chunk = checked.slice(start, start + CHUNK_SIZE);
+    const erasures = chunk.map(([, erasure]) => erasure);
+    const unrecorded = dryRun || failuresInARow >= MAX_FAILURES_IN_A_ROW;
+    const result = await recorded(store, erasures, unrecorded ? {} : options, () =>
+      mapBounded(erasures, concurrency, run),
+    );
+    ledgerHead = result.ledgerHead ?? ledgerHead;
+    for (const [i, [entity]] of chunk.entries()) rows.push(resultOf(entity, result.attempts[i] as Attempt));
+  }
+
+  const idsOf = (status: EntityResult["status"]) =>
+    rows.filter((row) => row.status === status).map((row) => row.entityId);
+  const erased = rows.reduce((sum, row) => sum + row.erased, 0);
+  const { reference } = options;
+  const receipt = dryRun
+    ? undefined
+    : makeReceipt(store, { at, kind: "eraseEntity", erased, reference, ledgerHead });
+  return { erased, notFound: idsOf("none-found"), failed: idsOf("failed"), rows, receipt };
+}

@@ -1,0 +1,168 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  type CaseMemoryStore,
+  type Erasure,
+  erasureTargets,
+  interceptErasures,
+  MemoryError,
+  redactError,
+  runErasure,
+  toMemoryError,
+} from "@casemem/core";
+import { located } from "../job.js";
+import { formatHead, type Link } from "../ledger/format.js";
+import type { Ledger } from "../ledger/ledger.js";
+
+/** Proof of an erasure. It holds no memory text and does not name who was erased, so it can be kept. */
+export interface Receipt {
+  at: Date;
+  actor?: string;
+  reference?: string;
+  backend: string;
+  location: string;
+  kind: Erasure["kind"] | "replay";
+  /** The number of memories removed. */
+  erased: number;
+  /** Whether the backend may keep a readable copy. */
+  residue: boolean;
+  /** The ledger's last entry for this erasure. A ledger that later lacks it has been truncated. */
+  ledgerHead?: string;
+}
+
+export interface ReceiptOptions {
+  ledger?: Ledger;
+  /** A ticket or request number. The ledger keeps it readable, so put no personal data in it. */
+  reference?: string;
+  /** Give the store's clock if it has one: a replay compares these times with `storedAt`. */
+  clock?: () => Date;
+}
+
+export interface RecordOptions extends Omit<ReceiptOptions, "reference"> {
+  reference?: string | ((erasure: Erasure) => string | undefined);
+  /** Awaited after each erasure. If it fails, so does the call, which is safe to repeat. */
+  onReceipt?: (receipt: Receipt, erasure: Erasure) => unknown;
+}
+
+/** What came of one erasure, and when its delete began. */
+export interface Attempt {
+  at: Date;
+  erased: number;
+  error?: MemoryError;
+}
+
+export function makeReceipt(
+  store: CaseMemoryStore,
+  facts: Pick<Receipt, "at" | "kind" | "erased" | "reference" | "ledgerHead">,
+): Receipt {
+  return {
+    at: facts.at,
+    actor: store.principal()?.actorId,
+    reference: facts.reference,
+    backend: store.backend,
+    location: store.location,
+    kind: facts.kind,
+    erased: facts.erased,
+    residue: !store.capabilities.has("complete-erasure"),
+    ledgerHead: facts.ledgerHead,
+  };
+}
+
+export function now({ clock }: Pick<ReceiptOptions, "clock">): Date {
+  return clock === undefined ? new Date() : new Date(clock());
+}
+
+export async function attempt(
+  store: CaseMemoryStore,
+  erasure: Erasure,
+  options: ReceiptOptions,
+): Promise<Attempt> {
+  const at = now(options);
+  try {
+    return { at, erased: await runErasure(store, erasure) };
+  } catch (error) {
+    return { at, erased: 0, error: toMemoryError(error, `The ${store.backend} backend`) };
+  }
+}
+
+/** Runs `work` between the ledger's intents and its outcomes. The erasures must have passed `checkErasure`. */
+export async function recorded(
+  store: CaseMemoryStore,
+  erasures: Erasure[],
+  options: ReceiptOptions,
+  work: () => Promise<Attempt[]>,
+): Promise<{ attempts: Attempt[]; ledgerHead?: string }> {
+  const { ledger, reference } = options;
+  if (ledger === undefined) return { attempts: await work() };
+  const { tenantId = "", actorId } = store.principal() ?? {};
+  // People erase themselves, so the actor's id may be the very id to forget.
+  const actor = actorId && ledger.codec.hashId("actor", tenantId, actorId);
+  const at = now(options).toISOString();
+  const intents = await ledger.append(
+    erasures.map((erasure) => ({
+      type: "intent",
+      at,
+      kind: erasure.kind,
+      backend: store.backend,
+      actor,
+      reference,
+      targets: erasureTargets(erasure).map((target) => ledger.codec.hashTarget(target)),
+    })),
+  );
+  const attempts = await work();
+  const finished = Date.now();
+  const outcomes = await ledger
+    .append(
+      attempts.map(({ at, erased, error }, i) => ({
+        type: "outcome",
+        of: (intents[i] as Link).seq,
+        at: at.toISOString(),
+        ...(error ? { error: error.code } : { erased }),
+      })),
+    )
+    .catch((error) => {
+      throw located(error, "The delete was sent, but its outcome was not recorded");
+    });
+  // A replay takes what was stored up to the erasure's millisecond: keep the caller's next write out of it.
+  if (Date.now() === finished) await sleep(2);
+  return { attempts, ledgerHead: formatHead(outcomes.at(-1) as Link) };
+}
+
+async function eraseChecked(
+  store: CaseMemoryStore,
+  erasure: Erasure,
+  options: ReceiptOptions,
+): Promise<Receipt> {
+  const work = async () => [await attempt(store, erasure, options)];
+  const { attempts, ledgerHead } = await recorded(store, [erasure], options, work);
+  const { at, erased, error } = attempts[0] as Attempt;
+  if (error) throw error;
+  return makeReceipt(store, { at, kind: erasure.kind, erased, reference: options.reference, ledgerHead });
+}
+
+/** Carries out one erasure of any kind. With a ledger, the intent is on disk before the delete. */
+export async function eraseWithReceipt(
+  store: CaseMemoryStore,
+  erasure: Erasure,
+  options: ReceiptOptions = {},
+): Promise<Receipt> {
+  return eraseChecked(store, await store.checkErasure(erasure), options);
+}
+
+/** A store whose every erasure goes to the ledger and yields a receipt. */
+export function recordErasures(store: CaseMemoryStore, options: RecordOptions): CaseMemoryStore {
+  return interceptErasures(store, async (erasure) => {
+    const reference =
+      typeof options.reference === "function" ? options.reference(erasure) : options.reference;
+    const receipt = await eraseChecked(store, erasure, { ...options, reference });
+    try {
+      await options.onReceipt?.(receipt, erasure);
+    } catch (error) {
+      throw new MemoryError(
+        "UNAVAILABLE",
+        `The erasure removed ${receipt.erased} memories, but onReceipt failed. Repeat the call to pass it on again.`,
+        { cause: redactError(error) },
+      );
+    }
+    return receipt.erased;
+  });
+}

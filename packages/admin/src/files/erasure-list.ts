@@ -1,0 +1,108 @@
+import { LIMITS } from "@casemem/core";
+import type { JobOptions } from "../job.js";
+import { type ColumnChoice, findLayout, type ListLayout } from "./list-layout.js";
+import type { SheetRow } from "./sheet.js";
+import { withFile } from "./source.js";
+import { badFile, readText } from "./text.js";
+
+export interface ErasureListOptions extends ColumnChoice, Pick<JobOptions, "onNotice"> {
+  /** The tenant of rows that name none. A row that names another is an error. */
+  tenantId?: string;
+}
+
+export interface ListedEntity {
+  tenantId: string;
+  entityId: string;
+  /** The line of the file on which it first appears. */
+  row: number;
+}
+
+// A sign or a decimal mark is required, so that hexadecimal ids such as 12e45 pass.
+const SCIENTIFIC =
+  /^[+-]?\p{Nd}+(?:[.,٫]\p{Nd}+ ?[eе][+\-−]?|[eе][+\-−]|[.,٫]\p{Nd}+ ?[×x·]10\^[+-]?)\p{Nd}+$/iu;
+const SPREADSHEET_ERROR = /^(#{3,}|#(N\/A|NV|REF!|VALUE!|NAME\?|NUM!|NULL!|DIV\/0!|SPILL!|BEZUG!|WERT!))$/;
+const EXPORT_AGAIN = "Format the column as text and export it again from its source.";
+
+function problemWith(id: string): string | undefined {
+  if (SCIENTIFIC.test(id)) {
+    return `a spreadsheet has turned an id into scientific notation (${id}), and its digits are lost. ${EXPORT_AGAIN}`;
+  }
+  if (SPREADSHEET_ERROR.test(id))
+    return `the cell holds the spreadsheet error ${id} in place of an id. Correct it.`;
+  if (id.includes("\n")) return "the cell spans several lines. Put one id in each row, and check the quotes.";
+  if (id.includes("\ufffd"))
+    return `an earlier change of encoding has destroyed a character of the id. ${EXPORT_AGAIN}`;
+  if (Buffer.byteLength(id) > LIMITS.idBytes)
+    return `the cell is longer than an id can be (${LIMITS.idBytes} bytes).`;
+  return undefined;
+}
+
+function checkFormat(text: string, name: string): void {
+  if (/^\s*(\[\s*(["{\d]|\n)|\{\s*"[^"\n]*"\s*:)/.test(text)) {
+    throw badFile(name, "this is JSON. Give CSV, TSV or one id a line.");
+  }
+  if (/^\s*<(\?xml|!doctype|html|table)/i.test(text)) {
+    throw badFile(name, "this is a workbook or a web page. Save the sheet as CSV.");
+  }
+}
+
+function readRow({ row, cells }: SheetRow, layout: ListLayout, name: string, tenant?: string): ListedEntity {
+  const fail = (problem: string) => badFile(`${name}, row ${row}`, problem);
+  const { header, entityColumn, tenantColumn } = layout;
+  const entityId = cells[entityColumn] ?? "";
+  const named = tenantColumn === undefined ? "" : (cells[tenantColumn] ?? "");
+  // An unquoted decimal comma splits a number over two cells.
+  const rejoined = `${entityId},${cells[entityColumn + 1]}`;
+  const problem = problemWith(SCIENTIFIC.test(rejoined) ? rejoined : entityId) ?? problemWith(named);
+  if (problem) throw fail(problem);
+  if (header && cells.slice(header.cells.length).some(Boolean)) {
+    throw fail("the row has more cells than the header. Put quotes around a cell that holds the separator.");
+  }
+  if (entityId === "") throw fail("the row has no id. Fill it in or remove the row.");
+  if (named && tenant !== undefined && named !== tenant) {
+    throw fail(
+      `the row is for the tenant ${JSON.stringify(named)}, not ${JSON.stringify(tenant)}. Leave out --tenant to let the list span tenants.`,
+    );
+  }
+  const tenantId = named || tenant;
+  if (tenantId === undefined)
+    throw fail("the row has no tenant. Give --tenant, or a column headed tenantId.");
+  return { tenantId, entityId, row };
+}
+
+/**
+ * Reads a list of entities from CSV, TSV or one id a line, in the encodings that spreadsheets save.
+ * Rejects, naming the row, wherever it would have to guess.
+ */
+export function readErasureList(
+  source: string | AsyncIterable<Uint8Array>,
+  options: ErasureListOptions = {},
+): Promise<ListedEntity[]> {
+  return withFile(source, async (path, name) => {
+    const text = await readText(path, name, options.onNotice);
+    checkFormat(text, name);
+    // Named here, since a decimal comma would otherwise be reported as a second column.
+    for (const [i, line] of text.split("\n").entries()) {
+      if (SCIENTIFIC.test(line.trim()))
+        throw badFile(`${name}, row ${i + 1}`, problemWith(line.trim()) as string);
+    }
+    const layout = findLayout(text, name, options);
+    const { header, titles, entityColumn } = layout;
+    if (titles.length > 0)
+      options.onNotice?.(`${name}: what stands above the header in row ${header?.row} was read as a title.`);
+
+    const entities = new Map<string, ListedEntity>();
+    let repeats = 0;
+    for (const row of layout.rows) {
+      // Lists that were joined repeat their header.
+      if (header && row.cells.join("\0") === header.cells.join("\0") && header.cells[entityColumn]) continue;
+      const entity = readRow(row, layout, name, options.tenantId);
+      const key = `${entity.tenantId}\0${entity.entityId}`;
+      if (entities.has(key)) repeats++;
+      else entities.set(key, entity);
+    }
+    if (entities.size === 0) throw badFile(name, "the list holds no ids.");
+    if (repeats > 0) options.onNotice?.(`${name}: ids that are repeated count once (repeats: ${repeats}).`);
+    return [...entities.values()];
+  });
+}

@@ -1,0 +1,150 @@
+import { DELIMITERS, declaredDelimiter, parseSheet, type SheetRow } from "./sheet.js";
+import { badFile } from "./text.js";
+
+export interface ColumnChoice {
+  /** The header of the id column, or its number from 1 in a list that has no header. */
+  column?: string;
+  /** Likewise for the tenant column. One headed `tenant` or `tenantId` is found without it. */
+  tenantColumn?: string;
+}
+
+export interface ListLayout {
+  /** The rows above the header. */
+  titles: SheetRow[];
+  header?: SheetRow;
+  rows: SheetRow[];
+  entityColumn: number;
+  tenantColumn?: number;
+}
+
+const ENTITY_HEADER = /^entit(y|ies|y(id|ids|identifier))$/;
+const TENANT_HEADER = /^tenant(id|identifier)?$/;
+/** Surely a header, but the id column only when there is no other: `id` may just number the rows. */
+const OTHER_ID_HEADER =
+  /^((user|customer|client|subject|person|member|account|contact|patient|employee)?ids?|email(address)?|username|identifier)$/;
+
+function normal(header: string): string {
+  return header
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s\p{P}]/gu, "");
+}
+
+function filledColumns(rows: SheetRow[]): number[] {
+  const columns = new Set(rows.flatMap(({ cells }) => cells.flatMap((cell, i) => (cell ? [i] : []))));
+  return [...columns].sort((a, b) => a - b);
+}
+
+function columnsNamed({ cells }: SheetRow, wanted: string | RegExp): number[] {
+  const where = (test: (cell: string) => boolean) =>
+    cells.flatMap((cell, i) => (cell && test(cell) ? [i] : []));
+  if (typeof wanted !== "string") return where((cell) => wanted.test(normal(cell)));
+  const exact = where((cell) => cell === wanted);
+  return exact.length > 0 ? exact : where((cell) => normal(cell) === normal(wanted));
+}
+
+function columnNumber(choice: string | undefined): number | undefined {
+  return choice !== undefined && /^[1-9]\d{0,3}$/.test(choice) ? Number(choice) - 1 : undefined;
+}
+
+/** One reading of the text per delimiter that occurs in it, the most even table first. */
+function readings(text: string, name: string, column: string | undefined): SheetRow[][] {
+  const { delimiter, body } = declaredDelimiter(text);
+  const occurring = delimiter === undefined ? DELIMITERS.filter((each) => body.includes(each)) : [delimiter];
+  const sheets: SheetRow[][] = [];
+  let failure: unknown;
+  for (const each of occurring.length > 0 ? occurring : [","]) {
+    try {
+      const rows = parseSheet(body, each, name);
+      // Ids such as auth0|123 are common, so a bar separates only the cells of a header that is known.
+      const known = rows.some(
+        (row) => row.cells.length > 1 && columnsNamed(row, column ?? ENTITY_HEADER).length > 0,
+      );
+      if (each !== "|" || delimiter === "|" || known) sheets.push(rows);
+    } catch (error) {
+      failure ??= error;
+    }
+  }
+  if (sheets.length === 0 && failure) throw failure;
+  if (sheets.length === 0) return [parseSheet(body, ",", name)];
+  const splitRows = (rows: SheetRow[]) =>
+    rows.filter(({ cells }) => cells.length > 1).length / (rows.length || 1);
+  return sheets.sort((a, b) => splitRows(b) - splitRows(a));
+}
+
+function findHeader(
+  sheets: SheetRow[][],
+  wanted: string | RegExp,
+): { rows: SheetRow[]; at: number } | undefined {
+  return sheets
+    .map((rows) => ({ rows, at: rows.findIndex((row) => columnsNamed(row, wanted).length > 0) }))
+    .filter(({ at }) => at >= 0)
+    .sort((a, b) => (a.rows[a.at] as SheetRow).row - (b.rows[b.at] as SheetRow).row)[0];
+}
+
+/** Sorting or joining lists moves ids above the header, where they would be skipped as a title. */
+function checkTitles({ titles, header, entityColumn }: ListLayout, name: string): void {
+  const last = titles.at(-1);
+  if (last === undefined || header === undefined || header.row > last.row + 1) return;
+  const cell = last.cells[entityColumn] ?? "";
+  const isFull = filledColumns([last]).length >= filledColumns([header]).length;
+  const isProse = /\s|^#|:$|^[-=_*]{3,}$/.test(cell) || (titles.length === 1 && /^\p{Lu}\p{L}+$/u.test(cell));
+  if (cell && isFull && (!isProse || titles.length > 5)) {
+    throw badFile(
+      `${name}, row ${last.row}`,
+      `this looks like an id, but stands above the header in row ${header.row}. Move the header to the top, or put a blank row under the title.`,
+    );
+  }
+}
+
+/** Finds the header and the columns of a list, or says why they are unclear. */
+export function findLayout(text: string, name: string, choice: ColumnChoice): ListLayout {
+  const sheets = readings(text, name, choice.column);
+  const numbered = columnNumber(choice.column);
+  const named = numbered === undefined ? choice.column : undefined;
+  const found =
+    named !== undefined
+      ? findHeader(sheets, named)
+      : (findHeader(sheets, ENTITY_HEADER) ?? findHeader(sheets, OTHER_ID_HEADER));
+  const all = found?.rows ?? sheets[0] ?? [];
+  const header = found?.rows[found.at];
+  const rows = all.slice((found?.at ?? -1) + 1);
+  const top = header ?? all[0];
+  if (top === undefined) return { titles: [], rows, entityColumn: 0 };
+  const place = `${name}, row ${top.row}`;
+  const shown = top.cells
+    .filter(Boolean)
+    .slice(0, 12)
+    .map((cell) => JSON.stringify(cell.slice(0, 40)))
+    .join(", ");
+
+  const only = (wanted: string | RegExp, role: string): number | undefined => {
+    const columns = header ? columnsNamed(header, wanted) : [];
+    if (columns.length > 1) {
+      const numbers = columns.map((i) => i + 1).join(" and ");
+      throw badFile(
+        place,
+        `the ${role} column is ambiguous: columns ${numbers} both fit (${shown}). Choose one with --${role === "id" ? "" : "tenant-"}column.`,
+      );
+    }
+    if (columns.length === 0 && typeof wanted === "string") {
+      throw badFile(place, `no column is headed ${JSON.stringify(wanted)}. This row has ${shown}.`);
+    }
+    return columns[0];
+  };
+  const tenantColumn =
+    columnNumber(choice.tenantColumn) ?? only(choice.tenantColumn ?? TENANT_HEADER, "tenant");
+  const candidates = filledColumns(header ? [header] : rows).filter((i) => i !== tenantColumn);
+  const entityColumn =
+    numbered ?? only(named ?? ENTITY_HEADER, "id") ?? (candidates.length === 1 ? candidates[0] : undefined);
+  if (entityColumn === undefined) {
+    const wide = header ?? rows.find((row) => filledColumns([row]).length > 1) ?? top;
+    throw badFile(
+      `${name}, row ${wide.row}`,
+      `the id column is ambiguous: there are ${candidates.length} columns and none is headed entityId (row ${top.row} has ${shown}). Choose one by header or number with --column, or put quotes around an id that holds a separator.`,
+    );
+  }
+  const layout = { titles: all.slice(0, found?.at ?? 0), header, rows, entityColumn, tenantColumn };
+  checkTitles(layout, name);
+  return layout;
+}

@@ -1,0 +1,52 @@
+import { type CaseMemoryStore, type Memory, MemoryError, type ScanRequest } from "@casemem/core";
+
+export interface Progress {
+  phase: "checking" | "counting" | "erasing" | "exporting" | "importing" | "copying" | "comparing";
+  done: number;
+  total?: number;
+}
+
+export interface JobOptions {
+  onProgress?: (progress: Progress) => void;
+  /** Told of whatever the job assumed or left out, such as a title above a list's header. */
+  onNotice?: (message: string) => void;
+}
+
+const PAGE_SIZE = 500;
+
+/** Every memory that the request selects, expired ones included, a page at a time. */
+export async function* scanPages(store: CaseMemoryStore, request: ScanRequest): AsyncGenerator<Memory[]> {
+  let cursor: string | undefined;
+  do {
+    const page = await store.scan({ ...request, includeExpired: true, limit: PAGE_SIZE, cursor });
+    yield page.memories;
+    cursor = page.cursor;
+  } while (cursor !== undefined);
+}
+
+export async function* entityIds(store: CaseMemoryStore, tenantId: string): AsyncGenerator<string> {
+  let cursor: string | undefined;
+  do {
+    const page = await store.listEntities({ tenantId, cursor });
+    yield* page.entityIds;
+    cursor = page.cursor;
+  } while (cursor !== undefined);
+}
+
+/** The tenants named, each once, or else all of the store's. */
+export async function chosenTenants(
+  store: CaseMemoryStore,
+  named: readonly string[] | undefined,
+): Promise<string[]> {
+  if (named === undefined) return store.listTenants();
+  if (!Array.isArray(named) || named.length === 0) {
+    throw new MemoryError("INVALID_INPUT", "tenantIds must list at least one tenant.");
+  }
+  return [...new Set(named)];
+}
+
+/** Says where a `MemoryError` arose, such as a file's line. Other errors pass unchanged. */
+export function located(error: unknown, place: string): unknown {
+  if (!(error instanceof MemoryError)) return error;
+  return new MemoryError(error.code, `${place}: ${error.message}`, { cause: error.cause });
+}

@@ -1,0 +1,79 @@
+import { type CaseMemoryStore, decorateStore, isMemoryError } from "@casemem/core";
+import { type Meter, metrics, SpanKind, SpanStatusCode, type Tracer, trace } from "@opentelemetry/api";
+
+export interface TracingOptions {
+  /** Each defaults to the global provider's. */
+  tracer?: Tracer;
+  meter?: Meter;
+}
+
+const OPERATIONS = [
+  "store",
+  "storeAll",
+  "query",
+  "scan",
+  "erase",
+  "eraseEntity",
+  "eraseById",
+  "eraseEntityAcrossTenants",
+  "eraseTenant",
+  "purge",
+  "listTenants",
+  "listEntities",
+  "reembed",
+  "scrub",
+  "diagnose",
+] as const;
+
+type Method = (...args: unknown[]) => Promise<unknown>;
+
+function countOf(result: unknown): number | undefined {
+  if (typeof result === "number") return result;
+  if (typeof result === "string") return 1;
+  const page = result as { memories?: unknown[]; entityIds?: unknown[] };
+  return (Array.isArray(result) ? result : (page.memories ?? page.entityIds))?.length;
+}
+
+/** Adds a span and a duration to every call. No argument, result or error message is recorded. */
+export function traceStore(store: CaseMemoryStore, options: TracingOptions = {}): CaseMemoryStore {
+  const { tracer = trace.getTracer("casemem"), meter = metrics.getMeter("casemem") } = options;
+  const durations = meter.createHistogram("casemem.operation.duration", {
+    unit: "s",
+    description: "The duration of calls to a casemem store",
+    advice: { explicitBucketBoundaries: [0.0005, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1, 5, 10] },
+  });
+
+  function traced(operation: (typeof OPERATIONS)[number]): Method {
+    return (...args) => {
+      const attributes: Record<string, string> = {
+        "casemem.backend": store.backend,
+        "casemem.operation": operation,
+      };
+      return tracer.startActiveSpan(
+        `casemem.${operation}`,
+        { kind: SpanKind.CLIENT, attributes },
+        async (span) => {
+          const started = performance.now();
+          try {
+            const result = await (store[operation] as Method)(...args);
+            span.setAttributes({ "casemem.count": countOf(result) });
+            return result;
+          } catch (error) {
+            // The code alone: a message may name an id.
+            attributes["error.type"] = isMemoryError(error) ? error.code : "_OTHER";
+            span.setAttributes(attributes).setStatus({ code: SpanStatusCode.ERROR });
+            throw error;
+          } finally {
+            durations.record((performance.now() - started) / 1000, attributes);
+            span.end();
+          }
+        },
+      );
+    };
+  }
+
+  return decorateStore(
+    store,
+    Object.fromEntries(OPERATIONS.map((operation) => [operation, traced(operation)])),
+  );
+}

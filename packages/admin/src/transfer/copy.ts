@@ -1,0 +1,144 @@
+import {
+  type CaseMemoryStore,
+  encodeVector,
+  type Memory,
+  MemoryError,
+  MemoryPermissions,
+} from "@casemem/core";
+import { chosenTenants, type JobOptions, located, scanPages } from "../job.js";
+import { ErasedSet } from "../ledger/erased-set.js";
+import type { Ledger } from "../ledger/ledger.js";
+import { BatchWriter } from "./batch-writer.js";
+import { DigestTable, digestOf } from "./digest-table.js";
+import { contentOf } from "./exchange.js";
+
+export interface CopyOptions extends JobOptions {
+  /** Defaults to every tenant, which takes a cross-tenant admin. */
+  tenantIds?: readonly string[];
+  /** Memories that it says were erased are skipped. */
+  ledger?: Ledger;
+  /** Whether vectors go along. Defaults to `true`. */
+  embeddings?: boolean;
+}
+
+export interface CopyReport {
+  /** Whether the copied tenants are now the same on both sides. */
+  ok: boolean;
+  /** The memories now in the target, whether or not an earlier run put them there. */
+  copied: number;
+  /** The memories that the ledger says were erased. */
+  skipped: number;
+  /** In the source, and absent or different in the target. */
+  missing: number;
+  /** In the target, and absent or different in the source. */
+  extra: number;
+  /** In the target, at another place in their entity's write order. */
+  misordered: number;
+}
+
+function vectorDigest({ tenantId, entityId, memoryId, embedding }: Memory): Buffer | undefined {
+  if (embedding === undefined) return undefined;
+  const vector = encodeVector(Float32Array.from(embedding.vector)).toString("base64");
+  return digestOf([tenantId, entityId, memoryId, embedding.id, vector]);
+}
+
+/** Adds one tenant's differences to the report. Only digests are held, so a tenant of any size fits. */
+async function compare(
+  expected: AsyncIterable<Memory>,
+  actual: AsyncIterable<Memory[]>,
+  keepsIds: boolean,
+  report: CopyReport,
+): Promise<void> {
+  const digest = (memory: Memory, seen: DigestTable) => {
+    const parts = [...contentOf(memory), +memory.createdAt];
+    return digestOf([
+      ...parts,
+      ...(keepsIds ? [memory.memoryId, +memory.storedAt] : [seen.count(digestOf(parts))]),
+    ]);
+  };
+  const positions = new DigestTable();
+  const [seenInTarget, seenInSource] = [new DigestTable(), new DigestTable()];
+  let unmatched = 0;
+  for await (const page of actual) {
+    for (const memory of page) {
+      positions.set(digest(memory, seenInTarget), ++unmatched);
+      const vector = vectorDigest(memory);
+      if (vector) positions.set(vector, unmatched);
+    }
+  }
+  let previous = { entityId: "", position: 0 };
+  for await (const memory of expected) {
+    const position = positions.get(digest(memory, seenInSource));
+    const vector = keepsIds ? vectorDigest(memory) : undefined;
+    if (position === 0 || (vector && positions.get(vector) === 0)) {
+      report.missing++;
+      continue;
+    }
+    unmatched--;
+    if (memory.entityId === previous.entityId && position < previous.position) report.misordered++;
+    previous = { entityId: memory.entityId, position };
+  }
+  report.extra += unmatched;
+}
+
+/**
+ * Copies memories with their ids, times, order and vectors, then reads both sides again and compares them.
+ * To resume an interrupted copy, run it again: what has arrived is left as it is.
+ */
+export async function copyStore(
+  from: CaseMemoryStore,
+  to: CaseMemoryStore,
+  options: CopyOptions = {},
+): Promise<CopyReport> {
+  if (
+    from === to ||
+    (from.capabilities.has("durable") && from.backend === to.backend && from.location === to.location)
+  ) {
+    throw new MemoryError(
+      "INVALID_INPUT",
+      `The source and the target are both ${from.location}. Give another target.`,
+    );
+  }
+  const erased = options.ledger && (await ErasedSet.read(options.ledger));
+  const tenantIds = await chosenTenants(from, options.tenantIds);
+  for (const tenantId of tenantIds) {
+    for (const store of [from, to]) MemoryPermissions.assertTenant(tenantId, store.principal());
+  }
+  const keepsIds = to.capabilities.has("caller-ids");
+  if (!keepsIds)
+    options.onNotice?.(`The ${to.backend} backend picks its own ids, so the copies have new ones.`);
+  const includeEmbeddings = options.embeddings ?? true;
+  const report: CopyReport = { ok: false, copied: 0, skipped: 0, missing: 0, extra: 0, misordered: 0 };
+
+  async function* wanted(tenantId: string, onMemory: (skipped: boolean) => void): AsyncGenerator<Memory> {
+    for await (const page of scanPages(from, { tenantId, includeEmbeddings })) {
+      for (const memory of page) {
+        const skipped = erased?.match(memory) !== undefined;
+        onMemory(skipped);
+        if (!skipped) yield memory;
+      }
+    }
+  }
+
+  const writer = new BatchWriter(to, (done) => options.onProgress?.({ phase: "copying", done }));
+  try {
+    for (const tenantId of tenantIds) {
+      for await (const memory of wanted(tenantId, (skipped) => skipped && report.skipped++))
+        await writer.add(memory);
+    }
+    await writer.flush();
+  } catch (error) {
+    throw located(error, `The copy stopped after ${writer.written} memories, and resumes when run again`);
+  }
+  report.copied = writer.written;
+
+  let done = 0;
+  const total = report.copied + report.skipped;
+  for (const tenantId of tenantIds) {
+    const expected = wanted(tenantId, () =>
+      options.onProgress?.({ phase: "comparing", done: ++done, total }),
+    );
+    await compare(expected, scanPages(to, { tenantId, includeEmbeddings }), keepsIds, report);
+  }
+  return { ...report, ok: report.missing + report.extra + report.misordered === 0 };
+}

@@ -1,0 +1,227 @@
+import { basename } from "node:path";
+import {
+  type CaseMemoryStore,
+  MemoryError,
+  type MemoryInput,
+  MemoryPermissions,
+  validateMemoryInput,
+} from "@casemem/core";
+import { type FileRecord, readJsonRecords } from "../files/json-records.js";
+import { withFile } from "../files/source.js";
+import { readText } from "../files/text.js";
+import { type JobOptions, located } from "../job.js";
+import { ErasedSet } from "../ledger/erased-set.js";
+import type { Ledger } from "../ledger/ledger.js";
+import { BatchWriter } from "./batch-writer.js";
+import { DigestTable, digestOf } from "./digest-table.js";
+import { contentOf, fromExchange } from "./exchange.js";
+
+export interface ImportOptions extends JobOptions {
+  /** Each of these three fills in for records that lack it. A record that has another is an error. */
+  tenantId?: string;
+  entityId?: string;
+  domain?: string;
+  /** Makes the three replace what the records say. */
+  override?: boolean;
+  /** Records that it says were erased are skipped. */
+  ledger?: Ledger;
+  /** Checks the file and writes nothing. */
+  dryRun?: boolean;
+}
+
+export interface ImportReport {
+  /** The records now in the store, whether or not they were there before. */
+  imported: number;
+  /** The records that the ledger says were erased. */
+  skipped: number;
+}
+
+/** A function is called only once the file has passed, so a bad file or a dry run creates no store. */
+export type ImportTarget = CaseMemoryStore | (() => Promise<CaseMemoryStore>);
+
+const SCOPE_FLAGS = { tenantId: "--tenant", entityId: "--entity", domain: "--domain" } as const;
+
+interface Source {
+  name: string;
+  /** Called once to check and once to write. */
+  read(onNotice?: JobOptions["onNotice"]): AsyncIterable<FileRecord> | Iterable<FileRecord>;
+  /** What identifies a record that has no id. Stored ids depend on it, so it must never change. */
+  identify(input: MemoryInput): unknown[];
+}
+
+function withScope(record: MemoryInput, options: ImportOptions): MemoryInput {
+  const input = { ...record };
+  for (const [field, flag] of Object.entries(SCOPE_FLAGS) as [keyof typeof SCOPE_FLAGS, string][]) {
+    const [own, given] = [record[field] ?? undefined, options[field]];
+    if (own === undefined && given === undefined) {
+      throw new MemoryError("INVALID_INPUT", `the record has no ${field}. Add it, or give ${flag}.`);
+    }
+    if (own !== undefined && given !== undefined && own !== given && !options.override) {
+      throw new MemoryError(
+        "INVALID_INPUT",
+        `the record has another ${field} than ${flag} gives. Leave ${flag} out, or add --override to replace it.`,
+      );
+    }
+    input[field] = given ?? record[field];
+  }
+  return input;
+}
+
+/** A version 8 UUID for the nth record with this identity: a rerun repeats it, and equal records are all kept. */
+function derivedId(identity: Buffer, occurrence: number): string {
+  const hex = (occurrence === 1 ? identity : digestOf([identity.toString("hex"), occurrence])).toString(
+    "hex",
+    0,
+    16,
+  );
+  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-8${hex.slice(13, 16)}-8${hex.slice(17, 20)}-${hex.slice(20)}`;
+}
+
+/** What a file asks of a store, each with the first line that asks it. */
+interface Demands {
+  total: number;
+  tenants: Map<string, number>;
+  expiry?: number;
+}
+
+/** Throws at the first record that any store would refuse. */
+async function checkSource(source: Source, options: ImportOptions): Promise<Demands> {
+  const demands: Demands = { total: 0, tenants: new Map() };
+  const domains = new DigestTable();
+  const domainNumbers = new Map<string, number>();
+  for await (const { line, fields } of source.read(options.onNotice)) {
+    try {
+      const input = withScope(fromExchange(fields), options);
+      validateMemoryInput(input);
+      if (!demands.tenants.has(input.tenantId)) demands.tenants.set(input.tenantId, line);
+      if (input.expiresAt !== undefined) demands.expiry ??= line;
+      if (input.memoryId !== undefined) {
+        const domain = domainNumbers.get(input.domain) ?? domainNumbers.size + 1;
+        const identity = digestOf([input.tenantId, input.entityId, input.memoryId]);
+        if ((domains.get(identity) || domain) !== domain) {
+          throw new MemoryError(
+            "CONFLICT",
+            "an earlier record of this entity has the same memoryId in another domain. Change one.",
+          );
+        }
+        domainNumbers.set(input.domain, domain);
+        domains.set(identity, domain);
+      }
+    } catch (error) {
+      throw located(error, `${source.name}, line ${line}`);
+    }
+    demands.total++;
+    options.onProgress?.({ phase: "checking", done: demands.total });
+  }
+  return demands;
+}
+
+function checkStore(store: CaseMemoryStore, { tenants, expiry }: Demands, name: string): void {
+  for (const [tenantId, line] of tenants) {
+    try {
+      MemoryPermissions.assertTenant(tenantId, store.principal());
+    } catch (error) {
+      throw located(error, `${name}, line ${line}`);
+    }
+  }
+  if (expiry !== undefined && !store.capabilities.has("expiry")) {
+    throw new MemoryError(
+      "UNSUPPORTED",
+      `${name}, line ${expiry}: the ${store.backend} backend has no expiry. Remove expiresAt.`,
+    );
+  }
+}
+
+async function importSource(
+  target: ImportTarget,
+  source: Source,
+  options: ImportOptions,
+): Promise<ImportReport> {
+  const erased = options.ledger && (await ErasedSet.read(options.ledger));
+  const demands = await checkSource(source, options);
+  const { total } = demands;
+  const store = typeof target !== "function" ? target : options.dryRun ? undefined : await target();
+  if (store) checkStore(store, demands, source.name);
+  const occurrences = new DigestTable();
+  let skipped = 0;
+  const writer =
+    store &&
+    new BatchWriter(store, (written) =>
+      options.onProgress?.({ phase: "importing", done: written + skipped, total }),
+    );
+  try {
+    for await (const { fields } of source.read()) {
+      const record = fromExchange(fields);
+      const input = withScope(record, options);
+      if (input.memoryId === undefined) {
+        const identity = digestOf(source.identify(input));
+        input.memoryId = derivedId(identity, occurrences.count(identity));
+      }
+      // Moving a record to another scope must not slip it past its erasure.
+      const wasErased =
+        erased?.match(input) ??
+        (options.override ? erased?.match({ ...input, ...ownScope(record) }) : undefined);
+      if (wasErased) skipped++;
+      else if (!options.dryRun) await writer?.add(input);
+    }
+    await writer?.flush();
+  } catch (error) {
+    throw located(
+      error,
+      `The import stopped after ${writer?.written ?? 0} of ${total} records, and can be run again`,
+    );
+  }
+  return { imported: total - skipped, skipped };
+}
+
+function ownScope({ tenantId, entityId, domain }: MemoryInput): Partial<MemoryInput> {
+  return Object.fromEntries(
+    Object.entries({ tenantId, entityId, domain }).filter(([, id]) => typeof id === "string"),
+  );
+}
+
+/**
+ * Imports JSON Lines or a JSON array from a path or a stream. The whole file is checked before anything
+ * is written, and importing it again adds nothing.
+ */
+export function importMemories(
+  store: ImportTarget,
+  file: string | AsyncIterable<Uint8Array>,
+  options: ImportOptions = {},
+): Promise<ImportReport> {
+  return withFile(file, (path, name) => {
+    const source: Source = {
+      name,
+      read: (onNotice) => readJsonRecords(path, name, onNotice),
+      identify: (input) => [...contentOf(input), input.createdAt?.getTime()],
+    };
+    return importSource(store, source, options);
+  });
+}
+
+/** Imports a Markdown memory file: a memory per section or list item, each led by its heading path. */
+export function importMarkdown(
+  store: ImportTarget,
+  file: string | AsyncIterable<Uint8Array>,
+  options: ImportOptions & { tenantId: string; entityId: string; domain: string },
+): Promise<ImportReport> {
+  return withFile(file, async (path, name) => {
+    const { splitMarkdown } = await import("../files/markdown.js");
+    const notes = splitMarkdown(await readText(path, name, options.onNotice), options.onNotice);
+    const origin = typeof file === "string" ? { source: basename(file) } : {};
+    const records = notes.map(({ line, headings, text }) => ({
+      line,
+      fields: {
+        text: headings.length > 0 ? `${headings.join(" > ")}: ${text}` : text,
+        attributes: { ...origin, headings },
+      },
+    }));
+    const identify = ({ tenantId, entityId, domain, text }: MemoryInput) => [
+      tenantId,
+      entityId,
+      domain,
+      text,
+    ];
+    return importSource(store, { name, read: () => records, identify }, options);
+  });
+}

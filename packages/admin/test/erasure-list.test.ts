@@ -1,0 +1,134 @@
+import { Readable } from "node:stream";
+import { readErasureList } from "@casemem/admin";
+import { stringify } from "csv-stringify/sync";
+import fc from "fast-check";
+import iconv from "iconv-lite";
+import { expect, test } from "vitest";
+import { failure, fileWith, tempPath } from "./support.js";
+
+const read = (content, options = {}) => readErasureList(fileWith(content), { tenantId: "acme", ...options });
+const ids = async (content, options?) => (await read(content, options)).map(({ entityId }) => entityId);
+
+const IDS = ["007", "9007199254740993", "*", "zoë’s"];
+const plain = IDS.join("\n");
+const sheet = (separator, header = "entityId") =>
+  [`name${separator}${header}`, ...IDS.map((id) => `Doe${separator}${id}`)].join("\n");
+
+test.each([
+  ["one id a line", plain],
+  ["CRLF", `${IDS.join("\r\n")}\r\n`],
+  ["CR", IDS.join("\r")],
+  ["a BOM", `\ufeffentityId\n${plain}`],
+  ["UTF-16LE", iconv.encode(sheet("\t"), "utf-16le", { addBOM: true })],
+  ["UTF-16BE", iconv.encode(sheet(","), "utf-16be", { addBOM: true })],
+  ["UTF-16 with no BOM", iconv.encode(plain, "utf-16le")],
+  ["Windows-1252", iconv.encode(sheet(";"), "windows-1252")],
+  ["a sep= line", `sep=;\r\n${sheet(";")}`],
+  ["tabs with empty cells", `a\tb\tentityId\tc\n${IDS.map((id) => `\t"x"\t${id}\t`).join("\n")}`],
+  ["bars", sheet("|")],
+  ["the header entity_id", sheet(",", "entity_id")],
+  ["the header ENTITY ID", sheet(",", " ENTITY\u00a0ID ")],
+  ["a lone user_id header", `user_id\n${plain}`],
+  ["quotes and padding", IDS.map((id) => `\u00a0 "${id}"\u3000`).join("\n")],
+  ["invisible padding", IDS.map((id) => `\u200b${id}\u202c\t`).join("\n")],
+  ["Excel's text formulas", IDS.map((id) => `="${id}"`).join("\n")],
+  ["blank rows and duplicates", `\n${sheet(",")}\n,\n \nDoe,007\n`],
+  ["trailing separators", IDS.map((id) => `${id};;`).join("\n")],
+  ["a title", `Erasure requests, March\n${sheet(";")}`],
+  ["a one-word title", `Requests\nEntity ID\n${plain}`],
+  ["a repeated header", `entityId\n007\nentityId\n${plain}`],
+  ["commas and lines in another column", `entityId;note\n${IDS.map((id) => `${id};"a, b,\nc"`).join("\n")}`],
+])("reads %s", async (_name, content) => {
+  expect(await ids(content)).toEqual(IDS);
+});
+
+test("keeps ids that only look odd", async () => {
+  const odd = ["auth0|123", "12e45", "{a}", "Mary Ann", 'o"neil', "#7"];
+  expect(await ids(odd.join("\n"))).toEqual(odd);
+  expect(await ids('"Doe, Jane"\n"a;b"')).toEqual(["Doe, Jane", "a;b"]);
+});
+
+test.each([
+  ["entityId\nu1\n9.0072E+15", /row 3: .*scientific notation/],
+  ["u1\n9,0072E+15", /row 2: .*scientific notation/],
+  ["name;entityId\nDoe;9,0072E+15", /row 2: .*scientific notation/],
+  ["entityId,name\n9,0072E+15,Doe", /row 2: .*scientific notation/],
+  ["entityId\n1E+16", /scientific notation/],
+  ["entityId\n#N/A", /row 2: .*spreadsheet error/],
+  ["id,email\n1,a@example.org", /row 1: the id column is ambiguous/],
+  ["u1\nDoe, Jane", /row 2: the id column is ambiguous/],
+  ["entityId,Entity ID\na,b", /columns 1 and 2/],
+  ["entityId\nDoe, Jane", /row 2: .*more cells/],
+  ["name,entityId\nDoe,\n", /row 2: the row has no id/],
+  ['entityId\nu1\n"u2\nu3', /row 3: a quote is opened/],
+  ['entityId\n"u1\nu2"', /row 2: the cell spans several lines/],
+  ["alice\nentityId\nzed", /row 1: this looks like an id/],
+  ["tenant,entityId\nother,u1", /row 2: .*tenant "other"/],
+  ["entityId\n\n", /no ids/],
+  ['["u1"]', /this is JSON/],
+  ["PK\x03\x04rest", /workbook.*CSV/],
+  [Buffer.from("d0cf11e0a1b11ae1", "hex"), /workbook.*CSV/],
+  [Buffer.concat([Buffer.from("zoë\n"), Buffer.from([0xe9])]), /line 2: .*mixes UTF-8/],
+])("stops at %j", async (content, message) => {
+  await expect(read(content)).rejects.toMatchObject(failure("INVALID_INPUT", message));
+});
+
+test("a column can be chosen by header or by number", async () => {
+  expect(await ids("Title\n\nid,E-mail\n1,a@example.org", { column: "email" })).toEqual(["a@example.org"]);
+  expect(await ids("Doe;u1\nRoe;u2", { column: "2" })).toEqual(["u1", "u2"]);
+  expect(await ids("name|ref\nDoe|u1", { column: "ref" })).toEqual(["u1"]);
+  await expect(read("id,name\n1,Doe", { column: "email" })).rejects.toThrow(
+    /no column is headed "email".*"id", "name"/,
+  );
+});
+
+test("a tenant column lets a list span tenants", async () => {
+  const expected = [
+    { tenantId: "t1", entityId: "u", row: 2 },
+    { tenantId: "t2", entityId: "u", row: 3 },
+  ];
+  expect(await read("Tenant ID,Entity ID\nt1,u\nt2,u", { tenantId: undefined })).toEqual(expected);
+  expect(await read("org,entityId\nt1,u\nt2,u", { tenantId: undefined, tenantColumn: "org" })).toEqual(
+    expected,
+  );
+  await expect(read("u1", { tenantId: undefined })).rejects.toThrow(/no tenant/);
+});
+
+test("reads a stream, and names a missing file", async () => {
+  expect(await readErasureList(Readable.from([Buffer.from("a\nb")]), { tenantId: "t" })).toHaveLength(2);
+  await expect(readErasureList(tempPath())).rejects.toThrow(/no such file/);
+});
+
+test("any ids survive any way of saving them", async () => {
+  const id = fc
+    .string({ unit: fc.constantFrom(..."ab07 ,;|\"'=*é日"), maxLength: 8 })
+    .map((middle) => `<${middle}>`);
+  const saved = fc.record({
+    delimiter: fc.constantFrom(",", ";", "\t"),
+    record_delimiter: fc.constantFrom("\n", "\r\n", "\r"),
+    quoted: fc.boolean(),
+  });
+  const property = fc.asyncProperty(
+    fc.uniqueArray(id, { minLength: 1 }),
+    saved,
+    fc.constantFrom("utf-8", "utf-16le", "utf-16be"),
+    async (list, format, encoding) => {
+      const csv = stringify([["note", "entityId"], ...list.map((each) => ["x", each])], format);
+      expect(await ids(iconv.encode(csv, encoding, { addBOM: true }))).toEqual(list);
+    },
+  );
+  await fc.assert(property, { numRuns: 300, seed: 1 });
+});
+
+test("any bytes give ids or INVALID_INPUT", async () => {
+  const pieces = fc.string({
+    unit: fc.constantFrom("entityId", "tenant", "sep=", "a", "1", ",", ";", "\t", '"', "\n", "\r", " "),
+  });
+  const property = fc.asyncProperty(fc.oneof(fc.uint8Array(), pieces), async (content) => {
+    const result = await ids(content).catch((error) => error.code);
+    expect(result === "INVALID_INPUT" || result.every((each) => each.trim() === each && each !== "")).toBe(
+      true,
+    );
+  });
+  await fc.assert(property, { numRuns: 300, seed: 1 });
+});
