@@ -1,0 +1,110 @@
+import { hash } from "node:crypto";
+import { type JsonValue, type Memory, MemoryError, type MemoryInput } from "@casemem/core";
+import {
+  getTextAtPath,
+  type Item,
+  type MatchCondition,
+  type PutOperation,
+} from "@langchain/langgraph-checkpoint";
+
+/** In UTF-16 units, so that the text stays within the store's limit. */
+const MAX_SEARCHED = 300_000;
+
+/** Ids are unique across an entity's domains, so the domain is part of it. Stored items depend on this. */
+export function itemId(domain: string, namespace: string[], key: string): string {
+  return hash("sha256", JSON.stringify([domain, namespace, key])).slice(0, 32);
+}
+
+/** The attribute that every item under this prefix has, which lets a query filter by it. */
+export function prefixAttribute(prefix: string[]): Record<string, string> {
+  return prefix.length > 0 ? { [`prefix${prefix.length}`]: prefix.join(":") } : {};
+}
+
+function leavesOf(value: JsonValue): string[] {
+  if (typeof value === "object") return Object.values(value ?? {}).flatMap(leavesOf);
+  return typeof value === "boolean" ? [] : [String(value)];
+}
+
+function textsAt(value: JsonValue, path: string): string[] {
+  if (path === "$") return leavesOf(value);
+  const [, list = "", rest = ""] = /^(.*?)\[\*\]\.(.+)$/.exec(path) ?? [];
+  if (rest === "") return value === null ? [] : getTextAtPath(value, path);
+  const elements = list
+    .split(".")
+    .reduce<unknown>((inner, name) => (inner as Record<string, unknown> | undefined)?.[name], value);
+  return Array.isArray(elements) ? elements.flatMap((element) => textsAt(element, rest)) : [];
+}
+
+/** The value lives in the attributes. The text is only what a query searches. */
+export function toContent({
+  namespace,
+  key,
+  value,
+  index,
+}: PutOperation): Pick<MemoryInput, "text" | "attributes"> {
+  let json: JsonValue;
+  try {
+    json = JSON.parse(JSON.stringify(value));
+  } catch {
+    throw new MemoryError("INVALID_INPUT", "An item's value must be JSON: no cycles and no BigInt.");
+  }
+  const paths = index === false ? [] : (index ?? ["$"]);
+  const text = paths
+    .flatMap((path) => textsAt(json, path))
+    .join("\n")
+    .slice(0, MAX_SEARCHED)
+    .trim();
+  const prefixes = Object.assign(
+    {},
+    ...namespace.map((_label, i) => prefixAttribute(namespace.slice(0, i + 1))),
+  );
+  return {
+    text: text || "-",
+    attributes: { namespace, key, value: json, searched: text !== "", ...prefixes },
+  };
+}
+
+/** Gives `undefined` for a memory that something else put in the domain. */
+export function toItem({
+  attributes: { namespace, key, value },
+  createdAt,
+  storedAt,
+}: Memory): Item | undefined {
+  if (!Array.isArray(namespace) || typeof key !== "string") return undefined;
+  return {
+    namespace: namespace as string[],
+    key,
+    value: value as Item["value"],
+    createdAt,
+    updatedAt: storedAt,
+  };
+}
+
+// As in LangGraph's InMemoryStore: equality is strict, and ranges compare numbers.
+const OPERATORS: Record<string, (actual: unknown, operand: unknown) => boolean> = {
+  $eq: (actual, operand) => actual === operand,
+  $ne: (actual, operand) => actual !== operand,
+  $gt: (actual, operand) => Number(actual) > Number(operand),
+  $gte: (actual, operand) => Number(actual) >= Number(operand),
+  $lt: (actual, operand) => Number(actual) < Number(operand),
+  $lte: (actual, operand) => Number(actual) <= Number(operand),
+  $in: (actual, operand) => Array.isArray(operand) && operand.includes(actual),
+  $nin: (actual, operand) => !(Array.isArray(operand) && operand.includes(actual)),
+};
+
+export function passesFilter({ value }: Item, filter: Record<string, unknown> = {}): boolean {
+  return Object.entries(filter).every(([field, wanted]) => {
+    if (typeof wanted !== "object" || wanted === null) return value[field] === wanted;
+    return Object.entries(wanted).every(
+      ([name, operand]) => Object.hasOwn(OPERATORS, name) && OPERATORS[name]?.(value[field], operand),
+    );
+  });
+}
+
+export function meetsCondition(namespace: string[], { matchType, path }: MatchCondition): boolean {
+  const offset = matchType === "prefix" ? 0 : namespace.length - path.length;
+  return (
+    path.length <= namespace.length &&
+    path.every((label, i) => label === "*" || label === namespace[offset + i])
+  );
+}

@@ -1,0 +1,66 @@
+import { randomUUID } from "node:crypto";
+import { type Memory, MemoryError, type MemoryInput } from "@casemem/core";
+import type { AgentInputItem } from "@openai/agents-core";
+import { splitText, unicodeEscape } from "../text.js";
+
+const BYTES = "$casemem.bytes";
+
+/** One item of a transcript, with the memories that hold it. */
+export interface StoredItem {
+  item: AgentInputItem;
+  memoryIds: string[];
+}
+
+function encodeBytes(this: Record<string, unknown>, key: string, value: unknown): unknown {
+  const original = this[key];
+  return original instanceof Uint8Array ? { [BYTES]: Buffer.from(original).toString("base64") } : value;
+}
+
+function decodeBytes(_key: string, value: unknown): unknown {
+  const base64 = (value as Record<string, unknown> | null)?.[BYTES];
+  return typeof base64 === "string" ? new Uint8Array(Buffer.from(base64, "base64")) : value;
+}
+
+/** An item as JSON text, over as many memories as its size takes. */
+export function toMemories(item: AgentInputItem): Pick<MemoryInput, "text" | "attributes">[] {
+  const id = randomUUID();
+  return splitText(JSON.stringify(item, encodeBytes)).map((text, part, { length }) => ({
+    // A part may lie inside a run of spaces, and blank text is refused.
+    text: text.replace(/^\s/, unicodeEscape),
+    attributes: { item: id, part, parts: length },
+  }));
+}
+
+/** Puts items together again from memories in write order. One that has lost a part to an erasure is left out. */
+export function toItems(memories: Memory[]): StoredItem[] {
+  const groups = new Map<unknown, Memory[]>();
+  for (const memory of memories) {
+    const { item } = memory.attributes;
+    if (typeof item === "string") groups.set(item, [...(groups.get(item) ?? []), memory]);
+  }
+  return [...groups.values()]
+    .filter((parts) => parts.length === parts[0]?.attributes.parts)
+    .map((parts) => {
+      parts.sort((a, b) => Number(a.attributes.part) - Number(b.attributes.part));
+      return {
+        item: parseItem(parts.map(({ text }) => text).join("")),
+        memoryIds: parts.map(({ memoryId }) => memoryId),
+      };
+    });
+}
+
+function parseItem(json: string): AgentInputItem {
+  try {
+    return JSON.parse(json, decodeBytes);
+  } catch {
+    // The parser's own message quotes the text.
+    throw new MemoryError("INCOMPATIBLE_STORE", "An item of the transcript is not JSON. Clear the session.");
+  }
+}
+
+/** The text of a message by that role, or `undefined` for any other item. */
+export function textOf(item: AgentInputItem | undefined, role: "user" | "assistant"): string | undefined {
+  if (item === undefined || !("role" in item) || item.role !== role) return undefined;
+  if (typeof item.content === "string") return item.content;
+  return item.content.flatMap((part) => ("text" in part ? [part.text] : [])).join("\n");
+}

@@ -1,0 +1,135 @@
+import { agentMemory } from "@casemem/agents";
+import { memoryMiddleware as aiSdkMemory } from "@casemem/agents/ai-sdk";
+import { memorySession } from "@casemem/agents/openai-agents";
+import { memoryMiddleware as tanstackMemory } from "@casemem/agents/tanstack";
+import { Agent, tool as agentTool, run, setTracingDisabled } from "@openai/agents-core";
+import { assistantMessage, functionCall, ScriptedModel } from "@openai/agents-core/testing";
+import { chat, toolDefinition } from "@tanstack/ai";
+import { fakeText } from "@tanstack/ai/testing";
+import { generateText, simulateReadableStream, stepCountIs, streamText, tool, wrapLanguageModel } from "ai";
+import { MockLanguageModelV3 } from "ai/test";
+import { z } from "zod";
+
+// Each framework behind one shape. A turn is a tool call and then the reply "Noted.";
+// `during` runs inside the tool, and `prompts` holds the system text of each model call.
+
+setTracingDisabled(true);
+const usage = { inputTokens: { total: 1 }, outputTokens: { total: 1 } };
+const finishReason = (unified) => ({ unified, raw: unified });
+const toolCall = { type: "tool-call", toolCallId: "call-1", toolName: "look", input: "{}" };
+
+function tanstack(store, options) {
+  const middleware = tanstackMemory({
+    adapter: agentMemory(store),
+    scope: (ctx) => ctx.context.scope,
+    ...options,
+  });
+  return async (scope, message, during) => {
+    const prompts = [];
+    const adapter = fakeText();
+    const answer =
+      (response) =>
+      ({ request }) =>
+        prompts.push(request.systemPrompts.join("\n")) && response;
+    adapter.setResponses([answer({ toolCalls: [{ name: "look", input: {} }] }), answer({ text: "Noted." })]);
+    const look = toolDefinition({ name: "look", description: "Looks", inputSchema: z.object({}) }).server(
+      async () => (await during?.()) ?? "ok",
+    );
+    const messages = [{ role: "user", content: [{ type: "text", content: message }] }];
+    let reply = "";
+    for await (const chunk of chat({
+      adapter,
+      threadId: scope.threadId,
+      context: { scope },
+      systemPrompts: ["Be brief."],
+      messages,
+      tools: [look],
+      middleware: [middleware],
+    })) {
+      if (chunk.type === "TEXT_MESSAGE_CONTENT") reply += chunk.delta;
+    }
+    return { reply, prompts };
+  };
+}
+
+export function scriptedLanguageModel() {
+  const wantsTool = ({ prompt }) => prompt.at(-1).role === "user";
+  return new MockLanguageModelV3({
+    doGenerate: async (call) => ({
+      content: wantsTool(call) ? [toolCall] : [{ type: "text", text: "Noted." }],
+      finishReason: finishReason(wantsTool(call) ? "tool-calls" : "stop"),
+      usage,
+      warnings: [],
+    }),
+    doStream: async (call) => {
+      const text = [
+        { type: "text-start", id: "1" },
+        ...["No", "ted."].map((delta) => ({ type: "text-delta", id: "1", delta })),
+        { type: "text-end", id: "1" },
+      ];
+      const finish = {
+        type: "finish",
+        usage,
+        finishReason: finishReason(wantsTool(call) ? "tool-calls" : "stop"),
+      };
+      return {
+        stream: simulateReadableStream({ chunks: [...(wantsTool(call) ? [toolCall] : text), finish] }),
+      };
+    },
+  });
+}
+
+const aiSdk = (call) => (store, options) => {
+  const middleware = aiSdkMemory({ adapter: agentMemory(store), ...options });
+  return async (scope, prompt, during) => {
+    const model = scriptedLanguageModel();
+    const look = tool({ inputSchema: z.object({}), execute: async () => (await during?.()) ?? "ok" });
+    const result = await call({
+      model: wrapLanguageModel({ model, middleware }),
+      system: "Be brief.",
+      prompt,
+      tools: { look },
+      stopWhen: stepCountIs(2),
+      providerOptions: { casemem: scope },
+    });
+    const reply = await result.text;
+    const calls = [...model.doGenerateCalls, ...model.doStreamCalls];
+    return {
+      reply,
+      calls,
+      prompts: calls.map((each) =>
+        each.prompt.flatMap(({ role, content }) => (role === "system" ? [content] : [])).join("\n"),
+      ),
+    };
+  };
+};
+
+const openAiAgents = (stream) => (store, options) => async (scope, message, during) => {
+  const session = memorySession(store, { scope, ...options });
+  const model = new ScriptedModel([
+    [functionCall("look", {}, { callId: crypto.randomUUID() })],
+    [assistantMessage("Noted.")],
+  ]);
+  const look = agentTool({
+    name: "look",
+    description: "Looks",
+    parameters: z.object({}),
+    execute: async () => (await during?.()) ?? "ok",
+  });
+  const agent = new Agent({ name: "test", instructions: "Be brief.", model, tools: [look] });
+  const result = await run(agent, message, { session, callModelInputFilter: session.recallFilter, stream });
+  await result.completed;
+  return {
+    reply: result.finalOutput,
+    calls: model.calls,
+    prompts: model.calls.map(({ request }) => request.systemInstructions),
+  };
+};
+
+export const CHATS = {
+  "TanStack AI": tanstack,
+  "AI SDK, generating": aiSdk(generateText),
+  "AI SDK, streaming": aiSdk(streamText),
+  "OpenAI Agents": openAiAgents(false),
+  "OpenAI Agents, streaming": openAiAgents(true),
+};

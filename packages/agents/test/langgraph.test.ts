@@ -1,0 +1,173 @@
+import { runTurn } from "@casemem/agents";
+import { langGraphStore } from "@casemem/agents/langgraph";
+import { decorateStore, runAs } from "@casemem/core";
+import { inMemoryStore } from "@casemem/memory-inmem";
+import { Annotation, StateGraph } from "@langchain/langgraph";
+import { InMemoryStore } from "@langchain/langgraph-checkpoint";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { adminStore, FACT, QUESTION } from "./support.js";
+
+const entityOf = ([, userId]) => userId;
+const bare = (item) => item && { namespace: item.namespace, key: item.key, value: item.value };
+const graphOf = (store, node) =>
+  new StateGraph(Annotation.Root({ out: Annotation() }))
+    .addNode("node", node)
+    .addEdge("__start__", "node")
+    .compile({ store });
+
+test.each([
+  ["the second label", entityOf],
+  ["the first label", ([first]) => `user-${first}`],
+  ["the last label", (namespace) => namespace.at(-1)],
+  ["a label or a constant", ([kind, id]) => (kind === "a" ? id : "shared")],
+])("answers as InMemoryStore does, with the entity from %s", async (_name, owner) => {
+  const label = fc.constantFrom("a", "ab", "b");
+  const namespace = fc.array(label, { minLength: 2, maxLength: 3 });
+  const key = fc.constantFrom("k1", "k2", "");
+  const scalar = fc.constantFrom(1, 2, "1", "x", true, null);
+  const value = fc.record({ n: scalar, nested: fc.constant({ list: [1] }) }, { requiredKeys: [] });
+  const test = fc.oneof(
+    scalar,
+    fc.dictionary(fc.constantFrom("$eq", "$ne", "$gt", "$gte", "$lt", "$lte"), scalar),
+    fc.dictionary(fc.constantFrom("$in", "$nin"), fc.array(scalar)),
+  );
+  const condition = fc.record({
+    matchType: fc.constantFrom("prefix", "suffix"),
+    path: fc.array(fc.oneof(label, fc.constant("*")), { maxLength: 2 }),
+  });
+  const operation = fc.oneof(
+    { weight: 4, arbitrary: fc.record({ namespace, key, value }) },
+    fc.record({ namespace, key, value: fc.constant(null) }),
+    fc.record({ namespace, key }),
+    fc.record({
+      namespacePrefix: fc.array(label, { maxLength: 3 }),
+      filter: fc.option(fc.record({ n: test }), { nil: undefined }),
+      limit: fc.constant(100),
+    }),
+    fc.record({
+      matchConditions: fc.array(condition, { maxLength: 2 }),
+      maxDepth: fc.constantFrom(undefined, 1, 2),
+      limit: fc.constantFrom(2, 100),
+      offset: fc.nat(1),
+    }),
+  );
+  const property = fc.asyncProperty(
+    fc.array(fc.array(operation, { maxLength: 4 }), { minLength: 15, maxLength: 30 }),
+    async (batches) => {
+      const [ours, reference] = [langGraphStore(adminStore(), { entityOf: owner }), new InMemoryStore()];
+      const comparable = (batch, results) =>
+        results.map((result, i) =>
+          "namespacePrefix" in batch[i]
+            ? result.map((item) => JSON.stringify(bare(item))).sort()
+            : "key" in batch[i]
+              ? JSON.stringify(bare(result))
+              : result,
+        );
+      for (const batch of batches) {
+        // The reference hands out live items, so its reads are taken before its writes.
+        const expected = comparable(
+          batch,
+          await reference.batch(
+            batch.map((each) => ("value" in each ? { namespace: ["none"], key: "" } : each)),
+          ),
+        );
+        await reference.batch(batch);
+        // It also goes on listing a namespace after its last item is deleted, which an erasure must not.
+        for (const [name, items] of reference.data) if (items.size === 0) reference.data.delete(name);
+        expect(comparable(batch, await ours.batch(batch))).toEqual(expected);
+      }
+    },
+  );
+  await fc.assert(property, { numRuns: 60, seed: 1 });
+});
+
+test("pages in InMemoryStore's order, and a replacement keeps its place and createdAt", async () => {
+  let time = 0;
+  const stores = [
+    langGraphStore(adminStore({ clock: () => new Date(++time) }), { entityOf }),
+    new InMemoryStore(),
+  ];
+  for (const [user, key] of [
+    ["z", "1"],
+    ["a", "2"],
+    ["z", "3"],
+    ["a", "4"],
+    ["z", "1"],
+  ])
+    for (const store of stores) await store.put(["m", user], key, { time });
+  const pages = await Promise.all(
+    stores.map(async (store) => (await store.search(["m"], { offset: 1, limit: 2 })).map(({ key }) => key)),
+  );
+  expect(pages).toEqual([
+    ["3", "2"],
+    ["3", "2"],
+  ]);
+  const [first, second] = await stores[0].search(["m", "z"]);
+  expect(first.createdAt < second.createdAt && first.updatedAt > second.updatedAt).toBe(true);
+});
+
+test("a query ranks within the prefix, the filter and the indexed fields", async () => {
+  const inner = adminStore();
+  const scans = [];
+  const store = langGraphStore(
+    decorateStore(inner, { scan: (request) => scans.push(request) && inner.scan(request) }),
+    { entityOf },
+  );
+  await store.put(["m", "alice"], "best", { text: FACT, open: true });
+  await store.put(["m", "alice", "old"], "closed", { notes: [{ text: "An old codename" }], open: false }, [
+    "notes[*].text",
+  ]);
+  await store.put(["m", "alice"], "unindexed", { text: FACT }, false);
+  await store.put(["m", "alice"], "other field", { text: FACT, title: "tea" }, ["title"]);
+  await store.put(["x", "alice"], "elsewhere", { text: FACT });
+  await store.put(["m", "bob"], "bob's", { text: "A project" });
+  const keys = async (prefix, options) =>
+    (await store.search(prefix, { query: QUESTION, ...options })).map(({ key }) => key);
+  expect(await keys(["m", "alice"])).toEqual(["best", "closed"]);
+  expect(await keys(["m", "alice"], { offset: 1 })).toEqual(["closed"]);
+  expect(await keys(["m", "alice"], { filter: { open: false }, limit: 1 })).toEqual(["closed"]);
+  expect(scans).toEqual([]);
+  expect((await keys(["m"])).sort()).toEqual(["best", "bob's", "closed"]);
+});
+
+test("inside a graph, items belong to the guard's tenant and go with their entity", async () => {
+  const base = inMemoryStore();
+  const store = langGraphStore(base, { entityOf });
+  const write = graphOf(store, async (_state, config) => ({
+    out: await config.store.put(["m", "alice"], "k", { text: FACT }),
+  }));
+  const read = graphOf(store, async (_state, config) => ({
+    out: await config.store.search([], { query: QUESTION }),
+  }));
+  const as = (tenantId, work) => runAs({ tenantId }, work);
+  await as("acme", () => write.invoke({}));
+  expect((await as("acme", () => read.invoke({}))).out).toMatchObject([
+    { key: "k", score: expect.any(Number) },
+  ]);
+  expect((await as("other", () => read.invoke({}))).out).toEqual([]);
+  await expect(read.invoke({})).rejects.toMatchObject({ code: "PERMISSION_DENIED" });
+  expect(await as("acme", () => base.eraseEntity("alice", "acme"))).toBe(1);
+  expect(
+    await as("acme", () => Promise.all([store.get(["m", "alice"], "k"), store.listNamespaces()])),
+  ).toEqual([null, []]);
+});
+
+test("a graph run as a turn puts nothing for a user who was erased during it", async () => {
+  const base = adminStore();
+  const graph = graphOf(langGraphStore(base, { entityOf }), async (_state, { store }) => {
+    await base.eraseEntity("alice", "acme");
+    return {
+      out: await Promise.all(["alice", "bob"].map((user) => store.put(["m", user], "k", { text: FACT }))),
+    };
+  });
+  await runTurn(() => graph.invoke({}));
+  expect((await base.listEntities({ tenantId: "acme" })).entityIds).toEqual(["bob"]);
+});
+
+test("an item needs an owner and a valid namespace", async () => {
+  expect(() => langGraphStore(adminStore(), {})).toThrow(/entityOf/);
+  const store = langGraphStore(adminStore(), { entityOf });
+  await expect(store.put(["m"], "k", {})).rejects.toMatchObject({ code: "INVALID_INPUT" });
+  await expect(store.batch([{ namespace: ["m", "a:b"], key: "k", value: {} }])).rejects.toThrow(/colons/);
+});
