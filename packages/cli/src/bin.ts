@@ -1,0 +1,35 @@
+#!/usr/bin/env node
+import { CommanderError } from "commander";
+import { UsageError } from "./flags.js";
+import { buildProgram } from "./program.js";
+import { clearProgress, printable } from "./terminal.js";
+
+function isClosedPipe(error: unknown): boolean {
+  return (error as NodeJS.ErrnoException | undefined)?.code === "EPIPE";
+}
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  if (isClosedPipe(error)) return 0;
+  const { name, code, message } = error as NodeJS.ErrnoException;
+  clearProgress();
+  console.error(`error: ${printable(message ?? String(error))}${name === "MemoryError" ? ` [${code}]` : ""}`);
+  return error instanceof UsageError ? 2 : 1;
+}
+
+// A reader such as `head` may stop early, which is no failure. A full disk is.
+process.stdout.on("error", (error) => {
+  if (!isClosedPipe(error)) process.exitCode = report(error);
+});
+
+const args = process.argv.slice(2);
+const isBareNpmStart =
+  args.length === 0 &&
+  process.env.npm_lifecycle_event === "start" &&
+  process.env.npm_package_name === "casemem";
+
+buildProgram()
+  .parseAsync(isBareNpmStart ? ["demo"] : args, { from: "user" })
+  .catch((error) => {
+    process.exitCode = report(error);
+  });

@@ -1,0 +1,110 @@
+import { hasSearchableTerms, type Memory, type QueryOrder } from "@casemem/core";
+import { type GlobalFlags, type Scalar, type ScopeFlags, UsageError } from "../flags.js";
+import { withStore } from "../stores.js";
+import { note, printResult, table } from "../terminal.js";
+
+interface RememberFlags extends GlobalFlags, ScopeFlags {
+  case?: string;
+  attr?: Record<string, Scalar>;
+  id?: string;
+  ttl?: number;
+  importance?: number;
+}
+
+interface RecallFlags extends GlobalFlags, Omit<ScopeFlags, "entity"> {
+  entity: string[];
+  case?: string;
+  attr?: Record<string, Scalar>;
+  since?: string;
+  until?: string;
+  order?: QueryOrder;
+  limit?: number;
+  explain?: boolean;
+  language?: string;
+}
+
+export async function remember(flags: RememberFlags, text: string): Promise<void> {
+  const { tenant: tenantId, entity: entityId, domain, importance, ttl } = flags;
+  const memoryId = await withStore(flags, "write", { principal: { tenantId } }, (store) =>
+    store.store({
+      tenantId,
+      entityId,
+      domain,
+      text,
+      importance,
+      caseId: flags.case,
+      attributes: flags.attr,
+      memoryId: flags.id,
+      expiresAt: ttl === undefined ? undefined : new Date(Date.now() + ttl),
+    }),
+  );
+  printResult(flags, { memoryId }, [memoryId]);
+}
+
+function memoryTable(memories: Memory[], severalEntities: boolean): string[] {
+  const columns: [string, (memory: Memory) => string | undefined][] = [
+    ["SCORE", ({ score }) => score?.toFixed(2)],
+    ["CREATED (UTC)", ({ createdAt }) => createdAt.toISOString().slice(0, 16).replace("T", " ")],
+    ["ENTITY", ({ entityId }) => (severalEntities ? entityId : undefined)],
+    ["CASE", ({ caseId }) => caseId],
+    ["ID", ({ memoryId }) => memoryId],
+    [
+      "ATTRIBUTES",
+      ({ attributes }) =>
+        Object.keys(attributes).length > 0 ? shortened(JSON.stringify(attributes)) : undefined,
+    ],
+    ["TEXT", ({ text }) => text],
+  ];
+  const shown = columns.filter(([, cell]) => memories.some((memory) => cell(memory) !== undefined));
+  const [header = "", ...rows] = table([
+    shown.map(([name]) => name),
+    ...memories.map((memory) => shown.map(([, cell]) => cell(memory) ?? "")),
+  ]);
+  return [header, ...rows.flatMap((row, i) => [row, ...explanationLines(memories[i] as Memory)])];
+}
+
+function shortened(text: string): string {
+  return text.length > 32 ? `${text.slice(0, 31).toWellFormed()}…` : text;
+}
+
+function explanationLines({ explanation }: Memory): string[] {
+  if (explanation === undefined) return [];
+  const parts = Object.entries(explanation.parts).map(([signal, value]) => `${signal} ${value.toFixed(2)}`);
+  return [
+    `    matched: ${explanation.matchedTerms.join(", ") || "no term"}`,
+    `    score:   ${parts.join(", ")}`,
+  ];
+}
+
+export async function recall(flags: RecallFlags, question: string | undefined): Promise<void> {
+  const { tenant: tenantId, entity: entityIds, domain, order, limit, explain, language } = flags;
+  if (explain && question === undefined) throw new UsageError("--explain needs a question.");
+  // A plain recall has no use for the admin package.
+  const settings = (flags.since ?? flags.until) ? await import("../settings.js") : undefined;
+  const [since, until] = [
+    settings?.timeFlag("--since", flags.since),
+    settings?.timeFlag("--until", flags.until),
+  ];
+  const memories = await withStore(flags, "read", { principal: { tenantId }, language }, (store) =>
+    store.query({
+      tenantId,
+      entityIds,
+      domain,
+      question,
+      caseId: flags.case,
+      attributes: flags.attr,
+      since,
+      until,
+      order,
+      limit,
+      explain,
+    }),
+  );
+  const unsearchable = question !== undefined && !hasSearchableTerms(question);
+  if (unsearchable) note("The question has no searchable terms: it needs a letter or a digit.");
+  printResult(
+    flags,
+    memories,
+    memories.length > 0 ? memoryTable(memories, entityIds.length > 1) : ["No memories found."],
+  );
+}

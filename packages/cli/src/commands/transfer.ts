@@ -1,0 +1,173 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createWriteStream } from "node:fs";
+import { lstat, rename, rm } from "node:fs/promises";
+import { Writable } from "node:stream";
+import { finished } from "node:stream/promises";
+import { copyStore, exportMemories, importMarkdown, importMemories } from "@casemem/admin";
+import { type CaseMemoryStore, MemoryError } from "@casemem/core";
+import { type GlobalFlags, type LedgerFlags, type ScopeFlags, UsageError } from "../flags.js";
+import { ledgerToHonour } from "../settings.js";
+import { ADMIN, nameOf, openFor, withStore } from "../stores.js";
+import { fail, jobOutput, memoriesCounted, note, printableLines, printResult, warn } from "../terminal.js";
+
+interface ExportFlags extends GlobalFlags {
+  tenant: string;
+  entity?: string;
+  format?: "jsonl" | "csv";
+  output?: string;
+  embeddings: boolean;
+}
+
+interface ImportFlags extends GlobalFlags, LedgerFlags, Partial<ScopeFlags> {
+  override?: boolean;
+  format?: "jsonl" | "markdown";
+  dryRun?: boolean;
+}
+
+interface CopyFlags extends GlobalFlags, LedgerFlags {
+  to: string;
+  tenant?: string[];
+  embeddings: boolean;
+}
+
+type Export = (output: NodeJS.WritableStream) => Promise<number>;
+
+/** A new or plain file appears only once it is whole, and only its owner can read it. */
+async function toFile(path: string, run: Export): Promise<number> {
+  const replaceable = (await lstat(path).catch(() => undefined))?.isFile() ?? true;
+  const partial = replaceable ? `${path}.${randomUUID()}.partial` : path;
+  const file = createWriteStream(partial, { mode: 0o600 });
+  try {
+    await once(file, "open").catch(({ code }) => {
+      throw new MemoryError(
+        "INVALID_INPUT",
+        `Cannot write ${path} (${code}). Check the folder and its rights.`,
+      );
+    });
+    const count = await run(file);
+    await finished(file.end());
+    if (replaceable) await rename(partial, path);
+    return count;
+  } finally {
+    file.destroy();
+    if (replaceable) await rm(partial, { force: true });
+  }
+}
+
+/** Each chunk of an export holds whole lines. */
+function toStdout(convert: (chunk: string) => string): Writable {
+  return new Writable({
+    decodeStrings: false,
+    write: (chunk, _encoding, done) => void process.stdout.write(convert(chunk), done),
+  });
+}
+
+async function toJsonArray(run: Export): Promise<number> {
+  let lead = "[";
+  const count = await run(
+    toStdout((chunk) => {
+      if (chunk === "") return "";
+      const text = `${lead}\n${chunk.trimEnd().replaceAll("\n", ",\n")}`;
+      lead = ",";
+      return text;
+    }),
+  );
+  process.stdout.write(count === 0 ? "[]\n" : "\n]\n");
+  return count;
+}
+
+export async function exportCommand(flags: ExportFlags): Promise<void> {
+  const { tenant: tenantId, entity, output, embeddings } = flags;
+  const format = flags.format ?? (/\.csv$/i.test(output ?? "") ? "csv" : "jsonl");
+  if (flags.json && format === "csv" && output === undefined)
+    throw new UsageError("--json and --format csv need --output.");
+  const { isTTY } = process.stdout;
+  // Progress would be drawn into the data.
+  const progress = output === undefined && isTTY ? {} : jobOutput;
+  const exported = await withStore(flags, "read", { principal: { tenantId } }, (store) => {
+    const run: Export = (stream) =>
+      exportMemories(store, stream, {
+        ...progress,
+        tenantId,
+        ...(entity && { entityId: entity }),
+        format,
+        embeddings,
+      });
+    if (output !== undefined) return toFile(output, run);
+    return flags.json ? toJsonArray(run) : run(toStdout(isTTY ? printableLines : (chunk) => chunk));
+  });
+  if (output !== undefined)
+    printResult(flags, { exported, output }, [`Exported ${memoriesCounted(exported)} to ${output}.`]);
+  else if (exported > 0) note(`Exported ${memoriesCounted(exported)}.`);
+  if (exported === 0) warn("There was nothing to export. Check the tenant and the entity.");
+}
+
+function skippedLines(skipped: number): string[] {
+  return skipped > 0 ? [`Skipped ${memoriesCounted(skipped)} that the ledger says had been erased.`] : [];
+}
+
+export async function importCommand(flags: ImportFlags, path: string): Promise<void> {
+  const { tenant: tenantId, entity: entityId, domain, override, dryRun = false } = flags;
+  const isMarkdown = flags.format ? flags.format === "markdown" : /\.(md|markdown|mdx|mdc)$/i.test(path);
+  const scope = tenantId && entityId && domain ? { tenantId, entityId, domain } : undefined;
+  if (isMarkdown && !scope) throw new UsageError("A Markdown file needs --tenant, --entity and --domain.");
+  if (override && !(tenantId ?? entityId ?? domain))
+    throw new UsageError("--override goes with --tenant, --entity or --domain.");
+  const file = path === "-" ? process.stdin : path;
+  const options = {
+    ...jobOutput,
+    tenantId,
+    entityId,
+    domain,
+    override,
+    dryRun,
+    ledger: await ledgerToHonour(flags),
+  };
+  let store: CaseMemoryStore | undefined;
+  const open = async () => {
+    store = await openFor(flags, "write", { principal: tenantId === undefined ? ADMIN : { tenantId } });
+    return store;
+  };
+  const importing =
+    isMarkdown && scope
+      ? importMarkdown(open, file, { ...options, ...scope })
+      : importMemories(open, file, options);
+  const report = await importing.finally(() => store?.close());
+  const count = memoriesCounted(report.imported);
+  const summary = store ? `Imported ${count} into ${nameOf(store)}.` : `Dry run: would import ${count}.`;
+  printResult(flags, { ...report, dryRun }, [summary, ...skippedLines(report.skipped)]);
+  if (report.imported + report.skipped === 0) warn("The file holds no memories.");
+}
+
+export async function copy(flags: CopyFlags): Promise<void> {
+  const ledger = await ledgerToHonour(flags);
+  await withStore(flags, "read", { principal: ADMIN }, (from) =>
+    withStore({ ...flags, url: flags.to }, "write", { principal: ADMIN }, async (to) => {
+      if (!to.capabilities.has("durable")) {
+        throw new MemoryError(
+          "BAD_CONFIG",
+          `The ${to.backend} backend would lose the copy. Give --to a durable store.`,
+        );
+      }
+      const report = await copyStore(from, to, {
+        ...jobOutput,
+        tenantIds: flags.tenant,
+        ledger,
+        embeddings: flags.embeddings,
+      });
+      const { ok, copied, missing, extra, misordered } = report;
+      printResult(flags, report, [
+        `Copied ${memoriesCounted(copied)} from ${nameOf(from)} to ${nameOf(to)}.`,
+        ...skippedLines(report.skipped),
+        ok
+          ? "Compared both sides: they match."
+          : `Compared both sides: ${missing} missing from the target, ${extra} only in the target, ${misordered} out of order.`,
+      ]);
+      if (!ok)
+        fail(
+          "The two sides differ. Stop the source's writers and copy again; if they still differ, the target holds other data in these tenants.",
+        );
+    }),
+  );
+}

@@ -1,0 +1,130 @@
+import { checkHealth, type HealthReport, openLedger } from "@casemem/admin";
+import { type Finding, isMemoryError, MemoryError } from "@casemem/core";
+import { scrubLines } from "../erasing.js";
+import type { GlobalFlags, LedgerFlags } from "../flags.js";
+import { ledgerSettings } from "../settings.js";
+import { ADMIN, CARRIED, chooseStore, nameOf, withStore } from "../stores.js";
+import { fail, note, printResult, table, warn } from "../terminal.js";
+
+export function scrub(flags: GlobalFlags): Promise<void> {
+  return withStore(flags, "erase", { principal: ADMIN }, async (store) => {
+    note(`Store: ${nameOf(store)}`);
+    const report = await store.scrub();
+    printResult(flags, report, scrubLines(report));
+    if (report.status === "blocked") fail("The scrub was blocked, so erased bytes may remain.");
+  });
+}
+
+async function printMigrations(flags: GlobalFlags): Promise<void> {
+  const { ladder } = await chooseStore(flags.url);
+  const backend = CARRIED.find(({ name }) => name === ladder.winner);
+  if (ladder.error && backend === undefined) throw ladder.error;
+  if (backend?.migrationSql === undefined) {
+    throw new MemoryError(
+      "UNSUPPORTED",
+      `The ${ladder.winner} backend has no SQL to print. Give --url a postgres:// or sqlite: address.`,
+    );
+  }
+  // Only the address's options matter here, so the one without its password will do.
+  const sql = await backend.migrationSql(ladder.url ?? `${backend.schemes[0]}://`, {});
+  if (flags.json) printResult(flags, { backend: backend.name, sql }, []);
+  else process.stdout.write(`${sql.trimEnd()}\n`);
+}
+
+export function migrate(flags: GlobalFlags & { print?: boolean }): Promise<void> {
+  if (flags.print) return printMigrations(flags);
+  // The application's address may say migrate=false, which this command exists to make up for.
+  const options = { principal: ADMIN, migrate: true };
+  return withStore(flags, "write", options, async (store) => {
+    const { backend, location } = store;
+    const { schemaVersion } = await store.diagnose();
+    const state =
+      schemaVersion === undefined ? "has no schema to migrate" : `is at schema version ${schemaVersion}`;
+    printResult(flags, { backend, location, schemaVersion }, [`${nameOf(store)} ${state}.`]);
+  });
+}
+
+export async function backends(flags: GlobalFlags): Promise<void> {
+  const { ladder, reason, source } = await chooseStore(flags.url);
+  const installed = source.backends ? [] : ladder.candidates;
+  const carried = CARRIED.filter(({ name }) => !installed.some((candidate) => candidate.name === name));
+  const candidates = [
+    ...installed.map((candidate) => ({ ...candidate, from: "application" })),
+    ...carried.map(({ name, priority, schemes }) => ({
+      name,
+      priority,
+      schemes,
+      from: "command",
+      problem: undefined,
+    })),
+  ].sort((a, b) => b.priority - a.priority);
+  const { winner, url, error, warnings } = ladder;
+  printResult(
+    flags,
+    {
+      winner,
+      url,
+      reason,
+      candidates,
+      warnings,
+      error: error && { code: error.code, message: error.message },
+    },
+    [
+      ...table([
+        ["", "BACKEND", "PRIORITY", "FROM", "SCHEMES"],
+        ...candidates.map(({ name, priority, from, schemes }) => [
+          name === winner ? "*" : "",
+          name,
+          String(priority),
+          from,
+          schemes.join(" "),
+        ]),
+      ]),
+      "",
+      winner === undefined ? reason : `In use: ${url ?? winner}, ${reason}.`,
+    ],
+  );
+  for (const warning of warnings) warn(warning);
+  if (error) fail(error.message);
+}
+
+function findingOf(error: unknown, problem: string): Finding {
+  if (!isMemoryError(error)) throw error;
+  return { severity: "error", problem: `${problem} [${error.code}]`, remedy: error.message };
+}
+
+export async function doctor(flags: GlobalFlags & LedgerFlags): Promise<void> {
+  const { ladder, reason } = await chooseStore(flags.url);
+  const findings: Finding[] = [];
+  let health: HealthReport | undefined;
+  let ledger: { path: string; head: string } | undefined;
+  try {
+    health = await withStore(flags, "read", { principal: ADMIN }, checkHealth);
+    findings.push(...health.findings);
+  } catch (error) {
+    findings.push(findingOf(error, "The store cannot be opened."));
+  }
+  try {
+    const settings = ledgerSettings(flags);
+    const opened = settings && (await openLedger({ ...settings, create: false }));
+    ledger = opened && { path: opened.path, head: opened.head };
+  } catch (error) {
+    findings.push(findingOf(error, "The ledger cannot be read."));
+  }
+  const ok = findings.every(({ severity }) => severity !== "error");
+  const facts = { ok, backend: ladder.winner, location: ladder.url, reason, reachable: health !== undefined };
+  printResult(flags, { ...facts, ...health, ledger, findings, warnings: ladder.warnings }, [
+    ...table([
+      ["Backend", ladder.winner ?? "none"],
+      ["Why", reason],
+      ["Store", health?.location ?? ladder.url ?? "no address"],
+      ["Reachable", health ? `yes (${health.latencyMs} ms)` : "no"],
+      ...(health?.schemaVersion === undefined ? [] : [["Schema version", String(health.schemaVersion)]]),
+      ...(ledger ? [["Ledger", `${ledger.path}, head ${ledger.head}`]] : []),
+    ]),
+    "",
+    ...findings.flatMap(({ severity, problem, remedy }) => [`${severity}: ${problem}`, `  ${remedy}`]),
+    ...(findings.length === 0 ? ["No problems found."] : []),
+  ]);
+  if (!ok) process.exitCode = 1;
+}

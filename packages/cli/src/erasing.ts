@@ -1,0 +1,127 @@
+import { createInterface } from "node:readline";
+import type { Receipt, ReceiptOptions } from "@casemem/admin";
+import { type CaseMemoryStore, MemoryError, type ScrubReport, toMemoryError } from "@casemem/core";
+import { type ErasingFlags, UsageError } from "./flags.js";
+import { actorOf, ledgerSettings, ledgerToWrite } from "./settings.js";
+import { ADMIN, nameOf, withStore } from "./stores.js";
+import { clearProgress, fail, memoriesCounted, note, printable, printResult, table } from "./terminal.js";
+
+export interface Outcome {
+  /** What --json prints. */
+  result: { erased: number; receipt?: Receipt };
+  /** Shown above the summary. */
+  details?: string[];
+  /** Why the command must exit 1. */
+  failure?: string;
+}
+
+export interface ErasingJob {
+  /** Completes "Erase 3 memories of …". */
+  subject: string;
+  /** Set when the job stays in one tenant, so that the guard holds it there. */
+  tenantId?: string;
+  /** Set when the job opens the ledger itself. */
+  readsLedger?: boolean;
+  dryRun(store: CaseMemoryStore): Promise<Outcome>;
+  run(store: CaseMemoryStore, options: ReceiptOptions): Promise<Outcome>;
+}
+
+function ask(question: string): Promise<boolean> {
+  clearProgress();
+  const prompt = createInterface({ input: process.stdin, output: process.stderr });
+  return new Promise((resolve) => {
+    prompt.on("close", () => resolve(false)).on("SIGINT", () => prompt.close());
+    prompt.question(`${printable(question)} [y/N] `, (answer) => {
+      resolve(/^y(es)?$/i.test(answer.trim()));
+      prompt.close();
+    });
+  });
+}
+
+function receiptLines(receipt: Receipt | undefined): string[] {
+  if (receipt === undefined) return [];
+  const fields = {
+    time: receipt.at.toISOString(),
+    actor: receipt.actor,
+    reference: receipt.reference,
+    backend: receipt.backend,
+    kind: receipt.kind,
+    erased: String(receipt.erased),
+    residue: receipt.residue ? "the backend may keep a readable copy" : undefined,
+    "ledger head": receipt.ledgerHead,
+  };
+  return [
+    "Receipt",
+    ...table(Object.entries(fields).flatMap(([name, value]) => (value ? [[`  ${name}`, value]] : []))),
+  ];
+}
+
+export function scrubLines({ status, reason, locks, beyondReach }: ScrubReport): string[] {
+  return [
+    status === "done" ? "Scrub done." : `Scrub blocked: ${reason}`,
+    ...(locks ? [`Locks: ${locks}`] : []),
+    ...(beyondReach.length > 0 ? ["Beyond its reach:", ...beyondReach.map((place) => `  - ${place}`)] : []),
+  ];
+}
+
+/** The erasure has happened by now, so a failed scrub must not cost the user its receipt. */
+function scrubAfterwards(store: CaseMemoryStore): Promise<ScrubReport> {
+  return store.scrub().catch((error) => ({
+    status: "blocked",
+    reason: toMemoryError(error, "The scrub").message,
+    beyondReach: [],
+  }));
+}
+
+/** What every erasing command does: name the store, count, ask, erase, scrub and report. */
+export async function runErasing(flags: ErasingFlags, job: ErasingJob): Promise<void> {
+  const { dryRun = false, yes, acceptResidue, reference } = flags;
+  if (!dryRun && !yes && !process.stdin.isTTY) {
+    throw new UsageError("There is no terminal to ask on. Add --yes to erase, or --dry-run to count.");
+  }
+  ledgerSettings(flags);
+  const actorId = actorOf(flags);
+  const principal =
+    job.tenantId === undefined || flags.scrub ? { ...ADMIN, actorId } : { tenantId: job.tenantId, actorId };
+
+  await withStore(flags, "erase", { principal, acceptResidue }, async (store) => {
+    const name = nameOf(store);
+    if (!store.capabilities.has("complete-erasure") && !acceptResidue) {
+      throw new MemoryError(
+        "UNSUPPORTED",
+        `${name} keeps a readable copy of what it erases. Add --accept-residue to erase all the same.`,
+      );
+    }
+    if (flags.scrub && !store.capabilities.has("scrub")) {
+      throw new MemoryError(
+        "UNSUPPORTED",
+        `The ${store.backend} backend has no scrub. Nothing was erased: leave out --scrub.`,
+      );
+    }
+    note(`Store: ${name}`);
+    if (!dryRun && !yes) {
+      const count = store.capabilities.has("scan")
+        ? memoriesCounted((await job.dryRun(store)).result.erased)
+        : "the memories";
+      if (!(await ask(`Erase ${count} of ${job.subject}? This cannot be undone.`)))
+        return fail("Cancelled. Nothing was erased.");
+    }
+    const {
+      result,
+      details = [],
+      failure,
+    } = dryRun
+      ? await job.dryRun(store)
+      : await job.run(store, { reference, ledger: job.readsLedger ? undefined : await ledgerToWrite(flags) });
+    const scrub = flags.scrub && !dryRun ? await scrubAfterwards(store) : undefined;
+    printResult(flags, { ...result, dryRun, backend: store.backend, location: store.location, scrub }, [
+      ...details,
+      `${dryRun ? "Dry run: would erase" : "Erased"} ${memoriesCounted(result.erased)} of ${job.subject} from ${name}.`,
+      ...receiptLines(result.receipt),
+      ...(scrub ? scrubLines(scrub) : []),
+    ]);
+    if (failure) fail(failure);
+    if (scrub?.status === "blocked")
+      fail("The erasure stands, but the scrub was blocked. Remove the cause and run `casemem scrub`.");
+  });
+}

@@ -1,0 +1,63 @@
+import { existsSync } from "node:fs";
+import { userInfo } from "node:os";
+import { type Ledger, openLedger, parseInstant } from "@casemem/admin";
+import { MemoryError } from "@casemem/core";
+import { type LedgerFlags, UsageError } from "./flags.js";
+import { warn } from "./terminal.js";
+
+const SHORT_KEY = 16;
+
+export function timeFlag(flag: string, value: string | undefined): Date | undefined {
+  const time = value === undefined ? undefined : parseInstant(value);
+  if (value === undefined || time !== undefined) return time;
+  throw new UsageError(
+    `${flag} must be an ISO 8601 date, or a time with its offset, such as 2025-03-01T09:30:00Z.`,
+  );
+}
+
+export function actorOf(flags: { actor?: string }): string {
+  try {
+    return flags.actor ?? (process.env.CASEMEM_ACTOR || userInfo().username);
+  } catch {
+    // Containers often run under a user id that has no name.
+    return `uid ${process.getuid?.()}`;
+  }
+}
+
+/** The ledger's path and key, if one is configured. */
+export function ledgerSettings(flags: LedgerFlags): { path: string; key: string } | undefined {
+  const path = flags.ledger ?? process.env.CASEMEM_LEDGER;
+  if (path === undefined) return undefined;
+  if (path.trim() === "")
+    throw new MemoryError("BAD_CONFIG", "CASEMEM_LEDGER is empty. Give it a path, or unset it.");
+  const key = process.env.CASEMEM_LEDGER_KEY;
+  if (!key?.trim()) {
+    throw new MemoryError(
+      "BAD_CONFIG",
+      "A ledger needs its key in CASEMEM_LEDGER_KEY. For a new ledger, make one with `openssl rand -base64 32` and keep it safe.",
+    );
+  }
+  return { path, key };
+}
+
+/** The ledger to record erasures in, created if need be. */
+export async function ledgerToWrite(flags: LedgerFlags): Promise<Ledger | undefined> {
+  const settings = ledgerSettings(flags);
+  if (settings && !existsSync(settings.path) && settings.key.length < SHORT_KEY) {
+    warn(
+      `CASEMEM_LEDGER_KEY has under ${SHORT_KEY} characters. Whoever guesses it can test the ledger for ids.`,
+    );
+  }
+  return settings && openLedger(settings);
+}
+
+/** The ledger whose erasures an import or copy must honour. */
+export async function ledgerToHonour(flags: LedgerFlags): Promise<Ledger | undefined> {
+  const settings = ledgerSettings(flags);
+  // A deployment sets the variable before its first erasure has created the file.
+  if (settings && flags.ledger === undefined && !existsSync(settings.path)) {
+    warn(`CASEMEM_LEDGER names ${settings.path}, which does not exist, so no erased memory will be skipped.`);
+    return undefined;
+  }
+  return settings && openLedger({ ...settings, create: false });
+}
