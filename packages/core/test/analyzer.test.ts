@@ -13,7 +13,7 @@ const FORMS = {
   finnish: ["talossa", "talo", "ja"],
   french: ["remboursée", "rembourser", "le"],
   german: ["Häuser", "Haus", "für"],
-  hungarian: ["kertek", "kert", "és"],
+  hungarian: ["házak", "ház", "és"],
   italian: ["fatture", "fattura", "della"],
   norwegian: ["bilene", "bil", "og"],
   portuguese: ["informações", "informação", "não"],

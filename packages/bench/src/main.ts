@@ -1,0 +1,74 @@
+import { cpus, totalmem } from "node:os";
+import { parseArgs } from "node:util";
+import { realCorpus, syntheticCorpus } from "./corpus.js";
+import { readConversations } from "./dataset.js";
+import { note } from "./report.js";
+import { BACKENDS } from "./rigs.js";
+import { batchErasure, transfer } from "./sections/admin.js";
+import { largeInput } from "./sections/large-input.js";
+import { memory } from "./sections/memory.js";
+import { quality } from "./sections/quality.js";
+import { queries } from "./sections/queries.js";
+import { smallScopes } from "./sections/small-scopes.js";
+import { startup } from "./sections/startup.js";
+import { writes } from "./sections/writes.js";
+import type { Settings } from "./settings.js";
+
+const SECTIONS = {
+  quality,
+  queries,
+  writes,
+  scopes: smallScopes,
+  memory,
+  input: largeInput,
+  erasure: batchErasure,
+  transfer,
+  startup,
+};
+
+const USAGE = `Usage: npm run bench -- [DATA_FOLDER] [--only SECTIONS] [--backends NAMES] [--sizes NUMBERS] [--chart FILE.svg]
+Sections: ${Object.keys(SECTIONS)}
+Backends: ${BACKENDS}`;
+
+function chosen<Name extends string>(list: string | undefined, known: readonly Name[]): Name[] {
+  const names = list?.split(",") ?? known;
+  const unknown = names.find((name) => !known.includes(name as Name));
+  if (unknown !== undefined) throw new Error(`"${unknown}" is not one of ${known.join(", ")}.`);
+  return [...names] as Name[];
+}
+
+function readArguments(): { settings: Settings; sections: (keyof typeof SECTIONS)[] } {
+  const text = { type: "string" } as const;
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: { only: text, backends: text, sizes: text, chart: text },
+  });
+  const conversations = positionals[0] === undefined ? [] : readConversations(positionals[0]);
+  const sizes = values.sizes?.split(",").map(Number) ?? [1_000, 10_000, 100_000];
+  if (!sizes.every((size) => Number.isInteger(size) && size > 0))
+    throw new Error("--sizes takes positive whole numbers.");
+  const corpus = conversations.length > 0 ? realCorpus(conversations) : syntheticCorpus();
+  return {
+    settings: {
+      conversations,
+      corpus,
+      sizes,
+      backends: chosen(values.backends, BACKENDS),
+      chart: values.chart,
+    },
+    sections: chosen(values.only, Object.keys(SECTIONS) as (keyof typeof SECTIONS)[]),
+  };
+}
+
+let run: ReturnType<typeof readArguments>;
+try {
+  run = readArguments();
+} catch (error) {
+  note(`${(error as Error).message}\n${USAGE}`);
+  process.exit(2);
+}
+const text = run.settings.conversations.length > 0 ? "the given conversations" : "synthetic text";
+console.log(
+  `${cpus().length} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 1024 ** 3)} GiB, Node ${process.version}, ${text}\n`,
+);
+for (const section of run.sections) await SECTIONS[section](run.settings);

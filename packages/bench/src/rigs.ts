@@ -1,0 +1,70 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { CaseMemoryStore, Memory, MemoryInput, StorageOptions } from "@casemem/core";
+import { openStore } from "@casemem/core/container";
+import { startLocalPostgres, startLocalRedis, type TestServer } from "@casemem/testkit/servers";
+import { DOMAIN, TENANT } from "./corpus.js";
+import { miniSearchPeer } from "./peers/minisearch.js";
+import { type Peer, TOP } from "./peers/peer.js";
+import { postgresPeer } from "./peers/postgres.js";
+import { redisPeer } from "./peers/redis.js";
+import { sqlitePeer } from "./peers/sqlite.js";
+
+export const BACKENDS = ["inmem", "json", "sqlite", "postgres", "redis"] as const;
+export type BackendName = (typeof BACKENDS)[number];
+
+/** An empty database with our store and its peer in it. */
+export interface Rig {
+  name: BackendName;
+  url: string;
+  folder: string;
+  store: CaseMemoryStore;
+  peer: Peer;
+}
+
+export function open(url: string, options: StorageOptions = {}): Promise<CaseMemoryStore> {
+  const principal = { tenantId: TENANT, crossTenantAdmin: true };
+  return openStore({ url, appDir: join(import.meta.dirname, ".."), env: {}, principal, ...options });
+}
+
+function peerOf(name: BackendName, url: string, folder: string): Peer | Promise<Peer> {
+  if (name === "postgres") return postgresPeer(url);
+  if (name === "redis") return redisPeer(url);
+  return name === "sqlite" ? sqlitePeer(join(folder, "peer.db")) : miniSearchPeer();
+}
+
+/** Runs `work` on a new rig of each backend in turn. */
+export async function onEach<T>(
+  backends: readonly BackendName[],
+  work: (rig: Rig) => Promise<T>,
+): Promise<T[]> {
+  const results: T[] = [];
+  for (const name of backends) {
+    const folder = mkdtempSync(join(tmpdir(), "casemem-bench-"));
+    let server: TestServer | undefined;
+    let peer: Peer | undefined;
+    try {
+      if (name === "postgres" || name === "redis")
+        server = await (name === "redis" ? startLocalRedis() : startLocalPostgres());
+      const url = server?.url ?? (name === "inmem" ? "inmem:" : `${name}:${join(folder, "store")}`);
+      peer = await peerOf(name, url, folder);
+      await using store = await open(url);
+      results.push(await work({ name, url, folder, store, peer }));
+    } finally {
+      await peer?.close();
+      await server?.stop();
+      rmSync(folder, { recursive: true });
+    }
+  }
+  return results;
+}
+
+export async function fill(store: CaseMemoryStore, memories: MemoryInput[]): Promise<void> {
+  for (let from = 0; from < memories.length; from += 5_000)
+    await store.storeAll(memories.slice(from, from + 5_000));
+}
+
+export function ask(store: CaseMemoryStore, entityId: string, question?: string): Promise<Memory[]> {
+  return store.query({ tenantId: TENANT, entityIds: [entityId], domain: DOMAIN, question, limit: TOP });
+}

@@ -1,0 +1,25 @@
+import type { Corpus } from "./corpus.js";
+import type { Conversation } from "./dataset.js";
+import type { BackendName } from "./rigs.js";
+
+export interface Settings {
+  conversations: Conversation[];
+  corpus: Corpus;
+  backends: BackendName[];
+  sizes: number[];
+  /** Where to draw the chart. */
+  chart: string | undefined;
+}
+
+/** The chosen backends that have a speed target. The JSON file is for small stores and has none. */
+export function tunedBackends({ backends }: Settings): BackendName[] {
+  return backends.filter((name) => name !== "json");
+}
+
+export function databases(settings: Settings): BackendName[] {
+  return tunedBackends(settings).filter((name) => name !== "inmem");
+}
+
+export function questionAt({ corpus: { questions } }: Settings, round: number): string {
+  return questions[round % questions.length] as string;
+}
