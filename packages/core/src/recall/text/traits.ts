@@ -34,21 +34,28 @@ const ROLES = new Map<string, number>([
   ["your", OTHER_WORD],
 ]);
 
+/** Takes a word in lower case. */
 export function rolesOf(word: string): number {
-  const lower = word.toLowerCase();
-  return ROLES.get(lower) ?? (lower.endsWith("ed") && !lower.endsWith("eed") ? PAST_WORD : 0);
+  return ROLES.get(word) ?? (word.endsWith("ed") && !word.endsWith("eed") ? PAST_WORD : 0);
 }
 
 /** A capital inside a sentence. One after a comma or an opening word usually just addresses somebody. */
-const NAME = /(?<= [a-z]+ ["“]?)[A-Z][a-z]/;
+const NAME = /(?<= [a-z]+ ["“]?)[A-Z][a-z]/y;
+const LOWER_A = 97;
 const LABEL = /^\p{L}[\p{L}\p{M}.'’-]{0,30}(?: \p{Lu}[\p{L}\p{M}.'’-]{0,30}){0,2}:\s/u;
 const LONGEST_LABEL = 96;
 
-/** The traits that show in punctuation and capitals. The others are found word by word. */
-export function traitsOf(text: string): number {
-  const lastMark = Math.max(text.lastIndexOf("?"), text.lastIndexOf("？"));
-  const asking = lastMark === -1 ? 0 : lastMark === text.trimEnd().length - 1 ? ASKS | ENDS_ASKING : ASKS;
-  return asking | (NAME.test(text) ? HOLDS_NAME : 0);
+export function askingTraits(text: string): number {
+  if (!text.includes("?") && !text.includes("？")) return 0;
+  const last = text.trimEnd().at(-1);
+  return last === "?" || last === "？" ? ASKS | ENDS_ASKING : ASKS;
+}
+
+export function isNameAt(text: string, position: number): boolean {
+  // Most capitals start a sentence, and are told by the character before the space.
+  if (position < 3 || (text[position - 1] === " " && text.charCodeAt(position - 2) < LOWER_A)) return false;
+  NAME.lastIndex = position;
+  return NAME.test(text);
 }
 
 /** Whether the text starts as a line of a transcript does: "Ada: ...". */
