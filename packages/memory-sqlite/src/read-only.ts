@@ -1,4 +1,6 @@
-import { realpath } from "node:fs/promises";
+import { constants, existsSync } from "node:fs";
+import { access, realpath } from "node:fs/promises";
+import { dirname } from "node:path";
 import { isMemoryError, MemoryError } from "@casemem/core";
 import type { Driver } from "./driver.js";
 import { codeOf, isBusy } from "./errors.js";
@@ -12,12 +14,24 @@ interface Source {
   snapshot?: Snapshot;
 }
 
+const mayWrite = (path: string): Promise<boolean> =>
+  access(path, constants.W_OK).then(
+    () => true,
+    () => false,
+  );
+
+/** SQLite would make WAL files that this process cannot remove and that the file's owner cannot write. */
+async function wouldLockOwnerOut(path: string): Promise<boolean> {
+  return !existsSync(`${path}-wal`) && !(await mayWrite(path)) && mayWrite(dirname(path));
+}
+
 async function openSource(path: string, policy: SchemaPolicy, timeoutMs: number): Promise<Source> {
   checkPlace(path, policy);
   // The WAL lies beside the file itself, not beside a link to it.
   const original = await realpath(path);
   try {
-    return { driver: await openToRead(original, policy, timeoutMs) };
+    if (!(await wouldLockOwnerOut(original)))
+      return { driver: await openToRead(original, policy, timeoutMs) };
   } catch (error) {
     // Reading a WAL database takes a shared-memory file, which SQLite cannot make in a closed folder.
     if (!["SQLITE_CANTOPEN", "SQLITE_READONLY"].includes(codeOf(error))) throw error;

@@ -79,6 +79,14 @@ it("reads a private copy in a closed folder, follows the original, and removes t
   expect(readdirSync(scratch)).toEqual([]);
 });
 
+it("leaves nothing that would lock the owner out, in an open folder with a closed file", async () => {
+  const path = await closedStore();
+  chmodSync(dirname(path), 0o777);
+  chmodSync(path, 0o444);
+  expect(await reader(path, scratchFolder()).search()).toEqual(["parcel one"]);
+  expect(readdirSync(dirname(path))).toEqual(["store.db"]);
+});
+
 it("copies the WAL too", async () => {
   const [live, path] = [temporaryPath(), temporaryPath()];
   await (await open({ path: live })).store({ ...scope, text: "parcel in the WAL" });

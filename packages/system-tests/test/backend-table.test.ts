@@ -1,0 +1,61 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describeLadder, openStore } from "@casemem/core/container";
+import { optionalServer, startPostgres, startRedis } from "@casemem/testkit/servers";
+import { expect, it, onTestFinished } from "vitest";
+import { KEY, serve } from "../../core/test/service/fake-server.js";
+import { fakeGraphiti } from "../../memory-graphiti/test/fake.js";
+import { fakeHindsight } from "../../memory-hindsight/test/fake.js";
+import { fakeHoncho } from "../../memory-honcho/test/fake.js";
+import { fakeMem0 } from "../../memory-mem0/test/fake.js";
+import { temporaryPath } from "../../memory-sqlite/test/support.js";
+
+// This package depends on every backend, so the ladder discovers them all from its manifest.
+const appDir = join(import.meta.dirname, "..");
+const words = (cell) => cell.replaceAll("`", "").split(", ");
+
+const rows = readFileSync(join(appDir, "../../docs/backends.md"), "utf8")
+  .split("\n")
+  .filter((line) => /^\| `\w+` \| \d+ \| `/.test(line))
+  .map((line) => {
+    const [name, priority, schemes, erases, search, others] = line.slice(2, -2).split(" | ");
+    const erasures = words(erases).map((kind) => (kind === "id" ? "erase-by-id" : `erase-${kind}`));
+    const capabilities = [...erasures, `${search}-search`, ...words(others)].sort();
+    return { name: words(name)[0], priority: Number(priority), schemes: words(schemes), capabilities };
+  });
+
+async function urlOfServer(start) {
+  const server = await optionalServer(start);
+  if (server) onTestFinished(() => server.stop());
+  return server?.url;
+}
+
+const URLS = {
+  inmem: () => "inmem:",
+  json: () => `json:${temporaryPath()}`,
+  sqlite: () => `sqlite:${temporaryPath()}`,
+  postgres: () => urlOfServer(startPostgres),
+  redis: () => urlOfServer(startRedis),
+  mem0: async () => `mem0+${(await serve(fakeMem0())).url}`,
+  honcho: async () => `honcho+${(await serve(fakeHoncho())).url}`,
+  hindsight: async () => `hindsight+${(await serve(fakeHindsight())).url}`,
+  graphiti: async () => `graphiti+${(await serve(fakeGraphiti())).url}?domains=chat`,
+};
+
+it("lists every backend package, with the priority and schemes that the ladder finds", async () => {
+  const packages = readdirSync(join(appDir, "..")).filter((folder) => folder.startsWith("memory-"));
+  expect(rows.map(({ name }) => `memory-${name}`).sort()).toEqual(packages.sort());
+  const { candidates } = await describeLadder({ appDir, env: {} });
+  expect(candidates).toMatchObject(
+    rows.toReversed().map(({ name, priority, schemes }) => ({ name, priority, schemes })),
+  );
+});
+
+it.for(rows)("gives the capabilities that $name declares", async ({ name, capabilities }, { skip }) => {
+  const url = await URLS[name]();
+  if (!url) skip(`no ${name} server`);
+  const store = await openStore({ appDir, url, env: {}, apiKey: KEY });
+  await store.close();
+  expect(store.backend).toBe(name);
+  expect([...store.capabilities].sort()).toEqual(capabilities);
+});
