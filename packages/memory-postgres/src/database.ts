@@ -73,8 +73,7 @@ export class Database {
   ): Promise<T> {
     const limit = Math.ceil(this.timeoutMs);
     const prelude = `SET LOCAL statement_timeout = ${limit}; SET LOCAL idle_in_transaction_session_timeout = ${limit};
-      ${lockEntitiesSql(this.schema, entities)};
-      ${setTenantSql((entities[0] as EntityKey).tenantId)}, ${this.rowSecuritySql}`;
+      ${setTenantSql((entities[0] as EntityKey).tenantId)}, ${this.rowSecuritySql}, ${lockEntitiesSql(this.schema, entities)}`;
     return this.transaction(prelude, (query, [row]) => work(query, row?.[1] === true));
   }
 

@@ -15,7 +15,7 @@ export function lockMigrationsSql(schema: string): string {
 }
 
 /**
- * Serialises the mutations of each entity. Unlike a row lock, this also covers an entity whose first
+ * A select list that serialises the mutations of each entity. Unlike a row lock, this also covers an entity whose first
  * write is not yet committed. Taking the locks in order rules out deadlocks.
  */
 export function lockEntitiesSql(schema: string, entities: readonly EntityKey[]): string {
@@ -24,5 +24,5 @@ export function lockEntitiesSql(schema: string, entities: readonly EntityKey[]):
     entities.map(({ tenantId, entityId }) => number(`${tenantId}\0${entityId}`) % ENTITY_LOCKS),
   );
   const calls = [...locks].sort((a, b) => a - b).map((lock) => `pg_advisory_xact_lock(${space}, ${lock})`);
-  return `SELECT ${calls.join(", ")}`;
+  return calls.join(", ");
 }

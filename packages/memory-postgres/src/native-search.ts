@@ -64,12 +64,12 @@ async function rankedHits(
     : `replace(plainto_tsquery('pg_catalog.${language}', $4)::text, ' & ', ' | ')::tsquery`;
   const scopes = `(SELECT string_agg(quote_literal("${db.schema}".casemem_scope_term($1, id, $3)), ' | ')::tsquery FROM unnest($2::text[]) id)`;
   const conditions = [
-    "tenant_id = $1 AND domain = $3 AND (expires_at IS NULL OR expires_at > $5)",
+    "domain = $3 AND (expires_at IS NULL OR expires_at > $5)",
     `numnode((SELECT ${parsed})) > 0`,
     // Row-level security rules out the GIN index. `IS TRUE` hides a condition from the choice of index.
     db.rowSecurity
-      ? `entity_id = ANY($2) AND seq > 0 AND ${terms} @@ (SELECT ${parsed})`
-      : `(entity_id = ANY($2)) IS TRUE AND ${terms} @@ (SELECT ${scopes} && ${parsed})`,
+      ? `tenant_id = $1 AND entity_id = ANY($2) AND seq > 0 AND ${terms} @@ (SELECT ${parsed})`
+      : `(tenant_id = $1 AND entity_id = ANY($2)) IS TRUE AND ${terms} @@ (SELECT ${scopes} && ${parsed})`,
   ];
   if (query.caseId !== undefined) conditions.push(`(case_id = ${bind(query.caseId)}) IS TRUE`);
   if (query.since) conditions.push(`(created_at >= ${bind(query.since.getTime())}) IS TRUE`);

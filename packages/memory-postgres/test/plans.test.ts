@@ -1,0 +1,75 @@
+import type { CaseMemoryStore } from "@casemem/core";
+import { optionalServer, startLocalPostgres } from "@casemem/testkit/servers";
+import { DataSource } from "typeorm";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { postgresStore } from "../src/index.js";
+import { ADMIN, QUERY, SCOPE } from "./support.js";
+
+const server = await optionalServer(() =>
+  startLocalPostgres({ settings: { autovacuum: "off", fsync: "off" } }),
+);
+afterAll(() => server?.stop());
+
+const ROWS = 20_000;
+
+// The planner has no statistics for ids, so only the shape of each query keeps it on the right index.
+describe.skipIf(!server).for(["never analysed", "analysed"])("work in a large entity, %s", (state) => {
+  let dataSource: DataSource;
+  let store: CaseMemoryStore;
+  let native: CaseMemoryStore;
+
+  beforeAll(async () => {
+    dataSource = await new DataSource({ type: "postgres", url: server.url, poolSize: 1 }).initialize();
+    const options = { dataSource, schema: state.replace(" ", "_"), principal: ADMIN };
+    [store, native] = [await postgresStore(options), await postgresStore({ ...options, search: "native" })];
+    for (let start = 0; start < ROWS; start += 10_000) {
+      const numbers = Array.from({ length: 10_000 }, (_, i) => start + i);
+      await store.storeAll(
+        numbers.map((n) => ({
+          ...SCOPE,
+          memoryId: `m${n}`,
+          caseId: `c${Math.floor(n / 10)}`,
+          text: `note w${n}`,
+        })),
+      );
+    }
+    if (state === "analysed") await dataSource.query("ANALYZE");
+    await store.query({ ...QUERY, question: "w1" });
+    return async () => {
+      await Promise.all([store.close(), native.close()]);
+      await dataSource.destroy();
+    };
+  });
+
+  /** Pages of the tables and indexes that the one connection has touched so far. */
+  async function pagesTouched() {
+    await dataSource.query("SELECT pg_stat_force_next_flush()");
+    const [{ pages }] = await dataSource.query(
+      "SELECT sum(pg_stat_get_blocks_fetched(oid)) AS pages FROM pg_class WHERE relname LIKE 'casemem%'",
+    );
+    return Number(pages);
+  }
+
+  it.for<[string, () => Promise<unknown>]>([
+    ["a warm question", () => store.query({ ...QUERY, question: "w7 w19000" })],
+    ["a native question", () => native.query({ ...QUERY, question: "w7 w19000" })],
+    ["the newest", () => store.query({ ...QUERY, limit: 5 })],
+    [
+      "the newest of an old case",
+      () => store.query({ ...QUERY, caseId: "c3", since: new Date(0), limit: 5 }),
+    ],
+    ["a page", () => store.scan({ tenantId: "acme", limit: 5 })],
+    ["a scan by id", () => store.scan({ ...SCOPE, memoryId: "m19000" })],
+    ["a replacement", () => store.store({ ...SCOPE, memoryId: "m19001", text: "changed" })],
+    ["erasing by id", () => store.eraseById("m19002", "ann", "acme")],
+    ["erasing a case", () => store.erase({ ...SCOPE, caseId: "c1800" })],
+    ["erasing another entity", () => store.eraseEntity("bob", "acme")],
+  ])("does not grow with it for %s", async ([, call]) => {
+    const before = await pagesTouched();
+    await call();
+    const pages = (await pagesTouched()) - before;
+    expect(pages).toBeGreaterThan(0);
+    // The smallest index alone has more than 100 pages.
+    expect(pages).toBeLessThan(70);
+  });
+});

@@ -1,0 +1,114 @@
+import { randomBytes } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { optionalServer, startLocalPostgres } from "@casemem/testkit/servers";
+import { afterAll, describe, expect, it } from "vitest";
+import { newRole, open, SCOPE, session, sql, uniqueName } from "./support.js";
+
+const server = await optionalServer(() => startLocalPostgres({ settings: { autovacuum: "off" } }));
+const url = server?.url;
+afterAll(() => server?.stop());
+
+const PARTS = ["id", "case", "memory", "text", "toast", "attribute"];
+const canaries = (n) => PARTS.map((part) => `canary${part}${n}x`);
+
+/** The canaries in every file of the database: heaps, TOAST, indexes and catalogs. */
+async function canariesOnDisk() {
+  await sql(url, "CHECKPOINT");
+  const [{ oid }] = await sql(url, "SELECT oid FROM pg_database WHERE datname = current_database()");
+  const folder = join(server.dataDir, "base", `${oid}`);
+  return new Set(
+    readdirSync(folder).flatMap(
+      (file) => readFileSync(join(folder, file), "latin1").match(/canary[a-z]+\d+x/g) ?? [],
+    ),
+  );
+}
+
+describe.skipIf(!server)("what an erasure leaves", () => {
+  it("is gone from the files and from pg_stats after a scrub, while the other entities are whole", async () => {
+    const schema = uniqueName();
+    const store = await open({ url, schema, search: "native" });
+    const people = Array.from({ length: 300 }, (_, n) => n);
+    for (let round = 0; round < 4; round++) {
+      await store.storeAll(
+        people.map((n) => {
+          const [entityId, caseId, memoryId, text, toast, note] = canaries(n);
+          // Random text does not compress, so it goes to TOAST as it is.
+          const long = round === 0 ? `${toast} ${randomBytes(3000).toString("base64")}` : text;
+          return {
+            ...SCOPE,
+            entityId,
+            caseId,
+            memoryId: `${memoryId}${round}`,
+            text: long,
+            attributes: { note },
+          };
+        }),
+      );
+    }
+    await sql(url, `ANALYZE ${schema}.casemem_memories, ${schema}.casemem_entities`);
+    expect(await canariesOnDisk()).toEqual(new Set(people.flatMap(canaries)));
+
+    const [erased, kept] = [people.filter((n) => n % 2 === 0), people.filter((n) => n % 2 === 1)];
+    for (const n of erased) expect(await store.eraseEntity(canaries(n)[0], "acme")).toBe(4);
+    const statistics = await sql(url, "SELECT s::text FROM pg_stats s WHERE schemaname = $1", [schema]);
+    expect(statistics.length).toBeGreaterThan(0);
+    expect(JSON.stringify(statistics)).not.toMatch(/canary|acme/);
+    expect((await canariesOnDisk()).has(canaries(0)[3])).toBe(true);
+
+    expect(await store.scrub()).toMatchObject({
+      status: "done",
+      locks: expect.stringContaining("ACCESS EXCLUSIVE"),
+      beyondReach: expect.arrayContaining(["replicas", "backups"]),
+    });
+    expect(await canariesOnDisk()).toEqual(new Set(kept.flatMap(canaries)));
+    expect((await store.scan({ tenantId: "acme", limit: 1000 })).memories).toHaveLength(4 * kept.length);
+  });
+
+  it.for([
+    [
+      "an older snapshot",
+      () => "BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1",
+      /can still see erased rows/,
+    ],
+    ["a lock", (schema) => `BEGIN; LOCK ${schema}.casemem_memories IN ACCESS SHARE MODE`, /holds a lock/],
+  ])("is reported as blocked by %s, until that ends", async ([, hold, reason]) => {
+    const schema = uniqueName();
+    const store = await open({ url, schema, timeoutMs: 2000 });
+    await store.store({ ...SCOPE, text: "brief" });
+    const reader = await session(url);
+    await reader.query(hold(schema));
+    await store.eraseEntity("ann", "acme");
+    expect(await store.scrub()).toMatchObject({ status: "blocked", reason: expect.stringMatching(reason) });
+    await reader.query("ROLLBACK");
+    expect((await store.scrub()).status).toBe("done");
+  });
+
+  it("is reported as blocked for a role that does not own the tables", async () => {
+    const [schema, app] = [uniqueName(), await newRole(url)];
+    await open({ url, schema });
+    await sql(
+      url,
+      `GRANT USAGE ON SCHEMA ${schema} TO ${app.role}; GRANT ALL ON ALL TABLES IN SCHEMA ${schema} TO ${app.role}`,
+    );
+    expect(await (await open({ url: app.url, schema })).scrub()).toMatchObject({
+      status: "blocked",
+      reason: expect.stringContaining("owner"),
+    });
+  });
+
+  it("is a finding where settings would keep or lose data", async () => {
+    const schema = uniqueName();
+    const store = await open({
+      url: `${url}?options=${encodeURIComponent("-c synchronous_commit=off -c log_statement=mod")}`,
+      schema,
+    });
+    await sql(url, `ALTER TABLE ${schema}.casemem_memories ALTER text SET STATISTICS 100, DROP importance`);
+    expect((await store.diagnose()).findings.map(({ problem }) => problem)).toEqual([
+      expect.stringContaining("synchronous_commit"),
+      expect.stringContaining("logs statements"),
+      expect.stringContaining("no double precision column importance"),
+      expect.stringContaining("pg_stats"),
+    ]);
+  });
+});

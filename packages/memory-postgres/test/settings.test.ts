@@ -1,0 +1,74 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { setTenantSql } from "../src/database.js";
+import { postgresStore } from "../src/index.js";
+import { lockEntitiesSql, lockMigrationsSql } from "../src/locks.js";
+import { readSettings } from "../src/settings.js";
+
+const anyText = fc.oneof(fc.string(), fc.string({ unit: "binary" }));
+
+it("reads options from the URL, and lets an option win", () => {
+  const url = "postgres://app@/db?host=/run/sockets&schema=mem&migrate=false&search=native&poolSize=3";
+  expect(readSettings({ url, language: "german" })).toMatchObject({
+    schema: "mem",
+    migrate: false,
+    nativeLanguage: "german",
+    poolSize: 3,
+  });
+  expect(readSettings({ url, migrate: true }).migrate).toBe(true);
+});
+
+it.for([
+  { schema: 'a"; DROP' },
+  { schema: "" },
+  { migrate: "no" },
+  { search: "fast" },
+  { poolSize: 0 },
+  { url: "mysql://x" },
+])("refuses %o by name", (options) => {
+  expect(() => readSettings(options)).toThrow(`option ${Object.keys(options)[0]} must be`);
+});
+
+it("needs a url or a dataSource", async () => {
+  await expect(postgresStore({})).rejects.toMatchObject({ code: "BAD_CONFIG" });
+});
+
+it("turns any URL into plain settings or a BAD_CONFIG that does not quote it", () => {
+  const name = fc.constantFrom("schema", "migrate", "search", "poolSize", "other");
+  fc.assert(
+    fc.property(name, anyText, (parameter, value) => {
+      let schema: string;
+      try {
+        ({ schema } = readSettings({ url: `postgres://u:hunter2@db.invalid/x?${parameter}=${value}` }));
+      } catch (error) {
+        expect(error).toMatchObject({ code: "BAD_CONFIG", message: expect.not.stringContaining("hunter2") });
+        return;
+      }
+      expect(schema).toMatch(/^[\w-]+$/);
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
+});
+
+it("writes any tenant id into SQL as hex digits alone", () => {
+  fc.assert(
+    fc.property(anyText, (id) => {
+      const [, hex] =
+        /^SELECT set_config\('casemem.tenant_id', convert_from\(decode\('([0-9a-f]*)', 'hex'\), 'UTF8'\), true\)$/.exec(
+          setTenantSql(id),
+        );
+      expect(Buffer.from(hex, "hex").toString()).toBe(id);
+    }),
+    { seed: 1 },
+  );
+});
+
+it("takes the locks that released versions take", () => {
+  expect(lockMigrationsSql("casemem")).toMatchInlineSnapshot(`"SELECT pg_advisory_xact_lock(177976631, -1)"`);
+  expect(
+    lockEntitiesSql(
+      "casemem",
+      ["ann", "bob"].map((entityId) => ({ tenantId: "acme", entityId })),
+    ),
+  ).toMatchInlineSnapshot(`"pg_advisory_xact_lock(177976631, 130), pg_advisory_xact_lock(177976631, 528)"`);
+});
