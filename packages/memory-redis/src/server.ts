@@ -28,6 +28,7 @@ export class Server {
   readonly cluster: boolean;
   readonly settings: Settings;
   readonly #topology: Topology;
+  readonly #unanswered = new Set<{ key: string; script: Script; deadline: number }>();
   readonly #clocks = new WeakMap<Session, { offset: number; readAt: number }>();
 
   constructor(endpoint: Endpoint, settings: Settings) {
@@ -52,12 +53,19 @@ export class Server {
    * Past it the script refuses, so a write held up in the network cannot land after a later erasure.
    */
   async mutate<Reply>(script: Script, keys: string[], args: string[], replicas = 0): Promise<Reply> {
-    const { session, reply } = await this.#route(keys[0] as string, async (attempt) => {
+    const key = keys[0] as string;
+    await this.settled(key, script);
+    const { session, reply } = await this.#route(key, async (attempt) => {
       const deadline = Math.floor(attempt.deadline + (await this.#clockOffset(attempt.session)));
-      return {
-        session: attempt.session,
-        reply: await evaluate(attempt, script, keys, [`${deadline}`, ...args]),
-      };
+      try {
+        return {
+          session: attempt.session,
+          reply: await evaluate(attempt, script, keys, [`${deadline}`, ...args]),
+        };
+      } catch (error) {
+        if (replyCode(error) === undefined) this.#unanswered.add({ key, script, deadline: attempt.deadline });
+        throw error;
+      }
     });
     if (replicas > 0) {
       await this.#awaitReplicas(replicas, (waitMs) =>
@@ -65,6 +73,20 @@ export class Server {
       );
     }
     return reply as Reply;
+  }
+
+  /**
+   * A script whose socket was lost may still run until its deadline. This waits that out, for one key or
+   * all, so that a write and an erasure never swap places. Repeating the same script need not wait.
+   */
+  async settled(key?: string, next?: Script): Promise<void> {
+    let waitMs = 0;
+    for (const lost of this.#unanswered) {
+      const left = lost.deadline - performance.now();
+      if (left < 0) this.#unanswered.delete(lost);
+      else if ((key ?? lost.key) === lost.key && lost.script !== next) waitMs = Math.max(waitMs, left + 1);
+    }
+    if (waitMs > 0) await sleep(waitMs);
   }
 
   /** Waits until `minReplicas` replicas of every primary have all that it has done so far. */
@@ -115,13 +137,14 @@ export class Server {
   #sender(session: Session): Send {
     return <Reply>(...command: string[]) =>
       withTimeout("Redis", this.settings.timeoutMs, (signal) => {
-        signal.onabort = session.drop;
+        signal.addEventListener("abort", session.drop);
         return session.send(command) as Promise<Reply>;
       });
   }
 
   #route<T>(key: string, work: (attempt: Attempt) => Promise<T>): Promise<T> {
     const deadline = performance.now() + this.settings.timeoutMs;
+    let waitingOn: Session | undefined;
     return withTimeout("Redis", this.settings.timeoutMs, async (signal) => {
       let redirect: { to: Connection; asking: boolean } | undefined;
       for (let tries = 0; ; tries++) {
@@ -132,10 +155,10 @@ export class Server {
         try {
           session = await connection.session();
           signal.throwIfAborted();
-          signal.onabort = session.drop;
+          waitingOn = session;
           return await work({ session, deadline, send: asking ? askingSender(session) : session.send });
         } catch (error) {
-          signal.onabort = null;
+          waitingOn = undefined;
           const code = replyCode(error) ?? "";
           if (code === "" || code === "MOVED" || code === "CLUSTERDOWN") this.#topology.forget();
           if (code === "READONLY") session?.drop();
@@ -150,6 +173,10 @@ export class Server {
           if (tries > 0 || !redirect) await sleep(RETRY_MS, undefined, { signal });
         }
       }
+    }).catch((error) => {
+      // Still set only when time ran out with no reply.
+      waitingOn?.drop();
+      throw error;
     });
   }
 

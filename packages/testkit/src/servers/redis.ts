@@ -57,7 +57,9 @@ export async function startLocalRedis(options: LocalServerOptions = {}): Promise
     ...options.settings,
   };
   const command = async (...args: string[]) =>
-    (await run(programs.cli, ["-e", "-h", "127.0.0.1", "-p", port, ...args])).stdout.trim();
+    (
+      await run(programs.cli, ["-e", "-h", "127.0.0.1", "-p", port, ...args], { maxBuffer: 2 ** 28 })
+    ).stdout.trim();
   const server = await launch({
     program: programs.server,
     args: Object.entries(settings).flatMap(([name, value]) => [`--${name}`, value]),

@@ -1,0 +1,142 @@
+import { compareUtf8 } from "@casemem/core";
+import keySlot from "cluster-key-slot";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { Keys } from "../src/keys.js";
+import { decodeRecord, decodeTime, encodeRecord, encodeSeq, encodeTime } from "../src/records.js";
+import { parseUrl, readSettings } from "../src/settings.js";
+
+const RUNS = { seed: 1, numRuns: 1000 };
+const id = fc
+  .oneof(fc.string({ unit: "binary" }), fc.string({ unit: fc.constantFrom(..."{}:%*?[]\\a7B") }))
+  .filter((text) => text !== "" && !text.includes("\0"));
+const entity = fc.record({ tenantId: id, entityId: id }, { noNullPrototype: true });
+const time = fc.integer({ min: -8.64e15, max: 8.64e15 });
+
+describe("keys", () => {
+  const keys = new Keys("app:");
+
+  it("give back any ids, so that no two entities share a key", () => {
+    fc.assert(
+      fc.property(entity, (owner) => {
+        for (const key of keys.entity(owner)) expect(keys.parse(key)).toEqual(owner);
+        expect(keys.parse(keys.directory(owner.tenantId))).toEqual({ tenantId: owner.tenantId });
+      }),
+      RUNS,
+    );
+  });
+
+  it("put an entity in one slot, and hold no pattern characters", () => {
+    fc.assert(
+      fc.property(entity, (owner) => {
+        const [memories, index] = keys.entity(owner);
+        expect(keySlot(memories)).toBe(keySlot(index));
+        expect(keys.pattern(owner.tenantId)).toMatch(/^app:casemem:\{[\w.%-]+:\*$/);
+      }),
+      RUNS,
+    );
+  });
+});
+
+describe("records", () => {
+  it("sort times and sequence numbers as text", () => {
+    const seq = fc.integer({ min: 0, max: 2 ** 48 - 1 });
+    fc.assert(
+      fc.property(time, time, seq, seq, (a, b, m, n) => {
+        expect(decodeTime(encodeTime(a))).toBe(a);
+        expect(Math.sign(compareUtf8(encodeTime(a) + encodeSeq(m), encodeTime(b) + encodeSeq(n)))).toBe(
+          Math.sign(a - b || m - n),
+        );
+      }),
+      RUNS,
+    );
+  });
+
+  it("come back as written", () => {
+    const optional = (value) => fc.option(value, { nil: undefined });
+    const record = fc.record({
+      tenantId: id,
+      entityId: id,
+      domain: id,
+      memoryId: id,
+      text: id,
+      caseId: optional(id),
+      attributes: fc.json(),
+      importance: optional(fc.double({ min: 0, max: 1, noNaN: true })),
+      createdAt: time,
+      storedAt: time,
+      expiresAt: optional(time),
+    });
+    fc.assert(
+      fc.property(record, (given) => {
+        expect(decodeRecord(given, 3, encodeRecord(given, 7, given.createdAt))).toEqual({
+          ...given,
+          seq: 3,
+          stamp: 7,
+        });
+      }),
+      RUNS,
+    );
+  });
+});
+
+describe("URLs", () => {
+  it("give the scheme, the nodes and the options", () => {
+    expect(
+      readSettings({
+        url: "rediss+cluster://u:p@[::1]:7000?node=b.invalid:7001&keyPrefix=app:&minReplicas=1",
+      }),
+    ).toMatchObject({
+      url: {
+        cluster: true,
+        tls: true,
+        username: "u",
+        password: "p",
+        nodes: [
+          { host: "::1", port: 7000 },
+          { host: "b.invalid", port: 7001 },
+        ],
+      },
+      keyPrefix: "app:",
+      minReplicas: 1,
+    });
+  });
+
+  it.for([
+    ["redis://", "malformed"],
+    ["redis://h.invalid/one", "database number"],
+    ["redis://h.invalid?keyprefix=a", "unknown parameter"],
+    ["redis://h.invalid?minReplicas=-1", "minReplicas"],
+    ["redis://:50%@h.invalid", "%25"],
+    ["redis+cluster://h.invalid/1", "only database 0"],
+    ["http://h.invalid", "starts with"],
+  ])("refuse %s", ([url, cause]) => {
+    expect(() => readSettings({ url })).toThrow(cause);
+  });
+
+  it("carry any encoded password and prefix", () => {
+    fc.assert(
+      fc.property(id, id, (password, keyPrefix) => {
+        const url = `redis://:${encodeURIComponent(password)}@h.invalid/2?keyPrefix=${encodeURIComponent(keyPrefix)}`;
+        expect(parseUrl(url)).toMatchObject({ password, keyPrefix, db: 2 });
+      }),
+      RUNS,
+    );
+  });
+
+  it("are parsed or refused without being quoted, whatever they hold", () => {
+    fc.assert(
+      fc.property(fc.string(), fc.string({ unit: "binary" }), (password, rest) => {
+        try {
+          parseUrl(`redis://:hunter2${password}@h.invalid${rest}`);
+        } catch (error) {
+          expect(error).toMatchObject({
+            code: "BAD_CONFIG",
+            message: expect.not.stringContaining("hunter2"),
+          });
+        }
+      }),
+      RUNS,
+    );
+  });
+});
