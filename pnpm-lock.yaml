@@ -7,6 +7,64 @@ settings:
 importers:
 
   .:
+    dependencies:
+      '@modelcontextprotocol/sdk':
+        specifier: ^1.32.3
+        version: 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
+      '@orama/stemmers':
+        specifier: ^3.1.18
+        version: 3.1.18
+      '@orama/stopwords':
+        specifier: ^3.1.18
+        version: 3.1.18
+      better-sqlite3:
+        specifier: ^12.11.1
+        version: 12.11.1
+      cluster-key-slot:
+        specifier: ^1.1.2
+        version: 1.1.2
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      csv-parse:
+        specifier: ^7.0.3
+        version: 7.0.3
+      csv-stringify:
+        specifier: ^6.9.0
+        version: 6.9.0
+      iconv-lite:
+        specifier: ^0.7.3
+        version: 0.7.3
+      inversify:
+        specifier: ^8.2.3
+        version: 8.3.0(reflect-metadata@0.2.2)
+      ioredis:
+        specifier: ^6.1.0
+        version: 6.2.0
+      marked:
+        specifier: ^18.4.2
+        version: 18.4.2
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
+      porter2:
+        specifier: ^1.1.0
+        version: 1.1.0
+      proper-lockfile:
+        specifier: ^4.1.2
+        version: 4.1.2
+      reflect-metadata:
+        specifier: ^0.2.2
+        version: 0.2.2
+      typeorm:
+        specifier: ^1.1.4
+        version: 1.1.4(better-sqlite3@12.11.1)(ioredis@6.2.0)(pg@8.23.1)(redis@5.12.5(@opentelemetry/api@1.10.0))
+      uuid:
+        specifier: ^11.1.1
+        version: 11.1.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@biomejs/biome':
         specifier: 2.6.9

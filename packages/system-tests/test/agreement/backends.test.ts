@@ -1,0 +1,119 @@
+import { inMemoryStore } from "@casemem/memory-inmem";
+import fc from "fast-check";
+import { expect, it, onTestFinished } from "vitest";
+import { ADMIN, openAt, PLACES, startPlace } from "../../src/faults/places.js";
+import { installed } from "../faults/installed.js";
+import { Model } from "./model.js";
+import { steps, TENANTS } from "./steps.js";
+
+const RUNS = {
+  seed: Number(process.env.CASEMEM_TEST_SEED ?? 1),
+  numRuns: Number(process.env.CASEMEM_TEST_RUNS ?? 30),
+};
+
+const identity = ({ tenantId, entityId, memoryId }) =>
+  memoryId && JSON.stringify([tenantId, entityId, memoryId]);
+const distinct = (values) => [...new Set(values)];
+const byIdentity = (a, b) => (identity(a) < identity(b) ? -1 : 1);
+const unscored = (memories) => memories.map(({ score: _score, ...memory }) => memory);
+
+/** Each makes one call, makes it on the model too, and compares. */
+const ACTIONS = {
+  async store(store, model, input) {
+    if (model.conflicts(input)) await expect(store.store(input)).rejects.toMatchObject({ code: "CONFLICT" });
+    else model.store({ ...input, memoryId: await store.store(input) });
+  },
+  async storeAll(store, model, all) {
+    // What a refused batch leaves of its other entities differs by backend, so these batches are not refused.
+    const inputs = all.filter(
+      (input, i) =>
+        !model.conflicts(input) &&
+        !all.slice(0, i).some((other) => input.memoryId && identity(other) === identity(input)),
+    );
+    if (inputs.length === 0) return;
+    for (const [i, memoryId] of (await store.storeAll(inputs)).entries())
+      model.store({ ...inputs[i], memoryId });
+  },
+  async query(store, model, query) {
+    const found = await store.query(query);
+    const matches = model.query(query);
+    if (query.question === undefined || query.order)
+      expect(unscored(found)).toEqual(matches.slice(0, query.limit));
+    else if (matches.length <= query.limit)
+      expect(unscored(found).sort(byIdentity)).toEqual(matches.sort(byIdentity));
+    if (query.question === undefined) return;
+    // Scores and their order must be those of a store that has only ever held what is live now.
+    const fresh = inMemoryStore({ principal: ADMIN, clock: () => new Date(model.now) });
+    for (const memory of model.memories.filter(model.isLive)) await fresh.store(memory);
+    expect(found).toEqual(await fresh.query(query));
+    await fresh.close();
+  },
+  async scan(store, model, request) {
+    const found = [];
+    let cursor: string | undefined;
+    do {
+      const page = await store.scan({ ...request, cursor });
+      found.push(...page.memories);
+      cursor = page.cursor;
+    } while (cursor);
+    expect(found).toEqual(model.scan(request));
+  },
+  async erase(store, model, request) {
+    expect(await store.erase(request)).toBe(model.remove(request));
+  },
+  async eraseById(store, model, key) {
+    expect(await store.eraseById(key.memoryId, key.entityId, key.tenantId)).toBe(model.remove(key));
+  },
+  async eraseEntity(store, model, key) {
+    expect(await store.eraseEntity(key.entityId, key.tenantId)).toBe(model.remove(key));
+  },
+  async eraseTenant(store, model, tenantId) {
+    expect(await store.eraseTenant(tenantId)).toBe(model.remove({ tenantId }));
+  },
+  async purge(store, model, policy) {
+    const { expired, importanceBelow, ...place } = policy;
+    const due = (memory) => (expired ? !model.isLive(memory) : memory.importance < importanceBelow);
+    expect(await store.purge(policy)).toBe(model.remove(place, due));
+  },
+  async list(store, model, tenantId) {
+    const entityIds = distinct(
+      model.scan({ tenantId, includeExpired: true }).map(({ entityId }) => entityId),
+    );
+    expect(await store.listEntities({ tenantId })).toEqual({ entityIds });
+    expect(await store.listTenants()).toEqual(
+      distinct(model.memories.map((memory) => memory.tenantId)).sort(),
+    );
+  },
+  async wait(_store, model, ms) {
+    model.now += ms;
+  },
+};
+
+it.for(["inmem", ...PLACES])(
+  "%s agrees with the model, through two instances",
+  { timeout: 600_000 },
+  async (name, { skip }) => {
+    skip(!installed(name));
+    let model = new Model();
+    const options = { principal: ADMIN, clock: () => new Date(model.now) };
+    const place = name === "inmem" ? undefined : await startPlace(name);
+    onTestFinished(() => place?.stop());
+    // The stores outlive each run, so their indexes also meet entities that were wiped and written again.
+    const stores = place
+      ? [await openAt(place.url, options), await openAt(place.url, options)]
+      : Array(2).fill(inMemoryStore(options));
+    onTestFinished(() => Promise.all(stores.map((store) => store.close())));
+
+    await fc.assert(
+      fc.asyncProperty(steps, async (run) => {
+        model = new Model();
+        for (const tenantId of TENANTS) await stores[0].eraseTenant(tenantId);
+        for (const { kind, argument, instance } of run)
+          await ACTIONS[kind](stores[instance], model, argument);
+        for (const tenantId of TENANTS)
+          await ACTIONS.scan(stores[1], model, { tenantId, includeExpired: true });
+      }),
+      RUNS,
+    );
+  },
+);

@@ -1,0 +1,88 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { postgresProgram } from "@casemem/testkit/servers";
+import Database from "better-sqlite3";
+import { expect, it, onTestFinished } from "vitest";
+import { startChild } from "../../src/faults/child.js";
+import { BATCH_SIZE, batchTexts } from "../../src/faults/expectation.js";
+import { openAt, PLACES, startPlace } from "../../src/faults/places.js";
+import { installed } from "./installed.js";
+
+const ROUNDS = 15;
+
+/** The names of all keys, or the content of all rows. */
+async function everything(name, place) {
+  const path = place.url.slice(name.length + 1);
+  if (name === "json") return readFileSync(path, "utf8");
+  if (name === "postgres")
+    return execFileSync(postgresProgram("pg_dump"), ["--data-only", place.url], { encoding: "utf8" });
+  if (name !== "sqlite")
+    return (await Promise.all((place.nodes ?? [place]).map((node) => node.command("KEYS", "*")))).join();
+  const database = new Database(path, { readonly: true });
+  onTestFinished(() => database.close());
+  const tables = database.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").pluck().all();
+  return JSON.stringify(tables.map((table) => database.prepare(`SELECT * FROM "${table}"`).all()));
+}
+
+it.for(PLACES)(
+  "writers in other processes leave a clean before and after of an erasure on %s",
+  { timeout: 180_000 },
+  async (name, { skip }) => {
+    skip(!installed(name));
+    const place = await startPlace(name);
+    onTestFinished(() => place.stop());
+    const store = await openAt(place.url);
+    onTestFinished(() => store.close());
+    const writers = ["a", "b", "c"].map((id) => ({
+      id,
+      ...startChild("race-child", { url: place.url, name: id }),
+    }));
+    onTestFinished(() => Promise.all(writers.map((writer) => writer.stop())));
+    await Promise.all(writers.map((writer) => writer.next()));
+
+    for (let round = 0; round < ROUNDS; round++) {
+      const entityId = `person${round}`;
+      const acknowledged = new Map();
+      for (const writer of writers) writer.process.send(entityId);
+      const latest = writers.map((writer) => {
+        const listener = ({ written }) => acknowledged.set(writer, written);
+        writer.process.on("message", listener);
+        return () => writer.process.off("message", listener);
+      });
+      await Promise.all(writers.map((writer) => writer.next()));
+      for (const stopListening of latest) stopListening();
+      const erased = await store.eraseEntity(entityId, "acme");
+      const totals = await Promise.all(
+        writers.map(async (writer) => {
+          writer.process.send("stop");
+          for (;;) {
+            const { written, last } = await writer.next();
+            if (last) return written;
+          }
+        }),
+      );
+
+      const survivors = [];
+      let cursor: string | undefined;
+      do {
+        const page = await store.scan({ tenantId: "acme", limit: 1000, cursor });
+        survivors.push(...page.memories.map(({ text }) => text));
+        cursor = page.cursor;
+      } while (cursor);
+      expect(erased + survivors.length).toBe(BATCH_SIZE * totals.reduce((a, b) => a + b));
+      for (const [i, writer] of writers.entries()) {
+        // Whole batches, without a gap, from some point after the erasure began to the last one.
+        const own = survivors.filter((text) => text.startsWith(`note ${writer.id} `));
+        const first = totals[i] - own.length / BATCH_SIZE;
+        expect(first).toBeGreaterThanOrEqual(acknowledged.get(writer));
+        expect(first).toBeLessThan(totals[i]);
+        expect(own).toEqual(
+          Array.from({ length: totals[i] - first }, (_, n) => batchTexts(`${writer.id} ${first + n}`)).flat(),
+        );
+      }
+      if (round === 0) expect(await everything(name, place)).toContain(entityId);
+      expect(await store.eraseEntity(entityId, "acme")).toBe(survivors.length);
+    }
+    expect(await everything(name, place)).not.toMatch(/person|acme|note /);
+  },
+);

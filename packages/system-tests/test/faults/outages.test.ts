@@ -1,0 +1,70 @@
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { readTexts, storeBatch } from "../../src/faults/caller.js";
+import { batchTexts } from "../../src/faults/expectation.js";
+import { brokenConnections, failovers, restarts, startDurable } from "../../src/faults/outages.js";
+import { ADMIN, openAt } from "../../src/faults/places.js";
+import { startProxy } from "../../src/faults/proxy.js";
+import { installed } from "./installed.js";
+
+const PLAN = { faults: 1, seed: 1 };
+const ANN = { tenantId: "acme", entityId: "ann" };
+const LAST_STEP = { postgres: "COMMIT\0", redis: "EVALSHA" };
+const UNAVAILABLE = { code: "UNAVAILABLE" };
+
+for (const engine of ["postgres", "redis"] as const) {
+  describe.skipIf(!installed(engine))(engine, () => {
+    it.for([
+      ["a restart", () => restarts(engine, PLAN)],
+      ["cut connections", () => brokenConnections(engine, "cut", { ...PLAN, faults: 3 })],
+      ["stalled connections", () => brokenConnections(engine, "stall", PLAN)],
+    ])("under load recovers from %s with nothing lost, doubled or brought back", async ([, scenario]) => {
+      const report = await scenario();
+      expect(report.violations).toEqual([]);
+      expect(report.failed).toBeGreaterThan(0);
+    });
+
+    async function behindProxy() {
+      const server = await startDurable(engine);
+      onTestFinished(() => server.stop());
+      const proxy = await startProxy(server.url);
+      onTestFinished(() => proxy.stop());
+      const store = await openAt(proxy.url, { principal: ADMIN, timeoutMs: 1500 });
+      onTestFinished(() => store.close());
+      await storeBatch(store, ANN, "first");
+      return { proxy, store };
+    }
+
+    it.for(["timed out", "was cut off"])("lets no write that %s land after a later erasure", async (how) => {
+      const { proxy, store } = await behindProxy();
+      const stalled = proxy.stallAt(LAST_STEP[engine], "request");
+      const write = expect(storeBatch(store, ANN, "late")).rejects.toMatchObject(UNAVAILABLE);
+      await stalled;
+      if (how === "was cut off") proxy.cutClients();
+      await write;
+      // Postgres holds the write's lock for about as long as the erasure may wait for it.
+      expect(await vi.waitFor(() => store.eraseEntity("ann", "acme"), 20_000)).toBe(3);
+      await proxy.resume();
+      expect(await readTexts(store, ANN, true)).toEqual([]);
+    });
+
+    it("does not resend a write whose reply was lost", async () => {
+      const { proxy, store } = await behindProxy();
+      const stalled = proxy.stallAt(LAST_STEP[engine], "reply");
+      await expect(storeBatch(store, ANN, "once")).rejects.toMatchObject(UNAVAILABLE);
+      await stalled;
+      await proxy.resume();
+      expect((await readTexts(store, ANN, true)).sort()).toEqual(["first", "once"].flatMap(batchTexts));
+    });
+  });
+}
+
+it.skipIf(!installed("redis"))(
+  "a cluster failover undoes no erasure, and the store follows it",
+  { timeout: 180_000 },
+  async () => {
+    const report = await failovers(PLAN);
+    // Redis acknowledges a write before its replica has it.
+    expect(report.violations.filter((kind) => kind !== "lost")).toEqual([]);
+    expect(report.failed).toBeGreaterThan(0);
+  },
+);

@@ -1,0 +1,39 @@
+import { describe, expect, it } from "vitest";
+import { canFillDisk, fullDisk } from "../../src/faults/full-disk.js";
+import { killWriters } from "../../src/faults/kill.js";
+import { manyCallers } from "../../src/faults/load.js";
+import { PLACES } from "../../src/faults/places.js";
+import { installed } from "./installed.js";
+
+it.for(["json", "sqlite"])("kill -9 on %s loses, undoes and halves nothing", async (place) => {
+  const report = await killWriters(place, 6, 1);
+  expect(report.violations).toEqual([]);
+  expect(report.acknowledged).toBeGreaterThan(0);
+});
+
+describe.skipIf(!canFillDisk() && process.env.CI !== "true")("a full disk", () => {
+  it.for(["json", "sqlite", "postgres", "redis"])(
+    "is a clear error on %s, with earlier data whole",
+    async (place, { skip }) => {
+      skip(!installed(place));
+      const report = await fullDisk(place);
+      expect(report).toMatchObject({
+        code: "UNAVAILABLE",
+        message: expect.stringMatching(/disk.* full/i),
+        violations: [],
+      });
+      expect(report.acknowledged).toBeGreaterThan(2);
+    },
+  );
+});
+
+it.for(PLACES)(
+  "200 callers in four processes on %s keep to their tenants and their erasures",
+  { timeout: 180_000 },
+  async (place, { skip }) => {
+    skip(!installed(place));
+    const report = await manyCallers(place, 12, 1);
+    expect(report).toMatchObject({ calls: 3000, failed: 0, violations: [] });
+    expect(report.heapGrowthMb).toBeLessThan(10);
+  },
+);
