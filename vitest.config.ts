@@ -1,22 +1,21 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { defineConfig } from "vitest/config";
+import { configDefaults, defineConfig } from "vitest/config";
+import { sourceEntries } from "./scripts/workspace.mjs";
 
-const packages = join(import.meta.dirname, "packages");
-
-// Tests load every workspace package from source. Child processes load the build.
-const alias = readdirSync(packages).flatMap((folder) => {
-  const manifest = JSON.parse(readFileSync(join(packages, folder, "package.json"), "utf8"));
-  return Object.entries<{ default: string }>(manifest.exports ?? {}).map(([subpath, target]) => ({
-    find: new RegExp(`^${manifest.name}${subpath.slice(1)}$`),
-    replacement: join(packages, folder, target.default.replace("dist", "src").replace(/\.js$/, ".ts")),
-  }));
-});
+// These install tarballs from the registry and compile SQLite, so they have a command of their own.
+const PACKAGING = "packages/system-tests/test/packaging/**/*.test.ts";
+const packaging = process.env.npm_lifecycle_event === "test:packaging";
 
 export default defineConfig({
-  resolve: { alias },
+  resolve: {
+    // Tests load every workspace package from source. Child processes load the build.
+    alias: Object.entries(sourceEntries()).map(([name, replacement]) => ({
+      find: new RegExp(`^${name}$`),
+      replacement,
+    })),
+  },
   test: {
-    include: ["packages/*/test/**/*.test.ts"],
+    include: [packaging ? PACKAGING : "packages/*/test/**/*.test.ts"],
+    exclude: [...configDefaults.exclude, ...(packaging ? [] : [PACKAGING])],
     testTimeout: 60_000,
     hookTimeout: 120_000,
     maxWorkers: 3,

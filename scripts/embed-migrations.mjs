@@ -2,8 +2,7 @@
 // so the SQL travels with the code.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-
-const root = join(import.meta.dirname, "..");
+import { root } from "./workspace.mjs";
 
 function declare(constant, folder) {
   const migrations = readdirSync(folder)

@@ -1,0 +1,61 @@
+// Installs and builds what is missing or out of date. With --command, only what the casemem command needs.
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { root, workspacePackages } from "./workspace.mjs";
+
+const PNPM = "pnpm@10.34.9";
+const stamps = join(root, "node_modules", ".casemem-setup");
+
+function run(command, ...args) {
+  // Output goes to stderr, so that the command's own stdout can be piped.
+  const shell = process.platform === "win32" && command === "npx";
+  const { status, error } = spawnSync(command, args, { cwd: root, stdio: ["ignore", 2, 2], shell });
+  if (status === 0) return;
+  console.error(`Set-up failed at: ${command} ${args.join(" ")}${error ? ` (${error.message})` : ""}`);
+  process.exit(status ?? 1);
+}
+
+const digest = (parts) => createHash("sha256").update(parts.join("\0")).digest("hex");
+const isDone = (name, state) =>
+  existsSync(join(stamps, name)) && readFileSync(join(stamps, name), "utf8") === state;
+
+function markDone(name, state) {
+  mkdirSync(stamps, { recursive: true });
+  writeFileSync(join(stamps, name), state);
+}
+
+function sourceState() {
+  const folders = [
+    join(root, "migrations"),
+    join(root, "scripts"),
+    ...workspacePackages().map(({ path }) => join(path, "src")),
+  ];
+  const files = folders.flatMap((folder) =>
+    readdirSync(folder, { recursive: true }).map((file) => join(folder, file)),
+  );
+  return digest(
+    files
+      .filter((file) => /(?<!generated)\.\w+$/.test(file))
+      .map((file) => `${file} ${statSync(file).mtimeMs}`),
+  );
+}
+
+const commandOnly = process.argv.includes("--command");
+// Native addons are built for one version of Node's binary interface.
+const dependencies = digest([readFileSync(join(root, "pnpm-lock.yaml")), process.versions.modules]);
+const install = commandOnly ? "install-command" : "install-all";
+if (!isDone("install-all", dependencies) && !isDone(install, dependencies)) {
+  console.error("Installing dependencies. Where SQLite must be compiled, this takes a few minutes, once.");
+  const scope = commandOnly ? ["--filter", "casemem"] : [];
+  run("npx", "--yes", PNPM, "install", "--frozen-lockfile", "--config.confirmModulesPurge=false", ...scope);
+  markDone(install, dependencies);
+}
+
+const sources = sourceState();
+if (!isDone("bundle", sources) || !existsSync(join(root, "dist", "casemem.js"))) {
+  run(process.execPath, "scripts/bundle.mjs");
+  markDone("bundle", sources);
+}
+if (!commandOnly) run(process.execPath, "node_modules/typescript/bin/tsc", "-b");
