@@ -168,6 +168,13 @@ describe("Markdown", () => {
     });
   });
 
+  test("a note in another normal form or with other spaces is the same note", async () => {
+    const store = adminStore();
+    for (const note of ["- café au lait", "- cafe\u0301\u00a0au\n  lait"])
+      await importMarkdown(store, fileWith(note), scope);
+    expect(await texts(store)).toHaveLength(1);
+  });
+
   test("importing it again, resaved and with one more item, adds only that item", async () => {
     const store = adminStore();
     await importMarkdown(store, fixture("MEMORY.md"), scope);

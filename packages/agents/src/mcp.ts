@@ -3,6 +3,7 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { z } from "zod";
 import { quote } from "./render.js";
 import { isId } from "./scope.js";
+import { findById } from "./stores.js";
 import { asQuestion } from "./text.js";
 
 export interface MemoryMcpOptions {
@@ -95,14 +96,14 @@ export function memoryMcpServer(store: CaseMemoryStore, options: MemoryMcpOption
     },
     async ({ id }) => {
       // Ids span an entity's domains, and this server has only one of them.
-      const { memories } = await store.scan({
+      const memory = await findById(store, {
         tenantId,
         entityId,
         domain,
         memoryId: id,
         includeExpired: true,
       });
-      const erased = memories.length > 0 ? await store.eraseById(id, entityId, tenantId) : 0;
+      const erased = memory ? await store.eraseById(id, entityId, tenantId) : 0;
       return reply(erased > 0 ? "Forgotten." : "No memory has that id, so nothing was erased.", { erased });
     },
   );

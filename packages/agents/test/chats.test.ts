@@ -189,6 +189,18 @@ describe("OpenAI Agents", () => {
     expect(JSON.stringify(input)).not.toContain("Orchid");
   });
 
+  test("a session works on a backend that cannot scan", async () => {
+    let time = 0;
+    const store = decorateStore(adminStore({ clock: () => new Date(++time) }), {
+      capabilities: new Set(),
+      scan: undefined,
+    });
+    const session = memorySession(store, { scope: SCOPE });
+    const items = Array.from({ length: 1200 }, (_, i) => ({ role: "user", content: `n${i}` }));
+    for (const half of [items.slice(0, 600), items.slice(600)]) await session.addItems(half);
+    expect(await session.getItems()).toEqual(items);
+  });
+
   test("a session keeps any items exactly and in order, past any page or size limit", async () => {
     const store = adminStore();
     const session = memorySession(store, { scope: SCOPE });

@@ -185,6 +185,7 @@ function addTransferCommands(program: Command): void {
     [
       required(tenant()),
       entity("only this entity"),
+      domain("only this domain"),
       oneOf("--format <format>", "default: csv if --output ends in .csv, else jsonl", ["jsonl", "csv"]),
       single("-o, --output <file>", "write here, not to standard output"),
       noEmbeddings(),

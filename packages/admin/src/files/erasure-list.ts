@@ -20,12 +20,17 @@ export interface ListedEntity {
 // A sign or a decimal mark is required, so that hexadecimal ids such as 12e45 pass.
 const SCIENTIFIC =
   /^[+-]?\p{Nd}+(?:[.,٫]\p{Nd}+ ?[eе][+\-−]?|[eе][+\-−]|[.,٫]\p{Nd}+ ?[×x·]10\^[+-]?)\p{Nd}+$/iu;
+const FORMATTED_NUMBER = /^\d+[.,]0+$|^\d{1,3}(,\d{3})+$/;
+const CODE_FENCE = /^[ \t]*```\w*[ \t]*$/gm;
 const SPREADSHEET_ERROR = /^(#{3,}|#(N\/A|NV|REF!|VALUE!|NAME\?|NUM!|NULL!|DIV\/0!|SPILL!|BEZUG!|WERT!))$/;
 const EXPORT_AGAIN = "Format the column as text and export it again from its source.";
 
 function problemWith(id: string): string | undefined {
   if (SCIENTIFIC.test(id)) {
     return `a spreadsheet has turned an id into scientific notation (${id}), and its digits are lost. ${EXPORT_AGAIN}`;
+  }
+  if (FORMATTED_NUMBER.test(id)) {
+    return `the id ${id} looks like a number that a program has reformatted. ${EXPORT_AGAIN} If the id really is so, erase it on its own.`;
   }
   if (SPREADSHEET_ERROR.test(id))
     return `the cell holds the spreadsheet error ${id} in place of an id. Correct it.`;
@@ -79,7 +84,7 @@ export function readErasureList(
   options: ErasureListOptions = {},
 ): Promise<ListedEntity[]> {
   return withFile(source, async (path, name) => {
-    const text = await readText(path, name, options.onNotice);
+    const text = (await readText(path, name, options.onNotice)).replace(CODE_FENCE, "");
     checkFormat(text, name);
     // Named here, since a decimal comma would otherwise be reported as a second column.
     for (const [i, line] of text.split("\n").entries()) {

@@ -66,7 +66,7 @@ export class ErasedSet {
   }
 
   touchesTenant(tenantId: string): boolean {
-    return this.#tenants.has(this.#codec.hashId("tenant", tenantId, tenantId));
+    return this.#tenants.has(this.#codec.hashTenant(tenantId));
   }
 
   touchesEntity(tenantId: string, entityId: string): boolean {
@@ -116,7 +116,7 @@ export class ErasedSet {
   /** Memories arrive entity by entity, so remembering one entity saves nearly all the hashing. */
   #rulesFor(tenantId: string, entityId: string): EntityRules[] {
     if (this.#recent?.tenantId !== tenantId || this.#recent.entityId !== entityId) {
-      const entities = this.#tenants.get(this.#codec.hashId("tenant", tenantId, tenantId));
+      const entities = this.#tenants.get(this.#codec.hashTenant(tenantId));
       const own = entities?.get(this.#codec.hashId("entity", tenantId, entityId));
       this.#recent = {
         tenantId,

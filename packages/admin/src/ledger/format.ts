@@ -63,6 +63,7 @@ export class LedgerCodec {
   readonly #chainKey: KeyObject;
   readonly #idKey: KeyObject;
   readonly #fingerprint: string;
+  #lastTenant: { id: string; hash: string } | undefined;
 
   constructor(path: string, secret: string) {
     const derive = (purpose: string) => createHmac("sha256", secret).update(`${FORMAT} ${purpose}`).digest();
@@ -84,10 +85,16 @@ export class LedgerCodec {
       .slice(0, 22);
   }
 
+  hashTenant(tenantId: string): string {
+    if (this.#lastTenant?.id !== tenantId)
+      this.#lastTenant = { id: tenantId, hash: this.hashId("tenant", tenantId, tenantId) };
+    return this.#lastTenant.hash;
+  }
+
   hashTarget(target: ErasureTarget): HashedTarget {
     const { tenantId, entityId, domain, caseId, memoryId } = target;
     return {
-      tenant: this.hashId("tenant", tenantId, tenantId),
+      tenant: this.hashTenant(tenantId),
       entity: entityId && this.hashId("entity", tenantId, entityId),
       domain: domain && this.hashId("domain", tenantId, domain),
       case: caseId && this.hashId("case", tenantId, caseId),

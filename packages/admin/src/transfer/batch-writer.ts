@@ -15,7 +15,7 @@ export class BatchWriter {
   readonly #onWritten: (written: number) => void;
   #batch: MemoryInput[] = [];
   #size = 0;
-  /** For a backend that picks its own ids: the entities read so far, and how often each content is there. */
+  /** For a backend that picks its own ids: the domains read so far, and how often each content is there. */
   readonly #present = new DigestTable();
   readonly #offered = new DigestTable();
 
@@ -44,9 +44,9 @@ export class BatchWriter {
   }
 
   async #isPresent(input: MemoryInput): Promise<boolean> {
-    const { tenantId, entityId } = input;
-    if (this.#present.count(digestOf([tenantId, entityId])) === 1) {
-      for await (const page of scanPages(this.#store, { tenantId, entityId })) {
+    const { tenantId, entityId, domain } = input;
+    if (this.#present.count(digestOf([tenantId, entityId, domain])) === 1) {
+      for await (const page of scanPages(this.#store, { tenantId, entityId, domain })) {
         for (const memory of page) this.#present.count(digestOf(contentOf(memory)));
       }
     }

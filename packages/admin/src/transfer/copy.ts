@@ -1,6 +1,7 @@
 import {
   type CaseMemoryStore,
   encodeVector,
+  isExpired,
   type Memory,
   MemoryError,
   MemoryPermissions,
@@ -46,7 +47,7 @@ function vectorDigest({ tenantId, entityId, memoryId, embedding }: Memory): Buff
 async function compare(
   expected: AsyncIterable<Memory>,
   actual: AsyncIterable<Memory[]>,
-  keepsIds: boolean,
+  { keepsIds, isExact }: { keepsIds: boolean; isExact: boolean },
   report: CopyReport,
 ): Promise<void> {
   const digest = (memory: Memory, seen: DigestTable) => {
@@ -69,13 +70,13 @@ async function compare(
   let previous = { entityId: "", position: 0 };
   for await (const memory of expected) {
     const position = positions.get(digest(memory, seenInSource));
-    const vector = keepsIds ? vectorDigest(memory) : undefined;
+    const vector = isExact ? vectorDigest(memory) : undefined;
     if (position === 0 || (vector && positions.get(vector) === 0)) {
       report.missing++;
       continue;
     }
     unmatched--;
-    if (memory.entityId === previous.entityId && position < previous.position) report.misordered++;
+    if (isExact && memory.entityId === previous.entityId && position < previous.position) report.misordered++;
     previous = { entityId: memory.entityId, position };
   }
   report.extra += unmatched;
@@ -107,16 +108,32 @@ export async function copyStore(
   const keepsIds = to.capabilities.has("caller-ids");
   if (!keepsIds)
     options.onNotice?.(`The ${to.backend} backend picks its own ids, so the copies have new ones.`);
-  const includeEmbeddings = options.embeddings ?? true;
+  // A service is read back through queries, which show neither write order nor what has expired.
+  const isExact = keepsIds && to.capabilities.has("scan");
+  if (!isExact)
+    options.onNotice?.(
+      `Expired memories and vectors are not copied to the ${to.backend} backend, and order is not compared.`,
+    );
+  const includeEmbeddings = isExact && (options.embeddings ?? true);
   const report: CopyReport = { ok: false, copied: 0, skipped: 0, missing: 0, extra: 0, misordered: 0 };
 
   async function* wanted(tenantId: string, onMemory: (skipped: boolean) => void): AsyncGenerator<Memory> {
     for await (const page of scanPages(from, { tenantId, includeEmbeddings })) {
       for (const memory of page) {
+        if (!isExact && isExpired(memory, Date.now())) continue;
         const skipped = erased?.match(memory) !== undefined;
         onMemory(skipped);
         if (!skipped) yield memory;
       }
+    }
+  }
+
+  async function* arrived(tenantId: string): AsyncGenerator<Memory[]> {
+    if (isExact) return yield* scanPages(to, { tenantId, includeEmbeddings });
+    const scopes = new DigestTable();
+    for await (const { entityId, domain } of wanted(tenantId, () => {})) {
+      if (scopes.count(digestOf([entityId, domain])) === 1)
+        yield* scanPages(to, { tenantId, entityId, domain });
     }
   }
 
@@ -138,7 +155,7 @@ export async function copyStore(
     const expected = wanted(tenantId, () =>
       options.onProgress?.({ phase: "comparing", done: ++done, total }),
     );
-    await compare(expected, scanPages(to, { tenantId, includeEmbeddings }), keepsIds, report);
+    await compare(expected, arrived(tenantId), { keepsIds, isExact }, report);
   }
   return { ...report, ok: report.missing + report.extra + report.misordered === 0 };
 }

@@ -9,6 +9,8 @@ export interface ExportOptions extends JobOptions {
   tenantId: string;
   /** Without it, the whole tenant. */
   entityId?: string;
+  /** Without it, every domain. A backend that cannot scan needs both this and `entityId`. */
+  domain?: string;
   /** Defaults to `"jsonl"`, which `importMemories` reads back exactly. CSV is for people. */
   format?: "jsonl" | "csv";
   /** Whether JSON Lines carry vectors. Defaults to `true`. */
@@ -56,6 +58,10 @@ export async function exportMemories(
   if ("entityId" in options && entityId === undefined) {
     throw new MemoryError("INVALID_INPUT", "entityId is undefined. Leave it out to export the whole tenant.");
   }
+  if (!store.capabilities.has("scan"))
+    options.onNotice?.(
+      `The ${store.backend} backend does not return expired memories, so any that it holds are left out.`,
+    );
   let done = 0;
   async function* chunks(): AsyncGenerator<string> {
     // Excel reads a file without the byte order mark in the local code page.
@@ -63,6 +69,7 @@ export async function exportMemories(
     for await (const page of scanPages(store, {
       tenantId,
       entityId,
+      domain: options.domain,
       includeEmbeddings: embeddings && format === "jsonl",
     })) {
       yield lead +

@@ -216,11 +216,12 @@ export function importMarkdown(
         attributes: { ...origin, headings },
       },
     }));
+    // A note that an editor has only rewrapped or renormalised replaces its old self.
     const identify = ({ tenantId, entityId, domain, text }: MemoryInput) => [
       tenantId,
       entityId,
       domain,
-      text,
+      text.normalize("NFC").replace(/\s+/g, " "),
     ];
     return importSource(store, { name, read: () => records, identify }, options);
   });

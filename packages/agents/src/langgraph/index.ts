@@ -12,7 +12,7 @@ import {
   validateNamespace,
 } from "@langchain/langgraph-checkpoint";
 import { isId, tenantOf } from "../scope.js";
-import { scanAll } from "../stores.js";
+import { findById, scanAll } from "../stores.js";
 import { asQuestion } from "../text.js";
 import { currentTurn, markNow, watchErasures, wipedSince } from "../turns.js";
 import { itemId, meetsCondition, passesFilter, prefixAttribute, toContent, toItem } from "./items.js";
@@ -105,8 +105,7 @@ class CaseMemoryGraphStore extends BaseStore {
     const entityId = this.#entityOf([...operation.namespace]);
     if (!isId(entityId)) return null;
     const memoryId = itemId(this.#domain, operation.namespace, operation.key);
-    const [memory] = (await this.#store.scan({ tenantId, entityId, domain: this.#domain, memoryId }))
-      .memories;
+    const memory = await findById(this.#store, { tenantId, entityId, domain: this.#domain, memoryId });
     return (memory && toItem(memory)) ?? null;
   }
 

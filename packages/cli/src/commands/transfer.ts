@@ -14,6 +14,7 @@ import { fail, jobOutput, memoriesCounted, note, printableLines, printResult, wa
 interface ExportFlags extends GlobalFlags {
   tenant: string;
   entity?: string;
+  domain?: string;
   format?: "jsonl" | "csv";
   output?: string;
   embeddings: boolean;
@@ -91,6 +92,7 @@ export async function exportCommand(flags: ExportFlags): Promise<void> {
         ...progress,
         tenantId,
         ...(entity && { entityId: entity }),
+        domain: flags.domain,
         format,
         embeddings,
       });
