@@ -72,7 +72,7 @@ describe.each(Object.entries(CHATS))("%s", (_name, connect) => {
     expect([onError.mock.calls.length, await texts(store)]).toEqual([2, [FACT, "Noted."]]);
   });
 
-  test("an erasure in mid-turn leaves nothing, reaches the next step, and does not stop the next turn", async () => {
+  test("an erasure in mid-turn leaves nothing, and does not stop the next turn", async () => {
     const store = adminStore();
     const say = connect(store, {
       adapter: agentMemory(store, { extract: ({ user }) => [{ text: `Fact: ${user}` }] }),
@@ -90,11 +90,21 @@ describe.each(Object.entries(CHATS))("%s", (_name, connect) => {
     const say = connect(store, {});
     const scope = { userId: "alice", threadId: "t1" };
     await tenant.run("acme", () => say(scope, FACT));
-    let arrived = 0;
-    const meet = () => ++arrived && vi.waitFor(() => expect(arrived).toBe(2), 30_000).then(() => "ok");
-    const [acme, beta] = await Promise.all(
-      ["acme", "beta"].map((id) => tenant.run(id, () => say({ ...scope, threadId: "t2" }, QUESTION, meet))),
+    const ask = (id, during) => tenant.run(id, () => say({ ...scope, threadId: "t2" }, QUESTION, during));
+    // Acme's turn begins inside Beta's tool call, and is still in its own when Beta's turn goes on.
+    let acmeTurn: Promise<unknown> | undefined;
+    const betaTurn = ask(
+      "beta",
+      () =>
+        new Promise((resume) => {
+          acmeTurn = ask("acme", () => {
+            resume("ok");
+            return betaTurn.then(() => "ok");
+          });
+        }),
     );
+    const beta = await betaTurn;
+    const acme = await acmeTurn;
     expect([acme, beta].map(({ prompts }) => prompts.map((prompt) => prompt.includes("Orchid")))).toEqual([
       [true, true],
       [false, false],
