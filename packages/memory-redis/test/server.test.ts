@@ -96,14 +96,18 @@ describe.skipIf(!available)("the application's client", () => {
 });
 
 describe.skipIf(!available)("a server", () => {
-  it("may flush its scripts, and forbid KEYS", async () => {
+  it("may flush its scripts, and grant only the documented rights", async () => {
     const { url, client } = await start();
-    await client.call("ACL", "SETUSER", "default", "-keys");
-    const store = await open({ url });
+    const rights =
+      "~casemem:* +@read +@write +@scripting +@connection -@dangerous +info +time +cluster|slots";
+    await client.call("ACL", "SETUSER", "app", "on", ">secret", ...rights.split(" "));
+    const store = await open({ url: url.replace("//", "//app:secret@") });
     for (const call of [
       () => store.store({ ...SCOPE, text: "tea" }),
       async () => expect(await store.query({ ...QUERY, question: "tea" })).toHaveLength(1),
       async () => expect(await store.listTenants()).toEqual(["acme"]),
+      async () => expect((await store.scan({ tenantId: "acme" })).memories).toHaveLength(1),
+      async () => expect((await store.diagnose()).schemaVersion).toBe(1),
       async () => expect(await store.eraseTenant("acme")).toBe(1),
     ]) {
       await client.script("FLUSH");

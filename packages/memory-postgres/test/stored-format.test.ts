@@ -1,0 +1,34 @@
+import { readFileSync } from "node:fs";
+import { optionalServer, startLocalPostgres } from "@casemem/testkit/servers";
+import { afterAll, expect, it } from "vitest";
+import { open, QUERY, SCOPE, sql, texts } from "./support.js";
+
+const server = await optionalServer(startLocalPostgres);
+afterAll(() => server?.stop());
+
+const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8");
+const plain = (value) =>
+  JSON.parse(JSON.stringify(value, (key, part) => (key === "vector" ? [...part] : part)));
+
+it.skipIf(!server)("reads, searches, changes and erases a store of version 1", async () => {
+  await sql(server.url, fixture("version-1.sql"));
+  const store = await open({ url: server.url });
+  const scans = (await store.listTenants()).map((tenantId) =>
+    store.scan({ tenantId, includeEmbeddings: true }),
+  );
+  expect(plain((await Promise.all(scans)).flatMap(({ memories }) => memories))).toEqual(
+    JSON.parse(fixture("version-1.memories.json")),
+  );
+
+  await store.storeAll([
+    { ...SCOPE, memoryId: "city", text: "Ann left Kyoto" },
+    { ...SCOPE, text: "More tea" },
+  ]);
+  expect(texts(await store.query(QUERY))).toEqual(["More tea", "Ann left Kyoto", "Ann drinks green tea"]);
+  for (const each of [store, await open({ url: server.url, search: "native", rowLevelSecurity: true })]) {
+    expect(texts(await each.query({ ...QUERY, question: "drinking" }))).toEqual(["Ann drinks green tea"]);
+  }
+  expect(await store.erase({ ...SCOPE, caseId: "t1" })).toBe(1);
+  expect(await store.eraseTenant("acme")).toBe(3);
+  expect(await store.listTenants()).toEqual(["glo:bex"]);
+});

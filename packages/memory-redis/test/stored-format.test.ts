@@ -1,0 +1,46 @@
+import { readFileSync } from "node:fs";
+import { optionalServer, startLocalRedis, startLocalRedisCluster } from "@casemem/testkit/servers";
+import { expect, it, onTestFinished } from "vitest";
+import { connect, dump, open, QUERY, SCOPE, texts } from "./support.js";
+
+// Written by the first release on a single server. Never regenerate them.
+const fixture = (name) => JSON.parse(readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8"));
+const plain = (value) =>
+  JSON.parse(JSON.stringify(value, (key, part) => (key === "vector" ? [...part] : part)));
+
+it.for([
+  ["one server", startLocalRedis],
+  ["a cluster", startLocalRedisCluster],
+])("reads, searches, changes and erases a store of format 1 on %s", async ([, start], { skip }) => {
+  const server = await optionalServer(start);
+  skip(!server);
+  onTestFinished(() => server.stop());
+  const client = await connect(server.url);
+  onTestFinished(() => client.disconnect());
+  for (const [key, content] of Object.entries(fixture("format-1.keys.json"))) {
+    await (Array.isArray(content)
+      ? client.zadd(
+          key,
+          content.flatMap((member) => [0, member]),
+        )
+      : client.hset(key, content));
+  }
+  const store = await open({ url: server.url });
+  const scans = (await store.listTenants()).map((tenantId) =>
+    store.scan({ tenantId, includeEmbeddings: true }),
+  );
+  expect(plain((await Promise.all(scans)).flatMap(({ memories }) => memories))).toEqual(
+    fixture("format-1.memories.json"),
+  );
+
+  await store.storeAll([
+    { ...SCOPE, memoryId: "city", text: "Ann left Kyoto" },
+    { ...SCOPE, text: "More tea" },
+  ]);
+  expect(texts(await store.query(QUERY))).toEqual(["More tea", "Ann left Kyoto", "Ann drinks green tea"]);
+  expect(texts(await store.query({ ...QUERY, question: "drinking" }))).toEqual(["Ann drinks green tea"]);
+  expect(await store.erase({ ...SCOPE, caseId: "t1" })).toBe(1);
+  expect(await store.eraseTenant("acme")).toBe(3);
+  expect(await store.listTenants()).toEqual(["glo:bex"]);
+  expect(await dump(client)).not.toContain("acme");
+});
