@@ -8,7 +8,7 @@ export type {
 } from "./guard/backend.js";
 export { createStore } from "./guard/create-store.js";
 export { decorateStore, interceptErasures } from "./guard/decorate.js";
-export { MemoryPermissions, runAs } from "./guard/principal.js";
+export { ambientPrincipal, MemoryPermissions, runAs } from "./guard/principal.js";
 export { validateMemoryInput } from "./guard/validate-input.js";
 export { type OpenAiEmbedderOptions, openAiEmbedder } from "./recall/openai-embedder.js";
 export { hasSearchableTerms } from "./recall/question.js";
@@ -48,6 +48,7 @@ export {
   type StorageOptions,
   type StoreOptions,
 } from "./spi/options.js";
+export { scanPages } from "./spi/scan-pages.js";
 export type * from "./spi/store.js";
 export { withTimeout } from "./spi/timeout.js";
 export { redactUrl } from "./spi/url.js";

@@ -23,6 +23,12 @@ export function runAs<T>(principal: Principal, work: () => T): T {
   return host[CONTEXT].run(asPrincipal(principal) ?? null, work);
 }
 
+/** What the enclosing `runAs` has set: `undefined` outside one, and `null` if it was given no valid principal. */
+export function ambientPrincipal(): Principal | null | undefined {
+  const ambient = host[CONTEXT]?.getStore();
+  return ambient && { ...ambient };
+}
+
 /** The principal that may do exactly what both may. */
 function intersect(ambient: Principal, configured: Principal): Principal | undefined {
   if (!ambient.crossTenantAdmin && !configured.crossTenantAdmin && ambient.tenantId !== configured.tenantId) {
