@@ -90,7 +90,7 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
     render = renderItems,
   } = options;
   // Callers with no notion of a turn still recall a message and then save it, which brackets one.
-  const recalled = new WaitingTurns<Mark>();
+  const recalled = new WaitingTurns<{ began: Mark; open: number }>();
   const turnKey = ({ tenantId, entityId, caseId }: Place, message: string) => [
     tenantId,
     entityId,
@@ -98,6 +98,17 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
     message,
   ];
   watchErasures(store);
+
+  function openTurn(key: unknown[]): void {
+    recalled.put(key, { began: markNow(), open: (recalled.take(key)?.open ?? 0) + 1 });
+  }
+
+  /** When the turn began. A message that was sent twice has two turns open. */
+  function closeTurn(key: unknown[]): Mark {
+    const { began = markNow(), open = 0 } = recalled.take(key) ?? {};
+    if (open > 1) recalled.put(key, { began, open: open - 1 });
+    return began;
+  }
 
   async function find(place: Place, limit: number, question?: string): Promise<RecalledItem[]> {
     const caseId = options.acrossThreads === false ? place.caseId : undefined;
@@ -153,7 +164,7 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
     async recall(scope, query) {
       if (typeof query !== "string") throw new MemoryError("INVALID_INPUT", "The query must be a string.");
       const place = placeOf(store, scope, options);
-      if (currentTurn() === undefined) recalled.put(turnKey(place, query), markNow());
+      if (currentTurn() === undefined) openTurn(turnKey(place, query));
       const question = asQuestion(query);
       const relevant = (await find(place, topK, question)).filter(({ score }) => score >= minScore);
       const fragments = fitItems(relevant, question, maxChars);
@@ -167,7 +178,7 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
         );
       }
       const place = placeOf(store, scope, options);
-      const began = currentTurn() ?? recalled.take(turnKey(place, turn.user)) ?? markNow();
+      const began = currentTurn() ?? closeTurn(turnKey(place, turn.user));
       const messages = (["user", "assistant"] as const).map((role) => ({
         text: turn[role],
         attributes: { kind: "message", role },

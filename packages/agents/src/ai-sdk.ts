@@ -20,7 +20,8 @@ interface Step {
   finish(reply: string): Promise<void>;
 }
 
-const RETRY_WAIT_MS = 60_000;
+/** The SDK doubles its wait from two seconds, so this outlasts eight retries. */
+const RETRY_WAIT_MS = 300_000;
 
 function withSystem(params: CallOptions, content: string): CallOptions {
   if (content === "") return params;

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { isMemoryError, MemoryError, redactError, withTimeout } from "@casemem/core";
+import { ambientPrincipal, isMemoryError, MemoryError, redactError, withTimeout } from "@casemem/core";
 import type { MemoryAdapter, MemoryScope, MemoryTurn, RecallResult, SaveReceipt } from "./adapter.js";
-import { ambientPrincipal, entityOfScope } from "./scope.js";
+import { entityOfScope } from "./scope.js";
 import { erasuresSince, type Mark, markNow, runTurn } from "./turns.js";
 
 export interface MemoryFailure {

@@ -1,5 +1,4 @@
-import type { AsyncLocalStorage } from "node:async_hooks";
-import { type CaseMemoryStore, MemoryError, runAs } from "@casemem/core";
+import { ambientPrincipal, type CaseMemoryStore, MemoryError, runAs } from "@casemem/core";
 import type { MemoryScope } from "./adapter.js";
 
 export interface ScopeOptions {
@@ -19,12 +18,6 @@ export interface Place {
 }
 
 const THREAD_PREFIX = "thread:";
-const PRINCIPAL_CONTEXT = Symbol.for("casemem.principal");
-
-/** What `runAs` has set, even if the store would refuse it. */
-export function ambientPrincipal(): unknown {
-  return (globalThis as { [PRINCIPAL_CONTEXT]?: AsyncLocalStorage<unknown> })[PRINCIPAL_CONTEXT]?.getStore();
-}
 
 export function isId(value: unknown): value is string {
   return typeof value === "string" && value.trim() !== "";

@@ -221,3 +221,12 @@ test("skills rank by their evidence, and their outcomes are ordinary memories", 
   await store.eraseEntity("agent-1", "acme");
   expect(await skills.rank()).toEqual([]);
 });
+
+test("neither turn of a message that was sent twice is saved after an erasure", async () => {
+  const store = adminStore();
+  const memory = agentMemory(store);
+  for (const _turn of [1, 2]) await memory.recall(SCOPE, QUESTION);
+  await store.eraseEntity("alice", "acme");
+  for (const _turn of [1, 2]) await memory.save(SCOPE, { user: QUESTION, assistant: FACT });
+  expect(await texts(store)).not.toContain(FACT);
+});

@@ -7,10 +7,10 @@ import { decorateStore, MemoryError, runAs } from "@casemem/core";
 import { inMemoryStore } from "@casemem/memory-inmem";
 import { chat } from "@tanstack/ai";
 import { fakeText } from "@tanstack/ai/testing";
-import { simulateReadableStream, streamText, wrapLanguageModel } from "ai";
+import { APICallError, generateText, simulateReadableStream, streamText, wrapLanguageModel } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
-import { describe, expect, test, vi } from "vitest";
-import { CHATS } from "./chats.js";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { CHATS, scriptedLanguageModel } from "./chats.js";
 import { adminStore, FACT, QUESTION, SCOPE, stored, texts } from "./support.js";
 
 const LATER = { ...SCOPE, threadId: "t2" };
@@ -162,6 +162,51 @@ describe("AI SDK", () => {
     expect(prompts.map((prompt) => prompt.includes("Orchid"))).toEqual([true, false]);
   });
 
+  describe.each([
+    ["generating", generateText],
+    ["streaming", streamText],
+  ])("a call that the SDK retries, %s,", (_name, call) => {
+    async function retried(store, onFailure) {
+      const [onRecall, scripted] = [vi.fn(), scriptedLanguageModel()];
+      const responseHeaders = { "retry-after-ms": "1" };
+      let calls = 0;
+      const failingOnce = (method) => async () => {
+        if (++calls > 1) return scripted[method]({ prompt: [{ role: "tool" }] });
+        await onFailure?.();
+        throw new APICallError({ message: "Overloaded", url: "", statusCode: 529, responseHeaders });
+      };
+      const model = new MockLanguageModelV3({
+        doGenerate: failingOnce("doGenerate"),
+        doStream: failingOnce("doStream"),
+      });
+      const middleware = memoryMiddleware({ adapter: agentMemory(store), scope: SCOPE, onRecall });
+      const result = await call({ model: wrapLanguageModel({ model, middleware }), prompt: FACT });
+      expect([await result.text, calls]).toEqual(["Noted.", 2]);
+      return onRecall.mock.calls.length;
+    }
+
+    test("recalls once and saves once", async () => {
+      const store = adminStore();
+      expect([await retried(store), await texts(store)]).toEqual([1, [FACT, "Noted."]]);
+    });
+
+    test("is not saved if its user is erased during a long back-off", async () => {
+      const store = adminStore();
+      vi.useFakeTimers({ toFake: ["Date"] });
+      onTestFinished(() => vi.useRealTimers());
+      const setTimer = globalThis.setTimeout;
+      await retried(store, async () => {
+        await store.eraseEntity("alice", "acme");
+        // Two minutes pass while the SDK waits.
+        vi.spyOn(globalThis, "setTimeout").mockImplementationOnce((resume) => {
+          vi.setSystemTime(Date.now() + 128_000);
+          return setTimer(resume);
+        });
+      });
+      expect(await texts(store)).toEqual([]);
+    });
+  });
+
   test("a stream that breaks off is not saved", async () => {
     const store = adminStore();
     const chunks = [
@@ -197,6 +242,29 @@ describe("OpenAI Agents", () => {
       "user",
     ]);
     expect(JSON.stringify(input)).not.toContain("Orchid");
+  });
+
+  test("reading the session in mid-run does not bring back a turn whose user was erased", async () => {
+    const store = adminStore();
+    const session = memorySession(store, { scope: SCOPE });
+    const say = CHATS["OpenAI Agents"](store, { session });
+    await say(SCOPE, FACT, async () => {
+      await store.eraseEntity("alice", "acme");
+      await session.getItems();
+    });
+    expect(await store.listTenants()).toEqual([]);
+    await say(SCOPE, QUESTION);
+    expect(await texts(store)).toEqual([QUESTION, "Noted."]);
+  });
+
+  test("after a run that failed and an erasure, the session's next run is saved", async () => {
+    const store = adminStore();
+    const session = memorySession(store, { scope: SCOPE });
+    await session.getItems();
+    await session.recallFilter({ modelData: { input: [{ role: "user", content: FACT }] } });
+    await store.eraseEntity("alice", "acme");
+    await CHATS["OpenAI Agents"](store, { session })(SCOPE, QUESTION);
+    expect(await texts(store)).toEqual([QUESTION, "Noted."]);
   });
 
   test("a session works on a backend that cannot scan", async () => {

@@ -105,7 +105,7 @@ const aiSdk = (call) => (store, options) => {
 };
 
 const openAiAgents = (stream) => (store, options) => async (scope, message, during) => {
-  const session = memorySession(store, { scope, ...options });
+  const session = options.session ?? memorySession(store, { scope, ...options });
   const model = new ScriptedModel([
     [functionCall("look", {}, { callId: crypto.randomUUID() })],
     [assistantMessage("Noted.")],

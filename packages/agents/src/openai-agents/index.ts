@@ -5,7 +5,7 @@ import { agentMemory } from "../agent-memory.js";
 import { type ChatMemoryOptions, ChatTurn, checkChatOptions, degrading } from "../chat-turn.js";
 import { type Place, placeOf, type ScopeOptions } from "../scope.js";
 import { scanAll, storeInBatches } from "../stores.js";
-import { currentTurn, markNow, watchErasures, wipedSince } from "../turns.js";
+import { currentTurn, type Mark, markNow, watchErasures, wipedSince } from "../turns.js";
 import { type StoredItem, textOf, toItems, toMemories } from "./transcript.js";
 
 export interface MemorySessionOptions extends Partial<ChatMemoryOptions>, ScopeOptions {
@@ -17,6 +17,15 @@ export interface MemorySessionOptions extends Partial<ChatMemoryOptions>, ScopeO
 export interface CaseMemorySession extends Session {
   /** Give this to `run` as `callModelInputFilter`, to add recalled memories to the instructions. */
   readonly recallFilter: (args: { modelData: ModelInputData }) => Promise<ModelInputData>;
+}
+
+interface Run {
+  turn: ChatTurn;
+  began: Mark;
+  user: string;
+  calledModel?: true;
+  /** Begun by a later read of the history, which is either a step of this run or follows its failure. */
+  successor?: Run;
 }
 
 function lastUserText(items: AgentInputItem[]): string | undefined {
@@ -35,9 +44,15 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
   };
   checkChatOptions(chat);
   watchErasures(store);
-  const begin = () => ({ turn: new ChatTurn(chat), began: currentTurn() ?? markNow(), user: "" });
+  const begin = (): Run => ({ turn: new ChatTurn(chat), began: currentTurn() ?? markNow(), user: "" });
   // The runner reads the history as a run starts, and adds the reply as it ends.
-  let run: ReturnType<typeof begin> | undefined;
+  let run: Run | undefined;
+
+  /** The run that the items belong to. Only a new run ends its input with the user's message. */
+  function runOf(items: AgentInputItem[]): Run {
+    if (run?.successor && textOf(items.at(-1), "user") !== undefined) run = run.successor;
+    return run ?? begin();
+  }
 
   function inPlace<T>(work: (where: Omit<Place, "act"> & { domain: string }) => Promise<T>): Promise<T> {
     const { act, ...place } = placeOf(store, scope, options);
@@ -56,7 +71,8 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
     getSessionId: async () => scope.threadId,
 
     async getItems(limit) {
-      run = begin();
+      if (run?.calledModel) run.successor = begin();
+      else run = begin();
       const items = ((await degrading(chat, { phase: "history", scope }, read)) ?? []).map(
         ({ item }) => item,
       );
@@ -64,7 +80,7 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
     },
 
     async addItems(items) {
-      const current = run ?? begin();
+      const current = runOf(items);
       current.user = lastUserText(items) ?? current.user;
       const assistant = textOf(items.at(-1), "assistant");
       if (assistant !== undefined) run = undefined;
@@ -99,14 +115,16 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
 
     // Not into the input: the runner would copy that into the transcript, where erasing a memory would miss it.
     async recallFilter({ modelData }) {
-      const prompt = await (run ?? begin()).turn.recall(scope, lastUserText(modelData.input) ?? "");
+      const current = runOf(modelData.input);
+      current.calledModel = true;
+      const prompt = await current.turn.recall(scope, lastUserText(modelData.input) ?? "");
       return prompt
         ? { ...modelData, instructions: [modelData.instructions, prompt].filter(Boolean).join("\n\n") }
         : modelData;
     },
   };
 
-  function wipedBeyondTranscript({ began }: ReturnType<typeof begin>): boolean {
+  function wipedBeyondTranscript({ began }: Run): boolean {
     const { tenantId, entityId } = placeOf(store, scope, options);
     return wipedSince(began, store, { tenantId, entityId, domain });
   }
