@@ -23,11 +23,13 @@ export async function checkHealth(store: CaseMemoryStore): Promise<HealthReport>
       remedy: "Use a durable backend, such as sqlite or postgres, for anything but tests.",
     });
   }
-  if (!store.capabilities.has("complete-erasure")) {
+  // A backend that explains its own residue knows the better remedy.
+  const residueIsReported = reported.some(({ problem }) => problem.includes("acceptResidue"));
+  if (!store.capabilities.has("complete-erasure") && !residueIsReported) {
     findings.push({
       severity: "warning",
       problem: `The ${store.backend} backend may keep a readable copy of what it erases.`,
-      remedy: "Clear that copy on the server after each erasure, or copy the store to a storage backend.",
+      remedy: "Clear that copy on the server after each erasure, or use a backend with complete erasure.",
     });
   }
   const { backend, location } = store;

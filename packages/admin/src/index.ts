@@ -15,7 +15,7 @@ export {
   type RecordOptions,
   recordErasures,
 } from "./erasure/receipts.js";
-export { type ErasureListOptions, type ListedEntity, readErasureList } from "./files/erasure-list.js";
+export { type ErasureListOptions, readErasureList } from "./files/erasure-list.js";
 export { parseInstant } from "./files/instant.js";
 export type { JobOptions, Progress } from "./job.js";
 export { type Ledger, type LedgerOptions, openLedger } from "./ledger/ledger.js";

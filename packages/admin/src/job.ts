@@ -1,4 +1,4 @@
-import { type CaseMemoryStore, LIMITS, type Memory, MemoryError, type ScanRequest } from "@casemem/core";
+import { type CaseMemoryStore, type Memory, MemoryError, type ScanRequest, scanPages } from "@casemem/core";
 
 export interface Progress {
   phase: "checking" | "counting" | "erasing" | "exporting" | "importing" | "copying" | "comparing";
@@ -12,51 +12,9 @@ export interface JobOptions {
   onNotice?: (message: string) => void;
 }
 
-const PAGE_SIZE = 500;
-
-/** For a backend without `scan`: one domain's live memories, oldest first, from queries paged by time. */
-async function listByQuery(store: CaseMemoryStore, request: ScanRequest): Promise<Memory[]> {
-  const { tenantId, entityId, domain, caseId, memoryId } = request;
-  if (entityId === undefined || domain === undefined) {
-    throw new MemoryError(
-      "UNSUPPORTED",
-      `The ${store.backend} backend can list only one domain of one entity. Name both, or use a storage backend.`,
-    );
-  }
-  const found = new Map<string, Memory>();
-  for (let until: Date | undefined; ; ) {
-    const before = found.size;
-    const page = await store.query({
-      tenantId,
-      entityIds: [entityId],
-      domain,
-      caseId,
-      until,
-      limit: LIMITS.limit,
-    });
-    for (const memory of page) found.set(memory.memoryId, memory);
-    const oldest = page[LIMITS.limit - 1];
-    if (oldest === undefined) break;
-    if (found.size === before) {
-      throw new MemoryError(
-        "UNSUPPORTED",
-        `The ${store.backend} backend cannot list ${LIMITS.limit} or more memories of one instant.`,
-      );
-    }
-    until = new Date(+oldest.createdAt + 1);
-  }
-  return [...found.values()].reverse().filter((memory) => (memoryId ?? memory.memoryId) === memory.memoryId);
-}
-
-/** Every memory that the request selects, a page at a time. Expired ones are included if the backend can scan. */
-export async function* scanPages(store: CaseMemoryStore, request: ScanRequest): AsyncGenerator<Memory[]> {
-  if (!store.capabilities.has("scan")) return yield await listByQuery(store, request);
-  let cursor: string | undefined;
-  do {
-    const page = await store.scan({ ...request, includeExpired: true, limit: PAGE_SIZE, cursor });
-    yield page.memories;
-    cursor = page.cursor;
-  } while (cursor !== undefined);
+/** Jobs act on all that a store holds, so expired memories count. */
+export function heldPages(store: CaseMemoryStore, request: ScanRequest): AsyncGenerator<Memory[]> {
+  return scanPages(store, { ...request, includeExpired: true });
 }
 
 export async function* entityIds(store: CaseMemoryStore, tenantId: string): AsyncGenerator<string> {

@@ -98,6 +98,9 @@ test("purge covers every tenant, and its dry run gives the same count", async ()
   await expect(purgeMemories(store, policy, { tenantIds: undefined })).rejects.toMatchObject({
     code: "INVALID_INPUT",
   });
+  await expect(
+    purgeMemories(store, { ...policy, tenantId: "acme" }, { tenantIds: "all" }),
+  ).rejects.toMatchObject(failure("INVALID_INPUT", /tenantIds/));
   await expect(purgeMemories(store, {}, { tenantIds: "all" })).rejects.toMatchObject({
     code: "INVALID_INPUT",
   });

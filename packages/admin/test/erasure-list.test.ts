@@ -35,6 +35,10 @@ test.each([
   ["Excel's text formulas", IDS.map((id) => `="${id}"`).join("\n")],
   ["blank rows and duplicates", `\n${sheet(",")}\n,\n \nDoe,007\n`],
   ["trailing separators", IDS.map((id) => `${id};;`).join("\n")],
+  [
+    "trailing separators below the header",
+    `name,entityId,note\n${IDS.map((id) => `Doe,${id},x,`).join("\n")}`,
+  ],
   ["a title", `Erasure requests, March\n${sheet(";")}`],
   ["a one-word title", `Requests\nEntity ID\n${plain}`],
   ["a repeated header", `entityId\n007\nentityId\n${plain}`],
@@ -66,6 +70,15 @@ test.each([
   ['entityId\nu1\n"u2\nu3', /row 3: a quote is opened/],
   ['entityId\n"u1\nu2"', /row 2: the cell spans several lines/],
   ["alice\nentityId\nzed", /row 1: this looks like an id/],
+  ["u1\nu2\n\nentityId\nu3", /row 2: this looks like an id/],
+  ["User ID,Kind\nu1,Entity\nu2,Person", /row 1: .*row 2.*header/],
+  ["User ID,Legal form\nu1,Natural person\nu2,Entity\nu3,Trust", /row 1: .*row 3.*header/],
+  ["name,entityId,note\nRoe,u1,\nDoe, Jane,u2,", /row 3: .*more cells/],
+  ["name,entityId,,\nRoe,u1,,\nDoe, Jane,u2,,", /row 3: .*more cells/],
+  ["name,entityId,note\nDoe, Jane,u2,", /row 2: .*more cells/],
+  ["entityId\n'+4917012345", /row 2: .*apostrophe/],
+  ["'007", /row 1: .*apostrophe/],
+  ["entityId,name\nu1,Ann\nname,Entity ID\nBob,u2", /row 3: .*another header/],
   ["tenant,entityId\nother,u1", /row 2: .*tenant "other"/],
   ["entityId\n\n", /no ids/],
   ['["u1"]', /this is JSON/],
@@ -95,6 +108,16 @@ test("a tenant column lets a list span tenants", async () => {
     expected,
   );
   await expect(read("u1", { tenantId: undefined })).rejects.toThrow(/no tenant/);
+});
+
+test("a tenant column counts also when the id column is chosen by number", async () => {
+  await expect(read("tenant,ref\nother,u1", { column: "2" })).rejects.toThrow(/row 2: .*tenant "other"/);
+  expect(await read("org,ref\nt1,u1", { tenantId: undefined, column: "2", tenantColumn: "org" })).toEqual([
+    { tenantId: "t1", entityId: "u1", row: 2 },
+  ]);
+  await expect(read("t1,u1", { tenantId: undefined, column: "1", tenantColumn: "1" })).rejects.toThrow(
+    /same column/,
+  );
 });
 
 test("reads a stream, and names a missing file", async () => {

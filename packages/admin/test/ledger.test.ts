@@ -132,10 +132,13 @@ describe("recording", () => {
     expect(await verifyLedger(store, ledgers[0])).toMatchObject({ ok: true, erasures: 60 });
   });
 
-  test("a crash's half entry and lock are recovered", async () => {
+  test.each([
+    ["half entry", '{"seq":3,"type":"inte'],
+    ["zero-filled tail", "\0".repeat(200)],
+  ])("a crash's %s and lock are recovered", async (_name, tail) => {
     const { path, ledger, bare, store } = await setUp();
     await store.eraseEntity("alice", "acme");
-    appendFileSync(path, '{"seq":3,"type":"inte');
+    appendFileSync(path, tail);
     mkdirSync(`${path}.lock`);
     utimesSync(`${path}.lock`, 1, 1);
     const notices = [];
@@ -224,6 +227,17 @@ describe("replay", () => {
     expect((await verifyLedger(bare, ledger)).ok).toBe(true);
   });
 
+  test("names a chosen tenant in which nothing was ever erased", async () => {
+    const { ledger, bare, store } = await setUp();
+    await store.eraseEntity("alice", "acme");
+    const notices = [];
+    await verifyLedger(bare, ledger, {
+      tenantIds: ["acme", "acne"],
+      onNotice: (message) => notices.push(message),
+    });
+    expect(notices).toEqual([expect.stringContaining('"acne"')]);
+  });
+
   test("erases by id on a backend that has no purge", async () => {
     const { ledger, bare, store } = await setUp();
     await store.store(memory("alice", "old"));
@@ -310,6 +324,21 @@ describe("replay", () => {
     });
     await fc.assert(history, { numRuns: 40, seed: 1 });
   });
+
+  test.each(["createdBefore", "storedBefore"])(
+    "a purge by %s covers old records, not undated ones",
+    async (condition) => {
+      const { ledger, bare, store } = await setUp();
+      await store.purge({ tenantId: "acme", [condition]: new Date(1000) });
+      const records = [
+        memory("alice", "undated"),
+        memory("alice", "old", { createdAt: new Date(1) }),
+        memory("alice", "recent", { createdAt: new Date(2000) }),
+      ];
+      await importMemories(bare, fileWith(JSON.stringify(records)), { ledger });
+      expect(await texts(bare)).toEqual(["undated", "recent"]);
+    },
+  );
 
   test("import skips what was erased, counts a record with no storedAt as older, and cannot be sidestepped", async () => {
     const { ledger, bare, store } = await setUp();

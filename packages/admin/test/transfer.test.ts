@@ -273,3 +273,38 @@ describe("copy", () => {
     });
   });
 });
+
+describe("records that share an id", () => {
+  const withId = (entityId, text) => memory(entityId, text, { memoryId: "m1" });
+
+  test("count once, and the import says that the last one wins", async () => {
+    const [store, notices] = [adminStore(), []];
+    const file = fileWith(
+      [withId("a", "first"), withId("b", "other"), withId("a", "last")]
+        .map((record) => JSON.stringify(record))
+        .join("\n"),
+    );
+    const report = await importMemories(store, file, { onNotice: (message) => notices.push(message) });
+    expect([report.imported, await texts(store)]).toEqual([2, ["last", "other"]]);
+    expect(notices).toEqual([expect.stringMatching(/line 3: .*same memoryId/)]);
+  });
+
+  test("are refused when only an override makes them collide", async () => {
+    const store = adminStore();
+    const file = fileWith(JSON.stringify([withId("a", "a's"), withId("b", "b's")]));
+    await expect(importMemories(store, file, { entityId: "both", override: true })).rejects.toMatchObject(
+      failure("CONFLICT", /--override/),
+    );
+    expect(await texts(store)).toEqual([]);
+  });
+});
+
+test("a copy names a chosen tenant that has no memories", async () => {
+  const [from, notices] = [adminStore(), []];
+  await from.store(memory("a", "one"));
+  await copyStore(from, adminStore(), {
+    tenantIds: ["acme", "acne"],
+    onNotice: (message) => notices.push(message),
+  });
+  expect(notices).toEqual([expect.stringContaining('"acne"')]);
+});

@@ -14,7 +14,7 @@ import {
 export interface EntityRef {
   tenantId: string;
   entityId: string;
-  /** Where it stands in its list, for messages and results. */
+  /** Where it stands in its list, such as a line of a file, for messages and results. */
   row?: number;
 }
 

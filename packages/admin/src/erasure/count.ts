@@ -1,5 +1,5 @@
 import { type CaseMemoryStore, type Erasure, erasureTargets, isTargeted, MemoryError } from "@casemem/core";
-import { type JobOptions, scanPages } from "../job.js";
+import { heldPages, type JobOptions } from "../job.js";
 import { now } from "./receipts.js";
 
 /** A dry run: the number of memories that the erasure would remove. It is refused where the erasure would be. */
@@ -19,7 +19,7 @@ export async function countErasure(
   let done = 0;
   for (const target of erasureTargets(checked)) {
     const { tenantId, entityId, domain, caseId, memoryId } = target;
-    for await (const page of scanPages(store, { tenantId, entityId, domain, caseId, memoryId })) {
+    for await (const page of heldPages(store, { tenantId, entityId, domain, caseId, memoryId })) {
       done += page.filter((memory) => isTargeted(target, memory, time)).length;
       options.onProgress?.({ phase: "counting", done });
     }

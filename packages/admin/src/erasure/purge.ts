@@ -1,4 +1,4 @@
-import type { CaseMemoryStore, Erasure, RetentionPolicy } from "@casemem/core";
+import { type CaseMemoryStore, type Erasure, MemoryError, type RetentionPolicy } from "@casemem/core";
 import { chosenTenants, type JobOptions } from "../job.js";
 import { countErasure } from "./count.js";
 import { eraseWithReceipt, makeReceipt, now, type Receipt, type ReceiptOptions } from "./receipts.js";
@@ -15,6 +15,13 @@ export async function purgeMemories(
   policy: Omit<RetentionPolicy, "tenantId">,
   options: PurgeOptions,
 ): Promise<{ erased: number; receipt?: Receipt }> {
+  // Overriding it would widen the purge.
+  if ("tenantId" in { ...policy }) {
+    throw new MemoryError(
+      "INVALID_INPUT",
+      "Take tenantId out of the policy, and name the tenants in tenantIds.",
+    );
+  }
   const at = now(options);
   const tenantIds = await chosenTenants(
     store,

@@ -1,4 +1,5 @@
 import { LIMITS } from "@casemem/core";
+import type { EntityRef } from "../erasure/batch.js";
 import type { JobOptions } from "../job.js";
 import { type ColumnChoice, findLayout, type ListLayout } from "./list-layout.js";
 import type { SheetRow } from "./sheet.js";
@@ -10,19 +11,15 @@ export interface ErasureListOptions extends ColumnChoice, Pick<JobOptions, "onNo
   tenantId?: string;
 }
 
-export interface ListedEntity {
-  tenantId: string;
-  entityId: string;
-  /** The line of the file on which it first appears. */
-  row: number;
-}
-
 // A sign or a decimal mark is required, so that hexadecimal ids such as 12e45 pass.
 const SCIENTIFIC =
   /^[+-]?\p{Nd}+(?:[.,٫]\p{Nd}+ ?[eе][+\-−]?|[eе][+\-−]|[.,٫]\p{Nd}+ ?[×x·]10\^[+-]?)\p{Nd}+$/iu;
 const FORMATTED_NUMBER = /^\d+[.,]0+$|^\d{1,3}(,\d{3})+$/;
+const TEXT_MARK = /^'[=+\-@\d][^']*$/;
 const CODE_FENCE = /^[ \t]*```\w*[ \t]*$/gm;
 const SPREADSHEET_ERROR = /^(#{3,}|#(N\/A|NV|REF!|VALUE!|NAME\?|NUM!|NULL!|DIV\/0!|SPILL!|BEZUG!|WERT!))$/;
+const EXTRA_CELLS =
+  "the row has more cells than the header. Put quotes around a cell that holds the separator.";
 const EXPORT_AGAIN = "Format the column as text and export it again from its source.";
 
 function problemWith(id: string): string | undefined {
@@ -31,6 +28,9 @@ function problemWith(id: string): string | undefined {
   }
   if (FORMATTED_NUMBER.test(id)) {
     return `the id ${id} looks like a number that a program has reformatted. ${EXPORT_AGAIN} If the id really is so, erase it on its own.`;
+  }
+  if (TEXT_MARK.test(id)) {
+    return `the id ${id} starts with the apostrophe that marks text in a spreadsheet. Remove it, or if the id really is so, erase it on its own.`;
   }
   if (SPREADSHEET_ERROR.test(id))
     return `the cell holds the spreadsheet error ${id} in place of an id. Correct it.`;
@@ -51,7 +51,24 @@ function checkFormat(text: string, name: string): void {
   }
 }
 
-function readRow({ row, cells }: SheetRow, layout: ListLayout, name: string, tenant?: string): ListedEntity {
+/** A row that a separator without quotes has lengthened, which may have pushed another cell into the id's column. */
+function findShiftedRow({ header, rows, entityColumn, tenantColumn = 0 }: ListLayout): SheetRow | undefined {
+  const column = Math.max(entityColumn, tenantColumn);
+  if (header === undefined || column === 0) return undefined;
+  // Some programs end every row but the header with a separator.
+  const shortest =
+    rows.length > 1 ? rows.reduce((least, { cells }) => Math.min(least, cells.length), Infinity) : 0;
+  return rows.find(
+    ({ cells }) => cells.length > Math.max(header.cells.length, shortest) && cells[column + 1],
+  );
+}
+
+function readRow(
+  { row, cells }: SheetRow,
+  layout: ListLayout,
+  name: string,
+  tenant?: string,
+): Required<EntityRef> {
   const fail = (problem: string) => badFile(`${name}, row ${row}`, problem);
   const { header, entityColumn, tenantColumn } = layout;
   const entityId = cells[entityColumn] ?? "";
@@ -60,9 +77,7 @@ function readRow({ row, cells }: SheetRow, layout: ListLayout, name: string, ten
   const rejoined = `${entityId},${cells[entityColumn + 1]}`;
   const problem = problemWith(SCIENTIFIC.test(rejoined) ? rejoined : entityId) ?? problemWith(named);
   if (problem) throw fail(problem);
-  if (header && cells.slice(header.cells.length).some(Boolean)) {
-    throw fail("the row has more cells than the header. Put quotes around a cell that holds the separator.");
-  }
+  if (header && cells.slice(header.cells.length).some(Boolean)) throw fail(EXTRA_CELLS);
   if (entityId === "") throw fail("the row has no id. Fill it in or remove the row.");
   if (named && tenant !== undefined && named !== tenant) {
     throw fail(
@@ -82,7 +97,7 @@ function readRow({ row, cells }: SheetRow, layout: ListLayout, name: string, ten
 export function readErasureList(
   source: string | AsyncIterable<Uint8Array>,
   options: ErasureListOptions = {},
-): Promise<ListedEntity[]> {
+): Promise<Required<EntityRef>[]> {
   return withFile(source, async (path, name) => {
     const text = (await readText(path, name, options.onNotice)).replace(CODE_FENCE, "");
     checkFormat(text, name);
@@ -96,12 +111,14 @@ export function readErasureList(
     if (titles.length > 0)
       options.onNotice?.(`${name}: what stands above the header in row ${header?.row} was read as a title.`);
 
-    const entities = new Map<string, ListedEntity>();
+    const entities = new Map<string, Required<EntityRef>>();
+    const shifted = findShiftedRow(layout);
     let repeats = 0;
     for (const row of layout.rows) {
       // Lists that were joined repeat their header.
       if (header && row.cells.join("\0") === header.cells.join("\0") && header.cells[entityColumn]) continue;
       const entity = readRow(row, layout, name, options.tenantId);
+      if (row === shifted) throw badFile(`${name}, row ${row.row}`, EXTRA_CELLS);
       const key = `${entity.tenantId}\0${entity.entityId}`;
       if (entities.has(key)) repeats++;
       else entities.set(key, entity);

@@ -85,16 +85,58 @@ function findHeader(
 /** Sorting or joining lists moves ids above the header, where they would be skipped as a title. */
 function checkTitles({ titles, header, entityColumn }: ListLayout, name: string): void {
   const last = titles.at(-1);
-  if (last === undefined || header === undefined || header.row > last.row + 1) return;
-  const cell = last.cells[entityColumn] ?? "";
-  const isFull = filledColumns([last]).length >= filledColumns([header]).length;
-  const isProse = /\s|^#|:$|^[-=_*]{3,}$/.test(cell) || (titles.length === 1 && /^\p{Lu}\p{L}+$/u.test(cell));
-  if (cell && isFull && (!isProse || titles.length > 5)) {
+  if (last === undefined || header === undefined) return;
+  const isFull = (row: SheetRow) => filledColumns([row]).length >= filledColumns([header]).length;
+  // A cell of data can read "Entity" too, and would make a header of its row.
+  const rival = titles.find(
+    (row, i) =>
+      header.row - row.row === titles.length - i &&
+      isFull(row) &&
+      columnsNamed(row, OTHER_ID_HEADER).length > 0,
+  );
+  if (rival) {
     throw badFile(
-      `${name}, row ${last.row}`,
-      `this looks like an id, but stands above the header in row ${header.row}. Move the header to the top, or put a blank row under the title.`,
+      `${name}, row ${rival.row}`,
+      `either this row or row ${header.row} could be the header. Name the id column with --column, or put a blank row under the title.`,
     );
   }
+  const isSetApart = header.row > last.row + 1;
+  const isProse = (cell: string) =>
+    /\s|^#|:$|^[-=_*]{3,}$/.test(cell) || (titles.length === 1 && /^\p{Lu}\p{L}+$/u.test(cell));
+  const isData = (row: SheetRow | undefined) => {
+    const cell = row?.cells[entityColumn];
+    return row && cell && isFull(row) && (!isProse(cell) || (titles.length > 5 && !isSetApart));
+  };
+  if (isData(last) && (!isSetApart || isData(titles.at(-2)))) {
+    throw badFile(
+      `${name}, row ${last.row}`,
+      `this looks like an id, but stands above the header in row ${header.row}. Move the header to the top, and remove any title.`,
+    );
+  }
+}
+
+/** Joined lists may order their columns differently, and the later ids would be read from the wrong one. */
+function checkLaterHeaders({ header, rows, entityColumn }: ListLayout, name: string): void {
+  const idHeader = normal(header?.cells[entityColumn] ?? "");
+  if (idHeader === "") return;
+  const names = new Set(header?.cells.map(normal));
+  const moved = rows.find(({ cells }) => {
+    const own = normal(cells[entityColumn] ?? "");
+    return own !== idHeader && names.has(own) && cells.some((cell) => normal(cell) === idHeader);
+  });
+  if (moved) {
+    throw badFile(
+      `${name}, row ${moved.row}`,
+      "this is another header, with its columns in another order. Give each list on its own.",
+    );
+  }
+}
+
+/** With the id column chosen by number, the tenant column may be all that shows a header. */
+function findTenantHeader(sheets: SheetRow[][], choice: string | undefined): ReturnType<typeof findHeader> {
+  if (columnNumber(choice) !== undefined) return undefined;
+  const found = findHeader(sheets, choice ?? TENANT_HEADER);
+  return found && filledColumns(found.rows.slice(found.at, found.at + 1)).length > 1 ? found : undefined;
 }
 
 /** Finds the header and the columns of a list, or says why they are unclear. */
@@ -105,7 +147,9 @@ export function findLayout(text: string, name: string, choice: ColumnChoice): Li
   const found =
     named !== undefined
       ? findHeader(sheets, named)
-      : (findHeader(sheets, ENTITY_HEADER) ?? findHeader(sheets, OTHER_ID_HEADER));
+      : (findHeader(sheets, ENTITY_HEADER) ??
+        findHeader(sheets, OTHER_ID_HEADER) ??
+        (numbered === undefined ? undefined : findTenantHeader(sheets, choice.tenantColumn)));
   const all = found?.rows ?? sheets[0] ?? [];
   const header = found?.rows[found.at];
   const rows = all.slice((found?.at ?? -1) + 1);
@@ -144,7 +188,10 @@ export function findLayout(text: string, name: string, choice: ColumnChoice): Li
       `the id column is ambiguous: there are ${candidates.length} columns and none is headed entityId (row ${top.row} has ${shown}). Choose one by header or number with --column, or put quotes around an id that holds a separator.`,
     );
   }
+  if (entityColumn === tenantColumn)
+    throw badFile(place, "the ids and the tenants cannot be in the same column. Check --column.");
   const layout = { titles: all.slice(0, found?.at ?? 0), header, rows, entityColumn, tenantColumn };
   checkTitles(layout, name);
+  checkLaterHeaders(layout, name);
   return layout;
 }

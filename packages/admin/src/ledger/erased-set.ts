@@ -90,13 +90,14 @@ export class ErasedSet {
   #covers(rule: Rule, memory: MemoryInput): boolean {
     const { tenantId, domain, caseId, createdAt, storedAt, expiresAt, importance } = memory;
     const { at, refused } = rule.erasure;
-    const stored = storedAt?.getTime() ?? -Infinity;
+    // A record with no time at all has no age, or one routine purge would bar every later import.
+    const isBefore = (time: Date | undefined, limit: string | undefined) =>
+      limit === undefined || (time !== undefined && +time < Date.parse(limit));
     return (
       !refused &&
-      stored <= at &&
-      (rule.storedBefore === undefined || stored < Date.parse(rule.storedBefore)) &&
-      (rule.createdBefore === undefined ||
-        (createdAt?.getTime() ?? stored) < Date.parse(rule.createdBefore)) &&
+      (storedAt === undefined || +storedAt <= at) &&
+      isBefore(storedAt ?? createdAt, rule.storedBefore) &&
+      isBefore(createdAt ?? storedAt, rule.createdBefore) &&
       (rule.expired === undefined || (expiresAt?.getTime() ?? Infinity) <= at) &&
       (rule.importanceBelow === undefined || (importance ?? Infinity) < rule.importanceBelow) &&
       (rule.domain === undefined || rule.domain === this.#codec.hashId("domain", tenantId, domain)) &&

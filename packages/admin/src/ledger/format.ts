@@ -142,7 +142,9 @@ export class LedgerCodec {
   }
 
   /** Whether a last line with no line end is the start of the next entry, as a crash leaves it. */
-  isTorn(line: string, previous: Link): boolean {
+  isTorn(tail: string, previous: Link): boolean {
+    // After a power cut, a file can have its new length but zeros for its new bytes.
+    const [line = ""] = tail.split("\0", 1);
     const start = `{"seq":${previous.seq + 1},`;
     return start.startsWith(line) || (line.startsWith(start) && !/"mac":"[^"]*"\}/.test(line));
   }

@@ -1,6 +1,6 @@
 import { type CaseMemoryStore, type Erasure, type Memory, runErasure } from "@casemem/core";
 import { makeReceipt, type Receipt } from "../erasure/receipts.js";
-import { chosenTenants, entityIds, type JobOptions, scanPages } from "../job.js";
+import { chosenTenants, entityIds, heldPages, type JobOptions } from "../job.js";
 import { ErasedSet, type Rule } from "./erased-set.js";
 import type { Ledger } from "./ledger.js";
 
@@ -68,13 +68,17 @@ async function findSurvivors(
   const survivors: Survivor[] = [];
   let done = 0;
   for (const tenantId of await chosenTenants(store, options.tenantIds)) {
-    if (!erased.touchesTenant(tenantId)) continue;
+    if (!erased.touchesTenant(tenantId)) {
+      if (options.tenantIds)
+        options.onNotice?.(`The ledger has no erasure in the tenant ${JSON.stringify(tenantId)}.`);
+      continue;
+    }
     for await (const entityId of entityIds(store, tenantId)) {
       options.onProgress?.({ phase: "checking", done: ++done });
       if (!erased.touchesEntity(tenantId, entityId)) continue;
       const repeats = new Map<string, Erasure>();
       let memories = 0;
-      for await (const page of scanPages(store, { tenantId, entityId })) {
+      for await (const page of heldPages(store, { tenantId, entityId })) {
         for (const memory of page) {
           const rule = erased.match(memory);
           if (rule === undefined) continue;

@@ -1,5 +1,5 @@
 import type { CaseMemoryStore, MemoryInput } from "@casemem/core";
-import { scanPages } from "../job.js";
+import { heldPages } from "../job.js";
 import { DigestTable, digestOf } from "./digest-table.js";
 import { contentOf } from "./exchange.js";
 
@@ -46,7 +46,7 @@ export class BatchWriter {
   async #isPresent(input: MemoryInput): Promise<boolean> {
     const { tenantId, entityId, domain } = input;
     if (this.#present.count(digestOf([tenantId, entityId, domain])) === 1) {
-      for await (const page of scanPages(this.#store, { tenantId, entityId, domain })) {
+      for await (const page of heldPages(this.#store, { tenantId, entityId, domain })) {
         for (const memory of page) this.#present.count(digestOf(contentOf(memory)));
       }
     }

@@ -6,7 +6,7 @@ import {
   MemoryError,
   MemoryPermissions,
 } from "@casemem/core";
-import { chosenTenants, type JobOptions, located, scanPages } from "../job.js";
+import { chosenTenants, heldPages, type JobOptions, located } from "../job.js";
 import { ErasedSet } from "../ledger/erased-set.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { BatchWriter } from "./batch-writer.js";
@@ -18,8 +18,6 @@ export interface CopyOptions extends JobOptions {
   tenantIds?: readonly string[];
   /** Memories that it says were erased are skipped. */
   ledger?: Ledger;
-  /** Whether vectors go along. Defaults to `true`. */
-  embeddings?: boolean;
 }
 
 export interface CopyReport {
@@ -114,11 +112,10 @@ export async function copyStore(
     options.onNotice?.(
       `Expired memories and vectors are not copied to the ${to.backend} backend, and order is not compared.`,
     );
-  const includeEmbeddings = isExact && (options.embeddings ?? true);
   const report: CopyReport = { ok: false, copied: 0, skipped: 0, missing: 0, extra: 0, misordered: 0 };
 
   async function* wanted(tenantId: string, onMemory: (skipped: boolean) => void): AsyncGenerator<Memory> {
-    for await (const page of scanPages(from, { tenantId, includeEmbeddings })) {
+    for await (const page of heldPages(from, { tenantId, includeEmbeddings: isExact })) {
       for (const memory of page) {
         if (!isExact && isExpired(memory, Date.now())) continue;
         const skipped = erased?.match(memory) !== undefined;
@@ -129,19 +126,25 @@ export async function copyStore(
   }
 
   async function* arrived(tenantId: string): AsyncGenerator<Memory[]> {
-    if (isExact) return yield* scanPages(to, { tenantId, includeEmbeddings });
+    if (isExact) return yield* heldPages(to, { tenantId, includeEmbeddings: isExact });
     const scopes = new DigestTable();
     for await (const { entityId, domain } of wanted(tenantId, () => {})) {
       if (scopes.count(digestOf([entityId, domain])) === 1)
-        yield* scanPages(to, { tenantId, entityId, domain });
+        yield* heldPages(to, { tenantId, entityId, domain });
     }
   }
 
   const writer = new BatchWriter(to, (done) => options.onProgress?.({ phase: "copying", done }));
   try {
     for (const tenantId of tenantIds) {
-      for await (const memory of wanted(tenantId, (skipped) => skipped && report.skipped++))
-        await writer.add(memory);
+      let isEmpty = true;
+      const count = (skipped: boolean) => {
+        isEmpty = false;
+        if (skipped) report.skipped++;
+      };
+      for await (const memory of wanted(tenantId, count)) await writer.add(memory);
+      if (isEmpty)
+        options.onNotice?.(`The source has nothing to copy in the tenant ${JSON.stringify(tenantId)}.`);
     }
     await writer.flush();
   } catch (error) {

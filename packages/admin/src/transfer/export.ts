@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { type CaseMemoryStore, type Memory, MemoryError } from "@casemem/core";
 import { stringify } from "csv-stringify/sync";
-import { type JobOptions, scanPages } from "../job.js";
+import { heldPages, type JobOptions } from "../job.js";
 import { toExchangeLine } from "./exchange.js";
 
 export interface ExportOptions extends JobOptions {
@@ -66,7 +66,7 @@ export async function exportMemories(
   async function* chunks(): AsyncGenerator<string> {
     // Excel reads a file without the byte order mark in the local code page.
     let lead = format === "csv" ? `\ufeff${CSV_COLUMNS.join(",")}\r\n` : "";
-    for await (const page of scanPages(store, {
+    for await (const page of heldPages(store, {
       tenantId,
       entityId,
       domain: options.domain,

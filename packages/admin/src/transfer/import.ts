@@ -82,31 +82,50 @@ interface Demands {
   total: number;
   tenants: Map<string, number>;
   expiry?: number;
+  /** The first line whose record replaces an earlier one. */
+  repeat?: number;
+}
+
+function identityOf({ tenantId, entityId, memoryId }: MemoryInput): Buffer {
+  return digestOf([tenantId, entityId, memoryId]);
+}
+
+/** Tells whether a record replaces an earlier one, and throws where the two are not the same memory. */
+function repeatFinder({ override }: ImportOptions): (record: MemoryInput, input: MemoryInput) => boolean {
+  const [domains, originals] = [new DigestTable(), new DigestTable()];
+  const domainNumbers = new Map<string, number>();
+  return (record, input) => {
+    if (input.memoryId === undefined) return false;
+    const domain = domainNumbers.get(input.domain) ?? domainNumbers.size + 1;
+    const identity = identityOf(input);
+    const earlier = domains.get(identity);
+    const wasDistinct = override && originals.count(identityOf(record)) === 1;
+    if (earlier > 0 && (wasDistinct || earlier !== domain)) {
+      throw new MemoryError(
+        "CONFLICT",
+        wasDistinct
+          ? "with --override, this record would replace an earlier one of another entity or tenant that has the same memoryId. Change one."
+          : "an earlier record of this entity has the same memoryId in another domain. Change one.",
+      );
+    }
+    domainNumbers.set(input.domain, domain);
+    domains.set(identity, domain);
+    return earlier > 0;
+  };
 }
 
 /** Throws at the first record that any store would refuse. */
 async function checkSource(source: Source, options: ImportOptions): Promise<Demands> {
   const demands: Demands = { total: 0, tenants: new Map() };
-  const domains = new DigestTable();
-  const domainNumbers = new Map<string, number>();
+  const isRepeat = repeatFinder(options);
   for await (const { line, fields } of source.read(options.onNotice)) {
     try {
-      const input = withScope(fromExchange(fields), options);
+      const record = fromExchange(fields);
+      const input = withScope(record, options);
       validateMemoryInput(input);
       if (!demands.tenants.has(input.tenantId)) demands.tenants.set(input.tenantId, line);
       if (input.expiresAt !== undefined) demands.expiry ??= line;
-      if (input.memoryId !== undefined) {
-        const domain = domainNumbers.get(input.domain) ?? domainNumbers.size + 1;
-        const identity = digestOf([input.tenantId, input.entityId, input.memoryId]);
-        if ((domains.get(identity) || domain) !== domain) {
-          throw new MemoryError(
-            "CONFLICT",
-            "an earlier record of this entity has the same memoryId in another domain. Change one.",
-          );
-        }
-        domainNumbers.set(input.domain, domain);
-        domains.set(identity, domain);
-      }
+      if (isRepeat(record, input)) demands.repeat ??= line;
     } catch (error) {
       throw located(error, `${source.name}, line ${line}`);
     }
@@ -143,7 +162,13 @@ async function importSource(
   const store = typeof target !== "function" ? target : options.dryRun ? undefined : await target();
   if (store) checkStore(store, demands, source.name);
   const occurrences = new DigestTable();
-  let skipped = 0;
+  const identities = demands.repeat === undefined ? undefined : new DigestTable();
+  if (identities) {
+    options.onNotice?.(
+      `${source.name}, line ${demands.repeat}: an earlier record of this entity has the same memoryId. Of such records, the last is kept.`,
+    );
+  }
+  let [imported, skipped] = [0, 0];
   const writer =
     store &&
     new BatchWriter(store, (written) =>
@@ -162,7 +187,8 @@ async function importSource(
         erased?.match(input) ??
         (options.override ? erased?.match({ ...input, ...ownScope(record) }) : undefined);
       if (wasErased) skipped++;
-      else if (!options.dryRun) await writer?.add(input);
+      else if ((identities?.count(identityOf(input)) ?? 1) === 1) imported++;
+      if (!wasErased && !options.dryRun) await writer?.add(input);
     }
     await writer?.flush();
   } catch (error) {
@@ -171,7 +197,7 @@ async function importSource(
       `The import stopped after ${writer?.written ?? 0} of ${total} records, and can be run again`,
     );
   }
-  return { imported: total - skipped, skipped };
+  return { imported, skipped };
 }
 
 function ownScope({ tenantId, entityId, domain }: MemoryInput): Partial<MemoryInput> {

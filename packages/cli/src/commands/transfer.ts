@@ -29,7 +29,6 @@ interface ImportFlags extends GlobalFlags, LedgerFlags, Partial<ScopeFlags> {
 interface CopyFlags extends GlobalFlags, LedgerFlags {
   to: string;
   tenant?: string[];
-  embeddings: boolean;
 }
 
 type Export = (output: NodeJS.WritableStream) => Promise<number>;
@@ -85,7 +84,7 @@ export async function exportCommand(flags: ExportFlags): Promise<void> {
     throw new UsageError("--json and --format csv need --output.");
   const { isTTY } = process.stdout;
   // Progress would be drawn into the data.
-  const progress = output === undefined && isTTY ? {} : jobOutput;
+  const progress = output === undefined && isTTY ? { onNotice: jobOutput.onNotice } : jobOutput;
   const exported = await withStore(flags, "read", { principal: { tenantId } }, (store) => {
     const run: Export = (stream) =>
       exportMemories(store, stream, {
@@ -156,7 +155,6 @@ export async function copy(flags: CopyFlags): Promise<void> {
         ...jobOutput,
         tenantIds: flags.tenant,
         ledger,
-        embeddings: flags.embeddings,
       });
       const { ok, copied, missing, extra, misordered } = report;
       printResult(flags, report, [
