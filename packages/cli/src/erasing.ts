@@ -3,8 +3,17 @@ import type { Receipt, ReceiptOptions } from "@casemem/admin";
 import { type CaseMemoryStore, MemoryError, type ScrubReport, toMemoryError } from "@casemem/core";
 import { type ErasingFlags, UsageError } from "./flags.js";
 import { actorOf, ledgerSettings, ledgerToWrite } from "./settings.js";
-import { ADMIN, nameOf, withStore } from "./stores.js";
-import { clearProgress, fail, memoriesCounted, note, printable, printResult, table } from "./terminal.js";
+import { ADMIN, nameOf, refuseResidue, withStore } from "./stores.js";
+import {
+  clearProgress,
+  fail,
+  memoriesCounted,
+  note,
+  printable,
+  printResult,
+  table,
+  warn,
+} from "./terminal.js";
 
 export interface Outcome {
   /** What --json prints. */
@@ -13,6 +22,8 @@ export interface Outcome {
   details?: string[];
   /** Why the command must exit 1. */
   failure?: string;
+  /** Said on standard error, after the result. */
+  warning?: string;
 }
 
 export interface ErasingJob {
@@ -86,12 +97,7 @@ export async function runErasing(flags: ErasingFlags, job: ErasingJob): Promise<
 
   await withStore(flags, "erase", { principal, acceptResidue }, async (store) => {
     const name = nameOf(store);
-    if (!store.capabilities.has("complete-erasure") && !acceptResidue) {
-      throw new MemoryError(
-        "UNSUPPORTED",
-        `${name} keeps a readable copy of what it erases. Add --accept-residue to erase all the same.`,
-      );
-    }
+    refuseResidue(store, flags);
     if (flags.scrub && !store.capabilities.has("scrub")) {
       throw new MemoryError(
         "UNSUPPORTED",
@@ -110,6 +116,7 @@ export async function runErasing(flags: ErasingFlags, job: ErasingJob): Promise<
       result,
       details = [],
       failure,
+      warning,
     } = dryRun
       ? await job.dryRun(store)
       : await job.run(store, { reference, ledger: job.readsLedger ? undefined : await ledgerToWrite(flags) });
@@ -120,6 +127,7 @@ export async function runErasing(flags: ErasingFlags, job: ErasingJob): Promise<
       ...receiptLines(result.receipt),
       ...(scrub ? scrubLines(scrub) : []),
     ]);
+    if (warning) warn(warning);
     if (failure) fail(failure);
     if (scrub?.status === "blocked")
       fail("The erasure stands, but the scrub was blocked. Remove the cause and run `casemem scrub`.");

@@ -72,6 +72,7 @@ const UNIT_MS: Record<string, number> = {
   ms: 1,
   s: 1000,
   m: 60_000,
+  min: 60_000,
   h: 3_600_000,
   d: DAY_MS,
   w: 7 * DAY_MS,
@@ -79,12 +80,18 @@ const UNIT_MS: Record<string, number> = {
 };
 
 export function duration(value: string): number {
-  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?(ms|[smhdwy])$/.exec(value) ?? [];
+  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?(ms|min|[smhdwy])$/.exec(value) ?? [];
   const ms = Math.round(Number(amount) * (UNIT_MS[unit] ?? Number.NaN));
   if (ms > 0 && ms <= 1000 * 365 * DAY_MS) return ms;
   throw new InvalidArgumentError(
-    "It must be a duration such as 30d. The units are ms, s, m (minutes), h, d, w and y.",
+    "It must be a duration such as 30d. The units are ms, s, min, h, d, w and y.",
   );
+}
+
+/** An age for erasing by. Taking 6m for minutes where months were meant would erase nearly everything. */
+export function age(value: string): number {
+  if (!/\d ?m$/.test(value)) return duration(value);
+  throw new InvalidArgumentError(`Write ${value}in for minutes, or give months in days, such as 180d.`);
 }
 
 /** `K=V` gives a string and `K:=V` a JSON value, so that 007 never turns into a number. */

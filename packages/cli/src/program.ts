@@ -1,5 +1,15 @@
 import { Command, Option } from "commander";
-import { attributes, duration, fraction, notBlank, oneOf, repeatable, single, wholeNumber } from "./flags.js";
+import {
+  age,
+  attributes,
+  duration,
+  fraction,
+  notBlank,
+  oneOf,
+  repeatable,
+  single,
+  wholeNumber,
+} from "./flags.js";
 import { VERSION } from "./version.js";
 
 // Each action imports its own code, so that --help loads nothing but this file and commander.
@@ -21,7 +31,6 @@ const someTenants = () => repeatable("--tenant <id>", "only this tenant");
 const language = () => single("--language <name>", "the language of the memories (default: english)");
 const ledgerFile = () => single("--ledger <file>", "the erasure ledger (default: $CASEMEM_LEDGER)");
 const head = () => single("--head <head>", "the ledger head on the latest receipt, to detect truncation");
-const noEmbeddings = () => new Option("--no-embeddings", "leave vectors out");
 const acceptResidue = () => new Option("--accept-residue", "erase on a backend that keeps a readable copy");
 const erasing = () => [
   new Option("--dry-run", "count what would be erased, and erase nothing"),
@@ -148,7 +157,7 @@ function addErasingCommands(program: Command): void {
       domain("only this domain"),
       caseId(),
       new Option("--expired", "past its expiry"),
-      single("--older-than <duration>", "created longer ago than this, such as 90d", duration).conflicts(
+      single("--older-than <duration>", "created longer ago than this, such as 90d", age).conflicts(
         "createdBefore",
       ),
       single("--created-before <time>", "created before this ISO 8601 time"),
@@ -188,7 +197,7 @@ function addTransferCommands(program: Command): void {
       domain("only this domain"),
       oneOf("--format <format>", "default: csv if --output ends in .csv, else jsonl", ["jsonl", "csv"]),
       single("-o, --output <file>", "write here, not to standard output"),
-      noEmbeddings(),
+      new Option("--no-embeddings", "leave vectors out"),
     ],
   );
   define(
@@ -211,7 +220,7 @@ function addTransferCommands(program: Command): void {
     "copy",
     "copy the store to another, and compare the two",
     [transfer, "copy"],
-    [required(single("--to <url>", "the target store")), someTenants(), ledgerFile(), noEmbeddings()],
+    [required(single("--to <url>", "the target store")), someTenants(), ledgerFile()],
   );
 }
 
@@ -250,6 +259,8 @@ export function buildProgram(): Command {
     .option("--json", "print the result as one JSON value")
     .addOption(single("--timeout <duration>", "the longest wait for one round trip (default: 10s)", duration))
     .configureHelp({ showGlobalOptions: true })
+    // Commander quotes what it refuses, which may be an address with its password.
+    .configureOutput({ outputError: (text, write) => write(text.replace(/:\/\/.*[^'\n](?=')/g, "://…")) })
     .showHelpAfterError("Add --help to see the usage.")
     .exitOverride();
   addMemoryCommands(program);

@@ -3,7 +3,7 @@ import { userInfo } from "node:os";
 import { type Ledger, openLedger, parseInstant } from "@casemem/admin";
 import { MemoryError } from "@casemem/core";
 import { type LedgerFlags, UsageError } from "./flags.js";
-import { warn } from "./terminal.js";
+import { note, warn } from "./terminal.js";
 
 const SHORT_KEY = 16;
 
@@ -43,21 +43,35 @@ export function ledgerSettings(flags: LedgerFlags): { path: string; key: string 
 /** The ledger to record erasures in, created if need be. */
 export async function ledgerToWrite(flags: LedgerFlags): Promise<Ledger | undefined> {
   const settings = ledgerSettings(flags);
-  if (settings && !existsSync(settings.path) && settings.key.length < SHORT_KEY) {
+  if (settings === undefined) return undefined;
+  const isNew = !existsSync(settings.path);
+  const ledger = await openLedger(settings);
+  // A mistyped path would otherwise split the record in two, unnoticed.
+  if (isNew) note(`note: Started a new ledger at ${ledger.path}.`);
+  if (isNew && settings.key.length < SHORT_KEY) {
     warn(
       `CASEMEM_LEDGER_KEY has under ${SHORT_KEY} characters. Whoever guesses it can test the ledger for ids.`,
     );
   }
-  return settings && openLedger(settings);
+  return ledger;
+}
+
+/** The path in `CASEMEM_LEDGER`, if no file is there: a deployment sets it before its first erasure creates one. */
+export function awaitedLedger(flags: LedgerFlags): string | undefined {
+  const path = ledgerSettings(flags)?.path;
+  return path !== undefined && flags.ledger === undefined && !existsSync(path) ? path : undefined;
+}
+
+/** The ledger that is configured, which must exist. */
+export async function ledgerToRead(flags: LedgerFlags): Promise<Ledger | undefined> {
+  const settings = ledgerSettings(flags);
+  return settings && openLedger({ ...settings, create: false });
 }
 
 /** The ledger whose erasures an import or copy must honour. */
 export async function ledgerToHonour(flags: LedgerFlags): Promise<Ledger | undefined> {
-  const settings = ledgerSettings(flags);
-  // A deployment sets the variable before its first erasure has created the file.
-  if (settings && flags.ledger === undefined && !existsSync(settings.path)) {
-    warn(`CASEMEM_LEDGER names ${settings.path}, which does not exist, so no erased memory will be skipped.`);
-    return undefined;
-  }
-  return settings && openLedger({ ...settings, create: false });
+  const awaited = awaitedLedger(flags);
+  if (awaited === undefined) return ledgerToRead(flags);
+  warn(`CASEMEM_LEDGER names ${awaited}, which does not exist, so no erased memory will be skipped.`);
+  return undefined;
 }

@@ -99,6 +99,15 @@ export async function withStore<T>(
   }
 }
 
+/** The store refuses too, but its message names a library option. */
+export function refuseResidue(store: CaseMemoryStore, flags: { acceptResidue?: boolean }): void {
+  if (store.capabilities.has("complete-erasure") || flags.acceptResidue) return;
+  throw new MemoryError(
+    "UNSUPPORTED",
+    `${nameOf(store)} keeps a readable copy of what it erases. Add --accept-residue to erase all the same.`,
+  );
+}
+
 export function nameOf({ backend, location }: { backend: string; location: string }): string {
   return location.startsWith(backend) ? location : `${backend} at ${location}`;
 }

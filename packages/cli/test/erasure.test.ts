@@ -193,3 +193,31 @@ test("--scrub takes the erased bytes out of the file", async () => {
     stdout: expect.stringMatching(/Scrub done.*Beyond its reach/s),
   });
 });
+
+test("before the first erasure doctor only warns of the missing ledger, and that erasure says it starts one", async () => {
+  const cli = workspace({ CASEMEM_LEDGER: "ledger" });
+  await cli.seed(...SEED);
+  expect(await cli.json("doctor")).toMatchObject({ ok: true, findings: [{ severity: "warning" }] });
+  expect((await cli.run("doctor --ledger ledger")).code).toBe(1);
+  expect((await cli.run("erase-entity bob --tenant acme --yes")).stderr).toContain("new ledger");
+  expect((await cli.run("erase-entity bob --tenant acme --yes")).stderr).not.toContain("new ledger");
+});
+
+test("an erasure that finds nothing says to check the ids", async () => {
+  const cli = workspace();
+  await cli.seed(...SEED);
+  expect(await cli.run("erase-entity Alice --tenant acme --yes")).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("Nothing matched"),
+  });
+});
+
+test("a purge does not take 6m for minutes, since months may be meant", async () => {
+  const cli = workspace();
+  await cli.seed(memory("alice", "an hour old", { createdAt: new Date(Date.now() - 3_600_000) }));
+  expect(await cli.run("purge --tenant acme --older-than 6m --yes")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("6min"),
+  });
+  expect(await cli.json("purge --tenant acme --older-than 6min --yes")).toMatchObject({ erased: 1 });
+});

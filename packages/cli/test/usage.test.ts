@@ -190,3 +190,13 @@ test("on a given store, the demo touches only its own entity", async () => {
   expect(await cli.json("demo --url sqlite:casemem.db")).toMatchObject({ ok: true });
   expect(await cli.texts()).toEqual(["kept"]);
 });
+
+test.each([
+  "doctor --uri=postgres://app:hunter2@db.invalid/app",
+  "postgres://app:hunter2@db.invalid/app",
+  "doctor --timeout redis://:hunter2@db.invalid",
+])("wrong usage in `%s` does not repeat the password", async (line) => {
+  const { code, stderr } = await workspace().run(line);
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/^error: /)]);
+  expect(stderr).not.toContain("hunter2");
+});

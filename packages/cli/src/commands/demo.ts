@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { isMemoryError, type MemoryQuery, redactUrl } from "@casemem/core";
 import { type GlobalFlags, UsageError } from "../flags.js";
-import { withStore } from "../stores.js";
+import { refuseResidue, withStore } from "../stores.js";
 import { fail, memoriesCounted, note, print, printResult } from "../terminal.js";
 
 interface DemoFlags extends GlobalFlags {
@@ -74,6 +74,7 @@ async function play(
   const principal = { tenantId: TENANT };
   await withStore(flags, "write", { principal, acceptResidue: flags.acceptResidue }, async (store) => {
     // Refuse now a store on which the demo could not clean up after itself.
+    refuseResidue(store, flags);
     await store.checkErasure({ kind: "eraseEntity", tenantId: TENANT, entityId });
     let erased: number;
     try {

@@ -77,7 +77,11 @@ function eraseOnce(
           failure: "The store has no tenants, so nothing was recorded. Name them with --tenant.",
         };
       const receipt = await eraseWithReceipt(store, erasure, options);
-      return { result: { erased: receipt.erased, receipt } };
+      const warning =
+        receipt.erased === 0
+          ? "Nothing matched. Check the store and the ids, which must be exact."
+          : undefined;
+      return { result: { erased: receipt.erased, receipt }, warning };
     },
   });
 }

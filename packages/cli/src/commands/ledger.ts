@@ -1,7 +1,7 @@
-import { type Ledger, openLedger, replayLedger, type Survivor, verifyLedger } from "@casemem/admin";
+import { type Ledger, replayLedger, type Survivor, verifyLedger } from "@casemem/admin";
 import { runErasing } from "../erasing.js";
 import { type ErasingFlags, type LedgerFlags, UsageError } from "../flags.js";
-import { ledgerSettings } from "../settings.js";
+import { ledgerToRead } from "../settings.js";
 import { ADMIN, nameOf, withStore } from "../stores.js";
 import { counted, fail, jobOutput, memoriesCounted, printResult, table } from "../terminal.js";
 
@@ -10,10 +10,10 @@ interface ReplayFlags extends ErasingFlags {
   tenant?: string[];
 }
 
-function existingLedger(flags: LedgerFlags): Promise<Ledger> {
-  const settings = ledgerSettings(flags);
-  if (settings === undefined) throw new UsageError("Name the ledger with --ledger or CASEMEM_LEDGER.");
-  return openLedger({ ...settings, create: false });
+async function existingLedger(flags: LedgerFlags): Promise<Ledger> {
+  const ledger = await ledgerToRead(flags);
+  if (ledger === undefined) throw new UsageError("Name the ledger with --ledger or CASEMEM_LEDGER.");
+  return ledger;
 }
 
 function survivorLines(survivors: Survivor[]): string[] {

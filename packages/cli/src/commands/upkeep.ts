@@ -1,8 +1,8 @@
-import { checkHealth, type HealthReport, openLedger } from "@casemem/admin";
+import { checkHealth, type HealthReport } from "@casemem/admin";
 import { type Finding, isMemoryError, MemoryError } from "@casemem/core";
 import { scrubLines } from "../erasing.js";
 import type { GlobalFlags, LedgerFlags } from "../flags.js";
-import { ledgerSettings } from "../settings.js";
+import { awaitedLedger, ledgerToRead } from "../settings.js";
 import { ADMIN, CARRIED, chooseStore, nameOf, withStore } from "../stores.js";
 import { fail, note, printResult, table, warn } from "../terminal.js";
 
@@ -105,8 +105,16 @@ export async function doctor(flags: GlobalFlags & LedgerFlags): Promise<void> {
     findings.push(findingOf(error, "The store cannot be opened."));
   }
   try {
-    const settings = ledgerSettings(flags);
-    const opened = settings && (await openLedger({ ...settings, create: false }));
+    const awaited = awaitedLedger(flags);
+    if (awaited !== undefined) {
+      findings.push({
+        severity: "warning",
+        problem: `The ledger ${awaited} does not exist.`,
+        remedy:
+          "The first erasure creates it. If there has been one, correct CASEMEM_LEDGER or put the file back.",
+      });
+    }
+    const opened = awaited === undefined ? await ledgerToRead(flags) : undefined;
     ledger = opened && { path: opened.path, head: opened.head };
   } catch (error) {
     findings.push(findingOf(error, "The ledger cannot be read."));
