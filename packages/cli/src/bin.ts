@@ -28,8 +28,15 @@ const isBareNpmStart =
   process.env.npm_lifecycle_event === "start" &&
   process.env.npm_package_name === "casemem";
 
+// Node exits with 0 when nothing is left to wait for, even if a promise never settled.
+function reportStall(): void {
+  process.exitCode = report(new Error("The command stopped before it had finished. Run it again."));
+}
+process.once("beforeExit", reportStall);
+
 buildProgram()
   .parseAsync(isBareNpmStart ? ["demo"] : args, { from: "user" })
   .catch((error) => {
     process.exitCode = report(error);
-  });
+  })
+  .finally(() => process.off("beforeExit", reportStall));

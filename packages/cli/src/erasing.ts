@@ -41,10 +41,14 @@ function ask(question: string): Promise<boolean> {
   clearProgress();
   const prompt = createInterface({ input: process.stdin, output: process.stderr });
   return new Promise((resolve) => {
-    prompt.on("close", () => resolve(false)).on("SIGINT", () => prompt.close());
+    const cancel = () => {
+      process.stderr.write("\n");
+      resolve(false);
+    };
+    prompt.on("close", cancel).on("SIGINT", () => prompt.close());
     prompt.question(`${printable(question)} [y/N] `, (answer) => {
       resolve(/^y(es)?$/i.test(answer.trim()));
-      prompt.close();
+      prompt.off("close", cancel).close();
     });
   });
 }
@@ -87,7 +91,8 @@ function scrubAfterwards(store: CaseMemoryStore): Promise<ScrubReport> {
 /** What every erasing command does: name the store, count, ask, erase, scrub and report. */
 export async function runErasing(flags: ErasingFlags, job: ErasingJob): Promise<void> {
   const { dryRun = false, yes, acceptResidue, reference } = flags;
-  if (!dryRun && !yes && !process.stdin.isTTY) {
+  // A list read from standard input has used it up.
+  if (!dryRun && !yes && (!process.stdin.isTTY || process.stdin.readableEnded)) {
     throw new UsageError("There is no terminal to ask on. Add --yes to erase, or --dry-run to count.");
   }
   ledgerSettings(flags);

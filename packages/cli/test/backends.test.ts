@@ -52,7 +52,7 @@ test("a scheme that the command does not carry is served by the application's ow
     "node_modules/vault/index.js",
     `import { defineBackend } from "@casemem/core";
      import { jsonStore } from "@casemem/memory-json";
-     const open = (url, options) => jsonStore({ ...options, path: url.slice(6) + ".vault" });
+     const open = (url, options) => url === "vault:stuck" ? new Promise(() => {}) : jsonStore({ ...options, path: url.slice(6) + ".vault" });
      export default defineBackend({ name: "vault", priority: 5, schemes: ["vault"], open });`,
   );
   await cli.json(`remember one ${SCOPE} --url vault:notes`);
@@ -60,7 +60,8 @@ test("a scheme that the command does not carry is served by the application's ow
     ok: true,
     copied: 1,
   });
-  expect((await cli.run("erase-entity alice --tenant acme --yes --url vault:other")).code).toBe(1);
+  for (const url of ["vault:missing", "vault:stuck"])
+    expect((await cli.run(`erase-entity alice --tenant acme --yes --url ${url}`)).code, url).toBe(1);
   expect(
     await cli.json("erase-entity alice --tenant acme --yes", { env: { CASEMEM_URL: "vault:notes" } }),
   ).toMatchObject({

@@ -44,25 +44,47 @@ test.each([
 
 const hasScript = spawnSync("script", ["--version"]).stdout?.includes("util-linux");
 
+function onTerminal(cli, line) {
+  const child = spawn("script", ["-qec", `"$NODE" "$BIN" ${line}`, "/dev/null"], {
+    cwd: cli.folder,
+    env: { ...cli.env, NODE: process.execPath, BIN },
+  });
+  const terminal = {
+    screen: "",
+    keys: child.stdin,
+    code: new Promise((resolve) => child.on("close", resolve)),
+  };
+  child.stdout.on("data", (chunk) => (terminal.screen += chunk));
+  return terminal;
+}
+
+test.skipIf(!hasScript)(
+  "a list typed at the terminal leaves no input for the question, and so needs --yes",
+  async () => {
+    const cli = workspace();
+    await cli.seed(...SEED);
+    const terminal = onTerminal(cli, "erase-entity --from - --tenant acme");
+    terminal.keys.write("alice\n\x04");
+    expect([await terminal.code, terminal.screen]).toEqual([2, expect.stringContaining("--yes")]);
+  },
+);
+
 test.skipIf(!hasScript).each([
   ["n", 1, 5],
   ["y", 0, 2],
 ])("on a terminal it asks first, and takes %s", async (answer, code, left) => {
   const cli = workspace();
   await cli.seed(...SEED);
-  const command = '"$NODE" "$BIN" erase-entity alice --tenant acme';
-  const child = spawn("script", ["-qec", command, "/dev/null"], {
-    cwd: cli.folder,
-    env: { ...cli.env, NODE: process.execPath, BIN },
-  });
-  let screen = "";
-  child.stdout.on("data", (chunk) => (screen += chunk));
+  const terminal = onTerminal(cli, "erase-entity alice --tenant acme");
   await vi.waitFor(
-    () => expect(screen).toMatch(/casemem\.db.*counting 3.*Erase 3 memories of entity "alice".*\[y\/N\]/s),
+    () =>
+      expect(terminal.screen).toMatch(
+        /casemem\.db.*counting 3.*Erase 3 memories of entity "alice".*\[y\/N\]/s,
+      ),
     30_000,
   );
-  child.stdin.write(`${answer}\n`);
-  expect(await new Promise((resolve) => child.on("close", resolve))).toBe(code);
+  terminal.keys.write(`${answer}\n`);
+  expect(await terminal.code).toBe(code);
   expect(await cli.texts()).toHaveLength(left);
 });
 
