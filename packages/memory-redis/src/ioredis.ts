@@ -93,7 +93,9 @@ function connect(options: RedisOptions, timeoutMs: number): Connection {
   function start(): NonNullable<typeof current> {
     const redis = new Redis({ keepAlive: 30_000, ...options, ...ONE_SOCKET, connectTimeout: timeoutMs });
     const drop = () => {
-      if (current?.drop === drop) current = undefined;
+      // Every call that timed out on this socket comes here.
+      if (current?.drop !== drop) return;
+      current = undefined;
       if (redis.status !== "end") redis.disconnect();
     };
     // Commands reject with "Connection is closed"; only this event says why.
