@@ -6,8 +6,35 @@ import { compareUtf8, matchesQuery, toMemory } from "./records.js";
 import type { ScopeState } from "./scope-state.js";
 
 const FETCH_ROWS = 1_000;
-/** How often a query ranks again because its hits were erased under it, before it answers with the rest. */
+/** How often a query ranks again because its hits changed under it, before it answers with what is left of them. */
 const MAX_RERANKS = 4;
+/** How many rounds of syncs a query waits out before it keeps other queries from starting more. */
+const PATIENT_ROUNDS = 2;
+
+/** By seq: the rows fetched so far, or `null` where the filters refuse one. */
+type FetchedRows = Map<number, { stamp: number; record: StoredRecord | null }>;
+
+interface Ranking {
+  hits: Hit[];
+  /**
+   * By scope: the stamp that the backend must still have. An index synced since the call began
+   * needs none, or steady writes could starve the query.
+   */
+  vouchers: (number | undefined)[];
+}
+
+/** Returns the way to give the reservation up. */
+function reserve(states: ScopeState[]): () => void {
+  let end = (): void => {};
+  const reserved = new Promise<void>((resolve) => {
+    end = resolve;
+  });
+  for (const state of states) state.reserved = reserved;
+  return () => {
+    for (const state of states) state.reserved = undefined;
+    end();
+  };
+}
 
 /** Ranks in the local indexes, then fetches the winners together with the version that vouches for them. */
 export class RankedQuery {
@@ -17,9 +44,11 @@ export class RankedQuery {
   readonly #request: Omit<RankRequest, "depth">;
   /** In the order that breaks ties. */
   readonly #states: ScopeState[];
+  /** By scope: only a later sync than this one is sure to be recent enough. */
   readonly #syncsBefore: number[];
-  /** By stamp and seq: the rows fetched so far, or `null` where the filters refuse one. */
-  readonly #fetched: Map<number, { stamp: number; record: StoredRecord | null }>[];
+  /** By scope: whether a fetch has shown its index to be behind. */
+  readonly #distrusted: boolean[] = [];
+  readonly #fetched: FetchedRows[];
 
   constructor(
     parts: { port: StoragePort; ranker: Ranker; cache: IndexCache },
@@ -50,75 +79,111 @@ export class RankedQuery {
     let depth = limit;
     let reranks = 0;
     for (;;) {
-      while (this.#states.some((state, scope) => this.#needsSync(state, scope))) {
-        await Promise.all(
-          this.#states.map((state, scope) => (this.#needsSync(state, scope) ? state.sync() : undefined)),
-        );
-      }
-      for (const { index } of this.#states) index.expire(this.#request.now);
-      const hits = this.#ranker.rank(
-        this.#states.map(({ index }) => index),
-        { ...this.#request, depth },
-      );
-      const stale = await this.#fetch(hits, reranks < MAX_RERANKS);
-      if (stale.length > 0) {
+      const ranking = this.#rankIfReady(depth) ?? (await this.#syncAndRank(depth));
+      if (!(await this.#fetch(ranking, reranks < MAX_RERANKS))) {
         reranks++;
-        await Promise.all(stale.map((state) => state.sync()));
         continue;
       }
-      const memories = this.#collect(hits, limit);
-      if (memories.length === limit || hits.length < depth) return memories;
+      const memories = this.#collect(ranking.hits, limit);
+      if (memories.length === limit || ranking.hits.length < depth) return memories;
       // The index knows no attributes, so a filter on them is met by going deeper.
       depth *= 4;
     }
   }
 
+  #rankIfReady(depth: number): Ranking | undefined {
+    if (this.#states.some((state, scope) => this.#needsSync(state, scope))) return undefined;
+    const indexes = this.#states.map(({ index }) => index);
+    for (const index of indexes) index.expire(this.#request.now);
+    return {
+      hits: this.#ranker.rank(indexes, { ...this.#request, depth }),
+      vouchers: this.#states.map((state, scope) =>
+        this.#isFresh(state, scope) ? undefined : state.version?.stamp,
+      ),
+    };
+  }
+
+  /** Every index must be at rest at one moment, which other queries' syncs could put off for ever. */
+  async #syncAndRank(depth: number): Promise<Ranking> {
+    let giveUp: (() => void) | undefined;
+    try {
+      for (let round = 0; ; round++) {
+        const rival = giveUp ? undefined : this.#states.find(({ reserved }) => reserved);
+        if (!rival && round >= PATIENT_ROUNDS) giveUp ??= reserve(this.#states);
+        await (rival?.reserved ??
+          Promise.all(this.#states.map((state, scope) => this.#needsSync(state, scope) && state.sync())));
+        const ranking = this.#rankIfReady(depth);
+        if (ranking) return ranking;
+      }
+    } finally {
+      giveUp?.();
+    }
+  }
+
   #isFresh(state: ScopeState, scope: number): boolean {
-    return state.syncsStarted > (this.#syncsBefore[scope] as number);
+    return state.filledBy > (this.#syncsBefore[scope] as number);
   }
 
   #needsSync(state: ScopeState, scope: number): boolean {
     if (state.syncing) return true;
     if (this.#isFresh(state, scope)) return false;
     if (!state.index.isUsableAt(this.#request.now)) state.reset();
-    return !state.version?.stamp;
+    return this.#distrusted[scope] === true || !state.version?.stamp;
   }
 
-  /** Returns the scopes whose ranking cannot be trusted. */
-  async #fetch(hits: Hit[], retryOnLoss: boolean): Promise<ScopeState[]> {
-    const stale: ScopeState[] = [];
-    await Promise.all(
+  /** Resolves to whether the ranking holds. Where it does not, a sync is due. */
+  async #fetch({ hits, vouchers }: Ranking, retryOnLoss: boolean): Promise<boolean> {
+    const verdicts = await Promise.all(
       this.#states.map(async (state, scope) => {
-        const fetched = this.#fetched[scope] as Map<number, { stamp: number; record: StoredRecord | null }>;
-        const wanted = hits.filter((hit) => hit.scope === scope && fetched.get(hit.seq)?.stamp !== hit.stamp);
-        // An index synced since the call began needs no version check, or steady writes could starve the query.
-        const fresh = this.#isFresh(state, scope);
-        const rankedAt = state.version?.stamp;
-        for (let from = 0; from < wanted.length || (from === 0 && !fresh); from += FETCH_ROWS) {
-          const seqs = wanted.slice(from, from + FETCH_ROWS).map((hit) => hit.seq);
-          const { version, records } = await this.#port.fetch(state.scope, seqs);
-          if (!fresh && version?.stamp !== rankedAt) return void stale.push(state);
-          for (const record of records) {
-            const accepted = matchesQuery(this.#request.query, record, this.#request.now);
-            fetched.set(record.seq, { stamp: record.stamp, record: accepted ? record : null });
-          }
-        }
-        if (retryOnLoss && wanted.some((hit) => fetched.get(hit.seq)?.stamp !== hit.stamp)) stale.push(state);
+        const syncsSoFar = state.syncsStarted;
+        if (await this.#fetchScope(scope, hits, vouchers[scope], retryOnLoss)) return true;
+        this.#distrusted[scope] = true;
+        this.#syncsBefore[scope] = syncsSoFar;
+        return false;
       }),
     );
-    return stale;
+    return !verdicts.includes(false);
+  }
+
+  async #fetchScope(
+    scope: number,
+    hits: Hit[],
+    voucher: number | undefined,
+    retryOnLoss: boolean,
+  ): Promise<boolean> {
+    const state = this.#states[scope] as ScopeState;
+    const fetched = this.#fetched[scope] as FetchedRows;
+    const isLacking = (hit: Hit): boolean => hit.scope === scope && fetched.get(hit.seq)?.stamp !== hit.stamp;
+    const wanted = hits.filter(isLacking);
+    for (const { seq } of wanted) fetched.delete(seq);
+    for (let from = 0; from < wanted.length || (from === 0 && voucher !== undefined); from += FETCH_ROWS) {
+      const seqs = wanted.slice(from, from + FETCH_ROWS).map((hit) => hit.seq);
+      const { version, records } = await this.#port.fetch(state.scope, seqs);
+      if (voucher !== undefined && version?.stamp !== voucher) return false;
+      for (const record of records) {
+        const accepted = matchesQuery(this.#request.query, record, this.#request.now);
+        fetched.set(record.seq, { stamp: record.stamp, record: accepted ? record : null });
+      }
+    }
+    return !retryOnLoss || !wanted.some(isLacking);
   }
 
   #collect(hits: Hit[], limit: number): Memory[] {
     const memories: Memory[] = [];
     for (const { scope, seq, stamp, score, explanation } of hits) {
-      const row = this.#fetched[scope]?.get(seq);
-      if (!row?.record || row.stamp !== stamp) continue;
-      const memory = toMemory(row.record);
+      const record = this.#fetched[scope]?.get(seq)?.record;
+      if (!record || (record.stamp !== stamp && !this.#sharesTerm(scope, record))) continue;
+      const memory = toMemory(record);
       memory.score = score;
       if (explanation) memory.explanation = explanation;
       if (memories.push(memory) === limit) break;
     }
     return memories;
+  }
+
+  /** For a memory that is replaced faster than a query can follow. It keeps the score of its former text. */
+  #sharesTerm(scope: number, record: StoredRecord): boolean {
+    const alone = (this.#states[scope] as ScopeState).indexOf([record]);
+    return this.#ranker.rank([alone], { ...this.#request, depth: 1 }).length > 0;
   }
 }

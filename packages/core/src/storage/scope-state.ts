@@ -33,8 +33,11 @@ export class ScopeState {
   version: EntityVersion | undefined;
   /** Settles when the sync under way ends. Until then the index is not to be read. */
   syncing: Promise<void> | undefined;
-  /** How many syncs have started. A query knows by it whether one started after its own call. */
   syncsStarted = 0;
+  /** Which of those filled the index, or 0 once it is reset. A query knows by it whether that was after its call. */
+  filledBy = 0;
+  /** Settles when the query that has the sole right to start a sync gives it up. */
+  reserved: Promise<void> | undefined;
   readonly #source: IndexSource;
 
   constructor(scope: Scope, source: IndexSource) {
@@ -61,7 +64,15 @@ export class ScopeState {
 
   reset(): void {
     this.version = undefined;
+    this.filledBy = 0;
     this.index = this.#source.newIndex();
+  }
+
+  /** An index of these rows alone. */
+  indexOf(rows: IndexRow[]): ScopeIndex {
+    const index = this.#source.newIndex();
+    for (const row of rows) index.append(row);
+    return index;
   }
 
   /** Follows a write made by this process. */
@@ -138,6 +149,7 @@ export class ScopeState {
     if (!continues) this.index.compact();
     // After a removal between pages the index is good for the queries now waiting, and stale for the next.
     this.version = page.version?.epoch === first?.epoch ? page.version : first && { epoch: 0, stamp: 0 };
+    this.filledBy = this.syncsStarted;
   }
 
   async #append(rows: IndexRow[]): Promise<number> {
