@@ -1,4 +1,4 @@
-import { type ErasureTarget, isTargeted } from "../spi/erasure.js";
+import { type ErasureTarget, hasConditions, isTargeted } from "../spi/erasure.js";
 import { domainConflict } from "../storage/writes.js";
 import type { MemoryWrite, StoreBackend } from "./backend.js";
 import { Sequencer } from "./sequencer.js";
@@ -19,12 +19,36 @@ function dropDuplicates(writes: MemoryWrite[]): MemoryWrite[] {
   return [...byIdentity.values()];
 }
 
-/** Orders writes and erasures so that no write outlives an erasure that was called after it. */
+/** The writes of one call while they are in `prepare`, or wait for an earlier call that is. */
+interface Batch {
+  writes: MemoryWrite[];
+  /** Ends the wait, once erasures have taken every write. */
+  abandon?(): void;
+}
+
+/** Takes the targeted writes out of a batch. Returns the memories they would have replaced and the targets may miss. */
+function dropTargeted(batch: Batch, targets: ErasureTarget[], now: number): ErasureTarget[] {
+  const replaced: ErasureTarget[] = [];
+  batch.writes = batch.writes.filter((write) => {
+    const target = targets.find((each) => isTargeted(each, write, now));
+    if (target && write.idGiven && (target.caseId !== undefined || hasConditions(target))) {
+      const { tenantId, entityId, domain, memoryId } = write;
+      replaced.push({ tenantId, entityId, domain, memoryId });
+    }
+    return !target;
+  });
+  if (batch.writes.length === 0) batch.abandon?.();
+  return replaced;
+}
+
+/** Applies an entity's writes and erasures in call order, so that no write outlives a later erasure. */
 export class Mutations {
   readonly #backend: StoreBackend;
   readonly #sequencer = new Sequencer();
-  /** Batches still in `prepare`. An erasure takes what it targets out of them instead of waiting. */
-  readonly #preparing = new Set<{ writes: MemoryWrite[] }>();
+  /** Lets an entity's batches out of `prepare` in call order. Erasures do not queue here. */
+  readonly #arrivals = new Sequencer();
+  /** An erasure takes what it targets out of these instead of waiting. */
+  readonly #preparing = new Set<Batch>();
   /** By entity: the group that is last in line and has not started. */
   readonly #waiting = new Map<string, { group: WriteGroup; sent: Promise<void> }>();
 
@@ -33,11 +57,11 @@ export class Mutations {
   }
 
   async write(all: MemoryWrite[]): Promise<string[]> {
-    const batch = { writes: dropDuplicates(all) };
+    const batch: Batch = { writes: dropDuplicates(all) };
     if (this.#backend.prepare && all.length > 0) {
       this.#preparing.add(batch);
       try {
-        await this.#backend.prepare(batch.writes);
+        await this.#arrive(batch, this.#backend.prepare(batch.writes));
       } finally {
         this.#preparing.delete(batch);
       }
@@ -64,17 +88,23 @@ export class Mutations {
   }
 
   erase(targets: ErasureTarget[], now: number): Promise<number> {
-    for (const batch of this.#preparing) {
-      batch.writes = batch.writes.filter(
-        (write) => !targets.some((target) => isTargeted(target, write, now)),
-      );
-    }
+    const all = [...targets, ...[...this.#preparing].flatMap((batch) => dropTargeted(batch, targets, now))];
     this.#waiting.clear();
-    return this.#sequencer.run(targets, async () => {
+    return this.#sequencer.run(all, async () => {
       let count = 0;
-      for (const target of targets) count += await this.#backend.erase(target);
+      for (const target of all) count += await this.#backend.erase(target);
       return count;
     });
+  }
+
+  async #arrive(batch: Batch, prepared: Promise<void>): Promise<void> {
+    const abandoned = new Promise<[]>((resolve) => {
+      batch.abandon = () => resolve([]);
+    });
+    // Settled, because one call's failure to prepare says nothing of those behind it.
+    const ended = Promise.race([abandoned, Promise.allSettled([prepared])]);
+    const [outcome] = await this.#arrivals.run(batch.writes, () => ended);
+    if (outcome?.status === "rejected") throw outcome.reason;
   }
 
   async #writeInGroup(entity: MemoryWrite, writes: MemoryWrite[]): Promise<void> {

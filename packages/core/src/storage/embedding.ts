@@ -3,22 +3,18 @@ import { toVector } from "../guard/validate-input.js";
 import { isMemoryError, MemoryError, redactError } from "../spi/errors.js";
 import type { Embedder } from "../spi/options.js";
 import { withTimeout } from "../spi/timeout.js";
+import { dimensionMismatch } from "./dimensions.js";
 
 const BATCH_TEXTS = 64;
-
-export function dimensionMismatch(embedderId: string, got: number, expected: number): MemoryError {
-  return new MemoryError(
-    "BAD_CONFIG",
-    `The embedder ${JSON.stringify(embedderId)} gave a vector of ${got} dimensions where its others have ${expected}. A new model needs a new embedder id; then call reembed.`,
-  );
-}
 
 /** Calls an embedder in batches, and lets only well-formed vectors through. */
 export class CheckedEmbedder {
   readonly id: string;
   readonly #embedder: Embedder;
   readonly #timeoutMs: number;
+  /** Learnt only from a vector that was made here and fit its entity, so that one bad vector cannot bar all good ones. */
   #dimensions: number | undefined;
+  readonly #made = new WeakSet<StoredEmbedding>();
 
   constructor(embedder: Embedder, timeoutMs: number) {
     this.id = embedder.id;
@@ -31,8 +27,10 @@ export class CheckedEmbedder {
     for (let from = 0; from < texts.length; from += BATCH_TEXTS) {
       vectors.push(...(await this.#call(texts.slice(from, from + BATCH_TEXTS), purpose)));
     }
-    this.#checkDimensions(vectors);
-    return vectors.map((vector) => ({ id: this.id, vector }));
+    const embeddings = vectors.map((vector) => ({ id: this.id, vector }));
+    this.#checkDimensions(embeddings);
+    for (const embedding of embeddings) this.#made.add(embedding);
+    return embeddings;
   }
 
   /** Gives a vector to each write that brought none. */
@@ -43,16 +41,19 @@ export class CheckedEmbedder {
       "document",
     );
     for (const [i, write] of lacking.entries()) write.embedding = embeddings[i];
-    this.#checkDimensions(
-      writes.flatMap(({ embedding }) => (embedding?.id === this.id ? [embedding.vector] : [])),
-    );
   }
 
-  #checkDimensions(vectors: Float32Array[]): void {
-    const expected = this.#dimensions ?? vectors[0]?.length;
-    const odd = vectors.find((vector) => vector.length !== expected);
-    if (odd) throw dimensionMismatch(this.id, odd.length, expected as number);
-    this.#dimensions = expected;
+  /** The last check before vectors that fit their entity are stored. */
+  admit(embeddings: StoredEmbedding[]): void {
+    const own = embeddings.filter(({ id }) => id === this.id);
+    this.#checkDimensions(own);
+    this.#dimensions ??= own.find((embedding) => this.#made.has(embedding))?.vector.length;
+  }
+
+  #checkDimensions(embeddings: StoredEmbedding[]): void {
+    const expected = this.#dimensions ?? embeddings[0]?.vector.length;
+    const odd = embeddings.find(({ vector }) => vector.length !== expected);
+    if (odd) throw dimensionMismatch(this.id, odd.vector.length, expected as number);
   }
 
   async #call(texts: string[], purpose: "query" | "document"): Promise<Float32Array[]> {

@@ -1,5 +1,11 @@
 import { randomInt } from "node:crypto";
-import type { CheckedQuery, CheckedScan, MemoryWrite, StoreBackend } from "../guard/backend.js";
+import type {
+  CheckedQuery,
+  CheckedScan,
+  MemoryWrite,
+  StoreBackend,
+  StoredEmbedding,
+} from "../guard/backend.js";
 import { clockOf } from "../guard/validate-options.js";
 import { ScopeIndex } from "../recall/index/scope-index.js";
 import { hasSearchableTerms } from "../recall/question.js";
@@ -10,10 +16,19 @@ import type { Memory } from "../spi/memory.js";
 import { DEFAULT_TIMEOUT_MS, type StorageOptions } from "../spi/options.js";
 import type { Capability } from "../spi/store.js";
 import { browse } from "./browse.js";
-import { CheckedEmbedder, dimensionMismatch } from "./embedding.js";
+import { checkDimensions } from "./dimensions.js";
+import { CheckedEmbedder } from "./embedding.js";
 import { IndexCache } from "./index-cache.js";
 import { entitiesOf, pagesOf } from "./paging.js";
-import type { EntityKey, EntityWrite, Removal, RowRef, StoragePort, WriteResult } from "./port.js";
+import type {
+  EntityKey,
+  EntityWrite,
+  Removal,
+  RowRef,
+  StoragePort,
+  StoredRecord,
+  WriteResult,
+} from "./port.js";
 import { RankedQuery } from "./ranked-query.js";
 import { compareUtf8, toMemory } from "./records.js";
 import { listEntities, scan } from "./scan.js";
@@ -78,29 +93,19 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
   if (!port.search) capabilities.push("explain");
   if (embedder) capabilities.push("semantic-search");
 
-  /** Holds new vectors against the entity's first and newest, which another process may have made. */
-  async function checkStoredDimensions(
-    { tenantId, entityId, writes }: EntityWrite,
-    id: string,
-  ): Promise<void> {
-    const made = writes.find(({ embedding }) => embedding?.id === id)?.embedding?.vector;
-    if (!made) return;
-    const sample = { tenantId, entityId, afterSeq: 0, limit: 1, includeEmbeddings: true };
-    let [row] = await port.page(sample);
-    if (row && row.embedding?.id !== id) {
-      const [newest] =
-        (await port.newest?.({ tenantId, entityId, domain: (writes[0] as MemoryWrite).domain, limit: 1 })) ??
-        [];
-      if (newest) [row] = await port.page({ ...sample, afterSeq: newest.seq - 1 });
+  async function checkVectors(entities: EntityWrite[]): Promise<void> {
+    const all: StoredEmbedding[] = [];
+    for (const { writes } of entities) {
+      const embeddings = writes.flatMap(({ embedding }) => embedding ?? []);
+      await checkDimensions(port, writes[0] as MemoryWrite, embeddings);
+      all.push(...embeddings);
     }
-    if (row?.embedding?.id === id && row.embedding.vector.length !== made.length) {
-      throw dimensionMismatch(id, made.length, row.embedding.vector.length);
-    }
+    embedder?.admit(all);
   }
 
   async function write(writes: MemoryWrite[]): Promise<string[]> {
     const entities = groupByEntity(writes);
-    if (embedder) for (const entity of entities) await checkStoredDimensions(entity, embedder.id);
+    if (writes.some(({ embedding }) => embedding)) await checkVectors(entities);
     const stamp = newStamp();
     const results = await port.write(entities, stamp);
     for (const [i, entity] of entities.entries()) cache.noteWrite(entity, results[i] as WriteResult, stamp);
@@ -146,7 +151,9 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
 
   async function erase(target: ErasureTarget): Promise<number> {
     const { tenantId } = target;
-    const conditional = hasConditions(target);
+    // A port removes by id in any domain, so an id within one is looked up like a condition.
+    const conditional =
+      hasConditions(target) || (target.memoryId !== undefined && target.domain !== undefined);
     const wholeTenant = !conditional && target.entityId === undefined;
     let count = 0;
     if (wholeTenant && port.removeTenant) {
@@ -169,6 +176,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
     let count = 0;
     for await (const entityId of entitiesOf(port, request)) {
       const entity = { tenantId: request.tenantId, entityId };
+      let checked = false;
       for await (const page of pagesOf(port, { ...entity, afterSeq: 0, includeEmbeddings: true }, 64)) {
         const stale = page.filter((row) => row.embedding?.id !== using.id);
         if (stale.length === 0) continue;
@@ -176,6 +184,9 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
           stale.map((row) => row.text),
           "document",
         );
+        if (!checked) await checkDimensions(port, stale[0] as StoredRecord, embeddings);
+        checked = true;
+        using.admit(embeddings);
         const rows = embeddings.map((embedding, i) => {
           const { seq, stamp } = stale[i] as RowRef;
           return { seq, stamp, embedding };
