@@ -31,11 +31,34 @@ test.each(LANGUAGES)("%s joins word forms and sets function words aside", async 
   ]);
 });
 
-test("a common Spanish noun is no function word", async () => {
-  expect(await found(["mi trabajo"], "¿Dónde está el trabajo de Ana?", { language: "spanish" })).toEqual([
-    "mi trabajo",
-  ]);
-});
+test.each([
+  ["spanish", "trabajo"],
+  ["spanish", "día"],
+  ["spanish", "té"],
+  ["swedish", "hår"],
+  ["french", "maïs"],
+  ["german", "Weg"],
+  ["hungarian", "év"],
+  ["romanian", "timp"],
+  ["russian", "жизнь"],
+  ["turkish", "yüz"],
+])("in %s, %s is no function word", async (language, word) =>
+  expect(await found([word], `${word} zzz`, { language })).toEqual([word]),
+);
+
+test.each([
+  ["spanish", "dónde"],
+  ["spanish", "está"],
+  ["hungarian", "miért"],
+  ["romanian", "şi"],
+  ["russian", "ещё"],
+  ["french", "À"],
+])("in %s, %s is a function word", async (language, word) =>
+  expect(await found([word], `${word} zzz`, { language })).toEqual([]),
+);
+
+test("Russian reads ё as е, which most writers put in its place", async () =>
+  expect(await found(["счёт"], "счета", { language: "russian" })).toEqual(["счёт"]));
 
 test("an unknown language is refused with the known ones", () => {
   expect(() => storeOn(undefined, { language: "constructor" })).toThrow(/unknown.*danish.*turkish/);
@@ -53,11 +76,19 @@ test.each([
   ["집에", "집을 샀다"],
   ["แมว", "ฉันมีแมวสองตัว"],
   ["went", "going"],
+  ["ΟΔΟΣ", "οδός"],
+  ["كتاب", "كِتَاب"],
+  ["שלום", "שָׁלוֹם"],
+  ["IT预算", "IT"],
+  ["What did Will order?", "Will wants tea"],
+  ["What is due in May?", "The lease ends in May"],
 ])("%s finds %s", async (asked, text) => expect(await found([text], asked)).toEqual([text]));
 
 test.each([
   ["willing", "it will rain"],
   ["が", "か"],
+  ["Thanks. Will it ship?", "it will rain"],
+  ["سأل", "سال"],
   ["大阪", "大きい"],
   ["x".repeat(100), "x".repeat(101)],
 ])("%s does not find %s", async (asked, text) => expect(await found([text], asked)).toEqual([]));

@@ -1,10 +1,11 @@
 import { type Analyzer, isFunctionTerm } from "./text/analyzer.js";
-import { FILLER_WORDS } from "./text/english.js";
+import { FILLER_WORDS, NAMES_LIKE_FUNCTION_WORDS } from "./text/english.js";
 import { adjacentPairs, foldWord, splitCharacters, splitScripts, splitWords } from "./text/words.js";
 
 const FILLER_WEIGHT = 0.6;
 const JOINED_WEIGHT = 0.3;
 const CAPITALS = /^\p{Lu}+$/u;
+const UPPER_CASE = /\p{Lu}/u;
 const LOWER_CASE = /\p{Ll}/u;
 const HAN = /^\p{sc=Han}$/u;
 const SYLLABLE_AND_PARTICLE = /^\p{sc=Hangul}(?:[은는이가을를에의도로와과만]|에서|에게|으로)$/u;
@@ -51,17 +52,20 @@ export function questionTerms(
 ): QuestionTerm[] {
   const searched = new Map<string, QuestionTerm>();
   const setAside = new Map<string, QuestionTerm>();
-  const shouted = !LOWER_CASE.test(question);
+  const words = splitWords(question).flatMap((word) => splitScripts(word).map(({ text }) => text));
+  const shouted = !LOWER_CASE.test(question) && words.filter((word) => UPPER_CASE.test(word)).length > 1;
+  const names = new Set(question.match(NAMES_LIKE_FUNCTION_WORDS));
   const add = (word: string, term: string, wanted: boolean, share = 1): void => {
     const terms = wanted || keepFunctionWords || !isFunctionTerm(term) ? searched : setAside;
     const weight = analyzer.isEnglish && FILLER_WORDS.has(word) ? FILLER_WEIGHT : share;
     if (!terms.has(term)) terms.set(term, { term, word, weight });
   };
-  for (const [position, written] of splitWords(question).entries()) {
+  for (const [position, written] of words.entries()) {
     for (const { text, unspaced } of splitScripts(foldWord(written))) {
       const characters = unspaced ? splitCharacters(text) : [text];
       if (characters.length === 1) {
-        add(text, analyzer.term(text), !shouted && isAcronym(written, position));
+        const acronym = !shouted && isAcronym(written, position);
+        add(text, analyzer.term(text), acronym || names.has(written) || analyzer.isLookalike(written));
         continue;
       }
       for (const pair of adjacentPairs(characters)) add(pair, pair, true);

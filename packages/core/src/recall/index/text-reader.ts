@@ -102,7 +102,8 @@ export class TextReader {
     for (const word of splitWords(stretch)) {
       let codes = this.#otherWords.get(word);
       if (!codes) {
-        codes = this.#analyzer.termsOf(word).map((term) => this.#codeOf(term, word.toLowerCase()));
+        const lowered = word.toLowerCase();
+        codes = this.#analyzer.termsOf(word).map((term) => this.#codeOf(term, lowered));
         if (this.#otherWords.size === MAX_REMEMBERED_WORDS) this.#otherWords.clear();
         this.#otherWords.set(word, codes);
       }

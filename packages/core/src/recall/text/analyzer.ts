@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { type Language, languageNamed } from "./languages.js";
-import { adjacentPairs, foldWord, splitCharacters, splitScripts } from "./words.js";
+import { adjacentPairs, foldWord, isAscii, splitCharacters, splitScripts } from "./words.js";
 
 /** A function word's term starts with this, so that no stem ("willing" gives "will") can meet it. */
 const FUNCTION_MARK = " ";
@@ -8,6 +8,7 @@ const FUNCTION_MARK = " ";
 const SHORT_STEM_MARK = "-";
 const LONGEST_WORD = 64;
 const DIGIT = /\d/;
+const ACCENTED_LATIN = /(?![a-z])\p{sc=Latin}/u;
 /** Chinese particles and pronouns. They apply in every language, since no other script is affected. */
 const HAN_FUNCTION_WORDS = [..."的了是在我你他她它们吗呢吧和也都"];
 
@@ -21,11 +22,21 @@ export class Analyzer {
   readonly isEnglish: boolean;
   readonly #language: Language;
   readonly #functionWords: Set<string>;
+  readonly #functionSpellings: Set<string>;
 
   constructor(language = "english") {
     this.isEnglish = language === "english";
     this.#language = languageNamed(language);
     this.#functionWords = new Set([...this.#language.functionWords.map(foldWord), ...HAN_FUNCTION_WORDS]);
+    this.#functionSpellings = new Set(this.#language.functionWords);
+  }
+
+  /** Whether a word is a function word only once its accents are gone, as Swedish "hår" (hair) is "har" (has). */
+  isLookalike(written: string): boolean {
+    if (isAscii(written) || written.length > LONGEST_WORD || !this.#functionWords.has(foldWord(written)))
+      return false;
+    const spelling = written.normalize("NFKC").toLowerCase();
+    return ACCENTED_LATIN.test(spelling) && !this.#functionSpellings.has(spelling);
   }
 
   /** The term of a folded word. */

@@ -30,6 +30,9 @@ export const EXTRA_FUNCTION_WORDS: string[] = words(
   "a s t d m ll re ve isn aren wasn weren hasn hadn doesn didn wouldn shouldn couldn mustn whose",
 );
 
+/** Function words that, with a capital inside a sentence, are a name or a month. */
+export const NAMES_LIKE_FUNCTION_WORDS: RegExp = /(?<=[\p{L}\p{N},] )(?:Will|May)\b/gu;
+
 /** Words that frame a question more than they say what it is about. */
 export const FILLER_WORDS: ReadonlySet<string> = new Set(
   words("kind kinds type types sort sorts thing things way ways many much likely often usually"),

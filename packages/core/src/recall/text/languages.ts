@@ -30,6 +30,7 @@ import { stopwords as turkishWords } from "@orama/stopwords/turkish";
 import { stem as english } from "porter2";
 import { MemoryError } from "../../spi/errors.js";
 import { EXTRA_FUNCTION_WORDS, IRREGULAR_FORMS } from "./english.js";
+import { foldWord } from "./words.js";
 
 export interface Language {
   /** Takes a word without accents. */
@@ -50,10 +51,23 @@ function shortOnly(listed: string[], longer: string): string[] {
   return [...listed.filter((word) => word.length <= 3), ...longer.split(" ")];
 }
 
+/** Takes out the nouns, adjectives and numbers that a library list holds. */
+function without(listed: string[], contentWords: string): string[] {
+  const content = new Set(contentWords.split(" ").map(foldWord));
+  return listed.filter((word) => !content.has(foldWord(word)));
+}
+
+const SPANISH_CONTENT = "dia dos ex fin hoy mal usa uso ver";
+const HUNGARIAN_CONTENT = "bal év éve évi fél hat hét jó két ma tíz új úr";
+const ROMANIAN_CONTENT =
+  "acord cinci doi două fata fiu frumos graţie halbă ieri mâine noroc nouă opt patru sută şapte şase timp trei vreme zece zero zi";
+const RUSSIAN_CONTENT = "два жизнь сегодня три хорошо человек";
+const TURKISH_CONTENT =
+  "altı altmış beş bin doksan dokuz dört elli iki iyi kırk milyar milyon otuz sekiz seksen üç yedi yetmiş yirmi yüz";
 const SPANISH_LONGER =
-  "para pero como cual cuales cuando donde quien quienes porque desde hasta entre sobre este esta esto estos estas esos esas unos unas ella ellos ellas usted estan tiene";
+  "para pero como cual cuales cuando donde quien quienes porque desde hasta entre sobre este esta esto estos estas esos esas unos unas ella ellos ellas usted estan tiene cómo cuál cuáles cuándo dónde quién quiénes está están";
 const HUNGARIAN_LONGER =
-  "hogy vagy volt mint mert amely amit akkor mikor miert melyik milyen hogyan csak pedig";
+  "hogy vagy volt mint mert amely amit akkor mikor miért melyik milyen hogyan csak pedig";
 
 const DEFINITIONS: Record<string, Language> = {
   danish: { stem: danish, functionWords: danishWords },
@@ -67,22 +81,35 @@ const DEFINITIONS: Record<string, Language> = {
     stem: withEndings(french, { ee: "ée", ees: "ées", iere: "ière", ieres: "ières" }),
     functionWords: frenchWords,
   },
-  german: { stem: german, functionWords: germanWords },
-  hungarian: { stem: hungarian, functionWords: shortOnly(hungarianWords, HUNGARIAN_LONGER) },
+  german: { stem: german, functionWords: without(germanWords, "weg") },
+  hungarian: {
+    stem: hungarian,
+    functionWords: without(shortOnly(hungarianWords, HUNGARIAN_LONGER), HUNGARIAN_CONTENT),
+  },
   italian: { stem: italian, functionWords: italianWords },
   norwegian: { stem: norwegian, functionWords: norwegianWords },
   portuguese: {
     stem: withEndings(portuguese, { acao: "ação", acoes: "ações" }),
     functionWords: portugueseWords,
   },
-  romanian: { stem: romanian, functionWords: romanianWords },
-  russian: { stem: russian, functionWords: russianWords },
+  romanian: {
+    stem: romanian,
+    // The list has the older letters with a cedilla.
+    functionWords: without(romanianWords, ROMANIAN_CONTENT).flatMap((word) => [
+      word,
+      word.replaceAll("ş", "ș").replaceAll("ţ", "ț"),
+    ]),
+  },
+  russian: {
+    stem: (word) => russian(word.replaceAll("ё", "е")),
+    functionWords: [...without(russianWords, RUSSIAN_CONTENT), "ещё", "её", "всё", "неё"],
+  },
   spanish: {
     stem: withEndings(spanish, { acion: "ación", ucion: "ución" }),
-    functionWords: shortOnly(spanishWords, SPANISH_LONGER),
+    functionWords: without(shortOnly(spanishWords, SPANISH_LONGER), SPANISH_CONTENT),
   },
   swedish: { stem: swedish, functionWords: swedishWords },
-  turkish: { stem: turkish, functionWords: turkishWords },
+  turkish: { stem: turkish, functionWords: without(turkishWords, TURKISH_CONTENT) },
 };
 
 /** The values of the `language` option. */

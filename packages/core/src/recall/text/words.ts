@@ -1,7 +1,10 @@
 const NON_ASCII = /[^\0-\x7f]/;
 const ASCII_WORD = /[A-Za-z0-9]+/g;
 const WORD = /[\p{L}\p{M}\p{N}]+/gu;
-const LATIN_ACCENTS = /(\p{sc=Latin})\p{M}+/gu;
+/** Greek too, because its capitals are written without them. */
+const ACCENTS = /([\p{sc=Latin}\p{sc=Greek}])\p{M}+/gu;
+/** Hebrew and Arabic vowel points, and the Arabic stretching stroke: writers use them or not at will. */
+const VOWEL_POINTS = /[\u0591-\u05C7\u064B-\u0652\u0670]|\u0640/gu;
 const VARIATION_SELECTORS = /\p{Variation_Selector}/gu;
 /** Unicode normalisation is quadratic in the length of a run of marks. No writing needs more than 30. */
 const EXCESS_MARKS = /([\p{M}\uFF9E\uFF9F]{30})[\p{M}\uFF9E\uFF9F]+/gu;
@@ -23,7 +26,7 @@ export function splitWords(text: string): string[] {
   return text.match(isAscii(text) ? ASCII_WORD : WORD) ?? [];
 }
 
-/** Removes the differences of case, normal form and Latin accents. */
+/** Removes the differences of case, normal form, accents and vowel points. */
 export function foldWord(word: string): string {
   if (isAscii(word)) return word.toLowerCase();
   return word
@@ -32,12 +35,13 @@ export function foldWord(word: string): string {
     .normalize("NFKD")
     .toUpperCase()
     .toLowerCase()
-    .replace(LATIN_ACCENTS, "$1")
+    .replace(ACCENTS, "$1")
+    .replace(VOWEL_POINTS, "")
     .replace(STROKED_LETTER, (letter) => STROKED[letter] ?? letter)
     .normalize("NFC");
 }
 
-/** Splits a folded word where it enters or leaves a script that is written without spaces. */
+/** Splits a word where it enters or leaves a script that is written without spaces. */
 export function splitScripts(word: string): { text: string; unspaced: boolean }[] {
   if (isAscii(word)) return word === "" ? [] : [{ text: word, unspaced: false }];
   return word
