@@ -18,7 +18,6 @@ export {
   type BackendDescriptor,
   defineBackend,
   type OpenOptions,
-  SPI_VERSION,
 } from "./spi/descriptor.js";
 export {
   type Erasable,
@@ -52,10 +51,9 @@ export { scanPages } from "./spi/scan-pages.js";
 export type * from "./spi/store.js";
 export { withTimeout } from "./spi/timeout.js";
 export { redactUrl } from "./spi/url.js";
-export { decodeCursor, encodeCursor } from "./storage/cursor.js";
 export { type EntityDump, MemoryTable } from "./storage/memory-table.js";
 export type * from "./storage/port.js";
 export { compareMemories, compareUtf8, matchesQuery, toMemory } from "./storage/records.js";
 export { checkStorageOptions, createStorageStore } from "./storage/storage-store.js";
 export { decodeVector, encodeVector } from "./storage/vectors.js";
-export { contentDigest, domainConflict, nextVersion, resolveWrite } from "./storage/writes.js";
+export { nextVersion, resolveWrite } from "./storage/writes.js";

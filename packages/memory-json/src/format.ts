@@ -1,6 +1,5 @@
-import { decodeVector, encodeVector, MemoryError, type MemoryTable, type StoredRecord } from "@casemem/core";
+import { decodeVector, type EntityDump, encodeVector, MemoryError, type StoredRecord } from "@casemem/core";
 
-type EntityDump = ReturnType<MemoryTable["dump"]>[number];
 type Check = (value: unknown) => boolean;
 
 const FORMAT = "casemem-json";

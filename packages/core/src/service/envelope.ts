@@ -21,7 +21,7 @@ function optional<T>(shape: Shape<T>): Shape<T | undefined> {
   return (value) => value === undefined || shape(value);
 }
 
-const STORED = objectOf<Envelope & { v: 1 }>({
+const FIELDS = {
   v: exactly(1),
   tenantId: aString,
   entityId: aString,
@@ -34,36 +34,12 @@ const STORED = objectOf<Envelope & { v: 1 }>({
   storedAt: aNumber,
   expiresAt: optional(aNumber),
   order: aNumber,
-});
+};
+const STORED = objectOf<Envelope & { v: 1 }>(FIELDS);
 
+/** Takes only an envelope's own fields, so a whole write may be passed. */
 export function encodeEnvelope(envelope: Envelope): string {
-  const {
-    tenantId,
-    entityId,
-    domain,
-    memoryId,
-    caseId,
-    attributes,
-    importance,
-    createdAt,
-    storedAt,
-    expiresAt,
-    order,
-  } = envelope;
-  return JSON.stringify({
-    v: 1,
-    tenantId,
-    entityId,
-    domain,
-    memoryId,
-    caseId,
-    attributes,
-    importance,
-    createdAt,
-    storedAt,
-    expiresAt,
-    order,
-  });
+  return JSON.stringify({ ...envelope, v: 1 }, Object.keys(FIELDS));
 }
 
 export function decodeEnvelope(encoded: unknown): Envelope {

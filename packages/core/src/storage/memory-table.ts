@@ -211,32 +211,20 @@ export class MemoryTable implements StoragePort {
     for (const [i, write] of batch.writes.entries()) {
       const { change, seq, createdAt } = outcomes[i] as WriteResult["outcomes"][number];
       if (change === "unchanged") continue;
-      const {
-        tenantId,
-        entityId,
-        domain,
-        memoryId,
-        text,
-        caseId,
-        attributes,
-        importance,
-        storedAt,
-        expiresAt,
-        embedding,
-      } = write;
+      // Field by field, which leaves out what only a write has and gives every row one shape.
       entity.rows.put({
-        tenantId,
-        entityId,
-        domain,
-        memoryId,
-        text,
-        caseId,
-        attributes,
-        importance,
+        tenantId: write.tenantId,
+        entityId: write.entityId,
+        domain: write.domain,
+        memoryId: write.memoryId,
+        text: write.text,
+        caseId: write.caseId,
+        attributes: write.attributes,
+        importance: write.importance,
         createdAt,
-        storedAt,
-        expiresAt,
-        embedding,
+        storedAt: write.storedAt,
+        expiresAt: write.expiresAt,
+        embedding: write.embedding,
         seq,
         stamp,
       });

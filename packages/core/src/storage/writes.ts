@@ -1,4 +1,3 @@
-import { hash } from "node:crypto";
 import type { MemoryRecord, MemoryWrite } from "../guard/backend.js";
 import { MemoryError } from "../spi/errors.js";
 import type { EntityVersion, WriteResult } from "./port.js";
@@ -19,16 +18,6 @@ function sortKeys(_key: string, value: unknown): unknown {
 
 function canonical(attributes: string): string {
   return JSON.stringify(JSON.parse(attributes), sortKeys);
-}
-
-/** Equal for equal content, `createdAt` aside: for backends that must compare inside the server. */
-export function contentDigest(record: Content): string {
-  const { text, caseId, importance, expiresAt, attributes } = record;
-  return hash(
-    "sha256",
-    JSON.stringify([text, caseId, importance, expiresAt, canonical(attributes)]),
-    "base64url",
-  );
 }
 
 /**
