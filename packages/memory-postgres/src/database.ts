@@ -48,7 +48,7 @@ export class Database {
     this.entities = `"${schema}".casemem_entities`;
   }
 
-  readonly query: Query = (sql, values) => this.#borrow((query) => query(sql, values));
+  readonly query: Query = (sql, values) => this.borrow((query) => query(sql, values));
 
   /** One statement about the tenant that is its first parameter. */
   async read<Row extends unknown[]>(sql: string, values: [tenantId: string, ...unknown[]]): Promise<Row[]> {
@@ -87,7 +87,7 @@ export class Database {
     work: (query: Query, preludeRows: unknown[][]) => Promise<T>,
     timeoutMs: number = this.timeoutMs,
   ): Promise<T> {
-    return this.#borrow(async (query) => {
+    return this.borrow(async (query) => {
       // Each statement must see what was committed while an earlier one waited for a lock.
       const rows = await query(`BEGIN ISOLATION LEVEL READ COMMITTED; ${prelude}`);
       const result = await work(query, rows);
@@ -96,7 +96,8 @@ export class Database {
     }, timeoutMs);
   }
 
-  async #borrow<T>(work: (query: Query) => Promise<T>, timeoutMs = this.timeoutMs): Promise<T> {
+  /** Lends a connection for the time of `work`. One that fell silent or failed is not used again. */
+  async borrow<T>(work: (query: Query) => Promise<T>, timeoutMs: number = this.timeoutMs): Promise<T> {
     const [client, release] = await this.#acquire();
     let broken = false;
     // Unheard, a lost connection would end the process. The query under way rejects as well.

@@ -9,6 +9,7 @@ import {
 } from "@casemem/core";
 import type { Database } from "./database.js";
 import { checkPolicies } from "./policies.js";
+import { listEntities } from "./reads.js";
 import { binder } from "./rows.js";
 
 type Bind = ReturnType<typeof binder>;
@@ -93,6 +94,18 @@ export function remove(
     );
     return { count: seqs.length, seqs, before, after: kept.length > 0 ? { stamp, epoch: stamp } : undefined };
   });
+}
+
+/** An entity at a time, so that no statement or lock grows with the tenant. */
+export async function removeTenant(db: Database, tenantId: string): Promise<number> {
+  let total = 0;
+  for (let after: string | undefined; ; ) {
+    const entityIds = await listEntities(db, tenantId, { after, limit: ROWS_AT_ONCE });
+    if (entityIds.length === 0) return total;
+    for (const entityId of entityIds)
+      total += (await remove(db, { tenantId, entityId }, { by: "entity" }, 0)).count;
+    after = entityIds.at(-1);
+  }
 }
 
 export function setEmbeddings(

@@ -11,6 +11,11 @@ const BY_STATE: Record<string, [MemoryErrorCode, string]> = {
     "The Postgres role lacks a right on the casemem tables. Grant it SELECT, INSERT, UPDATE and DELETE, and check any row-level policies.",
   ],
   "42P01": ["INCOMPATIBLE_STORE", 'The casemem tables are gone. Restore them, or run "casemem migrate".'],
+  "42883": [
+    "INCOMPATIBLE_STORE",
+    'A casemem function is gone. Restore it as "casemem migrate --print" shows.',
+  ],
+  "3F000": ["INCOMPATIBLE_STORE", 'The casemem schema is gone. Restore it, or run "casemem migrate".'],
   "42703": ["INCOMPATIBLE_STORE", 'A casemem table lacks a column. Run "casemem doctor".'],
   "53100": ["UNAVAILABLE", "The disk of the Postgres server is full. Free some space, then try again."],
   "53300": ["UNAVAILABLE", "Postgres has too many connections. Lower poolSize, or put PgBouncer in front."],

@@ -10,8 +10,16 @@ function number(text: string): number {
   return Number.parseInt(hash("sha256", text).slice(0, 7), 16);
 }
 
+const lockSpace = (schema: string): number => number(`casemem ${schema}`);
+const lockNumber = ({ tenantId, entityId }: EntityKey): number =>
+  number(`${tenantId}\0${entityId}`) % ENTITY_LOCKS;
+
+export function entityLock(schema: string, entity: EntityKey): [space: number, lock: number] {
+  return [lockSpace(schema), lockNumber(entity)];
+}
+
 export function lockMigrationsSql(schema: string): string {
-  return `SELECT pg_advisory_xact_lock(${number(`casemem ${schema}`)}, -1)`;
+  return `SELECT pg_advisory_xact_lock(${lockSpace(schema)}, -1)`;
 }
 
 /**
@@ -19,10 +27,8 @@ export function lockMigrationsSql(schema: string): string {
  * write is not yet committed. Taking the locks in order rules out deadlocks.
  */
 export function lockEntitiesSql(schema: string, entities: readonly EntityKey[]): string {
-  const space = number(`casemem ${schema}`);
-  const locks = new Set(
-    entities.map(({ tenantId, entityId }) => number(`${tenantId}\0${entityId}`) % ENTITY_LOCKS),
-  );
+  const space = lockSpace(schema);
+  const locks = new Set(entities.map(lockNumber));
   const calls = [...locks].sort((a, b) => a - b).map((lock) => `pg_advisory_xact_lock(${space}, ${lock})`);
   return calls.join(", ");
 }

@@ -11,11 +11,12 @@ import pg from "pg";
 import { DataSource } from "typeorm";
 import { Database } from "./database.js";
 import { diagnose } from "./diagnose.js";
-import { remove, setEmbeddings } from "./edits.js";
+import { remove, removeTenant, setEmbeddings } from "./edits.js";
 import { entitySchemas } from "./entities.js";
 import { callError, openError } from "./errors.js";
 import { prepareSchema } from "./migrate.js";
 import { nativeSearch } from "./native-search.js";
+import { QuickAdd } from "./quick-add.js";
 import { fetch, listEntities, listTenants, newest, page, readChanges } from "./reads.js";
 import { scrub } from "./scrub.js";
 import { type PostgresOptions, type Settings, urlParameters } from "./settings.js";
@@ -109,6 +110,7 @@ function own(url: string, { schema, poolSize, timeoutMs }: Settings): Source {
 }
 
 function createPort(db: Database, { nativeLanguage }: Settings, close: () => Promise<void>): StoragePort {
+  const quick = new QuickAdd(db);
   const on =
     <Args extends unknown[], Result>(method: (db: Database, ...args: Args) => Promise<Result>) =>
     (...args: Args): Promise<Result> =>
@@ -117,8 +119,19 @@ function createPort(db: Database, { nativeLanguage }: Settings, close: () => Pro
     name: "postgres",
     location: db.location,
     durable: true,
-    write: on(write),
-    remove: on(remove),
+    write: on(async (_db, entities, stamp) => {
+      const [only] = entities.length === 1 && entities[0]?.writes.length === 1 ? entities[0].writes : [];
+      const added = only && (await quick.add(only, stamp));
+      return added ? [added] : write(db, entities, stamp);
+    }),
+    async remove(entity, removal, stamp) {
+      await quick.settled(entity.tenantId, entity.entityId);
+      return on(remove)(entity, removal, stamp);
+    },
+    async removeTenant(tenantId) {
+      await quick.settled(tenantId);
+      return on(removeTenant)(tenantId);
+    },
     setEmbeddings: on(setEmbeddings),
     readChanges: on(readChanges),
     fetch: on(fetch),

@@ -22,20 +22,12 @@ import {
 // The planner has no statistics for ids, so these queries leave it no choice:
 // - `seq > 0`, and plain comparisons on `created_at` or `case_id`, each admit one partial index.
 // - A limit in a subquery is unknown when planning, which favours an ordered walk over a sort.
-// - `LATERAL (... LIMIT 1)` forces one index probe per key.
 
 const ENTITY = "tenant_id = $1 AND entity_id = $2";
 
 export async function fetch(db: Database, scope: Scope, seqs: number[]): ReturnType<StoragePort["fetch"]> {
-  const rows = await db.read<[...RecordRow, stamp: number, epoch: number]>(
-    `SELECT m.*, e.stamp, e.epoch FROM ${db.entities} e
-     LEFT JOIN (
-       SELECT found.* FROM unnest($4::bigint[]) wanted, LATERAL (
-         SELECT ${RECORD_COLUMNS} FROM ${db.memories}
-         WHERE ${ENTITY} AND seq > 0 AND seq = wanted AND domain = $3 LIMIT 1
-       ) found
-     ) m ON true
-     WHERE ${ENTITY}`,
+  const rows = await db.query<[...RecordRow, stamp: number, epoch: number]>(
+    `SELECT * FROM "${db.schema}".casemem_fetch($1, $2, $3, $4)`,
     [scope.tenantId, scope.entityId, scope.domain, seqs],
   );
   const [first] = rows;

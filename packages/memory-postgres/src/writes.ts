@@ -48,14 +48,11 @@ const REPLACE = `ON CONFLICT (tenant_id, memory_id, entity_id) DO UPDATE SET ${[
   .join(", ")}`;
 
 export function write(db: Database, entities: EntityWrite[], stamp: number): Promise<WriteResult[]> {
-  const [only] = entities.length === 1 && entities[0]?.writes.length === 1 ? entities[0].writes : [];
   const byTenant = new Map<string, EntityWrite[]>();
   for (const entity of entities) {
     if (!byTenant.get(entity.tenantId)?.push(entity)) byTenant.set(entity.tenantId, [entity]);
   }
   return db.mutate(entities, async (query) => {
-    const added = only && (await addOne(db, query, only, stamp));
-    if (added) return [added];
     const results = new Map<EntityWrite, WriteResult>();
     for (const [tenantId, batch] of byTenant) {
       if (results.size > 0) await query(setTenantSql(tenantId));
@@ -64,38 +61,6 @@ export function write(db: Database, entities: EntityWrite[], stamp: number): Pro
     }
     return entities.map((entity) => results.get(entity) as WriteResult);
   });
-}
-
-/** The commonest write in one statement. Does nothing if the memory's id exists. */
-async function addOne(
-  db: Database,
-  query: Query,
-  write: MemoryWrite,
-  stamp: number,
-): Promise<WriteResult | undefined> {
-  const { createdAt } = write;
-  const columns = COLUMNS.filter(([name]) => name !== "seq");
-  const isNew = `NOT EXISTS (SELECT FROM ${db.memories} WHERE tenant_id = $1 AND entity_id = $3 AND memory_id = $4)`;
-  // The subquery after RETURNING still sees the version from before this statement.
-  const [row] = await query<[seq: number, epoch: number, oldStamp: number | null]>(
-    `WITH version AS (
-       INSERT INTO ${db.entities} AS e (tenant_id, stamp, epoch, entity_id, last_seq)
-       ${write.idGiven ? `SELECT $1::text, $2::bigint, $2, $3::text, 1 WHERE ${isNew}` : "VALUES ($1, $2, $2, $3, 1)"}
-       ON CONFLICT (tenant_id, entity_id) DO UPDATE SET stamp = $2, last_seq = e.last_seq + 1
-       RETURNING last_seq, epoch
-     )
-     INSERT INTO ${db.memories} (seq, tenant_id, stamp, ${columns.map(([name]) => name).join(", ")})
-     SELECT last_seq, $1, $2, ${columns.map(([, type], i) => `$${i + 3}::${type}`).join(", ")} FROM version
-     RETURNING seq, (SELECT epoch FROM version), (SELECT stamp FROM ${db.entities} WHERE tenant_id = $1 AND entity_id = $3)`,
-    [write.tenantId, stamp, ...columns.map(([, , value]) => value({ write, seq: 0, createdAt }))],
-  );
-  if (!row) return undefined;
-  const [seq, epoch, oldStamp] = row;
-  return {
-    before: oldStamp === null ? undefined : { stamp: oldStamp, epoch },
-    after: { stamp, epoch },
-    outcomes: [{ change: "added", seq, createdAt }],
-  };
 }
 
 async function writeTenant(
@@ -156,6 +121,7 @@ async function readStates(
   tenantId: string,
   entities: EntityWrite[],
 ): Promise<Map<string, EntityState>> {
+  // `LATERAL (... LIMIT 1)` forces one index probe per key, whatever the planner estimates.
   const versions = await query<[entityId: string, stamp: number, epoch: number, lastSeq: number]>(
     `SELECT found.* FROM unnest($2::text[]) wanted, LATERAL (
        SELECT entity_id, stamp, epoch, last_seq FROM ${db.entities} WHERE tenant_id = $1 AND entity_id = wanted LIMIT 1

@@ -192,6 +192,17 @@ describe.skipIf(!server)("the application's DataSource", () => {
     expect((await dataSource.runMigrations()).map(({ name }) => name)).toEqual(["Orders1700000000000"]);
   });
 
+  it("may default to serializable transactions", async () => {
+    const extra = { options: "-c default_transaction_isolation=serializable" };
+    const dataSource = await new DataSource({ type: "postgres", url, extra }).initialize();
+    onTestFinished(() => dataSource.destroy());
+    const schema = uniqueName();
+    const stores = await Promise.all([1, 2, 3, 4].map(() => open({ dataSource, schema })));
+    for (let i = 0; i < 10; i++)
+      await Promise.all(stores.map((store) => store.store({ ...SCOPE, text: "tea" })));
+    expect(await stores[0].query({ ...QUERY, question: "tea", limit: 100 })).toHaveLength(40);
+  });
+
   it("must be initialised", async () => {
     await expect(
       postgresStore({ dataSource: new DataSource({ type: "postgres", url }) }),

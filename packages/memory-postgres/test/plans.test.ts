@@ -22,6 +22,9 @@ describe.skipIf(!server).for(["never analysed", "analysed"])("work in a large en
     dataSource = await new DataSource({ type: "postgres", url: server.url, poolSize: 1 }).initialize();
     const options = { dataSource, schema: state.replace(" ", "_"), principal: ADMIN };
     [store, native] = [await postgresStore(options), await postgresStore({ ...options, search: "native" })];
+    // The functions' plans are made now, for tables that are nearly empty.
+    for (const text of ["first", "second"]) await store.store({ ...SCOPE, text });
+    await store.query({ ...QUERY, question: "first" });
     for (let start = 0; start < ROWS; start += 10_000) {
       const numbers = Array.from({ length: 10_000 }, (_, i) => start + i);
       await store.storeAll(
@@ -60,6 +63,7 @@ describe.skipIf(!server).for(["never analysed", "analysed"])("work in a large en
     ],
     ["a page", () => store.scan({ tenantId: "acme", limit: 5 })],
     ["a scan by id", () => store.scan({ ...SCOPE, memoryId: "m19000" })],
+    ["a new memory", () => store.store({ ...SCOPE, text: "new" })],
     ["a replacement", () => store.store({ ...SCOPE, memoryId: "m19001", text: "changed" })],
     ["erasing by id", () => store.eraseById("m19002", "ann", "acme")],
     ["erasing a case", () => store.erase({ ...SCOPE, caseId: "c1800" })],

@@ -1,6 +1,6 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { readTexts, storeBatch } from "../../src/faults/caller.js";
-import { batchTexts } from "../../src/faults/expectation.js";
+import { BATCH_SIZE } from "../../src/faults/expectation.js";
 import { brokenConnections, failovers, restarts, startDurable } from "../../src/faults/outages.js";
 import { ADMIN, openAt } from "../../src/faults/places.js";
 import { startProxy } from "../../src/faults/proxy.js";
@@ -8,7 +8,16 @@ import { installed } from "./installed.js";
 
 const PLAN = { faults: 1, seed: 1 };
 const ANN = { tenantId: "acme", entityId: "ann" };
-const LAST_STEP = { postgres: "COMMIT\0", redis: "EVALSHA" };
+const single = (store) => store.store({ ...ANN, domain: "load", text: "note single" });
+const batch = (store) => storeBatch(store, ANN, "late");
+/** Each kind of write, and a word of the request that makes it final. */
+const WRITES = {
+  postgres: [
+    ["memory", single, "casemem_add"],
+    ["batch", batch, "COMMIT\0"],
+  ],
+  redis: [["batch", batch, "EVALSHA"]],
+};
 const UNAVAILABLE = { code: "UNAVAILABLE" };
 
 for (const engine of ["postgres", "redis"] as const) {
@@ -30,30 +39,32 @@ for (const engine of ["postgres", "redis"] as const) {
       onTestFinished(() => proxy.stop());
       const store = await openAt(proxy.url, { principal: ADMIN, timeoutMs: 1500 });
       onTestFinished(() => store.close());
-      await storeBatch(store, ANN, "first");
+      await single(store);
       return { proxy, store };
     }
 
-    it.for(["timed out", "was cut off"])("lets no write that %s land after a later erasure", async (how) => {
-      const { proxy, store } = await behindProxy();
-      const stalled = proxy.stallAt(LAST_STEP[engine], "request");
-      const write = expect(storeBatch(store, ANN, "late")).rejects.toMatchObject(UNAVAILABLE);
-      await stalled;
-      if (how === "was cut off") proxy.cutClients();
-      await write;
-      // Postgres holds the write's lock for about as long as the erasure may wait for it.
-      expect(await vi.waitFor(() => store.eraseEntity("ann", "acme"), 20_000)).toBe(3);
-      await proxy.resume();
-      expect(await readTexts(store, ANN, true)).toEqual([]);
-    });
+    describe.for(WRITES[engine])("a %s", ([name, write, lastStep]) => {
+      it.for(["timed out", "was cut off"])("that %s does not land after a later erasure", async (how) => {
+        const { proxy, store } = await behindProxy();
+        const stalled = proxy.stallAt(lastStep, "request");
+        const failure = expect(write(store)).rejects.toMatchObject(UNAVAILABLE);
+        await stalled;
+        if (how === "was cut off") proxy.cutClients();
+        await failure;
+        // Postgres holds a batch's lock for about as long as the erasure may wait for it.
+        expect(await vi.waitFor(() => store.eraseEntity("ann", "acme"), 20_000)).toBe(1);
+        await proxy.resume();
+        expect(await readTexts(store, ANN, true)).toEqual([]);
+      });
 
-    it("does not resend a write whose reply was lost", async () => {
-      const { proxy, store } = await behindProxy();
-      const stalled = proxy.stallAt(LAST_STEP[engine], "reply");
-      await expect(storeBatch(store, ANN, "once")).rejects.toMatchObject(UNAVAILABLE);
-      await stalled;
-      await proxy.resume();
-      expect((await readTexts(store, ANN, true)).sort()).toEqual(["first", "once"].flatMap(batchTexts));
+      it("whose reply was lost is not sent again", async () => {
+        const { proxy, store } = await behindProxy();
+        const stalled = proxy.stallAt(lastStep, "reply");
+        await expect(write(store)).rejects.toMatchObject(UNAVAILABLE);
+        await stalled;
+        await proxy.resume();
+        expect(await readTexts(store, ANN, true)).toHaveLength(name === "batch" ? 1 + BATCH_SIZE : 2);
+      });
     });
   });
 }

@@ -1,0 +1,70 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type EntityKey, encodeVector, type MemoryWrite, type WriteResult } from "@casemem/core";
+import type { Database } from "./database.js";
+import { entityLock } from "./locks.js";
+
+type Reply = [clockMs: number, seq: number | null, oldStamp: number | null, epoch: number];
+
+const ARGUMENTS = Array.from({ length: 17 }, (_, i) => `$${i + 1}`).join(", ");
+
+/**
+ * Stores one new memory in one round trip. With no COMMIT to withhold, a statement held up in the network
+ * could land after a later erasure. So it carries a deadline, and erasures wait out an unanswered one.
+ */
+export class QuickAdd {
+  readonly #db: Database;
+  readonly #unanswered = new Set<EntityKey & { deadline: number }>();
+  /** The server's clock less `performance.now()`. It errs low, and each reply renews it. */
+  #clockOffset: number | undefined;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  /** Resolves to `undefined`, having changed nothing, when the write needs a full transaction. */
+  add(write: MemoryWrite, stamp: number): Promise<WriteResult | undefined> {
+    const db = this.#db;
+    const { tenantId, entityId, createdAt, embedding } = write;
+    return db.borrow(async (query) => {
+      const deadline = performance.now() + db.timeoutMs;
+      const [reply] = await query<Reply>(`SELECT * FROM "${db.schema}".casemem_add(${ARGUMENTS})`, [
+        ...entityLock(db.schema, write),
+        // The first call only reads the clock.
+        this.#clockOffset === undefined ? 0 : Math.floor(deadline + this.#clockOffset),
+        ...[
+          tenantId,
+          stamp,
+          entityId,
+          write.memoryId,
+          write.domain,
+          write.caseId,
+          write.text,
+          write.attributes,
+        ],
+        ...[write.importance, createdAt, write.storedAt, write.expiresAt],
+        ...[embedding?.id, embedding && encodeVector(embedding.vector)],
+      ]).catch((error) => {
+        if (error.severity !== "ERROR") this.#noteUnanswered({ tenantId, entityId, deadline });
+        throw error;
+      });
+      const [clockMs, seq, oldStamp, epoch] = reply as Reply;
+      this.#clockOffset = clockMs - performance.now();
+      if (seq === null) return undefined;
+      const before = oldStamp === null ? undefined : { stamp: oldStamp, epoch };
+      return { before, after: { stamp, epoch }, outcomes: [{ change: "added", seq, createdAt }] };
+    });
+  }
+
+  /** Resolves once no unanswered write to the entity, or to any of the tenant's, can still start. */
+  async settled(tenantId: string, entityId?: string): Promise<void> {
+    for (const lost of [...this.#unanswered]) {
+      if (lost.tenantId !== tenantId || (entityId ?? lost.entityId) !== lost.entityId) continue;
+      await sleep(Math.max(0, lost.deadline - performance.now()) + 1);
+    }
+  }
+
+  #noteUnanswered(lost: EntityKey & { deadline: number }): void {
+    this.#unanswered.add(lost);
+    setTimeout(() => this.#unanswered.delete(lost), this.#db.timeoutMs).unref();
+  }
+}
