@@ -31,7 +31,7 @@ export interface Session {
 }
 
 /** What narrows a listing or a search. It stands in the metadata of both session and message. */
-export type Labels = Partial<Record<"domain" | "case" | "memory", string>>;
+export type Labels = Partial<Record<"domain" | "case" | "memory" | "kind", string>>;
 
 const aRecord = objectOf<Record<string, unknown>>({});
 const SESSION = objectOf<Session>({ id: aString, metadata: aRecord });
@@ -108,16 +108,20 @@ export class Workspace {
     });
   }
 
-  async add(write: ServiceWrite): Promise<void> {
-    const labels = labelsOf(write);
-    const id = serviceId("memory", write.memoryId);
+  async addSession({ id, metadata }: Session): Promise<void> {
     await this.#client.call({
       method: "POST",
       path: `${this.#path}/sessions`,
       safe: true,
-      body: { id, metadata: { ...labels, casemem: encodeEnvelope(write) }, peers: { [PEER]: {} } },
+      body: { id, metadata, peers: { [PEER]: {} } },
       reply: SESSION,
     });
+  }
+
+  async add(write: ServiceWrite): Promise<void> {
+    const labels = labelsOf(write);
+    const id = serviceId("memory", write.memoryId);
+    await this.addSession({ id, metadata: { ...labels, casemem: encodeEnvelope(write) } });
     const message = {
       content: write.text,
       peer_id: PEER,
@@ -133,12 +137,12 @@ export class Workspace {
     if (added.length !== 1) throw this.#client.malformed();
   }
 
-  /** A page of the sessions that are not deleted, from 0. */
+  /** A page of the sessions that are not deleted, newest first, from 0. */
   async liveSessions(labels: Labels, index: number): Promise<{ items: Session[]; total: number }> {
     const wanted = Object.entries(labels);
     const page = await this.#client.call({
       method: "POST",
-      path: `${this.#path}/sessions/list?page=${index + 1}&size=${PAGE_SIZE}`,
+      path: `${this.#path}/sessions/list?page=${index + 1}&size=${PAGE_SIZE}&reverse=true`,
       safe: true,
       body: wanted.length > 0 ? { filters: { metadata: labels } } : {},
       reply: objectOf({ items: arrayOf(SESSION), total: aNumber }),
@@ -159,18 +163,18 @@ export class Workspace {
     return items[0]?.content;
   }
 
-  /** Without `sessionIds`, it also finds messages whose deletion is still queued. */
+  /** Among named sessions only, since a search also finds messages whose deletion is still queued. */
   search(
     query: string,
     limit: number,
     labels: Labels,
-    sessionIds?: string[],
+    sessionIds: string[],
   ): Promise<{ session_id: string; content: string }[]> {
     return this.#client.call({
       method: "POST",
       path: `${this.#path}/search`,
       safe: true,
-      body: { query, limit, filters: { metadata: labels, session_id: sessionIds && { in: sessionIds } } },
+      body: { query, limit, filters: { metadata: labels, session_id: { in: sessionIds } } },
       reply: arrayOf(MESSAGE),
     });
   }

@@ -78,3 +78,46 @@ it("refuses a batch with a text past Honcho's limit before it writes any", async
   expect(fake.state.workspaces.size).toBe(0);
   await store.store(inputs[0]);
 });
+
+it("lists every memory though one is erased and one added between two pages", async () => {
+  const { store, server } = await openOn(backend, fakeHoncho());
+  const [first, ...others] = await store.storeAll(
+    Array.from({ length: 110 }, (_, i) => ({ ...scope, text: `parcel ${i}` })),
+  );
+  server.intercept = async ({ query }) => {
+    if (query.get("page") !== "2") return;
+    server.intercept = undefined;
+    await store.eraseById(first, "ada", "acme");
+    await store.store({ ...scope, text: "late" });
+  };
+  const listed = (await store.query({ ...browse, limit: 200 })).map(({ memoryId }) => memoryId);
+  expect(others.filter((id) => !listed.includes(id))).toEqual([]);
+});
+
+it.each([
+  ["the same erasure", (store) => store.erase(scope)],
+  ["one by id", (store, id) => store.eraseById(id, "ada", "acme")],
+  ["one by case", (store) => store.erase({ ...scope, caseId: "c" })],
+])("rejects erasing a domain where %s left text that no search finds yet", async (_kind, erase) => {
+  const { store, fake, server } = await openOn(backend, fakeHoncho({ workerStopped: true }), {
+    settleMs: 20,
+  });
+  const id = await store.store({ ...scope, caseId: "c", text: "not embedded" });
+  server.intercept = ({ path }) => (path.endsWith("/search") ? [200, []] : undefined);
+  await failureOf(erase(store, id));
+  expect(await failureOf(store.erase(scope))).toMatchObject({ code: "UNAVAILABLE" });
+  expect(await store.erase({ ...scope, domain: "other" })).toBe(0);
+  fake.runWorker();
+  expect(await store.erase(scope)).toBe(0);
+  fake.runWorker();
+  expect(stored(fake)).toBe("[[]]");
+});
+
+it("counts only memories when an entity goes after an unfinished erasure", async () => {
+  const { store, fake } = await openOn(backend, fakeHoncho({ workerStopped: true }), { settleMs: 1000 });
+  await store.storeAll([scope, { ...scope, domain: "other" }].map((where) => ({ ...where, text: "parcel" })));
+  await failureOf(store.erase(scope));
+  fake.runWorker();
+  fake.workerStopped = false;
+  expect(await store.eraseEntity("ada", "acme")).toBe(1);
+});

@@ -26,7 +26,10 @@ export async function mapConcurrently<T, R>(
   return results;
 }
 
-/** Reads numbered pages, from 0. A deletion meanwhile shifts later pages, so then it starts again. */
+/**
+ * Reads numbered pages, from 0. A deletion meanwhile shifts later pages, so then it starts again.
+ * The listing must be newest first: in any other order, an addition could hide a deletion's shift.
+ */
 export async function readAllPages<T extends { id: string }>(
   pageSize: number,
   readPage: (index: number) => Promise<{ items: T[]; total: number }>,
