@@ -190,3 +190,28 @@ test("a port without newest or removeTenant gives the same answers", async () =>
   expect(await Promise.all(queries.map((query) => store.query(query)))).toEqual(expected);
   expect(await store.eraseTenant("t")).toBe(700);
 });
+
+test("replacing the newest row does not hide a restored backup", async () => {
+  const { store, table } = watched();
+  await store.storeAll(notes(3));
+  const backup = table.dump();
+  const pair = (text) => ["x", "y"].map((memoryId) => ({ ...scope, memoryId, text }));
+  await store.storeAll(pair("lost"));
+  await store.query(question("lost"));
+  table.load(backup);
+  await storeOn(table).storeAll(pair("fresh"));
+  await store.store({ ...scope, memoryId: "y", text: "replaced" });
+  expect(textsOf(await store.query(question("fresh")))).toEqual(["fresh"]);
+});
+
+test("an erased entity's terms leave the cache without waiting for a query", async () => {
+  const { store, table, reads } = watched();
+  await store.storeAll(notes(3));
+  await store.query(question("note"));
+  const before = table.dump();
+  await store.eraseEntity("e", "t");
+  // A kept index would match this version again, and need no read.
+  table.load(before);
+  await store.query(question("note"));
+  expect(reads).toHaveBeenCalledTimes(2);
+});

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { MemoryTable } from "@casemem/core";
 import { expect, test, vi } from "vitest";
 import { scope, storeOn, textsOf } from "./support.js";
@@ -51,4 +52,22 @@ test("calls queued behind an unavailable backend fail without waiting their own 
   ]);
   await store.store({ ...scope, text: "c" });
   expect(await all(store)).toEqual(["c"]);
+});
+
+test("a call does not join a burst across a batch too large to share its write", async () => {
+  const store = storeOn();
+  const put = (text) => store.store({ ...scope, text });
+  const batch = Array(101).fill({ ...scope, text: "batch" });
+  await Promise.all([put("a"), put("b"), store.storeAll(batch), put("c")]);
+  const { memories } = await store.scan({ tenantId: "t", limit: 200 });
+  expect([...new Set(textsOf(memories))]).toEqual(["a", "b", "batch", "c"]);
+});
+
+test("a write called after a slow eraseTenant is kept", async () => {
+  const table = new MemoryTable("test", "test:");
+  const removeTenant = table.removeTenant.bind(table);
+  table.removeTenant = (tenantId) => nextTurn().then(() => removeTenant(tenantId));
+  const store = storeOn(table);
+  await Promise.all([store.eraseTenant("t"), store.store({ ...scope, text: "later" })]);
+  expect(await all(store)).toEqual(["later"]);
 });

@@ -112,6 +112,50 @@ test.each([
   expect(textsOf(await store.query(question("parcel")))).toEqual([textOf(n - 1)].slice(0, count));
 });
 
+/** A store that lets `interfere` run before its port's call number `nth` of `method`. */
+function interruptedAt(table, method, nth, interfere) {
+  let calls = 0;
+  return storeOn(
+    intercepted(table, async (called, _first, call) => {
+      if (called === method && ++calls === nth) await interfere();
+      return call();
+    }),
+  );
+}
+
+test("a replacement between two pages of a build is seen by the next query", async () => {
+  const table = newTable();
+  const put = (memoryId, text) => ({ ...scope, memoryId, text });
+  await storeOn(table).storeAll(Array.from({ length: 300 }, (_, i) => put(`m${i}`, `n${i}`)));
+  const store = interruptedAt(table, "readChanges", 2, () => storeOn(table).store(put("m1", "rewritten")));
+  await store.query(question("n299"));
+  expect(textsOf(await store.query(question("rewritten")))).toEqual(["rewritten"]);
+});
+
+test("a memory that moves back in time between two pages is listed once", async () => {
+  const table = newTable();
+  const at = (memoryId, time, wanted) => ({
+    ...scope,
+    memoryId,
+    text: memoryId,
+    createdAt: new Date(time),
+    attributes: { wanted },
+  });
+  await storeOn(table).storeAll([at("moved", 9, true), at("filler", 8, false), at("old", 1, true)]);
+  const store = interruptedAt(table, "newest", 2, () => storeOn(table).store(at("moved", 5, true)));
+  const found = await store.query(question(undefined, { attributes: { wanted: true }, limit: 2 }));
+  expect(textsOf(found)).toEqual(["moved", "old"]);
+});
+
+test("a purge spares a memory that stopped meeting its condition after it was read", async () => {
+  const table = newTable();
+  const rate = (importance) => storeOn(table).store({ ...scope, memoryId: "m", text: "kept", importance });
+  await rate(0);
+  const store = interruptedAt(table, "remove", 1, () => rate(1));
+  expect(await store.purge({ tenantId: "t", importanceBelow: 0.5 })).toBe(0);
+  expect(textsOf(await store.query(question("kept")))).toEqual(["kept"]);
+});
+
 test("under any interleaving of two stores, a query has all that was settled and nothing that was gone", async () => {
   const step = fc.record({
     kind: fc.constantFrom("store", "store", "query", "query", "eraseById", "erase", "eraseEntity"),
