@@ -132,6 +132,14 @@ test("a replacement between two pages of a build is seen by the next query", asy
   expect(textsOf(await store.query(question("rewritten")))).toEqual(["rewritten"]);
 });
 
+test("a build whose second page fails rejects, and leaves no part of itself behind", async () => {
+  const table = newTable();
+  await storeOn(table).storeAll(Array.from({ length: 300 }, (_, i) => ({ ...scope, text: `n${i}` })));
+  const store = interruptedAt(table, "readChanges", 2, () => Promise.reject(new Error("down")));
+  await expect(store.query(question("n1"))).rejects.toMatchObject({ code: "UNAVAILABLE" });
+  expect(textsOf(await store.query(question("n1 n299")))).toEqual(["n299", "n1"]);
+});
+
 test("a memory that moves back in time between two pages is listed once", async () => {
   const table = newTable();
   const at = (memoryId, time, wanted) => ({

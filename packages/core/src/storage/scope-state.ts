@@ -25,6 +25,15 @@ export interface IndexSource {
   withVectors: boolean;
 }
 
+function weightOf(row: IndexRow): number {
+  return row.text.length + (row.embedding?.vector.length ?? 0) + 16;
+}
+
+function nextPageRows(rows: IndexRow[]): number {
+  const characters = rows.reduce((sum, row) => sum + weightOf(row), 0);
+  return Math.max(16, Math.min(MAX_PAGE_ROWS, Math.round((rows.length * PAGE_CHARACTERS) / characters)));
+}
+
 /** One scope's index, and how far it is known to match the backend. */
 export class ScopeState {
   readonly scope: Scope;
@@ -133,18 +142,19 @@ export class ScopeState {
       if (anchor) page = await read(0, limit);
     }
     const first = page.version;
-    let skip = continues ? 1 : 0;
-    for (;;) {
-      const characters = await this.#append(page.rows.slice(skip));
-      const last = page.rows.at(-1);
-      if (!last || page.rows.length < limit) break;
-      limit = Math.max(
-        16,
-        Math.min(MAX_PAGE_ROWS, Math.round((page.rows.length * PAGE_CHARACTERS) / characters)),
-      );
-      skip = 0;
-      page = await read(last.seq + 1, limit);
+    let unread = page.rows.slice(continues ? 1 : 0);
+    while (page.rows.length >= limit) {
+      limit = nextPageRows(page.rows);
+      // The server gathers the next page while this one is indexed. The pause lets the request leave.
+      const next = read((page.rows.at(-1) as IndexRow).seq + 1, limit);
+      // Its failure is raised below, once the index is at rest.
+      next.catch(() => {});
+      await yieldToEventLoop();
+      await this.#append(unread);
+      page = await next;
+      unread = page.rows;
     }
+    await this.#append(unread);
     this.index.settle();
     if (!continues) this.index.compact();
     // After a removal between pages the index is good for the queries now waiting, and stale for the next.
@@ -152,13 +162,13 @@ export class ScopeState {
     this.filledBy = this.syncsStarted;
   }
 
-  async #append(rows: IndexRow[]): Promise<number> {
+  async #append(rows: IndexRow[]): Promise<void> {
     let characters = 0;
     let sliceEnd = performance.now() + WORK_SLICE_MS;
     let checkAt = 0;
     for (const row of rows) {
       this.index.append(row);
-      characters += row.text.length + (row.embedding?.vector.length ?? 0) + 16;
+      characters += weightOf(row);
       if (characters < checkAt) continue;
       checkAt = characters + 8_000;
       if (performance.now() < sliceEnd) continue;
@@ -167,6 +177,5 @@ export class ScopeState {
     }
     // A synchronous driver would otherwise run page after page without a break.
     if (rows.length >= FIRST_PAGE_ROWS || characters > EAGER_CHARACTERS) await yieldToEventLoop();
-    return characters;
   }
 }
