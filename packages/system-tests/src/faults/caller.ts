@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type CaseMemoryStore, type EntityKey, isMemoryError } from "@casemem/core";
-import { batchTexts, type Event, Expectation, type Violation } from "./expectation.js";
+import { batchTexts, type Event, Expectation, SINGLE, type Violation } from "./expectation.js";
 import type { Random } from "./random.js";
 
 const MOST_BATCHES = 12;
@@ -67,7 +67,8 @@ export class Caller {
   }
 
   #store(): Promise<void> {
-    const batch = `${this.entity.tenantId}/${this.entity.entityId}/${this.#generation}/${this.#batches++}`;
+    const size = this.random(2) === 0 ? SINGLE : "";
+    const batch = `${this.entity.tenantId}/${this.entity.entityId}/${this.#generation}/${this.#batches++}${size}`;
     return this.#noted({ kind: "storing", batch }, () => storeBatch(this.store, this.entity, batch), {
       kind: "stored",
       batch,

@@ -1,8 +1,13 @@
 export const BATCH_SIZE = 3;
+/** Ends the name of a batch of one, for which a backend may take a shorter path. */
+export const SINGLE = "/single";
 
 /** The texts of one batch. All share a word, so that one question finds an entity's every memory. */
 export function batchTexts(batch: string): string[] {
-  return Array.from({ length: BATCH_SIZE }, (_, part) => `note ${batch} ${part}`);
+  return Array.from(
+    { length: batch.endsWith(SINGLE) ? 1 : BATCH_SIZE },
+    (_, part) => `note ${batch} ${part}`,
+  );
 }
 
 export type Event = { kind: "storing" | "stored"; batch: string } | { kind: "erasing" | "erased" };
@@ -34,7 +39,7 @@ export class Expectation {
     if (left.size < texts.length) violations.push("duplicated");
     for (const [batch, certain] of this.#batches) {
       const found = batchTexts(batch).filter((text) => left.delete(text)).length;
-      if (found > 0 && found < BATCH_SIZE) violations.push("half applied");
+      if (found > 0 && found < batchTexts(batch).length) violations.push("half applied");
       if (found === 0 && certain) violations.push("lost");
       this.#batches.set(batch, found > 0);
     }
