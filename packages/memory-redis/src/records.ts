@@ -45,16 +45,24 @@ export function encodeRecord(record: MemoryRecord, stamp: number, createdAt: num
   return `${stamp}\0${encodeTime(createdAt)}\0${domain}\0${memoryId}\0${caseId}\0${importance}\0${expiresAt}\0${storedAt}\0${attributes}\0${text}`;
 }
 
-type Fields = [string, string, string, string, string, string, string, string, string, string];
-
 export function decodeRecord(
   entity: EntityKey,
   seq: number,
   value: string,
   vector?: string | null,
 ): StoredRecord {
-  const [stamp, createdAt, domain, memoryId, caseId, importance, expiresAt, storedAt, attributes, text] =
-    value.split("\0") as Fields;
+  // Quicker than split(), and a cold index build decodes every record of its scope.
+  let start = 0;
+  const field = (): string => {
+    const end = value.indexOf("\0", start);
+    const text = value.slice(start, end);
+    start = end + 1;
+    return text;
+  };
+  const optional = (): string | undefined => field() || undefined;
+  const [stamp, createdAt, domain, memoryId] = [field(), field(), field(), field()];
+  const [caseId, importance, expiresAt] = [optional(), optional(), optional()];
+  const [storedAt, attributes] = [field(), field()];
   return {
     tenantId: entity.tenantId,
     entityId: entity.entityId,
@@ -62,13 +70,13 @@ export function decodeRecord(
     stamp: Number(stamp),
     domain,
     memoryId,
-    caseId: caseId === "" ? undefined : caseId,
-    text,
+    caseId,
+    text: value.slice(start),
     attributes,
-    importance: importance === "" ? undefined : Number(importance),
+    importance: importance === undefined ? undefined : Number(importance),
     createdAt: decodeTime(createdAt),
     storedAt: Number(storedAt),
-    expiresAt: expiresAt === "" ? undefined : Number(expiresAt),
+    expiresAt: expiresAt === undefined ? undefined : Number(expiresAt),
     embedding: vector ? decodeEmbedding(vector) : undefined,
   };
 }

@@ -14,7 +14,7 @@ import type {
 /** Pages start small and grow towards this much text, so that long memories cannot make one page huge. */
 const PAGE_CHARACTERS = 1_000_000;
 const FIRST_PAGE_ROWS = 256;
-const MAX_PAGE_ROWS = 4_000;
+const MAX_PAGE_ROWS = 1_500;
 const WORK_SLICE_MS = 10;
 /** A write with more text than this is left to the next query, which yields while it indexes. */
 const EAGER_CHARACTERS = 100_000;
