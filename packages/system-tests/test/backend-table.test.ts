@@ -15,6 +15,7 @@ const appDir = join(import.meta.dirname, "..");
 const words = (cell) => cell.replaceAll("`", "").split(", ");
 
 const rows = readFileSync(join(appDir, "../../docs/backends.md"), "utf8")
+  .replace(/ +/g, " ")
   .split("\n")
   .filter((line) => /^\| `\w+` \| \d+ \| `/.test(line))
   .map((line) => {

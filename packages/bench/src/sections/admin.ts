@@ -4,13 +4,13 @@ import { eraseEntities, openLedger } from "@casemem/admin";
 import { TENANT } from "../corpus.js";
 import { cost, figure, note, printTable, sizeName, verdict } from "../report.js";
 import { fill, onEach } from "../rigs.js";
-import { databases, type Settings } from "../settings.js";
+import { type Settings, tunedBackends } from "../settings.js";
 import { interleave, only } from "../timing.js";
 
 const PEOPLE = Array.from({ length: 5_000 }, (_, i) => ({ tenantId: TENANT, entityId: `person${i}` }));
 
 export async function batchErasure(settings: Settings): Promise<void> {
-  const rows = await onEach(databases(settings), async ({ name, store, folder }) => {
+  const rows = await onEach(tunedBackends(settings), async ({ name, store, folder }) => {
     note(`batch erasure: ${name}`);
     const erasing = (erase: (round: number) => Promise<number>) => async (round: number) => {
       await fill(
