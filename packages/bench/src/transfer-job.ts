@@ -1,5 +1,5 @@
 // One transfer job in a process of its own, so that its peak memory is its alone.
-import { createWriteStream } from "node:fs";
+import { createWriteStream, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { finished } from "node:stream/promises";
 import { copyStore, exportMemories, importMemories } from "@casemem/admin";
@@ -23,12 +23,19 @@ async function run(): Promise<number> {
     : (await copyStore(source, target)).copied;
 }
 
+/** On Linux, `maxRSS` starts at the size of the parent that forked this process. */
+function peakKibibytes(): number {
+  const status = "/proc/self/status";
+  if (!existsSync(status)) return process.resourceUsage().maxRSS;
+  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(status, "utf8"))?.[1]);
+}
+
 const start = performance.now();
 const count = await run();
 console.log(
   JSON.stringify({
     count,
     seconds: (performance.now() - start) / 1e3,
-    megabytes: (process.resourceUsage().maxRSS * 1024) / 1e6,
+    megabytes: (peakKibibytes() * 1024) / 1e6,
   }),
 );
