@@ -1,5 +1,5 @@
 const ROW = 30;
-const LABEL_WIDTH = 250;
+const LABEL_WIDTH = 290;
 const PIXELS_PER_PERCENT = 4.5;
 
 /** Horizontal bars for percentages, as SVG. */
@@ -11,7 +11,7 @@ export function barChart(title: string, bars: { label: string; percent: number; 
   <rect x="${LABEL_WIDTH}" y="${y}" width="${width}" height="20" fill="${ours ? "#1f6feb" : "#9aa4af"}"/>
   <text x="${LABEL_WIDTH + width + 8}" y="${y + 15}">${percent.toFixed(1)}</text>`;
   });
-  return `<svg xmlns="http://www.w3.org/2000/svg" width="700" height="${54 + bars.length * ROW}" font-family="sans-serif" font-size="14">
+  return `<svg xmlns="http://www.w3.org/2000/svg" width="740" height="${54 + bars.length * ROW}" font-family="sans-serif" font-size="14">
   <title>${title}</title>
   <rect width="100%" height="100%" fill="#fff"/>
   <text x="${LABEL_WIDTH}" y="26" font-weight="bold">${title}</text>
