@@ -13,7 +13,7 @@ afterAll(() => server?.stop());
 const ROWS = 20_000;
 
 // The planner has no statistics for ids, so only the shape of each query keeps it on the right index.
-describe.skipIf(!server).for(["never analysed", "analysed"])("work in a large entity, %s", (state) => {
+describe.skipIf(!server).each(["never analysed", "analysed"])("work in a large entity, %s", (state) => {
   let dataSource: DataSource;
   let store: CaseMemoryStore;
   let native: CaseMemoryStore;
