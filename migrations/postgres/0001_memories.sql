@@ -95,11 +95,11 @@ BEGIN
     RETURN;
   END IF;
   PERFORM set_config('casemem.tenant_id', tenant, true);
+  SELECT stamp INTO old_stamp FROM {{schema}}.casemem_entities WHERE tenant_id = tenant AND entity_id = entity;
   PERFORM FROM {{schema}}.casemem_memories WHERE tenant_id = tenant AND memory_id = id AND entity_id = entity;
   IF FOUND THEN
     RETURN;
   END IF;
-  SELECT stamp INTO old_stamp FROM {{schema}}.casemem_entities WHERE tenant_id = tenant AND entity_id = entity;
   INSERT INTO {{schema}}.casemem_entities AS e (tenant_id, entity_id, stamp, epoch, last_seq)
   VALUES (tenant, entity, new_stamp, new_stamp, 1)
   ON CONFLICT (tenant_id, entity_id) DO UPDATE SET stamp = new_stamp, last_seq = e.last_seq + 1

@@ -9,6 +9,9 @@ BEGIN
   RETURN tenant;
 END $$;
 
+-- In the order in which the store's calls lock them, so that this cannot deadlock with one.
+LOCK {{schema}}.casemem_entities, {{schema}}.casemem_memories;
+
 CREATE POLICY casemem_tenant ON {{schema}}.casemem_memories USING (tenant_id = (SELECT {{schema}}.casemem_tenant()));
 CREATE POLICY casemem_tenant ON {{schema}}.casemem_entities USING (tenant_id = (SELECT {{schema}}.casemem_tenant()));
 CREATE POLICY casemem_list_tenants ON {{schema}}.casemem_entities FOR SELECT

@@ -1,14 +1,18 @@
-import { type EntityKey, withTimeout } from "@casemem/core";
+import { type EntityKey, isMemoryError, MemoryError, withTimeout } from "@casemem/core";
 import type { CustomTypesConfig, PoolClient, QueryResult } from "pg";
 import type { DataSource } from "typeorm";
-import { sqlState } from "./errors.js";
+import { cancelStatement } from "./cancel.js";
+import { isServerAnswer, sqlState } from "./errors.js";
 import { lockEntitiesSql } from "./locks.js";
 import type { Settings } from "./settings.js";
 
 /** Runs SQL, and resolves to the last statement's rows, each an array of columns. */
 export type Query = <Row extends unknown[]>(sql: string, values?: unknown[]) => Promise<Row[]>;
 
+type Lease = [client: PoolClient, release: (destroy: boolean) => void];
+
 const TENANT_NOT_SET = "CM001";
+const CANCEL_WAIT_MS = 1000;
 const asText = (value: string) => value;
 // By type oid. Ours, because an application may have changed the driver's global parsers.
 const PARSERS: Record<number, (value: string) => unknown> = {
@@ -25,6 +29,11 @@ export function setTenantSql(tenantId: string): string {
   return `SELECT set_config('casemem.tenant_id', convert_from(decode('${hex}', 'hex'), 'UTF8'), true)`;
 }
 
+/** Has the server end a transaction whose client fell silent, and with it the locks that it holds. */
+export function endIfIdleSql(timeoutMs: number): string {
+  return `SET LOCAL idle_in_transaction_session_timeout = ${Math.ceil(timeoutMs)}`;
+}
+
 /**
  * Timed round trips on a DataSource's pool. They go to the pooled client itself, because TypeORM hands
  * parameters, and so memory text, to its logger and subscribers. Every setting ends with its transaction.
@@ -38,6 +47,11 @@ export class Database {
   readonly entities: string;
   /** Whether policies bind this role, so that reads too must name their tenant. */
   rowSecurity = false;
+  /**
+   * Whether connections default to read committed. At a stricter level, a statement that waited
+   * for a migration to rewrite a table finds it empty.
+   */
+  readCommitted = true;
 
   constructor(dataSource: DataSource, location: string, { schema, timeoutMs }: Settings) {
     this.dataSource = dataSource;
@@ -52,7 +66,7 @@ export class Database {
 
   /** One statement about the tenant that is its first parameter. */
   async read<Row extends unknown[]>(sql: string, values: [tenantId: string, ...unknown[]]): Promise<Row[]> {
-    if (!this.rowSecurity) {
+    if (!this.rowSecurity && this.readCommitted) {
       try {
         return await this.query<Row>(sql, values);
       } catch (error) {
@@ -71,8 +85,7 @@ export class Database {
     entities: readonly EntityKey[],
     work: (query: Query, rowSecurity: boolean) => Promise<T>,
   ): Promise<T> {
-    const limit = Math.ceil(this.timeoutMs);
-    const prelude = `SET LOCAL statement_timeout = ${limit}; SET LOCAL idle_in_transaction_session_timeout = ${limit};
+    const prelude = `SET LOCAL statement_timeout = ${Math.ceil(this.timeoutMs)};
       ${setTenantSql((entities[0] as EntityKey).tenantId)}, ${this.rowSecuritySql}, ${lockEntitiesSql(this.schema, entities)}`;
     return this.transaction(prelude, (query, [row]) => work(query, row?.[1] === true));
   }
@@ -89,7 +102,9 @@ export class Database {
   ): Promise<T> {
     return this.borrow(async (query) => {
       // Each statement must see what was committed while an earlier one waited for a lock.
-      const rows = await query(`BEGIN ISOLATION LEVEL READ COMMITTED; ${prelude}`);
+      const rows = await query(
+        `BEGIN ISOLATION LEVEL READ COMMITTED; ${endIfIdleSql(this.timeoutMs)}; ${prelude}`,
+      );
       const result = await work(query, rows);
       await query("COMMIT");
       return result;
@@ -100,6 +115,7 @@ export class Database {
   async borrow<T>(work: (query: Query) => Promise<T>, timeoutMs: number = this.timeoutMs): Promise<T> {
     const [client, release] = await this.#acquire();
     let broken = false;
+    let cancelled: Promise<void> | undefined;
     // Unheard, a lost connection would end the process. The query under way rejects as well.
     const onError = () => {
       broken = true;
@@ -109,7 +125,11 @@ export class Database {
       const result: QueryResult | QueryResult[] = await withTimeout("Postgres", timeoutMs, () =>
         client.query({ text, values, rowMode: "array", types: TYPES }),
       ).catch((error) => {
-        broken ||= error.severity !== "ERROR";
+        if (broken || isServerAnswer(error)) throw error;
+        broken = true;
+        // Cancelling a COMMIT that waits for a standby would let a repeated erasure succeed without one.
+        if (text !== "COMMIT")
+          cancelled = cancelStatement(client, Math.min(CANCEL_WAIT_MS, this.timeoutMs / 2));
         throw error;
       });
       return (Array.isArray(result) ? result.at(-1) : result).rows;
@@ -120,16 +140,27 @@ export class Database {
       if (!broken) await query("ROLLBACK").catch(onError);
       throw error;
     } finally {
-      client.off("error", onError);
-      release(broken);
+      const giveBack = () => {
+        client.off("error", onError);
+        release(broken);
+      };
+      // PgBouncer passes a cancellation on only while its client is connected.
+      if (cancelled) void cancelled.then(giveBack);
+      else giveBack();
     }
   }
 
-  #acquire(): Promise<[PoolClient, (destroy: boolean) => void]> {
-    return withTimeout("Postgres", this.timeoutMs, async (signal) => {
+  #acquire(): Promise<Lease> {
+    return withTimeout<Lease>("Postgres", this.timeoutMs, async (signal) => {
       const [client, release] = await this.dataSource.driver.obtainMasterConnection();
       if (signal.aborted) release();
       return [client, release];
+    }).catch((error) => {
+      if (!isMemoryError(error)) throw error;
+      throw new MemoryError(
+        "UNAVAILABLE",
+        `No connection to Postgres came free or opened within ${this.timeoutMs} ms. Check that it is running, or raise poolSize or timeoutMs.`,
+      );
     });
   }
 }

@@ -33,12 +33,19 @@ const CHECKS: (Finding & { sql: string })[] = [
     remedy: "Run ALTER TABLE ... ENABLE ROW LEVEL SECURITY on both casemem tables.",
   },
   {
-    sql: `(current_setting('log_statement') IN ('mod', 'all') OR current_setting('log_min_duration_statement') <> '-1')
+    sql: `(current_setting('log_statement') IN ('mod', 'all') OR current_setting('log_min_duration_statement') <> '-1'
+        OR current_setting('log_min_duration_sample') <> '-1' OR current_setting('log_transaction_sample_rate') <> '0')
       AND current_setting('log_parameter_max_length') <> '0'`,
     severity: "warning",
     problem:
       "The server logs statements, so memory text and ids can reach its log, where no erasure follows.",
     remedy: "Set log_parameter_max_length = 0 for this role.",
+  },
+  {
+    sql: "current_setting('log_parameter_max_length_on_error') <> '0'",
+    severity: "warning",
+    problem: "The server logs the parameters of failed statements, so memory text and ids can reach its log.",
+    remedy: "Set log_parameter_max_length_on_error = 0 for this role.",
   },
 ];
 
@@ -67,7 +74,7 @@ async function columnFindings(db: Database): Promise<Finding[]> {
   for (const { options } of entitySchemas(db.schema)) {
     const table = `"${db.schema}".${options.tableName}`;
     const actual = await db.query<[name: string, type: string, sampled: boolean]>(
-      `SELECT attname, atttypid::regtype, attstattarget IS DISTINCT FROM 0 FROM pg_attribute
+      `SELECT attname, replace(atttypid::regtype::text, '"', ''), attstattarget IS DISTINCT FROM 0 FROM pg_attribute
        WHERE attrelid = $1::regclass AND attnum > 0 AND NOT attisdropped`,
       [table],
     );

@@ -8,6 +8,7 @@ import {
   type StoredEmbedding,
 } from "@casemem/core";
 import type { Database } from "./database.js";
+import { awaitLockSql, heldLocksSql } from "./locks.js";
 import { checkPolicies } from "./policies.js";
 import { listEntities } from "./reads.js";
 import { binder } from "./rows.js";
@@ -76,8 +77,9 @@ export function remove(
     for (const part of inParts(removal)) {
       const values = [...key];
       const [row] = await query<[seqs: string, stamp: number, epoch: number]>(
-        `WITH gone AS (DELETE FROM ${db.memories} WHERE ${ENTITY} AND ${condition(part, binder(values))} RETURNING seq)
-         SELECT to_json(ARRAY(SELECT seq FROM gone)), stamp, epoch FROM ${db.entities} WHERE ${ENTITY}`,
+        `WITH version AS (SELECT stamp, epoch FROM ${db.entities} WHERE ${ENTITY}),
+           gone AS (DELETE FROM ${db.memories} WHERE ${ENTITY} AND ${condition(part, binder(values))} RETURNING seq)
+         SELECT to_json(ARRAY(SELECT seq FROM gone)), stamp, epoch FROM version`,
         values,
       );
       if (!row) break;
@@ -98,6 +100,9 @@ export function remove(
 
 /** An entity at a time, so that no statement or lock grows with the tenant. */
 export async function removeTenant(db: Database, tenantId: string): Promise<number> {
+  // An entity is not listed until its first write commits, and the caller of that write may have given up.
+  for (const [lock] of await db.query<[number]>(heldLocksSql(db.schema)))
+    await db.query(awaitLockSql(db.schema, lock));
   let total = 0;
   for (let after: string | undefined; ; ) {
     const entityIds = await listEntities(db, tenantId, { after, limit: ROWS_AT_ONCE });
@@ -124,7 +129,8 @@ export function setEmbeddings(
   const { condition, position } = matchRows(rows, binder(values));
   return db.mutate([entity], async (query) => {
     const [row] = await query<[number]>(
-      `WITH changed AS (
+      // The first part only takes the tables' locks in their order.
+      `WITH entity AS (SELECT FROM ${db.entities} WHERE ${ENTITY}), changed AS (
          UPDATE ${db.memories} SET embedder_id = ($4::text[])[${position}], embedding = ($5::bytea[])[${position}]
          WHERE ${ENTITY} AND ${condition} RETURNING 1
        ), version AS (

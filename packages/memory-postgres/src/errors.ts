@@ -4,6 +4,14 @@ export function sqlState(error: unknown): string {
   return String((error as { code?: unknown } | undefined)?.code);
 }
 
+/**
+ * Whether the server ended the statement. The severity's value cannot tell, as it is translated.
+ * Class 08 is also how a pooler reports a server that it lost.
+ */
+export function isServerAnswer(error: Error): boolean {
+  return "severity" in error && !sqlState(error).startsWith("08");
+}
+
 const BY_STATE: Record<string, [MemoryErrorCode, string]> = {
   "25006": ["READ_ONLY", "Postgres is read-only here. Connect to the primary."],
   "42501": [
@@ -31,15 +39,27 @@ export function callError(error: unknown): MemoryError {
   return known ? new MemoryError(...known, { cause: redactError(error) }) : toMemoryError(error, "Postgres");
 }
 
-// Refused logins, unknown databases, missing rights, clashing or unknown objects, and malformed URLs.
-const MISCONFIGURED = /^(28...|3D000|3F000|42...|25006|ERR_INVALID_URL)$/;
+// Refused logins, unknown databases, missing rights, clashing or unknown objects, malformed URLs, and certificates.
+const MISCONFIGURED_CODE = /^(28...|3D000|3F000|42...|25006|ERR_INVALID_URL)$|CERT|LEAF_SIGNATURE/;
+// The driver gives these no code.
+const MISCONFIGURED_MESSAGE = /does not support SSL|client password must be/;
+
+function isMisconfigured(cause: NodeJS.ErrnoException): boolean {
+  return (
+    MISCONFIGURED_CODE.test(sqlState(cause)) ||
+    MISCONFIGURED_MESSAGE.test(cause.message) ||
+    cause instanceof URIError ||
+    // A certificate or key file that the URL names.
+    cause.syscall === "open"
+  );
+}
 
 /** For opening, which handles no memory, so the driver's own error can be shown. */
 export function openError(error: unknown, location: string): MemoryError {
   if (isMemoryError(error)) return error;
   const cause = (error as { driverError?: Error }).driverError ?? (error as Error);
   const problem = `Cannot open Postgres at ${location}: ${cause.message || sqlState(cause)}.`;
-  if (!MISCONFIGURED.test(sqlState(cause)) && !(cause instanceof URIError)) {
+  if (!isMisconfigured(cause)) {
     return new MemoryError("UNAVAILABLE", `${problem} Check that it is running and reachable.`, { cause });
   }
   const remedy =

@@ -1,6 +1,9 @@
 import { hash } from "node:crypto";
 import type { EntityKey } from "@casemem/core";
 
+// A transaction locks its entities, then casemem_entities, then casemem_memories. Postgres locks a table where
+// a statement first names it, so any other order could deadlock with a migration that alters both.
+
 // Processes of different versions must take the same locks, so the numbers below are a stored format.
 
 /** Entities share this many locks, because a batch of 10,000 would overflow the server's lock table. */
@@ -31,4 +34,16 @@ export function lockEntitiesSql(schema: string, entities: readonly EntityKey[]):
   const locks = new Set(entities.map(lockNumber));
   const calls = [...locks].sort((a, b) => a - b).map((lock) => `pg_advisory_xact_lock(${space}, ${lock})`);
   return calls.join(", ");
+}
+
+/** Selects one lock of each transaction that is changing an entity. */
+export function heldLocksSql(schema: string): string {
+  return `SELECT min(objid::int) FROM pg_locks
+    WHERE locktype = 'advisory' AND classid = ${lockSpace(schema)} AND objid < ${ENTITY_LOCKS} AND objsubid = 2 AND granted
+    GROUP BY virtualtransaction`;
+}
+
+/** Waits for the transaction that holds `lock` to end. */
+export function awaitLockSql(schema: string, lock: number): string {
+  return `SELECT pg_advisory_xact_lock_shared(${lockSpace(schema)}, ${lock})`;
 }

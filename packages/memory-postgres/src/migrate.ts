@@ -1,6 +1,6 @@
 import { MemoryError, type StoreOptions } from "@casemem/core";
-import { type DataSource, MigrationExecutor, type MigrationInterface } from "typeorm";
-import type { Database } from "./database.js";
+import { type DataSource, MigrationExecutor, type MigrationInterface, type QueryRunner } from "typeorm";
+import { type Database, endIfIdleSql } from "./database.js";
 import { lockMigrationsSql } from "./locks.js";
 import {
   bootstrapSql,
@@ -53,15 +53,20 @@ export async function prepareSchema(db: Database, settings: Settings, options: S
       `${where} lacks the migration ${pending.map(({ name }) => name).join(", ")}. Run "casemem migrate" with the same options.`,
     );
   }
-  await migrate(db.dataSource, settings.schema, pending);
+  await migrate(db, pending);
 }
 
 /** One transaction under a transaction-level lock: a pooler cannot leak that kind, whatever fails. */
-async function migrate(dataSource: DataSource, schema: string, pending: PlannedMigration[]): Promise<void> {
+async function migrate(
+  { dataSource, schema, timeoutMs }: Database,
+  pending: PlannedMigration[],
+): Promise<void> {
   const runner = dataSource.createQueryRunner("master");
   try {
     await runner.startTransaction("READ COMMITTED");
-    await runner.query(`SET LOCAL lock_timeout = ${LOCK_TIMEOUT_MS}; SET LOCAL statement_timeout = 0`);
+    await runner.query(
+      `SET LOCAL lock_timeout = ${LOCK_TIMEOUT_MS}; SET LOCAL statement_timeout = 0; ${endIfIdleSql(timeoutMs)}`,
+    );
     await runner.query(lockMigrationsSql(schema));
     await runner.query(bootstrapSql(schema));
     await new MigrationExecutor(
@@ -93,6 +98,10 @@ function withMigrations(dataSource: DataSource, schema: string, planned: Planned
   return view(dataSource, {
     options,
     migrations,
+    // A history read from the application's query cache would have a migration run twice.
+    manager: view(dataSource.manager, {
+      createQueryBuilder: (runner: QueryRunner) => dataSource.createQueryBuilder(runner).cache(false),
+    }),
     // Otherwise the executor would add TypeORM's metadata table for the application's entities.
     driver: view(dataSource.driver, { options, createSchemaBuilder: () => undefined }),
     logger: view(dataSource.logger, { logMigration: () => {}, logSchemaBuild: () => {} }),

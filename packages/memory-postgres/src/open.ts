@@ -37,19 +37,35 @@ export async function open(options: PostgresOptions, settings: Settings): Promis
   const db = new Database(source.dataSource, describe(source.url, settings.schema), settings);
   try {
     await withTimeout(`Postgres at ${db.location}`, settings.timeoutMs, source.connect);
-    const [encoding] = (await db.query<[string]>("SHOW server_encoding")).flat();
-    if (encoding !== "UTF8") {
-      throw new MemoryError(
-        "BAD_CONFIG",
-        `The database at ${db.location} is encoded in ${encoding}. Use one created with ENCODING 'UTF8'.`,
-      );
-    }
+    await checkConnection(db);
     await prepareSchema(db, settings, options);
-    db.rowSecurity = (await db.query<[boolean]>(`SELECT ${db.rowSecuritySql}`))[0]?.[0] === true;
+    const [state] = await db.query<[boolean, boolean]>(
+      `SELECT ${db.rowSecuritySql}, current_setting('transaction_isolation') = 'read committed'`,
+    );
+    [db.rowSecurity, db.readCommitted] = state as [boolean, boolean];
     return createStorageStore(createPort(db, settings, source.close), options);
   } catch (error) {
     await source.close();
     throw openError(error, db.location);
+  }
+}
+
+async function checkConnection(db: Database): Promise<void> {
+  const [row] = await db.query<[string, unknown]>(
+    "SELECT current_setting('server_encoding'), $1::bigint",
+    [1],
+  );
+  if (row?.[1] !== 1) {
+    throw new MemoryError(
+      "BAD_CONFIG",
+      "The Postgres store cannot read results through pg-native or in binary mode. Set nativeDriver: false on the DataSource and leave binary off, or give the store a url.",
+    );
+  }
+  if (row[0] !== "UTF8") {
+    throw new MemoryError(
+      "BAD_CONFIG",
+      `The database at ${db.location} is encoded in ${row[0]}. Use one created with ENCODING 'UTF8'.`,
+    );
   }
 }
 
@@ -88,6 +104,8 @@ function own(url: string, { schema, poolSize, timeoutMs }: Settings): Source {
   const dataSource = new DataSource({
     type: "postgres",
     driver: pg,
+    // TypeORM would switch to pg-native wherever it is installed, which ignores our type parsers.
+    nativeDriver: false,
     entities: entitySchemas(schema),
     installExtensions: false,
     applicationName: "casemem",

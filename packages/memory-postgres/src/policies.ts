@@ -13,7 +13,7 @@ export async function checkPolicies(db: Database, query: Query): Promise<void> {
        OR expected <> (
          SELECT count(*) FROM pg_policy WHERE polrelid = name::regclass AND polroles = '{0}' AND (
            polname = 'casemem_list_tenants' OR
-           polname = 'casemem_tenant' AND polcmd = '*' AND pg_get_expr(polqual, polrelid) ~ $3
+           polname = 'casemem_tenant' AND polcmd = '*' AND replace(pg_get_expr(polqual, polrelid), '"', '') ~ $3
          )
        )
      )`,

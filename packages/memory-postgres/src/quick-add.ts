@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type EntityKey, encodeVector, type MemoryWrite, type WriteResult } from "@casemem/core";
 import type { Database } from "./database.js";
+import { isServerAnswer } from "./errors.js";
 import { entityLock } from "./locks.js";
 
 type Reply = [clockMs: number, seq: number | null, oldStamp: number | null, epoch: number];
@@ -44,7 +45,7 @@ export class QuickAdd {
         ...[write.importance, createdAt, write.storedAt, write.expiresAt],
         ...[embedding?.id, embedding && encodeVector(embedding.vector)],
       ]).catch((error) => {
-        if (error.severity !== "ERROR") this.#noteUnanswered({ tenantId, entityId, deadline });
+        if (!isServerAnswer(error)) this.#noteUnanswered({ tenantId, entityId, deadline });
         throw error;
       });
       const [clockMs, seq, oldStamp, epoch] = reply as Reply;

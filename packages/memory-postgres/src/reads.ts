@@ -13,9 +13,11 @@ import {
   binder,
   EMBEDDING_COLUMNS,
   type EmbeddingRow,
+  IMPORTANCE,
   RECORD_COLUMNS,
   type RecordRow,
   toEmbedding,
+  toImportance,
   toRecord,
 } from "./rows.js";
 
@@ -27,7 +29,7 @@ const ENTITY = "tenant_id = $1 AND entity_id = $2";
 
 export async function fetch(db: Database, scope: Scope, seqs: number[]): ReturnType<StoragePort["fetch"]> {
   const rows = await db.query<[...RecordRow, stamp: number, epoch: number]>(
-    `SELECT * FROM "${db.schema}".casemem_fetch($1, $2, $3, $4)`,
+    `SELECT ${RECORD_COLUMNS}, entity_stamp, epoch FROM "${db.schema}".casemem_fetch($1, $2, $3, $4)`,
     [scope.tenantId, scope.entityId, scope.domain, seqs],
   );
   const [first] = rows;
@@ -43,7 +45,7 @@ type ChangeRow = [
   createdAt: number,
   text: string,
   caseId: string | null,
-  importance: number | null,
+  importance: string | null,
   expiresAt: number | null,
   ...EmbeddingRow,
 ];
@@ -58,10 +60,10 @@ export async function readChanges(
     : ["", ""];
   // The version travels as row 0, so that it shares the snapshot without being repeated in every row.
   const found = await db.read<ChangeRow>(
-    `(SELECT seq, stamp, created_at, text, case_id, importance, expires_at${embedding} FROM ${db.memories}
-      WHERE ${ENTITY} AND seq > 0 AND seq >= $4 AND domain = $3 ORDER BY seq LIMIT (SELECT $5::int))
+    `SELECT 0, stamp, epoch, NULL, NULL, NULL, NULL${noEmbedding} FROM ${db.entities} WHERE ${ENTITY}
      UNION ALL
-     SELECT 0, stamp, epoch, NULL, NULL, NULL, NULL${noEmbedding} FROM ${db.entities} WHERE ${ENTITY}`,
+     (SELECT seq, stamp, created_at, text, case_id, ${IMPORTANCE}, expires_at${embedding} FROM ${db.memories}
+      WHERE ${ENTITY} AND seq > 0 AND seq >= $4 AND domain = $3 ORDER BY seq LIMIT (SELECT $5::int))`,
     [scope.tenantId, scope.entityId, scope.domain, request.fromSeq, request.limit],
   );
   let version: EntityVersion | undefined;
@@ -75,7 +77,7 @@ export async function readChanges(
         createdAt: row[2],
         text: row[3],
         caseId: row[4] ?? undefined,
-        importance: row[5] ?? undefined,
+        importance: toImportance(row[5]),
         expiresAt: row[6] ?? undefined,
         embedding: toEmbedding(row[7], row[8]),
       });

@@ -1,7 +1,8 @@
 import { decodeVector, type EntityKey, type StoredEmbedding, type StoredRecord } from "@casemem/core";
 
-export const RECORD_COLUMNS =
-  "seq, stamp, domain, memory_id, case_id, text, attributes, importance, created_at, stored_at, expires_at";
+/** As bytes, because a server with extra_float_digits below 1 rounds the decimal form. */
+export const IMPORTANCE = "encode(float8send(importance), 'hex')";
+export const RECORD_COLUMNS: string = `seq, stamp, domain, memory_id, case_id, text, attributes, ${IMPORTANCE}, created_at, stored_at, expires_at`;
 export const EMBEDDING_COLUMNS = "embedder_id, encode(embedding, 'base64')";
 
 export type RecordRow = [
@@ -12,13 +13,17 @@ export type RecordRow = [
   caseId: string | null,
   text: string,
   attributes: string,
-  importance: number | null,
+  importance: string | null,
   createdAt: number,
   storedAt: number,
   expiresAt: number | null,
 ];
 
 export type EmbeddingRow = [embedderId?: string | null, vector?: string | null];
+
+export function toImportance(hex: string | null): number | undefined {
+  return hex === null ? undefined : Buffer.from(hex, "hex").readDoubleBE();
+}
 
 export function toEmbedding(id: EmbeddingRow[0], vector: EmbeddingRow[1]): StoredEmbedding | undefined {
   return id == null || vector == null
@@ -41,7 +46,7 @@ export function toRecord(
     caseId: row[4] ?? undefined,
     text: row[5],
     attributes: row[6],
-    importance: row[7] ?? undefined,
+    importance: toImportance(row[7]),
     createdAt: row[8],
     storedAt: row[9],
     expiresAt: row[10] ?? undefined,

@@ -17,6 +17,7 @@ const ABOUT = {
 };
 
 const BLOCKED_BY_STATE: Record<string, string> = {
+  "25001": "A casemem table is partitioned, and scrub cannot rewrite it. Run VACUUM FULL on it.",
   "42501": "The role does not own the casemem tables. Scrub as their owner.",
   "55P03": "An open transaction holds a lock on a casemem table. End it, then scrub again.",
 };
@@ -58,10 +59,11 @@ async function rewrite(db: Database): Promise<string | undefined> {
 async function olderReadersEnd(db: Database, marker: string): Promise<boolean> {
   const deadline = performance.now() + db.timeoutMs;
   while (performance.now() < deadline) {
-    // A running transaction in any database holds back the horizon; a snapshot only in its own.
+    // A running transaction in any database holds back the horizon; a snapshot only in its own, and a vacuum's not at all.
     const older = await db.query(
       `SELECT 1 FROM pg_stat_activity WHERE pid <> pg_backend_pid() AND (age(backend_xid) > age($1::xid)
-         OR datname = current_database() AND age(backend_xmin) > age($1::xid))`,
+         OR datname = current_database() AND age(backend_xmin) > age($1::xid)
+           AND pid NOT IN (SELECT pid FROM pg_stat_progress_vacuum))`,
       [marker],
     );
     if (older.length === 0) return true;

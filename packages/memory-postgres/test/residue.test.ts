@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { optionalServer, startLocalPostgres } from "@casemem/testkit/servers";
-import { afterAll, describe, expect, it } from "vitest";
+import { afterAll, describe, expect, it, vi } from "vitest";
 import { newRole, open, SCOPE, session, sql, uniqueName } from "./support.js";
 
 const server = await optionalServer(() => startLocalPostgres({ settings: { autovacuum: "off" } }));
@@ -84,6 +84,25 @@ describe.skipIf(!server)("what an erasure leaves", () => {
     expect((await store.scrub()).status).toBe("done");
   });
 
+  it("is not held up by a vacuum of another table", async () => {
+    const [schema, table] = [uniqueName(), uniqueName()];
+    const store = await open({ url, schema, timeoutMs: 2000 });
+    await sql(url, `CREATE TABLE ${table} AS SELECT generate_series(1, 200000)`);
+    const other = await session(url);
+    await other.query("SET vacuum_cost_delay = 100; SET vacuum_cost_limit = 1");
+    const vacuum = expect(other.query(`VACUUM ${table}`)).rejects.toThrow("canceling");
+    await vi.waitFor(
+      async () => expect(await sql(url, "SELECT FROM pg_stat_progress_vacuum")).toHaveLength(1),
+      10_000,
+    );
+    await store.store({ ...SCOPE, text: "brief" });
+    await store.eraseEntity("ann", "acme");
+    const { status } = await store.scrub();
+    await sql(url, "SELECT pg_cancel_backend($1)", [other.processID]);
+    await vacuum;
+    expect(status).toBe("done");
+  });
+
   it("is reported as blocked for a role that does not own the tables", async () => {
     const [schema, app] = [uniqueName(), await newRole(url)];
     await open({ url, schema });
@@ -95,6 +114,37 @@ describe.skipIf(!server)("what an erasure leaves", () => {
       status: "blocked",
       reason: expect.stringContaining("owner"),
     });
+  });
+
+  it("is reported as blocked for a partitioned table", async () => {
+    const schema = uniqueName();
+    const store = await open({ url, schema });
+    await sql(
+      url,
+      `SET search_path = ${schema};
+       CREATE TABLE parted (LIKE casemem_memories) PARTITION BY HASH (tenant_id);
+       DROP TABLE casemem_memories;
+       ALTER TABLE parted RENAME TO casemem_memories;
+       ALTER TABLE casemem_memories ADD PRIMARY KEY (tenant_id, memory_id, entity_id)`,
+    );
+    expect(await store.scrub()).toMatchObject({
+      status: "blocked",
+      reason: expect.stringContaining("partition"),
+    });
+  });
+
+  it.for([
+    "log_min_duration_sample=0",
+    "log_transaction_sample_rate=0.1",
+    "log_parameter_max_length_on_error=-1",
+  ])("is a finding where %s lets text reach the log", async (setting) => {
+    const store = await open({
+      url: `${url}?options=${encodeURIComponent(`-c ${setting}`)}`,
+      schema: uniqueName(),
+    });
+    expect((await store.diagnose()).findings).toMatchObject([
+      { problem: expect.stringContaining("its log") },
+    ]);
   });
 
   it("is a finding where settings would keep or lose data", async () => {
