@@ -29,7 +29,7 @@ export async function nativeSearch(
   query: CheckedQuery & { question: string },
   now: number,
 ): Promise<Hit[]> {
-  // Attributes are compared here, since Postgres cannot parse all JSON. So ask for more until enough pass.
+  // Postgres cannot parse all JSON, so it only narrows by attributes. Ask for more until enough pass here.
   for (let limit = query.limit; ; limit *= 8) {
     const hits = await rankedHits(db, language, query, now, limit).catch((error) => {
       if (!TOO_COMPLEX.includes(sqlState(error))) throw error;
@@ -74,6 +74,14 @@ async function rankedHits(
   if (query.caseId !== undefined) conditions.push(`(case_id = ${bind(query.caseId)}) IS TRUE`);
   if (query.since) conditions.push(`(created_at >= ${bind(query.since.getTime())}) IS TRUE`);
   if (query.until) conditions.push(`(created_at < ${bind(query.until.getTime())}) IS TRUE`);
+  const members = Object.entries(query.attributes ?? {}).map(
+    ([key, value]) => `${JSON.stringify(key)}:${JSON.stringify(value)}`,
+  );
+  if (members.length > 0) {
+    conditions.push(
+      `0 < ALL (SELECT strpos(attributes, member) FROM unnest(${bind(members)}::text[]) member)`,
+    );
+  }
   const rows = await db.read<[...RecordRow, entityId: string, score: number]>(
     `SELECT ${RECORD_COLUMNS}, entity_id, ts_rank(${terms}, (SELECT ${parsed}))::float8 AS score FROM ${db.memories}
      WHERE ${conditions.join(" AND ")}

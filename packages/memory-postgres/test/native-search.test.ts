@@ -1,5 +1,6 @@
 import { optionalServer, startPostgres } from "@casemem/testkit/servers";
-import { afterAll, describe, expect, it, onTestFinished } from "vitest";
+import pg from "pg";
+import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { open, QUERY, SCOPE, sql, texts, uniqueName } from "./support.js";
 
 const server = await optionalServer(startPostgres);
@@ -68,6 +69,22 @@ describe.skipIf(!server)("native search", () => {
       expect(await ask("tea", { ...filter, limit: 2 })).toEqual(["tea wanted"]);
     }
     expect(await ask("foreign", { entityIds: ["ann", "bob"] })).toEqual(["tea foreign"]);
+  });
+
+  it("leaves memories with other attributes on the server", async () => {
+    const wanted = { 'k"\\%': "é\0\ud800", count: 1, open: false, owner: null };
+    const { ask } = await native([
+      { text: "tea wanted", attributes: wanted },
+      { text: "tea tea nested", attributes: { inner: wanted } },
+      { text: "tea tea longer", attributes: { ...wanted, count: 12 } },
+      ...Array.from({ length: 200 }, (_, i) => ({ text: `tea tea unwanted ${i}`, attributes: { count: 1 } })),
+    ]);
+    const query = vi.spyOn(pg.Client.prototype, "query");
+    onTestFinished(() => query.mockRestore());
+    expect(await ask("tea", { attributes: wanted, limit: 1 })).toEqual(["tea wanted"]);
+    const received = JSON.stringify(query.mock.settledResults.map(({ value }) => value?.rows));
+    expect(received).toContain("tea wanted");
+    expect(received.includes("unwanted")).toBe(false);
   });
 
   it("orders by time and by salience", async () => {
