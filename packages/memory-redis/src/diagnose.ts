@@ -27,7 +27,13 @@ async function inspect(send: Send, minReplicas: number): Promise<Finding[]> {
   }
   if (state.aof_enabled === "1") {
     const sync = await setting(send, "appendfsync");
-    if (sync !== undefined && sync !== "always") {
+    if (sync === undefined) {
+      add(
+        "warning",
+        "The Redis user may not read appendfsync, so whether a power cut can lose writes and undo erasures is unknown.",
+        "Check that appendfsync is always, or allow the user +config|get.",
+      );
+    } else if (sync !== "always") {
       add(
         "warning",
         `appendfsync is ${sync}, so a power cut can lose the last writes and undo the last erasures.`,

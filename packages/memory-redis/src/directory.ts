@@ -22,12 +22,9 @@ export async function currentToken(server: Server, entity: EntityKey): Promise<s
 }
 
 export async function enter(server: Server, entity: EntityKey, token: string): Promise<void> {
-  await server.mutate(
-    ENTER,
-    [server.keys.directory(entity.tenantId)],
-    [entity.entityId, token],
-    server.settings.minReplicas,
-  );
+  await server.mutate(ENTER, [server.keys.directory(entity.tenantId)], [entity.entityId, token], {
+    replicated: true,
+  });
 }
 
 /** Resolves to the tokens that the entity still has in the directory. */
@@ -36,8 +33,8 @@ export async function leave(server: Server, entity: EntityKey, tokens: string[])
   const rest = await server.mutate<string[]>(
     LEAVE,
     [key],
-    [entity.entityId, ...tokens],
-    server.settings.minReplicas,
+    [entity.entityId, server.settings.minReplicas > 0 ? "wait" : "", ...tokens],
+    { replicated: true },
   );
   return rest.map((member) => member.slice(member.indexOf("\0") + 1));
 }

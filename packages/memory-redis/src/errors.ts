@@ -1,8 +1,20 @@
-import { isMemoryError, MemoryError, type MemoryErrorCode, redactError, toMemoryError } from "@casemem/core";
+import {
+  type EntityKey,
+  isMemoryError,
+  MemoryError,
+  type MemoryErrorCode,
+  redactError,
+  toMemoryError,
+} from "@casemem/core";
+
+/** As Redis 7.0 words it, and as later versions do. */
+const FORBIDDEN_IN_SCRIPT = /^ERR (The user executing the script can't|ACL failure in script)/;
 
 /** The word that starts an error reply, such as `MOVED`. */
 export function replyCode(error: unknown): string | undefined {
-  return /^[A-Z]{3,}(?= |$)/.exec((error as Error | undefined)?.message ?? "")?.[0];
+  const message = (error as Error | undefined)?.message ?? "";
+  if (FORBIDDEN_IN_SCRIPT.test(message)) return "NOPERM";
+  return /^[A-Z]{3,}(?= |$)/.exec(message)?.[0];
 }
 
 const LOGIN: [MemoryErrorCode, string] = [
@@ -11,10 +23,6 @@ const LOGIN: [MemoryErrorCode, string] = [
 ];
 
 const BY_REPLY: Record<string, [MemoryErrorCode, string]> = {
-  DAMAGED: [
-    "INCOMPATIBLE_STORE",
-    "Redis has lost one of this entity's two keys, probably to eviction. Erase it with eraseEntity or restore a backup, and set maxmemory-policy to noeviction.",
-  ],
   OOM: ["UNAVAILABLE", "Redis is out of memory. Raise maxmemory, or erase memories."],
   MISCONF: [
     "UNAVAILABLE",
@@ -23,6 +31,10 @@ const BY_REPLY: Record<string, [MemoryErrorCode, string]> = {
   READONLY: [
     "UNAVAILABLE",
     "This Redis server is a replica. Connect to the primary, or try again after the failover.",
+  ],
+  NOREPLICAS: [
+    "UNAVAILABLE",
+    "Redis refuses changes while it has fewer replicas than its min-replicas-to-write. Try again when they are back.",
   ],
   CROSSSLOT: [
     "BAD_CONFIG",
@@ -39,6 +51,30 @@ const BY_REPLY: Record<string, [MemoryErrorCode, string]> = {
   NOAUTH: LOGIN,
   WRONGPASS: LOGIN,
 };
+
+/** Replies which promise that the command did not run, so that sending it again is safe, and their causes. */
+export const NOT_NOW: ReadonlyMap<string, string> = new Map([
+  ["TRYAGAIN", "a slot is migrating"],
+  ["CLUSTERDOWN", "the cluster is down"],
+  ["LOADING", "it is loading its data"],
+  ["MASTERDOWN", "it is a replica that has lost its primary"],
+  ["BUSY", "it is running a long script"],
+]);
+
+export function stillRefused(code: string, timeoutMs: number): MemoryError {
+  return new MemoryError(
+    "UNAVAILABLE",
+    `Redis did not complete the call within ${timeoutMs} ms, and last refused it because ${NOT_NOW.get(code)} (${code}). Try again once that ends, or raise timeoutMs.`,
+  );
+}
+
+/** Names the entity, since the caller of a tenant-wide call cannot know which one to erase. */
+export function damagedEntity({ tenantId, entityId }: EntityKey): MemoryError {
+  return new MemoryError(
+    "INCOMPATIBLE_STORE",
+    `Redis has lost one of the two keys of entity ${JSON.stringify(entityId)} of tenant ${JSON.stringify(tenantId)}, probably to eviction. Erase it with eraseEntity or restore a backup, and set maxmemory-policy to noeviction.`,
+  );
+}
 
 /** For calls on an open store, where the driver's error holds the command's arguments. */
 export function callError(error: unknown): MemoryError {
@@ -58,7 +94,7 @@ export function openError(error: unknown, location: string): MemoryError {
   const code = replyCode(cause);
   const [kind, remedy] =
     BY_REPLY[code ?? ""] ??
-    (code === "ERR"
+    (code === "ERR" && !cause.message.includes("max number of clients")
       ? (["BAD_CONFIG", "Check the URL and the options."] as const)
       : (["UNAVAILABLE", "Check that it is running and reachable."] as const));
   const problem = (cause.message || `${cause.code}`).replace(/\.$/, "");

@@ -2,7 +2,8 @@ import { isIP } from "node:net";
 import { MemoryError } from "@casemem/core";
 import { type ClusterOptions, Redis, type RedisOptions } from "ioredis";
 import type { Connection, Endpoint, Session } from "./connection.js";
-import type { Address, IoredisClient, ParsedUrl } from "./settings.js";
+import { formatAddress, formatLocation } from "./location.js";
+import type { IoredisClient, ParsedUrl } from "./settings.js";
 
 /** By default ioredis queues commands while offline and resends them, either of which can undo an erasure. */
 const ONE_SOCKET = {
@@ -20,18 +21,15 @@ const ONE_SOCKET = {
   stringNumbers: false,
   keyPrefix: "",
   protocol: 2,
+  replyMapping: "legacy",
 } satisfies RedisOptions;
-
-function formatAddress({ host, port }: Address): string {
-  return isIP(host) === 6 ? `[${host}]:${port}` : `${host}:${port}`;
-}
 
 export function urlEndpoint(url: ParsedUrl, timeoutMs: number): Endpoint {
   const { cluster, tls, nodes, username, password, db } = url;
   // Cluster nodes announce bare addresses, while their certificates name the host in the URL.
   const servername = (host: string) => [host, nodes[0].host].find((name) => isIP(name) === 0);
   return {
-    location: `redis${tls ? "s" : ""}${cluster ? "+cluster" : ""}://${formatAddress(nodes[0])}${db ? `/${db}` : ""}`,
+    location: formatLocation(formatAddress(nodes[0]), url),
     keyPrefix: "",
     cluster,
     seeds: nodes,
@@ -57,7 +55,7 @@ export function clientEndpoint(client: IoredisClient, timeoutMs: number): Endpoi
   const { host = "localhost", port = 6379, db, path, name, sentinels } = options;
   const place = sentinels ? name : (path ?? formatAddress({ host, port }));
   return {
-    location: `redis${options.tls ? "s" : ""}://${place}${db ? `/${db}` : ""}`,
+    location: formatLocation(`${place}`, { tls: options.tls, db }),
     keyPrefix: options.keyPrefix ?? "",
     cluster: false,
     seeds: [{ host, port }],
@@ -75,7 +73,7 @@ function clusterEndpoint(client: IoredisClient, timeoutMs: number): Endpoint {
     throw new MemoryError("BAD_CONFIG", "The ioredis Cluster has no startup nodes. Give it at least one.");
   const login = { username: nodes[0]?.username ?? undefined, password: nodes[0]?.password ?? undefined };
   return {
-    location: `redis${redisOptions?.tls ? "s" : ""}+cluster://${formatAddress(first)}`,
+    location: formatLocation(formatAddress(first), { tls: redisOptions?.tls, cluster: true }),
     keyPrefix: keyPrefix ?? redisOptions?.keyPrefix ?? "",
     cluster: true,
     seeds: [first, ...others],

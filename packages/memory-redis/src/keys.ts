@@ -47,7 +47,8 @@ export class Keys {
     };
   }
 
-  mentionedIn(text: string): boolean {
-    return text.includes(`${this.#start}{`);
+  /** Whether an argument in a log of commands, which keeps 128 bytes of each, may be a tenant's key. */
+  mentionedIn(argument: string): boolean {
+    return argument.includes(Buffer.from(`${this.#start}{`).toString("utf8", 0, 128));
   }
 }

@@ -1,5 +1,6 @@
-import { MemoryError, redactUrl } from "@casemem/core";
+import { MemoryError } from "@casemem/core";
 import type { Connection, Endpoint, Session } from "./connection.js";
+import { formatAddress, formatLocation } from "./location.js";
 
 /** The part of a client from node-redis's `createClient` that the store uses. */
 export interface NodeRedisClient {
@@ -24,18 +25,31 @@ export function fromNodeRedis(client: NodeRedisClient): WrappedClient {
 }
 
 export function nodeRedisEndpoint(client: NodeRedisClient): Endpoint {
-  if (typeof client?.sendCommand !== "function" || "masters" in client || "getSentinelNode" in client) {
+  if (
+    typeof client?.sendCommand !== "function" ||
+    typeof client.isReady !== "boolean" ||
+    "masters" in client ||
+    "getSentinelNode" in client
+  ) {
     throw new MemoryError(
       "BAD_CONFIG",
-      "fromNodeRedis takes a client from createClient(). For a cluster, use a redis+cluster:// URL.",
+      "fromNodeRedis takes a client from createClient(), and no pool. For a cluster, use a redis+cluster:// URL.",
     );
   }
-  const { host = "localhost", port = 6379 } = (client.options?.socket ?? {}) as {
+  // node-redis copies the parts of its `url` into these options.
+  const {
+    host = "localhost",
+    port = 6379,
+    path,
+    tls,
+  } = (client.options?.socket ?? {}) as {
     host?: string;
     port?: number;
+    path?: string;
+    tls?: boolean;
   };
   return {
-    location: redactUrl(client.options?.url ?? `redis://${host}:${port}/${client.options?.database ?? 0}`),
+    location: formatLocation(path ?? formatAddress({ host, port }), { tls, db: client.options?.database }),
     keyPrefix: (client.options as { keyPrefix?: string } | undefined)?.keyPrefix ?? "",
     cluster: false,
     seeds: [{ host, port }],

@@ -29,39 +29,58 @@ export function decodeSeqs(joined: string): number[] {
   return Array.from({ length: joined.length / 12 }, (_, i) => decodeSeq(joined.slice(i * 12, i * 12 + 12)));
 }
 
+/**
+ * Large rows take several round trips. Within an epoch rows are only added, so they are those of the last
+ * version. Across epochs they come with the first version, which is out of date, so no index trusts them.
+ */
 async function range(
   server: Server,
   entity: EntityKey,
-  bounds: [from: string, to: string],
+  [from, to]: [from: string, to: string],
   options: { limit: number; reverse?: boolean; includeEmbeddings?: boolean },
 ): Promise<{ version: EntityVersion | undefined; rows: StoredRecord[] }> {
-  const [stamp, epoch, seqs, recordBatches, vectorBatches] = await server.read<
-    Versioned<[string, Batches, Batches]>
+  const [stamp, epoch, seqs, batches, stoppedAt] = await server.read<
+    Versioned<[string, Batches, string | null]>
   >(RANGE, server.keys.entity(entity), [
-    ...bounds,
+    from,
+    to,
     `${options.limit}`,
     options.reverse ? "REV" : "",
     options.includeEmbeddings ? "v" : "",
   ]);
-  const [records, vectors] = [recordBatches.flat(), vectorBatches.flat()];
-  const rows = decodeSeqs(seqs).map((seq, i) => decodeRecord(entity, seq, records[i] as string, vectors[i]));
-  return { version: decodeVersion(stamp, epoch), rows };
+  const values = batches.flat();
+  const version = decodeVersion(stamp, epoch);
+  const rows = decodeSeqs(seqs).map((seq, i) =>
+    options.includeEmbeddings
+      ? decodeRecord(entity, seq, values[2 * i] as string, values[2 * i + 1])
+      : decodeRecord(entity, seq, values[i] as string),
+  );
+  if (stoppedAt === null) return { version, rows };
+
+  const restOptions = { ...options, limit: options.limit - rows.length };
+  const rest = await range(server, entity, [`(${stoppedAt}`, to], restOptions);
+  const sameEpoch = rest.version?.epoch === version?.epoch;
+  // A replacement can move a row in time, and so into the rest as well.
+  const seen = new Set(rows.map(({ seq }) => seq));
+  if (rest.rows.some(({ seq }) => seen.has(seq))) return range(server, entity, [from, to], options);
+  return { version: sameEpoch ? rest.version : version, rows: rows.concat(rest.rows) };
 }
 
+/** Where it takes several round trips, the last version shows whether anything changed during them. */
 export async function fetch(server: Server, scope: Scope, seqs: number[]): ReturnType<StoragePort["fetch"]> {
   const fields = seqs.map((seq) => `r${encodeSeq(seq)}`);
-  const [stamp, epoch, values] = await server.read<Versioned<[Batches]>>(
+  const [stamp, epoch, batches] = await server.read<Versioned<[Batches]>>(
     FETCH,
     server.keys.entity(scope),
     fields,
   );
+  const values = batches.flat();
   const records = values
-    .flat()
-    .flatMap((value, i) => (value === null ? [] : decodeRecord(scope, seqs[i] as number, value)));
-  return {
-    version: decodeVersion(stamp, epoch),
-    records: records.filter(({ domain }) => domain === scope.domain),
-  };
+    .flatMap((value, i) => (value === null ? [] : decodeRecord(scope, seqs[i] as number, value)))
+    .filter(({ domain }) => domain === scope.domain);
+  if (values.length === seqs.length) return { version: decodeVersion(stamp, epoch), records };
+  const rest = await fetch(server, scope, seqs.slice(values.length));
+  return { version: rest.version, records: records.concat(rest.records) };
 }
 
 export function readChanges(

@@ -4,16 +4,20 @@ import { hash } from "node:crypto";
 //
 // The hash:  stamp, epoch, seq, count, token; r<seq> record; v<seq> vector; i<memory id> seq.
 // The index: s<seq>; d<domain>\0<seq>; t<domain>\0<time><seq>; c<domain>\0<case>\0<time><seq>.
+//
+// Redis does not undo a script that fails half way, so none may fail after its first change. Each checks its
+// rights first, and none touches a key that it has emptied, which is an error while the key's slot migrates.
 
 export interface Script {
   source: string;
   sha: string;
+  readOnly: boolean;
 }
 
 /** With the first line, Redis refuses a script when out of memory before it starts, never half way. */
 function script(flags: string, ...parts: string[]): Script {
   const source = [flags ? `#!lua flags=${flags}` : "#!lua", ...parts].join("\n");
-  return { source, sha: hash("sha1", source) };
+  return { source, sha: hash("sha1", source), readOnly: flags === "no-writes" };
 }
 
 const IN_TIME = `
@@ -28,56 +32,81 @@ local damaged = (stamp ~= false) ~= (redis.call('EXISTS', index) == 1)`;
 const WHOLE = `
 if damaged then return redis.error_reply('DAMAGED entity') end`;
 
+const NEED = `
+local function need(...)
+  if not redis.acl_check_cmd(...) then error(redis.error_reply('NOPERM for a command of this change')) end
+end`;
+
+// A page of the largest memories is 2 GiB, which would hold the server up for longer than any timeout.
+const UP_TO_8_MIB = `
+local function upTo8MiB(fields)
+  local batches, bytes = {}, 0
+  for first = 1, #fields, 16 do
+    if bytes > 8388608 then return batches, first - 1 end
+    local values = redis.call('HMGET', hash, unpack(fields, first, math.min(first + 15, #fields)))
+    for i = 1, #values do bytes = bytes + #(values[i] or '') end
+    batches[#batches + 1] = values
+  end
+  return batches
+end`;
+
 // unpack() overflows at about 8,000 values.
 const IN_BATCHES = `
 local function inBatches(command, key, values)
-  local replies = {}
   for first = 1, #values, 1000 do
-    replies[#replies + 1] = redis.call(command, key, unpack(values, first, math.min(first + 999, #values)))
+    redis.call(command, key, unpack(values, first, math.min(first + 999, #values)))
   end
-  return replies
 end`;
 
 const RECORDS = String.raw`
 local HEAD = '^(%Z*)%z(%Z*)%z(%Z*)%z(%Z*)%z(%Z*)'
 local fields, members = {}, {}
+-- Leaves the two members for write order, which a replacement keeps.
 local function discard(seq, record)
   local _, time, domain, id, case = string.match(record, HEAD)
   local f, m = #fields, #members
   fields[f + 1], fields[f + 2], fields[f + 3] = 'r' .. seq, 'v' .. seq, 'i' .. id
-  members[m + 1], members[m + 2] = 's' .. seq, 'd' .. domain .. '\0' .. seq
-  members[m + 3] = 't' .. domain .. '\0' .. time .. seq
-  if case ~= '' then members[m + 4] = 'c' .. domain .. '\0' .. case .. '\0' .. time .. seq end
+  members[m + 1] = 't' .. domain .. '\0' .. time .. seq
+  if case ~= '' then members[m + 2] = 'c' .. domain .. '\0' .. case .. '\0' .. time .. seq end
+  return domain
 end
 local function applyDiscards()
+  need('HSET', hash, '', '')
+  need('ZREM', index, '')
   inBatches('HDEL', hash, fields)
   inBatches('ZREM', index, members)
 end`;
 
-/** ARGV: fields. Replies with stamp, epoch and their values. */
+/** ARGV: fields. Replies with stamp, epoch and their values, or only the first ones if they are large. */
 export const FETCH: Script = script(
   "no-writes",
   STATE,
   WHOLE,
-  IN_BATCHES,
-  `return { stamp, epoch, inBatches('HMGET', hash, ARGV) }`,
+  UP_TO_8_MIB,
+  `return { stamp, epoch, (upTo8MiB(ARGV)) }`,
 );
 
-/** ARGV: from, to, limit, "REV" or "", "v" or "". Replies with stamp, epoch, seqs, records and vectors. */
+/**
+ * ARGV: from, to, limit, "REV" or "", "v" or "". Replies with stamp, epoch, seqs, the records (with "v", each
+ * followed by its vector), and, if they were too large to send in full, the member to go on from.
+ */
 export const RANGE: Script = script(
   "no-writes",
   STATE,
   WHOLE,
-  IN_BATCHES,
+  UP_TO_8_MIB,
   `
 local command = ARGV[4] == 'REV' and 'ZREVRANGEBYLEX' or 'ZRANGEBYLEX'
-local seqs, records, vectors = {}, {}, {}
-for i, member in ipairs(redis.call(command, index, ARGV[1], ARGV[2], 'LIMIT', 0, ARGV[3])) do
+local members = redis.call(command, index, ARGV[1], ARGV[2], 'LIMIT', 0, ARGV[3])
+local seqs, fields, width = {}, {}, ARGV[5] == 'v' and 2 or 1
+for i, member in ipairs(members) do
   seqs[i] = string.sub(member, -12)
-  records[i] = 'r' .. seqs[i]
-  if ARGV[5] == 'v' then vectors[i] = 'v' .. seqs[i] end
+  fields[#fields + 1] = 'r' .. seqs[i]
+  if width == 2 then fields[#fields + 1] = 'v' .. seqs[i] end
 end
-return { stamp, epoch, table.concat(seqs), inBatches('HMGET', hash, records), inBatches('HMGET', hash, vectors) }`,
+local batches, stoppedAt = upTo8MiB(fields)
+local rows = (stoppedAt or #fields) / width
+return { stamp, epoch, table.concat(seqs, '', 1, rows), batches, stoppedAt and members[rows] or false }`,
 );
 
 /** ARGV: memory id. Replies with seq, record and vector, or nothing. */
@@ -100,11 +129,13 @@ export const WRITE: Script = script(
   IN_TIME,
   STATE,
   WHOLE,
+  NEED,
   IN_BATCHES,
   RECORDS,
   String.raw`
 local newStamp = ARGV[2]
 if not stamp and not directory and token ~= ARGV[5] then
+  need('PEXPIRE', hash, 0)
   if not token then redis.call('HSET', hash, 'token', ARGV[4]) end
   redis.call('PEXPIRE', hash, ARGV[6])
   return { 'claimed', token or ARGV[4] }
@@ -148,8 +179,10 @@ for i = 7, #ARGV, 3 do
 end
 
 if v > 0 then
-  applyDiscards()
+  need('ZADD', index, 0, '')
+  if replaced then applyDiscards() end
   if not stamp then
+    need('HSET', hash, '', '')
     token = token or ARGV[4]
     redis.call('PERSIST', hash)
     if directory then redis.call('ZADD', directory, 0, ARGV[3] .. '\0' .. token) end
@@ -171,25 +204,28 @@ export const REMOVE: Script = script(
   "allow-oom",
   IN_TIME,
   STATE,
+  NEED,
   IN_BATCHES,
   RECORDS,
   String.raw`
 local by = ARGV[5]
 -- WAIT follows this socket's last change, so even a repeated erasure must make one.
 if ARGV[4] == 'wait' then
+  need('HDEL', hash, '')
   redis.call('HSET', hash, 'wait', '')
   redis.call('HDEL', hash, 'wait')
 end
 
 local function removeAll()
   local removed = tonumber(count) or redis.call('ZLEXCOUNT', index, '[s', '(t')
+  if directory then need('ZREMRANGEBYLEX', directory, '-', '+') end
   redis.call('UNLINK', hash, index)
   if directory then redis.call('ZREMRANGEBYLEX', directory, '[' .. ARGV[3] .. '\0', '(' .. ARGV[3] .. '\1') end
   return { removed, 1, token, stamp, epoch, false }
 end
 if by == 'entity' then return removeAll() end`,
   WHOLE,
-  `
+  String.raw`
 local seqs, expected = {}, {}
 if by == 'range' then
   if redis.call('ZLEXCOUNT', index, ARGV[6], ARGV[7]) == tonumber(count) then return removeAll() end
@@ -204,7 +240,9 @@ local removed = {}
 for _, seq in ipairs(seqs) do
   local record = redis.call('HGET', hash, 'r' .. seq)
   if record and (by ~= 'rows' or string.match(record, '^%Z*') == expected[seq]) then
-    discard(seq, record)
+    local domain = discard(seq, record)
+    members[#members + 1] = 's' .. seq
+    members[#members + 1] = 'd' .. domain .. '\0' .. seq
     removed[#removed + 1] = seq
   end
 end
@@ -240,18 +278,34 @@ export const ENTER: Script = script(
   "allow-oom",
   IN_TIME,
   String.raw`
--- Removing first makes this a change that WAIT follows, even when another writer has entered the token.
-redis.call('ZREM', KEYS[1], ARGV[2] .. '\0' .. ARGV[3])
+-- Moving the score makes this a change that WAIT follows, even when another writer has entered the token.
+redis.call('ZADD', KEYS[1], 1, ARGV[2] .. '\0' .. ARGV[3])
 return redis.call('ZADD', KEYS[1], 0, ARGV[2] .. '\0' .. ARGV[3])`,
 );
 
-/** KEYS: a directory. ARGV: deadline, entity id, tokens to remove. Replies with the entity's other members. */
+/**
+ * KEYS: a directory. ARGV: deadline, entity id, "wait" or "", tokens to remove.
+ * Replies with the entity's other members.
+ */
 export const LEAVE: Script = script(
   "allow-oom",
   IN_TIME,
+  NEED,
+  IN_BATCHES,
   String.raw`
-for i = 3, #ARGV do redis.call('ZREM', KEYS[1], ARGV[2] .. '\0' .. ARGV[i]) end
-return redis.call('ZRANGEBYLEX', KEYS[1], '[' .. ARGV[2] .. '\0', '(' .. ARGV[2] .. '\1')`,
+local start, leaving, removed, others = ARGV[2] .. '\0', {}, {}, {}
+for i = 4, #ARGV do leaving[start .. ARGV[i]] = true end
+for _, member in ipairs(redis.call('ZRANGEBYLEX', KEYS[1], '[' .. start, '(' .. ARGV[2] .. '\1')) do
+  table.insert(leaving[member] and removed or others, member)
+end
+-- WAIT follows this socket's last change, so even a repeated erasure must make one.
+if ARGV[3] == 'wait' and #removed == 0 then
+  need('ZREM', KEYS[1], '')
+  redis.call('ZADD', KEYS[1], 0, '')
+  removed[1] = ''
+end
+inBatches('ZREM', KEYS[1], removed)
+return others`,
 );
 
 /** KEYS: the marker. ARGV: deadline, format, fingerprint. Unlike plain commands, works when memory is full. */

@@ -12,7 +12,7 @@ const ABOUT = {
   ],
 };
 const FORBIDDEN =
-  "The Redis user may not run BGREWRITEAOF, BGSAVE or SLOWLOG. Scrub as a user who may, or use the provider's tools.";
+  "The Redis user may not run BGREWRITEAOF, BGSAVE, SLOWLOG or COMMANDLOG. Scrub as a user who may, or use the provider's tools.";
 
 /** Rewrites each primary's append-only file and snapshot: neither command cleans the other's file. */
 export async function scrub(server: Server): Promise<ScrubReport> {
@@ -43,15 +43,24 @@ async function scrubNode(server: Server, send: Send): Promise<string | undefined
   if (mayHaveSnapshot && (await rewrite(send, "BGSAVE")).rdb_last_bgsave_status !== "ok") {
     return "Redis could not write a snapshot. See its log, and check its disk space.";
   }
-  // The slow log keeps the start of each argument, and can only be emptied as a whole.
-  const entries = await send<[id: number, time: number, duration: number, command: string[]][]>(
-    "SLOWLOG",
+  await clearLog(server, send, "SLOWLOG");
+  // Valkey also logs large requests and replies, such as a batch or a page of long memories.
+  if ((await send<unknown[]>("COMMAND", "INFO", "COMMANDLOG"))[0]) {
+    for (const kind of ["large-request", "large-reply"]) await clearLog(server, send, "COMMANDLOG", kind);
+  }
+  return undefined;
+}
+
+/** A log of commands keeps the start of each argument, and can only be emptied as a whole. */
+async function clearLog(server: Server, send: Send, log: string, ...kind: string[]): Promise<void> {
+  const entries = await send<[id: number, time: number, cost: number, command: string[]][]>(
+    log,
     "GET",
     "-1",
+    ...kind,
   );
   if (entries.some(([, , , command]) => command.some((part) => server.keys.mentionedIn(part))))
-    await send("SLOWLOG", "RESET");
-  return undefined;
+    await send(log, "RESET", ...kind);
 }
 
 /** A rewrite that was already running holds the erased data, so each one starts from an idle server. */

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { MemoryError, withTimeout } from "@casemem/core";
+import { type EntityKey, withTimeout } from "@casemem/core";
 import type { Connection, Endpoint, Session } from "./connection.js";
-import { replyCode } from "./errors.js";
+import { damagedEntity, NOT_NOW, replyCode, stillRefused } from "./errors.js";
 import { Keys } from "./keys.js";
+import { Replicas } from "./replicas.js";
 import type { Script } from "./scripts.js";
 import type { Settings } from "./settings.js";
 import { Topology } from "./topology.js";
@@ -17,8 +18,6 @@ interface Attempt {
   deadline: number;
 }
 
-/** Replies which promise that the command did not run, so that sending it again is safe. */
-const NOT_NOW = ["TRYAGAIN", "CLUSTERDOWN", "LOADING", "MASTERDOWN", "BUSY"];
 const RETRY_MS = 20;
 const CLOCK_TRUSTED_MS = 60_000;
 
@@ -30,6 +29,7 @@ export class Server {
   readonly #topology: Topology;
   readonly #unanswered = new Set<{ key: string; script: Script; deadline: number }>();
   readonly #clocks = new WeakMap<Session, { offset: number; readAt: number }>();
+  readonly #replicas = new WeakMap<Session, Replicas>();
 
   constructor(endpoint: Endpoint, settings: Settings) {
     this.keys = new Keys(endpoint.keyPrefix + settings.keyPrefix);
@@ -51,8 +51,14 @@ export class Server {
   /**
    * Runs a script whose first argument is the time, on the server's clock, at which this call gives up.
    * Past it the script refuses, so a write held up in the network cannot land after a later erasure.
+   * With `replicated`, it resolves only once `minReplicas` replicas have the change.
    */
-  async mutate<Reply>(script: Script, keys: string[], args: string[], replicas = 0): Promise<Reply> {
+  async mutate<Reply>(
+    script: Script,
+    keys: string[],
+    args: string[],
+    { replicated = false }: { replicated?: boolean } = {},
+  ): Promise<Reply> {
     const key = keys[0] as string;
     await this.settled(key, script);
     const { session, reply } = await this.#route(key, async (attempt) => {
@@ -67,11 +73,7 @@ export class Server {
         throw error;
       }
     });
-    if (replicas > 0) {
-      await this.#awaitReplicas(replicas, (waitMs) =>
-        this.#sender(session)("WAIT", `${replicas}`, `${waitMs}`),
-      );
-    }
+    if (replicated && this.settings.minReplicas > 0) await this.#replicasBehind(session).haveOwnChanges();
     return reply as Reply;
   }
 
@@ -92,15 +94,7 @@ export class Server {
   /** Waits until `minReplicas` replicas of every primary have all that it has done so far. */
   async confirmReplicas(): Promise<void> {
     if (this.settings.minReplicas === 0) return;
-    for (const send of await this.primaries()) {
-      // WAIT covers only this socket's changes, so compare offsets, which replicas report every second.
-      const target = Number((await info(send, "replication")).master_repl_offset);
-      await this.#awaitReplicas(this.settings.minReplicas, async (waitMs) => {
-        await sleep(waitMs);
-        const replicas = (await send<string>("INFO", "replication")).matchAll(/state=online,offset=(\d+)/g);
-        return [...replicas].filter(([, offset]) => Number(offset) >= target).length;
-      });
-    }
+    for (const send of await this.primaries()) await new Replicas(send, this.settings).haveAllChanges();
   }
 
   /** A way to send to each primary. Each stays on one socket, since a SCAN cursor means nothing elsewhere. */
@@ -145,7 +139,10 @@ export class Server {
   #route<T>(key: string, work: (attempt: Attempt) => Promise<T>): Promise<T> {
     const deadline = performance.now() + this.settings.timeoutMs;
     let waitingOn: Session | undefined;
+    let refusal: string | undefined;
+    let timeUp: AbortSignal | undefined;
     return withTimeout("Redis", this.settings.timeoutMs, async (signal) => {
+      timeUp = signal;
       let redirect: { to: Connection; asking: boolean } | undefined;
       for (let tries = 0; ; tries++) {
         const connection = redirect?.to ?? (await this.#topology.owner(key));
@@ -160,6 +157,8 @@ export class Server {
         } catch (error) {
           waitingOn = undefined;
           const code = replyCode(error) ?? "";
+          refusal = NOT_NOW.has(code) ? code : undefined;
+          if (code === "DAMAGED") throw damagedEntity(this.keys.parse(key) as EntityKey);
           if (code === "" || code === "MOVED" || code === "CLUSTERDOWN") this.#topology.forget();
           if (code === "READONLY") session?.drop();
           if (this.cluster && (code === "MOVED" || code === "ASK")) {
@@ -169,14 +168,14 @@ export class Server {
             );
             redirect = { to, asking: code === "ASK" };
           } else if (code === "LATE" && session) this.#clocks.delete(session);
-          else if (!NOT_NOW.includes(code)) throw error;
+          else if (!refusal) throw error;
           if (tries > 0 || !redirect) await sleep(RETRY_MS, undefined, { signal });
         }
       }
     }).catch((error) => {
       // Still set only when time ran out with no reply.
       waitingOn?.drop();
-      throw error;
+      throw refusal && timeUp?.aborted ? stillRefused(refusal, this.settings.timeoutMs) : error;
     });
   }
 
@@ -191,17 +190,10 @@ export class Server {
     return offset;
   }
 
-  async #awaitReplicas(replicas: number, countWithin: (waitMs: number) => Promise<number>): Promise<void> {
-    let reached = 0;
-    // WAIT holds up every other call on the socket, so it starts short.
-    for (let waitMs = 25; waitMs === 25 || waitMs <= this.settings.timeoutMs / 2; waitMs *= 2) {
-      reached = await countWithin(waitMs);
-      if (reached >= replicas) return;
-    }
-    throw new MemoryError(
-      "UNAVAILABLE",
-      `The change reached ${reached} of the ${replicas} Redis replicas that minReplicas asks for, so a failover could undo it. Repeat the call when they are back.`,
-    );
+  #replicasBehind(session: Session): Replicas {
+    const replicas = this.#replicas.get(session) ?? new Replicas(this.#sender(session), this.settings);
+    this.#replicas.set(session, replicas);
+    return replicas;
   }
 }
 
@@ -211,11 +203,13 @@ function askingSender(session: Session): Attempt["send"] {
 
 async function evaluate({ send }: Attempt, script: Script, keys: string[], args: string[]): Promise<unknown> {
   const rest = [`${keys.length}`].concat(keys, args);
+  // The plain forms need the right to write to the keys, whatever the script does.
+  const form = script.readOnly ? "_RO" : "";
   try {
-    return await send(["EVALSHA", script.sha].concat(rest));
+    return await send([`EVALSHA${form}`, script.sha].concat(rest));
   } catch (error) {
     if (replyCode(error) !== "NOSCRIPT") throw error;
-    return send(["EVAL", script.source].concat(rest));
+    return send([`EVAL${form}`, script.source].concat(rest));
   }
 }
 

@@ -104,7 +104,8 @@ export function readSettings(options: RedisOptions): Settings {
     refuse("Give the Redis store either url or client.");
   const url = options.url === undefined ? undefined : parseUrl(options.url);
   const keyPrefix = options.keyPrefix ?? url?.keyPrefix ?? "";
-  if (typeof keyPrefix !== "string") refuse("The Redis option keyPrefix must be a string.");
+  if (typeof keyPrefix !== "string" || !keyPrefix.isWellFormed())
+    refuse("The Redis option keyPrefix must be a string with no lone surrogate.");
   const minReplicas = String(options.minReplicas ?? url?.minReplicas ?? 0);
   if (!/^\d{1,4}$/.test(minReplicas)) refuse("The Redis option minReplicas must be a whole number from 0.");
   return {

@@ -7,6 +7,13 @@ const SLOTS = 16_384;
 
 type SlotRange = [first: number, last: number, ...nodes: [host: string | null, port: number][]];
 
+function slotsWithoutPrimary(): MemoryError {
+  return new MemoryError(
+    "UNAVAILABLE",
+    "Some slots of the Redis Cluster have no primary. Repair the cluster, then try again.",
+  );
+}
+
 /**
  * Knows which primary owns each key. The clients' own cluster modes hide which socket ran a command,
  * which WAIT and the refusal to resend both depend on.
@@ -59,10 +66,7 @@ export class Topology {
 
   #uncovered(): never {
     this.forget();
-    throw new MemoryError(
-      "UNAVAILABLE",
-      "Some slots of the Redis Cluster have no primary. Repair the cluster, then try again.",
-    );
+    throw slotsWithoutPrimary();
   }
 
   #at(address: Address): Connection {
@@ -93,6 +97,8 @@ export class Topology {
       const ranges = (await session
         .send(["CLUSTER", "SLOTS"])
         .finally(() => clearTimeout(silence))) as SlotRange[];
+      // A node that has left the cluster still answers, with no slots.
+      if (ranges.length === 0) throw slotsWithoutPrimary();
       return { address, ranges };
     });
     const { address, ranges } = await Promise.any(answers).catch((error: AggregateError) =>

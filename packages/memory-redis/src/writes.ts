@@ -115,7 +115,7 @@ export async function remove(
     REMOVE,
     keysToChange(server, entity),
     args,
-    minReplicas,
+    { replicated: true },
   );
   if (gone && server.cluster) await sweep(server, entity, token);
   if (seqs === null) return { count };

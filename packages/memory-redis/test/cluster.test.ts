@@ -95,6 +95,75 @@ describe.skipIf(!cluster)("a cluster", () => {
     expect(await store.eraseEntity("ann", "acme")).toBe(stored);
   });
 
+  // While a slot migrates, a script that empties a key may not touch it again.
+  describe("while a key's slot is migrating", () => {
+    async function startMigration(key) {
+      const slot = `${keySlot(key)}`;
+      const holders = await Promise.all(
+        cluster.nodes.map(async (node) => (await node.command("KEYS", "*")).split("\n").includes(key)),
+      );
+      const [from, to] = [true, false].map((holds) => cluster.nodes[holders.indexOf(holds)]);
+      await to.command("CLUSTER", "SETSLOT", slot, "IMPORTING", await from.command("CLUSTER", "MYID"));
+      await from.command("CLUSTER", "SETSLOT", slot, "MIGRATING", await to.command("CLUSTER", "MYID"));
+      onTestFinished(async () => {
+        for (const node of [from, to]) await node.command("CLUSTER", "SETSLOT", slot, "STABLE");
+      });
+    }
+
+    async function storeWithOneMemory() {
+      const keyPrefix = uniquePrefix();
+      const store = await open({ url, keyPrefix });
+      await store.store({ ...SCOPE, memoryId: "only", text: "old" });
+      return { store, keyPrefix, keys: new Keys(keyPrefix) };
+    }
+
+    it("replaces an entity's only memory", async () => {
+      const { store, keys } = await storeWithOneMemory();
+      await startMigration(keys.entity(SCOPE)[0]);
+      await store.store({ ...SCOPE, memoryId: "only", text: "new" });
+      expect(texts(await store.query(QUERY))).toEqual(["new"]);
+    });
+
+    it("erases a tenant's only entity", async () => {
+      const { store, keys, keyPrefix } = await storeWithOneMemory();
+      await startMigration(keys.directory("acme"));
+      expect(await store.eraseEntity("ann", "acme")).toBe(1);
+      expect(await keysOf(client, keyPrefix)).toEqual([keys.marker]);
+    });
+
+    it("lets two writers enter a tenant's only entity", async () => {
+      const keyPrefix = uniquePrefix();
+      const [first, second] = [await open({ url, keyPrefix }), await open({ url, keyPrefix })];
+      const directory = new Keys(keyPrefix).directory("acme");
+      intercept(ENTER, async (enter) => {
+        await enter();
+        await startMigration(directory);
+        await second.store({ ...SCOPE, text: "second" });
+      });
+      await first.store({ ...SCOPE, text: "first" });
+      expect(await first.query(QUERY)).toHaveLength(2);
+      expect(await client.zcard(directory)).toBe(1);
+    });
+  });
+
+  // `redis-cli --cluster del-node` leaves such a node running.
+  it("passes over a node in the URL that has left the cluster", async () => {
+    const former = await startLocalRedisCluster();
+    onTestFinished(() => former.stop());
+    const [left] = former.nodes;
+    await left.command("CLUSTER", "RESET");
+    const keyPrefix = uniquePrefix();
+    // Makes the node that left the first to answer.
+    await cluster.nodes[0].command("CLIENT", "PAUSE", "500");
+    const { host } = new URL(cluster.nodes[0].url);
+    const store = await open({
+      url: `${left.url.replace("redis", "redis+cluster")}?node=${host}`,
+      keyPrefix,
+    });
+    await store.storeAll(people(10));
+    expect(await store.eraseTenant("acme")).toBe(10);
+  });
+
   describe("keeps its directory right", () => {
     async function pair() {
       const keyPrefix = uniquePrefix();

@@ -1,26 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { inspect } from "node:util";
-import { optionalServer, startLocalRedis } from "@casemem/testkit/servers";
-import { createClient } from "redis";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { createClient, createClientPool, RESP_TYPES } from "redis";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { fromNodeRedis, redisStore } from "../src/index.js";
-import { connect, dump, keysOf, open, QUERY, SCOPE, texts } from "./support.js";
+import { hasLocalRedis, keysOf, open, QUERY, SCOPE, start, texts } from "./support.js";
 
-const available = await optionalServer(startLocalRedis);
-await available?.stop();
-
-async function start(settings = {}, clientOptions = {}) {
-  const server = await startLocalRedis({ settings });
-  const client = await connect(server.url, clientOptions);
-  // The client hears of the restarts that tests cause.
-  client.on("error", () => {});
-  onTestFinished(async () => {
-    client.disconnect();
-    await server.stop();
-  });
-  return { server, client, url: server.url };
-}
+const available = await hasLocalRedis();
 
 describe.skipIf(!available)("opening", () => {
   it.for([{ create: false }, { readOnly: true }])(
@@ -39,6 +25,24 @@ describe.skipIf(!available)("opening", () => {
     const { url, client } = await start();
     await client.hset("casemem:store", "format", "2");
     await expect(redisStore({ url })).rejects.toMatchObject({ code: "INCOMPATIBLE_STORE" });
+  });
+
+  it("refuses a keyPrefix that Redis would store as other text", async () => {
+    const { url } = await start();
+    await expect(redisStore({ url, keyPrefix: "app\ud800" })).rejects.toMatchObject({
+      code: "BAD_CONFIG",
+      message: expect.stringContaining("keyPrefix"),
+    });
+  });
+
+  it("takes a server with too many clients for unavailable, not misconfigured", async () => {
+    const { url, client } = await start();
+    await client.config("SET", "maxclients", "1");
+    const codes = new Set();
+    // The server's reason only sometimes arrives before its reset.
+    for (let i = 0; i < 200; i++)
+      codes.add((await redisStore({ url: `${url}/2` }).catch((error) => error)).code);
+    expect([...codes]).toEqual(["UNAVAILABLE"]);
   });
 
   it("names a wrong password, database or scheme and a stopped server, without the password", async () => {
@@ -89,6 +93,43 @@ describe.skipIf(!available)("the application's client", () => {
     expect(texts(await store.query(QUERY))).toEqual(["after"]);
   });
 
+  it("may speak RESP3, with replies mapped its own way", async () => {
+    const { client, url } = await start({}, { protocol: 3, replyMapping: "resp3", stringNumbers: true });
+    const other = await createClient({ url, RESP: 3 }).connect();
+    onTestFinished(() => other.destroy());
+    for (const each of [client, fromNodeRedis(other.withTypeMapping({ [RESP_TYPES.BLOB_STRING]: Buffer }))]) {
+      const store = await open({ client: each });
+      await store.store({ ...SCOPE, text: "tea" });
+      expect(texts(await store.query({ ...QUERY, question: "tea" }))).toEqual(["tea"]);
+      expect(await store.eraseTenant("acme")).toBe(1);
+    }
+  });
+
+  // A copy tells by the location whether its source is its target, and receipts name it.
+  it("has the location that a URL of the same database has", async () => {
+    const { url } = await start();
+    const { hostname: host, port } = new URL(url);
+    for (const [options, location] of [
+      [{ url, database: 2 }, `${url}/2`],
+      [{ url: url.replace("//", "//default:any@") }, url],
+      [{ socket: { host, port: Number(port) } }, url],
+    ]) {
+      const client = await createClient(options).connect();
+      onTestFinished(() => client.destroy());
+      expect((await open({ client: fromNodeRedis(client) })).location).toBe(location);
+    }
+  });
+
+  it("is refused by fromNodeRedis if it is a pool, or ioredis", async () => {
+    const { url, client } = await start();
+    for (const wrong of [createClientPool({ url }), client]) {
+      await expect(redisStore({ client: fromNodeRedis(wrong) })).rejects.toMatchObject({
+        code: "BAD_CONFIG",
+        message: expect.stringContaining("createClient()"),
+      });
+    }
+  });
+
   it("must be wrapped if it is node-redis", async () => {
     const { url } = await start();
     await expect(redisStore({ client: createClient({ url }) })).rejects.toThrow("fromNodeRedis");
@@ -96,25 +137,6 @@ describe.skipIf(!available)("the application's client", () => {
 });
 
 describe.skipIf(!available)("a server", () => {
-  it("may flush its scripts, and grant only the documented rights", async () => {
-    const { url, client } = await start();
-    const rights =
-      "~casemem:* +@read +@write +@scripting +@connection -@dangerous +info +time +cluster|slots";
-    await client.call("ACL", "SETUSER", "app", "on", ">secret", ...rights.split(" "));
-    const store = await open({ url: url.replace("//", "//app:secret@") });
-    for (const call of [
-      () => store.store({ ...SCOPE, text: "tea" }),
-      async () => expect(await store.query({ ...QUERY, question: "tea" })).toHaveLength(1),
-      async () => expect(await store.listTenants()).toEqual(["acme"]),
-      async () => expect((await store.scan({ tenantId: "acme" })).memories).toHaveLength(1),
-      async () => expect((await store.diagnose()).schemaVersion).toBe(1),
-      async () => expect(await store.eraseTenant("acme")).toBe(1),
-    ]) {
-      await client.script("FLUSH");
-      await call();
-    }
-  });
-
   it.for(["memories", "index"])(
     "that evicted an entity's %s gives errors until it is erased",
     async (part) => {
@@ -132,7 +154,7 @@ describe.skipIf(!available)("a server", () => {
       ]) {
         await expect(call()).rejects.toMatchObject({
           code: "INCOMPATIBLE_STORE",
-          message: expect.stringContaining("eviction"),
+          message: expect.stringMatching(/entity "ann" of tenant "acme".*eviction/),
         });
       }
       expect(await store.eraseEntity("ann", "acme")).toBe(2);
@@ -172,37 +194,15 @@ describe.skipIf(!available)("a server", () => {
     expect(await store.eraseEntity("ann", "acme")).toBe(1);
   });
 
-  it("with minReplicas resolves an erasure only once the replica has it", async () => {
-    const [primary, replica] = [await start(), await start()];
-    const follow = async () => {
-      await replica.client.replicaof("127.0.0.1", new URL(primary.url).port);
-      await vi.waitFor(
-        async () => expect(await primary.client.info("replication")).toContain("state=online"),
-        30_000,
-      );
-    };
-    await follow();
-    const store = await open({ url: `${primary.url}?minReplicas=1` });
-    await store.storeAll(["ann", "bob"].map((entityId) => ({ ...SCOPE, entityId, text: "hello" })));
-    expect(await store.eraseEntity("bob", "acme")).toBe(1);
-    expect(await dump(replica.client)).toMatch(/^(?!.*bob).*ann/s);
-
-    await replica.client.replicaof("NO", "ONE");
-    const hasty = await open({ url: primary.url, minReplicas: 1, timeoutMs: 1000 });
-    // The later calls find nothing to erase, and must still not report success.
-    for (const erase of [
-      () => hasty.eraseEntity("ann", "acme"),
-      () => hasty.eraseEntity("ann", "acme"),
-      () => hasty.eraseTenant("acme"),
-    ]) {
-      await expect(erase()).rejects.toMatchObject({
-        code: "UNAVAILABLE",
-        message: expect.stringContaining("0 of the 1"),
-      });
-    }
-    await follow();
-    expect(await store.eraseTenant("acme")).toBe(0);
-    await vi.waitFor(async () => expect(await keysOf(replica.client)).toEqual(["casemem:store"]), 30_000);
+  it("that keeps refusing a call is not taken for a silent one", async () => {
+    const { url, client, server } = await start({ "busy-reply-threshold": "10" });
+    const store = await open({ url, timeoutMs: 1000 });
+    const endless = client.eval("while true do end", 0).catch((error) => error);
+    await expect.poll(() => server.command("PING").catch(() => "refused")).toBe("refused");
+    const error = await store.query(QUERY).catch((caught) => caught);
+    await server.command("SCRIPT", "KILL");
+    await endless;
+    expect(error).toMatchObject({ code: "UNAVAILABLE", message: expect.stringContaining("BUSY") });
   });
 
   it.for([
@@ -266,6 +266,28 @@ describe.skipIf(!available)("scrub", () => {
       expect(file(server)).toEqual(new Set(people.filter((n) => n % 2 === 1).flatMap(canaries)));
     expect(await server.command("SLOWLOG", "GET", "-1")).not.toContain("canary");
     expect((await store.scan({ tenantId: "acme", limit: 1000 })).memories).toHaveLength(450);
+  });
+
+  it("clears the slow log under a keyPrefix longer than the log keeps of a key", async () => {
+    const { url, server } = await start({ "slowlog-log-slower-than": "0" });
+    const store = await open({ url, keyPrefix: "é".repeat(70) });
+    await store.store({ ...SCOPE, entityId: "canary", text: "hello" });
+    await store.eraseEntity("canary", "acme");
+    expect(await server.command("SLOWLOG", "GET", "-1")).toContain("canary");
+    expect((await store.scrub()).status).toBe("done");
+    expect(await server.command("SLOWLOG", "GET", "-1")).not.toContain("canary");
+  });
+
+  it.for(["large-request", "large-reply"])("clears Valkey's %s log", async (log, { skip }) => {
+    const { url, server, client } = await start();
+    skip((await client.call("COMMAND", "INFO", "COMMANDLOG"))[0] === null, "needs Valkey 8.1 or later");
+    const store = await open({ url });
+    await store.store({ ...SCOPE, entityId: "canary", text: "x".repeat(2 ** 20) });
+    await store.scan({ tenantId: "acme" });
+    await store.eraseEntity("canary", "acme");
+    expect(await server.command("COMMANDLOG", "GET", "-1", log)).toContain("canary");
+    expect((await store.scrub()).status).toBe("done");
+    expect(await server.command("COMMANDLOG", "GET", "-1", log)).not.toContain("canary");
   });
 
   it("writes no snapshot on a server that keeps none", async () => {

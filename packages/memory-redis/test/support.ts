@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { optionalServer, startLocalRedis } from "@casemem/testkit/servers";
 import { Cluster, Redis } from "ioredis";
 import { onTestFinished } from "vitest";
 import { redisStore } from "../src/index.js";
@@ -19,6 +20,25 @@ export async function connect(url, options = {}) {
     : new Redis(url, { lazyConnect: true, ...options });
   await client.connect();
   return client;
+}
+
+export async function hasLocalRedis() {
+  const server = await optionalServer(startLocalRedis);
+  await server?.stop();
+  return Boolean(server);
+}
+
+/** A server of the test's own, and a client of it. */
+export async function start(settings = {}, clientOptions = {}) {
+  const server = await startLocalRedis({ settings });
+  const client = await connect(server.url, clientOptions);
+  // The client hears of the restarts that tests cause.
+  client.on("error", () => {});
+  onTestFinished(async () => {
+    client.disconnect();
+    await server.stop();
+  });
+  return { server, client, url: server.url };
 }
 
 /** A store that is closed when the test ends. */

@@ -1,0 +1,14 @@
+import { isIP } from "node:net";
+import type { Address } from "./settings.js";
+
+export function formatAddress({ host, port }: Address): string {
+  return isIP(host) === 6 ? `[${host}]:${port}` : `${host}:${port}`;
+}
+
+/** The same for one database, whether it is reached by URL or through either client library. */
+export function formatLocation(
+  place: string,
+  { tls, cluster, db }: { tls?: unknown; cluster?: boolean; db?: number },
+): string {
+  return `redis${tls ? "s" : ""}${cluster ? "+cluster" : ""}://${place}${db ? `/${db}` : ""}`;
+}
