@@ -8,7 +8,7 @@ import {
   type StoredEmbedding,
 } from "@casemem/core";
 import type { Database } from "./database.js";
-import { awaitLockSql, heldLocksSql } from "./locks.js";
+import { awaitLockSql, entityLock, heldLocksSql } from "./locks.js";
 import { checkPolicies } from "./policies.js";
 import { listEntities } from "./reads.js";
 import { binder } from "./rows.js";
@@ -98,11 +98,18 @@ export function remove(
   });
 }
 
+/** Waits for the changes under way to the entity, or to any. Their callers may have given up. */
+export async function awaitChanges(db: Database, entity?: EntityKey): Promise<void> {
+  const locks = entity
+    ? [entityLock(db.schema, entity)[1]]
+    : (await db.query<[number]>(heldLocksSql(db.schema))).flat();
+  for (const lock of locks) await db.query(awaitLockSql(db.schema, lock));
+}
+
 /** An entity at a time, so that no statement or lock grows with the tenant. */
 export async function removeTenant(db: Database, tenantId: string): Promise<number> {
-  // An entity is not listed until its first write commits, and the caller of that write may have given up.
-  for (const [lock] of await db.query<[number]>(heldLocksSql(db.schema)))
-    await db.query(awaitLockSql(db.schema, lock));
+  // An entity is not listed until its first write commits.
+  await awaitChanges(db);
   let total = 0;
   for (let after: string | undefined; ; ) {
     const entityIds = await listEntities(db, tenantId, { after, limit: ROWS_AT_ONCE });

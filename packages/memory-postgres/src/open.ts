@@ -11,7 +11,7 @@ import pg from "pg";
 import { DataSource } from "typeorm";
 import { Database } from "./database.js";
 import { diagnose } from "./diagnose.js";
-import { remove, removeTenant, setEmbeddings } from "./edits.js";
+import { awaitChanges, remove, removeTenant, setEmbeddings } from "./edits.js";
 import { entitySchemas } from "./entities.js";
 import { callError, openError } from "./errors.js";
 import { prepareSchema } from "./migrate.js";
@@ -149,6 +149,10 @@ function createPort(db: Database, { nativeLanguage }: Settings, close: () => Pro
     async removeTenant(tenantId) {
       await quick.settled(tenantId);
       return on(removeTenant)(tenantId);
+    },
+    async settle({ tenantId, entityId }) {
+      await quick.settled(tenantId, entityId);
+      await on(awaitChanges)(entityId === undefined ? undefined : { tenantId, entityId });
     },
     setEmbeddings: on(setEmbeddings),
     readChanges: on(readChanges),

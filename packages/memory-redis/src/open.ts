@@ -66,6 +66,8 @@ function createPort(server: Server, location: string): StoragePort {
     write: on(write),
     remove: on(remove),
     removeTenant: on(removeTenant),
+    settle: ({ tenantId, entityId }) =>
+      server.settled(entityId === undefined ? undefined : server.keys.entity({ tenantId, entityId })[0]),
     setEmbeddings: on(setEmbeddings),
     readChanges: on(readChanges),
     fetch: on(fetch),

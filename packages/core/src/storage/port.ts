@@ -130,6 +130,11 @@ export interface StoragePort {
   listTenants(): Promise<string[]>;
   /** The default removes each listed entity in turn. */
   removeTenant?(tenantId: string): Promise<number>;
+  /**
+   * Resolves once no write that failed earlier can still land in the entity, or without one in the tenant.
+   * Core calls it before a purge reads its rows. `remove` and `removeTenant` must wait by themselves.
+   */
+  settle?(where: { tenantId: string; entityId?: string }): Promise<void>;
 
   /** Answers queries that have a question in place of core's ranker, with every filter, expiry and the order applied. */
   search?(

@@ -159,6 +159,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
     if (wholeTenant && port.removeTenant) {
       count = await port.removeTenant(tenantId);
     } else {
+      if (conditional || wholeTenant) await port.settle?.({ tenantId, entityId: target.entityId });
       const at = now();
       for await (const entityId of entitiesOf(port, target)) {
         const entity = { tenantId, entityId };

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { readTexts, storeBatch } from "../../src/faults/caller.js";
 import { BATCH_SIZE } from "../../src/faults/expectation.js";
@@ -54,6 +55,24 @@ for (const engine of ["postgres", "redis"] as const) {
         // Postgres holds a batch's lock for about as long as the erasure may wait for it.
         expect(await vi.waitFor(() => store.eraseEntity("ann", "acme"), 20_000)).toBe(1);
         await proxy.resume();
+        expect(await readTexts(store, ANN, true)).toEqual([]);
+      });
+
+      it.for([
+        ["entity", ANN],
+        ["tenant", { tenantId: ANN.tenantId }],
+      ])("that was cut off does not outlive a later purge of its %s", async ([, where]) => {
+        const { proxy, store } = await behindProxy();
+        const stalled = proxy.stallAt(lastStep, "request");
+        const failure = expect(write(store)).rejects.toMatchObject(UNAVAILABLE);
+        await stalled;
+        proxy.cutClients();
+        await failure;
+        await vi.waitFor(() => readTexts(store, ANN, true), 20_000);
+        const purged = store.purge({ ...where, createdBefore: new Date(Date.now() + 1) });
+        await Promise.race([purged, sleep(300)]);
+        await proxy.resume();
+        await purged;
         expect(await readTexts(store, ANN, true)).toEqual([]);
       });
 
