@@ -58,6 +58,8 @@ test.each([
     /down/,
   ],
   ["an empty CASEMEM_URL", { env: { CASEMEM_URL: "" } }, "BAD_CONFIG", /empty/],
+  ["a misspelt option", { readonly: true }, "BAD_CONFIG", /readonly is misspelt. Write readOnly/],
+  ["a misspelt pin", { URL: "high:" }, "BAD_CONFIG", /Write url/],
   ["a path with no scheme", { url: "./casemem.db" }, "BAD_CONFIG", /no scheme/],
   ["a scheme that nothing handles", { url: "mysql://db" }, "NO_BACKEND", /mysql:/],
   ["a tie", { backends: [inmem, backend("twin", 10)], fallback: true }, "BAD_CONFIG", /inmem and twin/],

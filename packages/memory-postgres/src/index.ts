@@ -1,9 +1,4 @@
-import {
-  type BackendDescriptor,
-  type CaseMemoryStore,
-  checkStorageOptions,
-  defineBackend,
-} from "@casemem/core";
+import { type BackendDescriptor, type CaseMemoryStore, defineBackend } from "@casemem/core";
 import { migrationScript } from "./migration-plan.js";
 import { type PostgresOptions, readSettings } from "./settings.js";
 
@@ -11,7 +6,6 @@ export type { PostgresOptions } from "./settings.js";
 
 /** Connects to `url`, or borrows `dataSource`, and brings the schema up to date. */
 export async function postgresStore(options: PostgresOptions): Promise<CaseMemoryStore> {
-  checkStorageOptions(options);
   const settings = readSettings(options);
   const { open } = await import("./open.js");
   return open(options, settings);

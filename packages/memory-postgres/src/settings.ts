@@ -1,4 +1,4 @@
-import { DEFAULT_TIMEOUT_MS, MemoryError, type StorageOptions } from "@casemem/core";
+import { checkStorageOptions, DEFAULT_TIMEOUT_MS, MemoryError, type StorageOptions } from "@casemem/core";
 import type { DataSource } from "typeorm";
 
 /** `schema`, `migrate`, `rowLevelSecurity`, `search` and `poolSize` can also be query parameters of `url`. */
@@ -37,13 +37,33 @@ export function urlParameters(url: string): URLSearchParams {
   return new URLSearchParams(/\?([^#]*)/.exec(url)?.[1]);
 }
 
+const PARAMETERS = ["schema", "migrate", "rowLevelSecurity", "search", "poolSize"];
+const OPTIONS_ONLY = ["readOnly", "create", "language", "timeoutMs"];
+
+/** `pg` ignores a parameter that it does not know, so one that was meant for us must not get that far. */
+function checkParameters(parameters: URLSearchParams): void {
+  for (const given of parameters.keys()) {
+    const spelling = given.toLowerCase().replace(/[_-]/g, "");
+    const meant = [...PARAMETERS, ...OPTIONS_ONLY].find((name) => name.toLowerCase() === spelling);
+    if (meant === undefined || PARAMETERS.includes(given)) continue;
+    throw new MemoryError(
+      "BAD_CONFIG",
+      PARAMETERS.includes(meant)
+        ? `The Postgres URL's parameter ${given} is misspelt. Write ${meant}.`
+        : `${meant} cannot be a URL parameter. Give it as an option.`,
+    );
+  }
+}
+
 /** An option wins over the URL's parameter of the same name. */
 export function readSettings(options: PostgresOptions): Settings {
+  checkStorageOptions(options, ["url", "dataSource", ...PARAMETERS]);
   const { url } = options;
   if (url !== undefined && (typeof url !== "string" || !/^postgres(ql)?:\/\//i.test(url))) {
     refuse("url", "a string that starts with postgres:// or postgresql://");
   }
   const parameters = urlParameters(url ?? "");
+  checkParameters(parameters);
   const read = (name: keyof PostgresOptions, fallback: unknown): unknown =>
     options[name] ?? parameters.get(name) ?? fallback;
   const flag = (name: keyof PostgresOptions, fallback: boolean): boolean => {

@@ -29,6 +29,14 @@ it.for([
   expect(() => readSettings(options)).toThrow(`option ${Object.keys(options)[0]} must be`);
 });
 
+it.for([
+  [{ row_level_security: true }, "Write rowLevelSecurity"],
+  [{ url: "postgres://db.invalid/x?Schema=mem" }, "Write schema"],
+  [{ url: "postgres://db.invalid/x?readonly=true" }, "readOnly cannot be a URL parameter"],
+])("does not ignore %o", ([options, message]) => {
+  expect(() => readSettings(options)).toThrow(message);
+});
+
 it("needs a url or a dataSource", async () => {
   await expect(postgresStore({})).rejects.toMatchObject({ code: "BAD_CONFIG" });
 });

@@ -11,7 +11,7 @@ export type { IoredisClient, RedisOptions } from "./settings.js";
 
 /** Connects to one Redis or Valkey server, or to a cluster, by `url` or through `client`. */
 export async function redisStore(options: RedisOptions): Promise<CaseMemoryStore> {
-  checkStorageOptions(options);
+  checkStorageOptions(options, ["url", "client", "keyPrefix", "minReplicas"]);
   const settings = readSettings(options);
   const { open } = await import("./open.js");
   return open(options, settings);

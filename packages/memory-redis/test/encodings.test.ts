@@ -2,6 +2,7 @@ import { compareUtf8 } from "@casemem/core";
 import keySlot from "cluster-key-slot";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { redisStore } from "../src/index.js";
 import { Keys } from "../src/keys.js";
 import { decodeRecord, decodeTime, encodeRecord, encodeSeq, encodeTime } from "../src/records.js";
 import { parseUrl, readSettings } from "../src/settings.js";
@@ -139,4 +140,8 @@ describe("URLs", () => {
       RUNS,
     );
   });
+});
+
+it("refuses a misspelt keyPrefix, which would address another store", async () => {
+  await expect(redisStore({ keyprefix: "app:" })).rejects.toThrow("Write keyPrefix");
 });

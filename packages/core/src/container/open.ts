@@ -40,7 +40,7 @@ function withoutErasure(store: CaseMemoryStore): CaseMemoryStore {
 
 /** Opens the pinned backend, or else the one of highest priority among the application's dependencies. */
 export async function openStore(options: LadderOptions = {}): Promise<CaseMemoryStore> {
-  checkStorageOptions(options);
+  checkStorageOptions(options, ["url", "backends", "appDir", "env", "fallback", "onWarning"]);
   const {
     url: _url,
     backends: _backends,

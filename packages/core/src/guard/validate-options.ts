@@ -1,5 +1,5 @@
 import { MemoryError } from "../spi/errors.js";
-import type { StoreOptions } from "../spi/options.js";
+import type { StorageOptions, StoreOptions } from "../spi/options.js";
 
 /** The longest delay that a Node timer takes. */
 const MAX_DELAY_MS = 2 ** 31 - 1;
@@ -16,8 +16,34 @@ export function checkDelayOption(value: unknown, option: string): void {
   );
 }
 
-export function checkStoreOptions(options: StoreOptions): void {
+const SHARED_OPTIONS: (keyof StorageOptions)[] = [
+  "principal",
+  "clock",
+  "timeoutMs",
+  "readOnly",
+  "create",
+  "acceptResidue",
+  "language",
+  "ranking",
+  "embedder",
+  "indexCache",
+];
+
+const spelling = (name: string): string => name.toLowerCase().replace(/[_-]/g, "");
+
+/** Unknown names pass, since they may be another backend's. A near miss, such as `readonly`, does not. */
+function checkSpelling(given: string[], known: readonly string[]): void {
+  for (const name of given) {
+    const meant = known.includes(name)
+      ? undefined
+      : known.find((option) => spelling(option) === spelling(name));
+    if (meant) throw new MemoryError("BAD_CONFIG", `The option ${name} is misspelt. Write ${meant}.`);
+  }
+}
+
+export function checkStoreOptions(options: StoreOptions, ownOptions: readonly string[] = []): void {
   requireOption(typeof options === "object" && options !== null, "argument", "an object");
+  checkSpelling(Object.keys(options), [...SHARED_OPTIONS, ...ownOptions]);
   const { principal, clock } = options;
   requireOption(
     principal === undefined || typeof principal === "function" || typeof principal?.tenantId === "string",

@@ -13,9 +13,12 @@ function checkGroup(group: unknown, option: string, known: string[]): void {
   requireOption(holds, option, `an object with no fields but ${known.join(", ")}`);
 }
 
-/** Throws `BAD_CONFIG` for options that `createStorageStore` would refuse. Call it before connecting. */
-export function checkStorageOptions(options: StorageOptions): void {
-  checkStoreOptions(options);
+/**
+ * Throws `BAD_CONFIG` for options that `createStorageStore` would refuse, and for a misspelling of one of
+ * the backend's `ownOptions`. Call it before connecting.
+ */
+export function checkStorageOptions(options: StorageOptions, ownOptions: readonly string[] = []): void {
+  checkStoreOptions(options, ownOptions);
   const { language = "english", ranking = {}, indexCache = {}, embedder } = options;
   languageNamed(language);
 
