@@ -131,13 +131,6 @@ export class ServiceClient {
     }
     const { location, name } = this.#settings;
     const answered = `${location} answered a ${call.method} with HTTP ${status}.`;
-    if (isPassing(status)) {
-      const seconds = Math.ceil(retryAfterMs(retryAfter) / 1000);
-      throw new MemoryError(
-        "UNAVAILABLE",
-        `${answered} Check its log, and try again ${seconds > 0 ? `in ${seconds} s` : "later"}.`,
-      );
-    }
     if (status === 401 || status === 403) {
       throw new MemoryError(
         "BAD_CONFIG",
@@ -150,6 +143,16 @@ export class ServiceClient {
         `${answered} The text or question may be past the service's limits: see its log.`,
       );
     }
-    throw new MemoryError("BAD_CONFIG", `${answered} Check that the URL leads straight to a ${name} server.`);
+    if (status < 400 || status === 404 || status === 405) {
+      throw new MemoryError(
+        "BAD_CONFIG",
+        `${answered} Check that the URL leads straight to a ${name} server.`,
+      );
+    }
+    const seconds = Math.ceil(retryAfterMs(retryAfter) / 1000);
+    throw new MemoryError(
+      "UNAVAILABLE",
+      `${answered} Check its log, and try again ${seconds > 0 ? `in ${seconds} s` : "later"}.`,
+    );
   }
 }
