@@ -19,7 +19,7 @@ import type {
 import { PRINCIPAL_OF } from "./chat-turn.js";
 import { fitItems, KINDS, renderItems, toItem } from "./render.js";
 import { isId, type Place, placeOf, type ScopeOptions } from "./scope.js";
-import { storeInBatches } from "./stores.js";
+import { queryByMessage, storeInBatches } from "./stores.js";
 import { asQuestion, splitText } from "./text.js";
 import { currentTurn, type Mark, markNow, WaitingTurns, watchErasures, wipedSince } from "./turns.js";
 
@@ -115,7 +115,7 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
     const query = { tenantId: place.tenantId, entityIds: [place.entityId], domain, caseId, question, limit };
     const filters = kinds ? [...new Set(kinds)].map((kind) => ({ kind })) : [undefined];
     const found = await place.act(() =>
-      Promise.all(filters.map((attributes) => store.query({ ...query, attributes }))),
+      Promise.all(filters.map((attributes) => queryByMessage(store, { ...query, attributes }))),
     );
     const items = found.flat().map(toItem);
     return items.sort((a, b) => b.score - a.score || +b.createdAt - +a.createdAt).slice(0, limit);
@@ -165,9 +165,8 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
       if (typeof query !== "string") throw new MemoryError("INVALID_INPUT", "The query must be a string.");
       const place = placeOf(store, scope, options);
       if (currentTurn() === undefined) openTurn(turnKey(place, query));
-      const question = asQuestion(query);
-      const relevant = (await find(place, topK, question)).filter(({ score }) => score >= minScore);
-      const fragments = fitItems(relevant, question, maxChars);
+      const relevant = (await find(place, topK, query)).filter(({ score }) => score >= minScore);
+      const fragments = fitItems(relevant, asQuestion(query), maxChars);
       return { systemPrompt: fragments.length > 0 ? render(fragments) : "", fragments };
     },
     async save(scope, turn) {

@@ -1,6 +1,6 @@
 import type { LanguageModelMiddleware } from "ai";
 import type { MemoryScope } from "./adapter.js";
-import { type ChatMemoryOptions, ChatTurn, callerOf, checkChatOptions, resolveScope } from "./chat-turn.js";
+import { type ChatMemoryOptions, ChatTurn, checkChatOptions, resolveScope, stepKey } from "./chat-turn.js";
 import { WaitingTurns } from "./turns.js";
 
 type CallOptions = Parameters<NonNullable<LanguageModelMiddleware["wrapGenerate"]>>[0]["params"];
@@ -31,8 +31,9 @@ function withSystem(params: CallOptions, content: string): CallOptions {
 }
 
 /** The user's last message, and the tool calls that the model made last in answer to it. */
-function positionOf({ prompt }: CallOptions): { user: string; toolCallIds: string[] } {
-  let [user, toolCallIds] = ["", [] as string[]];
+function positionOf({ prompt }: CallOptions): { user?: string; toolCallIds: string[] } {
+  let user: string | undefined;
+  let toolCallIds: string[] = [];
   for (const { role, content } of prompt) {
     if (role === "user")
       user = content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
@@ -58,21 +59,13 @@ export function memoryMiddleware(options: MemoryMiddlewareOptions): LanguageMode
     const scope = await resolveScope(options, options.scope ?? (casemem as MemoryScope | undefined), given);
     if (scope === undefined) return { params, awaitTools() {}, awaitRetry() {}, async finish() {} };
     const { user, toolCallIds } = positionOf(params);
-    const caller = callerOf(options.adapter);
-    const key = (ids: string[]) => [
-      caller,
-      scope.tenantId,
-      scope.userId,
-      scope.threadId,
-      user,
-      ids.toSorted(),
-    ];
+    const key = (ids: string[]) => stepKey(options, scope, user, ids);
     const turn = waiting.take(key(toolCallIds)) ?? fresh;
     return {
       params: withSystem(params, await turn.recall(scope, user)),
       awaitTools: (ids) => waiting.put(key(ids), turn),
       awaitRetry: () => waiting.put(key(toolCallIds), turn, RETRY_WAIT_MS),
-      finish: (assistant) => turn.save(scope, { user, assistant }),
+      finish: (assistant) => turn.save(scope, user, assistant),
     };
   }
 

@@ -26,9 +26,15 @@ export interface ChatMemoryOptions {
 /** On an adapter of ours: who its store would act as now. */
 export const PRINCIPAL_OF: unique symbol = Symbol("casemem.principalOf");
 
-/** Tells callers apart whose scopes are equal, as those of two tenants can be. */
-export function callerOf(adapter: MemoryAdapter): unknown {
-  return (adapter as { [PRINCIPAL_OF]?: () => unknown })[PRINCIPAL_OF]?.() ?? ambientPrincipal();
+/** Names a step of a turn by its content. The caller is part of it, as two tenants can have equal scopes. */
+export function stepKey(
+  { adapter }: ChatMemoryOptions,
+  { tenantId, userId, threadId }: MemoryScope,
+  user: string | undefined,
+  toolCallIds: readonly string[],
+): unknown[] {
+  const caller = (adapter as { [PRINCIPAL_OF]?: () => unknown })[PRINCIPAL_OF]?.() ?? ambientPrincipal();
+  return [caller, tenantId, userId, threadId, user, toolCallIds.toSorted()];
 }
 
 function describe(error: unknown): string {
@@ -80,7 +86,7 @@ export class ChatTurn {
   }
 
   /** The prompt to add. Later steps of the turn reuse it, unless an erasure may have touched it. */
-  async recall(scope: MemoryScope, query: string): Promise<string> {
+  async recall(scope: MemoryScope, query = ""): Promise<string> {
     const { adapter, role, onRecall } = this.#options;
     if (role === "save-only" || query.trim() === "") return "";
     if (this.#recalled?.query === query && !touchedSince(this.#recalled.at, scope))
@@ -94,9 +100,11 @@ export class ChatTurn {
     return this.#recalled.prompt;
   }
 
-  async save(scope: MemoryScope, turn: MemoryTurn): Promise<void> {
+  /** With no message from the user there is no turn. One without text, such as a picture, is `""`. */
+  async save(scope: MemoryScope, user: string | undefined, assistant: string): Promise<void> {
     const { adapter, onSave } = this.#options;
-    if (turn.user.trim() === "") return;
+    if (user === undefined || (user + assistant).trim() === "") return;
+    const turn = { user, assistant };
     const failure = { phase: "save", scope } as const;
     const saved = await degrading(this.#options, failure, async () => {
       const receipts = await this.#resume(() => adapter.save(scope, turn));

@@ -3,8 +3,7 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { z } from "zod";
 import { quote } from "./render.js";
 import { isId } from "./scope.js";
-import { findById } from "./stores.js";
-import { asQuestion } from "./text.js";
+import { findById, queryByMessage } from "./stores.js";
 
 export interface MemoryMcpOptions {
   /** These three are fixed here: no tool takes them, so the model cannot reach anyone else's memories. */
@@ -75,8 +74,8 @@ export function memoryMcpServer(store: CaseMemoryStore, options: MemoryMcpOption
       annotations: { readOnlyHint: true, openWorldHint: false },
     },
     async ({ query, limit }) => {
-      const question = query?.trim() ? asQuestion(query) : undefined;
-      const found = await store.query({ tenantId, entityIds: [entityId], domain, question, limit });
+      const question = query?.trim() ? query : undefined;
+      const found = await queryByMessage(store, { tenantId, entityIds: [entityId], domain, question, limit });
       const memories = found.map(({ memoryId, text, createdAt }) => ({
         id: memoryId,
         text,
@@ -95,6 +94,8 @@ export function memoryMcpServer(store: CaseMemoryStore, options: MemoryMcpOption
       annotations: { destructiveHint: true, idempotentHint: true, openWorldHint: false },
     },
     async ({ id }) => {
+      // A store that cannot erase must say so, whether or not it finds the id.
+      await store.checkErasure({ kind: "eraseById", tenantId, entityId, memoryId: id });
       // Ids span an entity's domains, and this server has only one of them.
       const memory = await findById(store, {
         tenantId,

@@ -1,13 +1,31 @@
 import {
   type CaseMemoryStore,
+  isMemoryError,
   type Memory,
   type MemoryInput,
+  type MemoryQuery,
   type ScanRequest,
   scanPages,
 } from "@casemem/core";
+import { asQuestion } from "./text.js";
 
 /** Parts of the greatest length stay within the byte limit of `storeAll`. */
 const BATCH_SIZE = 1000;
+/** At three bytes a character, within the strictest limit that a service has: 500 tokens. */
+const SHORT_QUESTION = 160;
+
+/** Asks by a message of any length. Services count a question in tokens, so one that is refused is cut further. */
+export async function queryByMessage(store: CaseMemoryStore, query: MemoryQuery): Promise<Memory[]> {
+  if (query.question === undefined) return store.query(query);
+  for (let question = asQuestion(query.question); ; question = asQuestion(question, question.length / 2)) {
+    try {
+      return await store.query({ ...query, question });
+    } catch (error) {
+      const isRefused = isMemoryError(error) && error.code === "INVALID_INPUT";
+      if (!isRefused || question.length <= SHORT_QUESTION) throw error;
+    }
+  }
+}
 
 /** Every live memory that the request selects, each entity's in write order. */
 export async function* scanAll(store: CaseMemoryStore, request: ScanRequest): AsyncGenerator<Memory> {

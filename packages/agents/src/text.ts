@@ -18,9 +18,9 @@ export function splitText(text: string): string[] {
 }
 
 /** People put the question before or after what they paste, so a long message keeps both its ends. */
-export function asQuestion(message: string): string {
-  const half = QUESTION_LENGTH / 2;
-  return message.length <= QUESTION_LENGTH
+export function asQuestion(message: string, length: number = QUESTION_LENGTH): string {
+  const half = Math.floor(length / 2);
+  return message.length <= length
     ? message
     : `${message.slice(0, half)} ${message.slice(-half)}`.toWellFormed();
 }

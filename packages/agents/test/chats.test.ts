@@ -10,7 +10,7 @@ import { fakeText } from "@tanstack/ai/testing";
 import { APICallError, generateText, simulateReadableStream, streamText, wrapLanguageModel } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { CHATS, scriptedLanguageModel } from "./chats.js";
+import { CHATS, PICTURE, scriptedLanguageModel } from "./chats.js";
 import { adminStore, FACT, QUESTION, SCOPE, stored, texts } from "./support.js";
 
 const LATER = { ...SCOPE, threadId: "t2" };
@@ -35,6 +35,22 @@ describe.each(Object.entries(CHATS))("%s", (_name, connect) => {
       turn: { user: QUESTION, assistant: "Noted." },
       receipts: [expect.objectContaining({ ok: true })],
     });
+  });
+
+  test("the reply to a picture with no text is saved", async () => {
+    const [store, onRecall] = [adminStore(), vi.fn()];
+    const say = connect(store, { onRecall });
+    await say(SCOPE, FACT);
+    await say(SCOPE, PICTURE);
+    expect([await texts(store), onRecall.mock.calls.length]).toEqual([[FACT, "Noted.", "Noted."], 1]);
+  });
+
+  test("a step after an erasure loses what was recalled", async () => {
+    const store = adminStore();
+    const say = connect(store, {});
+    await say(SCOPE, FACT);
+    const { prompts } = await say(LATER, QUESTION, () => store.eraseEntity("alice", "acme"));
+    expect(prompts).toEqual([expect.stringContaining("Orchid"), "Be brief."]);
   });
 
   test("save-only adds nothing to the prompt", async () => {
@@ -153,13 +169,10 @@ describe("TanStack AI", () => {
 });
 
 describe("AI SDK", () => {
-  test("the scope never reaches the provider, and a step after an erasure loses what was recalled", async () => {
-    const store = adminStore();
-    const say = CHATS["AI SDK, generating"](store, {});
-    await say(SCOPE, FACT);
-    const { calls, prompts } = await say(LATER, QUESTION, () => store.eraseEntity("alice", "acme"));
+  test("the scope never reaches the provider", async () => {
+    const { calls } = await CHATS["AI SDK, generating"](adminStore(), {})(SCOPE, FACT);
+    expect(calls).toHaveLength(2);
     expect(JSON.stringify(calls)).not.toContain("alice");
-    expect(prompts.map((prompt) => prompt.includes("Orchid"))).toEqual([true, false]);
   });
 
   describe.each([

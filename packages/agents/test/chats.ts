@@ -13,6 +13,9 @@ import { z } from "zod";
 // Each framework behind one shape. A turn is a tool call and then the reply "Noted.";
 // `during` runs inside the tool, and `prompts` holds the system text of each model call.
 
+/** As a message: a picture with no text. */
+export const PICTURE = Symbol("picture");
+
 setTracingDisabled(true);
 const usage = { inputTokens: { total: 1 }, outputTokens: { total: 1 } };
 const finishReason = (unified) => ({ unified, raw: unified });
@@ -35,7 +38,11 @@ function tanstack(store, options) {
     const look = toolDefinition({ name: "look", description: "Looks", inputSchema: z.object({}) }).server(
       async () => (await during?.()) ?? "ok",
     );
-    const messages = [{ role: "user", content: [{ type: "text", content: message }] }];
+    const part =
+      message === PICTURE
+        ? { type: "image", source: { type: "data", value: "AA==", mimeType: "image/png" } }
+        : { type: "text", content: message };
+    const messages = [{ role: "user", content: [part] }];
     let reply = "";
     for await (const chunk of chat({
       adapter,
@@ -87,7 +94,7 @@ const aiSdk = (call) => (store, options) => {
     const result = await call({
       model: wrapLanguageModel({ model, middleware }),
       system: "Be brief.",
-      prompt,
+      prompt: prompt === PICTURE ? [{ role: "user", content: [{ type: "image", image: "AA==" }] }] : prompt,
       tools: { look },
       stopWhen: stepCountIs(2),
       providerOptions: { casemem: scope },
@@ -117,7 +124,9 @@ const openAiAgents = (stream) => (store, options) => async (scope, message, duri
     execute: async () => (await during?.()) ?? "ok",
   });
   const agent = new Agent({ name: "test", instructions: "Be brief.", model, tools: [look] });
-  const result = await run(agent, message, { session, callModelInputFilter: session.recallFilter, stream });
+  const picture = [{ role: "user", content: [{ type: "input_image", image: "data:image/png;base64,AA==" }] }];
+  const input = message === PICTURE ? picture : message;
+  const result = await run(agent, input, { session, callModelInputFilter: session.recallFilter, stream });
   await result.completed;
   return {
     reply: result.finalOutput,

@@ -21,6 +21,8 @@ test.each([
   ["the first label", ([first]) => `user-${first}`],
   ["the last label", (namespace) => namespace.at(-1)],
   ["a label or a constant", ([kind, id]) => (kind === "a" ? id : "shared")],
+  ["the first label, unless a later one overrides it", ([id, kind]) => (kind === "b" ? "shared" : id)],
+  ["a constant", () => "me"],
 ])("answers as InMemoryStore does, with the entity from %s", async (_name, owner) => {
   const label = fc.constantFrom("a", "ab", "b");
   const namespace = fc.array(label, { minLength: 2, maxLength: 3 });
@@ -170,4 +172,45 @@ test("an item needs an owner and a valid namespace", async () => {
   const store = langGraphStore(adminStore(), { entityOf });
   await expect(store.put(["m"], "k", {})).rejects.toMatchObject({ code: "INVALID_INPUT" });
   await expect(store.batch([{ namespace: ["m", "a:b"], key: "k", value: {} }])).rejects.toThrow(/colons/);
+});
+
+test.each([
+  ["a constant", (user) => () => user, ["m"]],
+  ["a constant beside a shared owner", (user) => (labels) => (labels[0] === "team" ? "team" : user), []],
+])("a store whose entityOf gives %s finds no other user's items", async (_name, entityFor, prefix) => {
+  const base = adminStore();
+  const [alice, bob] = ["alice", "bob"].map((user) => langGraphStore(base, { entityOf: entityFor(user) }));
+  await alice.put(["m", "private"], "alice's", { text: FACT });
+  await bob.put(["m"], "bob's", { text: "A codename" });
+  for (const query of [undefined, QUESTION])
+    expect((await bob.search(prefix, { query })).map(({ key }) => key)).toEqual(["bob's"]);
+  expect(await bob.listNamespaces()).toEqual([["m"]]);
+});
+
+test.each([
+  ["year", ["1984"]],
+  ["author", ["Ada", "Leeds"]],
+  ["author.home.city", ["Leeds"]],
+  ["editor.name", []],
+  ["notes[*]", ["seal", "valve"]],
+  ["notes[-1].text", ["valve"]],
+  ["notes[0].text", ["seal"]],
+  ["{year, author.name}", ["1984", "Ada"]],
+  ["author.*.city", ["Leeds"]],
+  ["constructor.name", []],
+])("the index path %s makes %j searchable", async (path, expected) => {
+  const store = langGraphStore(adminStore(), { entityOf });
+  const author = { name: "Ada", home: { city: "Leeds" } };
+  const value = { year: 1984, author, editor: null, notes: [{ text: "seal" }, { text: "valve" }] };
+  await store.put(["m", "alice"], "k", value, [path]);
+  const found = [];
+  for (const query of ["1984", "Ada", "Leeds", "seal", "valve", "Object"])
+    if ((await store.search(["m", "alice"], { query })).length > 0) found.push(query);
+  expect(found).toEqual(expected);
+});
+
+test("a null filter is no filter", async () => {
+  const store = langGraphStore(adminStore(), { entityOf });
+  await store.put(["m", "alice"], "k", { text: FACT });
+  expect(await store.search(["m"], { filter: null })).toMatchObject([{ key: "k" }]);
 });

@@ -46,6 +46,7 @@ export function fakeHindsight(serverConfig = {}) {
 
   function recall({ body: { query, tags, tags_match, max_tokens = 4096 } }, id) {
     if (!/[\p{L}\p{N}]/u.test(query)) return refuse(422, query);
+    if (query.length / 4 > 500) return refuse(400);
     const units = [...documentsOf(id).values()]
       .filter((document) => hasTags(document, tags, tags_match))
       .flatMap(({ id, units, document_metadata }) =>

@@ -1,4 +1,4 @@
-import { type CaseMemoryStore, LIMITS, MemoryError, type MemoryInput } from "@casemem/core";
+import { type CaseMemoryStore, LIMITS, type Memory, MemoryError, type MemoryInput } from "@casemem/core";
 import {
   BaseStore,
   type GetOperation,
@@ -12,10 +12,10 @@ import {
   validateNamespace,
 } from "@langchain/langgraph-checkpoint";
 import { isId, tenantOf } from "../scope.js";
-import { findById, scanAll } from "../stores.js";
-import { asQuestion } from "../text.js";
+import { findById, queryByMessage, scanAll } from "../stores.js";
 import { currentTurn, markNow, watchErasures, wipedSince } from "../turns.js";
 import { itemId, meetsCondition, passesFilter, prefixAttribute, toContent, toItem } from "./items.js";
+import { soleOwnerOf, tryEntityOf } from "./owners.js";
 
 export interface LangGraphStoreOptions {
   /**
@@ -26,9 +26,6 @@ export interface LangGraphStoreOptions {
   /** Defaults to `"langgraph"`. */
   domain?: string;
 }
-
-/** A label that no real namespace can have. */
-const PROBE = ":any:";
 
 class CaseMemoryGraphStore extends BaseStore {
   readonly #store: CaseMemoryStore;
@@ -86,19 +83,10 @@ class CaseMemoryGraphStore extends BaseStore {
     );
   }
 
-  /** The one entity that owns all under the prefix: its id comes from the prefix, and more labels do not change it. */
-  #soleOwnerOf(prefix: string[]): string | undefined {
-    const tryOn = (namespace: string[]) => {
-      try {
-        return this.#entityOf(namespace);
-      } catch {
-        return undefined;
-      }
-    };
-    const owner = tryOn([...prefix]);
-    const isSettled = [1, 2, 8].every((more) => tryOn([...prefix, ...Array(more).fill(PROBE)]) === owner);
-    const isFromPrefix = prefix.some((_label, i) => tryOn(prefix.with(i, PROBE))?.includes(PROBE));
-    return isId(owner) && isSettled && isFromPrefix ? owner : undefined;
+  /** Only what `get` would find: a store with another `entityOf` may keep other users' items in the domain. */
+  #itemOf(memory: Memory): Item | undefined {
+    const item = toItem(memory);
+    return item && tryEntityOf(this.#entityOf, [...item.namespace]) === memory.entityId ? item : undefined;
   }
 
   async #get(tenantId: string, operation: GetOperation): Promise<Item | null> {
@@ -112,10 +100,10 @@ class CaseMemoryGraphStore extends BaseStore {
   async *#itemsUnder(tenantId: string, prefix: string[]): AsyncGenerator<Item & { entityId: string }> {
     for await (const memory of scanAll(this.#store, {
       tenantId,
-      entityId: this.#soleOwnerOf(prefix),
+      entityId: soleOwnerOf(this.#entityOf, prefix),
       domain: this.#domain,
     })) {
-      const item = toItem(memory);
+      const item = this.#itemOf(memory);
       if (item && prefix.every((label, i) => item.namespace[i] === label))
         yield { ...item, entityId: memory.entityId };
     }
@@ -144,25 +132,25 @@ class CaseMemoryGraphStore extends BaseStore {
     query: string,
     wanted: number,
   ): Promise<SearchItem[]> {
-    const sole = this.#soleOwnerOf(namespacePrefix);
+    const sole = soleOwnerOf(this.#entityOf, namespacePrefix);
     const owners = new Set(sole === undefined ? [] : [sole]);
     if (sole === undefined)
       for await (const { entityId } of this.#itemsUnder(tenantId, namespacePrefix)) owners.add(entityId);
     const request = {
       tenantId,
       domain: this.#domain,
-      question: asQuestion(query),
+      question: query,
       attributes: { searched: true, ...prefixAttribute(namespacePrefix) },
       limit: filter ? LIMITS.limit : Math.min(wanted, LIMITS.limit),
     };
     const hits: (Item & { score: number })[] = [];
     for (const remaining = [...owners]; remaining.length > 0; ) {
-      const memories = await this.#store.query({
+      const memories = await queryByMessage(this.#store, {
         ...request,
         entityIds: remaining.splice(0, LIMITS.entityIds),
       });
       const passed = memories.flatMap((memory) => {
-        const item = toItem(memory);
+        const item = this.#itemOf(memory);
         return item && passesFilter(item, filter) ? [{ ...item, score: memory.score ?? 0 }] : [];
       });
       if (memories.length === LIMITS.limit && passed.length < wanted) {

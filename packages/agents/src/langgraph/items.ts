@@ -1,11 +1,6 @@
 import { hash } from "node:crypto";
 import { type JsonValue, type Memory, MemoryError, type MemoryInput } from "@casemem/core";
-import {
-  getTextAtPath,
-  type Item,
-  type MatchCondition,
-  type PutOperation,
-} from "@langchain/langgraph-checkpoint";
+import type { Item, MatchCondition, PutOperation } from "@langchain/langgraph-checkpoint";
 
 /** In UTF-16 units, so that the text stays within the store's limit. */
 const MAX_SEARCHED = 300_000;
@@ -25,14 +20,21 @@ function leavesOf(value: JsonValue): string[] {
   return typeof value === "boolean" ? [] : [String(value)];
 }
 
-function textsAt(value: JsonValue, path: string): string[] {
-  if (path === "$") return leavesOf(value);
-  const [, list = "", rest = ""] = /^(.*?)\[\*\]\.(.+)$/.exec(path) ?? [];
-  if (rest === "") return value === null ? [] : getTextAtPath(value, path);
-  const elements = list
-    .split(".")
-    .reduce<unknown>((inner, name) => (inner as Record<string, unknown> | undefined)?.[name], value);
-  return Array.isArray(elements) ? elements.flatMap((element) => textsAt(element, rest)) : [];
+/** The steps of one of LangGraph's index paths: `name`, `*`, `[0]`, `[-1]`, `[*]` or `{a,b.c}`. */
+function stepsOf(path: string): string[] {
+  return path === "$" ? [] : (path.match(/\{[^}]*\}|\[[^\]]*\]|[^.[{]+/g) ?? []);
+}
+
+function textsAt(value: JsonValue | undefined, [step, ...rest]: string[]): string[] {
+  if (value === undefined || value === null) return [];
+  if (step === undefined) return leavesOf(value);
+  if (typeof value !== "object") return [];
+  if (step === "*" || step === "[*]") return Object.values(value).flatMap((each) => textsAt(each, rest));
+  const inside = step.slice(1, -1);
+  if (step.startsWith("{"))
+    return inside.split(",").flatMap((path) => textsAt(value, [...stepsOf(path.trim()), ...rest]));
+  if (step.startsWith("[")) return Array.isArray(value) ? textsAt(value.at(Number(inside)), rest) : [];
+  return Object.hasOwn(value, step) ? textsAt((value as Record<string, JsonValue>)[step], rest) : [];
 }
 
 /** The value lives in the attributes. The text is only what a query searches. */
@@ -50,7 +52,7 @@ export function toContent({
   }
   const paths = index === false ? [] : (index ?? ["$"]);
   const text = paths
-    .flatMap((path) => textsAt(json, path))
+    .flatMap((path) => textsAt(json, stepsOf(path)))
     .join("\n")
     .slice(0, MAX_SEARCHED)
     .trim();
@@ -92,8 +94,8 @@ const OPERATORS: Record<string, (actual: unknown, operand: unknown) => boolean> 
   $nin: (actual, operand) => !(Array.isArray(operand) && operand.includes(actual)),
 };
 
-export function passesFilter({ value }: Item, filter: Record<string, unknown> = {}): boolean {
-  return Object.entries(filter).every(([field, wanted]) => {
+export function passesFilter({ value }: Item, filter?: Record<string, unknown>): boolean {
+  return Object.entries(filter ?? {}).every(([field, wanted]) => {
     if (typeof wanted !== "object" || wanted === null) return value[field] === wanted;
     return Object.entries(wanted).every(
       ([name, operand]) => Object.hasOwn(OPERATORS, name) && OPERATORS[name]?.(value[field], operand),

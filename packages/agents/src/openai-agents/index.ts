@@ -1,12 +1,19 @@
 import type { CaseMemoryStore, Memory } from "@casemem/core";
-import type { AgentInputItem, ModelInputData, Session } from "@openai/agents-core";
+import type {
+  AgentInputItem,
+  ModelInputData,
+  RunContext,
+  RunContextAwareSession,
+  Session,
+} from "@openai/agents-core";
 import type { MemoryScope } from "../adapter.js";
 import { agentMemory } from "../agent-memory.js";
 import { type ChatMemoryOptions, ChatTurn, checkChatOptions, degrading } from "../chat-turn.js";
 import { type Place, placeOf, type ScopeOptions } from "../scope.js";
 import { scanAll, storeInBatches } from "../stores.js";
 import { currentTurn, type Mark, markNow, watchErasures, wipedSince } from "../turns.js";
-import { type StoredItem, textOf, toItems, toMemories } from "./transcript.js";
+import { answersUnseenCall, finalReply, lastUserText, textOf, unansweredText } from "./items.js";
+import { type StoredItem, toItems, toMemories } from "./transcript.js";
 
 export interface MemorySessionOptions extends Partial<ChatMemoryOptions>, ScopeOptions {
   scope: MemoryScope;
@@ -22,14 +29,10 @@ export interface CaseMemorySession extends Session {
 interface Run {
   turn: ChatTurn;
   began: Mark;
-  user: string;
+  user?: string;
   calledModel?: true;
   /** Begun by a later read of the history, which is either a step of this run or follows its failure. */
   successor?: Run;
-}
-
-function lastUserText(items: AgentInputItem[]): string | undefined {
-  return items.map((item) => textOf(item, "user")).findLast((text) => text !== undefined);
 }
 
 /**
@@ -44,9 +47,13 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
   };
   checkChatOptions(chat);
   watchErasures(store);
-  const begin = (): Run => ({ turn: new ChatTurn(chat), began: currentTurn() ?? markNow(), user: "" });
+  const begin = (): Run => ({ turn: new ChatTurn(chat), began: currentTurn() ?? markNow() });
   // The runner reads the history as a run starts, and adds the reply as it ends.
   let run: Run | undefined;
+  // From a removal until the next read, the application is putting history back, which holds no new turn.
+  let isRewriting = false;
+  // Resumed runs whose transcript was erased while they waited.
+  const orphaned = new WeakSet<RunContext>();
 
   /** The run that the items belong to. Only a new run ends its input with the user's message. */
   function runOf(items: AgentInputItem[]): Run {
@@ -67,48 +74,88 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
     });
   }
 
-  return {
+  /** `undefined` if the transcript cannot be read. */
+  async function history(): Promise<AgentInputItem[] | undefined> {
+    return (await degrading(chat, { phase: "history", scope }, read))?.map(({ item }) => item);
+  }
+
+  function append({ began }: Run, items: AgentInputItem[]): Promise<void> {
+    return inPlace(async (where) => {
+      if (wipedSince(began, store, where)) return;
+      await storeInBatches(
+        store,
+        items.flatMap(toMemories).map((memory) => ({ ...where, ...memory })),
+      );
+    });
+  }
+
+  function erase(items: StoredItem[]): Promise<void> {
+    return inPlace(async ({ entityId, tenantId }) => {
+      for (const id of items.flatMap(({ memoryIds }) => memoryIds))
+        await store.eraseById(id, entityId, tenantId);
+    });
+  }
+
+  /** The new items come first: the runner ignores what precedes a compaction, so a failure loses nothing. */
+  async function replace(current: Run, items: AgentInputItem[]): Promise<void> {
+    const replaced = await read();
+    await append(current, items);
+    await erase(replaced);
+  }
+
+  /** A run that waited for approval may go on in another process, so only the transcript knows of it. */
+  async function resume(current: Run, items: AgentInputItem[], context: RunContext): Promise<void> {
+    const earlier = await history();
+    if (earlier && answersUnseenCall(items, earlier)) orphaned.add(context);
+    current.user ??= unansweredText(earlier ?? []);
+    // Without a read or a model call before this, the reply would begin another run.
+    run ??= current;
+  }
+
+  /** Writes items to the transcript, and saves the turn if they end one. Only the runner gives a context. */
+  async function record(items: AgentInputItem[], write: typeof append, context?: RunContext): Promise<void> {
+    const current = runOf(items);
+    const [user, reply] = [lastUserText(items), finalReply(items)];
+    current.user = user ?? current.user;
+    if (context && user !== undefined) orphaned.delete(context);
+    else if (context && answersUnseenCall(items)) await resume(current, items, context);
+    if (reply !== undefined) run = undefined;
+    if (context && orphaned.has(context)) return;
+    const endsTurn = reply !== undefined && (context || current.calledModel || !isRewriting);
+    await Promise.all([
+      degrading(chat, { phase: "history", scope }, () => write(current, items)),
+      endsTurn && current.turn.save(scope, current.user, reply),
+    ]);
+  }
+
+  const session: CaseMemorySession & RunContextAwareSession = {
+    acceptsRunContext: true,
     getSessionId: async () => scope.threadId,
 
     async getItems(limit) {
-      if (run?.calledModel) run.successor = begin();
-      else run = begin();
-      const items = ((await degrading(chat, { phase: "history", scope }, read)) ?? []).map(
-        ({ item }) => item,
-      );
+      const next = begin();
+      if (run?.calledModel) run.successor = next;
+      else run = next;
+      isRewriting = false;
+      const items = (await history()) ?? [];
+      next.user ??= unansweredText(items);
       return limit === undefined ? items : items.slice(Math.max(0, items.length - limit));
     },
 
-    async addItems(items) {
-      const current = runOf(items);
-      current.user = lastUserText(items) ?? current.user;
-      const assistant = textOf(items.at(-1), "assistant");
-      if (assistant !== undefined) run = undefined;
-      const append = () =>
-        inPlace(async (where) => {
-          if (wipedSince(current.began, store, where)) return;
-          await storeInBatches(
-            store,
-            items.flatMap(toMemories).map((memory) => ({ ...where, ...memory })),
-          );
-        });
-      await Promise.all([
-        degrading(chat, { phase: "history", scope }, append),
-        assistant !== undefined && current.turn.save(scope, { user: current.user, assistant }),
-      ]);
-    },
+    addItems: (items, context?: RunContext) => record(items, append, context),
+    replaceHistoryWithCompaction: (items, context?: RunContext) => record(items, replace, context),
 
     // These two erase, and an erasure that fails must say so: they reject.
     async popItem() {
-      const last = (await read()).at(-1);
-      await inPlace((where) =>
-        Promise.all((last?.memoryIds ?? []).map((id) => store.eraseById(id, where.entityId, where.tenantId))),
-      );
-      return last?.item;
+      const last = (await read()).slice(-1);
+      await erase(last);
+      isRewriting = true;
+      return last[0]?.item;
     },
 
     async clearSession() {
       await inPlace((where) => store.erase(where));
+      isRewriting = true;
       // Compaction clears the session and then adds its summary, which must be kept.
       if (run && !wipedBeyondTranscript(run)) run.began = markNow();
     },
@@ -116,13 +163,17 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
     // Not into the input: the runner would copy that into the transcript, where erasing a memory would miss it.
     async recallFilter({ modelData }) {
       const current = runOf(modelData.input);
+      const user = lastUserText(modelData.input);
+      // A compaction may drop the message before the runner adds it.
+      if (!current.calledModel) current.user = user ?? current.user;
       current.calledModel = true;
-      const prompt = await current.turn.recall(scope, lastUserText(modelData.input) ?? "");
+      const prompt = await current.turn.recall(scope, user);
       return prompt
         ? { ...modelData, instructions: [modelData.instructions, prompt].filter(Boolean).join("\n\n") }
         : modelData;
     },
   };
+  return session;
 
   function wipedBeyondTranscript({ began }: Run): boolean {
     const { tenantId, entityId } = placeOf(store, scope, options);

@@ -57,10 +57,3 @@ function parseItem(json: string): AgentInputItem {
     throw new MemoryError("INCOMPATIBLE_STORE", "An item of the transcript is not JSON. Clear the session.");
   }
 }
-
-/** The text of a message by that role, or `undefined` for any other item. */
-export function textOf(item: AgentInputItem | undefined, role: "user" | "assistant"): string | undefined {
-  if (item === undefined || !("role" in item) || item.role !== role) return undefined;
-  if (typeof item.content === "string") return item.content;
-  return item.content.flatMap((part) => ("text" in part ? [part.text] : [])).join("\n");
-}

@@ -1,0 +1,51 @@
+import type { AgentInputItem } from "@openai/agents-core";
+
+/** The calls that the application answers, by the type of their result. */
+const CALL_OF_RESULT: Record<string, string | undefined> = {
+  function_call_result: "function_call",
+  computer_call_result: "computer_call",
+  shell_call_output: "shell_call",
+  apply_patch_call_output: "apply_patch_call",
+};
+const CALLS = Object.values(CALL_OF_RESULT);
+
+/** The text of a message by that role, or `undefined` for any other item. */
+export function textOf(item: AgentInputItem | undefined, role: "user" | "assistant"): string | undefined {
+  if (item === undefined || !("role" in item) || item.role !== role) return undefined;
+  if (typeof item.content === "string") return item.content;
+  return item.content.flatMap((part) => ("text" in part ? [part.text] : [])).join("\n");
+}
+
+const isFromUser = (item: AgentInputItem): boolean => textOf(item, "user") !== undefined;
+
+export function lastUserText(items: AgentInputItem[]): string | undefined {
+  return textOf(items.findLast(isFromUser), "user");
+}
+
+function callIdsOf(items: AgentInputItem[]): Record<"calls" | "results", string[]> {
+  const idsOf = (isWanted: (type: string) => boolean) =>
+    items.flatMap((item) => ("callId" in item && isWanted(item.type) ? [String(item.callId)] : []));
+  return { calls: idsOf((type) => CALLS.includes(type)), results: idsOf((type) => type in CALL_OF_RESULT) };
+}
+
+/** The reply with which the items end a turn. Text beside a call that still waits for approval is none. */
+export function finalReply(items: AgentInputItem[]): string | undefined {
+  const sinceUser = items.slice(items.findLastIndex(isFromUser) + 1);
+  const { calls, results } = callIdsOf(sinceUser);
+  if (calls.some((id) => !results.includes(id))) return undefined;
+  return textOf(
+    sinceUser.findLast(({ type }) => type !== "reasoning"),
+    "assistant",
+  );
+}
+
+/** The user's last message, if it has no reply yet. A run that adds no message of its own answers it. */
+export function unansweredText(items: AgentInputItem[]): string | undefined {
+  return finalReply(items) === undefined ? lastUserText(items) : undefined;
+}
+
+/** Whether the items hold the result of a call that is neither among them nor in `history`. */
+export function answersUnseenCall(items: AgentInputItem[], history: AgentInputItem[] = []): boolean {
+  const { calls } = callIdsOf([...history, ...items]);
+  return callIdsOf(items).results.some((id) => !calls.includes(id));
+}
