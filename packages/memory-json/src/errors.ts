@@ -15,7 +15,7 @@ function describe(code: string, when: "opening" | "reading" | "writing"): [Memor
   if (code === "RangeError")
     return ["UNAVAILABLE", "has outgrown one JSON file. Move to SQLite with `casemem copy`."];
   if (when === "opening")
-    return ["BAD_CONFIG", "cannot be opened. Check the path, its folder and the rights to both."];
+    return ["BAD_CONFIG", `cannot be opened (${code}). Check the path, its folder and the rights to both.`];
   if (code === "ENOENT")
     return ["UNAVAILABLE", "was deleted or moved while open. Put it back, or open a new store."];
   if (when === "writing" && ["EACCES", "EPERM", "EROFS"].includes(code)) {

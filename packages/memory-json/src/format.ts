@@ -123,6 +123,8 @@ export function decodeFile(bytes: Uint8Array, path: string): EntityDump[] {
   }
 
   if (bytes.length === 0) refuse("is empty", "Restore a backup, or delete it to start a new store.");
+  if (String.fromCharCode(...bytes.subarray(0, 15)) === "SQLite format 3")
+    refuse("is a SQLite database", "Open it with sqlite:, or choose another path.");
   let file: unknown;
   try {
     file = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));

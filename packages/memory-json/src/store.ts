@@ -1,5 +1,5 @@
-import { realpathSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import {
   type CaseMemoryStore,
   checkStorageOptions,
@@ -69,6 +69,18 @@ function jsonPort(file: JsonFile, path: string): StoragePort {
   };
 }
 
+/** Where a missing file belongs: at the end of any links that already point to it. */
+function placeFor(path: string): string {
+  const folder = dirname(path);
+  if (!existsSync(folder))
+    throw new MemoryError(
+      "BAD_CONFIG",
+      `The folder ${folder} does not exist. Create it, or correct the path.`,
+    );
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
+  return placeFor(resolve(realpathSync(folder), readlinkSync(path)));
+}
+
 /** Opens a store in one JSON file, which processes may share. */
 export async function jsonStore(options: JsonStoreOptions): Promise<CaseMemoryStore> {
   checkStorageOptions(options);
@@ -78,19 +90,22 @@ export async function jsonStore(options: JsonStoreOptions): Promise<CaseMemorySt
   const path = resolve(options.path);
   const timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
   try {
-    if (!statSync(path, { throwIfNoEntry: false })) {
+    const found = statSync(path, { throwIfNoEntry: false });
+    if (found?.isDirectory()) throw new MemoryError("BAD_CONFIG", `${path} is a folder. Name a file in it.`);
+    if (!found) {
       if (options.readOnly || options.create === false) {
         throw new MemoryError(
           "BAD_CONFIG",
           `There is no casemem store at json:${path}. Check the path, or store a memory there first.`,
         );
       }
-      await new JsonFile(path, timeoutMs).create();
+      await new JsonFile(placeFor(path), timeoutMs).create();
     }
     // Writes must replace the file itself: replacing a link would leave erased text in its target.
-    const file = new JsonFile(realpathSync(path), timeoutMs);
+    const real = realpathSync(path);
+    const file = new JsonFile(real, timeoutMs);
     file.refresh();
-    return createStorageStore(jsonPort(file, path), options);
+    return createStorageStore(jsonPort(file, real), options);
   } catch (error) {
     throw translate(error, path, "opening");
   }

@@ -70,6 +70,22 @@ it("keeps the file's mode, and writes through a link", async () => {
   expect(statSync(path).mode & 0o777).toBe(0o600);
 });
 
+it("creates the file that a link points to, and keeps the link", async () => {
+  const [path, link] = [temporaryPath(), temporaryPath()];
+  symlinkSync(path, link);
+  await (await open({ path: link })).store({ ...scope, text: "on the volume" });
+  expect(lstatSync(link).isSymbolicLink()).toBe(true);
+  expect(readFileSync(path, "utf8")).toContain("on the volume");
+});
+
+it("says why a path cannot be opened", async () => {
+  const folder = temporaryFolder();
+  writeFileSync(join(folder, "store.db"), "SQLite format 3\0");
+  await expect(open({ path: folder })).rejects.toThrow(/is a folder/);
+  await expect(open({ path: join(folder, "missing/store.json") })).rejects.toThrow(/folder.*does not exist/);
+  await expect(open({ path: join(folder, "store.db") })).rejects.toThrow(/is a SQLite database/);
+});
+
 it.each([
   ["emptied", () => ""],
   ["cut short", (text) => text.slice(0, -20)],

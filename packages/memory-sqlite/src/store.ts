@@ -1,3 +1,4 @@
+import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import {
   type CaseMemoryStore,
@@ -58,9 +59,11 @@ async function openFile(options: StorageOptions & FileOptions, timeoutMs: number
   const { location } = policy;
   try {
     checkPlace(path, policy);
-    if (policy.readOnly)
-      return { driver: await openReadOnly(path, policy, timeoutMs), location, durable: true };
-    return await openToWrite(path, policy, { timeoutMs, synchronous });
+    const connection = policy.readOnly
+      ? { driver: await openReadOnly(path, policy, timeoutMs), location, durable: true }
+      : await openToWrite(path, policy, { timeoutMs, synchronous });
+    // One file has one location, whatever link led to it, so that a copy onto itself shows.
+    return connection.durable ? { ...connection, location: `sqlite:${realpathSync(path)}` } : connection;
   } catch (error) {
     throw translate(error, location, "opening");
   }
