@@ -48,7 +48,18 @@ test.each([
 });
 
 test("keeps ids that only look odd", async () => {
-  const odd = ["auth0|123", "12e45", "{a}", "Mary Ann", 'o"neil', "#7"];
+  const odd = [
+    "auth0|123",
+    "12e45",
+    "{a}",
+    "Mary Ann",
+    'o"neil',
+    "#7",
+    "#GENERAL",
+    "192.168.100.200",
+    "123.456.789-00",
+    "555 123 456",
+  ];
   expect(await ids(odd.join("\n"))).toEqual(odd);
   expect(await ids('"Doe, Jane"\n"a;b"')).toEqual(["Doe, Jane", "a;b"]);
 });
@@ -80,6 +91,20 @@ test.each([
   ["'007", /row 1: .*apostrophe/],
   ["entityId,name\nu1,Ann\nname,Entity ID\nBob,u2", /row 3: .*another header/],
   ["tenant,entityId\nother,u1", /row 2: .*tenant "other"/],
+  ...["1.234.567", "1\u202f234", "1\u00a0234", "1'234", "1’234", "12,34,567", "1,234.00", "1.234,00"].map(
+    (id) => [`name;entityId\nDoe;${id}`, /row 2: .*reformatted/],
+  ),
+  ...["#NOM?", "#¡VALOR!", "#N/D", "#Н/Д", "#SAKNAS!", "#ДЕЛ/0!", "#ERROR!", "Err:502"].map((cell) => [
+    `entityId\nu1\n${cell}`,
+    /row 3: .*spreadsheet error/,
+  ]),
+  ["entityId,name\nu1,Ann\nu2;Bob", /row 3: .*not split/],
+  ['entityId,name\nu1,Ann\n"u2,""Doe, J"""', /row 3: .*not split/],
+  ["\ufeffentityId\nu1\ufeffentityId\nu2", /row 2: .*joined/],
+  ["name,entityId\nAnn,1001\nBob,1002\nTotal,2", /row 4: .*total/],
+  ["name;entityId\nAnn;1001\nSumme:;1", /row 3: .*total/],
+  ["Entity,User ID\nAcme GmbH,u1", /row 1: the id column is ambiguous/],
+  [iconv.encode("entityId\nu1\nиванов", "windows-1251"), /row 3: .*encoding/],
   ["entityId\n\n", /no ids/],
   ['["u1"]', /this is JSON/],
   ["PK\x03\x04rest", /workbook.*CSV/],
@@ -96,6 +121,22 @@ test("a column can be chosen by header or by number", async () => {
   await expect(read("id,name\n1,Doe", { column: "email" })).rejects.toThrow(
     /no column is headed "email".*"id", "name"/,
   );
+});
+
+test.each([
+  ["17;Doe, J\n18;Roe, K", "1", /separator is ambiguous.*sep=/],
+  ["Doe, J\tu1\nRoe, K\tu2", "2", /separator is ambiguous/],
+  ["Ann,u1\nDoe, Jane,u2", "2", /row 2: .*more cells/],
+])("with no header to go by, stops at %j", async (content, column, message) => {
+  await expect(read(content, { column })).rejects.toMatchObject(failure("INVALID_INPUT", message));
+});
+
+test("reads the lists that only resemble doubtful ones", async () => {
+  expect(await ids("sep=;\nDoe, J;u1\nRoe, K;u2", { column: "2" })).toEqual(["u1", "u2"]);
+  expect(await ids("Doe, J;u1\nRoe;u2", { column: "2" })).toEqual(["u1", "u2"]);
+  expect(await ids("name,entityId\nShell,u1\nTotal,u2")).toEqual(["u1", "u2"]);
+  expect(await ids("Entity ID,User ID\nu1,x")).toEqual(["u1"]);
+  expect(await ids(iconv.encode("name;entityId\nИванов;u1", "windows-1251"))).toEqual(["u1"]);
 });
 
 test("a tenant column lets a list span tenants", async () => {
@@ -118,6 +159,10 @@ test("a tenant column counts also when the id column is chosen by number", async
   await expect(read("t1,u1", { tenantId: undefined, column: "1", tenantColumn: "1" })).rejects.toThrow(
     /same column/,
   );
+});
+
+test("a tenant column that is not there is not ignored in favour of the given tenant", async () => {
+  await expect(read("u1,other\nu2,other", { column: "1", tenantColumn: "3" })).rejects.toThrow(/no column 3/);
 });
 
 test("reads a stream, and names a missing file", async () => {

@@ -148,6 +148,18 @@ describe("import", () => {
   });
 });
 
+test.each([
+  [importMemories, jsonl([memory("a", "fine"), memory("a", "Любит чай")])],
+  [importMarkdown, "- fine\n- Любит чай"],
+])("%o does not take another code page for Windows-1252", async (job, text) => {
+  const store = adminStore();
+  const scope = { tenantId: "acme", entityId: "a", domain: "chat" };
+  await expect(job(store, fileWith(iconv.encode(text, "windows-1251")), scope)).rejects.toMatchObject(
+    failure("INVALID_INPUT", /line 2: .*encoding/),
+  );
+  expect(await texts(store)).toEqual([]);
+});
+
 describe("Markdown", () => {
   const scope = { tenantId: "acme", entityId: "a", domain: "notes" };
 
@@ -166,6 +178,59 @@ describe("Markdown", () => {
       source: "MEMORY.md",
       headings: ["Project", "People"],
     });
+  });
+
+  async function imported(markdown) {
+    const [store, notices] = [adminStore(), []];
+    await importMarkdown(store, fileWith(markdown), { ...scope, onNotice: (notice) => notices.push(notice) });
+    return { texts: await texts(store), notices };
+  }
+
+  test.each([
+    [
+      "a list keeps the line that introduces it",
+      "# Rules\nBe brief.\n\nNever:\n- deploy on Friday\n- skip tests\n\n**Always**\n\n- lint",
+      [
+        "Rules: Be brief.",
+        "Rules: Never: deploy on Friday",
+        "Rules: Never: skip tests",
+        "Rules: **Always** lint",
+      ],
+    ],
+    ["a line that introduces no item stays", "To do:\n\n-\n\nDone:", ["To do:\n\nDone:"]],
+    ["a number that is no count stays", "2019. Moved\n2021. Married", ["2019. Moved", "2021. Married"]],
+    ["a day of the month stays", "1. Mai frei\n24. Dezember frei", ["1. Mai frei", "24. Dezember frei"]],
+    [
+      "a heading keeps a type in angle brackets",
+      '# Vec<String> <a id="v"></a>\n- grows',
+      ["Vec<String>: grows"],
+    ],
+    [
+      "comments inside a line are left out",
+      "- tea <!-- private -->\n- <!-- private -->\n\nUse `<!-- x -->`.<!-- private -->",
+      ["tea", "Use `<!-- x -->`."],
+    ],
+    [
+      "notes between two rules are no front matter",
+      "---\nNote: call Sam\n\n# A\n- x\n\n---\n\n# B\n- y",
+      ["Note: call Sam", "A: x", "B: y"],
+    ],
+    ["front matter may start with a comment", "---\n# meta\ntags:\n- a\nname: x\n---\n- tea", ["tea"]],
+  ])("%s", async (_name, markdown, expected) => {
+    expect((await imported(markdown)).texts).toEqual(expected);
+  });
+
+  test("says which headings it left out", async () => {
+    expect(await imported("# Facts\n## Likes tea\n## Home\nOslo\n\nHas a cat\n---\n")).toEqual({
+      texts: ["Facts > Home: Oslo"],
+      notices: [expect.stringMatching(/nothing under them.*lines 2, 6/)],
+    });
+  });
+
+  test("names the cause when the nesting is too deep to parse", async () => {
+    await expect(imported(`${">".repeat(20_000)} a`)).rejects.toMatchObject(
+      failure("INVALID_INPUT", /nested/),
+    );
   });
 
   test("a note in another normal form or with other spaces is the same note", async () => {

@@ -1,10 +1,11 @@
+import { isIPv4 } from "node:net";
 import { LIMITS } from "@casemem/core";
 import type { EntityRef } from "../erasure/batch.js";
 import type { JobOptions } from "../job.js";
 import { type ColumnChoice, findLayout, type ListLayout } from "./list-layout.js";
 import type { SheetRow } from "./sheet.js";
 import { withFile } from "./source.js";
-import { badFile, readText } from "./text.js";
+import { badFile, FOREIGN_ENCODING, FOREIGN_RUN, readText } from "./text.js";
 
 export interface ErasureListOptions extends ColumnChoice, Pick<JobOptions, "onNotice"> {
   /** The tenant of rows that name none. A row that names another is an error. */
@@ -14,19 +15,25 @@ export interface ErasureListOptions extends ColumnChoice, Pick<JobOptions, "onNo
 // A sign or a decimal mark is required, so that hexadecimal ids such as 12e45 pass.
 const SCIENTIFIC =
   /^[+-]?\p{Nd}+(?:[.,٫]\p{Nd}+ ?[eе][+\-−]?|[eе][+\-−]|[.,٫]\p{Nd}+ ?[×x·]10\^[+-]?)\p{Nd}+$/iu;
-const FORMATTED_NUMBER = /^\d+[.,]0+$|^\d{1,3}(,\d{3})+$/;
+// Zero decimals, or digits grouped as some locale does. Plain spaces pass: people type them into phone numbers.
+const FORMATTED_NUMBER =
+  /^\d+[.,]0+$|^(\d{1,3}([,.'’\u00a0\u2009\u202f])\d{3}(\2\d{3})*|\d{1,2}(,\d\d)+,\d{3})([.,]0+)?$/;
 const TEXT_MARK = /^'[=+\-@\d][^']*$/;
 const CODE_FENCE = /^[ \t]*```\w*[ \t]*$/gm;
-const SPREADSHEET_ERROR = /^(#{3,}|#(N\/A|NV|REF!|VALUE!|NAME\?|NUM!|NULL!|DIV\/0!|SPILL!|BEZUG!|WERT!))$/;
+// Spreadsheets translate their errors, but nearly all keep the shape of #REF!, #NAME? or #N/A.
+const SPREADSHEET_ERROR =
+  /^(#{3,}|Err:\d{3}|#([¡¿]?\p{Lu}[\p{Lu}\d/._ ]*[!?]|\p{Lu}{1,3}\/\p{Lu}{1,3}|NV|YOK|HIÁNYZIK|NENÍ_K_DISPOZICI))$/u;
+const TOTAL_LABEL =
+  /^((grand |sub)?totals?|totale|totaal|sum|summe|summa|suma|gesamt(ergebnis)?|итого?|合計|合计):?$/i;
 const EXTRA_CELLS =
-  "the row has more cells than the header. Put quotes around a cell that holds the separator.";
+  "the row has more cells than the header or the other rows. Put quotes around a cell that holds the separator.";
 const EXPORT_AGAIN = "Format the column as text and export it again from its source.";
 
 function problemWith(id: string): string | undefined {
   if (SCIENTIFIC.test(id)) {
     return `a spreadsheet has turned an id into scientific notation (${id}), and its digits are lost. ${EXPORT_AGAIN}`;
   }
-  if (FORMATTED_NUMBER.test(id)) {
+  if (FORMATTED_NUMBER.test(id) && !isIPv4(id)) {
     return `the id ${id} looks like a number that a program has reformatted. ${EXPORT_AGAIN} If the id really is so, erase it on its own.`;
   }
   if (TEXT_MARK.test(id)) {
@@ -35,6 +42,8 @@ function problemWith(id: string): string | undefined {
   if (SPREADSHEET_ERROR.test(id))
     return `the cell holds the spreadsheet error ${id} in place of an id. Correct it.`;
   if (id.includes("\n")) return "the cell spans several lines. Put one id in each row, and check the quotes.";
+  if (id.includes("\ufeff"))
+    return "two files were joined in the middle of this row. Put a line end between them.";
   if (id.includes("\ufffd"))
     return `an earlier change of encoding has destroyed a character of the id. ${EXPORT_AGAIN}`;
   if (Buffer.byteLength(id) > LIMITS.idBytes)
@@ -54,13 +63,21 @@ function checkFormat(text: string, name: string): void {
 /** A row that a separator without quotes has lengthened, which may have pushed another cell into the id's column. */
 function findShiftedRow({ header, rows, entityColumn, tenantColumn = 0 }: ListLayout): SheetRow | undefined {
   const column = Math.max(entityColumn, tenantColumn);
-  if (header === undefined || column === 0) return undefined;
+  if (column === 0) return undefined;
   // Some programs end every row but the header with a separator.
   const shortest =
-    rows.length > 1 ? rows.reduce((least, { cells }) => Math.min(least, cells.length), Infinity) : 0;
+    rows.length > 1 || header === undefined
+      ? rows.reduce((least, { cells }) => Math.min(least, cells.length), Infinity)
+      : 0;
   return rows.find(
-    ({ cells }) => cells.length > Math.max(header.cells.length, shortest) && cells[column + 1],
+    ({ cells }) => cells.length > Math.max(header?.cells.length ?? 0, shortest) && cells[column + 1],
   );
+}
+
+/** A count or a sum under the id column would erase whoever has that number. */
+function isTotalRow({ cells }: SheetRow, entityId: string): boolean {
+  const words = cells.filter((cell) => !/^[\d.,\s]*$/.test(cell));
+  return /^\d+$/.test(entityId) && words.length === 1 && TOTAL_LABEL.test(words[0] as string);
 }
 
 function readRow(
@@ -78,6 +95,10 @@ function readRow(
   const problem = problemWith(SCIENTIFIC.test(rejoined) ? rejoined : entityId) ?? problemWith(named);
   if (problem) throw fail(problem);
   if (header && cells.slice(header.cells.length).some(Boolean)) throw fail(EXTRA_CELLS);
+  if (cells.length === 1 && (header?.cells.filter(Boolean).length ?? 0) > 1 && /[,;\t]/.test(entityId))
+    throw fail(
+      "the row is not split into cells as the header is. Give it the same separator, and check its quotes.",
+    );
   if (entityId === "") throw fail("the row has no id. Fill it in or remove the row.");
   if (named && tenant !== undefined && named !== tenant) {
     throw fail(
@@ -98,8 +119,9 @@ export function readErasureList(
   source: string | AsyncIterable<Uint8Array>,
   options: ErasureListOptions = {},
 ): Promise<Required<EntityRef>[]> {
-  return withFile(source, async (path, name) => {
-    const text = (await readText(path, name, options.onNotice)).replace(CODE_FENCE, "");
+  return withFile(source, async (file, name) => {
+    const { text: whole, isWindows1252 } = await readText(file, name, options.onNotice);
+    const text = whole.replace(CODE_FENCE, "");
     checkFormat(text, name);
     // Named here, since a decimal comma would otherwise be reported as a second column.
     for (const [i, line] of text.split("\n").entries()) {
@@ -118,7 +140,16 @@ export function readErasureList(
       // Lists that were joined repeat their header.
       if (header && row.cells.join("\0") === header.cells.join("\0") && header.cells[entityColumn]) continue;
       const entity = readRow(row, layout, name, options.tenantId);
-      if (row === shifted) throw badFile(`${name}, row ${row.row}`, EXTRA_CELLS);
+      const place = `${name}, row ${row.row}`;
+      if (row === shifted) throw badFile(place, EXTRA_CELLS);
+      if (isTotalRow(row, entity.entityId))
+        throw badFile(place, "this looks like a row of totals. Remove it.");
+      // Other columns may be in any code page, since nothing is taken from them.
+      if (
+        isWindows1252 &&
+        [entity.entityId, row.cells[layout.tenantColumn ?? -1] ?? ""].some((id) => FOREIGN_RUN.test(id))
+      )
+        throw badFile(place, FOREIGN_ENCODING);
       const key = `${entity.tenantId}\0${entity.entityId}`;
       if (entities.has(key)) repeats++;
       else entities.set(key, entity);

@@ -1,4 +1,14 @@
-import { badFile, decodeText, MIXED_ENCODING, textBytes, WINDOWS_1252_NOTICE } from "./text.js";
+import { isUtf8 } from "node:buffer";
+import type { FileHandle } from "node:fs/promises";
+import {
+  badFile,
+  decodeText,
+  FOREIGN_ENCODING,
+  FOREIGN_RUN,
+  MIXED_ENCODING,
+  textBytes,
+  WINDOWS_1252_NOTICE,
+} from "./text.js";
 
 export interface FileRecord {
   /** The line on which the record starts. */
@@ -122,7 +132,7 @@ function parseRecord(text: string | undefined, name: string, line: number): File
 
 /** The objects of a JSON Lines or JSON array file, in order. */
 export async function* readJsonRecords(
-  path: string,
+  file: FileHandle,
   name: string,
   onNotice?: (message: string) => void,
 ): AsyncGenerator<FileRecord> {
@@ -132,9 +142,12 @@ export async function* readJsonRecords(
     if (!noticed) onNotice?.(`${name} ${WINDOWS_1252_NOTICE}`);
     noticed = true;
   };
-  for await (const chunk of textBytes(path, name)) {
+  for await (const chunk of textBytes(file, name)) {
     for (const { line, bytes } of splitter.push(chunk)) {
-      yield { line, fields: parseRecord(decodeText(bytes, onWindows1252), name, line) };
+      const text = decodeText(bytes, onWindows1252);
+      if (noticed && text && !isUtf8(bytes) && FOREIGN_RUN.test(text))
+        throw badFile(`${name}, line ${line}`, FOREIGN_ENCODING);
+      yield { line, fields: parseRecord(text, name, line) };
     }
   }
   splitter.end();

@@ -22,6 +22,10 @@ const TENANT_HEADER = /^tenant(id|identifier)?$/;
 /** Surely a header, but the id column only when there is no other: `id` may just number the rows. */
 const OTHER_ID_HEADER =
   /^((user|customer|client|subject|person|member|account|contact|patient|employee)?ids?|email(address)?|username|identifier)$/;
+/** "Entity" alone may head a company's name, so it does not outrank a column such as "User ID". */
+const BARE_ENTITY_HEADER = /^entit(y|ies)$/;
+const PERSON_ID_HEADER =
+  /^(user|customer|client|subject|person|member|account|contact|patient|employee)ids?$/;
 
 function normal(header: string): string {
   return header
@@ -47,6 +51,10 @@ function columnNumber(choice: string | undefined): number | undefined {
   return choice !== undefined && /^[1-9]\d{0,3}$/.test(choice) ? Number(choice) - 1 : undefined;
 }
 
+function splitRows(rows: SheetRow[]): number {
+  return rows.filter(({ cells }) => cells.length > 1).length / (rows.length || 1);
+}
+
 /** One reading of the text per delimiter that occurs in it, the most even table first. */
 function readings(text: string, name: string, column: string | undefined): SheetRow[][] {
   const { delimiter, body } = declaredDelimiter(text);
@@ -67,8 +75,6 @@ function readings(text: string, name: string, column: string | undefined): Sheet
   }
   if (sheets.length === 0 && failure) throw failure;
   if (sheets.length === 0) return [parseSheet(body, ",", name)];
-  const splitRows = (rows: SheetRow[]) =>
-    rows.filter(({ cells }) => cells.length > 1).length / (rows.length || 1);
   return sheets.sort((a, b) => splitRows(b) - splitRows(a));
 }
 
@@ -139,6 +145,15 @@ function findTenantHeader(sheets: SheetRow[][], choice: string | undefined): Ret
   return found && filledColumns(found.rows.slice(found.at, found.at + 1)).length > 1 ? found : undefined;
 }
 
+/** With no header to show it, `17;Doe, Jane` splits as well at the comma as at the semicolon. */
+function checkSeparator([best = [], rival]: SheetRow[][], name: string): void {
+  if (rival === undefined || splitRows(rival) === 0 || splitRows(rival) < splitRows(best)) return;
+  throw badFile(
+    `${name}, row ${best[0]?.row}`,
+    "the separator is ambiguous: the rows split at more than one. Add a header, or a first line such as sep=; that names it.",
+  );
+}
+
 /** Finds the header and the columns of a list, or says why they are unclear. */
 export function findLayout(text: string, name: string, choice: ColumnChoice): ListLayout {
   const sheets = readings(text, name, choice.column);
@@ -150,6 +165,7 @@ export function findLayout(text: string, name: string, choice: ColumnChoice): Li
       : (findHeader(sheets, ENTITY_HEADER) ??
         findHeader(sheets, OTHER_ID_HEADER) ??
         (numbered === undefined ? undefined : findTenantHeader(sheets, choice.tenantColumn)));
+  if (found === undefined && numbered !== undefined) checkSeparator(sheets, name);
   const all = found?.rows ?? sheets[0] ?? [];
   const header = found?.rows[found.at];
   const rows = all.slice((found?.at ?? -1) + 1);
@@ -164,6 +180,8 @@ export function findLayout(text: string, name: string, choice: ColumnChoice): Li
 
   const only = (wanted: string | RegExp, role: string): number | undefined => {
     const columns = header ? columnsNamed(header, wanted) : [];
+    if (header && wanted === ENTITY_HEADER && columnsNamed(header, BARE_ENTITY_HEADER).length > 0)
+      columns.push(...columnsNamed(header, PERSON_ID_HEADER));
     if (columns.length > 1) {
       const numbers = columns.map((i) => i + 1).join(" and ");
       throw badFile(
@@ -178,6 +196,8 @@ export function findLayout(text: string, name: string, choice: ColumnChoice): Li
   };
   const tenantColumn =
     columnNumber(choice.tenantColumn) ?? only(choice.tenantColumn ?? TENANT_HEADER, "tenant");
+  if (tenantColumn !== undefined && !all.some(({ cells }) => cells[tenantColumn]))
+    throw badFile(place, `there is no column ${tenantColumn + 1}, or it is empty. Check --tenant-column.`);
   const candidates = filledColumns(header ? [header] : rows).filter((i) => i !== tenantColumn);
   const entityColumn =
     numbered ?? only(named ?? ENTITY_HEADER, "id") ?? (candidates.length === 1 ? candidates[0] : undefined);

@@ -1,4 +1,5 @@
-import { Lexer, type MarkedToken, type Token } from "marked";
+import { Lexer, type MarkedToken, marked, type Token, type Tokens } from "marked";
+import { badFile } from "./text.js";
 
 export interface MarkdownNote {
   line: number;
@@ -7,64 +8,137 @@ export interface MarkdownNote {
   text: string;
 }
 
-const FRONT_MATTER =
-  /^---[ \t]*\n(?:[\w-]+:.*\n)(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|$)|^\+\+\+\n(?:.*\n)*?\+\+\+(?:\n|$)/;
+const YAML_BLOCK = /^---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
+const TOML_BLOCK = /^\+\+\+\n(?:.*\n)*?\+\+\+(?:\n|$)/;
+const YAML_KEY = /^["']?[\p{L}\p{N}_$][\p{L}\p{N}_ .-]*["']?:(?:\s+(.*))?$/u;
 const COMMENT = /<!--[\s\S]*?-->/g;
+/** Any other tag in a heading is more likely a type or a placeholder, as in `Vec<String>`. */
+const MARKUP = /^<(!--|\/?(a|b|br|code|del|em|font|i|img|kbd|mark|s|small|span|strong|sub|sup|u)(?![\w-]))/;
+/** A paragraph that ends in a colon, or is all bold. */
+const LEAD_IN = /[:：][*_]*$|^(\*\*|__)[^*_]+\1$/;
+const LONGEST_LEAD_IN = 500;
 
 function lineCount(text: string): number {
   return text.split("\n").length - 1;
 }
 
+/** Notes may stand between two rules too, so the lines must have the shape of a YAML mapping. */
+function frontMatterOf(source: string): string {
+  const [block, body] = YAML_BLOCK.exec(source) ?? [];
+  if (block === undefined || body === undefined) return TOML_BLOCK.exec(source)?.[0] ?? "";
+  let key: RegExpExecArray | null = null;
+  for (const line of body.split("\n")) {
+    const continues = key && (/^[\s\]}]/.test(line) || (line.startsWith("-") && !key[1]));
+    if (continues || /^\s*(#|$)/.test(line)) continue;
+    key = YAML_KEY.exec(line);
+    if (key === null) return "";
+  }
+  return key ? block : "";
+}
+
+function lex(source: string, name: string): MarkedToken[] {
+  try {
+    return new Lexer({ gfm: true }).lex(source) as MarkedToken[];
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw badFile(name, "its quotes or lists are nested too deeply to parse. Flatten them.");
+  }
+}
+
 function plainText(tokens: Token[]): string {
   return tokens
     .map((token) => {
-      if (token.type === "html") return "";
+      if (token.type === "html") return MARKUP.test(token.raw) ? "" : token.raw;
       return "tokens" in token && token.tokens ? plainText(token.tokens) : "text" in token ? token.text : " ";
     })
     .join("");
 }
 
-/** One note per top-level list item, with what is nested in it, and one for the rest of each section. */
-export function splitMarkdown(source: string, onNotice?: (message: string) => void): MarkdownNote[] {
-  const frontMatter = FRONT_MATTER.exec(source)?.[0] ?? "";
-  if (frontMatter) onNotice?.("The front matter was left out.");
-  const notes: MarkdownNote[] = [];
-  let path: { depth: number; title: string }[] = [];
-  let prose: MarkdownNote | undefined;
-  let line = 1 + lineCount(frontMatter);
-  const add = (text: string, at: number): MarkdownNote => {
-    const note = { line: at, headings: path.map(({ title }) => title).filter(Boolean), text };
-    notes.push(note);
-    return note;
-  };
-
-  for (const token of new Lexer({ gfm: true }).lex(source.slice(frontMatter.length)) as MarkedToken[]) {
-    if (token.type === "heading") {
-      const title = plainText(token.tokens).replace(/\s+/g, " ").trim();
-      path = [...path.filter(({ depth }) => depth < token.depth), { depth: token.depth, title }];
-      prose = undefined;
-    } else if (token.type === "list") {
-      let itemLine = line;
-      for (const item of token.items) {
-        const box = item.task ? (item.checked ? "[x] " : "[ ] ") : "";
-        if (item.text.trim()) add(box + tidy(item.text), itemLine);
-        itemLine += lineCount(item.raw);
-      }
-    } else if (token.type !== "space" && token.type !== "hr") {
-      const text = tidy(token.type === "html" ? token.raw.replace(COMMENT, "") : token.raw);
-      if (text && prose) prose.text += `\n\n${text}`;
-      else if (text) prose = add(text, line);
-    }
-    line += lineCount(token.raw);
-  }
-  return notes;
-}
-
-/** Editors add and strip spaces at line ends, which must not make a note look new. */
-function tidy(text: string): string {
+/** The token's text without the comments that the parser found in it. Those in code are text. */
+function textOf(token: Token): string {
+  let text: string = token.type === "list_item" ? token.text : token.raw;
+  void marked.walkTokens(text.includes("<!--") ? [token] : [], ({ type, raw }) => {
+    if (type === "html") for (const comment of raw.match(COMMENT) ?? []) text = text.replace(comment, "");
+  });
+  // Editors add and strip spaces at line ends, which must not make a note look new.
   return text
     .split("\n")
     .map((line) => line.trimEnd())
     .join("\n")
     .trim();
+}
+
+/** Each item's text, or "" for an empty one. Numbers stay unless they only count, since "2019." is a fact. */
+function itemTexts({ items }: Tokens.List): string[] {
+  const markers = items.map(({ raw }) => /^\s*(\d+[.)])/.exec(raw)?.[1]);
+  const onlyCount = markers.every((marker = "0", i) => Number.parseInt(marker, 10) <= i + 1);
+  return items.map((item, i) => {
+    const text = textOf(item);
+    const box = item.task ? (item.checked ? "[x] " : "[ ] ") : "";
+    return text && `${onlyCount ? "" : `${markers[i]} `}${box}${text}`;
+  });
+}
+
+/** What introduces a list belongs to each item: without "Never:", an item says the opposite. */
+function isLeadIn(text: string, next: MarkedToken | undefined): boolean {
+  return (
+    next?.type === "list" &&
+    text.length <= LONGEST_LEAD_IN &&
+    LEAD_IN.test(text) &&
+    itemTexts(next).some(Boolean)
+  );
+}
+
+/** One note per top-level list item, with what is nested in it, and one for the rest of each section. */
+export function splitMarkdown(
+  source: string,
+  name: string,
+  onNotice?: (message: string) => void,
+): MarkdownNote[] {
+  const frontMatter = frontMatterOf(source);
+  if (frontMatter) onNotice?.("The front matter was left out.");
+  const notes: MarkdownNote[] = [];
+  const emptyHeadings = new Set<number>();
+  let path: { depth: number; title: string; line: number }[] = [];
+  let prose: MarkdownNote | undefined;
+  let leadIn = "";
+  let line = 1 + lineCount(frontMatter);
+  const add = (text: string, at: number): MarkdownNote => {
+    const note = { line: at, headings: path.map(({ title }) => title).filter(Boolean), text };
+    for (const heading of path) emptyHeadings.delete(heading.line);
+    notes.push(note);
+    return note;
+  };
+
+  const tokens = lex(source.slice(frontMatter.length), name);
+  for (const [i, token] of tokens.entries()) {
+    if (token.type === "heading") {
+      const title = plainText(token.tokens).replace(/\s+/g, " ").trim();
+      path = [...path.filter(({ depth }) => depth < token.depth), { depth: token.depth, title, line }];
+      emptyHeadings.add(line);
+      prose = undefined;
+    } else if (token.type === "list") {
+      const texts = itemTexts(token);
+      let itemLine = line;
+      for (const [j, item] of token.items.entries()) {
+        if (texts[j]) add(leadIn + texts[j], itemLine);
+        itemLine += lineCount(item.raw);
+      }
+      leadIn = "";
+    } else if (token.type !== "space" && token.type !== "hr") {
+      const text = textOf(token);
+      const next = tokens[tokens[i + 1]?.type === "space" ? i + 2 : i + 1];
+      if (token.type === "paragraph" && isLeadIn(text, next)) leadIn = `${text} `;
+      else if (text && prose) prose.text += `\n\n${text}`;
+      else if (text) prose = add(text, line);
+    }
+    line += lineCount(token.raw);
+  }
+  if (emptyHeadings.size > 0) {
+    const lines = [...emptyHeadings].slice(0, 10).join(", ") + (emptyHeadings.size > 10 ? ", …" : "");
+    onNotice?.(
+      `Headings with nothing under them were left out (line${emptyHeadings.size > 1 ? "s" : ""} ${lines}).`,
+    );
+  }
+  return notes;
 }

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { createReadStream } from "node:fs";
+import type { FileHandle } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { isMemoryError, MemoryError } from "@casemem/core";
 import iconv from "iconv-lite";
@@ -15,6 +15,13 @@ const NOT_TEXT: [signature: string, advice: string][] = [
 
 // One well-formed multi-byte UTF-8 character, with the bytes read as Latin-1.
 const UTF8_SEQUENCE = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}/;
+
+/** Shows in text read as Windows-1252 that it was Cyrillic, Greek or the like: no Western word has such a run. */
+export const FOREIGN_RUN: RegExp = /[\xc0-\xff]{4}/;
+export const FOREIGN_ENCODING =
+  "the text is in an encoding other than UTF-8, UTF-16 or Windows-1252. Save the file as UTF-8.";
+
+const CHUNK_BYTES = 65_536;
 
 export const WINDOWS_1252_NOTICE =
   "is not UTF-8, and was read as Windows-1252. If accents look wrong, save it as UTF-8.";
@@ -46,12 +53,21 @@ function wideEncoding(head: Buffer): "utf-16le" | "utf-16be" | "utf-32le" | "utf
   return odd > even ? "utf-16le" : "utf-16be";
 }
 
+async function* chunksOf(file: FileHandle): AsyncGenerator<Buffer> {
+  for (let position = 0; ; ) {
+    const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES, position);
+    if (bytesRead === 0) return;
+    position += bytesRead;
+    yield buffer.subarray(0, bytesRead);
+  }
+}
+
 /** A text file's bytes without a byte order mark. UTF-16 and UTF-32 arrive as UTF-8. */
-export async function* textBytes(path: string, name: string): AsyncGenerator<Buffer> {
+export async function* textBytes(file: FileHandle, name: string): AsyncGenerator<Buffer> {
   let decoder: ReturnType<typeof iconv.getDecoder> | undefined;
   let first = true;
   try {
-    for await (let chunk of createReadStream(path) as AsyncIterable<Buffer>) {
+    for await (let chunk of chunksOf(file)) {
       if (first) {
         first = false;
         const start = chunk.toString("latin1", 0, 16);
@@ -78,15 +94,15 @@ export function decodeText(bytes: Buffer, onWindows1252: () => void): string | u
 }
 
 export const MIXED_ENCODING =
-  "the text mixes UTF-8 with another encoding. Correct it and save the file as UTF-8.";
+  "the text mixes UTF-8 with another encoding, or is in one that cannot be recognised. Save the file as UTF-8.";
 
 /** A whole text file, with every kind of line end turned into `\n`. */
 export async function readText(
-  path: string,
+  file: FileHandle,
   name: string,
   onNotice?: (message: string) => void,
-): Promise<string> {
-  const bytes = await buffer(textBytes(path, name));
+): Promise<{ text: string; isWindows1252: boolean }> {
+  const bytes = await buffer(textBytes(file, name));
   if (bytes.includes(0)) throw badFile(name, "this is not a text file. Save it as UTF-8 text.");
   const text = decodeText(bytes, () => onNotice?.(`${name} ${WINDOWS_1252_NOTICE}`));
   if (text === undefined) {
@@ -97,5 +113,6 @@ export async function readText(
     );
   }
   // DOS tools end a file with Ctrl-Z.
-  return (text.endsWith("\x1a") ? text.slice(0, -1) : text).replace(/\r*\n|[\r\x85\u2028\u2029]/g, "\n");
+  const body = text.endsWith("\x1a") ? text.slice(0, -1) : text;
+  return { text: body.replace(/\r*\n|[\r\x85\u2028\u2029]/g, "\n"), isWindows1252: !isUtf8(bytes) };
 }

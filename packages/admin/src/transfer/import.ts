@@ -8,7 +8,7 @@ import {
 } from "@casemem/core";
 import { type FileRecord, readJsonRecords } from "../files/json-records.js";
 import { withFile } from "../files/source.js";
-import { readText } from "../files/text.js";
+import { badFile, FOREIGN_ENCODING, FOREIGN_RUN, readText } from "../files/text.js";
 import { type JobOptions, located } from "../job.js";
 import { ErasedSet } from "../ledger/erased-set.js";
 import type { Ledger } from "../ledger/ledger.js";
@@ -215,10 +215,10 @@ export function importMemories(
   file: string | AsyncIterable<Uint8Array>,
   options: ImportOptions = {},
 ): Promise<ImportReport> {
-  return withFile(file, (path, name) => {
+  return withFile(file, (handle, name) => {
     const source: Source = {
       name,
-      read: (onNotice) => readJsonRecords(path, name, onNotice),
+      read: (onNotice) => readJsonRecords(handle, name, onNotice),
       identify: (input) => [...contentOf(input), input.createdAt?.getTime()],
     };
     return importSource(store, source, options);
@@ -231,9 +231,12 @@ export function importMarkdown(
   file: string | AsyncIterable<Uint8Array>,
   options: ImportOptions & { tenantId: string; entityId: string; domain: string },
 ): Promise<ImportReport> {
-  return withFile(file, async (path, name) => {
+  return withFile(file, async (handle, name) => {
     const { splitMarkdown } = await import("../files/markdown.js");
-    const notes = splitMarkdown(await readText(path, name, options.onNotice), options.onNotice);
+    const { text: source, isWindows1252 } = await readText(handle, name, options.onNotice);
+    const foreign = isWindows1252 ? source.split("\n").findIndex((line) => FOREIGN_RUN.test(line)) : -1;
+    if (foreign >= 0) throw badFile(`${name}, line ${foreign + 1}`, FOREIGN_ENCODING);
+    const notes = splitMarkdown(source, name, options.onNotice);
     const origin = typeof file === "string" ? { source: basename(file) } : {};
     const records = notes.map(({ line, headings, text }) => ({
       line,
