@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
+import { checkedArguments } from "./arguments.js";
 import { UsageError } from "./flags.js";
 import { buildProgram } from "./program.js";
 import { clearProgress, printable } from "./terminal.js";
@@ -8,9 +9,12 @@ function isClosedPipe(error: unknown): boolean {
   return (error as NodeJS.ErrnoException | undefined)?.code === "EPIPE";
 }
 
+let outputFailure: Error | undefined;
+
 function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   if (isClosedPipe(error)) return 0;
+  if (error === outputFailure) return 1;
   const { name, code, message } = error as NodeJS.ErrnoException;
   clearProgress();
   console.error(`error: ${printable(message ?? String(error))}${name === "MemoryError" ? ` [${code}]` : ""}`);
@@ -19,7 +23,13 @@ function report(error: unknown): number {
 
 // A reader such as `head` may stop early, which is no failure. A full disk is.
 process.stdout.on("error", (error) => {
-  if (!isClosedPipe(error)) process.exitCode = report(error);
+  if (isClosedPipe(error) || outputFailure) return;
+  outputFailure = error;
+  process.exitCode = report(
+    new Error(
+      `The result could not be written to standard output (${error.message}). What the command changed stands.`,
+    ),
+  );
 });
 
 const args = process.argv.slice(2);
@@ -34,8 +44,12 @@ function reportStall(): void {
 }
 process.once("beforeExit", reportStall);
 
-buildProgram()
-  .parseAsync(isBareNpmStart ? ["demo"] : args, { from: "user" })
+async function main(): Promise<void> {
+  const program = buildProgram();
+  await program.parseAsync(isBareNpmStart ? ["demo"] : checkedArguments(program, args), { from: "user" });
+}
+
+main()
   .catch((error) => {
     process.exitCode = report(error);
   })

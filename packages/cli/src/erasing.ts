@@ -2,7 +2,7 @@ import { createInterface } from "node:readline";
 import type { Receipt, ReceiptOptions } from "@casemem/admin";
 import { type CaseMemoryStore, MemoryError, type ScrubReport, toMemoryError } from "@casemem/core";
 import { type ErasingFlags, UsageError } from "./flags.js";
-import { actorOf, ledgerSettings, ledgerToWrite } from "./settings.js";
+import { actorOf, checkLedger, ledgerSettings, ledgerToWrite } from "./settings.js";
 import { ADMIN, nameOf, refuseResidue, withStore } from "./stores.js";
 import {
   clearProgress,
@@ -96,6 +96,8 @@ export async function runErasing(flags: ErasingFlags, job: ErasingJob): Promise<
     throw new UsageError("There is no terminal to ask on. Add --yes to erase, or --dry-run to count.");
   }
   ledgerSettings(flags);
+  // A real erasure checks it on opening, which is too late for whoever has counted or been asked.
+  if ((dryRun || !yes) && !job.readsLedger) await checkLedger(flags);
   const actorId = actorOf(flags);
   const principal =
     job.tenantId === undefined || flags.scrub ? { ...ADMIN, actorId } : { tenantId: job.tenantId, actorId };

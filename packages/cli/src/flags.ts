@@ -94,6 +94,22 @@ export function age(value: string): number {
   throw new InvalidArgumentError(`Write ${value}in for minutes, or give months in days, such as 180d.`);
 }
 
+function exactJson(text: string): Scalar {
+  let isRounded = false;
+  let parsed: Scalar;
+  try {
+    parsed = JSON.parse(text, (_key, value) => {
+      isRounded ||= Number.isInteger(value) && !Number.isSafeInteger(value) && /\d{16}/.test(text);
+      return value;
+    });
+  } catch {
+    throw new InvalidArgumentError("What follows := must be JSON.");
+  }
+  if (isRounded)
+    throw new InvalidArgumentError("The number is too long to be kept exactly. Give it as a string.");
+  return parsed;
+}
+
 /** `K=V` gives a string and `K:=V` a JSON value, so that 007 never turns into a number. */
 export function attributes(help: string): Option {
   return new Option("--attr <key=value>", `${help}; key:=3 for a number or boolean (repeatable)`).argParser(
@@ -102,11 +118,7 @@ export function attributes(help: string): Option {
       if (key === undefined) throw new InvalidArgumentError("It must have the form key=value.");
       if (previous && Object.hasOwn(previous, key))
         throw new InvalidArgumentError("That key is given twice.");
-      try {
-        return { ...previous, [key]: typed ? JSON.parse(value) : value };
-      } catch {
-        throw new InvalidArgumentError("What follows := must be JSON.");
-      }
+      return { ...previous, [key]: typed ? exactJson(value) : value };
     },
   );
 }

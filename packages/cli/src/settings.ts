@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { userInfo } from "node:os";
 import { type Ledger, openLedger, parseInstant } from "@casemem/admin";
 import { MemoryError } from "@casemem/core";
@@ -40,11 +40,22 @@ export function ledgerSettings(flags: LedgerFlags): { path: string; key: string 
   return { path, key };
 }
 
+/** An emptied file starts a new chain, just as a missing one does. */
+function isUnstarted(path: string): boolean {
+  return !existsSync(path) || statSync(path).size === 0;
+}
+
+/** Rejects if the ledger is there and would refuse an erasure, as on a wrong key. Creates nothing. */
+export async function checkLedger(flags: LedgerFlags): Promise<void> {
+  const settings = ledgerSettings(flags);
+  if (settings && !isUnstarted(settings.path)) await openLedger({ ...settings, create: false });
+}
+
 /** The ledger to record erasures in, created if need be. */
 export async function ledgerToWrite(flags: LedgerFlags): Promise<Ledger | undefined> {
   const settings = ledgerSettings(flags);
   if (settings === undefined) return undefined;
-  const isNew = !existsSync(settings.path);
+  const isNew = isUnstarted(settings.path);
   const ledger = await openLedger(settings);
   // A mistyped path would otherwise split the record in two, unnoticed.
   if (isNew) note(`note: Started a new ledger at ${ledger.path}.`);

@@ -82,7 +82,16 @@ export async function openFor(
     warn(problem);
   }
   const mode = { read: { readOnly: true, create: false }, erase: { create: false }, write: {} }[access];
-  return openStore({ ...source, ...mode, timeoutMs: flags.timeout, ...options, onWarning: warn });
+  const store = await openStore({
+    ...source,
+    ...mode,
+    timeoutMs: flags.timeout,
+    ...options,
+    onWarning: warn,
+  });
+  if (ladder.winner !== inmem.name && !store.capabilities.has("durable"))
+    warn(`${nameOf(store)} lives inside this process, and keeps none of its memories afterwards.`);
+  return store;
 }
 
 export async function withStore<T>(

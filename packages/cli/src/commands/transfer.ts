@@ -1,12 +1,8 @@
-import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { createWriteStream } from "node:fs";
-import { lstat, rename, rm } from "node:fs/promises";
 import { Writable } from "node:stream";
-import { finished } from "node:stream/promises";
 import { copyStore, exportMemories, importMarkdown, importMemories } from "@casemem/admin";
 import { type CaseMemoryStore, MemoryError } from "@casemem/core";
 import { type GlobalFlags, type LedgerFlags, type ScopeFlags, UsageError } from "../flags.js";
+import { toFile } from "../output-file.js";
 import { ledgerToHonour } from "../settings.js";
 import { ADMIN, nameOf, openFor, withStore } from "../stores.js";
 import { fail, jobOutput, memoriesCounted, note, printableLines, printResult, warn } from "../terminal.js";
@@ -33,28 +29,6 @@ interface CopyFlags extends GlobalFlags, LedgerFlags {
 
 type Export = (output: NodeJS.WritableStream) => Promise<number>;
 
-/** A new or plain file appears only once it is whole, and only its owner can read it. */
-async function toFile(path: string, run: Export): Promise<number> {
-  const replaceable = (await lstat(path).catch(() => undefined))?.isFile() ?? true;
-  const partial = replaceable ? `${path}.${randomUUID()}.partial` : path;
-  const file = createWriteStream(partial, { mode: 0o600 });
-  try {
-    await once(file, "open").catch(({ code }) => {
-      throw new MemoryError(
-        "INVALID_INPUT",
-        `Cannot write ${path} (${code}). Check the folder and its rights.`,
-      );
-    });
-    const count = await run(file);
-    await finished(file.end());
-    if (replaceable) await rename(partial, path);
-    return count;
-  } finally {
-    file.destroy();
-    if (replaceable) await rm(partial, { force: true });
-  }
-}
-
 /** Each chunk of an export holds whole lines. */
 function toStdout(convert: (chunk: string) => string): Writable {
   return new Writable({
@@ -78,7 +52,8 @@ async function toJsonArray(run: Export): Promise<number> {
 }
 
 export async function exportCommand(flags: ExportFlags): Promise<void> {
-  const { tenant: tenantId, entity, output, embeddings } = flags;
+  const { tenant: tenantId, entity, embeddings } = flags;
+  const output = flags.output === "-" ? undefined : flags.output;
   const format = flags.format ?? (/\.csv$/i.test(output ?? "") ? "csv" : "jsonl");
   if (flags.json && format === "csv" && output === undefined)
     throw new UsageError("--json and --format csv need --output.");
