@@ -92,7 +92,7 @@ async function adoptHandle(options: StorageOptions & HandleOptions, timeoutMs: n
 
 /** Opens a store in a SQLite file, or on the application's own connection. */
 export async function sqliteStore(options: SqliteStoreOptions): Promise<CaseMemoryStore> {
-  checkStorageOptions(options);
+  checkStorageOptions(options, ["path", "database", "synchronous"]);
   const timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
   const connection = await (options.database === undefined
     ? openFile(options, timeoutMs)

@@ -65,6 +65,7 @@ describe("refuses, and leaves untouched,", () => {
     for (const options of [
       { path, language: "klingon" },
       { path, synchronous: "off" },
+      { path, Synchronous: "full" },
       { path, database: {} },
       { path: `${path} ` },
       { path: join(folder, "missing", "store.db") },

@@ -36,7 +36,7 @@ export function serviceSettings(
   options: ServiceOptions,
   ownParameters: string[] = [],
 ): ServiceSettings {
-  checkStoreOptions(options);
+  checkStoreOptions(options, ["url", "apiKey", "namespace", "settleMs", ...ownParameters]);
   checkDelayOption(options.settleMs, "settleMs");
   const address = String(options.url).replace(new RegExp(`^${name}\\+`, "i"), "");
   requireOption(

@@ -87,6 +87,7 @@ describe("settings", () => {
     { url: ADDRESS, namespace: "a:b" },
     { url: ADDRESS, apiKey: "hunter2\n" },
     { url: ADDRESS, settleMs: -1 },
+    { url: ADDRESS, Namespace: "shop" },
   ])("refuses %j without repeating it", async (options) => {
     const error = await (async () => serviceSettings("demo", options))().catch((reason) => reason);
     expect(error.code).toBe("BAD_CONFIG");
