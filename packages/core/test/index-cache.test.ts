@@ -1,6 +1,8 @@
 import { MemoryTable } from "@casemem/core";
 import fc from "fast-check";
-import { afterEach, expect, test, vi } from "vitest";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { ScopeIndex } from "../src/recall/index/scope-index.js";
+import { Ranker } from "../src/recall/ranker.js";
 import { NOW, question, scope, storeOn, textsOf } from "./support.js";
 
 afterEach(() => vi.useRealTimers());
@@ -112,6 +114,33 @@ test("concurrent first queries share one build, which lets other work run", asyn
   const answers = await Promise.all([1, 2, 3].map((n) => store.query(question(`n${n}`))));
   expect(answers.map(textsOf)).toEqual([["note n1"], ["note n2"], ["note n3"]]);
   expect([builds(), interrupted]).toEqual([1, true]);
+});
+
+test("a large build pauses between compacting and ranking, and compacting changes no score", async () => {
+  const { store, table, builds } = watched();
+  const textOf = (i) => Array.from({ length: 40 }, (_, word) => `w${(i * word) % 997}`).join(" ");
+  await store.store({ ...scope, text: "first" });
+  await store.query(question("first"));
+  for (let from = 0; from < 4000; from += 200)
+    await store.storeAll(Array.from({ length: 200 }, (_, i) => ({ ...scope, text: textOf(from + i) })));
+  const wide = question(Array.from({ length: 997 }, (_, word) => `w${word}`).join(" "), { limit: 1000 });
+  const grown = await store.query(wide);
+  expect([grown.length > 100, builds()]).toEqual([true, 1]);
+
+  const events = [];
+  const { compact } = ScopeIndex.prototype;
+  const { rank } = Ranker.prototype;
+  onTestFinished(() => vi.restoreAllMocks());
+  vi.spyOn(ScopeIndex.prototype, "compact").mockImplementation(function* () {
+    yield* compact.call(this);
+    setImmediate(() => events.push("other work"));
+  });
+  vi.spyOn(Ranker.prototype, "rank").mockImplementation(function (...args) {
+    events.push("rank");
+    return rank.apply(this, args);
+  });
+  expect(await storeOn(table).query(wide)).toEqual(grown);
+  expect(events).toEqual(["other work", "rank"]);
 });
 
 test("a query that joins a build sees an erasure that ended before its call", async () => {

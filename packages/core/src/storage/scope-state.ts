@@ -156,10 +156,21 @@ export class ScopeState {
     }
     await this.#append(unread);
     this.index.settle();
-    if (!continues) this.index.compact();
+    if (!continues) await this.#compact();
     // After a removal between pages the index is good for the queries now waiting, and stale for the next.
     this.version = page.version?.epoch === first?.epoch ? page.version : first && { epoch: 0, stamp: 0 };
     this.filledBy = this.syncsStarted;
+  }
+
+  async #compact(): Promise<void> {
+    let sliceEnd = performance.now() + WORK_SLICE_MS;
+    for (const _pause of this.index.compact()) {
+      if (performance.now() < sliceEnd) continue;
+      await yieldToEventLoop();
+      sliceEnd = performance.now() + WORK_SLICE_MS;
+    }
+    // A first ranking follows at once, and is the slowest.
+    if (this.index.slots > MAX_PAGE_ROWS) await yieldToEventLoop();
   }
 
   async #append(rows: IndexRow[]): Promise<void> {

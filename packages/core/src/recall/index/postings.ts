@@ -15,6 +15,8 @@ const FIRST_SLOT = 4;
 const IS_CONTENT = 5;
 const FIELDS = 6;
 
+const ENTRIES_PER_STEP = 50_000;
+
 /** For each term, the slots that hold it and how often. All lists share one pool; their order means nothing. */
 export class Postings {
   readonly terms: Dictionary = new Dictionary();
@@ -103,8 +105,8 @@ export class Postings {
     if (kept === 0) this.terms.remove(termId);
   }
 
-  /** Gives back the room that growing has left unused. */
-  compact(): void {
+  /** Gives back the room that growing has left unused. Yields where it can pause, unusable until it ends. */
+  *compact(): Generator<void> {
     const lists = this.#lists;
     const end = this.terms.span * FIELDS;
     let size = 0;
@@ -112,18 +114,30 @@ export class Postings {
       lists[list + CAPACITY] = lists[list + LENGTH]! + (lists[list + LENGTH]! >> 4);
       size += lists[list + CAPACITY]!;
     }
-    const old = this.#pool;
     const pool = new Int32Array(withSlack(size));
     this.#poolEnd = 0;
-    for (let list = 0; list < end; list += FIELDS) {
+    for (let list = 0; list < end; ) {
+      yield;
+      list = this.#copySome(list, end, pool);
+    }
+    this.#pool = pool;
+    this.#lists = resized(lists, withSlack(this.terms.span) * FIELDS);
+  }
+
+  /** Copies the next few lists to the end of `pool`, and returns where to go on. */
+  #copySome(first: number, end: number, pool: Int32Array): number {
+    const lists = this.#lists;
+    const old = this.#pool;
+    const enough = this.#poolEnd + ENTRIES_PER_STEP;
+    let list = first;
+    for (; list < end && this.#poolEnd < enough; list += FIELDS) {
       const from = lists[list + START]!;
       const to = this.#poolEnd;
       for (let i = lists[list + LENGTH]! - 1; i >= 0; i--) pool[to + i] = old[from + i]!;
       lists[list + START] = to;
       this.#poolEnd += lists[list + CAPACITY]!;
     }
-    this.#pool = pool;
-    this.#lists = resized(lists, withSlack(this.terms.span) * FIELDS);
+    return list;
   }
 
   #setFirst(list: number, slot: number): void {

@@ -135,10 +135,12 @@ export class ScopeIndex {
     this.#reader = undefined;
   }
 
-  /** Gives back the room that a build has left unused. */
-  compact(): void {
-    this.postings.compact();
+  /** Gives back the room that a build has left unused. Yields where it can pause, unusable until it ends. */
+  *compact(): Generator<void> {
+    yield* this.postings.compact();
+    yield;
     this.slotTerms.compact();
+    yield;
     this.#resize(withSlack(this.slots));
   }
 
