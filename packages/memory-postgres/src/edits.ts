@@ -10,7 +10,6 @@ import {
 import type { Database } from "./database.js";
 import { awaitLockSql, entityLock, heldLocksSql } from "./locks.js";
 import { checkPolicies } from "./policies.js";
-import { listEntities } from "./reads.js";
 import { binder } from "./rows.js";
 
 type Bind = ReturnType<typeof binder>;
@@ -104,20 +103,6 @@ export async function awaitChanges(db: Database, entity?: EntityKey): Promise<vo
     ? [entityLock(db.schema, entity)[1]]
     : (await db.query<[number]>(heldLocksSql(db.schema))).flat();
   for (const lock of locks) await db.query(awaitLockSql(db.schema, lock));
-}
-
-/** An entity at a time, so that no statement or lock grows with the tenant. */
-export async function removeTenant(db: Database, tenantId: string): Promise<number> {
-  // An entity is not listed until its first write commits.
-  await awaitChanges(db);
-  let total = 0;
-  for (let after: string | undefined; ; ) {
-    const entityIds = await listEntities(db, tenantId, { after, limit: ROWS_AT_ONCE });
-    if (entityIds.length === 0) return total;
-    for (const entityId of entityIds)
-      total += (await remove(db, { tenantId, entityId }, { by: "entity" }, 0)).count;
-    after = entityIds.at(-1);
-  }
 }
 
 export function setEmbeddings(

@@ -11,7 +11,7 @@ import pg from "pg";
 import { DataSource } from "typeorm";
 import { Database } from "./database.js";
 import { diagnose } from "./diagnose.js";
-import { awaitChanges, remove, removeTenant, setEmbeddings } from "./edits.js";
+import { awaitChanges, remove, setEmbeddings } from "./edits.js";
 import { entitySchemas } from "./entities.js";
 import { callError, openError } from "./errors.js";
 import { prepareSchema } from "./migrate.js";
@@ -145,10 +145,6 @@ function createPort(db: Database, { nativeLanguage }: Settings, close: () => Pro
     async remove(entity, removal, stamp) {
       await quick.settled(entity.tenantId, entity.entityId);
       return on(remove)(entity, removal, stamp);
-    },
-    async removeTenant(tenantId) {
-      await quick.settled(tenantId);
-      return on(removeTenant)(tenantId);
     },
     async settle({ tenantId, entityId }) {
       await quick.settled(tenantId, entityId);

@@ -125,7 +125,6 @@ export async function remove(
 
 /** Goes by the directory, which holds during slot migration, and then by the keys, which hold after eviction. */
 export async function removeTenant(server: Server, tenantId: string): Promise<number> {
-  await server.settled();
   let total = 0;
   const removeAll = async (entityIds: string[]) => {
     const results = await mapInGroups([...new Set(entityIds)], (entityId) =>

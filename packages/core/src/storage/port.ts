@@ -132,7 +132,7 @@ export interface StoragePort {
   removeTenant?(tenantId: string): Promise<number>;
   /**
    * Resolves once no write that failed earlier can still land in the entity, or without one in the tenant.
-   * Core calls it before a purge reads its rows. `remove` and `removeTenant` must wait by themselves.
+   * Core calls it before a purge or a tenant's erasure, which first read what to remove. `remove` must wait by itself.
    */
   settle?(where: { tenantId: string; entityId?: string }): Promise<void>;
 

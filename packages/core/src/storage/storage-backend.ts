@@ -155,11 +155,11 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
     const conditional =
       hasConditions(target) || (target.memoryId !== undefined && target.domain !== undefined);
     const wholeTenant = !conditional && target.entityId === undefined;
+    if (conditional || wholeTenant) await port.settle?.({ tenantId, entityId: target.entityId });
     let count = 0;
     if (wholeTenant && port.removeTenant) {
       count = await port.removeTenant(tenantId);
     } else {
-      if (conditional || wholeTenant) await port.settle?.({ tenantId, entityId: target.entityId });
       const at = now();
       for await (const entityId of entitiesOf(port, target)) {
         const entity = { tenantId, entityId };
