@@ -34,6 +34,17 @@ function nextPageRows(rows: IndexRow[]): number {
   return Math.max(16, Math.min(MAX_PAGE_ROWS, Math.round((rows.length * PAGE_CHARACTERS) / characters)));
 }
 
+/** Runs the steps to their end, and lets other work run between slices of them. */
+async function inSlices<T>(steps: Generator<void, T>): Promise<T> {
+  for (let sliceEnd = performance.now() + WORK_SLICE_MS; ; ) {
+    const step = steps.next();
+    if (step.done) return step.value;
+    if (performance.now() < sliceEnd) continue;
+    await yieldToEventLoop();
+    sliceEnd = performance.now() + WORK_SLICE_MS;
+  }
+}
+
 /** One scope's index, and how far it is known to match the backend. */
 export class ScopeState {
   readonly scope: Scope;
@@ -163,30 +174,27 @@ export class ScopeState {
   }
 
   async #compact(): Promise<void> {
-    let sliceEnd = performance.now() + WORK_SLICE_MS;
-    for (const _pause of this.index.compact()) {
-      if (performance.now() < sliceEnd) continue;
-      await yieldToEventLoop();
-      sliceEnd = performance.now() + WORK_SLICE_MS;
-    }
+    await inSlices(this.index.compact());
     // A first ranking follows at once, and is the slowest.
     if (this.index.slots > MAX_PAGE_ROWS) await yieldToEventLoop();
   }
 
   async #append(rows: IndexRow[]): Promise<void> {
+    const characters = await inSlices(this.#appendInSteps(rows));
+    // A synchronous driver would otherwise run page after page without a break.
+    if (rows.length >= FIRST_PAGE_ROWS || characters > EAGER_CHARACTERS) await yieldToEventLoop();
+  }
+
+  *#appendInSteps(rows: IndexRow[]): Generator<void, number> {
     let characters = 0;
-    let sliceEnd = performance.now() + WORK_SLICE_MS;
-    let checkAt = 0;
+    let stepEnd = 0;
     for (const row of rows) {
       this.index.append(row);
       characters += weightOf(row);
-      if (characters < checkAt) continue;
-      checkAt = characters + 8_000;
-      if (performance.now() < sliceEnd) continue;
-      await yieldToEventLoop();
-      sliceEnd = performance.now() + WORK_SLICE_MS;
+      if (characters < stepEnd) continue;
+      stepEnd = characters + 8_000;
+      yield;
     }
-    // A synchronous driver would otherwise run page after page without a break.
-    if (rows.length >= FIRST_PAGE_ROWS || characters > EAGER_CHARACTERS) await yieldToEventLoop();
+    return characters;
   }
 }
