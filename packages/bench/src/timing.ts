@@ -1,6 +1,6 @@
 export type Task = (round: number) => unknown;
 
-export function median(values: number[]): number {
+function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] as number;
 }
 

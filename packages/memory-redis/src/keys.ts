@@ -1,7 +1,7 @@
 import type { EntityKey } from "@casemem/core";
 
 /** Percent-encodes all that could mean something in a hash tag, a pattern or a key's own structure. */
-export function encodeId(id: string): string {
+function encodeId(id: string): string {
   return encodeURIComponent(id).replace(
     /[!'()*~]/g,
     (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`,
