@@ -1,3 +1,8 @@
+export { type OpenAiEmbedderOptions, openAiEmbedder } from "./embedding/openai-embedder.js";
+export { createStore } from "./pipeline/create-store.js";
+export { decorateStore, interceptErasures } from "./pipeline/decorate.js";
+export { hasSearchableTerms } from "./recall/question.js";
+export { LANGUAGES } from "./recall/text/languages.js";
 export type {
   CheckedQuery,
   CheckedScan,
@@ -5,14 +10,7 @@ export type {
   MemoryWrite,
   StoreBackend,
   StoredEmbedding,
-} from "./guard/backend.js";
-export { createStore } from "./guard/create-store.js";
-export { decorateStore, interceptErasures } from "./guard/decorate.js";
-export { ambientPrincipal, MemoryPermissions, runAs } from "./guard/principal.js";
-export { validateMemoryInput } from "./guard/validate-input.js";
-export { type OpenAiEmbedderOptions, openAiEmbedder } from "./recall/openai-embedder.js";
-export { hasSearchableTerms } from "./recall/question.js";
-export { LANGUAGES } from "./recall/text/languages.js";
+} from "./spi/backend.js";
 export {
   type BackendDefinition,
   type BackendDescriptor,
@@ -29,7 +27,6 @@ export {
   isExpired,
   isTargeted,
   type RetentionPolicy,
-  runErasure,
 } from "./spi/erasure.js";
 export {
   isMemoryError,
@@ -47,13 +44,16 @@ export {
   type StorageOptions,
   type StoreOptions,
 } from "./spi/options.js";
+export type * from "./spi/port.js";
+export { compareMemories, compareUtf8, matchesQuery, toMemory } from "./spi/records.js";
+export { runErasure } from "./spi/run-erasure.js";
 export { scanPages } from "./spi/scan-pages.js";
 export type * from "./spi/store.js";
 export { withTimeout } from "./spi/timeout.js";
 export { redactUrl } from "./spi/url.js";
+export { decodeVector, encodeVector } from "./spi/vectors.js";
+export { nextVersion, resolveWrite } from "./spi/writes.js";
 export { type EntityDump, MemoryTable } from "./storage/memory-table.js";
-export type * from "./storage/port.js";
-export { compareMemories, compareUtf8, matchesQuery, toMemory } from "./storage/records.js";
 export { checkStorageOptions, createStorageStore } from "./storage/storage-store.js";
-export { decodeVector, encodeVector } from "./storage/vectors.js";
-export { nextVersion, resolveWrite } from "./storage/writes.js";
+export { ambientPrincipal, MemoryPermissions, runAs } from "./tenancy/principal.js";
+export { validateMemoryInput } from "./validate/input.js";

@@ -1,5 +1,5 @@
 import { ContainerModule, type ServiceIdentifier } from "inversify";
-import { decorateStore, interceptErasures } from "../guard/decorate.js";
+import { decorateStore, interceptErasures } from "../pipeline/decorate.js";
 import type { OpenOptions } from "../spi/descriptor.js";
 import type { Erasure } from "../spi/erasure.js";
 import { isMemoryError, MemoryError } from "../spi/errors.js";

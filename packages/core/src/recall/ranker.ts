@@ -1,4 +1,4 @@
-import type { CheckedQuery } from "../guard/backend.js";
+import type { CheckedQuery } from "../spi/backend.js";
 import type { Explanation } from "../spi/memory.js";
 import type { RankingOptions } from "../spi/options.js";
 import { type Board, describeTerms, listCandidates, Scratch, type Signal, sumOver } from "./board.js";

@@ -1,4 +1,4 @@
-import type { CheckedQuery } from "../guard/backend.js";
+import type { CheckedQuery } from "../spi/backend.js";
 import type { Sheet } from "./board.js";
 
 export interface Choice {

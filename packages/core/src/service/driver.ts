@@ -1,7 +1,7 @@
-import type { MemoryWrite } from "../guard/backend.js";
+import type { MemoryWrite } from "../spi/backend.js";
 import type { ErasureTarget } from "../spi/erasure.js";
+import type { EntityKey, Scope } from "../spi/port.js";
 import type { Capability, Finding } from "../spi/store.js";
-import type { EntityKey, Scope } from "../storage/port.js";
 import type { Envelope } from "./envelope.js";
 
 export interface ServiceScope extends Scope {

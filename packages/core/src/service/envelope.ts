@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { MemoryRecord } from "../guard/backend.js";
+import type { MemoryRecord } from "../spi/backend.js";
 import { MemoryError } from "../spi/errors.js";
 import { aNumber, aString, exactly, objectOf, type Shape } from "./shape.js";
 

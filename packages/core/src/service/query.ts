@@ -1,8 +1,8 @@
-import type { CheckedQuery } from "../guard/backend.js";
 import { hasSearchableTerms } from "../recall/question.js";
+import type { CheckedQuery } from "../spi/backend.js";
 import { MemoryError } from "../spi/errors.js";
 import type { Memory } from "../spi/memory.js";
-import { compareMemories, matchesQuery, toMemory } from "../storage/records.js";
+import { compareMemories, matchesQuery, toMemory } from "../spi/records.js";
 import type { ServiceDriver, ServiceEntry, ServiceScope } from "./driver.js";
 import type { Envelope } from "./envelope.js";
 import { cutShort, mapConcurrently } from "./flow.js";

@@ -1,6 +1,6 @@
-import { checkDelayOption, checkStoreOptions, requireOption } from "../guard/validate-options.js";
 import { MemoryError } from "../spi/errors.js";
 import { DEFAULT_TIMEOUT_MS, type StoreOptions } from "../spi/options.js";
+import { checkDelayOption, checkStoreOptions, requireOption } from "../validate/options.js";
 
 /** What every service backend takes. */
 export interface ServiceOptions extends StoreOptions {

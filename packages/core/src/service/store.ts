@@ -1,9 +1,9 @@
-import type { MemoryWrite } from "../guard/backend.js";
-import { createStore } from "../guard/create-store.js";
-import { clockOf } from "../guard/validate-options.js";
+import { createStore } from "../pipeline/create-store.js";
+import type { MemoryWrite } from "../spi/backend.js";
 import { MemoryError } from "../spi/errors.js";
 import type { StoreOptions } from "../spi/options.js";
 import type { CaseMemoryStore } from "../spi/store.js";
+import { clockOf } from "../validate/options.js";
 import type { ServiceDriver, ServiceWrite } from "./driver.js";
 import { mapConcurrently } from "./flow.js";
 import { queryService } from "./query.js";

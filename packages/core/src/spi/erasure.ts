@@ -1,5 +1,3 @@
-import type { CaseMemoryStore } from "./store.js";
-
 /** Wiping every domain is a different act: see `eraseEntity`. */
 export interface EraseRequest {
   tenantId: string;
@@ -80,26 +78,4 @@ export function isTargeted(target: ErasureTarget, memory: Erasable, now: number)
     (target.storedBefore === undefined || +memory.storedAt < +target.storedBefore) &&
     (target.importanceBelow === undefined || (memory.importance ?? Infinity) < target.importanceBelow)
   );
-}
-
-/** Calls the method of `store` that the erasure names. */
-export function runErasure(store: CaseMemoryStore, erasure: Erasure): Promise<number> {
-  switch (erasure.kind) {
-    case "erase": {
-      const { kind: _kind, ...request } = erasure;
-      return store.erase(request);
-    }
-    case "purge": {
-      const { kind: _kind, ...policy } = erasure;
-      return store.purge(policy);
-    }
-    case "eraseEntity":
-      return store.eraseEntity(erasure.entityId, erasure.tenantId);
-    case "eraseById":
-      return store.eraseById(erasure.memoryId, erasure.entityId, erasure.tenantId);
-    case "eraseEntityAcrossTenants":
-      return store.eraseEntityAcrossTenants(erasure.entityId, erasure.tenantIds);
-    case "eraseTenant":
-      return store.eraseTenant(erasure.tenantId);
-  }
 }

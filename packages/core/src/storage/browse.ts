@@ -1,9 +1,9 @@
-import type { CheckedQuery } from "../guard/backend.js";
+import type { CheckedQuery } from "../spi/backend.js";
 import type { Memory } from "../spi/memory.js";
+import type { NewestRequest, StoragePort, StoredRecord } from "../spi/port.js";
+import { compareMemories, matchesQuery, salienceKey, toMemory } from "../spi/records.js";
 import { byTime } from "./entity-rows.js";
 import { PAGE_ROWS, pagesOf } from "./paging.js";
-import type { NewestRequest, StoragePort, StoredRecord } from "./port.js";
-import { compareMemories, matchesQuery, salienceKey, toMemory } from "./records.js";
 
 /** A scope's rows, newest first, in pages that grow while the caller keeps asking. */
 async function* newestPages(port: StoragePort, request: NewestRequest): AsyncGenerator<StoredRecord[]> {

@@ -1,4 +1,4 @@
-import { invalid } from "../guard/checks.js";
+import { invalid } from "../validate/checks.js";
 
 export function encodeCursor(parts: readonly (string | number)[]): string {
   return Buffer.from(JSON.stringify(parts)).toString("base64url");

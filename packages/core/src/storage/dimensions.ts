@@ -1,14 +1,7 @@
-import type { StoredEmbedding } from "../guard/backend.js";
-import { MemoryError } from "../spi/errors.js";
+import { dimensionMismatch } from "../embedding/checked-embedder.js";
+import type { StoredEmbedding } from "../spi/backend.js";
+import type { Scope, StoragePort, StoredRecord } from "../spi/port.js";
 import { pagesOf } from "./paging.js";
-import type { Scope, StoragePort, StoredRecord } from "./port.js";
-
-export function dimensionMismatch(embedderId: string, got: number, expected: number): MemoryError {
-  return new MemoryError(
-    "BAD_CONFIG",
-    `The embedder ${JSON.stringify(embedderId)} gave a vector of ${got} dimensions where its others have ${expected}. A new model needs a new embedder id; then call reembed.`,
-  );
-}
 
 /** The entity's rows, led by the two that nearly always settle the matter: its first and the scope's newest. */
 async function* likeliestFirst(port: StoragePort, scope: Scope): AsyncGenerator<StoredRecord> {

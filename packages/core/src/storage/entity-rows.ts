@@ -1,5 +1,5 @@
-import type { NewestRequest, StoredRecord } from "./port.js";
-import { partitionPoint } from "./sorted.js";
+import { partitionPoint } from "../recall/sorted.js";
+import type { NewestRequest, StoredRecord } from "../spi/port.js";
 
 type TimeKey = { createdAt: number; seq: number };
 

@@ -1,4 +1,4 @@
-import type { EntityKey, EntityWrite, Removal, RemoveResult, Scope, WriteResult } from "./port.js";
+import type { EntityKey, EntityWrite, Removal, RemoveResult, Scope, WriteResult } from "../spi/port.js";
 import { type IndexSource, ScopeState } from "./scope-state.js";
 
 interface Entry {

@@ -1,5 +1,5 @@
-import type { StoredEmbedding } from "../guard/backend.js";
-import { EntityRows } from "./entity-rows.js";
+import { partitionPoint } from "../recall/sorted.js";
+import type { StoredEmbedding } from "../spi/backend.js";
 import type {
   EntityKey,
   EntityVersion,
@@ -13,10 +13,10 @@ import type {
   StoragePort,
   StoredRecord,
   WriteResult,
-} from "./port.js";
-import { compareUtf8 } from "./records.js";
-import { partitionPoint } from "./sorted.js";
-import { nextVersion, resolveWrite } from "./writes.js";
+} from "../spi/port.js";
+import { compareUtf8 } from "../spi/records.js";
+import { nextVersion, resolveWrite } from "../spi/writes.js";
+import { EntityRows } from "./entity-rows.js";
 
 /** All that a `MemoryTable` holds for one entity. */
 export interface EntityDump extends EntityKey {

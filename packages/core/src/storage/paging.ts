@@ -1,4 +1,4 @@
-import type { PageRequest, StoragePort, StoredRecord } from "./port.js";
+import type { PageRequest, StoragePort, StoredRecord } from "../spi/port.js";
 
 export const PAGE_ROWS = 500;
 

@@ -1,8 +1,8 @@
 import type { Hit, Ranker, RankRequest } from "../recall/ranker.js";
 import type { Memory } from "../spi/memory.js";
+import type { StoragePort, StoredRecord } from "../spi/port.js";
+import { compareUtf8, matchesQuery, toMemory } from "../spi/records.js";
 import type { IndexCache } from "./index-cache.js";
-import type { StoragePort, StoredRecord } from "./port.js";
-import { compareUtf8, matchesQuery, toMemory } from "./records.js";
 import type { ScopeState } from "./scope-state.js";
 
 const FETCH_ROWS = 1_000;

@@ -1,11 +1,11 @@
-import type { CheckedScan } from "../guard/backend.js";
-import { invalid } from "../guard/checks.js";
+import type { CheckedScan } from "../spi/backend.js";
 import { isExpired } from "../spi/erasure.js";
 import type { EntityPage, Memory, ScanPage } from "../spi/memory.js";
+import type { StoragePort } from "../spi/port.js";
+import { toMemory } from "../spi/records.js";
+import { invalid } from "../validate/checks.js";
 import { decodeCursor, encodeCursor } from "./cursor.js";
 import { entitiesOf, pagesOf } from "./paging.js";
-import type { StoragePort } from "./port.js";
-import { toMemory } from "./records.js";
 
 const ENTITIES_PER_PAGE = 1_000;
 

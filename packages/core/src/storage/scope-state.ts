@@ -1,6 +1,6 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
-import type { MemoryWrite } from "../guard/backend.js";
 import type { ScopeIndex } from "../recall/index/scope-index.js";
+import type { MemoryWrite } from "../spi/backend.js";
 import type {
   EntityVersion,
   IndexRow,
@@ -9,7 +9,7 @@ import type {
   StoragePort,
   VersionChange,
   WriteResult,
-} from "./port.js";
+} from "../spi/port.js";
 
 /** Pages start small and grow towards this much text, so that long memories cannot make one page huge. */
 const PAGE_CHARACTERS = 1_000_000;

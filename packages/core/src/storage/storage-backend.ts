@@ -1,25 +1,19 @@
 import { randomInt } from "node:crypto";
+import { CheckedEmbedder } from "../embedding/checked-embedder.js";
+import { ScopeIndex } from "../recall/index/scope-index.js";
+import { hasSearchableTerms } from "../recall/question.js";
+import { Ranker } from "../recall/ranker.js";
+import { Analyzer } from "../recall/text/analyzer.js";
 import type {
   CheckedQuery,
   CheckedScan,
   MemoryWrite,
   StoreBackend,
   StoredEmbedding,
-} from "../guard/backend.js";
-import { clockOf } from "../guard/validate-options.js";
-import { ScopeIndex } from "../recall/index/scope-index.js";
-import { hasSearchableTerms } from "../recall/question.js";
-import { Ranker } from "../recall/ranker.js";
-import { Analyzer } from "../recall/text/analyzer.js";
+} from "../spi/backend.js";
 import { type ErasureTarget, hasConditions, isTargeted } from "../spi/erasure.js";
 import type { Memory } from "../spi/memory.js";
 import { DEFAULT_TIMEOUT_MS, type StorageOptions } from "../spi/options.js";
-import type { Capability } from "../spi/store.js";
-import { browse } from "./browse.js";
-import { checkDimensions } from "./dimensions.js";
-import { CheckedEmbedder } from "./embedding.js";
-import { IndexCache } from "./index-cache.js";
-import { entitiesOf, pagesOf } from "./paging.js";
 import type {
   EntityKey,
   EntityWrite,
@@ -28,9 +22,15 @@ import type {
   StoragePort,
   StoredRecord,
   WriteResult,
-} from "./port.js";
+} from "../spi/port.js";
+import { compareUtf8, toMemory } from "../spi/records.js";
+import type { Capability } from "../spi/store.js";
+import { clockOf } from "../validate/options.js";
+import { browse } from "./browse.js";
+import { checkDimensions } from "./dimensions.js";
+import { IndexCache } from "./index-cache.js";
+import { entitiesOf, pagesOf } from "./paging.js";
 import { RankedQuery } from "./ranked-query.js";
-import { compareUtf8, toMemory } from "./records.js";
 import { listEntities, scan } from "./scan.js";
 
 const ALWAYS: Capability[] = [

@@ -1,10 +1,10 @@
-import { createStore } from "../guard/create-store.js";
-import { checkDelayOption, checkStoreOptions, requireOption } from "../guard/validate-options.js";
+import { createStore } from "../pipeline/create-store.js";
 import { languageNamed } from "../recall/text/languages.js";
 import { LIMITS } from "../spi/limits.js";
 import type { StorageOptions } from "../spi/options.js";
+import type { StoragePort } from "../spi/port.js";
 import type { CaseMemoryStore } from "../spi/store.js";
-import type { StoragePort } from "./port.js";
+import { checkDelayOption, checkStoreOptions, requireOption } from "../validate/options.js";
 import { storageBackend } from "./storage-backend.js";
 
 function checkGroup(group: unknown, option: string, known: string[]): void {

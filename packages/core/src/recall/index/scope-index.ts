@@ -1,6 +1,6 @@
-import type { IndexRow, RowRef } from "../../storage/port.js";
-import { salienceKey } from "../../storage/records.js";
-import { partitionPoint } from "../../storage/sorted.js";
+import type { IndexRow, RowRef } from "../../spi/port.js";
+import { salienceKey } from "../../spi/records.js";
+import { partitionPoint } from "../sorted.js";
 import type { Analyzer } from "../text/analyzer.js";
 import { bytesOf, NONE, resized, withSlack } from "./arrays.js";
 import { Cases } from "./cases.js";

@@ -1,5 +1,5 @@
-import { partitionPoint } from "../../storage/sorted.js";
 import type { Signal } from "../board.js";
+import { partitionPoint } from "../sorted.js";
 import { DAY_MS, type Period, periodsIn } from "../text/dates.js";
 
 /** What a matching date adds, as a share of the best memory's score. */

@@ -1,6 +1,6 @@
-import { requireOption } from "../guard/validate-options.js";
 import { MemoryError, toMemoryError } from "../spi/errors.js";
 import type { Embedder } from "../spi/options.js";
+import { requireOption } from "../validate/options.js";
 
 export interface OpenAiEmbedderOptions {
   /** The API's root, such as `http://localhost:11434/v1`. There is no default, so text goes only where you send it. */

@@ -1,5 +1,5 @@
+import type { MemoryWrite } from "../spi/backend.js";
 import { isMemoryError } from "../spi/errors.js";
-import type { MemoryWrite } from "./backend.js";
 
 const MAX_WRITES = 1_000;
 const MAX_CHARACTERS = 4_000_000;

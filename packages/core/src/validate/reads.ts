@@ -1,6 +1,6 @@
+import type { CheckedQuery, CheckedScan } from "../spi/backend.js";
 import { LIMITS } from "../spi/limits.js";
 import type { MemoryQuery, QueryOrder } from "../spi/memory.js";
-import type { CheckedQuery, CheckedScan } from "./backend.js";
 import {
   checkBoolean,
   checkDate,

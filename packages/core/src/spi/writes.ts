@@ -1,5 +1,5 @@
-import type { MemoryRecord, MemoryWrite } from "../guard/backend.js";
-import { MemoryError } from "../spi/errors.js";
+import type { MemoryRecord, MemoryWrite } from "./backend.js";
+import { MemoryError } from "./errors.js";
 import type { EntityVersion, WriteResult } from "./port.js";
 
 type Content = Pick<MemoryRecord, "text" | "caseId" | "attributes" | "importance" | "expiresAt">;

@@ -1,5 +1,5 @@
-import type { CheckedQuery, MemoryRecord, MemoryWrite, StoredEmbedding } from "../guard/backend.js";
-import type { Diagnosis, ScrubReport } from "../spi/store.js";
+import type { CheckedQuery, MemoryRecord, MemoryWrite, StoredEmbedding } from "./backend.js";
+import type { Diagnosis, ScrubReport } from "./store.js";
 
 export interface EntityKey {
   tenantId: string;

@@ -1,6 +1,6 @@
+import type { MemoryWrite, StoreBackend } from "../spi/backend.js";
 import { type ErasureTarget, hasConditions, isTargeted } from "../spi/erasure.js";
-import { domainConflict } from "../storage/writes.js";
-import type { MemoryWrite, StoreBackend } from "./backend.js";
+import { domainConflict } from "../spi/writes.js";
 import { Sequencer } from "./sequencer.js";
 import { WriteGroup } from "./write-group.js";
 

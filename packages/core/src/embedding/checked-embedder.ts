@@ -1,11 +1,17 @@
-import type { MemoryWrite, StoredEmbedding } from "../guard/backend.js";
-import { toVector } from "../guard/validate-input.js";
+import type { MemoryWrite, StoredEmbedding } from "../spi/backend.js";
 import { isMemoryError, MemoryError, redactError } from "../spi/errors.js";
 import type { Embedder } from "../spi/options.js";
 import { withTimeout } from "../spi/timeout.js";
-import { dimensionMismatch } from "./dimensions.js";
+import { toVector } from "../validate/input.js";
 
 const BATCH_TEXTS = 64;
+
+export function dimensionMismatch(embedderId: string, got: number, expected: number): MemoryError {
+  return new MemoryError(
+    "BAD_CONFIG",
+    `The embedder ${JSON.stringify(embedderId)} gave a vector of ${got} dimensions where its others have ${expected}. A new model needs a new embedder id; then call reembed.`,
+  );
+}
 
 /** Calls an embedder in batches, and lets only well-formed vectors through. */
 export class CheckedEmbedder {

@@ -1,6 +1,6 @@
 import type { Erasure } from "../spi/erasure.js";
 import type { CaseMemoryStore } from "../spi/store.js";
-import { checkErasureArguments } from "./validate-erasure.js";
+import { checkErasureArguments } from "../validate/erasure.js";
 
 /** A store that forwards to `store` whatever `overrides` leaves out. */
 export function decorateStore(store: CaseMemoryStore, overrides: Partial<CaseMemoryStore>): CaseMemoryStore {

@@ -1,6 +1,6 @@
-import type { ErasureTarget } from "../spi/erasure.js";
-import type { EntityPage, Memory, MemoryQuery, QueryOrder, ScanPage, ScanRequest } from "../spi/memory.js";
-import type { Capability, Diagnosis, ScrubReport } from "../spi/store.js";
+import type { ErasureTarget } from "./erasure.js";
+import type { EntityPage, Memory, MemoryQuery, QueryOrder, ScanPage, ScanRequest } from "./memory.js";
+import type { Capability, Diagnosis, ScrubReport } from "./store.js";
 
 export interface StoredEmbedding {
   id: string;

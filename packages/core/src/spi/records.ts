@@ -1,6 +1,6 @@
-import type { MemoryRecord } from "../guard/backend.js";
-import { isExpired } from "../spi/erasure.js";
-import type { Memory, MemoryQuery, QueryOrder } from "../spi/memory.js";
+import type { MemoryRecord } from "./backend.js";
+import { isExpired } from "./erasure.js";
+import type { Memory, MemoryQuery, QueryOrder } from "./memory.js";
 
 const SALIENCE_HALF_LIFE_MS = 30 * 86_400_000;
 

@@ -1,7 +1,8 @@
 import { v7 as uuidv7 } from "uuid";
+import type { MemoryWrite, StoredEmbedding } from "../spi/backend.js";
 import { isMemoryError } from "../spi/errors.js";
 import { LIMITS } from "../spi/limits.js";
-import type { MemoryWrite, StoredEmbedding } from "./backend.js";
+import { checkAttributes } from "./attributes.js";
 import {
   checkFields,
   checkFraction,
@@ -12,7 +13,6 @@ import {
   invalid,
   optional,
 } from "./checks.js";
-import { checkAttributes } from "./validate-attributes.js";
 
 const FIELDS = [
   "tenantId",

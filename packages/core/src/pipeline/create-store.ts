@@ -1,15 +1,15 @@
+import type { MemoryWrite, StoreBackend } from "../spi/backend.js";
 import { type EraseRequest, type Erasure, erasureTargets, type RetentionPolicy } from "../spi/erasure.js";
 import { MemoryError, redactError, toMemoryError } from "../spi/errors.js";
 import type { MemoryInput, MemoryQuery, ScanRequest } from "../spi/memory.js";
 import type { StoreOptions } from "../spi/options.js";
 import type { Capability, CaseMemoryStore, Principal } from "../spi/store.js";
-import type { MemoryWrite, StoreBackend } from "./backend.js";
+import { denied, MemoryPermissions, resolvePrincipal } from "../tenancy/principal.js";
+import { checkErasureArguments, checkErasureShape } from "../validate/erasure.js";
+import { checkInput, checkInputs } from "../validate/input.js";
+import { checkStoreOptions, clockOf } from "../validate/options.js";
+import { checkListEntities, checkQuery, checkReembed, checkScan } from "../validate/reads.js";
 import { Mutations } from "./mutations.js";
-import { denied, MemoryPermissions, resolvePrincipal } from "./principal.js";
-import { checkErasureArguments, checkErasureShape } from "./validate-erasure.js";
-import { checkInput, checkInputs } from "./validate-input.js";
-import { checkStoreOptions, clockOf } from "./validate-options.js";
-import { checkListEntities, checkQuery, checkReembed, checkScan } from "./validate-reads.js";
 
 const ERASURE_CAPABILITY: Record<Erasure["kind"], Capability> = {
   erase: "erase-domain",

@@ -1,0 +1,24 @@
+import type { Erasure } from "./erasure.js";
+import type { CaseMemoryStore } from "./store.js";
+
+/** Calls the method of `store` that the erasure names. */
+export function runErasure(store: CaseMemoryStore, erasure: Erasure): Promise<number> {
+  switch (erasure.kind) {
+    case "erase": {
+      const { kind: _kind, ...request } = erasure;
+      return store.erase(request);
+    }
+    case "purge": {
+      const { kind: _kind, ...policy } = erasure;
+      return store.purge(policy);
+    }
+    case "eraseEntity":
+      return store.eraseEntity(erasure.entityId, erasure.tenantId);
+    case "eraseById":
+      return store.eraseById(erasure.memoryId, erasure.entityId, erasure.tenantId);
+    case "eraseEntityAcrossTenants":
+      return store.eraseEntityAcrossTenants(erasure.entityId, erasure.tenantIds);
+    case "eraseTenant":
+      return store.eraseTenant(erasure.tenantId);
+  }
+}
