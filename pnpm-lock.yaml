@@ -444,6 +444,9 @@ importers:
       '@casemem/memory-sqlite':
         specifier: workspace:^
         version: link:../memory-sqlite
+      '@casemem/test-support':
+        specifier: workspace:^
+        version: link:../test-support
       '@casemem/testkit':
         specifier: workspace:^
         version: link:../testkit
@@ -460,6 +463,8 @@ importers:
       typescript-api:
         specifier: npm:typescript@6.0.3
         version: typescript@6.0.3
+
+  packages/test-support: {}
 
   packages/testkit:
     dependencies:

@@ -2,10 +2,8 @@ import { copyStore, eraseEntities, importMemories } from "@casemem/admin";
 import { decorateStore } from "@casemem/core";
 import hindsight from "@casemem/memory-hindsight";
 import mem0 from "@casemem/memory-mem0";
+import { fakeHindsight, fakeMem0, openOn } from "@casemem/test-support/services";
 import { describe, expect, test } from "vitest";
-import { openOn } from "../../core/test/service/service-suite.js";
-import { fakeHindsight } from "../../memory-hindsight/test/fake.js";
-import { fakeMem0 } from "../../memory-mem0/test/fake.js";
 import { adminStore, exported, fileWith, memory } from "./support.js";
 
 describe.each([

@@ -5,7 +5,6 @@ import { inMemoryStore } from "@casemem/memory-inmem";
 import { runMemoryAdapterContract } from "@casemem/testkit";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { ADAPTER_CHECKS } from "../../testkit/src/adapter-contract.js";
 import { adminStore, FACT, QUESTION, SCOPE, stored, texts } from "./support.js";
 
 const TURN = { user: FACT, assistant: "Noted." };
@@ -13,23 +12,6 @@ const TURN = { user: FACT, assistant: "Noted." };
 runMemoryAdapterContract("agentMemory", () =>
   agentMemory(inMemoryStore(), { trustScope: true, inspect: true }),
 );
-
-test.each([
-  ["ignores the user", (scope) => ({ ...scope, userId: "anyone" }), "keeps users apart within one thread id"],
-  [
-    "ignores the tenant",
-    (scope) => ({ ...scope, tenantId: "acme" }),
-    "keeps tenants apart within one user and thread id",
-  ],
-])("the adapter contract fails one that %s", async (_name, blur, check) => {
-  const memory = agentMemory(adminStore());
-  const broken = {
-    id: "broken",
-    recall: (scope, query) => memory.recall(blur(scope), query),
-    save: (scope, turn) => memory.save(blur(scope), turn),
-  };
-  await expect(ADAPTER_CHECKS[check](broken, SCOPE, () => {})).rejects.toThrow(/not to contain/);
-});
 
 describe("recall", () => {
   test("crosses threads unless told not to, with each item's date and role", async () => {

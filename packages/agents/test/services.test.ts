@@ -5,15 +5,17 @@ import graphiti from "@casemem/memory-graphiti";
 import hindsight from "@casemem/memory-hindsight";
 import honcho from "@casemem/memory-honcho";
 import mem0 from "@casemem/memory-mem0";
+import {
+  fakeGraphiti,
+  fakeHindsight,
+  fakeHoncho,
+  fakeMem0,
+  openOn,
+  refuse,
+} from "@casemem/test-support/services";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { refuse } from "../../core/test/service/fake-server.js";
-import { openOn } from "../../core/test/service/service-suite.js";
-import { fakeGraphiti } from "../../memory-graphiti/test/fake.js";
-import { fakeHindsight } from "../../memory-hindsight/test/fake.js";
-import { fakeHoncho } from "../../memory-honcho/test/fake.js";
-import { fakeMem0 } from "../../memory-mem0/test/fake.js";
 import { CHATS } from "./chats.js";
 import { FACT, QUESTION, SCOPE } from "./support.js";
 

@@ -1,9 +1,8 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { KEY as API_KEY, fakeMem0, serve } from "@casemem/test-support/services";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { KEY as API_KEY, serve } from "../../core/test/service/fake-server.js";
-import { fakeMem0 } from "../../memory-mem0/test/fake.js";
 import { memory, SCOPE, workspace } from "./support.js";
 
 const PACKAGES = join(import.meta.dirname, "../..");

@@ -1,5 +1,4 @@
 import backend from "@casemem/memory-graphiti";
-import { runServiceContract } from "../../core/test/service/service-suite.js";
-import { fakeGraphiti } from "./fake.js";
+import { fakeGraphiti, runServiceContract } from "@casemem/test-support/services";
 
 runServiceContract(backend, fakeGraphiti, { domains: ["support", "billing", "sales"] });

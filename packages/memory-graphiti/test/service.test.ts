@@ -1,8 +1,14 @@
 import backend from "@casemem/memory-graphiti";
+import {
+  browse,
+  failureOf,
+  fakeGraphiti,
+  openOn,
+  replay,
+  runServiceFaults,
+  scope,
+} from "@casemem/test-support/services";
 import { expect, it, vi } from "vitest";
-import { replay } from "../../core/test/service/replay.js";
-import { browse, failureOf, openOn, runServiceFaults, scope } from "../../core/test/service/service-suite.js";
-import { fakeGraphiti } from "./fake.js";
 import recording from "./fixtures/exchanges.json" with { type: "json" };
 
 const domains = ["support", "billing"];

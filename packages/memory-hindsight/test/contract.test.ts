@@ -1,5 +1,4 @@
 import backend from "@casemem/memory-hindsight";
-import { runServiceContract } from "../../core/test/service/service-suite.js";
-import { fakeHindsight } from "./fake.js";
+import { fakeHindsight, runServiceContract } from "@casemem/test-support/services";
 
 runServiceContract(backend, fakeHindsight);

@@ -1,8 +1,14 @@
 import backend from "@casemem/memory-hindsight";
+import {
+  browse,
+  failureOf,
+  fakeHindsight,
+  openOn,
+  replay,
+  runServiceFaults,
+  scope,
+} from "@casemem/test-support/services";
 import { expect, it } from "vitest";
-import { replay } from "../../core/test/service/replay.js";
-import { browse, failureOf, openOn, runServiceFaults, scope } from "../../core/test/service/service-suite.js";
-import { fakeHindsight } from "./fake.js";
 import recording from "./fixtures/exchanges.json" with { type: "json" };
 
 runServiceFaults(backend, fakeHindsight);

@@ -1,5 +1,4 @@
 import backend from "@casemem/memory-honcho";
-import { runServiceContract } from "../../core/test/service/service-suite.js";
-import { fakeHoncho } from "./fake.js";
+import { fakeHoncho, runServiceContract } from "@casemem/test-support/services";
 
 runServiceContract(backend, fakeHoncho);

@@ -1,8 +1,14 @@
 import backend from "@casemem/memory-honcho";
+import {
+  browse,
+  failureOf,
+  fakeHoncho,
+  openOn,
+  replay,
+  runServiceFaults,
+  scope,
+} from "@casemem/test-support/services";
 import { expect, it } from "vitest";
-import { replay } from "../../core/test/service/replay.js";
-import { browse, failureOf, openOn, runServiceFaults, scope } from "../../core/test/service/service-suite.js";
-import { fakeHoncho } from "./fake.js";
 import recording from "./fixtures/exchanges.json" with { type: "json" };
 
 runServiceFaults(backend, fakeHoncho);

@@ -1,5 +1,4 @@
 import backend from "@casemem/memory-mem0";
-import { runServiceContract } from "../../core/test/service/service-suite.js";
-import { fakeMem0 } from "./fake.js";
+import { fakeMem0, runServiceContract } from "@casemem/test-support/services";
 
 runServiceContract(backend, fakeMem0);

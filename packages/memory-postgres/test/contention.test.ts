@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { startProxy } from "@casemem/test-support/proxy";
 import { optionalServer, startLocalPostgres, startPgBouncer } from "@casemem/testkit/servers";
 import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest";
-import { startProxy } from "../../system-tests/src/faults/proxy.js";
 import { open, QUERY, SCOPE, session, sql, texts, uniqueName } from "./support.js";
 
 const server = await optionalServer(() => startLocalPostgres({ settings: { autovacuum: "off" } }));

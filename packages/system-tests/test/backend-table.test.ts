@@ -1,14 +1,17 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describeLadder, openStore } from "@casemem/core/container";
+import {
+  fakeGraphiti,
+  fakeHindsight,
+  fakeHoncho,
+  fakeMem0,
+  KEY,
+  serve,
+} from "@casemem/test-support/services";
+import { temporaryPath } from "@casemem/test-support/sqlite";
 import { optionalServer, startPostgres, startRedis } from "@casemem/testkit/servers";
 import { expect, it, onTestFinished } from "vitest";
-import { KEY, serve } from "../../core/test/service/fake-server.js";
-import { fakeGraphiti } from "../../memory-graphiti/test/fake.js";
-import { fakeHindsight } from "../../memory-hindsight/test/fake.js";
-import { fakeHoncho } from "../../memory-honcho/test/fake.js";
-import { fakeMem0 } from "../../memory-mem0/test/fake.js";
-import { temporaryPath } from "../../memory-sqlite/test/support.js";
 
 // This package depends on every backend, so the ladder discovers them all from its manifest.
 const appDir = join(import.meta.dirname, "..");

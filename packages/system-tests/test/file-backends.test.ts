@@ -2,10 +2,10 @@ import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import json from "@casemem/memory-json";
 import sqlite from "@casemem/memory-sqlite";
+import * as jsonSupport from "@casemem/test-support/json";
+import * as sqliteSupport from "@casemem/test-support/sqlite";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import * as jsonSupport from "../../memory-json/test/support.js";
-import * as sqliteSupport from "../../memory-sqlite/test/support.js";
 
 const { everything, principal, scope, temporaryFolder, temporaryPath, textsIn } = sqliteSupport;
 

@@ -10,9 +10,9 @@ import {
   serviceId,
   serviceSettings,
 } from "@casemem/core/service";
+import { refuse, serve } from "@casemem/test-support/services";
 import fc from "fast-check";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { refuse, serve } from "./fake-server.js";
 
 const anyText = fc.string({ unit: "binary" });
 const ADDRESS = "http://127.0.0.1:1";

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { OpenOptions } from "@casemem/core";
+import { startProxy } from "@casemem/test-support/proxy";
 import {
   type LocalRedis,
   type LocalServer,
@@ -9,7 +10,6 @@ import {
 } from "@casemem/testkit/servers";
 import { Caller, newTally, type Tally } from "./caller.js";
 import { ADMIN, DURABLE_REDIS, using, withStore } from "./places.js";
-import { startProxy } from "./proxy.js";
 import { seeded } from "./random.js";
 
 export const TIMEOUT_MS = 1000;

@@ -1,4 +1,4 @@
-import { KEY, rank, refuse } from "../../core/test/service/fake-server.js";
+import { KEY, rank, refuse } from "./fake-server.js";
 
 const BANK = "/v1/default/banks/*";
 const DEFAULTS = {

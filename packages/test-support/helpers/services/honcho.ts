@@ -1,4 +1,4 @@
-import { KEY, rank, refuse } from "../../core/test/service/fake-server.js";
+import { KEY, rank, refuse } from "./fake-server.js";
 
 const WORKSPACE = "/v3/workspaces/*";
 const isId = (id) => /^[\w-]{1,512}$/.test(id);

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { KEY, rank, refuse } from "../../core/test/service/fake-server.js";
+import { KEY, rank, refuse } from "./fake-server.js";
 
 const SCOPE_IDS = ["user_id", "agent_id", "run_id"];
 const UUID = /^[\da-f-]{36}$/i;

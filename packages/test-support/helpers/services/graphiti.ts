@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { rank, refuse } from "../../core/test/service/fake-server.js";
+import { rank, refuse } from "./fake-server.js";
 
 const isGroupId = (id) => /^[\w-]+$/.test(id);
 const DONE = [200, { success: true }];
