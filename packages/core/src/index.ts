@@ -19,6 +19,7 @@ export {
 } from "./spi/descriptor.js";
 export {
   type Erasable,
+  type EraseFactRequest,
   type EraseRequest,
   type Erasure,
   type ErasureTarget,

@@ -1,15 +1,15 @@
 import {
   type BackendDescriptor,
-  type CaseMemoryStore,
   createStorageStore,
   defineBackend,
   MemoryError,
+  type MemoryStore,
   MemoryTable,
   type StorageOptions,
 } from "@casemem/core";
 
 /** A new, empty store in process memory. It shares nothing with any other and needs no closing. */
-export function inMemoryStore(options: StorageOptions = {}): CaseMemoryStore {
+export function inMemoryStore(options: StorageOptions = {}): MemoryStore {
   if (options?.create === false) {
     throw new MemoryError(
       "BAD_CONFIG",

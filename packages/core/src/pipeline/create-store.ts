@@ -3,7 +3,7 @@ import { type EraseRequest, type Erasure, erasureTargets, type RetentionPolicy }
 import { MemoryError, redactError, toMemoryError } from "../spi/errors.js";
 import type { MemoryInput, MemoryQuery, ScanRequest } from "../spi/memory.js";
 import type { StoreOptions } from "../spi/options.js";
-import type { Capability, CaseMemoryStore, Principal } from "../spi/store.js";
+import type { Capability, MemoryStore, Principal } from "../spi/store.js";
 import { denied, MemoryPermissions, resolvePrincipal } from "../tenancy/principal.js";
 import { checkErasureArguments, checkErasureShape } from "../validate/erasure.js";
 import { checkInput, checkInputs } from "../validate/input.js";
@@ -15,13 +15,14 @@ const ERASURE_CAPABILITY: Record<Erasure["kind"], Capability> = {
   erase: "erase-domain",
   eraseEntity: "erase-entity",
   eraseById: "erase-by-id",
+  eraseFact: "history",
   eraseEntityAcrossTenants: "erase-entity",
   eraseTenant: "erase-tenant",
   purge: "purge",
 };
 
 /** Puts validation, the tenant guard and the capability checks in front of a backend. */
-export function createStore(backend: StoreBackend, options: StoreOptions = {}): CaseMemoryStore {
+export function createStore(backend: StoreBackend, options: StoreOptions = {}): MemoryStore {
   checkStoreOptions(options);
   const { principal: principalOption, readOnly, acceptResidue } = options;
   const now = clockOf(options);
@@ -76,7 +77,8 @@ export function createStore(backend: StoreBackend, options: StoreOptions = {}): 
     const principal = actor();
     for (const { tenantId } of writes) MemoryPermissions.assertTenant(tenantId, principal);
     needWritable();
-    for (const { idGiven, expiresAt } of writes) {
+    for (const { idGiven, expiresAt, factId, sourceId } of writes) {
+      if ((factId ?? sourceId) !== undefined) need("history");
       if (idGiven) need("caller-ids");
       if (expiresAt !== undefined) need("expiry");
     }
@@ -155,6 +157,8 @@ export function createStore(backend: StoreBackend, options: StoreOptions = {}): 
         const query = guarded(checkQuery(request));
         if (query.question !== undefined && !capabilities.has("semantic-search")) need("keyword-search");
         if (query.explain) need("explain");
+        if (query.match === "loose" || query.timeZone !== undefined) need("loose-match");
+        if (query.factId !== undefined || query.asOf || query.includeSuperseded) need("history");
         return backend.query(query);
       }),
     scan: (request: ScanRequest) =>
@@ -167,6 +171,7 @@ export function createStore(backend: StoreBackend, options: StoreOptions = {}): 
     erase: (request: EraseRequest) => erase("erase", request),
     eraseEntity: (entityId, tenantId) => erase("eraseEntity", { entityId, tenantId }),
     eraseById: (memoryId, entityId, tenantId) => erase("eraseById", { memoryId, entityId, tenantId }),
+    eraseFact: (request) => erase("eraseFact", request),
     eraseEntityAcrossTenants: (entityId, tenantIds) =>
       erase("eraseEntityAcrossTenants", { entityId, tenantIds }),
     eraseTenant: (tenantId) => erase("eraseTenant", { tenantId }),

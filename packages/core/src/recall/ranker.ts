@@ -21,6 +21,8 @@ export interface Hit {
   stamp: number;
   score: number;
   explanation?: Explanation;
+  /** When the next version of its fact was created. */
+  supersededAt?: number;
 }
 
 export interface RankRequest {

@@ -4,7 +4,7 @@ import { MemoryError } from "../spi/errors.js";
 import { aNumber, aString, exactly, objectOf, type Shape } from "./shape.js";
 
 /** A memory without its text. It travels as one string, which no service reinterprets. */
-export interface Envelope extends Omit<MemoryRecord, "text" | "embedding"> {
+export interface Envelope extends Omit<MemoryRecord, "text" | "embedding" | "factId" | "sourceId"> {
   /** The place in write order: microseconds on the writer's clock. */
   order: number;
 }

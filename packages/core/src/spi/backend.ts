@@ -15,6 +15,8 @@ export interface MemoryRecord {
   memoryId: string;
   text: string;
   caseId?: string;
+  factId?: string;
+  sourceId?: string;
   /** JSON text. Keep it as text: it may hold `\u0000` escapes, and its key order is the caller's. */
   attributes: string;
   importance?: number;
@@ -30,6 +32,8 @@ export interface MemoryWrite extends MemoryRecord {
   idGiven: boolean;
   /** When false, a replacement keeps the stored `createdAt`. */
   createdAtGiven: boolean;
+  /** When true, the write is refused unless its scope already holds the memory that `sourceId` names. */
+  requiresSource?: boolean;
 }
 
 export type CheckedQuery = MemoryQuery & { order: QueryOrder; limit: number };

@@ -6,13 +6,23 @@ export interface EraseRequest {
   caseId?: string;
 }
 
+export interface EraseFactRequest {
+  tenantId: string;
+  entityId: string;
+  domain: string;
+  factId: string;
+}
+
 /** Selects the memories that meet every field given. */
 export interface ErasureTarget {
   tenantId: string;
   entityId?: string;
   domain?: string;
   caseId?: string;
+  /** That memory, and those drawn from it. */
   memoryId?: string;
+  /** Every version of that fact, and the memories drawn from the one that has it as its id. */
+  factId?: string;
   expired?: true;
   createdBefore?: Date;
   storedBefore?: Date;
@@ -21,13 +31,14 @@ export interface ErasureTarget {
 }
 
 /** A target with at least one of `expired`, `createdBefore`, `storedBefore` and `importanceBelow`. */
-export type RetentionPolicy = ErasureTarget;
+export type RetentionPolicy = Omit<ErasureTarget, "factId">;
 
 /** One call of an erasing method: `kind` is the method's name and the rest are its arguments. */
 export type Erasure =
   | ({ kind: "erase" } & EraseRequest)
   | { kind: "eraseEntity"; tenantId: string; entityId: string }
   | { kind: "eraseById"; tenantId: string; entityId: string; memoryId: string }
+  | ({ kind: "eraseFact" } & EraseFactRequest)
   | { kind: "eraseEntityAcrossTenants"; tenantIds: readonly string[]; entityId: string }
   | { kind: "eraseTenant"; tenantId: string }
   | ({ kind: "purge" } & RetentionPolicy);
@@ -39,6 +50,8 @@ export interface Erasable {
   domain: string;
   caseId?: string;
   memoryId: string;
+  factId?: string;
+  sourceId?: string;
   importance?: number;
   createdAt: Date | number;
   storedAt: Date | number;
@@ -65,6 +78,11 @@ export function isExpired(memory: { expiresAt?: Date | number }, now: number): b
   return memory.expiresAt !== undefined && +memory.expiresAt <= now;
 }
 
+/** The fact that a memory is a version of. */
+export function factOf({ factId, memoryId }: { factId?: string; memoryId: string }): string {
+  return factId ?? memoryId;
+}
+
 /** Whether erasing `target` at the time `now` removes `memory`. */
 export function isTargeted(target: ErasureTarget, memory: Erasable, now: number): boolean {
   return (
@@ -72,7 +90,10 @@ export function isTargeted(target: ErasureTarget, memory: Erasable, now: number)
     (target.entityId === undefined || target.entityId === memory.entityId) &&
     (target.domain === undefined || target.domain === memory.domain) &&
     (target.caseId === undefined || target.caseId === memory.caseId) &&
-    (target.memoryId === undefined || target.memoryId === memory.memoryId) &&
+    (target.memoryId === undefined ||
+      target.memoryId === memory.memoryId ||
+      target.memoryId === memory.sourceId) &&
+    (target.factId === undefined || target.factId === factOf(memory) || target.factId === memory.sourceId) &&
     (target.expired === undefined || isExpired(memory, now)) &&
     (target.createdBefore === undefined || +memory.createdAt < +target.createdBefore) &&
     (target.storedBefore === undefined || +memory.storedAt < +target.storedBefore) &&

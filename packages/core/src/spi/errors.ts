@@ -52,3 +52,11 @@ export function toMemoryError(error: unknown, source: string): MemoryError {
     { cause },
   );
 }
+
+export function unsupported(
+  backend: string,
+  what: string,
+  remedy = "Check store.capabilities, or use a backend that does.",
+): MemoryError {
+  return new MemoryError("UNSUPPORTED", `The ${backend} backend does not offer ${what}. ${remedy}`);
+}

@@ -18,6 +18,13 @@ export interface MemoryInput {
   importance?: number;
   /** Defaults to a UUIDv7. Storing an id again replaces that memory. */
   memoryId?: string;
+  /** Memories of one scope that share it are versions of one fact. Defaults, in effect, to `memoryId`. */
+  factId?: string;
+  /**
+   * The memory of the same scope that this one was drawn from. Erasing that by id or as a fact erases this too,
+   * and the write is a `CONFLICT` if it has already gone.
+   */
+  sourceId?: string;
   /** When it happened. Defaults to now. */
   createdAt?: Date;
   expiresAt?: Date;
@@ -35,6 +42,8 @@ export interface Memory extends MemoryInput {
   /** Present when the query had a question. Positive; comparable only within one query. */
   score?: number;
   explanation?: Explanation;
+  /** When the next version of its fact was created. Worked out by a query, and never stored. */
+  supersededAt?: Date;
 }
 
 export interface Explanation {
@@ -52,6 +61,19 @@ export interface MemoryQuery {
   domain: string;
   /** Plain text: no character is syntax. It filters in every order. */
   question?: string;
+  /**
+   * With `"terms"`, the default, a memory must share a term with the question. `"loose"` also admits replies,
+   * near spellings, other forms of a word, and the memories of a period that the question only names.
+   */
+  match?: "terms" | "loose";
+  /** The IANA name of the zone in which the question's dates are read. Defaults to `"UTC"`. */
+  timeZone?: string;
+  /** Only this fact. */
+  factId?: string;
+  /** Hides everything created later, and is the clock for dates in the question. */
+  asOf?: Date;
+  /** Returns every version of a fact, each on its own merits, and not only the current one. */
+  includeSuperseded?: boolean;
   caseId?: string;
   /** Top-level attributes that must all be strictly equal. */
   attributes?: Record<string, string | number | boolean | null>;

@@ -31,11 +31,15 @@ export interface RowRef {
 
 export interface StoredRecord extends MemoryRecord, RowRef {}
 
-/** What the index needs of a row. */
+/** What the index needs of a row. Only a port that has `readFacts` must give `memoryId` and `factId`. */
 export type IndexRow = Pick<
   StoredRecord,
-  "seq" | "stamp" | "text" | "caseId" | "importance" | "createdAt" | "expiresAt" | "embedding"
->;
+  "seq" | "stamp" | "text" | "caseId" | "factId" | "importance" | "createdAt" | "expiresAt" | "embedding"
+> & {
+  memoryId?: string;
+  /** The ranker reads `role` and nothing else, so attributes that lack the text `"role"` may be left out. */
+  attributes?: string;
+};
 
 export interface EntityWrite extends EntityKey {
   writes: MemoryWrite[];
@@ -56,6 +60,7 @@ export type Removal =
   | { by: "entity" }
   | { by: "domain"; domain: string }
   | { by: "case"; domain: string; caseId: string }
+  /** On a port that has `readFacts`, also the rows that have this id as their `sourceId`. */
   | { by: "id"; memoryId: string }
   /** Only rows whose stamp still matches. */
   | { by: "rows"; rows: RowRef[] };
@@ -109,11 +114,14 @@ export interface StoragePort {
     stamp: number,
   ): Promise<number>;
 
-  /** The scope's rows with `seq >= fromSeq` in write order, and the version, from one snapshot. */
+  /**
+   * The scope's rows with `seq >= fromSeq` in write order, and the version, from one snapshot. A port that keeps
+   * a log of each entity's edits adds it when `knownEpoch` is given and is not the entity's, which spares a rebuild.
+   */
   readChanges(
     scope: Scope,
-    request: { fromSeq: number; limit: number; includeEmbeddings: boolean },
-  ): Promise<{ version: EntityVersion | undefined; rows: IndexRow[] }>;
+    request: { fromSeq: number; limit: number; includeEmbeddings: boolean; knownEpoch?: number },
+  ): Promise<{ version: EntityVersion | undefined; rows: IndexRow[]; edits?: string }>;
   /** The rows that exist among `seqs` (which may be empty) in any order, and the version, from one snapshot. */
   fetch(
     scope: Scope,
@@ -123,6 +131,14 @@ export interface StoragePort {
   page(request: PageRequest): Promise<StoredRecord[]>;
   /** A scope's rows by `createdAt`, then `seq`, both descending. The default reads the whole scope. */
   newest?(request: NewestRequest): Promise<StoredRecord[]>;
+
+  /**
+   * The scope's rows whose `factId`, or else `memoryId`, is among `factIds`, in any order. With `removeFact`, it
+   * declares that the port keeps `factId` and `sourceId` and honours `requiresSource`, which gives `history`.
+   */
+  readFacts?(scope: Scope, factIds: string[]): Promise<StoredRecord[]>;
+  /** Removes, as `remove` does, the rows that `readFacts` gives and those that have `factId` as their `sourceId`. */
+  removeFact?(scope: Scope, factId: string, stamp: number): Promise<RemoveResult>;
 
   /** Entities that have memories, ascending by UTF-8 bytes. */
   listEntities(tenantId: string, request: { after?: string; limit: number }): Promise<string[]>;

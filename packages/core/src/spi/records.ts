@@ -1,32 +1,65 @@
 import type { MemoryRecord } from "./backend.js";
-import { isExpired } from "./erasure.js";
-import type { Memory, MemoryQuery, QueryOrder } from "./memory.js";
+import type { Complete } from "./complete.js";
+import { factOf, isExpired } from "./erasure.js";
+import type { Memory, MemoryInput, MemoryQuery, QueryOrder } from "./memory.js";
+
+type RequiredFields = { [F in keyof Memory as undefined extends Memory[F] ? never : F]: Memory[F] };
 
 const SALIENCE_HALF_LIFE_MS = 30 * 86_400_000;
 
-/** A fresh `Memory` that shares nothing with the record. */
+/** The record's own fields and no others, always in one shape. */
+export function recordOf(record: MemoryRecord): Complete<MemoryRecord> {
+  return {
+    memoryId: record.memoryId,
+    tenantId: record.tenantId,
+    entityId: record.entityId,
+    domain: record.domain,
+    text: record.text,
+    attributes: record.attributes,
+    createdAt: record.createdAt,
+    storedAt: record.storedAt,
+    caseId: record.caseId,
+    factId: record.factId,
+    sourceId: record.sourceId,
+    importance: record.importance,
+    expiresAt: record.expiresAt,
+    embedding: record.embedding,
+  };
+}
+
+/** A fresh `Memory` that shares nothing with the record, and has no key for an absent field. */
 export function toMemory(record: MemoryRecord): Memory {
+  const { attributes, expiresAt, embedding } = record;
   const memory: Memory = {
     memoryId: record.memoryId,
     tenantId: record.tenantId,
     entityId: record.entityId,
     domain: record.domain,
     text: record.text,
-    attributes: record.attributes === "{}" ? {} : JSON.parse(record.attributes),
+    attributes: attributes === "{}" ? {} : JSON.parse(attributes),
     createdAt: new Date(record.createdAt),
     storedAt: new Date(record.storedAt),
   };
-  if (record.caseId !== undefined) memory.caseId = record.caseId;
-  if (record.importance !== undefined) memory.importance = record.importance;
-  if (record.expiresAt !== undefined) memory.expiresAt = new Date(record.expiresAt);
-  if (record.embedding)
-    memory.embedding = { id: record.embedding.id, vector: Array.from(record.embedding.vector) };
+  const optional: Complete<Omit<MemoryInput, keyof RequiredFields>> = {
+    caseId: record.caseId,
+    factId: record.factId,
+    sourceId: record.sourceId,
+    importance: record.importance,
+    expiresAt: expiresAt === undefined ? undefined : new Date(expiresAt),
+    embedding: embedding && { id: embedding.id, vector: Array.from(embedding.vector) },
+  };
+  for (const field in optional) {
+    const value = optional[field as keyof typeof optional];
+    if (value !== undefined) (memory as unknown as Record<string, unknown>)[field] = value;
+  }
   return memory;
 }
 
-/** Whether a record is unexpired and meets the query's case, time and attribute filters. */
+/** Whether a record is unexpired and meets the query's case, fact, time and attribute filters. */
 export function matchesQuery(query: MemoryQuery, record: MemoryRecord, now: number): boolean {
   if (isExpired(record, now)) return false;
+  if (query.factId !== undefined && factOf(record) !== query.factId) return false;
+  if (query.asOf !== undefined && record.createdAt > query.asOf.getTime()) return false;
   if (query.caseId !== undefined && record.caseId !== query.caseId) return false;
   if (query.since !== undefined && record.createdAt < query.since.getTime()) return false;
   if (query.until !== undefined && record.createdAt >= query.until.getTime()) return false;

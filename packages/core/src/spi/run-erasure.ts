@@ -1,5 +1,6 @@
 import type { Erasure } from "./erasure.js";
-import type { CaseMemoryStore } from "./store.js";
+import { unsupported } from "./errors.js";
+import type { CaseMemoryStore, MemoryStore } from "./store.js";
 
 /** Calls the method of `store` that the erasure names. */
 export function runErasure(store: CaseMemoryStore, erasure: Erasure): Promise<number> {
@@ -11,6 +12,13 @@ export function runErasure(store: CaseMemoryStore, erasure: Erasure): Promise<nu
     case "purge": {
       const { kind: _kind, ...policy } = erasure;
       return store.purge(policy);
+    }
+    case "eraseFact": {
+      const { kind: _kind, ...request } = erasure;
+      return (
+        (store as Partial<MemoryStore>).eraseFact?.(request) ??
+        Promise.reject(unsupported(store.backend, '"history"'))
+      );
     }
     case "eraseEntity":
       return store.eraseEntity(erasure.entityId, erasure.tenantId);

@@ -1,4 +1,4 @@
-import type { EraseRequest, Erasure, RetentionPolicy } from "./erasure.js";
+import type { EraseFactRequest, EraseRequest, Erasure, RetentionPolicy } from "./erasure.js";
 import type { EntityPage, Memory, MemoryInput, MemoryQuery, ScanPage, ScanRequest } from "./memory.js";
 
 export interface Principal {
@@ -22,6 +22,10 @@ export type Capability =
   | "expiry"
   | "keyword-search"
   | "semantic-search"
+  /** A query may have `match: "loose"` and `timeZone`. */
+  | "loose-match"
+  /** Facts have versions: `factId`, `sourceId`, `asOf`, `includeSuperseded` and `eraseFact`. */
+  | "history"
   | "explain"
   | "scan"
   | "list"
@@ -92,4 +96,10 @@ export interface CaseMemoryStore extends AsyncDisposable {
   onErase(listener: (erasure: Erasure) => void): () => void;
   /** Waits for calls under way, then releases what the store opened. */
   close(): Promise<void>;
+}
+
+/** What the factories, `openStore` and the decorators return. `CaseMemoryStore` itself gains no methods. */
+export interface MemoryStore extends CaseMemoryStore {
+  /** Erases every version of a fact at once, so that no older one becomes current. */
+  eraseFact(request: EraseFactRequest): Promise<number>;
 }

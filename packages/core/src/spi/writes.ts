@@ -2,7 +2,15 @@ import type { MemoryRecord, MemoryWrite } from "./backend.js";
 import { MemoryError } from "./errors.js";
 import type { EntityVersion, WriteResult } from "./port.js";
 
-type Content = Pick<MemoryRecord, "text" | "caseId" | "attributes" | "importance" | "expiresAt">;
+/** What a write must repeat to leave a memory unchanged. A new field belongs here unless it is left out by name. */
+type Content = Omit<MemoryRecord, "tenantId" | "entityId" | "memoryId" | "storedAt" | "embedding">;
+
+export function missingSource(sourceId: string): MemoryError {
+  return new MemoryError(
+    "CONFLICT",
+    `The source ${JSON.stringify(sourceId)} is not in this scope, and may have been erased. Store it first, or leave sourceId out.`,
+  );
+}
 
 export function domainConflict(memoryId: string): MemoryError {
   return new MemoryError(
@@ -25,20 +33,25 @@ function canonical(attributes: string): string {
  * Throws `CONFLICT` when that memory is in another domain.
  */
 export function resolveWrite(
-  stored: (Content & Pick<MemoryRecord, "domain" | "createdAt">) | undefined,
+  stored: Content | undefined,
   write: MemoryWrite,
 ): { change: "added" | "replaced" | "unchanged"; createdAt: number } {
   if (stored === undefined) return { change: "added", createdAt: write.createdAt };
   if (stored.domain !== write.domain) throw domainConflict(write.memoryId);
   const createdAt = write.createdAtGiven ? write.createdAt : stored.createdAt;
-  const same =
-    createdAt === stored.createdAt &&
-    write.text === stored.text &&
-    write.caseId === stored.caseId &&
-    write.importance === stored.importance &&
-    write.expiresAt === stored.expiresAt &&
-    (write.attributes === stored.attributes || canonical(write.attributes) === canonical(stored.attributes));
-  return { change: same ? "unchanged" : "replaced", createdAt };
+  const same: Record<keyof Content, boolean> = {
+    domain: true,
+    createdAt: createdAt === stored.createdAt,
+    text: write.text === stored.text,
+    caseId: write.caseId === stored.caseId,
+    factId: write.factId === stored.factId,
+    sourceId: write.sourceId === stored.sourceId,
+    importance: write.importance === stored.importance,
+    expiresAt: write.expiresAt === stored.expiresAt,
+    attributes:
+      write.attributes === stored.attributes || canonical(write.attributes) === canonical(stored.attributes),
+  };
+  return { change: Object.values(same).includes(false) ? "replaced" : "unchanged", createdAt };
 }
 
 /** The version after a write. A removal or `setEmbeddings` that touches a row gives `{ stamp, epoch: stamp }`. */

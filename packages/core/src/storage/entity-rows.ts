@@ -9,6 +9,8 @@ export const byTime = (a: TimeKey, b: TimeKey): number => a.createdAt - b.create
 export class EntityRows {
   #inWriteOrder: StoredRecord[] = [];
   readonly #byId = new Map<string, StoredRecord>();
+  /** By id: the rows that name a fact or a source, which most do not. */
+  readonly #linked = new Map<string, StoredRecord>();
   /** Per domain, oldest first. Sorted on first use, and again after a change that is no plain append. */
   readonly #timelines = new Map<string, StoredRecord[]>();
 
@@ -23,6 +25,13 @@ export class EntityRows {
   withSeq(seq: number): StoredRecord | undefined {
     const row = this.#inWriteOrder[this.#positionOf(seq)];
     return row?.seq === seq ? row : undefined;
+  }
+
+  /** The rows that have one of `ids` as their own, as their fact's or as their source's. */
+  naming(ids: ReadonlySet<string | undefined>): StoredRecord[] {
+    const own = [...ids].flatMap((id) => this.#byId.get(id as string) ?? []);
+    const linked = [...this.#linked.values()].filter((row) => ids.has(row.factId) || ids.has(row.sourceId));
+    return [...new Set([...own, ...linked])];
   }
 
   from(seq: number, limit: number, accept: (row: StoredRecord) => boolean): StoredRecord[] {
@@ -54,6 +63,8 @@ export class EntityRows {
   put(row: StoredRecord): void {
     const replacing = this.#byId.has(row.memoryId);
     this.#byId.set(row.memoryId, row);
+    if ((row.factId ?? row.sourceId) === undefined) this.#linked.delete(row.memoryId);
+    else this.#linked.set(row.memoryId, row);
     this.#inWriteOrder[replacing ? this.#positionOf(row.seq) : this.#inWriteOrder.length] = row;
     const timeline = this.#timelines.get(row.domain);
     if (timeline && !replacing && byTime(timeline.at(-1) as StoredRecord, row) < 0) timeline.push(row);
@@ -63,6 +74,7 @@ export class EntityRows {
   remove(rows: readonly StoredRecord[]): void {
     for (const row of rows) {
       this.#byId.delete(row.memoryId);
+      this.#linked.delete(row.memoryId);
       this.#timelines.delete(row.domain);
     }
     if (rows.length === 1) {

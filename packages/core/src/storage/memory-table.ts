@@ -1,5 +1,7 @@
 import { partitionPoint } from "../recall/sorted.js";
 import type { StoredEmbedding } from "../spi/backend.js";
+import { type Edit, logEdit } from "../spi/edit-log.js";
+import { factOf, isTargeted } from "../spi/erasure.js";
 import type {
   EntityKey,
   EntityVersion,
@@ -14,14 +16,16 @@ import type {
   StoredRecord,
   WriteResult,
 } from "../spi/port.js";
-import { compareUtf8 } from "../spi/records.js";
-import { nextVersion, resolveWrite } from "../spi/writes.js";
+import { compareUtf8, recordOf } from "../spi/records.js";
+import { missingSource, nextVersion, resolveWrite } from "../spi/writes.js";
 import { EntityRows } from "./entity-rows.js";
 
 /** All that a `MemoryTable` holds for one entity. */
 export interface EntityDump extends EntityKey {
   version: EntityVersion;
   lastSeq: number;
+  /** The log of its latest edits. */
+  edits?: string;
   /** In write order. */
   records: readonly StoredRecord[];
 }
@@ -29,6 +33,7 @@ export interface EntityDump extends EntityKey {
 interface Entity {
   version: EntityVersion;
   lastSeq: number;
+  edits?: string;
   rows: EntityRows;
 }
 
@@ -50,7 +55,9 @@ function select(rows: EntityRows, removal: Removal): readonly StoredRecord[] {
     case "case":
       return rows.all.filter((row) => row.domain === removal.domain && row.caseId === removal.caseId);
     case "id":
-      return [rows.withId(removal.memoryId) ?? []].flat();
+      return rows
+        .naming(new Set([removal.memoryId]))
+        .filter(({ memoryId, sourceId }) => memoryId === removal.memoryId || sourceId === removal.memoryId);
     case "rows":
       return removal.rows.flatMap((ref) => current(rows, ref) ?? []);
   }
@@ -59,6 +66,11 @@ function select(rows: EntityRows, removal: Removal): readonly StoredRecord[] {
 function current(rows: EntityRows, { seq, stamp }: RowRef): StoredRecord | undefined {
   const row = rows.withSeq(seq);
   return row?.stamp === stamp ? row : undefined;
+}
+
+function startEpoch(entity: Entity, stamp: number, rows: Pick<Edit, "changed" | "removed">): void {
+  entity.edits = logEdit(entity.edits ?? "", { from: entity.version.epoch, to: stamp, ...rows });
+  entity.version = { stamp, epoch: stamp };
 }
 
 /** A complete storage port in process memory. Each method does all its work before it returns its promise. */
@@ -75,11 +87,12 @@ export class MemoryTable implements StoragePort {
 
   dump(): EntityDump[] {
     return [...this.#tenants].flatMap(([tenantId, { entities }]) =>
-      [...entities].map(([entityId, { version, lastSeq, rows }]) => ({
+      [...entities].map(([entityId, { version, lastSeq, edits, rows }]) => ({
         tenantId,
         entityId,
         version,
         lastSeq,
+        ...(edits && { edits }),
         records: [...rows.all],
       })),
     );
@@ -91,7 +104,7 @@ export class MemoryTable implements StoragePort {
     for (const dump of entities) {
       const rows = new EntityRows();
       for (const record of dump.records) rows.put(record);
-      this.#add(dump, { version: dump.version, lastSeq: dump.lastSeq, rows });
+      this.#add(dump, { version: dump.version, lastSeq: dump.lastSeq, edits: dump.edits, rows });
     }
   }
 
@@ -101,6 +114,9 @@ export class MemoryTable implements StoragePort {
       const entity = this.#find(batch);
       let lastSeq = entity?.lastSeq ?? 0;
       const outcomes = batch.writes.map((write) => {
+        const { sourceId = "" } = write;
+        if (write.requiresSource && entity?.rows.withId(sourceId)?.domain !== write.domain)
+          throw missingSource(sourceId);
         const stored = entity?.rows.withId(write.memoryId);
         const { change, createdAt } = resolveWrite(stored, write);
         return { change, createdAt, seq: stored?.seq ?? ++lastSeq };
@@ -122,8 +138,14 @@ export class MemoryTable implements StoragePort {
       return { count: seqs.length, before, after: undefined, seqs };
     }
     entity.rows.remove(doomed);
-    entity.version = { stamp, epoch: stamp };
+    startEpoch(entity, stamp, { removed: seqs });
     return { count: seqs.length, before, after: entity.version, seqs };
+  }
+
+  removeFact(scope: Scope, factId: string, stamp: number): Promise<RemoveResult> {
+    const target = { tenantId: scope.tenantId, domain: scope.domain, factId };
+    const named = this.#find(scope)?.rows.naming(new Set([factId])) ?? [];
+    return this.remove(scope, { by: "rows", rows: named.filter((row) => isTargeted(target, row, 0)) }, stamp);
   }
 
   async setEmbeddings(
@@ -132,15 +154,14 @@ export class MemoryTable implements StoragePort {
     stamp: number,
   ): Promise<number> {
     const entity = this.#find(key);
-    let count = 0;
-    for (const update of updates) {
-      const row = entity && current(entity.rows, update);
-      if (!row) continue;
-      entity.rows.put({ ...row, embedding: update.embedding });
-      entity.version = { stamp, epoch: stamp };
-      count++;
-    }
-    return count;
+    if (!entity) return 0;
+    const changed = updates.flatMap((update) => {
+      const row = current(entity.rows, update);
+      if (row) entity.rows.put({ ...row, embedding: update.embedding });
+      return row?.seq ?? [];
+    });
+    if (changed.length > 0) startEpoch(entity, stamp, { changed });
+    return changed.length;
   }
 
   async readChanges(
@@ -150,7 +171,13 @@ export class MemoryTable implements StoragePort {
     const entity = this.#find(scope);
     const rows =
       entity?.rows.from(request.fromSeq, request.limit, (row) => row.domain === scope.domain) ?? [];
-    return { version: entity?.version, rows };
+    return { version: entity?.version, rows, edits: entity?.edits };
+  }
+
+  async readFacts(scope: Scope, factIds: string[]): Promise<StoredRecord[]> {
+    const wanted = new Set(factIds);
+    const rows = this.#find(scope)?.rows.naming(wanted) ?? [];
+    return rows.filter((row) => row.domain === scope.domain && wanted.has(factOf(row))).map(withoutEmbedding);
   }
 
   async fetch(scope: Scope, seqs: number[]): ReturnType<StoragePort["fetch"]> {
@@ -172,7 +199,7 @@ export class MemoryTable implements StoragePort {
     const found =
       memoryId === undefined
         ? rows.from(afterSeq + 1, limit, accept)
-        : select(rows, { by: "id", memoryId }).filter(accept);
+        : [rows.withId(memoryId) ?? []].flat().filter(accept);
     return request.includeEmbeddings ? found : found.map(withoutEmbedding);
   }
 
@@ -207,29 +234,16 @@ export class MemoryTable implements StoragePort {
   #apply(batch: EntityWrite, { after, outcomes }: WriteResult, stamp: number): void {
     const version = after as EntityVersion;
     const entity = this.#find(batch) ?? this.#add(batch, { version, lastSeq: 0, rows: new EntityRows() });
-    entity.version = version;
+    const changed: number[] = [];
     for (const [i, write] of batch.writes.entries()) {
       const { change, seq, createdAt } = outcomes[i] as WriteResult["outcomes"][number];
       if (change === "unchanged") continue;
-      // Field by field, which leaves out what only a write has and gives every row one shape.
-      entity.rows.put({
-        tenantId: write.tenantId,
-        entityId: write.entityId,
-        domain: write.domain,
-        memoryId: write.memoryId,
-        text: write.text,
-        caseId: write.caseId,
-        attributes: write.attributes,
-        importance: write.importance,
-        createdAt,
-        storedAt: write.storedAt,
-        expiresAt: write.expiresAt,
-        embedding: write.embedding,
-        seq,
-        stamp,
-      });
+      if (change === "replaced") changed.push(seq);
+      entity.rows.put(Object.assign(recordOf(write), { createdAt, seq, stamp }));
       entity.lastSeq = Math.max(entity.lastSeq, seq);
     }
+    if (changed.length > 0) startEpoch(entity, stamp, { changed });
+    else entity.version = version;
   }
 
   #find({ tenantId, entityId }: EntityKey): Entity | undefined {

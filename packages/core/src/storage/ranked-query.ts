@@ -170,12 +170,13 @@ export class RankedQuery {
 
   #collect(hits: Hit[], limit: number): Memory[] {
     const memories: Memory[] = [];
-    for (const { scope, seq, stamp, score, explanation } of hits) {
+    for (const { scope, seq, stamp, score, explanation, supersededAt } of hits) {
       const record = this.#fetched[scope]?.get(seq)?.record;
       if (!record || (record.stamp !== stamp && !this.#sharesTerm(scope, record))) continue;
       const memory = toMemory(record);
       memory.score = score;
       if (explanation) memory.explanation = explanation;
+      if (supersededAt !== undefined) memory.supersededAt = new Date(supersededAt);
       if (memories.push(memory) === limit) break;
     }
     return memories;

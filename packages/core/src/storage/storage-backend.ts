@@ -90,7 +90,8 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
   const capabilities = [...ALWAYS];
   if (port.durable) capabilities.push("durable");
   if (port.scrub) capabilities.push("scrub");
-  if (!port.search) capabilities.push("explain");
+  if (!port.search) capabilities.push("explain", "loose-match");
+  if (port.readFacts && port.removeFact) capabilities.push("history");
   if (embedder) capabilities.push("semantic-search");
 
   async function checkVectors(entities: EntityWrite[]): Promise<void> {
@@ -150,7 +151,13 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
   }
 
   async function erase(target: ErasureTarget): Promise<number> {
-    const { tenantId } = target;
+    const { tenantId, entityId, domain, factId } = target;
+    if (factId !== undefined && entityId !== undefined && domain !== undefined && port.removeFact) {
+      const scope = { tenantId, entityId, domain };
+      const result = await port.removeFact(scope, factId, newStamp());
+      cache.noteRemoval(scope, { by: "rows", rows: [] }, result);
+      return result.count;
+    }
     // A port removes by id in any domain, so an id within one is looked up like a condition.
     const conditional =
       hasConditions(target) || (target.memoryId !== undefined && target.domain !== undefined);

@@ -3,7 +3,7 @@ import { languageNamed } from "../recall/text/languages.js";
 import { LIMITS } from "../spi/limits.js";
 import type { StorageOptions } from "../spi/options.js";
 import type { StoragePort } from "../spi/port.js";
-import type { CaseMemoryStore } from "../spi/store.js";
+import type { MemoryStore } from "../spi/store.js";
 import { checkDelayOption, checkStoreOptions, requireOption } from "../validate/options.js";
 import { storageBackend } from "./storage-backend.js";
 
@@ -56,7 +56,7 @@ export function checkStorageOptions(options: StorageOptions, ownOptions: readonl
 }
 
 /** Turns a storage port into a store, with validation, the guard, filtering, ranking and expiry. */
-export function createStorageStore(port: StoragePort, options: StorageOptions = {}): CaseMemoryStore {
+export function createStorageStore(port: StoragePort, options: StorageOptions = {}): MemoryStore {
   checkStorageOptions(options);
   return createStore(storageBackend(port, options), options);
 }

@@ -16,12 +16,17 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
   return prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
-export function checkFields(value: unknown, what: string, known: readonly string[]): Record<string, unknown> {
+export function checkFields(
+  value: unknown,
+  what: string,
+  known: readonly string[],
+  ignored: readonly string[] = [],
+): Record<string, unknown> {
   if (typeof value !== "object" || value === null || Array.isArray(value)) {
     throw invalid(`${what} must be an object with the fields ${known.join(", ")}.`);
   }
   for (const field in value) {
-    if (!known.includes(field)) {
+    if (!known.includes(field) && !ignored.includes(field)) {
       const name = JSON.stringify(field.slice(0, 40));
       throw invalid(`${what} has the unknown field ${name}. Remove it; the fields are ${known.join(", ")}.`);
     }
@@ -87,5 +92,6 @@ export function optional<T>(
   field: string,
   check: (value: unknown, field: string) => T,
 ): T | undefined {
+  if (value === null) throw invalid(`${field} is null. It is optional: leave it out, or pass undefined.`);
   return value === undefined ? undefined : check(value, field);
 }

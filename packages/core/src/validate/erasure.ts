@@ -7,6 +7,7 @@ const CHECKS = {
   domain: checkId,
   caseId: checkId,
   memoryId: checkId,
+  factId: checkId,
   tenantIds: (value: unknown, field: string) => checkIds(value, field, Infinity),
   createdBefore: checkDate,
   storedBefore: checkDate,
@@ -23,6 +24,7 @@ const SHAPES: Record<Erasure["kind"], { required: Field[]; narrowing: Field[] }>
   erase: { required: ["tenantId", "entityId", "domain"], narrowing: ["caseId"] },
   eraseEntity: { required: ["tenantId", "entityId"], narrowing: [] },
   eraseById: { required: ["tenantId", "entityId", "memoryId"], narrowing: [] },
+  eraseFact: { required: ["tenantId", "entityId", "domain", "factId"], narrowing: [] },
   eraseEntityAcrossTenants: { required: ["entityId", "tenantIds"], narrowing: [] },
   eraseTenant: { required: ["tenantId"], narrowing: [] },
   purge: {

@@ -1,7 +1,9 @@
 import { v7 as uuidv7 } from "uuid";
 import type { MemoryWrite, StoredEmbedding } from "../spi/backend.js";
+import type { Complete } from "../spi/complete.js";
 import { isMemoryError } from "../spi/errors.js";
 import { LIMITS } from "../spi/limits.js";
+import type { Memory, MemoryInput } from "../spi/memory.js";
 import { checkAttributes } from "./attributes.js";
 import {
   checkFields,
@@ -14,20 +16,28 @@ import {
   optional,
 } from "./checks.js";
 
-const FIELDS = [
-  "tenantId",
-  "entityId",
-  "domain",
-  "text",
-  "caseId",
-  "attributes",
-  "importance",
-  "memoryId",
-  "createdAt",
-  "expiresAt",
-  "storedAt",
-  "embedding",
-];
+const FIELDS = Object.keys({
+  tenantId: true,
+  entityId: true,
+  domain: true,
+  text: true,
+  caseId: true,
+  attributes: true,
+  importance: true,
+  memoryId: true,
+  factId: true,
+  sourceId: true,
+  createdAt: true,
+  expiresAt: true,
+  storedAt: true,
+  embedding: true,
+} satisfies Record<keyof MemoryInput, true>);
+/** What a query adds to a memory. They are passed over, so that a hit can be stored again. */
+const QUERY_RESULTS = Object.keys({
+  score: true,
+  explanation: true,
+  supersededAt: true,
+} satisfies Record<Exclude<keyof Memory, keyof MemoryInput>, true>);
 const CLOCK_SKEW_MS = 5 * 60_000;
 
 function checkText(value: unknown): string {
@@ -42,8 +52,7 @@ function checkText(value: unknown): string {
 }
 
 function checkPastTime(value: unknown, field: string, now: number): number {
-  if (value === undefined) return now;
-  const time = checkTime(value, field);
+  const time = optional(value, field, checkTime) ?? now;
   if (time > now + CLOCK_SKEW_MS)
     throw invalid(`${field} is more than five minutes in the future. Check the clock that made it.`);
   return Math.min(time, now);
@@ -77,7 +86,7 @@ function checkEmbedding(value: unknown): StoredEmbedding {
 }
 
 export function checkInput(input: unknown, now: number): MemoryWrite {
-  const fields = checkFields(input, "A memory", FIELDS);
+  const fields = checkFields(input, "A memory", FIELDS, QUERY_RESULTS);
   return {
     tenantId: checkId(fields.tenantId, "tenantId"),
     entityId: checkId(fields.entityId, "entityId"),
@@ -85,6 +94,8 @@ export function checkInput(input: unknown, now: number): MemoryWrite {
     memoryId: optional(fields.memoryId, "memoryId", checkId) ?? uuidv7(),
     text: checkText(fields.text),
     caseId: optional(fields.caseId, "caseId", checkId),
+    factId: optional(fields.factId, "factId", checkId),
+    sourceId: optional(fields.sourceId, "sourceId", checkId),
     attributes: optional(fields.attributes, "attributes", checkAttributes) ?? "{}",
     importance: optional(fields.importance, "importance", checkFraction),
     createdAt: checkPastTime(fields.createdAt, "createdAt", now),
@@ -93,7 +104,9 @@ export function checkInput(input: unknown, now: number): MemoryWrite {
     embedding: optional(fields.embedding, "embedding", checkEmbedding),
     idGiven: fields.memoryId !== undefined,
     createdAtGiven: fields.createdAt !== undefined,
-  };
+    // Import and copy, which give storedAt, carry a memory whether or not its source has outlived it.
+    requiresSource: fields.sourceId !== undefined && fields.storedAt === undefined,
+  } satisfies Complete<MemoryWrite>;
 }
 
 export function checkInputs(inputs: unknown, now: number): MemoryWrite[] {
@@ -117,7 +130,16 @@ export function checkInputs(inputs: unknown, now: number): MemoryWrite[] {
     }
     writes.push(write);
   }
+  if (writes.some(({ requiresSource }) => requiresSource)) findSourcesAmong(writes);
   return writes;
+}
+
+/** A source that is in the same batch is written in the same commit. */
+function findSourcesAmong(writes: MemoryWrite[]): void {
+  const keyOf = ({ tenantId, entityId, domain }: MemoryWrite, id?: string): string =>
+    [tenantId, entityId, domain, id].join("\0");
+  const present = new Set(writes.map((write) => keyOf(write, write.memoryId)));
+  for (const write of writes) write.requiresSource &&= !present.has(keyOf(write, write.sourceId));
 }
 
 /** Throws `INVALID_INPUT` where `store` would, so that a whole file can be checked before any of it is written. */

@@ -1,4 +1,5 @@
 import type { CheckedQuery, CheckedScan } from "../spi/backend.js";
+import type { Complete } from "../spi/complete.js";
 import { LIMITS } from "../spi/limits.js";
 import type { MemoryQuery, QueryOrder } from "../spi/memory.js";
 import {
@@ -18,6 +19,11 @@ const QUERY_FIELDS = [
   "entityIds",
   "domain",
   "question",
+  "match",
+  "timeZone",
+  "factId",
+  "asOf",
+  "includeSuperseded",
   "caseId",
   "attributes",
   "since",
@@ -57,6 +63,26 @@ function checkOrder(value: unknown): QueryOrder {
   throw invalid('order must be "relevance", "chronological" or "salience".');
 }
 
+function checkMatch(value: unknown): MemoryQuery["match"] {
+  if (value === "terms" || value === "loose") return value;
+  throw invalid('match must be "terms" or "loose".');
+}
+
+/** Asking Intl about a zone costs more than a small query does. */
+const knownZones = new Set<string>();
+
+function checkTimeZone(value: unknown): string {
+  const timeZone = checkId(value, "timeZone");
+  if (knownZones.has(timeZone.toLowerCase())) return timeZone;
+  try {
+    new Intl.DateTimeFormat("en", { timeZone });
+  } catch {
+    throw invalid('timeZone must be an IANA name, such as "Europe/Lisbon" or "UTC".');
+  }
+  knownZones.add(timeZone.toLowerCase());
+  return timeZone;
+}
+
 function checkAttributeFilter(value: unknown): MemoryQuery["attributes"] {
   if (!isPlainObject(value)) throw invalid("attributes must be a plain object.");
   const entries = Object.entries(value).filter(([, item]) => item !== undefined);
@@ -84,6 +110,11 @@ export function checkQuery(query: unknown): CheckedQuery {
     entityIds: checkIds(fields.entityIds, "entityIds", LIMITS.entityIds),
     domain: checkId(fields.domain, "domain"),
     question,
+    match: optional(fields.match, "match", checkMatch),
+    timeZone: optional(fields.timeZone, "timeZone", checkTimeZone),
+    factId: optional(fields.factId, "factId", checkId),
+    asOf: optional(fields.asOf, "asOf", checkDate),
+    includeSuperseded: optional(fields.includeSuperseded, "includeSuperseded", checkBoolean),
     caseId: optional(fields.caseId, "caseId", checkId),
     attributes: optional(fields.attributes, "attributes", checkAttributeFilter),
     since: optional(fields.since, "since", checkDate),
@@ -92,7 +123,7 @@ export function checkQuery(query: unknown): CheckedQuery {
     order: question === undefined && order === "relevance" ? "chronological" : order,
     limit: optional(fields.limit, "limit", checkLimit) ?? 20,
     explain: optional(fields.explain, "explain", checkBoolean),
-  };
+  } satisfies Complete<CheckedQuery>;
 }
 
 export function checkScan(request: unknown): CheckedScan {

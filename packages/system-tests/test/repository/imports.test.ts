@@ -35,8 +35,7 @@ test.each(published)(
         declared.includes(name) &&
         (!sibling ||
           folder === "cli" ||
-          specifier === "@casemem/core" ||
-          specifier === "@casemem/core/service")
+          (name === "@casemem/core" && specifier !== "@casemem/core/container"))
       );
     };
     const imports = importsOf(path);
