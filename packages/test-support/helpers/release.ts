@@ -1,0 +1,51 @@
+// The latest release, built from this repository's history.
+import { execFile } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { promisify } from "node:util";
+import { root } from "../../../scripts/workspace.mjs";
+import { childRunner } from "./files.js";
+
+const COMMIT = "a4c5dce";
+
+const IMPORTS = `
+  import * as admin from "@casemem/admin";
+  import * as core from "@casemem/core";
+  import { openStore } from "@casemem/core/container";`;
+
+const run = promisify(execFile);
+
+/** The release sets itself up. pnpm takes the compiled addons from its store, where this checkout left them. */
+async function build(path) {
+  mkdirSync(dirname(path), { recursive: true });
+  const draft = mkdtempSync(`${path}-`);
+  try {
+    const archive = join(draft, "release.tar");
+    await run("git", ["archive", "--output", archive, COMMIT], { cwd: root }).catch((cause) => {
+      throw new Error(`This test needs git, and a clone whose history reaches ${COMMIT}.`, { cause });
+    });
+    await run("tar", ["-xf", archive], { cwd: draft });
+    await run(process.execPath, ["scripts/setup.mjs"], { cwd: draft });
+    // Test files that run side by side may each build it. The first to finish wins.
+    renameSync(draft, path);
+  } catch (error) {
+    if (!existsSync(path)) throw error;
+  } finally {
+    rmSync(draft, { recursive: true, force: true });
+  }
+}
+
+/**
+ * Builds the release, once for each checkout and version of Node.
+ * `child(body)` runs `body` in a process of the release, as `childRunner` does, with `openStore`,
+ * `core` and `admin` in scope. `bin` is the release's command.
+ */
+export async function builtRelease() {
+  const path = join(root, "node_modules/.cache", `casemem-${COMMIT}-${process.versions.modules}`);
+  if (!existsSync(path)) await build(path);
+  return {
+    path,
+    bin: join(path, "dist/casemem.js"),
+    child: childRunner(join(path, "packages/system-tests"), IMPORTS),
+  };
+}
