@@ -12,8 +12,7 @@ function describe(code: string, when: "opening" | "reading" | "writing"): [Memor
       "needs more room: the disk is full. Free some space and try again; earlier data is whole.",
     ];
   }
-  if (code === "RangeError")
-    return ["UNAVAILABLE", "has outgrown one JSON file. Move to SQLite with `casemem copy`."];
+  if (code === "RangeError") return ["UNAVAILABLE", "has outgrown one JSON file. Copy the store to SQLite."];
   if (when === "opening")
     return ["BAD_CONFIG", `cannot be opened (${code}). Check the path, its folder and the rights to both.`];
   if (code === "ENOENT")

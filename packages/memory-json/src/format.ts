@@ -1,125 +1,126 @@
 import { decodeVector, type EntityDump, encodeVector, MemoryError, type StoredRecord } from "@casemem/core";
+import type { Complete } from "@casemem/core/internal";
+import {
+  type EntityBlock,
+  FORMAT,
+  FORMAT_VERSION,
+  findDamage,
+  isObject,
+  type MemoryLine,
+  type StoredFile,
+} from "./schema.js";
 
-type Check = (value: unknown) => boolean;
-
-const FORMAT = "casemem-json";
-export const FORMAT_VERSION = 1;
-
-interface MemoryLine
-  extends Pick<StoredRecord, "memoryId" | "domain" | "caseId" | "text" | "importance" | "seq" | "stamp"> {
-  createdAt: string;
-  storedAt: string;
-  expiresAt?: string;
-  attributes: object;
-  embedding?: { id: string; vector: string };
+/** All of a file that the table does not hold, and that a rewrite must keep. */
+export interface Envelope {
+  header: Omit<StoredFile, "format" | "revision" | "entities">;
+  /** In a newer file, each entity's fields as they were read, by `ownerOf`. */
+  blocks: Map<string, object>;
 }
 
-interface EntityBlock {
-  tenantId: string;
-  entityId: string;
-  stamp: number;
-  epoch: number;
-  lastSeq: number;
-  memories: unknown[];
+/** In a newer file, a record and its vector carry what they were read from, for the fields unknown here. */
+const AS_READ = Symbol("as read");
+const asRead = (value: object): object | undefined => (value as { [AS_READ]?: object })[AS_READ];
+
+const ownerOf = ({ tenantId, entityId }: EntityDump | EntityBlock): string => `${tenantId}\0${entityId}`;
+const isoTime = (time: number): string => new Date(time).toISOString();
+
+/** What surrounds `entities` once they are written: at least today's version, and nothing of an erased entity. */
+export function nextEnvelope(before: Envelope | undefined, entities: EntityDump[]): Envelope {
+  const blocks = new Map<string, object>();
+  if (before === undefined || before.header.version < FORMAT_VERSION) {
+    const header = { holds: [], tickets: [], ...before?.header };
+    return { header: { ...header, version: FORMAT_VERSION, compatibleFrom: FORMAT_VERSION }, blocks };
+  }
+  for (const owner of before.blocks.size > 0 ? entities.map(ownerOf) : []) {
+    const block = before.blocks.get(owner);
+    if (block) blocks.set(owner, block);
+  }
+  return { header: before.header, blocks };
 }
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-const isText: Check = (value) => typeof value === "string" && value !== "";
-const isCount: Check = (value) => Number.isSafeInteger(value) && (value as number) > 0;
-const isTime: Check = (value) =>
-  typeof value === "string" && value.endsWith("Z") && !Number.isNaN(Date.parse(value));
-const optional =
-  (check: Check): Check =>
-  (value) =>
-    value === undefined || check(value);
-
-const FILE = { format: isText, version: isCount, revision: isText, entities: Array.isArray };
-const ENTITY: Record<keyof EntityBlock, Check> = {
-  tenantId: isText,
-  entityId: isText,
-  stamp: isCount,
-  epoch: isCount,
-  lastSeq: isCount,
-  memories: (value) => Array.isArray(value) && value.length > 0,
-};
-const MEMORY: Record<keyof MemoryLine, Check> = {
-  memoryId: isText,
-  domain: isText,
-  caseId: optional(isText),
-  text: isText,
-  importance: optional((value) => typeof value === "number" && value >= 0 && value <= 1),
-  createdAt: isTime,
-  storedAt: isTime,
-  expiresAt: optional(isTime),
-  attributes: isObject,
-  seq: isCount,
-  stamp: isCount,
-  embedding: optional((value) => isObject(value) && isText(value.id) && isText(value.vector)),
-};
 
 /** Records never change, so each is encoded once and not on every rewrite of the file. */
 const lines = new WeakMap<StoredRecord, string>();
 
 function encodeRecord(record: StoredRecord): string {
-  let line = lines.get(record);
-  if (line !== undefined) return line;
-  const { memoryId, domain, caseId, text, importance, expiresAt, embedding, seq, stamp } = record;
-  line = JSON.stringify({
-    memoryId,
-    domain,
-    caseId,
-    text,
+  const known = lines.get(record);
+  if (known !== undefined) return known;
+  const { expiresAt, embedding } = record;
+  const line: Complete<MemoryLine> = {
+    memoryId: record.memoryId,
+    domain: record.domain,
+    caseId: record.caseId,
+    factId: record.factId,
+    sourceId: record.sourceId,
+    text: record.text,
     attributes: JSON.parse(record.attributes),
-    importance,
-    createdAt: new Date(record.createdAt).toISOString(),
-    storedAt: new Date(record.storedAt).toISOString(),
-    expiresAt: expiresAt === undefined ? undefined : new Date(expiresAt).toISOString(),
-    seq,
-    stamp,
-    embedding: embedding && { id: embedding.id, vector: encodeVector(embedding.vector).toString("base64") },
-  } satisfies MemoryLine);
-  lines.set(record, line);
-  return line;
+    importance: record.importance,
+    createdAt: isoTime(record.createdAt),
+    storedAt: isoTime(record.storedAt),
+    expiresAt: expiresAt === undefined ? undefined : isoTime(expiresAt),
+    seq: record.seq,
+    stamp: record.stamp,
+    embedding: embedding && {
+      ...asRead(embedding),
+      id: embedding.id,
+      vector: encodeVector(embedding.vector).toString("base64"),
+    },
+  };
+  const encoded = JSON.stringify(asRead(record) ? { ...asRead(record), ...line } : line);
+  lines.set(record, encoded);
+  return encoded;
 }
 
 /** A memory a line. The revision comes early, so that a reader sees a change in the first bytes. */
-export function encodeFile(entities: EntityDump[], revision: string): string {
-  const blocks = entities.map(({ tenantId, entityId, version, lastSeq, records }) => {
-    const head = JSON.stringify({ tenantId, entityId, stamp: version.stamp, epoch: version.epoch, lastSeq });
+export function encodeFile({ header, blocks }: Envelope, entities: EntityDump[], revision: string): string {
+  const encoded = entities.map((entity) => {
+    const { tenantId, entityId, version, lastSeq, edits, records } = entity;
+    const block: Complete<Omit<EntityBlock, "memories">> = {
+      tenantId,
+      entityId,
+      stamp: version.stamp,
+      epoch: version.epoch,
+      lastSeq,
+      edits,
+    };
+    const head = JSON.stringify(blocks.size > 0 ? { ...blocks.get(ownerOf(entity)), ...block } : block);
     return `\n  ${head.slice(0, -1)},"memories":[\n    ${records.map(encodeRecord).join(",\n    ")}\n  ]}`;
   });
-  return `{"format":"${FORMAT}","version":${FORMAT_VERSION},"revision":"${revision}","entities":[${blocks.join(",")}\n]}\n`;
+  const { version, ...rest } = header;
+  const head = JSON.stringify({ format: FORMAT, version, revision, ...rest });
+  return `${head.slice(0, -1)},"entities":[${encoded.join(",")}\n]}\n`;
 }
 
-function toRecord({ tenantId, entityId }: EntityBlock, line: MemoryLine): StoredRecord {
+function decodeRecord({ tenantId, entityId }: EntityBlock, line: MemoryLine, newer: boolean): StoredRecord {
   const { expiresAt, embedding } = line;
-  return {
-    ...line,
+  const record: Complete<StoredRecord> = {
     tenantId,
     entityId,
+    memoryId: line.memoryId,
+    domain: line.domain,
+    caseId: line.caseId,
+    factId: line.factId,
+    sourceId: line.sourceId,
+    text: line.text,
     attributes: JSON.stringify(line.attributes),
+    importance: line.importance,
     createdAt: Date.parse(line.createdAt),
     storedAt: Date.parse(line.storedAt),
     expiresAt: expiresAt === undefined ? undefined : Date.parse(expiresAt),
+    seq: line.seq,
+    stamp: line.stamp,
     embedding: embedding && {
       id: embedding.id,
       vector: decodeVector(Buffer.from(embedding.vector, "base64")),
+      ...(newer && { [AS_READ]: embedding }),
     },
   };
+  return newer ? Object.assign(record, { [AS_READ]: line }) : record;
 }
 
-/** Refuses all that it does not fully understand, since the next write would drop it. */
-export function decodeFile(bytes: Uint8Array, path: string): EntityDump[] {
+/** Refuses all that the next write could not keep. */
+export function decodeFile(bytes: Uint8Array, path: string): { envelope: Envelope; entities: EntityDump[] } {
   function refuse(problem: string, remedy = "Repair it or restore a backup."): never {
     throw new MemoryError("INCOMPATIBLE_STORE", `${path} ${problem}, and was left untouched. ${remedy}`);
-  }
-  function checked<T>(value: unknown, shape: Record<keyof T, Check>, where: string): T {
-    if (!isObject(value)) refuse(`is damaged at ${where}`);
-    for (const key in shape) if (!shape[key](value[key])) refuse(`is damaged at ${where}.${key}`);
-    for (const key in value)
-      if (!Object.hasOwn(shape, key)) refuse(`is damaged: ${where} has an unknown field`);
-    return value as T;
   }
 
   if (bytes.length === 0) refuse("is empty", "Restore a backup, or delete it to start a new store.");
@@ -133,22 +134,30 @@ export function decodeFile(bytes: Uint8Array, path: string): EntityDump[] {
     refuse("is damaged: it is not valid JSON in UTF-8");
   }
   if (!isObject(file) || file.format !== FORMAT) refuse("is not a casemem store", "Choose another path.");
-  if (Number(file.version) > FORMAT_VERSION) {
-    refuse(`has the newer format version ${Number(file.version)}`, "Upgrade @casemem/memory-json.");
-  }
-
-  const owners = new Set<string>();
-  return checked<Record<keyof typeof FILE, unknown[]>>(file, FILE, "$").entities.map((value, i) => {
-    const entity = checked<EntityBlock>(value, ENTITY, `entities[${i}]`);
-    const { tenantId, entityId, stamp, epoch, lastSeq } = entity;
-    const records = entity.memories.map((line, j) =>
-      toRecord(entity, checked<MemoryLine>(line, MEMORY, `entities[${i}].memories[${j}]`)),
+  if (Number(file.compatibleFrom) > FORMAT_VERSION) {
+    refuse(
+      `has the newer format version ${Number(file.version)}, which this release may not use`,
+      "Upgrade @casemem/memory-json.",
     );
+  }
+  const damage = findDamage(file);
+  if (damage !== undefined) refuse(`is damaged at ${damage}`);
+
+  const { format: _format, revision: _revision, entities: stored, ...header } = file as unknown as StoredFile;
+  const newer = header.version > FORMAT_VERSION;
+  const blocks = new Map<string, object>();
+  const owners = new Set<string>();
+  const entities = stored.map((entity, i): Complete<EntityDump> => {
+    const { memories, ...block } = entity;
+    const { tenantId, entityId, stamp, epoch, lastSeq, edits } = block;
+    const records = memories.map((line) => decodeRecord(entity, line, newer));
     const sound =
-      owners.add(JSON.stringify([tenantId, entityId])).size === i + 1 &&
+      owners.add(ownerOf(entity)).size === i + 1 &&
       new Set(records.map(({ memoryId }) => memoryId)).size === records.length &&
       records.every(({ seq }, j) => seq < (records[j + 1]?.seq ?? lastSeq + 1));
     if (!sound) refuse(`is damaged: entities[${i}] repeats an id or is out of order`);
-    return { tenantId, entityId, version: { stamp, epoch }, lastSeq, records };
+    if (newer) blocks.set(ownerOf(entity), block);
+    return { tenantId, entityId, version: { stamp, epoch }, lastSeq, edits, records };
   });
+  return { envelope: { header, blocks }, entities };
 }

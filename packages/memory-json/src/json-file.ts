@@ -10,10 +10,11 @@ import {
   readSync,
 } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { MemoryError, MemoryTable } from "@casemem/core";
+import { isMemoryError, MemoryError, MemoryTable } from "@casemem/core";
 import { translate } from "./errors.js";
-import { decodeFile, encodeFile } from "./format.js";
+import { decodeFile, type Envelope, encodeFile, nextEnvelope } from "./format.js";
 import { acquireLock, type Lock } from "./lock.js";
+import { FORMAT_VERSION } from "./schema.js";
 
 /** Enough of the file's start to hold its revision. */
 const HEAD_BYTES = 96;
@@ -32,6 +33,7 @@ export class JsonFile {
   readonly #table: MemoryTable;
   /** Which content of the file the table holds. Unset while the table holds anything else. */
   #loaded: { head: Buffer; size: number; mtimeMs: number } | undefined;
+  #envelope: Envelope = nextEnvelope(undefined, []);
   #waiting: Change[] = [];
   #draining = false;
   #uncommitted: Promise<unknown> | undefined;
@@ -42,11 +44,29 @@ export class JsonFile {
     this.#table = new MemoryTable("json", path);
   }
 
+  /** The format version of the file as it was last read or written. */
+  get version(): number {
+    return this.#envelope.header.version;
+  }
+
   async create(): Promise<void> {
     await this.#locked(
       async (lock) =>
-        existsSync(this.#path) || (await lock.commit(encodeFile([], randomUUID()))) !== undefined,
+        existsSync(this.#path) ||
+        (await lock.commit(encodeFile(this.#envelope, [], randomUUID()))) !== undefined,
     );
+  }
+
+  /** Rewrites an older file in today's format, as any change would. One that cannot be written stays readable. */
+  async migrate(): Promise<void> {
+    const isOlder = (): boolean => this.version < FORMAT_VERSION;
+    if (!isOlder()) return;
+    try {
+      // Asked again under the lock, since another process may have been first.
+      await this.change(async () => isOlder(), Boolean);
+    } catch (error) {
+      if (!isMemoryError(error) || error.code !== "READ_ONLY") throw error;
+    }
   }
 
   /** Reloads the table if the file has changed. */
@@ -58,7 +78,9 @@ export class JsonFile {
       readSync(file, head, 0, HEAD_BYTES, 0);
       const loaded = this.#loaded;
       if (!loaded?.head.equals(head) || loaded.size !== size || loaded.mtimeMs !== mtimeMs) {
-        this.#table.load(decodeFile(readFileSync(file), this.#path));
+        const { envelope, entities } = decodeFile(readFileSync(file), this.#path);
+        this.#table.load(entities);
+        this.#envelope = envelope;
       }
       this.#loaded = { head, size, mtimeMs };
     } finally {
@@ -134,11 +156,14 @@ export class JsonFile {
       this.#loaded = loaded;
       return true;
     }
-    const content = encodeFile(this.#table.dump(), randomUUID());
+    const entities = this.#table.dump();
+    const envelope = nextEnvelope(this.#envelope, entities);
+    const content = encodeFile(envelope, entities, randomUUID());
     const written = await lock.commit(content);
     if (!written) return false;
     const head = Buffer.alloc(HEAD_BYTES);
     head.write(content);
+    this.#envelope = envelope;
     this.#loaded = { head, size: written.size, mtimeMs: written.mtimeMs };
     return true;
   }

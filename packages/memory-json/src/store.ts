@@ -1,18 +1,17 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import {
-  type CaseMemoryStore,
   checkStorageOptions,
   createStorageStore,
   DEFAULT_TIMEOUT_MS,
   type Finding,
   MemoryError,
+  type MemoryStore,
   type StorageOptions,
   type StoragePort,
 } from "@casemem/core";
 import { translate } from "./errors.js";
-import { FORMAT_VERSION } from "./format.js";
-import { JsonFile } from "./json-file.js";
+import type { JsonFile } from "./json-file.js";
 
 export interface JsonStoreOptions extends StorageOptions {
   path: string;
@@ -22,7 +21,7 @@ const COMFORTABLE_BYTES = 5_000_000;
 const TOO_LARGE: Finding = {
   severity: "warning",
   problem: "The file is over 5 MB, and every write rewrites all of it.",
-  remedy: "Move to SQLite: casemem copy --to sqlite:casemem.db",
+  remedy: "Copy the store to SQLite.",
 };
 
 function jsonPort(file: JsonFile, path: string): StoragePort {
@@ -40,10 +39,16 @@ function jsonPort(file: JsonFile, path: string): StoragePort {
         (table) => table.remove(entity, removal, stamp),
         ({ count }) => count > 0,
       ),
+    removeFact: (scope, factId, stamp) =>
+      file.change(
+        (table) => table.removeFact(scope, factId, stamp),
+        ({ count }) => count > 0,
+      ),
     removeTenant: (tenantId) => file.change((table) => table.removeTenant(tenantId), Boolean),
     setEmbeddings: (entity, rows, stamp) =>
       file.change((table) => table.setEmbeddings(entity, rows, stamp), Boolean),
     readChanges: (scope, request) => file.read((table) => table.readChanges(scope, request)),
+    readFacts: (scope, factIds) => file.read((table) => table.readFacts(scope, factIds)),
     fetch: (scope, seqs) => file.read((table) => table.fetch(scope, seqs)),
     page: (request) => file.read((table) => table.page(request)),
     newest: (request) => file.read((table) => table.newest(request)),
@@ -63,7 +68,7 @@ function jsonPort(file: JsonFile, path: string): StoragePort {
     },
     diagnose: () =>
       file.read(async () => ({
-        schemaVersion: FORMAT_VERSION,
+        schemaVersion: file.version,
         findings: statSync(path).size > COMFORTABLE_BYTES ? [{ ...TOO_LARGE }] : [],
       })),
   };
@@ -82,13 +87,15 @@ function placeFor(path: string): string {
 }
 
 /** Opens a store in one JSON file, which processes may share. */
-export async function jsonStore(options: JsonStoreOptions): Promise<CaseMemoryStore> {
-  checkStorageOptions(options);
+export async function jsonStore(options: JsonStoreOptions): Promise<MemoryStore> {
+  checkStorageOptions(options, ["path"]);
   if (typeof options.path !== "string" || options.path.trim() === "") {
     throw new MemoryError("BAD_CONFIG", "Give the JSON store a path, such as json:casemem.json.");
   }
   const path = resolve(options.path);
   const timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+  // Loaded late, so that a program which only lists this backend does not load zod.
+  const { JsonFile } = await import("./json-file.js");
   try {
     const found = statSync(path, { throwIfNoEntry: false });
     if (found?.isDirectory()) throw new MemoryError("BAD_CONFIG", `${path} is a folder. Name a file in it.`);
@@ -105,6 +112,7 @@ export async function jsonStore(options: JsonStoreOptions): Promise<CaseMemorySt
     const real = realpathSync(path);
     const file = new JsonFile(real, timeoutMs);
     file.refresh();
+    if (!options.readOnly) await file.migrate();
     return createStorageStore(jsonPort(file, real), options);
   } catch (error) {
     throw translate(error, path, "opening");

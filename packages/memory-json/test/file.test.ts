@@ -29,7 +29,8 @@ it("writes a readable, versioned file", async () => {
   const { path } = await storeWith("first", "second");
   expect(JSON.parse(readFileSync(path, "utf8"))).toMatchObject({
     format: "casemem-json",
-    version: 1,
+    version: 2,
+    compatibleFrom: 2,
     entities: [{ tenantId: "acme", entityId: "ada", memories: [{ text: "first" }, { text: "second" }] }],
   });
   expect(readdirSync(dirname(path))).toEqual(["store.json"]);
@@ -91,9 +92,16 @@ it.each([
   ["cut short", (text) => text.slice(0, -20)],
   ["not UTF-8", (text) => Buffer.from(text.replace("private", "privé"), "latin1")],
   ["someone else's JSON", () => '{"name": "private"}'],
-  ["from a newer version", (text) => text.replace('"version":1', '"version":2')],
+  ["newer, and closed to this release", (text) => text.replace(/("version"|"compatibleFrom"):2/g, "$1:3")],
+  [
+    "newer, and damaged",
+    (text) => text.replace('"version":2', '"version":3').replace('"seq":1', '"seq":"private"'),
+  ],
+  ["holding a bad hold", (text) => text.replace('"holds":[]', '"holds":[{"reference":"private"}]')],
+  ["holding a bad ticket", (text) => text.replace('"tickets":[]', '"tickets":["private"]')],
+  ["holding a bad log of edits", (text) => text.replace('"lastSeq"', '"edits":"private","lastSeq"')],
   ["missing a field", (text) => text.replace('"domain":"support",', "")],
-  ["holding an unknown field", (text) => text.replace('"seq"', '"note":"private","seq"')],
+  ["holding an unknown field", (text) => text.replace('"seq"', '"private":"private","seq"')],
   ["holding a bad time", (text) => text.replace('"createdAt":"', '"createdAt":"x')],
   ["out of order", (text) => text.replace('"seq":2', '"seq":1')],
 ])("refuses a file that is %s, and never overwrites it", async (_damage, spoil) => {
@@ -141,6 +149,7 @@ it("reads, and refuses to write, for a user without write access", async () => {
   chmodSync(path, 0o444);
   chmodSync(dirname(path), 0o555);
   const { next } = child(`
+    await import("./dist/json-file.js");
     if (process.getuid() === 0) process.setuid(65534);
     const store = await jsonStore({ path: ${JSON.stringify(path)}, principal });
     say([(await store.query(everything)).length, await store.eraseEntity("ada", "acme").catch(({ code }) => code)]);`);
