@@ -44,6 +44,9 @@ importers:
       marked:
         specifier: ^18.4.2
         version: 18.4.2
+      p-retry:
+        specifier: ^7.1.1
+        version: 7.1.1
       pg:
         specifier: ^8.23.1
         version: 8.23.1
@@ -357,6 +360,9 @@ importers:
 
   packages/memory-postgres:
     dependencies:
+      p-retry:
+        specifier: ^7.1.1
+        version: 7.1.1
       pg:
         specifier: ^8.23.1
         version: 8.23.1
@@ -398,6 +404,9 @@ importers:
       better-sqlite3:
         specifier: ^12.11.1
         version: 12.11.1
+      p-retry:
+        specifier: ^7.1.1
+        version: 7.1.1
     devDependencies:
       '@casemem/core':
         specifier: workspace:^

@@ -8,12 +8,16 @@ function declare(constant, folder) {
   const migrations = readdirSync(folder)
     .filter((file) => file.endsWith(".sql"))
     .sort()
-    .map((file) => ({
-      version: Number.parseInt(file, 10),
-      name: file.slice(0, -".sql".length),
-      sql: readFileSync(join(folder, file), "utf8"),
-    }));
-  const type = "readonly { version: number; name: string; sql: string }[]";
+    .map((file) => {
+      const sql = readFileSync(join(folder, file), "utf8");
+      return {
+        version: Number.parseInt(file, 10),
+        name: file.slice(0, -".sql".length),
+        olderCanUse: sql.startsWith("-- Older releases can use the store: yes"),
+        sql,
+      };
+    });
+  const type = "readonly { version: number; name: string; olderCanUse: boolean; sql: string }[]";
   return `export const ${constant}: ${type} = ${JSON.stringify(migrations, null, 2)};\n`;
 }
 

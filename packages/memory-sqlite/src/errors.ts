@@ -45,6 +45,12 @@ function describe(error: unknown): [MemoryErrorCode, string] {
       "is in a transaction of the application. End it, or give the store its own connection.",
     ];
   }
+  if (/no such (table|column)|has no column/.test(String(error))) {
+    return [
+      "INCOMPATIBLE_STORE",
+      "lacks a table or a column. If an older backup was restored, close the store and open it again.",
+    ];
+  }
   const { code, name } = redactError(error);
   return ["UNAVAILABLE", `failed (${code ?? name}). Check that it is open and whole, then try again.`];
 }

@@ -1,8 +1,10 @@
 import type { StoragePort } from "@casemem/core";
 import { type Driver, type Routine, transaction } from "./driver.js";
 import { translate } from "./errors.js";
+import { CURRENT, FORMAT_1, type Format } from "./format.js";
 import * as reads from "./reads.js";
 import { retryWhileBusy } from "./retry.js";
+import { schemaVersion } from "./schema.js";
 import { diagnose, scrub } from "./upkeep.js";
 import * as writes from "./writes.js";
 
@@ -16,14 +18,28 @@ export interface Connection {
 
 export function sqlitePort(
   { driver, location, durable, assertCurrent }: Connection,
-  timeoutMs: number,
+  { timeoutMs, readOnly }: { timeoutMs: number; readOnly: boolean },
 ): StoragePort {
+  let migrated = !readOnly;
+
+  /** Another process may migrate a store of format 1 at any moment, so an answer stands only if none has by its end. */
+  function* inItsFormat<T>(routine: (format: Format) => Routine<T>): Routine<T> {
+    if ((yield* schemaVersion()) === 1) {
+      const answer = yield* routine(FORMAT_1);
+      if ((yield* schemaVersion()) === 1) return answer;
+    }
+    migrated = true;
+    return yield* routine(CURRENT);
+  }
+
   const attempt = <T>(routine: () => Routine<T>): Promise<T> =>
     retryWhileBusy(timeoutMs, () => driver.run(routine()));
   const fail = (error: unknown): never => {
     throw translate(error, location, "open");
   };
   const read = <T>(routine: () => Routine<T>): Promise<T> => attempt(routine).catch(fail);
+  const readRows = <T>(routine: (format: Format) => Routine<T>): Promise<T> =>
+    read(() => (migrated ? routine(CURRENT) : inItsFormat(routine)));
   const change = <T>(routine: () => Routine<T>): Promise<T> =>
     read(() => {
       assertCurrent?.();
@@ -36,12 +52,14 @@ export function sqlitePort(
     durable,
     write: (entities, stamp) => change(() => writes.write(entities, stamp)),
     remove: (entity, removal, stamp) => change(() => writes.remove(entity, removal, stamp)),
+    removeFact: (scope, factId, stamp) => change(() => writes.removeFact(scope, factId, stamp)),
     removeTenant: (tenantId) => change(() => writes.removeTenant(tenantId)),
     setEmbeddings: (entity, rows, stamp) => change(() => writes.setEmbeddings(entity, rows, stamp)),
-    readChanges: (scope, request) => read(() => reads.readChanges(scope, request)),
-    fetch: (scope, seqs) => read(() => reads.fetch(scope, seqs)),
-    page: (request) => read(() => reads.page(request)),
-    newest: (request) => read(() => reads.newest(request)),
+    readChanges: (scope, request) => readRows((format) => reads.readChanges(format, scope, request)),
+    fetch: (scope, seqs) => readRows((format) => reads.fetch(format, scope, seqs)),
+    readFacts: (scope, factIds) => readRows((format) => reads.readFacts(format, scope, factIds)),
+    page: (request) => readRows((format) => reads.page(format, request)),
+    newest: (request) => readRows((format) => reads.newest(format, request)),
     listEntities: (tenantId, { after = "", limit }) => read(() => reads.listEntities(tenantId, after, limit)),
     listTenants: () => read(reads.listTenants),
     async scrub() {

@@ -1,85 +1,54 @@
-import {
-  decodeVector,
-  type EntityKey,
-  type EntityVersion,
-  type IndexRow,
-  type NewestRequest,
-  type PageRequest,
-  type Scope,
-  type StoredEmbedding,
-  type StoredRecord,
+import type {
+  EntityKey,
+  EntityVersion,
+  NewestRequest,
+  PageRequest,
+  Scope,
+  StoragePort,
+  StoredRecord,
 } from "@casemem/core";
+import type { Projection } from "@casemem/core/internal";
 import type { Routine, Row, Value } from "./driver.js";
+import type { Format } from "./format.js";
+
+type Changes = Awaited<ReturnType<StoragePort["readChanges"]>>;
 
 // Positions are built with `|`, never `+`: drivers bind numbers as doubles, which would round the sum.
-export const SEQ = "position & 4294967295";
-const RECORD = `${SEQ} AS seq, m.stamp, domain, memory_id, text, case_id, attributes, importance, created_at, stored_at, expires_at`;
-const VECTOR = ", embedder_id, embedding";
 export const OWNER = "tenant_id = ? AND entity_id = ?";
 const FROM_SEQ = "position BETWEEN (e.key << 32 | ?) AND (e.key << 32 | 4294967295)";
 
-/** The entity's version as a first row, padded to `width`. One statement reads from one snapshot. */
-function withVersion(width: number, rowsSql: string): string {
-  const padding = Array.from({ length: width - 2 }, (_, i) => `, NULL AS c${i}`).join("");
-  return `SELECT stamp, epoch${padding} FROM casemem_entities WHERE ${OWNER} UNION ALL ${rowsSql}`;
+/** The entity's version and `extra` as a first row, padded to `width`. One statement reads from one snapshot. */
+function withVersion(width: number, rowsSql: string, extra = "NULL"): string {
+  const padding = Array.from({ length: width - 3 }, (_, i) => `, NULL AS c${i}`).join("");
+  return `SELECT stamp, epoch, ${extra} AS extra${padding} FROM casemem_entities e WHERE ${OWNER} UNION ALL ${rowsSql}`;
 }
-
-function changesSql(vector: string): string {
-  return withVersion(
-    vector ? 9 : 7,
-    `SELECT * FROM (SELECT ${SEQ}, m.stamp, text, case_id, importance, created_at, expires_at${vector}
-     FROM casemem_entities e CROSS JOIN casemem_memories m
-     WHERE ${OWNER} AND ${FROM_SEQ} AND domain = ? ORDER BY position LIMIT ?)`,
-  );
-}
-
-const CHANGES = changesSql("");
-const CHANGES_WITH_VECTORS = changesSql(VECTOR);
-const FETCH = withVersion(
-  11,
-  `SELECT ${RECORD} FROM casemem_entities e CROSS JOIN json_each(?) wanted CROSS JOIN casemem_memories m
-   WHERE ${OWNER} AND position = (e.key << 32 | wanted.value) AND domain = ?`,
-);
 
 function toVersion(row: Row | undefined): EntityVersion | undefined {
   return row && { stamp: row[0] as number, epoch: row[1] as number };
 }
 
-function toEmbedding(id: Value | undefined, bytes: Value | undefined): StoredEmbedding | undefined {
-  return bytes ? { id: id as string, vector: decodeVector(bytes as Uint8Array) } : undefined;
+function toRecords({ read }: Projection<StoredRecord>, owner: EntityKey, rows: Row[]): StoredRecord[] {
+  return rows.map((row) => {
+    const record = read(row);
+    record.tenantId = owner.tenantId;
+    record.entityId = owner.entityId;
+    return record;
+  });
 }
 
-function toRecord({ tenantId, entityId }: EntityKey, row: Row): StoredRecord {
-  return {
-    tenantId,
-    entityId,
-    seq: row[0] as number,
-    stamp: row[1] as number,
-    domain: row[2] as string,
-    memoryId: row[3] as string,
-    text: row[4] as string,
-    caseId: (row[5] as string | null) ?? undefined,
-    attributes: row[6] as string,
-    importance: (row[7] as number | null) ?? undefined,
-    createdAt: row[8] as number,
-    storedAt: row[9] as number,
-    expiresAt: (row[10] as number | null) ?? undefined,
-    embedding: toEmbedding(row[11], row[12]),
-  };
+/** Builds a statement once: the driver finds a prepared one by its text, and hashing a new string is slow. */
+function once<Key>(build: (key: Key) => string): (key: Key) => string {
+  const built = new Map<Key, string>();
+  return (key) => built.get(key) ?? (built.set(key, build(key)).get(key) as string);
 }
 
-function toIndexRow(row: Row): IndexRow {
-  return {
-    seq: row[0] as number,
-    stamp: row[1] as number,
-    text: row[2] as string,
-    caseId: (row[3] as string | null) ?? undefined,
-    importance: (row[4] as number | null) ?? undefined,
-    createdAt: row[5] as number,
-    expiresAt: (row[6] as number | null) ?? undefined,
-    embedding: toEmbedding(row[7], row[8]),
-  };
-}
+const fetchSql = once(({ record }: Format) =>
+  withVersion(
+    record.width,
+    `SELECT ${record.sql} FROM casemem_entities e CROSS JOIN json_each(?) wanted CROSS JOIN casemem_memories m
+     WHERE ${OWNER} AND position = (e.key << 32 | wanted.value) AND domain = ?`,
+  ),
+);
 
 /** `AND` clauses for the conditions whose value is given, and those values. */
 function given(conditions: Record<string, Value | undefined>): [sql: string, values: Value[]] {
@@ -88,60 +57,87 @@ function given(conditions: Record<string, Value | undefined>): [sql: string, val
 }
 
 export function* readChanges(
+  format: Format,
   { tenantId, entityId, domain }: Scope,
-  { fromSeq, limit, includeEmbeddings }: { fromSeq: number; limit: number; includeEmbeddings: boolean },
-): Routine<{ version: EntityVersion | undefined; rows: IndexRow[] }> {
-  const sql = includeEmbeddings ? CHANGES_WITH_VECTORS : CHANGES;
-  const rows = yield [sql, [tenantId, entityId, tenantId, entityId, fromSeq, domain, limit]];
-  return { version: toVersion(rows[0]), rows: rows.slice(1).map(toIndexRow) };
+  { fromSeq, limit, includeEmbeddings, knownEpoch }: Parameters<StoragePort["readChanges"]>[1],
+): Routine<Changes> {
+  const { sql, width, read } = includeEmbeddings ? format.indexRowWithVector : format.indexRow;
+  const rows = yield [
+    withVersion(
+      width,
+      `SELECT * FROM (SELECT ${sql} FROM casemem_entities e CROSS JOIN casemem_memories m
+       WHERE ${OWNER} AND ${FROM_SEQ} AND domain = ? ORDER BY position LIMIT ?)`,
+      `CASE WHEN epoch <> ? THEN ${format.edits} END`,
+    ),
+    [knownEpoch ?? null, tenantId, entityId, tenantId, entityId, fromSeq, domain, limit],
+  ];
+  const edits = (rows[0]?.[2] as string | null | undefined) ?? undefined;
+  return { version: toVersion(rows[0]), rows: rows.slice(1).map(read), edits };
 }
 
 export function* fetch(
+  format: Format,
   scope: Scope,
   seqs: number[],
 ): Routine<{ version: EntityVersion | undefined; records: StoredRecord[] }> {
   const { tenantId, entityId, domain } = scope;
-  const rows = yield [FETCH, [tenantId, entityId, JSON.stringify(seqs), tenantId, entityId, domain]];
-  return { version: toVersion(rows[0]), records: rows.slice(1).map((row) => toRecord(scope, row)) };
+  const rows = yield [
+    fetchSql(format),
+    [tenantId, entityId, JSON.stringify(seqs), tenantId, entityId, domain],
+  ];
+  return { version: toVersion(rows[0]), records: toRecords(format.record, scope, rows.slice(1)) };
 }
 
-export function* page(request: PageRequest): Routine<StoredRecord[]> {
+export function* readFacts(format: Format, scope: Scope, factIds: string[]): Routine<StoredRecord[]> {
+  const values = [JSON.stringify([...new Set(factIds)]), scope.tenantId, scope.entityId, scope.domain];
+  // The plus sign keeps the index by time, which would walk the whole scope, out of the choice.
+  const selects = format.ofFact.map(
+    (condition) =>
+      `SELECT ${format.record.sql} FROM casemem_entities e CROSS JOIN json_each(?) wanted CROSS JOIN casemem_memories m
+       WHERE ${OWNER} AND entity_key = e.key AND ${condition("wanted.value")} AND +domain = ?`,
+  );
+  return toRecords(format.record, scope, yield [selects.join(" UNION ALL "), selects.flatMap(() => values)]);
+}
+
+export function* page(format: Format, request: PageRequest): Routine<StoredRecord[]> {
   const { tenantId, entityId, domain, caseId, memoryId, afterSeq, limit } = request;
   const [filters, values] = given({
     "domain = ?": domain,
     "case_id = ?": caseId,
     "entity_key = e.key AND memory_id = ?": memoryId,
   });
+  const record = request.includeEmbeddings ? format.recordWithVector : format.record;
   const rows = yield [
-    `SELECT ${RECORD}${request.includeEmbeddings ? VECTOR : ""}
-     FROM casemem_entities e CROSS JOIN casemem_memories m
+    `SELECT ${record.sql} FROM casemem_entities e CROSS JOIN casemem_memories m
      WHERE ${OWNER} AND ${FROM_SEQ}${filters} ORDER BY position LIMIT ?`,
     [tenantId, entityId, afterSeq + 1, ...values, limit],
   ];
-  return rows.map((row) => toRecord(request, row));
+  return toRecords(record, request, rows);
 }
 
 function* newestWhere(
+  { record }: Format,
   request: NewestRequest,
   conditions: Record<string, Value | undefined>,
   limit: number,
 ): Routine<StoredRecord[]> {
   const [filters, values] = given({ ...conditions, "case_id = ?": request.caseId });
   const rows = yield [
-    `SELECT ${RECORD} FROM casemem_entities e CROSS JOIN casemem_memories m INDEXED BY casemem_memories_by_time
+    `SELECT ${record.sql} FROM casemem_entities e CROSS JOIN casemem_memories m INDEXED BY casemem_memories_by_time
      WHERE ${OWNER} AND entity_key = e.key AND domain = ?${filters}
      ORDER BY created_at DESC, position DESC LIMIT ?`,
     [request.tenantId, request.entityId, request.domain, ...values, limit],
   ];
-  return rows.map((row) => toRecord(request, row));
+  return toRecords(record, request, rows);
 }
 
-export function* newest(request: NewestRequest): Routine<StoredRecord[]> {
+export function* newest(format: Format, request: NewestRequest): Routine<StoredRecord[]> {
   const { before, since, limit } = request;
   // Two seeks, since a row-value comparison would walk through every memory of the boundary's instant.
   const tied =
     before && before.seq > 1 && before.createdAt >= (since ?? -Infinity)
       ? yield* newestWhere(
+          format,
           request,
           {
             "created_at = ?": before.createdAt,
@@ -151,7 +147,7 @@ export function* newest(request: NewestRequest): Routine<StoredRecord[]> {
         )
       : [];
   const older = { "created_at < ?": before?.createdAt, "created_at >= ?": since };
-  return tied.concat(yield* newestWhere(request, older, limit - tied.length));
+  return tied.concat(yield* newestWhere(format, request, older, limit - tied.length));
 }
 
 export function* listEntities(tenantId: string, after: string, limit: number): Routine<string[]> {

@@ -1,19 +1,21 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import pRetry from "p-retry";
 import { isBusy } from "./errors.js";
-
-const LONGEST_PAUSE_MS = 16;
 
 /** Waits for a lock between attempts. SQLite's own busy handler would stop the event loop meanwhile. */
 export async function retryWhileBusy<T>(timeoutMs: number, attempt: () => T | Promise<T>): Promise<T> {
-  let deadline: number | undefined;
-  for (let pause = 1; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
-    try {
-      return await attempt();
-    } catch (error) {
-      deadline ??= performance.now() + timeoutMs;
-      if (!isBusy(error) || performance.now() + pause > deadline) throw error;
-      await sleep(Math.random() * pause);
-    }
+  try {
+    // Nearly every call succeeds at once, and should not pay for setting up retries.
+    return await attempt();
+  } catch (error) {
+    if (!isBusy(error)) throw error;
+    return pRetry(attempt, {
+      retries: Infinity,
+      maxRetryTime: timeoutMs,
+      minTimeout: 1,
+      maxTimeout: 8,
+      randomize: true,
+      shouldRetry: (failed) => isBusy(failed.error),
+    });
   }
 }
 

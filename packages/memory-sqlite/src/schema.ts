@@ -33,13 +33,18 @@ export function* schemaVersion(): Routine<number> {
   return Number((yield ["SELECT max(version) FROM casemem_migrations", []])[0]?.[0]);
 }
 
+function* lockedOut(): Routine<boolean> {
+  const sql = "SELECT 1 FROM casemem_migrations WHERE version > ? AND NOT older_can_use";
+  return (yield [sql, [LATEST]]).length > 0;
+}
+
 /** Throws unless the database may be used. Only reads. */
 export function* checkSchema(policy: SchemaPolicy): Routine<{ version: number; empty: boolean }> {
   const found = yield* survey();
   const refuse = (problem: string): never => {
     throw new MemoryError("INCOMPATIBLE_STORE", `${policy.location} ${problem}`);
   };
-  if (found.version > LATEST) {
+  if (found.version > LATEST && (yield* lockedOut())) {
     refuse(
       `has schema version ${found.version}, newer than this package's ${LATEST}. Upgrade @casemem/memory-sqlite.`,
     );
@@ -50,8 +55,6 @@ export function* checkSchema(policy: SchemaPolicy): Routine<{ version: number; e
       refuse("is another application's database. It was left untouched: choose another path.");
     }
   }
-  if (found.version < LATEST && policy.readOnly)
-    refuse("has an older schema. Run `casemem migrate` on it first.");
   return found;
 }
 
@@ -69,10 +72,16 @@ export function* migrate(policy: SchemaPolicy): Routine<void> {
   if (version < LATEST) yield* transaction(applyPending(policy));
 }
 
-function script({ version, name, sql }: (typeof MIGRATIONS)[number]): string {
-  return `${sql}\nINSERT INTO casemem_migrations (version, name) VALUES (${version}, '${name}');\n`;
+function script({ version, name, olderCanUse, sql }: (typeof MIGRATIONS)[number]): string {
+  const [column, value] = olderCanUse ? [", older_can_use", ", 1"] : ["", ""];
+  return `${sql}\nINSERT INTO casemem_migrations (version, name${column}) VALUES (${version}, '${name}'${value});\n`;
 }
 
+/** SQLite's SQL cannot skip a step, so each migration stands alone for the operator to pick. */
 export function migrationSql(): string {
-  return `PRAGMA journal_mode = WAL;\nBEGIN IMMEDIATE;\n${MIGRATIONS.map(script).join("\n")}COMMIT;\n`;
+  const steps = MIGRATIONS.map(
+    (migration) =>
+      `-- Migration ${migration.version}. Leave it out if casemem_migrations lists it.\nBEGIN IMMEDIATE;\n${script(migration)}COMMIT;\n`,
+  );
+  return ["PRAGMA journal_mode = WAL;\n", ...steps].join("\n");
 }

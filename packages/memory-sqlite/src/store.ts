@@ -1,11 +1,11 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import {
-  type CaseMemoryStore,
   checkStorageOptions,
   createStorageStore,
   DEFAULT_TIMEOUT_MS,
   MemoryError,
+  type MemoryStore,
   type StorageOptions,
 } from "@casemem/core";
 import {
@@ -91,11 +91,12 @@ async function adoptHandle(options: StorageOptions & HandleOptions, timeoutMs: n
 }
 
 /** Opens a store in a SQLite file, or on the application's own connection. */
-export async function sqliteStore(options: SqliteStoreOptions): Promise<CaseMemoryStore> {
+export async function sqliteStore(options: SqliteStoreOptions): Promise<MemoryStore> {
   checkStorageOptions(options, ["path", "database", "synchronous"]);
   const timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
   const connection = await (options.database === undefined
     ? openFile(options, timeoutMs)
     : adoptHandle(options, timeoutMs));
-  return createStorageStore(sqlitePort(connection, timeoutMs), options);
+  const port = sqlitePort(connection, { timeoutMs, readOnly: options.readOnly ?? false });
+  return createStorageStore(port, options);
 }

@@ -9,11 +9,14 @@ import {
   type RemoveResult,
   type RowRef,
   resolveWrite,
+  type Scope,
   type StoredEmbedding,
   type WriteResult,
 } from "@casemem/core";
+import { EDIT_LOG_LENGTH, type Edit, logEdit, missingSource } from "@casemem/core/internal";
 import type { Routine, Value } from "./driver.js";
-import { OWNER, page, SEQ } from "./reads.js";
+import { CURRENT, SEQ, WRITTEN_COLUMNS, writtenValues } from "./format.js";
+import { OWNER, page } from "./reads.js";
 
 // Every routine here runs inside a transaction, and reaches rows only by the key of its tenant and entity.
 
@@ -25,9 +28,8 @@ interface Entity extends EntityKey {
 
 const OF_ENTITY = "position BETWEEN (? << 32) AND (? << 32 | 4294967295)";
 const AT_SEQ = "position = (? << 32 | ?)";
-const COLUMNS = `position, entity_key, domain, memory_id, case_id, stamp, importance, created_at, stored_at,
-  expires_at, text, attributes, embedder_id, embedding`;
-const INSERT = `INSERT INTO casemem_memories (${COLUMNS}) VALUES (? << 32 | ?${", ?".repeat(13)})`;
+const INSERT = `INSERT INTO casemem_memories (position, entity_key, stamp, ${WRITTEN_COLUMNS.join(", ")})
+  VALUES (? << 32 | ?, ?, ?${", ?".repeat(WRITTEN_COLUMNS.length)})`;
 const REPLACE = INSERT.replace("INSERT", "REPLACE");
 
 function* findEntity({ tenantId, entityId }: EntityKey): Routine<Entity | undefined> {
@@ -44,6 +46,15 @@ function* saveEntity({ tenantId, entityId, version, lastSeq }: Entity): Routine<
   yield [
     `UPDATE casemem_entities SET stamp = ?, epoch = ?, last_seq = ? WHERE ${OWNER}`,
     [version.stamp, version.epoch, lastSeq, tenantId, entityId],
+  ];
+}
+
+function* startEpoch(entity: Entity, stamp: number, rows: Pick<Edit, "changed" | "removed">): Routine<void> {
+  yield* saveEntity({ ...entity, version: { stamp, epoch: stamp } });
+  yield [
+    `INSERT INTO casemem_edits (entity_key, log) VALUES (?, ?)
+     ON CONFLICT (entity_key) DO UPDATE SET log = substr(log || excluded.log, -${EDIT_LOG_LENGTH})`,
+    [entity.key, logEdit("", { from: entity.version.epoch, to: stamp, ...rows })],
   ];
 }
 
@@ -69,44 +80,48 @@ function* takenIds(key: number, writes: MemoryWrite[]): Routine<Set<Value | unde
   return new Set(rows.map(([id]) => id));
 }
 
+function* checkSources(key: number, writes: MemoryWrite[]): Routine<void> {
+  for (const { requiresSource, sourceId = "", domain } of writes) {
+    if (!requiresSource) continue;
+    const [source] = yield [
+      "SELECT domain FROM casemem_memories WHERE entity_key = ? AND memory_id = ?",
+      [key, sourceId],
+    ];
+    if (source?.[0] !== domain) throw missingSource(sourceId);
+  }
+}
+
 function* writeEntity(batch: EntityWrite, stamp: number): Routine<WriteResult> {
   const entity = yield* findEntity(batch);
   const key = entity?.key ?? (yield* addEntity(batch, stamp));
+  yield* checkSources(key, batch.writes);
   const taken = entity && (yield* takenIds(key, batch.writes));
   let lastSeq = entity?.lastSeq ?? 0;
   const outcomes: WriteResult["outcomes"] = [];
+  const changed: number[] = [];
   for (const write of batch.writes) {
-    const { tenantId, entityId, memoryId, embedding } = write;
+    const { tenantId, entityId, memoryId } = write;
     const [stored] = taken?.has(memoryId)
-      ? yield* page({ tenantId, entityId, memoryId, afterSeq: 0, limit: 1, includeEmbeddings: false })
+      ? yield* page(CURRENT, {
+          tenantId,
+          entityId,
+          memoryId,
+          afterSeq: 0,
+          limit: 1,
+          includeEmbeddings: false,
+        })
       : [];
     const { change, createdAt } = resolveWrite(stored, write);
     const seq = stored?.seq ?? ++lastSeq;
     outcomes.push({ change, seq, createdAt });
     if (change === "unchanged") continue;
-    yield [
-      stored ? REPLACE : INSERT,
-      [
-        key,
-        seq,
-        key,
-        write.domain,
-        memoryId,
-        write.caseId ?? null,
-        stamp,
-        write.importance ?? null,
-        createdAt,
-        write.storedAt,
-        write.expiresAt ?? null,
-        write.text,
-        write.attributes,
-        embedding?.id ?? null,
-        embedding ? encodeVector(embedding.vector) : null,
-      ],
-    ];
+    if (stored) changed.push(seq);
+    const row = createdAt === write.createdAt ? write : { ...write, createdAt };
+    yield [stored ? REPLACE : INSERT, [key, seq, key, stamp, ...writtenValues(row)]];
   }
   const after = nextVersion(entity?.version, outcomes, stamp);
-  if (entity && after !== entity.version) yield* saveEntity({ ...entity, version: after, lastSeq });
+  if (entity && changed.length > 0) yield* startEpoch({ ...entity, lastSeq }, stamp, { changed });
+  else if (entity && after !== entity.version) yield* saveEntity({ ...entity, version: after, lastSeq });
   return { before: entity?.version, after, outcomes };
 }
 
@@ -127,36 +142,57 @@ function* dropEntity({ tenantId, entityId, key }: Entity): Routine<number> {
   return count;
 }
 
-function selections(key: number, removal: Exclude<Removal, { by: "entity" }>): [string, Value[]][] {
+/** A condition on the rows of the entity, with its values. */
+type Selection = [where: string, values: Value[]];
+
+function selections(key: number, removal: Exclude<Removal, { by: "entity" }>): Selection[] {
   switch (removal.by) {
     case "domain":
       return [["entity_key = ? AND domain = ?", [key, removal.domain]]];
     case "case":
       return [[`${OF_ENTITY} AND domain = ? AND case_id = ?`, [key, key, removal.domain, removal.caseId]]];
     case "id":
-      return [["entity_key = ? AND memory_id = ?", [key, removal.memoryId]]];
+      return [
+        ["entity_key = ? AND memory_id = ?", [key, removal.memoryId]],
+        ["entity_key = ? AND source_id = ?", [key, removal.memoryId]],
+      ];
     case "rows":
       return removal.rows.map(({ seq, stamp }) => [`${AT_SEQ} AND stamp = ?`, [key, seq, stamp]]);
   }
 }
 
-export function* remove(owner: EntityKey, removal: Removal, stamp: number): Routine<RemoveResult> {
-  const entity = yield* findEntity(owner);
-  if (!entity) return { count: 0, seqs: [] };
+function* removeSelected(entity: Entity, selected: Selection[], stamp: number): Routine<RemoveResult> {
   const { key, version: before } = entity;
-  if (removal.by === "entity") return { count: yield* dropEntity(entity), before };
-
   const seqs: number[] = [];
-  for (const [where, values] of selections(key, removal)) {
+  for (const [where, values] of selected) {
     const rows = yield [`DELETE FROM casemem_memories WHERE ${where} RETURNING ${SEQ}`, values];
     for (const [seq] of rows) seqs.push(seq as number);
   }
   if (seqs.length === 0) return { count: 0, seqs, before, after: before };
+  seqs.sort((a, b) => a - b);
   const [survivor] = yield [`SELECT 1 FROM casemem_memories WHERE ${OF_ENTITY} LIMIT 1`, [key, key]];
-  const after = survivor && { stamp, epoch: stamp };
-  if (after) yield* saveEntity({ ...entity, version: after });
+  if (survivor) yield* startEpoch(entity, stamp, { removed: seqs });
   else yield* dropEntity(entity);
-  return { count: seqs.length, seqs, before, after };
+  return { count: seqs.length, seqs, before, after: survivor && { stamp, epoch: stamp } };
+}
+
+export function* remove(owner: EntityKey, removal: Removal, stamp: number): Routine<RemoveResult> {
+  const entity = yield* findEntity(owner);
+  if (!entity) return { count: 0, seqs: [] };
+  if (removal.by === "entity") return { count: yield* dropEntity(entity), before: entity.version };
+  return yield* removeSelected(entity, selections(entity.key, removal), stamp);
+}
+
+export function* removeFact(scope: Scope, factId: string, stamp: number): Routine<RemoveResult> {
+  const entity = yield* findEntity(scope);
+  if (!entity) return { count: 0, seqs: [] };
+  const selected = [...CURRENT.ofFact.map((condition) => condition("?")), "source_id = ?"].map(
+    (condition): Selection => [
+      `entity_key = ? AND ${condition} AND +domain = ?`,
+      [entity.key, factId, scope.domain],
+    ],
+  );
+  return yield* removeSelected(entity, selected, stamp);
 }
 
 export function* removeTenant(tenantId: string): Routine<number> {
@@ -176,14 +212,14 @@ export function* setEmbeddings(
 ): Routine<number> {
   const entity = yield* findEntity(owner);
   if (!entity) return 0;
-  let count = 0;
+  const changed: number[] = [];
   for (const row of rows) {
     const updated = yield [
       `UPDATE casemem_memories SET embedder_id = ?, embedding = ? WHERE ${AT_SEQ} AND stamp = ? RETURNING 1`,
       [row.embedding.id, encodeVector(row.embedding.vector), entity.key, row.seq, row.stamp],
     ];
-    count += updated.length;
+    if (updated.length > 0) changed.push(row.seq);
   }
-  if (count > 0) yield* saveEntity({ ...entity, version: { stamp, epoch: stamp } });
-  return count;
+  if (changed.length > 0) yield* startEpoch(entity, stamp, { changed });
+  return changed.length;
 }

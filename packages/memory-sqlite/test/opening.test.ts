@@ -46,12 +46,15 @@ describe("refuses, and leaves untouched,", () => {
     await expectUntouched(path, {}, "INCOMPATIBLE_STORE");
   });
 
-  it.each([{}, { readOnly: true }])("a store from a newer version, with %j", async (options) => {
-    const path = databaseWith(
-      `${await backend.migrationSql()} INSERT INTO casemem_migrations VALUES (9999, 'future')`,
-    );
-    await expectUntouched(path, options, "INCOMPATIBLE_STORE");
-  });
+  it.each([{}, { readOnly: true }])(
+    "a newer store that older releases cannot use, with %j",
+    async (options) => {
+      const path = databaseWith(
+        `${await backend.migrationSql()} INSERT INTO casemem_migrations VALUES (98, 'breaking', 0), (99, 'mild', 1)`,
+      );
+      await expectUntouched(path, options, "INCOMPATIBLE_STORE");
+    },
+  );
 
   it.each([{ create: false }, { readOnly: true }])("a place with no store, with %j", async (options) => {
     for (const path of [temporaryPath(), databaseWith(""), databaseWith("CREATE TABLE t (id)")]) {
@@ -93,12 +96,20 @@ it("migrates once when five processes open an empty file together", async () => 
   expect(await Promise.all(racers.map(({ exited }) => exited))).toEqual([0, 0, 0, 0, 0]);
   const store = await open({ path });
   expect(await textsIn(store)).toHaveLength(5);
-  expect(await store.diagnose()).toEqual({ schemaVersion: 1, findings: [] });
+  expect(await store.diagnose()).toEqual({ schemaVersion: 2, findings: [] });
 });
 
 it("opens a database made from its migration SQL", async () => {
   const store = await open({ path: databaseWith(await backend.migrationSql()), create: false });
-  expect(await store.diagnose()).toEqual({ schemaVersion: 1, findings: [] });
+  expect(await store.diagnose()).toEqual({ schemaVersion: 2, findings: [] });
+});
+
+it("uses a newer store whose migrations allow it", async () => {
+  const path = databaseWith(
+    `${await backend.migrationSql()} INSERT INTO casemem_migrations VALUES (99, 'mild', 1)`,
+  );
+  await (await open({ path })).store({ ...scope, text: "kept" });
+  expect(await textsIn(await open({ path, readOnly: true }))).toEqual(["kept"]);
 });
 
 it("does not call a database in memory durable", async () => {

@@ -1,0 +1,86 @@
+import {
+  decodeVector,
+  type EntityKey,
+  encodeVector,
+  type IndexRow,
+  type MemoryRecord,
+  type StoredRecord,
+} from "@casemem/core";
+import { type Projection, projection, type Sources } from "@casemem/core/internal";
+import type { Value } from "./driver.js";
+
+/** The entity's key stands for its tenant and id, and an embedding takes two columns. */
+type Field = Exclude<keyof MemoryRecord, keyof EntityKey | "embedding">;
+
+/** The column of each field of a memory. Every read and write is made from this. */
+const COLUMNS: Record<Field, string> = {
+  domain: "domain",
+  memoryId: "memory_id",
+  caseId: "case_id",
+  factId: "fact_id",
+  sourceId: "source_id",
+  text: "text",
+  attributes: "attributes",
+  importance: "importance",
+  createdAt: "created_at",
+  storedAt: "stored_at",
+  expiresAt: "expires_at",
+};
+const FIELDS = Object.keys(COLUMNS) as Field[];
+
+const EMBEDDING = {
+  select: ["embedder_id", "embedding"],
+  decode: (id: string, bytes: Uint8Array) => ({ id, vector: decodeVector(bytes) }),
+};
+
+export const SEQ = "position & 4294967295";
+export const WRITTEN_COLUMNS: readonly string[] = [...Object.values(COLUMNS), ...EMBEDDING.select];
+
+export function writtenValues(record: MemoryRecord): Value[] {
+  const { embedding } = record;
+  const values = FIELDS.map((field): Value => record[field] ?? null);
+  values.push(embedding?.id ?? null, embedding ? encodeVector(embedding.vector) : null);
+  return values;
+}
+
+/** How to read one stored format, where `e` is the table of entities and `m` that of memories. */
+export interface Format {
+  /** Leaves the tenant and the entity to the caller. */
+  record: Projection<StoredRecord>;
+  recordWithVector: Projection<StoredRecord>;
+  indexRow: Projection<IndexRow>;
+  indexRowWithVector: Projection<IndexRow>;
+  /** The ways in which a row is a version of a fact. They exclude each other, and each has an index. */
+  ofFact: ((factId: string) => string)[];
+  edits: string;
+}
+
+function projections(columns: Record<Field, string | undefined>): Omit<Format, "ofFact" | "edits"> {
+  const shared = { seq: `${SEQ} AS seq`, stamp: "m.stamp", embedding: undefined };
+  const record: Sources<StoredRecord> = { tenantId: undefined, entityId: undefined, ...shared, ...columns };
+  const { domain: _domain, sourceId: _sourceId, storedAt: _storedAt, ...indexed } = columns;
+  const indexRow: Sources<IndexRow> = {
+    ...shared,
+    ...indexed,
+    attributes: `CASE WHEN instr(attributes, '"role"') THEN attributes END AS attributes`,
+  };
+  return {
+    record: projection(record),
+    recordWithVector: projection<StoredRecord>({ ...record, embedding: EMBEDDING }),
+    indexRow: projection(indexRow),
+    indexRowWithVector: projection<IndexRow>({ ...indexRow, embedding: EMBEDDING }),
+  };
+}
+
+export const CURRENT: Format = {
+  ...projections(COLUMNS),
+  ofFact: [(id) => `fact_id = ${id}`, (id) => `memory_id = ${id} AND fact_id IS NULL`],
+  edits: "(SELECT log FROM casemem_edits WHERE entity_key = e.key)",
+};
+
+/** Only a read-only store meets it. */
+export const FORMAT_1: Format = {
+  ...projections({ ...COLUMNS, factId: undefined, sourceId: undefined }),
+  ofFact: [(id) => `memory_id = ${id}`],
+  edits: "NULL",
+};

@@ -1,0 +1,93 @@
+import { copyFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expectToMatchMemoryTable } from "@casemem/test-support/port";
+import Database from "better-sqlite3";
+import { expect, it, onTestFinished } from "vitest";
+import { betterSqlite3Driver } from "../src/driver.js";
+import { sqlitePort } from "../src/port.js";
+import { migrationSql } from "../src/schema.js";
+import { everything, filesIn, open, scope, temporaryPath } from "./support.js";
+
+function versionOne() {
+  const path = temporaryPath();
+  copyFileSync(join(import.meta.dirname, "fixtures/v1.db"), path);
+  return path;
+}
+
+function connect(path = ":memory:", options = {}) {
+  const database = new Database(path, options);
+  onTestFinished(() => void database.close());
+  return database;
+}
+
+const portOn = (driver, readOnly = false) =>
+  sqlitePort({ driver, location: "test", durable: false }, { timeoutMs: 1000, readOnly });
+const ids = (memories) => memories.map(({ memoryId }) => memoryId);
+
+it("keeps facts, sources and the edit log as the reference table does", () =>
+  expectToMatchMemoryTable(portOn(betterSqlite3Driver(connect().exec(migrationSql())))));
+
+it("finds facts and sources by index", async () => {
+  const statements = [];
+  const database = connect(":memory:", { verbose: (sql) => statements.push(sql) }).exec(migrationSql());
+  const store = await open({ database });
+  await store.store({ ...scope, text: "one" });
+  const port = portOn(betterSqlite3Driver(database));
+  statements.length = 0;
+  await port.readFacts(scope, ["city"]);
+  await port.removeFact(scope, "city", 1);
+  await port.remove(scope, { by: "id", memoryId: "city" }, 2);
+  const searches = statements
+    .filter((sql) => sql.includes("casemem_memories"))
+    .flatMap((sql) => database.prepare(`EXPLAIN QUERY PLAN ${sql}`).all())
+    .map(({ detail }) => detail)
+    .filter((detail) => /^\w+ (m|casemem_memories)\b/.test(detail));
+  expect(searches).toHaveLength(7);
+  for (const search of searches) expect(search).toMatch(/\(entity_key=\? AND (fact|source|memory)_id=\?\)/);
+});
+
+it("reads format 1 untouched, and sees new versions of facts once it is migrated", async () => {
+  const path = versionOne();
+  const before = filesIn(dirname(path));
+  const first = await open({ path, readOnly: true });
+  expect(ids(await first.query({ ...everything, factId: "full" }))).toEqual(["full"]);
+  expect((await first.diagnose()).schemaVersion).toBe(1);
+  await first.close();
+  expect(filesIn(dirname(path))).toEqual(before);
+
+  const reader = await open({ path, readOnly: true });
+  expect(ids(await reader.query({ ...everything, question: "kettle" }))).toEqual(["full"]);
+  await (await open({ path })).store({ ...scope, memoryId: "new", factId: "full", text: "A sound kettle" });
+  for (const question of ["sound kettle", undefined]) {
+    const [first] = await reader.query({ ...everything, question, factId: "full" });
+    expect(first).toMatchObject({ memoryId: "new", factId: "full" });
+  }
+});
+
+it("reads again when the migration lands in the middle of a read", async () => {
+  const path = versionOne();
+  const writer = connect(path);
+  let pending = `${migrationSql()
+    .split("-- Migration")
+    .slice(2)
+    .map((step) => `--${step}`)
+    .join("")}
+    UPDATE casemem_memories SET fact_id = 'kettle'`;
+  const verbose = (sql) => {
+    if (!sql.includes("casemem_memories")) return;
+    writer.exec(pending);
+    pending = "";
+  };
+  const port = portOn(betterSqlite3Driver(connect(path, { verbose })), true);
+  expect(await port.page({ ...scope, afterSeq: 0, limit: 1 })).toMatchObject([{ factId: "kettle" }]);
+});
+
+it("says what to do when a backup of format 1 is restored under it", async () => {
+  const path = temporaryPath();
+  const store = await open({ path });
+  await connect(versionOne()).backup(path);
+  await expect(store.store({ ...scope, text: "late" })).rejects.toMatchObject({
+    code: "INCOMPATIBLE_STORE",
+    message: expect.stringContaining("open it again"),
+  });
+});
