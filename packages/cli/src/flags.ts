@@ -36,6 +36,11 @@ export function notBlank(value: string): string {
   return value;
 }
 
+/** Messages quote a path, and an address given in its place may hold a password. `C://` is a drive. */
+export function refuseAddress(source: string, path: string): void {
+  if (path.indexOf("://") > 1) throw new UsageError(`${source} takes the path of a file, not a URL.`);
+}
+
 /** A flag with one value. Letting the last of two win could act on the wrong data. */
 export function single<T>(flags: string, help: string, parse?: (value: string) => T): Option {
   return new Option(flags, help).argParser((value: string, previous: unknown) => {

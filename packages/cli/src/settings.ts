@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { userInfo } from "node:os";
 import { type Ledger, openLedger, parseInstant } from "@casemem/admin";
 import { MemoryError } from "@casemem/core";
-import { type LedgerFlags, UsageError } from "./flags.js";
+import { type LedgerFlags, refuseAddress, UsageError } from "./flags.js";
 import { note, warn } from "./terminal.js";
 
 const SHORT_KEY = 16;
@@ -30,6 +30,7 @@ export function ledgerSettings(flags: LedgerFlags): { path: string; key: string 
   if (path === undefined) return undefined;
   if (path.trim() === "")
     throw new MemoryError("BAD_CONFIG", "CASEMEM_LEDGER is empty. Give it a path, or unset it.");
+  refuseAddress(flags.ledger === undefined ? "CASEMEM_LEDGER" : "--ledger", path);
   const key = process.env.CASEMEM_LEDGER_KEY;
   if (!key?.trim()) {
     throw new MemoryError(

@@ -4,6 +4,7 @@ import { type FileHandle, open, stat, unlink } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MemoryError } from "@casemem/core";
+import { refuseAddress } from "./path.js";
 import { unreadable } from "./text.js";
 
 function cannotKeep(cause: unknown): never {
@@ -35,6 +36,7 @@ export async function withFile<T>(
   work: (file: FileHandle, name: string) => Promise<T>,
 ): Promise<T> {
   const name = typeof source === "string" ? source : "the input";
+  refuseAddress(name, "INVALID_INPUT", "The input");
   let file: FileHandle;
   try {
     const isPlain = typeof source === "string" && (await stat(source)).isFile();

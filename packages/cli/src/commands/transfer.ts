@@ -1,7 +1,7 @@
 import { Writable } from "node:stream";
 import { copyStore, exportMemories, importMarkdown, importMemories } from "@casemem/admin";
 import { type CaseMemoryStore, MemoryError } from "@casemem/core";
-import { type GlobalFlags, type LedgerFlags, type ScopeFlags, UsageError } from "../flags.js";
+import { type GlobalFlags, type LedgerFlags, refuseAddress, type ScopeFlags, UsageError } from "../flags.js";
 import { toFile } from "../output-file.js";
 import { ledgerToHonour } from "../settings.js";
 import { ADMIN, nameOf, openFor, withStore } from "../stores.js";
@@ -54,6 +54,7 @@ async function toJsonArray(run: Export): Promise<number> {
 export async function exportCommand(flags: ExportFlags): Promise<void> {
   const { tenant: tenantId, entity, embeddings } = flags;
   const output = flags.output === "-" ? undefined : flags.output;
+  if (output !== undefined) refuseAddress("--output", output);
   const format = flags.format ?? (/\.csv$/i.test(output ?? "") ? "csv" : "jsonl");
   if (flags.json && format === "csv" && output === undefined)
     throw new UsageError("--json and --format csv need --output.");

@@ -25,8 +25,14 @@ async function printMigrations(flags: GlobalFlags): Promise<void> {
       `The ${ladder.winner} backend has no SQL to print. Give --url a postgres:// or sqlite: address.`,
     );
   }
-  // Only the address's options matter here, so the one without its password will do.
-  const sql = await backend.migrationSql(ladder.url ?? `${backend.schemes[0]}://`, {});
+  // The ladder's own `url` is redacted, and so only for showing.
+  const { env } = process;
+  const url = flags.url ?? env.CASEMEM_URL ?? env[`CASEMEM_${backend.name.toUpperCase()}_URL`];
+  const isUsable = url !== undefined && ladder.error === undefined;
+  const sql = await backend.migrationSql(
+    isUsable ? url : (backend.defaultUrl ?? `${backend.schemes[0]}://`),
+    {},
+  );
   if (flags.json) printResult(flags, { backend: backend.name, sql }, []);
   else process.stdout.write(`${sql.trimEnd()}\n`);
 }
