@@ -23,9 +23,7 @@ export async function checkHealth(store: CaseMemoryStore): Promise<HealthReport>
       remedy: "Use a durable backend, such as sqlite or postgres, for anything but tests.",
     });
   }
-  // A backend that explains its own residue knows the better remedy.
-  const residueIsReported = reported.some(({ problem }) => problem.includes("acceptResidue"));
-  if (!store.capabilities.has("complete-erasure") && !residueIsReported) {
+  if (!store.capabilities.has("complete-erasure")) {
     findings.push({
       severity: "warning",
       problem: `The ${store.backend} backend may keep a readable copy of what it erases.`,

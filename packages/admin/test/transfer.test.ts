@@ -70,7 +70,7 @@ describe("import", () => {
     await importMemories(store, fileWith('{"text":"bare","createdAt":"2024-03-01 10:00+09:00"}'), scope);
     const file = fileWith(jsonl([memory("a", "moved")]));
     await expect(importMemories(store, file, scope)).rejects.toMatchObject(
-      failure("INVALID_INPUT", /--override/),
+      failure("INVALID_INPUT", /the override option/),
     );
     await importMemories(store, file, { ...scope, override: true });
     expect(await everything(store)).toMatchObject([
@@ -358,7 +358,7 @@ describe("records that share an id", () => {
     const store = adminStore();
     const file = fileWith(JSON.stringify([withId("a", "a's"), withId("b", "b's")]));
     await expect(importMemories(store, file, { entityId: "both", override: true })).rejects.toMatchObject(
-      failure("CONFLICT", /--override/),
+      failure("CONFLICT", /the override option/),
     );
     expect(await texts(store)).toEqual([]);
   });

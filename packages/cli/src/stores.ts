@@ -73,8 +73,7 @@ export async function openFor(
   options: StorageOptions,
 ): Promise<CaseMemoryStore> {
   const { source, ladder } = await chooseStore(flags.url);
-  if (ladder.error)
-    throw new MemoryError(ladder.error.code, ladder.error.message.replace("the url option", "The address"));
+  if (ladder.error) throw ladder.error;
   if (ladder.winner === inmem.name) {
     const problem =
       "The inmem backend lives inside one process, so this command sees none of an application's memories and keeps none.";

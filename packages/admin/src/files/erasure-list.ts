@@ -102,12 +102,12 @@ function readRow(
   if (entityId === "") throw fail("the row has no id. Fill it in or remove the row.");
   if (named && tenant !== undefined && named !== tenant) {
     throw fail(
-      `the row is for the tenant ${JSON.stringify(named)}, not ${JSON.stringify(tenant)}. Leave out --tenant to let the list span tenants.`,
+      `the row is for the tenant ${JSON.stringify(named)}, not ${JSON.stringify(tenant)}. Give no tenant, to let the list span tenants.`,
     );
   }
   const tenantId = named || tenant;
   if (tenantId === undefined)
-    throw fail("the row has no tenant. Give --tenant, or a column headed tenantId.");
+    throw fail("the row has no tenant. Give a tenant for the whole list, or a column headed tenantId.");
   return { tenantId, entityId, row };
 }
 

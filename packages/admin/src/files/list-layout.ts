@@ -103,7 +103,7 @@ function checkTitles({ titles, header, entityColumn }: ListLayout, name: string)
   if (rival) {
     throw badFile(
       `${name}, row ${rival.row}`,
-      `either this row or row ${header.row} could be the header. Name the id column with --column, or put a blank row under the title.`,
+      `either this row or row ${header.row} could be the header. Name the id column with the column option, or put a blank row under the title.`,
     );
   }
   const isSetApart = header.row > last.row + 1;
@@ -197,7 +197,10 @@ export function findLayout(text: string, name: string, choice: ColumnChoice): Li
   const tenantColumn =
     columnNumber(choice.tenantColumn) ?? only(choice.tenantColumn ?? TENANT_HEADER, "tenant");
   if (tenantColumn !== undefined && !all.some(({ cells }) => cells[tenantColumn]))
-    throw badFile(place, `there is no column ${tenantColumn + 1}, or it is empty. Check --tenant-column.`);
+    throw badFile(
+      place,
+      `there is no column ${tenantColumn + 1}, or it is empty. Check the tenant column that you gave.`,
+    );
   const candidates = filledColumns(header ? [header] : rows).filter((i) => i !== tenantColumn);
   const entityColumn =
     numbered ?? only(named ?? ENTITY_HEADER, "id") ?? (candidates.length === 1 ? candidates[0] : undefined);
@@ -205,11 +208,11 @@ export function findLayout(text: string, name: string, choice: ColumnChoice): Li
     const wide = header ?? rows.find((row) => filledColumns([row]).length > 1) ?? top;
     throw badFile(
       `${name}, row ${wide.row}`,
-      `the id column is ambiguous: there are ${candidates.length} columns and none is headed entityId (row ${top.row} has ${shown}). Choose one by header or number with --column, or put quotes around an id that holds a separator.`,
+      `the id column is ambiguous: there are ${candidates.length} columns and none is headed entityId (row ${top.row} has ${shown}). Choose one by header or number with the column option, or put quotes around an id that holds a separator.`,
     );
   }
   if (entityColumn === tenantColumn)
-    throw badFile(place, "the ids and the tenants cannot be in the same column. Check --column.");
+    throw badFile(place, "the ids and the tenants cannot be in the same column. Check the column option.");
   const layout = { titles: all.slice(0, found?.at ?? 0), header, rows, entityColumn, tenantColumn };
   checkTitles(layout, name);
   checkLaterHeaders(layout, name);

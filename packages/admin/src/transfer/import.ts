@@ -39,7 +39,7 @@ export interface ImportReport {
 /** A function is called only once the file has passed, so a bad file or a dry run creates no store. */
 export type ImportTarget = CaseMemoryStore | (() => Promise<CaseMemoryStore>);
 
-const SCOPE_FLAGS = { tenantId: "--tenant", entityId: "--entity", domain: "--domain" } as const;
+const SCOPE_NAMES = { tenantId: "tenant", entityId: "entity", domain: "domain" } as const;
 
 interface Source {
   name: string;
@@ -51,15 +51,18 @@ interface Source {
 
 function withScope(record: MemoryInput, options: ImportOptions): MemoryInput {
   const input = { ...record };
-  for (const [field, flag] of Object.entries(SCOPE_FLAGS) as [keyof typeof SCOPE_FLAGS, string][]) {
+  for (const [field, name] of Object.entries(SCOPE_NAMES) as [keyof typeof SCOPE_NAMES, string][]) {
     const [own, given] = [record[field] ?? undefined, options[field]];
     if (own === undefined && given === undefined) {
-      throw new MemoryError("INVALID_INPUT", `the record has no ${field}. Add it, or give ${flag}.`);
+      throw new MemoryError(
+        "INVALID_INPUT",
+        `the record has no ${field}. Add it, or give the ${name} for the whole import.`,
+      );
     }
     if (own !== undefined && given !== undefined && own !== given && !options.override) {
       throw new MemoryError(
         "INVALID_INPUT",
-        `the record has another ${field} than ${flag} gives. Leave ${flag} out, or add --override to replace it.`,
+        `the record has another ${field} than the one given. Give no ${name}, or add the override option to replace it.`,
       );
     }
     input[field] = given ?? record[field];
@@ -104,7 +107,7 @@ function repeatFinder({ override }: ImportOptions): (record: MemoryInput, input:
       throw new MemoryError(
         "CONFLICT",
         wasDistinct
-          ? "with --override, this record would replace an earlier one of another entity or tenant that has the same memoryId. Change one."
+          ? "with the override option, this record would replace an earlier one of another entity or tenant that has the same memoryId. Change one."
           : "an earlier record of this entity has the same memoryId in another domain. Change one.",
       );
     }

@@ -104,7 +104,7 @@ function choosePinned(rungs: Rung[], broken: Ladder["broken"], url: string, sour
     const scheme = /^[a-z][a-z\d+.-]*:/i.exec(url)?.[0];
     if (!scheme)
       return failure(
-        badConfig(`${source} has no scheme. Write it like sqlite:casemem.db or postgres://host/database.`),
+        badConfig(`The address has no scheme. Write it like sqlite:casemem.db or postgres://host/database.`),
       );
     const known =
       rungs.flatMap(({ descriptor }) => descriptor.schemes.map((name) => `${name}:`)).join(" ") || "none";
