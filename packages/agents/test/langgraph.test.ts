@@ -133,6 +133,13 @@ test("a query ranks within the prefix, the filter and the indexed fields", async
   expect((await keys(["m"])).sort()).toEqual(["best", "bob's", "closed"]);
 });
 
+test("a search finds the items whose owner a later label decides", async () => {
+  const store = langGraphStore(adminStore(), { entityOf: ([org, kind, id]) => (kind === "user" ? id : org) });
+  await store.put(["oak", "team"], "shared", { text: FACT });
+  await store.put(["oak", "user", "alice"], "own", { text: FACT });
+  expect((await store.search(["oak"])).map(({ key }) => key).sort()).toEqual(["own", "shared"]);
+});
+
 test("inside a graph, items belong to the guard's tenant and go with their entity", async () => {
   const base = inMemoryStore();
   const store = langGraphStore(base, { entityOf });

@@ -15,7 +15,11 @@ export function tryEntityOf(entityOf: EntityOf, namespace: string[]): string | u
   }
 }
 
-/** The one entity that owns all under the prefix: given more labels, `entityOf` reads none of them. */
+/**
+ * The one entity that owns all under the prefix: given more labels, `entityOf` reads none of them.
+ * Its answers alone cannot show that. `([org, kind, id]) => (kind === "user" ? id : org)` gives `org` for
+ * any made-up label, and a search under `[org]` would then miss every user's items.
+ */
 export function soleOwnerOf(entityOf: EntityOf, prefix: string[]): string | undefined {
   let readsOn = false;
   function get(): string {
