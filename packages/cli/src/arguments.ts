@@ -1,16 +1,6 @@
-import { isUtf8 } from "node:buffer";
-import { existsSync, readFileSync } from "node:fs";
 import type { Command, Option } from "commander";
 import { UsageError } from "./flags.js";
-
-const RAW_ARGUMENTS = "/proc/self/cmdline";
-
-/** Node turns each bad byte into U+FFFD, so two people's ids could arrive as one. */
-function checkEncoding(args: string[]): void {
-  if (!args.some((arg) => arg.includes("\ufffd"))) return;
-  if (!existsSync(RAW_ARGUMENTS) || isUtf8(readFileSync(RAW_ARGUMENTS))) return;
-  throw new UsageError("An argument is not UTF-8. Set the terminal, or save the script, to UTF-8.");
-}
+import { warn } from "./terminal.js";
 
 function optionsOf(command: Command): Option[] {
   return [...command.options, ...command.commands.flatMap(optionsOf)];
@@ -21,7 +11,12 @@ function optionsOf(command: Command): Option[] {
  * for a real erasure, and an id such as `-Vx1` for `--version`, which exits 0.
  */
 export function checkedArguments(program: Command, args: string[]): string[] {
-  checkEncoding(args);
+  // Node reads each bad byte as U+FFFD, which is also a character that a real id or text may hold.
+  if (args.some((arg) => arg.includes("\ufffd"))) {
+    warn(
+      "An argument holds U+FFFD, the mark of a byte that is not UTF-8, so different ids may read alike. Set the terminal, or save the script, to UTF-8.",
+    );
+  }
   const options = optionsOf(program);
   const named = (arg: string) => options.find(({ long, short }) => arg === long || arg === short);
   const checked: string[] = [];

@@ -43,13 +43,13 @@ describe("arguments", () => {
     expect(await cli.texts()).toEqual([]);
   });
 
-  onLinux("ids that are not UTF-8 are refused, since different ones would read alike", async () => {
+  onLinux("ids that are not UTF-8 get a warning, since different ones would read alike", async () => {
     const cli = workspace();
     await cli.seed(memory("Zo\ufffd", "someone else"));
-    expect(inShell(cli, "erase-entity $'Zo\\xeb' --tenant acme --yes")).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining("UTF-8"),
-    });
+    expect(inShell(cli, "erase-entity $'Zo\\xeb' --tenant acme --dry-run").stderr).toMatch(
+      /^warning: .*UTF-8/,
+    );
+    expect((await cli.run("erase-entity Zoë --tenant acme --dry-run")).stderr).not.toContain("UTF-8");
     expect(await cli.json("erase-entity Zo\ufffd --tenant acme --yes")).toMatchObject({ erased: 1 });
   });
 
