@@ -43,6 +43,7 @@ test.each([
 });
 
 const hasScript = spawnSync("script", ["--version"]).stdout?.includes("util-linux");
+const withScript = test.runIf(hasScript || process.env.CI === "true");
 
 function onTerminal(cli, line) {
   const child = spawn("script", ["-qec", `"$NODE" "$BIN" ${line}`, "/dev/null"], {
@@ -58,18 +59,15 @@ function onTerminal(cli, line) {
   return terminal;
 }
 
-test.skipIf(!hasScript)(
-  "a list typed at the terminal leaves no input for the question, and so needs --yes",
-  async () => {
-    const cli = workspace();
-    await cli.seed(...SEED);
-    const terminal = onTerminal(cli, "erase-entity --from - --tenant acme");
-    terminal.keys.write("alice\n\x04");
-    expect([await terminal.code, terminal.screen]).toEqual([2, expect.stringContaining("--yes")]);
-  },
-);
+withScript("a list typed at the terminal leaves no input for the question, and so needs --yes", async () => {
+  const cli = workspace();
+  await cli.seed(...SEED);
+  const terminal = onTerminal(cli, "erase-entity --from - --tenant acme");
+  terminal.keys.write("alice\n\x04");
+  expect([await terminal.code, terminal.screen]).toEqual([2, expect.stringContaining("--yes")]);
+});
 
-test.skipIf(!hasScript).each([
+withScript.each([
   ["n", 1, 5],
   ["y", 0, 2],
 ])("on a terminal it asks first, and takes %s", async (answer, code, left) => {

@@ -92,7 +92,7 @@ describe.skipIf(!server)("settings that are not the default", () => {
     expect(Pool).not.toHaveBeenCalled();
   });
 
-  it.skipIf(!existsSync("/usr/share/i18n/locales/de_DE"))(
+  it.runIf(existsSync("/usr/share/i18n/locales/de_DE") || process.env.CI === "true")(
     "keeps its connection after an error in another language",
     async ({ skip }) => {
       const locales = mkdtempSync(join(tmpdir(), "casemem-locales-"));
@@ -105,7 +105,8 @@ describe.skipIf(!server)("settings that are not the default", () => {
       );
       onTestFinished(() => german.stop());
       const { severity } = await sql(german.url, "SELECT 1 / 0").catch((error) => error);
-      if (severity === "ERROR") skip("This Postgres has no translations.");
+      skip(severity === "ERROR" && process.env.CI !== "true", "This Postgres has no translations.");
+      expect(severity).toBe("FEHLER");
 
       const dataSource = await borrowed({ url: german.url, poolSize: 1 });
       const store = await open({ dataSource });

@@ -280,7 +280,8 @@ describe.skipIf(!available)("scrub", () => {
 
   it.for(["large-request", "large-reply"])("clears Valkey's %s log", async (log, { skip }) => {
     const { url, server, client } = await start();
-    skip((await client.call("COMMAND", "INFO", "COMMANDLOG"))[0] === null, "needs Valkey 8.1 or later");
+    const [command] = await client.call("COMMAND", "INFO", "COMMANDLOG");
+    skip(command === null && process.env.CASEMEM_TEST_VALKEY !== "true", "needs Valkey 8.1 or later");
     const store = await open({ url });
     await store.store({ ...SCOPE, entityId: "canary", text: "x".repeat(2 ** 20) });
     await store.scan({ tenantId: "acme" });

@@ -11,6 +11,11 @@ import {
   startRedisCluster,
 } from "../src/servers/index.js";
 
+// Docker is never reached: this stands in for a machine without it.
+vi.mock("testcontainers", () => ({
+  getContainerRuntimeClient: () => Promise.reject(new Error("no engine")),
+}));
+
 afterEach(() => {
   vi.unstubAllEnvs();
   vi.restoreAllMocks();
@@ -24,6 +29,19 @@ it.for([
   vi.stubEnv(variable, "scheme://given.invalid");
   expect((await start()).url).toBe("scheme://given.invalid");
 });
+
+it.for([
+  ["CASEMEM_TEST_POSTGRES_URL", startPostgres],
+  ["CASEMEM_TEST_REDIS_URL", startRedis],
+])(
+  "without %s, CASEMEM_TEST_CONTAINERS passes over local programs and never skips",
+  async ([variable, start]) => {
+    vi.stubEnv(variable, "");
+    vi.stubEnv("CI", "");
+    vi.stubEnv("CASEMEM_TEST_CONTAINERS", "true");
+    await expect(optionalServer(start)).rejects.toMatchObject({ cause: { message: "no engine" } });
+  },
+);
 
 it("says what to install when a server is missing, and fails instead under CI", async () => {
   vi.stubEnv("PATH", "");

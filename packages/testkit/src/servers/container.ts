@@ -10,12 +10,22 @@ interface ContainerSpec {
   advice: string;
 }
 
+/** Whether to use a container even where a local program is installed. */
+export function containersAreForced(): boolean {
+  return process.env.CASEMEM_TEST_CONTAINERS === "true";
+}
+
 export async function startContainer(spec: ContainerSpec): Promise<TestServer> {
   let library: typeof import("testcontainers");
   try {
     library = await import("testcontainers");
     await library.getContainerRuntimeClient();
   } catch (cause) {
+    if (containersAreForced()) {
+      throw new Error("CASEMEM_TEST_CONTAINERS needs Docker running, and the testcontainers package.", {
+        cause,
+      });
+    }
     throw new MissingServerError(`${spec.advice}, or run Docker with the testcontainers package.`, { cause });
   }
   const container = await new library.GenericContainer(spec.image)

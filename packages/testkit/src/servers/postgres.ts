@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { dirname, join } from "node:path";
-import { startContainer } from "./container.js";
+import { containersAreForced, startContainer } from "./container.js";
 import { findProgram, freePort, launch, makeFolder, run, unprivilegedUser } from "./process.js";
 import {
   type LocalServer,
@@ -35,7 +35,7 @@ function findInitdb(): string | undefined {
 export async function startPostgres(): Promise<TestServer> {
   const named = serverFromEnvironment("CASEMEM_TEST_POSTGRES_URL");
   if (named) return named;
-  if (findInitdb()) return startLocalPostgres();
+  if (!containersAreForced() && findInitdb()) return startLocalPostgres();
   return startContainer({
     image: "postgres:15",
     port: 5432,

@@ -1,4 +1,4 @@
-import { startContainer } from "./container.js";
+import { containersAreForced, startContainer } from "./container.js";
 import { findProgram, freePort, launch, makeFolder, run, waitUntil } from "./process.js";
 import {
   type LocalServer,
@@ -33,7 +33,7 @@ function findRedis(): { server: string; cli: string } | undefined {
 export async function startRedis(): Promise<TestServer> {
   const named = serverFromEnvironment("CASEMEM_TEST_REDIS_URL");
   if (named) return named;
-  if (findRedis()) return startLocalRedis();
+  if (!containersAreForced() && findRedis()) return startLocalRedis();
   return startContainer({
     image: "redis:7",
     port: 6379,
