@@ -44,6 +44,9 @@ importers:
       marked:
         specifier: ^18.4.2
         version: 18.4.2
+      p-map:
+        specifier: ^7.1.2
+        version: 7.1.2
       p-retry:
         specifier: ^7.1.1
         version: 7.1.1
@@ -99,6 +102,12 @@ importers:
       marked:
         specifier: ^18.4.2
         version: 18.4.2
+      p-map:
+        specifier: ^7.1.2
+        version: 7.1.2
+      p-retry:
+        specifier: ^7.1.1
+        version: 7.1.1
       proper-lockfile:
         specifier: ^4.1.2
         version: 4.1.2
@@ -266,6 +275,12 @@ importers:
       inversify:
         specifier: ^8.2.3
         version: 8.3.0(reflect-metadata@0.2.2)
+      p-map:
+        specifier: ^7.1.2
+        version: 7.1.2
+      p-retry:
+        specifier: ^7.1.1
+        version: 7.1.1
       porter2:
         specifier: ^1.1.0
         version: 1.1.0
@@ -323,18 +338,30 @@ importers:
         version: 4.6.7
 
   packages/memory-graphiti:
+    dependencies:
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@casemem/core':
         specifier: workspace:^
         version: link:../core
 
   packages/memory-hindsight:
+    dependencies:
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@casemem/core':
         specifier: workspace:^
         version: link:../core
 
   packages/memory-honcho:
+    dependencies:
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@casemem/core':
         specifier: workspace:^
@@ -347,12 +374,20 @@ importers:
         version: link:../core
 
   packages/memory-json:
+    dependencies:
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@casemem/core':
         specifier: workspace:^
         version: link:../core
 
   packages/memory-mem0:
+    dependencies:
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@casemem/core':
         specifier: workspace:^
@@ -459,6 +494,9 @@ importers:
       '@casemem/testkit':
         specifier: workspace:^
         version: link:../testkit
+      p-retry:
+        specifier: ^7.1.1
+        version: 7.1.1
     devDependencies:
       better-sqlite3:
         specifier: ^12.11.1
@@ -477,13 +515,25 @@ importers:
 
   packages/testkit:
     dependencies:
+      get-port:
+        specifier: ^7.2.0
+        version: 7.2.0
+      p-retry:
+        specifier: ^7.1.1
+        version: 7.1.1
       vitest:
         specifier: ^4.1.0
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
+      which:
+        specifier: ^5.0.0
+        version: 5.0.0
     devDependencies:
       '@casemem/core':
         specifier: workspace:^
         version: link:../core
+      '@types/which':
+        specifier: ^3.0.4
+        version: 3.0.4
       testcontainers:
         specifier: ^11.14.0
         version: 11.14.0(bare-buffer@3.7.4)
@@ -1163,6 +1213,9 @@ packages:
 
   '@types/ssh2@1.15.6':
     resolution: {integrity: sha512-oGdxhBqcRTwSTKFm+9EiKzkNVYRLEFkcW44lhguvBalGJbWfGnDt/ezwSUZc+SF9m9bMc3VyklNAtp7zICjS5w==}
+
+  '@types/which@3.0.4':
+    resolution: {integrity: sha512-liyfuo/106JdlgSchJzXEQCVArk0CvevqPote8F8HgWgJ3dRCcTHgJIsLDuee0kxk/mhbInzIZk3QWSZJ8R+2w==}
 
   '@typescript/typescript-aix-ppc64@7.0.2':
     resolution: {integrity: sha512-MTKKkWB7p/0E9xi1d1tHtZ5PiLkGEMIq88pK2CubZjOsLtYTLqhgIgi6zepFa+9GHZ6h05NMCkQxGKiPXMxXtQ==}
@@ -1911,6 +1964,10 @@ packages:
   isexe@2.0.0:
     resolution: {integrity: sha512-RHxMLp9lnKHGHRng9QFhRCMbYAcVpn69smSGcq3f36xjgVVWThj4qqLbTLlq7Ssj8B+fIQ1EuCEGI2lKsyQeIw==}
 
+  isexe@3.1.5:
+    resolution: {integrity: sha512-6B3tLtFqtQS4ekarvLVMZ+X+VlvQekbe4taUkf/rhVO3d/h0M2rfARm/pXLcPEsjjMsFgrFgSrhQIxcSVrBz8w==}
+    engines: {node: '>=18'}
+
   isexe@4.0.0:
     resolution: {integrity: sha512-FFUtZMpoZ8RqHS3XeXEmHWLA4thH+ZxCv2lOiPIn1Xc7CxrqhWzNSDzD+/chS/zbYezmiwWLdQC09JdQKmthOw==}
     engines: {node: '>=20'}
@@ -2208,6 +2265,10 @@ packages:
   p-finally@1.0.0:
     resolution: {integrity: sha512-LICb2p9CB7FS+0eR1oqWnHhp0FljGLZCWBE9aix0Uye9W8LTQPwMTYVGWQWIw9RdQiDg4+epXQODwIYJtSJaow==}
     engines: {node: '>=4'}
+
+  p-map@7.1.2:
+    resolution: {integrity: sha512-pwkZBFsy3HUZPeQjWLqYeSxW7tZS+3sCitdRIaEgnib19IJOsZIlNfsKr7yHr9pYpJQTbTkzboRLvngjgjv7ag==}
+    engines: {node: '>=18'}
 
   p-queue@6.6.2:
     resolution: {integrity: sha512-RwFpb72c/BhQLEXIZ5K2e+AhgNVmIejGlTgiB9MzZ0e93GRvqZ7uSi0dvRF7/XIXDeNkra2fNHBxTyPDGySpjQ==}
@@ -2817,6 +2878,11 @@ packages:
   which@2.0.2:
     resolution: {integrity: sha512-BLI3Tl1TW3Pvl70l3yq3Y64i+awpwXqsGBYWkkqMtnbXgrMD+yj7rhW0kuEDxzJaYXGjEW5ogapKNMEKNMjibA==}
     engines: {node: '>= 8'}
+    hasBin: true
+
+  which@5.0.0:
+    resolution: {integrity: sha512-JEdGzHwwkrbWoGOlIHqQ5gtprKGOenpDHpxE9zVR1bWbOtYRyPPHMe9FaP6x61CmNaTThSkb0DAJte5jD+DmzQ==}
+    engines: {node: ^18.17.0 || >=20.5.0}
     hasBin: true
 
   which@6.0.1:
@@ -3445,6 +3511,8 @@ snapshots:
   '@types/ssh2@1.15.6':
     dependencies:
       '@types/node': 18.19.130
+
+  '@types/which@3.0.4': {}
 
   '@typescript/typescript-aix-ppc64@7.0.2':
     optional: true
@@ -4150,6 +4218,8 @@ snapshots:
 
   isexe@2.0.0: {}
 
+  isexe@3.1.5: {}
+
   isexe@4.0.0:
     optional: true
 
@@ -4349,6 +4419,8 @@ snapshots:
       zod: 4.6.7
 
   p-finally@1.0.0: {}
+
+  p-map@7.1.2: {}
 
   p-queue@6.6.2:
     dependencies:
@@ -5013,6 +5085,10 @@ snapshots:
   which@2.0.2:
     dependencies:
       isexe: 2.0.0
+
+  which@5.0.0:
+    dependencies:
+      isexe: 3.1.5
 
   which@6.0.1:
     dependencies:

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   checkHealth,
   countErasure,
@@ -132,4 +133,21 @@ test("checkHealth adds what the capabilities imply to the backend's findings", a
       { problem: expect.stringMatching(/readable copy/) },
     ],
   });
+});
+
+test("a batch that rejects has first let its erasures under way end, and starts no more", async () => {
+  const inner = inMemoryStore({ principal: { tenantId: "acme" } });
+  const ended = [];
+  const store = decorateStore(inner, {
+    async eraseEntity(entityId) {
+      await sleep(entityId === "slow" ? 30 : 0);
+      return ended.push(entityId);
+    },
+  });
+  const list = ["slow", "quick", "later"].map((entityId) => ({ tenantId: "acme", entityId }));
+  const onProgress = () => {
+    throw new Error("no screen");
+  };
+  await expect(eraseEntities(store, list, { concurrency: 2, onProgress })).rejects.toThrow("no screen");
+  expect(ended).toEqual(["quick", "slow"]);
 });

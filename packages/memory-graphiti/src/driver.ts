@@ -1,33 +1,33 @@
 import { type EntityKey, type Finding, MemoryError } from "@casemem/core";
 import {
-  arrayOf,
-  aString,
   decodeEnvelope,
   type Envelope,
   encodeEnvelope,
-  maybe,
-  objectOf,
   ServiceClient,
   type ServiceDriver,
   type ServiceEntry,
   type ServiceSettings,
-  type ShapeOf,
   serviceId,
 } from "@casemem/core/service";
+import { z } from "zod";
 import { enqueue, eraseGroups, listEpisodes } from "./groups.js";
 
 /** What the server puts before the text of a message from a user with no role. */
 const SPEAKER_PREFIX = "(user): ";
 
-const aTime = maybe((value): value is string => aString(value) && !Number.isNaN(Date.parse(value)));
-const FACT = objectOf({
-  uuid: aString,
-  fact: aString,
-  episodes: arrayOf(aString),
-  valid_at: aTime,
-  invalid_at: aTime,
-  expired_at: aTime,
+const TIME = z
+  .string()
+  .refine((time) => !Number.isNaN(Date.parse(time)))
+  .nullish();
+const FACT = z.object({
+  uuid: z.string(),
+  fact: z.string(),
+  episodes: z.array(z.string()),
+  valid_at: TIME,
+  invalid_at: TIME,
+  expired_at: TIME,
 });
+const FACTS = z.object({ facts: z.array(FACT) });
 
 const QUEUE_IS_VOLATILE: Finding = {
   severity: "warning",
@@ -43,7 +43,7 @@ const DOMAINS_UNKNOWN: Finding = {
 
 /** A fact takes the fields of the first memory that it came from, and adds its own dates. */
 function factEntry(
-  fact: ShapeOf<typeof FACT>,
+  fact: z.infer<typeof FACT>,
   sources: [Envelope, ...Envelope[]],
   rank: number,
 ): ServiceEntry {
@@ -128,7 +128,7 @@ export function graphitiDriver(
         path: "/search",
         safe: true,
         body: { group_ids: [group], query: question, max_facts: size },
-        reply: objectOf({ facts: arrayOf(FACT) }),
+        reply: FACTS.validate,
       });
       // A fact names no group, so it counts only through the episodes of this one.
       const episodes = facts.length > 0 ? await listEpisodes(client, group) : [];

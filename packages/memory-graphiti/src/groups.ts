@@ -1,19 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { MemoryError } from "@casemem/core";
 import {
-  arrayOf,
-  aString,
   cutShort,
-  exactly,
-  objectOf,
   type ServiceClient,
   type ServiceSettings,
   serviceId,
   waitUntil,
 } from "@casemem/core/service";
+import { z } from "zod";
 
 const LIST_CAP = 1_000_000;
-const SUCCESS = objectOf({ success: exactly(true) });
+const SUCCESS = z.object({ success: z.literal(true) });
 
 export interface Episode {
   uuid: string;
@@ -29,7 +26,7 @@ export interface Message {
   source_description: string;
 }
 
-const EPISODES = arrayOf(objectOf<Episode>({ uuid: aString, content: aString, source_description: aString }));
+const EPISODES = z.array(z.object({ uuid: z.string(), content: z.string(), source_description: z.string() }));
 
 export async function enqueue(client: ServiceClient, group: string, messages: Message[]): Promise<void> {
   await client.call({
@@ -39,7 +36,7 @@ export async function enqueue(client: ServiceClient, group: string, messages: Me
       group_id: group,
       messages: messages.map((message) => ({ ...message, role_type: "user", role: null })),
     },
-    reply: SUCCESS,
+    reply: SUCCESS.validate,
   });
 }
 
@@ -47,7 +44,7 @@ export async function listEpisodes(client: ServiceClient, group: string): Promis
   const episodes = await client.call({
     method: "GET",
     path: `/episodes/${group}?last_n=${LIST_CAP}`,
-    reply: EPISODES,
+    reply: EPISODES.validate,
   });
   if (episodes.length >= LIST_CAP) throw cutShort("Graphiti cannot page through a million episodes");
   return episodes;
@@ -55,7 +52,7 @@ export async function listEpisodes(client: ServiceClient, group: string): Promis
 
 async function deleteGroup(client: ServiceClient, group: string): Promise<number> {
   const before = new Set((await listEpisodes(client, group)).map(({ uuid }) => uuid));
-  await client.call({ method: "DELETE", path: `/group/${group}`, reply: SUCCESS });
+  await client.call({ method: "DELETE", path: `/group/${group}`, reply: SUCCESS.validate });
   if ((await listEpisodes(client, group)).some(({ uuid }) => before.has(uuid))) {
     throw new MemoryError(
       "UNSUPPORTED",

@@ -1,6 +1,5 @@
 import { type BackendDescriptor, type CaseMemoryStore, defineBackend, MemoryError } from "@casemem/core";
 import { openServiceStore, type ServiceOptions, serviceSettings } from "@casemem/core/service";
-import { graphitiDriver } from "./driver.js";
 
 export interface GraphitiStoreOptions extends ServiceOptions {
   /**
@@ -33,6 +32,8 @@ export async function graphitiStore(options: GraphitiStoreOptions): Promise<Case
       "domains must name one or more domains; in a URL, with commas and no spaces.",
     );
   }
+  // Loaded when used, since the command imports every backend and zod is slow to load.
+  const { graphitiDriver } = await import("./driver.js");
   return openServiceStore(graphitiDriver(settings, domains && [...new Set(domains)]), settings, options);
 }
 

@@ -1,25 +1,18 @@
 import { type EntityKey, MemoryError, resolveWrite } from "@casemem/core";
 import {
-  aNumber,
-  anything,
-  arrayOf,
-  aString,
   decodeEnvelope,
   deleteUntilEmpty,
   encodeEnvelope,
-  exactly,
   mapConcurrently,
-  maybe,
-  objectOf,
   readAllPages,
   ServiceClient,
   type ServiceDriver,
   type ServiceEntry,
   type ServiceSettings,
   type ServiceWrite,
-  type ShapeOf,
   serviceId,
 } from "@casemem/core/service";
+import { z } from "zod";
 
 const PAGE_SIZE = 100;
 const ITEMS_PER_WRITE = 20;
@@ -28,24 +21,25 @@ const MOST_TOKENS_PER_UNIT = 12_000;
 /** How many candidates a recall considers at the default budget. */
 const RECALL_CAP = 300;
 
-const METADATA = maybe(objectOf({ casemem: anything }));
-const SUCCESS = objectOf({ success: exactly(true) });
-const DOCUMENT = objectOf({ original_text: aString, document_metadata: METADATA });
-const DOCUMENTS = objectOf({
-  items: arrayOf(objectOf({ id: aString, tags: arrayOf(aString), document_metadata: METADATA })),
-  total: aNumber,
+const METADATA = z.object({ casemem: z.unknown().optional() }).nullish();
+const SUCCESS = z.object({ success: z.literal(true) });
+const RETAINED = SUCCESS.extend({ async: z.literal(false) });
+const DOCUMENT = z.object({ original_text: z.string(), document_metadata: METADATA });
+const DOCUMENTS = z.object({
+  items: z.array(z.object({ id: z.string(), tags: z.array(z.string()), document_metadata: METADATA })),
+  total: z.number(),
 });
-const UNITS = objectOf({
-  results: arrayOf(
-    objectOf({ document_id: aString, metadata: METADATA, scores: objectOf({ final: aNumber }) }),
+const UNITS = z.object({
+  results: z.array(
+    z.object({ document_id: z.string(), metadata: METADATA, scores: z.object({ final: z.number() }) }),
   ),
 });
-const CONFIG = objectOf({
-  config: objectOf({
-    retain_extraction_mode: aString,
-    enable_observations: anything,
-    store_document_text: anything,
-    audit_log_enabled: anything,
+const CONFIG = z.object({
+  config: z.object({
+    retain_extraction_mode: z.string(),
+    enable_observations: z.unknown().optional(),
+    store_document_text: z.unknown().optional(),
+    audit_log_enabled: z.unknown().optional(),
   }),
 });
 
@@ -66,7 +60,7 @@ export function hindsightDriver(settings: ServiceSettings): ServiceDriver {
   const documentPath = (entity: EntityKey, id: string): string =>
     `${bank(entity)}/documents/${encodeURIComponent(id)}`;
 
-  async function listPage(where: Where, index: number): Promise<ShapeOf<typeof DOCUMENTS>> {
+  async function listPage(where: Where, index: number): Promise<z.infer<typeof DOCUMENTS>> {
     const tags = tagsOf(where);
     const query = new URLSearchParams({ limit: `${PAGE_SIZE}`, offset: `${index * PAGE_SIZE}` });
     for (const tag of tags) query.append("tags", tag);
@@ -75,17 +69,17 @@ export function hindsightDriver(settings: ServiceSettings): ServiceDriver {
     const page = await client.call({
       method: "GET",
       path: `${bank(where)}/documents?${query}`,
-      reply: DOCUMENTS,
+      reply: DOCUMENTS.validate,
     });
     if (!page.items.every((item) => tags.every((tag) => item.tags.includes(tag)))) throw client.malformed();
     return page;
   }
 
-  async function getDocument(entity: EntityKey, id: string): Promise<ShapeOf<typeof DOCUMENT> | undefined> {
+  async function getDocument(entity: EntityKey, id: string): Promise<z.infer<typeof DOCUMENT> | undefined> {
     const found = await client.callUnless([404], {
       method: "GET",
       path: documentPath(entity, id),
-      reply: DOCUMENT,
+      reply: DOCUMENT.validate,
     });
     return found === 404 ? undefined : found;
   }
@@ -109,7 +103,7 @@ export function hindsightDriver(settings: ServiceSettings): ServiceDriver {
       method: "PATCH",
       path: `${bank(entity)}/config`,
       body: { updates: { retain_extraction_mode: "chunks", enable_observations: false } },
-      reply: CONFIG,
+      reply: CONFIG.validate,
     });
     if (
       config.retain_extraction_mode !== "chunks" ||
@@ -145,7 +139,7 @@ export function hindsightDriver(settings: ServiceSettings): ServiceDriver {
 
   async function eraseBank(entity: EntityKey): Promise<number> {
     const { total } = await listPage(entity, 0);
-    await client.call({ method: "DELETE", path: bank(entity), reply: SUCCESS });
+    await client.call({ method: "DELETE", path: bank(entity), reply: SUCCESS.validate });
     return total;
   }
 
@@ -175,7 +169,7 @@ export function hindsightDriver(settings: ServiceSettings): ServiceDriver {
           path: `${bank(entity)}/memories`,
           // An asynchronous write would leave its text in the server's job table.
           body: { items: items.splice(0, ITEMS_PER_WRITE), async: false },
-          reply: objectOf({ success: exactly(true), async: exactly(false) }),
+          reply: RETAINED.validate,
         });
       }
       return writes.map(({ memoryId }) => memoryId);
@@ -197,7 +191,7 @@ export function hindsightDriver(settings: ServiceSettings): ServiceDriver {
           tags_match: "all_strict",
           max_tokens: size * MOST_TOKENS_PER_UNIT,
         },
-        reply: UNITS,
+        reply: UNITS.validate,
       });
       // A long text is several units, of which the first is its best.
       const best = new Map<string, ServiceEntry>();
@@ -217,7 +211,12 @@ export function hindsightDriver(settings: ServiceSettings): ServiceDriver {
           if (memoryId === undefined) return (await listPage(where, 0)).items.map(({ id }) => id);
           return (await getDocument(where, documentId(memoryId))) ? [documentId(memoryId)] : [];
         },
-        (id) => client.callUnless([404], { method: "DELETE", path: documentPath(where, id), reply: SUCCESS }),
+        (id) =>
+          client.callUnless([404], {
+            method: "DELETE",
+            path: documentPath(where, id),
+            reply: SUCCESS.validate,
+          }),
       );
       return deleted.length;
     },

@@ -1,12 +1,13 @@
 import { type BackendDescriptor, type CaseMemoryStore, defineBackend } from "@casemem/core";
 import { openServiceStore, type ServiceOptions, serviceSettings } from "@casemem/core/service";
-import { hindsightDriver } from "./driver.js";
 
 export type HindsightStoreOptions = ServiceOptions;
 
 /** Opens a store on a self-hosted Hindsight server. */
 export async function hindsightStore(options: HindsightStoreOptions): Promise<CaseMemoryStore> {
   const settings = serviceSettings("hindsight", options);
+  // Loaded when used, since the command imports every backend and zod is slow to load.
+  const { hindsightDriver } = await import("./driver.js");
   return openServiceStore(hindsightDriver(settings), settings, options);
 }
 

@@ -1,12 +1,13 @@
 import { type BackendDescriptor, type CaseMemoryStore, defineBackend } from "@casemem/core";
 import { openServiceStore, type ServiceOptions, serviceSettings } from "@casemem/core/service";
-import { honchoDriver } from "./driver.js";
 
 export type HonchoStoreOptions = ServiceOptions;
 
 /** Opens a store on a self-hosted Honcho server. */
 export async function honchoStore(options: HonchoStoreOptions): Promise<CaseMemoryStore> {
   const settings = serviceSettings("honcho", options);
+  // Loaded when used, since the command imports every backend and zod is slow to load.
+  const { honchoDriver } = await import("./driver.js");
   return openServiceStore(honchoDriver(settings), settings, options);
 }
 

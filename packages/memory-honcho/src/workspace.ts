@@ -1,19 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { type EntityKey, MemoryError } from "@casemem/core";
 import {
-  aNumber,
   anything,
-  arrayOf,
-  aString,
   encodeEnvelope,
-  maybe,
-  objectOf,
   type ServiceClient,
   type ServiceSettings,
   type ServiceWrite,
   serviceId,
   waitUntil,
 } from "@casemem/core/service";
+import { z } from "zod";
 
 /** Honcho's largest page, and its largest search. */
 export const PAGE_SIZE = 100;
@@ -33,10 +29,12 @@ export interface Session {
 /** What narrows a listing or a search. It stands in the metadata of both session and message. */
 export type Labels = Partial<Record<"domain" | "case" | "memory" | "kind", string>>;
 
-const aRecord = objectOf<Record<string, unknown>>({});
-const SESSION = objectOf<Session>({ id: aString, metadata: aRecord });
-const MESSAGE = objectOf({ session_id: aString, content: aString });
-const WORKSPACE = objectOf({ metadata: maybe(aRecord), configuration: aRecord });
+const RECORD = z.record(z.string(), z.unknown());
+const SESSION = z.object({ id: z.string(), metadata: RECORD });
+const SESSION_PAGE = z.object({ items: z.array(SESSION), total: z.number() });
+const MESSAGES = z.array(z.object({ session_id: z.string(), content: z.string() }));
+const MESSAGE_PAGE = z.object({ items: MESSAGES });
+const WORKSPACE = z.object({ metadata: RECORD.nullish(), configuration: RECORD });
 
 export function labelsOf({
   domain,
@@ -56,7 +54,7 @@ export function labelsOf({
 function derivesNothing({ configuration }: { configuration: Record<string, unknown> }): boolean {
   return Object.entries(NOTHING_DERIVED).every(([key, wanted]) => {
     const actual = configuration[key];
-    return aRecord(actual) && isDeepStrictEqual({ ...actual, ...wanted }, actual);
+    return RECORD.validate(actual) && isDeepStrictEqual({ ...actual, ...wanted }, actual);
   });
 }
 
@@ -89,7 +87,7 @@ export class Workspace {
         path: "/v3/workspaces",
         safe: true,
         body,
-        reply: WORKSPACE,
+        reply: WORKSPACE.validate,
       });
       if (found.metadata?.casemem_erasing) return false;
       if (derivesNothing(found)) return true;
@@ -97,7 +95,12 @@ export class Workspace {
       const update = { configuration: NOTHING_DERIVED };
       if (
         derivesNothing(
-          await this.#client.call({ method: "PUT", path: this.#path, body: update, reply: WORKSPACE }),
+          await this.#client.call({
+            method: "PUT",
+            path: this.#path,
+            body: update,
+            reply: WORKSPACE.validate,
+          }),
         )
       )
         return true;
@@ -114,7 +117,7 @@ export class Workspace {
       path: `${this.#path}/sessions`,
       safe: true,
       body: { id, metadata, peers: { [PEER]: {} } },
-      reply: SESSION,
+      reply: SESSION.validate,
     });
   }
 
@@ -132,7 +135,7 @@ export class Workspace {
       method: "POST",
       path: `${this.#session(id)}/messages`,
       body: { messages: [message] },
-      reply: arrayOf(MESSAGE),
+      reply: MESSAGES.validate,
     });
     if (added.length !== 1) throw this.#client.malformed();
   }
@@ -145,7 +148,7 @@ export class Workspace {
       path: `${this.#path}/sessions/list?page=${index + 1}&size=${PAGE_SIZE}&reverse=true`,
       safe: true,
       body: wanted.length > 0 ? { filters: { metadata: labels } } : {},
-      reply: objectOf({ items: arrayOf(SESSION), total: aNumber }),
+      reply: SESSION_PAGE.validate,
     });
     if (!page.items.every(({ metadata }) => wanted.every(([key, id]) => metadata[key] === id)))
       throw this.#client.malformed();
@@ -158,7 +161,7 @@ export class Workspace {
       path: `${this.#session(sessionId)}/messages/list`,
       safe: true,
       body: {},
-      reply: objectOf({ items: arrayOf(MESSAGE) }),
+      reply: MESSAGE_PAGE.validate,
     });
     return items[0]?.content;
   }
@@ -175,7 +178,7 @@ export class Workspace {
       path: `${this.#path}/search`,
       safe: true,
       body: { query, limit, filters: { metadata: labels, session_id: { in: sessionIds } } },
-      reply: arrayOf(MESSAGE),
+      reply: MESSAGES.validate,
     });
   }
 
@@ -187,7 +190,7 @@ export class Workspace {
     const reply = await this.#client.callUnless([404, 409], {
       method: "DELETE",
       path: this.#path,
-      reply: aRecord,
+      reply: RECORD.validate,
     });
     return reply === 404 ? "gone" : reply === 409 ? "in use" : "queued";
   }
@@ -195,7 +198,12 @@ export class Workspace {
   /** Keeps writers of every process out until the queued deletion has taken the workspace, mark and all. */
   async markErasing(): Promise<void> {
     const body = { metadata: { casemem_erasing: true } };
-    await this.#client.callUnless([404], { method: "PUT", path: this.#path, body, reply: WORKSPACE });
+    await this.#client.callUnless([404], {
+      method: "PUT",
+      path: this.#path,
+      body,
+      reply: WORKSPACE.validate,
+    });
   }
 
   #session(id: string): string {

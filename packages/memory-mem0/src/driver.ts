@@ -1,41 +1,36 @@
 import type { EntityKey } from "@casemem/core";
 import {
-  aNumber,
   anything,
-  arrayOf,
-  aString,
   cutShort,
   decodeEnvelope,
   deleteUntilEmpty,
   encodeEnvelope,
-  exactly,
   mapConcurrently,
-  maybe,
-  objectOf,
   ServiceClient,
   type ServiceDriver,
   type ServiceEntry,
   type ServiceSettings,
   type ServiceWrite,
-  type ShapeOf,
   serviceId,
 } from "@casemem/core/service";
+import { z } from "zod";
 
 const LIST_CAP = 1000;
-const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
-
-const aUuid = (value: unknown): value is string => aString(value) && UUID.test(value);
-const ROW = objectOf({
-  id: aUuid,
-  memory: aString,
-  user_id: maybe(aString),
-  agent_id: maybe(aString),
-  run_id: maybe(aString),
-  score: maybe(aNumber),
-  metadata: maybe(objectOf({ casemem: anything })),
+const UUID = z.guid().lowercase();
+const ROW = z.object({
+  id: UUID,
+  memory: z.string(),
+  user_id: z.string().nullish(),
+  agent_id: z.string().nullish(),
+  run_id: z.string().nullish(),
+  score: z.number().nullish(),
+  metadata: z.object({ casemem: z.unknown().optional() }).nullish(),
 });
-const ROWS = objectOf({ results: arrayOf(ROW) });
-type Row = ShapeOf<typeof ROW>;
+const ROWS = z.object({ results: z.array(ROW) });
+const ADDED = z.object({
+  results: z.tuple([z.object({ id: UUID, event: z.literal("ADD"), memory: z.string() })]),
+});
+type Row = z.infer<typeof ROW>;
 type Where = EntityKey & { domain?: string; caseId?: string };
 
 function toEntry(row: Row): ServiceEntry {
@@ -59,7 +54,11 @@ export function mem0Driver(settings: ServiceSettings): ServiceDriver {
 
   async function listRows(where: Where): Promise<Row[]> {
     const query = new URLSearchParams({ ...filtersOf(where), top_k: `${LIST_CAP}` });
-    const { results } = await client.call({ method: "GET", path: `/memories?${query}`, reply: ROWS });
+    const { results } = await client.call({
+      method: "GET",
+      path: `/memories?${query}`,
+      reply: ROWS.validate,
+    });
     if (!results.every((row) => isWithin(row, where))) throw client.malformed();
     return results;
   }
@@ -74,18 +73,16 @@ export function mem0Driver(settings: ServiceSettings): ServiceDriver {
         metadata: { casemem: encodeEnvelope(write) },
         infer: false,
       },
-      reply: objectOf({
-        results: arrayOf(objectOf({ id: aUuid, event: exactly("ADD"), memory: exactly(write.text) })),
-      }),
+      reply: ADDED.validate,
     });
-    if (!results[0] || results.length > 1) throw client.malformed();
+    if (results[0].memory !== write.text) throw client.malformed();
     return results[0].id;
   }
 
   /** Mem0 checks no owner on get or delete, and answers 502 to an id that is no UUID. */
   async function findOwn(entity: EntityKey, id: string): Promise<string[]> {
-    if (!UUID.test(id)) return [];
-    const row = await client.call({ method: "GET", path: `/memories/${id}`, reply: maybe(ROW) });
+    if (!UUID.validate(id)) return [];
+    const row = await client.call({ method: "GET", path: `/memories/${id}`, reply: ROW.nullable().validate });
     return row && isWithin(row, entity) ? [id] : [];
   }
 
@@ -103,10 +100,8 @@ export function mem0Driver(settings: ServiceSettings): ServiceDriver {
     findings: [
       {
         severity: "warning",
-        problem:
-          "Mem0 keeps the text of erased memories readable in its history, so erasing needs acceptResidue.",
-        remedy:
-          "Clear the history database on the Mem0 server after erasures, or use a backend with complete erasure.",
+        problem: "Mem0's history database keeps the text of every memory, erased or not.",
+        remedy: "Clear the history database on the Mem0 server after erasures.",
       },
     ],
     searchCap: 2000,
@@ -125,7 +120,7 @@ export function mem0Driver(settings: ServiceSettings): ServiceDriver {
         path: "/search",
         safe: true,
         body: { query: question, filters: filtersOf(scope), top_k: size },
-        reply: ROWS,
+        reply: ROWS.validate,
       });
       const entries = results.map((row) => ({ ...toEntry(row), score: row.score ?? 0 }));
       return {

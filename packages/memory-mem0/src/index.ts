@@ -1,12 +1,13 @@
 import { type BackendDescriptor, type CaseMemoryStore, defineBackend } from "@casemem/core";
 import { openServiceStore, type ServiceOptions, serviceSettings } from "@casemem/core/service";
-import { mem0Driver } from "./driver.js";
 
 export type Mem0StoreOptions = ServiceOptions;
 
 /** Opens a store on a self-hosted Mem0 server. */
 export async function mem0Store(options: Mem0StoreOptions): Promise<CaseMemoryStore> {
   const settings = serviceSettings("mem0", options);
+  // Loaded when used, since the command imports every backend and zod is slow to load.
+  const { mem0Driver } = await import("./driver.js");
   return openServiceStore(mem0Driver(settings), settings, options);
 }
 

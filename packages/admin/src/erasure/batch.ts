@@ -1,4 +1,5 @@
 import { type CaseMemoryStore, type Erasure, MemoryError, type MemoryErrorCode } from "@casemem/core";
+import pMap from "p-map";
 import { type JobOptions, located } from "../job.js";
 import { countErasure } from "./count.js";
 import {
@@ -49,18 +50,19 @@ const CHUNK_SIZE = 500;
 /** After this many failures in a row the store is taken to be down, and the rest is not kept waiting. */
 const MAX_FAILURES_IN_A_ROW = 24;
 
+/** Stops at a failure, and rejects only once the calls under way have ended. */
 async function mapBounded<T, R>(
   items: T[],
   concurrency: number,
   work: (item: T) => Promise<R>,
 ): Promise<R[]> {
-  const results: R[] = new Array(items.length);
-  const queue = items.entries();
-  const worker = async () => {
-    for (const [i, item] of queue) results[i] = await work(item);
-  };
-  await Promise.all(Array.from({ length: Math.min(concurrency, items.length) }, worker));
-  return results;
+  const started: Promise<R>[] = [];
+  function start(item: T): Promise<R> {
+    const call = work(item);
+    started.push(call);
+    return call;
+  }
+  return pMap(items, start, { concurrency }).finally(() => Promise.allSettled(started));
 }
 
 async function checkAll(

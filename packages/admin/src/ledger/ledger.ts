@@ -1,8 +1,10 @@
 import { constants, fstatSync, ftruncateSync, readSync, writeFileSync } from "node:fs";
 import { type FileHandle, open, realpath } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { isMemoryError, MemoryError } from "@casemem/core";
+import pRetry from "p-retry";
+import { refuseAddress } from "../files/path.js";
 import { ChainReader } from "./chain-reader.js";
 import {
   damagedLedger,
@@ -145,21 +147,22 @@ export class Ledger {
   async #locked<T>(work: () => T): Promise<T> {
     const { default: lockfile } = await import("proper-lockfile");
     const target = await realpath(this.path);
-    const deadline = Date.now() + LOCK_WAIT_MS;
-    let release: (() => void) | undefined;
-    while (release === undefined) {
+    function attempt(): T {
+      const release = lockfile.lockSync(target, { stale: LOCK_STALE_MS, realpath: false });
       try {
-        release = lockfile.lockSync(target, { stale: LOCK_STALE_MS, realpath: false });
-      } catch (error) {
-        if ((error as NodeJS.ErrnoException).code !== "ELOCKED" || Date.now() > deadline) throw error;
-        await sleep(1 + Math.random() * 10);
+        return work();
+      } finally {
+        release();
       }
     }
-    try {
-      return work();
-    } finally {
-      release();
-    }
+    return pRetry(attempt, {
+      retries: Number.POSITIVE_INFINITY,
+      maxRetryTime: LOCK_WAIT_MS,
+      minTimeout: 4,
+      factor: 1,
+      randomize: true,
+      shouldRetry: ({ error }) => (error as NodeJS.ErrnoException).code === "ELOCKED",
+    });
   }
 
   async #withFile<T>(flags: number, work: (file: FileHandle) => Promise<T>): Promise<T> {
@@ -200,6 +203,7 @@ export async function openLedger({ path, key, create = true }: LedgerOptions): P
       throw new MemoryError("BAD_CONFIG", `A ledger needs a ${name}. Give one that is not blank.`);
     }
   }
+  refuseAddress(path, "BAD_CONFIG", "The ledger");
   const ledger = new Ledger(resolve(path), key);
   await ledger.load(create);
   return ledger;

@@ -1,5 +1,4 @@
-import { once } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
+import { EventEmitter, once } from "node:events";
 import { recordErasures } from "@casemem/admin";
 import { memoryMcpServer } from "@casemem/agents/mcp";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
@@ -14,21 +13,28 @@ interface McpFlags extends GlobalFlags, ScopeFlags, LedgerFlags {
   acceptResidue?: boolean;
 }
 
-/** The ids of the requests that still await an answer. */
-function trackRequests(transport: StdioServerTransport): Set<unknown> {
+/** Gives a function that waits until no request awaits an answer. */
+function trackRequests(transport: StdioServerTransport): () => Promise<void> {
   const unanswered = new Set<unknown>();
+  const events = new EventEmitter();
+  function settle(id: unknown): void {
+    unanswered.delete(id);
+    if (unanswered.size === 0) events.emit("idle");
+  }
   const [receive, send] = [transport.onmessage, transport.send.bind(transport)];
   transport.onmessage = (message) => {
     if ("method" in message && "id" in message) unanswered.add(message.id);
     else if ("method" in message && message.method === "notifications/cancelled")
-      unanswered.delete(message.params?.requestId);
+      settle(message.params?.requestId);
     receive?.(message);
   };
   transport.send = (message) => {
-    if (!("method" in message)) unanswered.delete(message.id);
+    if (!("method" in message)) settle(message.id);
     return send(message);
   };
-  return unanswered;
+  return async () => {
+    if (unanswered.size > 0) await once(events, "idle");
+  };
 }
 
 export function mcp(flags: McpFlags): Promise<void> {
@@ -44,11 +50,11 @@ export function mcp(flags: McpFlags): Promise<void> {
       const transport = new StdioServerTransport();
       const inputEnded = once(process.stdin, "end");
       await server.connect(transport);
-      const unanswered = trackRequests(transport);
+      const allAnswered = trackRequests(transport);
       note(`Serving ${nameOf(store)} over stdio.`);
       await inputEnded;
       // A client may close its end and still wait for answers.
-      while (unanswered.size > 0) await sleep(10);
+      await allAnswered();
       await server.close();
     },
   );

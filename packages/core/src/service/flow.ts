@@ -1,8 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import pMap from "p-map";
+import pRetry from "p-retry";
 import { MemoryError } from "../spi/errors.js";
 
 const CONCURRENCY = 8;
 const LISTING_ATTEMPTS = 3;
+const FIRST_POLL_MS = 5;
 const LONGEST_POLL_MS = 1000;
 
 /** Maps a few at a time. A failure waits for the calls under way, so that none lands after the next erasure. */
@@ -10,20 +12,15 @@ export async function mapConcurrently<T, R>(
   items: readonly T[],
   work: (item: T) => Promise<R>,
 ): Promise<R[]> {
-  const results: R[] = [];
-  const failures: unknown[] = [];
-  const queue = items.entries();
-  async function worker(): Promise<void> {
-    for (const [i, item] of queue) {
-      if (failures.length > 0) return;
-      results[i] = await work(item);
-    }
+  const started: Promise<R>[] = [];
+  function start([, item]: [number, T]): Promise<R> {
+    const call = work(item);
+    started.push(call);
+    return call;
   }
-  await Promise.all(
-    Array.from({ length: CONCURRENCY }, () => worker().catch((error) => failures.push(error))),
+  return pMap(items.entries(), start, { concurrency: CONCURRENCY }).finally(() =>
+    Promise.allSettled(started),
   );
-  if (failures.length > 0) throw failures[0];
-  return results;
 }
 
 /**
@@ -76,12 +73,14 @@ export async function waitUntil(
   problem: string,
   isDone: () => Promise<boolean>,
 ): Promise<void> {
-  const deadline = performance.now() + settleMs;
-  for (let pause = 5; !(await isDone()); pause = Math.min(pause * 2, LONGEST_POLL_MS)) {
-    const left = deadline - performance.now();
-    if (left <= 0) throw new MemoryError("UNAVAILABLE", problem);
-    await sleep(Math.min(pause, left));
-  }
+  const notYet = new MemoryError("UNAVAILABLE", problem);
+  await pRetry(async () => (await isDone()) || Promise.reject(notYet), {
+    retries: Number.POSITIVE_INFINITY,
+    minTimeout: FIRST_POLL_MS,
+    maxTimeout: LONGEST_POLL_MS,
+    maxRetryTime: Math.max(settleMs, 0),
+    shouldRetry: ({ error }) => error === notYet,
+  });
 }
 
 export function cutShort(what: string): MemoryError {

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import pRetry from "p-retry";
 import { MemoryError, redactError } from "../spi/errors.js";
 import { withTimeout } from "../spi/timeout.js";
 import { keyVariable, type ServiceSettings } from "./settings.js";
 import { aString, objectOf, type Shape } from "./shape.js";
 
-const ATTEMPTS = 3;
-const FIRST_BACKOFF_MS = 100;
+const RETRIES = 2;
+const BACKOFF = { minTimeout: 50, maxTimeout: 200, randomize: true };
 /** The services' own refusals have this shape. A proxy's 404 must not read as "already gone". */
 const REFUSAL = objectOf({ detail: aString });
 
@@ -39,6 +40,16 @@ function retryAfterMs(header: string | null | undefined): number {
 }
 
 const isPassing = (status: number): boolean => status === 408 || status === 429 || status >= 500;
+
+/** A reply that says to try again. */
+class Busy extends Error {
+  readonly reply: Reply;
+
+  constructor(reply: Reply) {
+    super(`HTTP ${reply.status}`);
+    this.reply = reply;
+  }
+}
 
 /** JSON over HTTP. A call and its retries share one `timeoutMs`, and no error holds a body or a key. */
 export class ServiceClient {
@@ -79,23 +90,24 @@ export class ServiceClient {
 
   #send(call: ServiceCall<unknown>): Promise<Reply> {
     const { location, timeoutMs } = this.#settings;
-    const attempts = call.method !== "POST" || call.safe ? ATTEMPTS : 1;
+    const retries = call.method !== "POST" || call.safe ? RETRIES : 0;
     const deadline = performance.now() + timeoutMs;
-    return withTimeout(location, timeoutMs, async (signal) => {
-      for (let attempt = 1; ; attempt++) {
-        let failure: unknown;
-        const reply = await this.#exchange(call, signal).catch((error: unknown) => {
-          failure = error;
-        });
-        if (reply && !isPassing(reply.status)) return reply;
-        const backoff = FIRST_BACKOFF_MS * 2 ** (attempt - 1) * (0.5 + Math.random() / 2);
-        const pause = Math.max(backoff, retryAfterMs(reply?.retryAfter));
-        if (attempt === attempts || performance.now() + pause >= deadline) {
-          if (reply) return reply;
+    return withTimeout(location, timeoutMs, (signal) => {
+      const attempt = async (): Promise<Reply> => {
+        const reply = await this.#exchange(call, signal).catch((failure: unknown) => {
           throw this.#unreachable(failure);
-        }
-        await sleep(pause, undefined, { signal });
-      }
+        });
+        if (isPassing(reply.status)) throw new Busy(reply);
+        return reply;
+      };
+      // A pause that outlasted the deadline would report a timeout in place of the real trouble.
+      const shouldRetry = ({ error }: { error: Error }): boolean | Promise<boolean> => {
+        const asked = error instanceof Busy ? Math.max(retryAfterMs(error.reply.retryAfter), 0) : 0;
+        return performance.now() + asked + BACKOFF.maxTimeout < deadline && sleep(asked, true, { signal });
+      };
+      return pRetry(attempt, { ...BACKOFF, retries, signal, shouldRetry }).catch((error: unknown) =>
+        error instanceof Busy ? error.reply : Promise.reject(error),
+      );
     });
   }
 

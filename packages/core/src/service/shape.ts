@@ -1,3 +1,5 @@
+// Released exports, so they stay. Add none: a driver checks replies with a schema library's type guard.
+
 /** A check of a service's reply. Fields that it does not name are allowed. */
 export type Shape<T> = (value: unknown) => value is T;
 export type ShapeOf<S> = S extends Shape<infer T> ? T : never;

@@ -8,6 +8,7 @@ import {
   startLocalRedis,
   startLocalRedisCluster,
 } from "@casemem/testkit/servers";
+import pRetry from "p-retry";
 import { Caller, newTally, type Tally } from "./caller.js";
 import { ADMIN, DURABLE_REDIS, using, withStore } from "./places.js";
 import { seeded } from "./random.js";
@@ -25,9 +26,14 @@ export interface Plan {
 }
 
 export async function until(what: string, check: () => boolean | Promise<boolean>): Promise<void> {
-  for (const deadline = Date.now() + 50_000; !(await check()); await sleep(10)) {
-    if (Date.now() > deadline) throw new Error(`Gave up waiting for ${what}.`);
-  }
+  const late = new Error(`Gave up waiting for ${what}.`);
+  await pRetry(async () => (await check()) || Promise.reject(late), {
+    retries: Number.POSITIVE_INFINITY,
+    minTimeout: 10,
+    factor: 1,
+    maxRetryTime: 50_000,
+    shouldRetry: ({ error }) => error === late,
+  });
 }
 
 /** Keeps callers busy on one store through each fault, and waits until every one of them works again. */

@@ -35,7 +35,8 @@ export async function openAt(
     postgres: () => import("@casemem/memory-postgres"),
     redis: () => import("@casemem/memory-redis"),
   };
-  const backend = await loaders[/^[a-z]+/.exec(url)?.[0] as keyof typeof loaders]();
+  const [name] = new URL(url).protocol.slice(0, -1).split("+");
+  const backend = await loaders[name as keyof typeof loaders]();
   return backend.default.open(url, options);
 }
 

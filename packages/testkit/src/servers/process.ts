@@ -1,27 +1,24 @@
 import { type ChildProcess, execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, closeSync, existsSync, mkdtempSync, openSync, readFileSync } from "node:fs";
+import { chownSync, closeSync, mkdtempSync, openSync, readFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
+import getPort from "get-port";
+import pRetry from "p-retry";
+import which from "which";
 import type { LocalServer } from "./server.js";
 
 export const run: typeof execFile.__promisify__ = promisify(execFile);
 
 export function findProgram(name: string, alsoIn: string[] = []): string | undefined {
-  const folders = [...(process.env.PATH ?? "").split(delimiter).filter(Boolean), ...alsoIn];
-  return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
+  const path = [process.env.PATH, ...alsoIn].filter(Boolean).join(delimiter);
+  return which.sync(name, { path, nothrow: true }) ?? undefined;
 }
 
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
+export function freePort(): Promise<number> {
+  return getPort({ host: "127.0.0.1" });
 }
 
 export interface User {
@@ -44,17 +41,12 @@ export function makeFolder(name: string, user: User = {}, parent: string = tmpdi
 
 /** Polls until `check` resolves to true. A rejection counts as not yet. */
 export async function waitUntil(what: string, check: () => Promise<boolean>): Promise<void> {
-  const deadline = Date.now() + 60_000;
-  let cause: unknown;
-  while (Date.now() < deadline) {
-    try {
-      if (await check()) return;
-    } catch (error) {
-      cause = error;
-    }
-    await sleep(25);
-  }
-  throw new Error(`Gave up waiting for ${what}.`, { cause });
+  const polling = { retries: Number.POSITIVE_INFINITY, minTimeout: 25, factor: 1, maxRetryTime: 60_000 };
+  await pRetry(async () => (await check()) || Promise.reject(new Error("Not yet.")), polling).catch(
+    (cause) => {
+      throw new Error(`Gave up waiting for ${what}.`, { cause });
+    },
+  );
 }
 
 interface Launch {
