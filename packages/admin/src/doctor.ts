@@ -16,14 +16,17 @@ export async function checkHealth(store: CaseMemoryStore): Promise<HealthReport>
   const { schemaVersion, findings: reported } = await store.diagnose();
   const latencyMs = Math.round(performance.now() - started);
   const findings = [...reported];
-  if (!store.capabilities.has("durable")) {
+  // A backend that explains what it lacks knows the better remedy.
+  const lacksUnexplained = (capability: Capability): boolean =>
+    !store.capabilities.has(capability) && !reported.some(({ lacks }) => lacks === capability);
+  if (lacksUnexplained("durable")) {
     findings.push({
       severity: "warning",
       problem: `The ${store.backend} backend loses its memories when the process ends.`,
       remedy: "Use a durable backend, such as sqlite or postgres, for anything but tests.",
     });
   }
-  if (!store.capabilities.has("complete-erasure")) {
+  if (lacksUnexplained("complete-erasure")) {
     findings.push({
       severity: "warning",
       problem: `The ${store.backend} backend may keep a readable copy of what it erases.`,

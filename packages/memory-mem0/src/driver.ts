@@ -100,8 +100,11 @@ export function mem0Driver(settings: ServiceSettings): ServiceDriver {
     findings: [
       {
         severity: "warning",
-        problem: "Mem0's history database keeps the text of every memory, erased or not.",
-        remedy: "Clear the history database on the Mem0 server after erasures.",
+        problem:
+          "Mem0 keeps the text of erased memories readable in its history, so erasing needs acceptResidue.",
+        remedy:
+          "Clear the history database on the Mem0 server after erasures, or use a backend with complete erasure.",
+        lacks: "complete-erasure",
       },
     ],
     searchCap: 2000,

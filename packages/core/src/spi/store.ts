@@ -47,6 +47,8 @@ export interface Finding {
   severity: "warning" | "error";
   problem: string;
   remedy: string;
+  /** The capability whose absence it explains, in place of the general warning of `checkHealth`. */
+  lacks?: Capability;
 }
 
 export interface Diagnosis {
