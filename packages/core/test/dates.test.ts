@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { periodsIn } from "../src/recall/text/dates.js";
+import { readTime } from "../src/recall/text/dates.js";
 import { NOW } from "./support.js";
 
 const day = (time) => new Date(time).toISOString().slice(0, 10);
 const read = (text, english = true) =>
-  periodsIn(text, +NOW, english).map(({ from, to }) => `${day(from)} ${day(to)}`);
+  readTime(text, +NOW, english).periods.map(({ from, to }) => `${day(from)} ${day(to)}`);
 
 // NOW is Wednesday 13 March 2024.
 test.each([

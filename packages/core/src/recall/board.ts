@@ -1,126 +1,86 @@
+import type { CheckedQuery } from "../spi/backend.js";
+import type { RankingOptions } from "../spi/options.js";
+import type { Arena } from "./arena.js";
 import { NONE } from "./index/arrays.js";
-import { FREQUENCY_BITS } from "./index/postings.js";
 import type { ScopeIndex } from "./index/scope-index.js";
 import type { QuestionTerm } from "./question.js";
+import type { NamedTime } from "./text/dates.js";
 
-/** One scope's part of a ranking. The arrays are by slot, or by case where they say so. */
+/** One of the queried scopes. */
 export interface Sheet {
-  index: ScopeIndex;
-  /** By question term: its id in this scope. */
-  termIds: number[];
-  /** 1 for a memory that may be returned. */
-  eligible: Uint8Array;
-  /** The eligible slots, ascending. */
-  candidates: Int32Array;
-  scores: Float64Array;
-  /** Working space, to be left as zeros. */
-  counts: Int32Array;
-  /** Working space. */
-  touched: Int32Array;
-  reals: Float64Array;
+  /** Its place in `Board.sheets`. */
+  readonly scope: number;
+  readonly index: ScopeIndex;
+  /** By term of the board: its id in this scope, or `NONE`. */
+  readonly termIds: readonly number[];
 }
 
 export interface BoardTerm extends QuestionTerm {
-  /** How many memories hold it. */
-  memories: number;
+  /** How many memories hold it, or hold the question's own word that it stands in for if those are more. */
+  readonly memories: number;
   /** Whether it is mostly the name in front of "Name: ..." texts. */
-  isSpeaker: boolean;
+  readonly isSpeaker: boolean;
 }
 
-/** What signals read and score on: the question, and every queried scope as one collection. */
+/** All that a ranking may read: the question, and the queried scopes as one collection. No stage changes it. */
 export interface Board {
-  question: string;
-  english: boolean;
-  now: number;
-  terms: BoardTerm[];
-  sheets: Sheet[];
-  memories: number;
-  totalLength: number;
-  /** Whether `ranking.context` is on. */
-  context: boolean;
-  /** The highest score by terms alone, or 1: the unit in which later signals add. */
-  unit: number;
+  readonly query: CheckedQuery & { question: string };
+  readonly options: Required<RankingOptions>;
+  /** The question's embedding. */
+  readonly vector: Float32Array | undefined;
+  readonly english: boolean;
+  /** The time that the question speaks of. */
+  readonly time: NamedTime;
+  readonly terms: readonly BoardTerm[];
+  readonly sheets: readonly Sheet[];
+  readonly memories: number;
+  readonly totalLength: number;
+  /** From 0 to 1: how far neighbours in a case take turns, as in a conversation. 0 without `ranking.context`. */
+  readonly turnTaking: number;
+  /** From 0 to 1: how far they also keep to one subject, so that one is context for the next. */
+  readonly cohesion: number;
+  /** Working space for any stage. */
+  readonly arena: Pick<Arena, "zeros">;
 }
 
-/** Changes the scores of the candidates, and keeps them positive. */
+/** A sheet with the memories that may be returned. */
+export interface Shortlist extends Sheet {
+  /** Their slots, ascending. */
+  readonly candidates: Int32Array;
+  /** By slot: 1 for a candidate. */
+  readonly admitted: Uint8Array;
+}
+
+/** One reason to rank a memory higher or lower. It never sees a score, so it depends on no other signal. */
 export interface Signal {
   /** Its key in `explanation.parts`. */
-  name: string;
-  apply(board: Board): void;
+  readonly name: string;
+  /** What its values do to a score. All that add come before all that multiply. */
+  readonly effect: "add" | "multiply";
+  /** Gives nothing if the signal has no bearing on this question. */
+  prepare(board: Board): Judge | undefined;
 }
 
-const BYTES_PER_SLOT = 8 + 8 + 4 + 4 + 4 + 1;
-/** The share of a term's memories that must have it as their speaker. */
-const SPEAKER_SHARE = 0.25;
-
-/** Lends each ranking its arrays. Allocating them costs more than a small ranking does. */
-export class Scratch {
-  /** Weak, so that one large scope does not leave its working space behind. */
-  #buffer: WeakRef<ArrayBuffer> | undefined;
-
-  sheetsFor(indexes: ScopeIndex[], terms: QuestionTerm[]): Sheet[] {
-    // Rounded up to keep every array aligned. A scope never has more cases than slots.
-    const sizes = indexes.map(({ slots }) => (slots + 7) & ~7);
-    const bytes = sizes.reduce((sum, size) => sum + size, 0) * BYTES_PER_SLOT;
-    let buffer = this.#buffer?.deref();
-    if (!buffer || buffer.byteLength < bytes) {
-      buffer = new ArrayBuffer(bytes + (bytes >>> 3));
-      this.#buffer = new WeakRef(buffer);
-    }
-    let at = 0;
-    return indexes.map((index, i) => {
-      const size = sizes[i]!;
-      const start = at;
-      at += size * BYTES_PER_SLOT;
-      return {
-        index,
-        termIds: terms.map(({ term }) => index.postings.terms.find(term) ?? NONE),
-        scores: new Float64Array(buffer, start, size).fill(0),
-        reals: new Float64Array(buffer, start + size * 8, size),
-        candidates: new Int32Array(buffer, start + size * 16, size),
-        counts: new Int32Array(buffer, start + size * 20, size).fill(0),
-        touched: new Int32Array(buffer, start + size * 24, size),
-        eligible: new Uint8Array(buffer, start + size * 28, size).fill(0),
-      };
-    });
-  }
+/** A signal made ready for one question. It writes to its second argument and to nothing else. */
+export interface Judge {
+  /** Sets `admitted[slot]` to 1 for the memories that may be returned though they share no term. */
+  admit?(sheet: Sheet, admitted: Uint8Array): void;
+  /**
+   * Sets `values[i]` for every `candidates[i]`: a positive factor, or an amount of 0 or more to add, which is
+   * above 0 for a memory that it admitted. `unit` is the best score by terms, or 1 if no term matched.
+   */
+  weigh(shortlist: Shortlist, values: Float64Array, unit: number): void;
 }
 
-export function sumOver(sheets: Sheet[], figure: (sheet: Sheet) => number): number {
+export function sumOver<T>(items: readonly T[], figure: (item: T) => number): number {
   let sum = 0;
-  for (const sheet of sheets) sum += figure(sheet);
+  for (const item of items) sum += figure(item);
   return sum;
-}
-
-export function describeTerms(terms: QuestionTerm[], sheets: Sheet[]): BoardTerm[] {
-  return terms.map(({ term, word, weight }, t) => {
-    const memories = sumOver(sheets, ({ index, termIds }) =>
-      termIds[t] === NONE ? 0 : index.postings.count(termIds[t]!),
-    );
-    const spoken = sumOver(sheets, ({ index, termIds }) => index.speakers.get(termIds[t]!) ?? 0);
-    return { term, word, weight, memories, isSpeaker: spoken > 0 && spoken >= memories * SPEAKER_SHARE };
-  });
 }
 
 const NO_ENTRIES = new Int32Array(0);
 
-/** The postings of the question's term number `t`. */
+/** The postings of the board's term number `t`. */
 export function entriesOf({ index, termIds }: Sheet, t: number): Int32Array {
   return termIds[t] === NONE ? NO_ENTRIES : index.postings.entries(termIds[t]!);
-}
-
-/** Makes eligible whatever shares a term with the question, and lists all that is eligible. */
-export function listCandidates(sheet: Sheet): void {
-  const { eligible, candidates, index, termIds } = sheet;
-  for (let t = 0; t < termIds.length; t++) {
-    const entries = entriesOf(sheet, t);
-    for (let i = 0; i < entries.length; i++) eligible[entries[i]! >> FREQUENCY_BITS] = 1;
-  }
-  let count = 0;
-  for (let slot = 0; slot < index.slots; slot++) {
-    // Written without a branch, which would be mispredicted half the time.
-    candidates[count] = slot;
-    count += eligible[slot]!;
-  }
-  sheet.candidates = candidates.subarray(0, count);
 }

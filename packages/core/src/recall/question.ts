@@ -1,9 +1,17 @@
 import { type Analyzer, isFunctionTerm } from "./text/analyzer.js";
 import { FILLER_WORDS, NAMES_LIKE_FUNCTION_WORDS } from "./text/english.js";
+import { joinedWordsIn, partsOf, wholeOf } from "./text/identifiers.js";
 import { adjacentPairs, foldWord, splitCharacters, splitScripts, splitWords } from "./text/words.js";
 
 const FILLER_WEIGHT = 0.6;
 const JOINED_WEIGHT = 0.3;
+/** For a second reading of what the question's words already say: "wifi" beside "Wi" and "Fi", or "retry" beside "retryCount". */
+const SECOND_READING = 0.5;
+/** For each word of an identifier, so that the whole outweighs the same parts in another order. */
+const IDENTIFIER_WEIGHT = 0.75;
+const IDENTIFIER_PART = 0.5;
+const HYPHENATED = /^[\p{L}\p{M}-]+$/u;
+const DIGIT = /\d/;
 const CAPITALS = /^\p{Lu}+$/u;
 const UPPER_CASE = /\p{Lu}/u;
 const LOWER_CASE = /\p{Ll}/u;
@@ -17,6 +25,8 @@ export interface QuestionTerm {
   /** The word that the question has for it, folded. */
   word: string;
   weight: number;
+  /** Set for an identifier and its parts, which no other spelling may stand in for. */
+  isExact?: boolean;
 }
 
 let segmenter: Intl.Segmenter | undefined;
@@ -55,22 +65,45 @@ export function questionTerms(
   const words = splitWords(question).flatMap((word) => splitScripts(word).map(({ text }) => text));
   const shouted = !LOWER_CASE.test(question) && words.filter((word) => UPPER_CASE.test(word)).length > 1;
   const names = new Set(question.match(NAMES_LIKE_FUNCTION_WORDS));
-  const add = (word: string, term: string, wanted: boolean, share = 1): void => {
+  const joined = joinedWordsIn(question);
+  const inIdentifiers = new Set(joined.filter((text) => !HYPHENATED.test(text)).flatMap(splitWords));
+  const add = (word: string, term: string, wanted: boolean, share = 1, isExact = false): void => {
     const terms = wanted || keepFunctionWords || !isFunctionTerm(term) ? searched : setAside;
     const weight = analyzer.isEnglish && FILLER_WORDS.has(word) ? FILLER_WEIGHT : share;
-    if (!terms.has(term)) terms.set(term, { term, word, weight });
+    if (!terms.has(term)) terms.set(term, { term, word, weight, isExact });
+  };
+  const addExact = (written: string, share: number): void => {
+    const word = foldWord(written);
+    add(word, analyzer.term(word), false, share, true);
   };
   for (const [position, written] of words.entries()) {
     for (const { text, unspaced } of splitScripts(foldWord(written))) {
       const characters = unspaced ? splitCharacters(text) : [text];
       if (characters.length === 1) {
         const acronym = !shouted && isAcronym(written, position);
-        add(text, analyzer.term(text), acronym || names.has(written) || analyzer.isLookalike(written));
+        const wanted = acronym || names.has(written) || analyzer.isLookalike(written);
+        const isPart = inIdentifiers.has(written);
+        add(
+          text,
+          analyzer.term(text),
+          wanted,
+          isPart ? IDENTIFIER_PART : 1,
+          isPart || partsOf(written).length > 0,
+        );
         continue;
       }
       for (const pair of adjacentPairs(characters)) add(pair, pair, true);
       for (const [word, share] of singleCharacterWords(text)) add(word, analyzer.term(word), false, share);
     }
+  }
+  for (const text of joined) {
+    const identifierWeight = IDENTIFIER_WEIGHT * Math.max(2, splitWords(text).length);
+    addExact(wholeOf(text), HYPHENATED.test(text) ? SECOND_READING : identifierWeight);
+  }
+  for (const written of words) {
+    // The letters of "INV20417" are those of every other invoice.
+    const parts = partsOf(written).filter((part) => DIGIT.test(part) === DIGIT.test(written));
+    for (const part of parts) addExact(part, SECOND_READING);
   }
   return [...(searched.size > 0 ? searched : setAside).values()];
 }

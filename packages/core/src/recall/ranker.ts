@@ -1,18 +1,21 @@
 import type { CheckedQuery } from "../spi/backend.js";
 import type { Explanation } from "../spi/memory.js";
 import type { RankingOptions } from "../spi/options.js";
-import { type Board, describeTerms, listCandidates, Scratch, type Signal, sumOver } from "./board.js";
+import { Arena } from "./arena.js";
+import { type Board, sumOver } from "./board.js";
+import { cohesionOf, turnTakingOf } from "./cohesion.js";
+import { NONE } from "./index/arrays.js";
 import type { ScopeIndex } from "./index/scope-index.js";
 import { questionTerms } from "./question.js";
-import { type Choice, selectBest } from "./select.js";
-import { caseTopic } from "./signals/case-topic.js";
-import { date } from "./signals/date.js";
-import { answerKind, stance } from "./signals/form.js";
-import { novelty } from "./signals/novelty.js";
-import { admitSimilar } from "./signals/similarity.js";
-import { speaker } from "./signals/speaker.js";
-import { neighbours, ownTerms } from "./signals/terms.js";
+import { SIGNALS } from "./signals/index.js";
+import { admit } from "./stages/admit.js";
+import { explain } from "./stages/explain.js";
+import { type ReadySignal, score } from "./stages/score.js";
+import { selectBest } from "./stages/select.js";
+import { lookUpTerms } from "./stages/terms.js";
+import { keepCurrent, supersededAt } from "./stages/versions.js";
 import type { Analyzer } from "./text/analyzer.js";
+import { readTime } from "./text/dates.js";
 
 export interface Hit {
   /** The position of its index among those ranked. */
@@ -33,79 +36,70 @@ export interface RankRequest {
   depth: number;
 }
 
-/** Signals that add come before those that multiply. */
-const ADDING: Signal[] = [neighbours, caseTopic, date];
-const MULTIPLYING: Signal[] = [speaker, stance, answerKind, novelty];
-
-/** Scores the board again a signal at a time, and notes what each does to the chosen memories. */
-function explain(board: Board, signals: Signal[], choices: Choice[]): Explanation[] {
-  for (const { scores } of board.sheets) scores.fill(0);
-  const totals = choices.map(() => 0);
-  const explanations = choices.map(({ scope, slot }): Explanation => {
-    const { index, termIds } = board.sheets[scope]!;
-    const held = new Set(index.slotTerms.termIds(slot));
-    return {
-      matchedTerms: board.terms.filter((_, t) => held.has(termIds[t]!)).map(({ word }) => word),
-      parts: {},
-    };
-  });
-  for (const signal of [ownTerms, ...signals]) {
-    signal.apply(board);
-    for (const [i, { scope, slot }] of choices.entries()) {
-      const score = board.sheets[scope]!.scores[slot]!;
-      if (score !== totals[i]) explanations[i]!.parts[signal.name] = score - totals[i]!;
-      totals[i] = score;
-    }
-  }
-  return explanations;
-}
-
 /** The one ranker behind every storage backend. */
 export class Ranker {
   readonly #analyzer: Analyzer;
-  readonly #options: RankingOptions;
-  readonly #scratch = new Scratch();
+  readonly #options: Required<RankingOptions>;
+  readonly #arena = new Arena();
 
-  constructor(analyzer: Analyzer, options: RankingOptions) {
+  constructor(
+    analyzer: Analyzer,
+    { context = true, functionWords = "drop", minSimilarity = 0.5 }: RankingOptions,
+  ) {
     this.#analyzer = analyzer;
-    this.#options = options;
+    this.#options = { context, functionWords, minSimilarity };
   }
 
   /** Ranks the indexes as one collection. Ties between them go to the earlier. */
-  rank(indexes: ScopeIndex[], { query, vector, now, depth }: RankRequest): Hit[] {
-    const { context = true, functionWords, minSimilarity = 0.5 } = this.#options;
-    const terms = questionTerms(query.question, this.#analyzer, functionWords === "keep");
-    const sheets = this.#scratch.sheetsFor(indexes, terms);
-    const board: Board = {
-      question: query.question,
-      english: this.#analyzer.isEnglish,
-      now,
-      terms: describeTerms(terms, sheets),
-      sheets,
-      memories: sumOver(sheets, ({ index }) => index.liveCount),
-      totalLength: sumOver(sheets, ({ index }) => index.totalLength),
-      context,
-      unit: 1,
-    };
-    const signals = [
-      ...ADDING,
-      ...(vector ? [admitSimilar(sheets, vector, minSimilarity)] : []),
-      ...MULTIPLYING,
-    ];
-    for (const sheet of sheets) listCandidates(sheet);
-    for (const signal of signals) signal.apply(board);
+  rank(indexes: ScopeIndex[], request: RankRequest): Hit[] {
+    this.#arena.reset();
+    const board = this.#layBoard(indexes, request);
+    const signals: ReadySignal[] = [];
+    for (const signal of SIGNALS) {
+      const judge = signal.prepare(board);
+      if (judge) signals.push({ signal, judge });
+    }
+    const judges = signals.map(({ judge }) => judge);
 
-    const choices = selectBest(sheets, query, depth);
-    const explanations = query.explain ? explain(board, signals, choices) : [];
-    return choices.map(({ scope, slot }, i) => {
-      const { index, scores } = sheets[scope]!;
-      return {
+    const matching = board.sheets.map((sheet) => admit(board, sheet, judges));
+    const scores = score(board, matching, signals);
+    const current = matching.map((shortlist) => keepCurrent(board, shortlist, scores[shortlist.scope]!));
+    const choices = selectBest(current, scores, request.query, request.depth);
+    const explanations = request.query.explain ? explain(board, matching, signals, choices, scores) : [];
+
+    return choices.map(({ scope, slot }, i) => ({
+      scope,
+      seq: indexes[scope]!.seqs[slot]!,
+      stamp: indexes[scope]!.stamps[slot]!,
+      score: scores[scope]![slot]!,
+      explanation: explanations[i],
+      supersededAt: supersededAt(board, indexes[scope]!, slot),
+    }));
+  }
+
+  #layBoard(indexes: ScopeIndex[], { query, vector, now }: RankRequest): Board {
+    const options = this.#options;
+    const english = this.#analyzer.isEnglish;
+    const asked = questionTerms(query.question, this.#analyzer, options.functionWords === "keep");
+    const terms = lookUpTerms(asked, indexes, query.match === "loose");
+    const turnTaking = options.context ? turnTakingOf(indexes) : 0;
+    return {
+      query,
+      options,
+      vector,
+      english,
+      time: readTime(query.question, query.asOf?.getTime() ?? now, english, query.timeZone),
+      terms,
+      sheets: indexes.map((index, scope) => ({
         scope,
-        seq: index.seqs[slot]!,
-        stamp: index.stamps[slot]!,
-        score: scores[slot]!,
-        explanation: explanations[i],
-      };
-    });
+        index,
+        termIds: terms.map(({ term }) => index.postings.terms.find(term) ?? NONE),
+      })),
+      memories: sumOver(indexes, ({ liveCount }) => liveCount),
+      totalLength: sumOver(indexes, ({ totalLength }) => totalLength),
+      turnTaking,
+      cohesion: turnTaking && turnTaking * cohesionOf(indexes),
+      arena: this.#arena,
+    };
   }
 }

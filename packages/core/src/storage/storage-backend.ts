@@ -121,6 +121,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
       return found.map((record) => ({ ...toMemory(record), score: record.score }));
     }
     if (!hasSearchableTerms(question)) return [];
+    if (!analyzer.isLoaded) await analyzer.load();
     const vector = embedder && (await embedder.embed([question], "query"))[0]?.vector;
     return new RankedQuery(
       { port, ranker, cache },

@@ -1,5 +1,5 @@
 import { createStore } from "../pipeline/create-store.js";
-import { languageNamed } from "../recall/text/languages.js";
+import { checkLanguage } from "../recall/text/languages.js";
 import { LIMITS } from "../spi/limits.js";
 import type { StorageOptions } from "../spi/options.js";
 import type { StoragePort } from "../spi/port.js";
@@ -20,7 +20,7 @@ function checkGroup(group: unknown, option: string, known: string[]): void {
 export function checkStorageOptions(options: StorageOptions, ownOptions: readonly string[] = []): void {
   checkStoreOptions(options, ownOptions);
   const { language = "english", ranking = {}, indexCache = {}, embedder } = options;
-  languageNamed(language);
+  checkLanguage(language);
 
   checkGroup(ranking, "ranking", ["context", "functionWords", "minSimilarity"]);
   const { context = true, functionWords = "drop", minSimilarity = 0 } = ranking;

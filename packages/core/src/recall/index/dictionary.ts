@@ -27,6 +27,10 @@ export class Dictionary {
     return this.#ids.get(key);
   }
 
+  keyOf(id: number): string | undefined {
+    return this.#keys[id];
+  }
+
   /** Without a key, the id stands for nothing that can be looked up. */
   add(key?: string): number {
     const id = this.#free.pop() ?? this.#keys.length;

@@ -1,6 +1,7 @@
 import { isFunctionTerm } from "../text/analyzer.js";
 import { bytesOf, NONE, resized, withRoom, withSlack } from "./arrays.js";
 import { Dictionary } from "./dictionary.js";
+import { Spellings } from "./spellings.js";
 
 /** An entry is `slot << FREQUENCY_BITS | frequency`. BM25 has saturated long before the highest frequency. */
 export const FREQUENCY_BITS = 4;
@@ -27,9 +28,18 @@ export class Postings {
   #lists = new Int32Array(0);
   #pool = new Int32Array(0);
   #poolEnd = 0;
+  #spellings: Spellings | undefined;
+
+  /** Made by the first loose question, and kept current from then on. */
+  get spellings(): Spellings {
+    this.#spellings ??= new Spellings(this.terms);
+    return this.#spellings;
+  }
 
   get bytes(): number {
-    return this.terms.bytes + bytesOf(this.#pool, this.#lists, this.introduced);
+    return (
+      this.terms.bytes + (this.#spellings?.bytes ?? 0) + bytesOf(this.#pool, this.#lists, this.introduced)
+    );
   }
 
   resize(slots: number): void {
@@ -41,6 +51,7 @@ export class Postings {
     const known = this.terms.find(term);
     if (known !== undefined) return known;
     const id = this.terms.add(term);
+    this.#spellings?.add(id);
     this.#lists = withRoom(this.#lists, (id + 1) * FIELDS);
     this.#lists[id * FIELDS + LAST_SLOT] = NONE;
     this.#lists[id * FIELDS + FIRST_SLOT] = NONE;
@@ -102,7 +113,9 @@ export class Postings {
     }
     this.#lists[list + LENGTH] = kept;
     this.#lists[list + LAST_SLOT] = NONE;
-    if (kept === 0) this.terms.remove(termId);
+    if (kept > 0) return;
+    this.#spellings?.remove(termId);
+    this.terms.remove(termId);
   }
 
   /** Gives back the room that growing has left unused. Yields where it can pause, unusable until it ends. */

@@ -2,12 +2,15 @@ import type { IndexRow, RowRef } from "../../spi/port.js";
 import { salienceKey } from "../../spi/records.js";
 import { partitionPoint } from "../sorted.js";
 import type { Analyzer } from "../text/analyzer.js";
+import { roleTraits } from "../text/traits.js";
 import { bytesOf, NONE, resized, withSlack } from "./arrays.js";
 import { Cases } from "./cases.js";
+import { Facts } from "./facts.js";
 import { NeighbourOverlap } from "./neighbour-overlap.js";
 import { Postings } from "./postings.js";
 import { SlotTerms } from "./slot-terms.js";
 import { TextReader } from "./text-reader.js";
+import { Turns } from "./turns.js";
 
 const REMOVED = 0;
 const LIVE = 1;
@@ -27,6 +30,8 @@ export class ScopeIndex {
   readonly cases: Cases = new Cases();
   readonly slotTerms: SlotTerms = new SlotTerms();
   readonly overlap: NeighbourOverlap = new NeighbourOverlap(this.cases, this.slotTerms);
+  readonly turns: Turns = new Turns(this);
+  readonly facts: Facts = new Facts();
   /** By term: how many memories have it as their speaker. */
   readonly speakers: Map<number, number> = new Map();
   /** By slot, for memories that the current embedder has seen. */
@@ -51,6 +56,7 @@ export class ScopeIndex {
   #removals = 0;
   #vectorBytes = 0;
   #reader: TextReader | undefined;
+  readonly #parts = [this.postings, this.cases, this.slotTerms, this.overlap, this.turns, this.facts];
   readonly #analyzer: Analyzer;
   readonly #embedderId: string | undefined;
 
@@ -60,7 +66,7 @@ export class ScopeIndex {
   }
 
   get bytes(): number {
-    const parts = this.postings.bytes + this.cases.bytes + this.slotTerms.bytes + this.overlap.bytes;
+    const parts = this.#parts.reduce((sum, { bytes }) => sum + bytes, 0);
     const columns = bytesOf(
       this.seqs,
       this.stamps,
@@ -91,6 +97,10 @@ export class ScopeIndex {
   /** False once the clock has gone back past an expiry, or removals have left more holes than memories. */
   isUsableAt(now: number): boolean {
     return now >= this.#lastExpiry && this.#removals <= Math.max(1_000, this.liveCount);
+  }
+
+  isLive(slot: number): boolean {
+    return this.#states[slot] === LIVE;
   }
 
   append(row: IndexRow): void {
@@ -158,11 +168,14 @@ export class ScopeIndex {
     this.salience[slot] = salienceKey(row.importance, row.createdAt);
     this.lengths[slot] = length;
     this.labels[slot] = label;
-    this.traits[slot] = traits;
+    this.traits[slot] = traits | roleTraits(row.attributes);
     this.#expiresAt[slot] = row.expiresAt ?? Infinity;
     this.#nextExpiry = Math.min(this.#nextExpiry, row.expiresAt ?? Infinity);
     this.#states[slot] = LIVE;
     this.#count(slot, 1);
+    this.turns.recount(slot);
+    this.turns.recount(this.cases.next[slot]!);
+    this.facts.add(slot, row);
     if (row.embedding && row.embedding.id === this.#embedderId) {
       this.vectors.set(slot, row.embedding.vector);
       this.#vectorBytes += bytesOf(row.embedding.vector);
@@ -181,6 +194,9 @@ export class ScopeIndex {
       this.cases.unlink(slot, this.lengths[slot]!);
       this.overlap.forget(slot);
       this.overlap.recount(this.cases.next[slot]!);
+      this.turns.forget(slot);
+      this.turns.recount(this.cases.next[slot]!);
+      this.facts.remove(slot);
       this.#count(slot, -1);
       const vector = this.vectors.get(slot);
       if (vector) this.#vectorBytes -= bytesOf(vector);
@@ -214,6 +230,6 @@ export class ScopeIndex {
     this.traits = resized(this.traits, slots);
     this.#expiresAt = resized(this.#expiresAt, slots);
     this.#states = resized(this.#states, slots);
-    for (const part of [this.postings, this.cases, this.slotTerms, this.overlap]) part.resize(slots);
+    for (const part of this.#parts) part.resize(slots);
   }
 }

@@ -1,65 +1,76 @@
+import { inverseFrequency } from "../bm25.js";
 import { type Board, entriesOf, type Sheet, type Signal, sumOver } from "../board.js";
 import { FREQUENCY_BITS, MAX_FREQUENCY } from "../index/postings.js";
-import { inverseFrequency } from "./bm25.js";
-import { cohesionOf } from "./cohesion.js";
 
 const K1 = 1.2;
 const B = 0.75;
 /** What the best case adds, as a share of the best memory's score. */
 const WEIGHT = 0.35;
 
-/** Sums a term's frequency by case into `counts`, lists those cases in `touched`, and returns their number. */
-function countByCase({ counts, touched, index }: Sheet, entries: Int32Array): number {
-  const { caseOf } = index.cases;
+/** A scope's scores by case, with working space for one term: its frequency by case, and the cases that have one. */
+interface Tally {
+  sheet: Sheet;
+  scores: Float64Array;
+  frequencies: Int32Array;
+  touched: Int32Array;
+}
+
+/** Returns the number of cases that hold the term. */
+function countByCase({ sheet, frequencies, touched }: Tally, t: number): number {
+  const entries = entriesOf(sheet, t);
+  const { caseOf } = sheet.index.cases;
   let cases = 0;
   for (let i = 0; i < entries.length; i++) {
     const id = caseOf[entries[i]! >> FREQUENCY_BITS]!;
-    if (counts[id] === 0) touched[cases++] = id;
-    counts[id]! += entries[i]! & MAX_FREQUENCY;
+    if (frequencies[id] === 0) touched[cases++] = id;
+    frequencies[id]! += entries[i]! & MAX_FREQUENCY;
   }
   return cases;
 }
 
-/** Leaves each case's BM25 in `reals`, and returns the highest. */
-function scoreCases({ sheets, terms, totalLength }: Board): number {
+/** Each case's BM25 by scope, and the highest. */
+function scoreCases({ sheets, terms, totalLength, arena }: Board): { byScope: Float64Array[]; best: number } {
   const cases = sumOver(sheets, ({ index }) => index.cases.ids.size);
   const slope = (K1 * B) / (totalLength / cases || 1);
-  for (const { reals, index } of sheets) reals.fill(0, 0, index.cases.ids.span);
+  const tallies = sheets.map((sheet) => ({
+    sheet,
+    scores: arena.zeros(Float64Array, sheet.index.cases.ids.span),
+    frequencies: arena.zeros(Int32Array, sheet.index.cases.ids.span),
+    touched: arena.zeros(Int32Array, sheet.index.cases.ids.span),
+  }));
   let best = 0;
   for (const [t, { weight, memories }] of terms.entries()) {
     if (memories === 0) continue;
-    const found = sheets.map((sheet) => countByCase(sheet, entriesOf(sheet, t)));
-    const gain =
-      weight *
-      inverseFrequency(
-        found.reduce((sum, count) => sum + count),
-        cases,
-      );
-    for (const [s, { counts, touched, reals, index }] of sheets.entries()) {
-      const { lengths } = index.cases;
-      for (let i = found[s]! - 1; i >= 0; i--) {
+    const found = tallies.map((tally) => countByCase(tally, t));
+    const gain = weight * inverseFrequency(sumOver(found, Number), cases);
+    for (const { sheet, scores, frequencies, touched } of tallies) {
+      const { lengths } = sheet.index.cases;
+      for (let i = found[sheet.scope]! - 1; i >= 0; i--) {
         const id = touched[i]!;
-        reals[id]! += (gain * counts[id]!) / (counts[id]! + K1 * (1 - B) + slope * lengths[id]!);
-        counts[id] = 0;
-        if (reals[id]! > best) best = reals[id]!;
+        scores[id]! += (gain * frequencies[id]!) / (frequencies[id]! + K1 * (1 - B) + slope * lengths[id]!);
+        frequencies[id] = 0;
+        if (scores[id]! > best) best = scores[id]!;
       }
     }
   }
-  return best;
+  return { byScope: tallies.map(({ scores }) => scores), best };
 }
 
 /** Favours the memories of a case that, taken as one text, is about the question. */
 export const caseTopic: Signal = {
   name: "case",
-  apply(board) {
-    const strength = cohesionOf(board);
-    const best = strength > 0 ? scoreCases(board) : 0;
-    if (best === 0) return;
-    const gain = (WEIGHT * strength * board.unit) / best;
-    for (const { scores, candidates, reals, index } of board.sheets) {
-      const { caseOf } = index.cases;
-      for (let i = 0; i < candidates.length; i++)
-        scores[candidates[i]!]! += gain * reals[caseOf[candidates[i]!]!]!;
-    }
+  effect: "add",
+  prepare(board) {
+    if (board.cohesion === 0) return undefined;
+    const { byScope, best } = scoreCases(board);
+    if (best === 0) return undefined;
+    return {
+      weigh({ scope, candidates, index }, values, unit) {
+        const gain = (WEIGHT * board.cohesion * unit) / best;
+        const scores = byScope[scope]!;
+        const { caseOf } = index.cases;
+        for (let i = 0; i < candidates.length; i++) values[i] = gain * scores[caseOf[candidates[i]!]!]!;
+      },
+    };
   },
 };

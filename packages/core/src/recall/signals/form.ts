@@ -1,7 +1,9 @@
-import type { Board, Signal } from "../board.js";
+import type { Judge, Signal } from "../board.js";
 import {
   ADDRESSES,
   ASKS,
+  BY_ASSISTANT,
+  BY_USER,
   ENDS_ASKING,
   HOLDS_NAME,
   REPORTS,
@@ -13,6 +15,9 @@ const ASKING = 0.88;
 const ENDING_ASKING = 0.85;
 const REPORTING = 1.1;
 const ADDRESSING = 0.92;
+const USER_ON_SELF = 1.7;
+const USER_ON_OTHER = 1.3;
+const ASSISTANT_ON_SELF = 1.2;
 const TIME_FOR_WHEN = 1.5;
 const NAME_FOR_WHO = 1.4;
 
@@ -21,36 +26,60 @@ const WANTS_TIME =
 const WANTS_NAME =
   /^\W*(?:who|whom|where)\b|\b(?:what|which) (?:\w+ )?(?:city|cities|town|towns|country|countries|state|states|place|places|company|companies|title|titles)\b|\b(?:name[sd]?|called)\b/i;
 
-function scaleByTraits({ sheets }: Board, factorOf: (traits: number) => number): void {
-  const factors: number[] = [];
-  for (let traits = 0; traits < TRAIT_COMBINATIONS; traits++) factors.push(factorOf(traits));
-  for (const { scores, candidates, index } of sheets) {
-    const { traits } = index;
-    for (let i = 0; i < candidates.length; i++) scores[candidates[i]!]! *= factors[traits[candidates[i]!]!]!;
-  }
+const FIRST_PERSON = /\b(?:i|me|my|mine|we|us|our)\b/i;
+/** "Did you" and "you said" ask for the assistant's words. "Can you" and "do you know" only ask politely. */
+const ASSISTANTS_WORDS =
+  /\b(?:did|didn['’]?t|have|had|were) you\b|\byou(?:['’]ve| had| have)? (?:\w+[^e\W]ed|said|told|gave|wrote|sent|made)\b|\byour (?:\w+ )?(?:advice|answer|suggestion|recommendation|idea)/i;
+
+function byTraits(factorOf: (traits: number) => number): Judge {
+  const factors = Float64Array.from({ length: TRAIT_COMBINATIONS }, (_, traits) => factorOf(traits));
+  return {
+    weigh({ candidates, index: { traits } }, values) {
+      for (let i = 0; i < candidates.length; i++) values[i] = factors[traits[candidates[i]!]!]!;
+    },
+  };
 }
+
+const favouring = (trait: number, factor: number): Judge =>
+  byTraits((traits) => (traits & trait ? factor : 1));
+
+const STANCE = byTraits((traits) => {
+  // Users tell an assistant their facts in the course of asking for something.
+  const tells = traits & BY_USER;
+  const asking = tells ? 1 : traits & ENDS_ASKING ? ENDING_ASKING : traits & ASKS ? ASKING : 1;
+  return asking * (traits & REPORTS ? REPORTING : 1) * (traits & ADDRESSES ? ADDRESSING : 1);
+});
 
 /**
  * Favours a memory that reports ("I moved") over one that asks or speaks of the listener.
  * Those share their words with the question, and seldom hold the answer.
  */
-export const stance: Signal = {
-  name: "stance",
-  apply: (board) =>
-    scaleByTraits(board, (traits) => {
-      const asking = traits & ENDS_ASKING ? ENDING_ASKING : traits & ASKS ? ASKING : 1;
-      return asking * (traits & REPORTS ? REPORTING : 1) * (traits & ADDRESSES ? ADDRESSING : 1);
-    }),
+export const stance: Signal = { name: "stance", effect: "multiply", prepare: () => STANCE };
+
+const USER_FIRST = favouring(BY_USER, USER_ON_SELF);
+const USER_AHEAD = favouring(BY_USER, USER_ON_OTHER);
+const ASSISTANT_FIRST = favouring(BY_ASSISTANT, ASSISTANT_ON_SELF);
+
+/** The user is the source of what is known of them, and the assistant mostly its echo, unless its own words are asked for. */
+export const role: Signal = {
+  name: "role",
+  effect: "multiply",
+  prepare({ english, query: { question } }) {
+    if (english && ASSISTANTS_WORDS.test(question)) return ASSISTANT_FIRST;
+    return english && FIRST_PERSON.test(question) ? USER_FIRST : USER_AHEAD;
+  },
 };
+
+const TIME_FIRST = favouring(TELLS_TIME, TIME_FOR_WHEN);
+const NAME_FIRST = favouring(HOLDS_NAME, NAME_FOR_WHO);
 
 /** "When" is answered by a memory with a time in it, and "who" or "where" by one with a name. */
 export const answerKind: Signal = {
   name: "answerKind",
-  apply(board) {
-    if (!board.english) return;
-    if (WANTS_TIME.test(board.question))
-      scaleByTraits(board, (traits) => (traits & TELLS_TIME ? TIME_FOR_WHEN : 1));
-    else if (WANTS_NAME.test(board.question))
-      scaleByTraits(board, (traits) => (traits & HOLDS_NAME ? NAME_FOR_WHO : 1));
+  effect: "multiply",
+  prepare({ english, query: { question } }) {
+    if (!english) return undefined;
+    if (WANTS_TIME.test(question)) return TIME_FIRST;
+    return WANTS_NAME.test(question) ? NAME_FIRST : undefined;
   },
 };

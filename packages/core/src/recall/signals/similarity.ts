@@ -1,5 +1,5 @@
 import { MemoryError } from "../../spi/errors.js";
-import type { Sheet, Signal } from "../board.js";
+import type { Signal } from "../board.js";
 
 /** Keeps the least similar memory's score above zero. */
 const FLOOR = 0.01;
@@ -21,35 +21,40 @@ function cosine(question: Float32Array, questionNorm: number, memory: Float32Arr
 }
 
 /**
- * Makes eligible the memories that reach `minSimilarity`, and returns the signal that scores all with a vector.
+ * Admits the memories that reach `minSimilarity`, and adds to all that have a vector.
  * Models differ in the range of their cosines, so the scope's own range is stretched to that of the term scores.
  */
-export function admitSimilar(sheets: Sheet[], question: Float32Array, minSimilarity: number): Signal {
-  const norm = Math.sqrt(question.reduce((sum, value) => sum + value * value, 0));
-  let lowest = Infinity;
-  let highest = -Infinity;
-  const cosines = sheets.map(({ index, eligible }) => {
-    const bySlot = new Float64Array(index.slots).fill(Number.NaN);
-    for (const [slot, vector] of index.vectors) {
-      const value = cosine(question, norm, vector);
-      bySlot[slot] = value;
-      lowest = Math.min(lowest, value);
-      highest = Math.max(highest, value);
-      if (value >= minSimilarity) eligible[slot] = 1;
-    }
-    return bySlot;
-  });
-  return {
-    name: "similarity",
-    apply({ unit }) {
-      for (const [s, { scores, candidates }] of sheets.entries()) {
-        for (const slot of candidates) {
-          const value = cosines[s]![slot]!;
-          if (Number.isNaN(value)) continue;
-          scores[slot]! +=
-            unit * (highest > lowest ? Math.max(FLOOR, (value - lowest) / (highest - lowest)) : 1);
-        }
+export const similarity: Signal = {
+  name: "similarity",
+  effect: "add",
+  prepare({ vector: question, sheets, options, arena }) {
+    if (!question) return undefined;
+    const norm = Math.sqrt(question.reduce((sum, value) => sum + value * value, 0));
+    let lowest = Infinity;
+    let highest = -Infinity;
+    const cosines = sheets.map(({ index }) => {
+      const bySlot = arena.zeros(Float64Array, index.slots).fill(Number.NaN);
+      for (const [slot, vector] of index.vectors) {
+        const value = cosine(question, norm, vector);
+        bySlot[slot] = value;
+        lowest = Math.min(lowest, value);
+        highest = Math.max(highest, value);
       }
-    },
-  };
-}
+      return bySlot;
+    });
+    const stretched = (value: number): number =>
+      highest > lowest ? Math.max(FLOOR, (value - lowest) / (highest - lowest)) : 1;
+    return {
+      admit({ scope }, admitted) {
+        for (let slot = 0; slot < admitted.length; slot++)
+          if (cosines[scope]![slot]! >= options.minSimilarity) admitted[slot] = 1;
+      },
+      weigh({ scope, candidates }, values, unit) {
+        for (let i = 0; i < candidates.length; i++) {
+          const value = cosines[scope]![candidates[i]!]!;
+          values[i] = Number.isNaN(value) ? 0 : unit * stretched(value);
+        }
+      },
+    };
+  },
+};

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { type Language, languageNamed } from "./languages.js";
+import { ENGLISH, type Language, loadLanguage } from "./languages.js";
 import { adjacentPairs, foldWord, isAscii, splitCharacters, splitScripts } from "./words.js";
 
 /** A function word's term starts with this, so that no stem ("willing" gives "will") can meet it. */
@@ -7,7 +7,8 @@ const FUNCTION_MARK = " ";
 /** A stem of one or two letters ends with this, so that a short word matches only itself. */
 const SHORT_STEM_MARK = "-";
 const LONGEST_WORD = 64;
-const DIGIT = /\d/;
+/** Numbers and identifiers have no other forms. */
+const UNSTEMMED = /[\d.@+#]/;
 const ACCENTED_LATIN = /(?![a-z])\p{sc=Latin}/u;
 /** Chinese particles and pronouns. They apply in every language, since no other script is affected. */
 const HAN_FUNCTION_WORDS = [..."的了是在我你他她它们吗呢吧和也都"];
@@ -20,15 +21,28 @@ export function isFunctionTerm(term: string): boolean {
 export class Analyzer {
   /** Dates, time words and the form of a question are read in English only. */
   readonly isEnglish: boolean;
-  readonly #language: Language;
-  readonly #functionWords: Set<string>;
-  readonly #functionSpellings: Set<string>;
+  /** Until then nothing may be analysed: await `load`. */
+  isLoaded = false;
+  readonly #name: string;
+  #language!: Language;
+  #functionWords!: Set<string>;
+  #functionSpellings!: Set<string>;
 
   constructor(language = "english") {
+    this.#name = language;
     this.isEnglish = language === "english";
-    this.#language = languageNamed(language);
-    this.#functionWords = new Set([...this.#language.functionWords.map(foldWord), ...HAN_FUNCTION_WORDS]);
-    this.#functionSpellings = new Set(this.#language.functionWords);
+    if (this.isEnglish) this.#use(ENGLISH);
+  }
+
+  async load(): Promise<void> {
+    if (!this.isLoaded) this.#use(await loadLanguage(this.#name));
+  }
+
+  #use(language: Language): void {
+    this.#language = language;
+    this.#functionWords = new Set([...language.functionWords.map(foldWord), ...HAN_FUNCTION_WORDS]);
+    this.#functionSpellings = new Set(language.functionWords);
+    this.isLoaded = true;
   }
 
   /** Whether a word is a function word only once its accents are gone, as Swedish "hår" (hair) is "har" (has). */
@@ -43,7 +57,7 @@ export class Analyzer {
   term(word: string): string {
     if (this.#functionWords.has(word)) return FUNCTION_MARK + word;
     if (word.length > LONGEST_WORD) return `#${hash("sha256", word, "base64url")}`;
-    if (word.length <= 2 || DIGIT.test(word)) return word;
+    if (word.length <= 2 || UNSTEMMED.test(word)) return word;
     const stem = foldWord(this.#language.stem(word));
     return stem.length <= 2 ? stem + SHORT_STEM_MARK : stem;
   }

@@ -1,9 +1,21 @@
+import { partitionPoint } from "../sorted.js";
 import { MONTHS } from "./english.js";
+import { fromWallClock, toWallClock } from "./time-zone.js";
 
 /** UTC milliseconds, `from <= time < to`. */
 export interface Period {
   from: number;
   to: number;
+}
+
+/** What a question says of time. */
+export interface NamedTime {
+  /** Earliest first. */
+  periods: Period[];
+  /** Whether it speaks of "last time", and of no period. */
+  isLastTime: boolean;
+  /** The question in lower case, without the words that say so. */
+  rest: string;
 }
 
 export const DAY_MS = 86_400_000;
@@ -31,8 +43,11 @@ const ISO_FORM = CALENDAR_FORMS.slice(0, 1);
 const ANY_CALENDAR_HINT = new RegExp(String.raw`\d|\b${MONTH}`);
 
 const RELATIVE = new RegExp(
-  String.raw`\b(?:(?<word>today|tonight|yesterday|last night)|(?<which>this|last|past) (?<span>weekend|week|month|year|${WEEKDAYS.join("|")})|(?<count>\d{1,3}|an?|${COUNTS.join("|")}) (?<unit>day|week|month|year)s? ago)\b`,
+  String.raw`\b(?:(?<word>today|tonight|this (?:morning|afternoon|evening)|(?:the )?day before yesterday|yesterday|last night)|(?<which>this|last|past) (?<span>weekend|week|month|year|${WEEKDAYS.join("|")})|(?<count>\d{1,3}|an?|${COUNTS.join("|")}) (?<unit>day|week|month|year)s? ago)\b`,
 );
+
+const LAST_TIME =
+  /\b(?:last|previous|latest|most recent) (?:time|chat|conversation|session|call)\b|\b(?:leave|left) off\b/;
 
 function monthIndex(written: string): number {
   return /\d/.test(written)
@@ -48,7 +63,7 @@ function calendarPeriod(year: number, month?: number, day?: number): Period[] {
   return new Date(from).getUTCMonth() === month ? [{ from, to: from + DAY_MS }] : [];
 }
 
-function calendarPeriods(text: string, forms: RegExp[], now: number): Period[] {
+function calendarPeriods(text: string, forms: RegExp[], now: number): [Period[], RegExp] | undefined {
   for (const form of forms) {
     const periods = [...text.matchAll(form)].slice(0, MAX_DATES).flatMap(({ groups = {} }) => {
       const month = groups.month === undefined ? undefined : monthIndex(groups.month);
@@ -59,9 +74,9 @@ function calendarPeriods(text: string, forms: RegExp[], now: number): Period[] {
         calendarPeriod(thisYear - back, month, day),
       ).flat();
     });
-    if (periods.length > 0) return periods;
+    if (periods.length > 0) return [periods.sort((a, b) => a.from - b.from), form];
   }
-  return [];
+  return undefined;
 }
 
 /** The day, week (from Monday), month or year that lies `back` of them before now. */
@@ -84,7 +99,7 @@ function relativePeriods(text: string, now: number): Period[] {
   const groups = RELATIVE.exec(text)?.groups;
   if (!groups) return [];
   const { word, which, span = "", count = "", unit } = groups;
-  if (word) return [unitsBack("day", word.startsWith("to") ? 0 : 1, now)];
+  if (word) return [unitsBack("day", word.includes("before") ? 2 : /^(?:yes|last)/.test(word) ? 1 : 0, now)];
   if (unit) return [unitsBack(unit, Number(count) || COUNTS.indexOf(count) + 1 || 1, now)];
   const weekday = span === "weekend" ? 5 : WEEKDAYS.indexOf(span);
   if (weekday === -1) {
@@ -98,13 +113,28 @@ function relativePeriods(text: string, now: number): Period[] {
   return [{ from, to: from + length }];
 }
 
-/** The periods that a question speaks of, earliest first. Outside English, only ISO dates are read. */
-export function periodsIn(question: string, now: number, english: boolean): Period[] {
+/** Outside English, only ISO dates are read. */
+export function readTime(question: string, now: number, english: boolean, timeZone?: string): NamedTime {
   const text = question.toLowerCase();
+  // The calendar is worked out on the zone's clocks, where every day has 24 hours.
+  const today = toWallClock(now, timeZone);
   const calendar = ANY_CALENDAR_HINT.test(text)
-    ? calendarPeriods(text, english ? CALENDAR_FORMS : ISO_FORM, now)
-    : [];
-  return calendar.length > 0 || !english
-    ? calendar.sort((a, b) => a.from - b.from)
-    : relativePeriods(text, now);
+    ? calendarPeriods(text, english ? CALENDAR_FORMS : ISO_FORM, today)
+    : undefined;
+  const [periods, form] = calendar ?? [english ? relativePeriods(text, today) : [], RELATIVE];
+  const isLastTime = english && periods.length === 0 && LAST_TIME.test(text);
+  return {
+    periods: periods.map(({ from, to }) => ({
+      from: fromWallClock(from, timeZone),
+      to: fromWallClock(to, timeZone),
+    })),
+    isLastTime,
+    rest: periods.length > 0 || isLastTime ? text.replace(isLastTime ? LAST_TIME : form, " ") : text,
+  };
+}
+
+/** How long before `time` the last period to start by then ended. Negative within it. */
+export function timeSince(periods: Period[], time: number): number {
+  const period = periods[partitionPoint(periods.length, (i) => periods[i]!.from <= time) - 1];
+  return period ? time - period.to : Infinity;
 }

@@ -38,6 +38,17 @@ export const FILLER_WORDS: ReadonlySet<string> = new Set(
   words("kind kinds type types sort sorts thing things way ways many much likely often usually"),
 );
 
+/** Words that ask what was said or done, and name no subject. */
+export const RECAP_WORDS: ReadonlySet<string> = new Set(
+  words(`
+    talk talked talking discuss discussed discussing discussion speak spoke spoken chat chatted chatting say said
+    saying tell told telling ask asked asking mention mentioned happen happened happening go going went cover covered
+    work worked working come came bring brought conversation conversations topic topics thing things anything
+    everything something remind remember recall recap summary summarise summarize give show list please can could
+    will whats us earlier back just hi hello hey ok okay
+  `),
+);
+
 export const MONTHS: string[] = words(
   "january february march april may june july august september october november december",
 );

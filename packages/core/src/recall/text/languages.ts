@@ -1,32 +1,4 @@
-import { stemmer as danish } from "@orama/stemmers/danish";
-import { stemmer as dutch } from "@orama/stemmers/dutch";
-import { stemmer as finnish } from "@orama/stemmers/finnish";
-import { stemmer as french } from "@orama/stemmers/french";
-import { stemmer as german } from "@orama/stemmers/german";
-import { stemmer as hungarian } from "@orama/stemmers/hungarian";
-import { stemmer as italian } from "@orama/stemmers/italian";
-import { stemmer as norwegian } from "@orama/stemmers/norwegian";
-import { stemmer as portuguese } from "@orama/stemmers/portuguese";
-import { stemmer as romanian } from "@orama/stemmers/romanian";
-import { stemmer as russian } from "@orama/stemmers/russian";
-import { stemmer as spanish } from "@orama/stemmers/spanish";
-import { stemmer as swedish } from "@orama/stemmers/swedish";
-import { stemmer as turkish } from "@orama/stemmers/turkish";
-import { stopwords as danishWords } from "@orama/stopwords/danish";
-import { stopwords as dutchWords } from "@orama/stopwords/dutch";
 import { stopwords as englishWords } from "@orama/stopwords/english";
-import { stopwords as finnishWords } from "@orama/stopwords/finnish";
-import { stopwords as frenchWords } from "@orama/stopwords/french";
-import { stopwords as germanWords } from "@orama/stopwords/german";
-import { stopwords as hungarianWords } from "@orama/stopwords/hungarian";
-import { stopwords as italianWords } from "@orama/stopwords/italian";
-import { stopwords as norwegianWords } from "@orama/stopwords/norwegian";
-import { stopwords as portugueseWords } from "@orama/stopwords/portuguese";
-import { stopwords as romanianWords } from "@orama/stopwords/romanian";
-import { stopwords as russianWords } from "@orama/stopwords/russian";
-import { stopwords as spanishWords } from "@orama/stopwords/spanish";
-import { stopwords as swedishWords } from "@orama/stopwords/swedish";
-import { stopwords as turkishWords } from "@orama/stopwords/turkish";
 import { stem as english } from "porter2";
 import { MemoryError } from "../../spi/errors.js";
 import { EXTRA_FUNCTION_WORDS, IRREGULAR_FORMS } from "./english.js";
@@ -69,57 +41,89 @@ const SPANISH_LONGER =
 const HUNGARIAN_LONGER =
   "hogy vagy volt mint mert amely amit akkor mikor miért melyik milyen hogyan csak pedig";
 
-const DEFINITIONS: Record<string, Language> = {
-  danish: { stem: danish, functionWords: danishWords },
-  dutch: { stem: dutch, functionWords: dutchWords },
-  english: {
-    stem: (word) => english(IRREGULAR_FORMS.get(word) ?? word),
-    functionWords: [...englishWords, ...EXTRA_FUNCTION_WORDS],
-  },
-  finnish: { stem: finnish, functionWords: finnishWords },
-  french: {
-    stem: withEndings(french, { ee: "ée", ees: "ées", iere: "ière", ieres: "ières" }),
-    functionWords: frenchWords,
-  },
-  german: { stem: german, functionWords: without(germanWords, "weg") },
-  hungarian: {
-    stem: hungarian,
-    functionWords: without(shortOnly(hungarianWords, HUNGARIAN_LONGER), HUNGARIAN_CONTENT),
-  },
-  italian: { stem: italian, functionWords: italianWords },
-  norwegian: { stem: norwegian, functionWords: norwegianWords },
-  portuguese: {
-    stem: withEndings(portuguese, { acao: "ação", acoes: "ações" }),
-    functionWords: portugueseWords,
-  },
-  romanian: {
-    stem: romanian,
-    // The list has the older letters with a cedilla.
-    functionWords: without(romanianWords, ROMANIAN_CONTENT).flatMap((word) => [
-      word,
-      word.replaceAll("ş", "ș").replaceAll("ţ", "ț"),
-    ]),
-  },
-  russian: {
-    stem: (word) => russian(word.replaceAll("ё", "е")),
-    functionWords: [...without(russianWords, RUSSIAN_CONTENT), "ещё", "её", "всё", "неё"],
-  },
-  spanish: {
-    stem: withEndings(spanish, { acion: "ación", ucion: "ución" }),
-    functionWords: without(shortOnly(spanishWords, SPANISH_LONGER), SPANISH_CONTENT),
-  },
-  swedish: { stem: swedish, functionWords: swedishWords },
-  turkish: { stem: turkish, functionWords: without(turkishWords, TURKISH_CONTENT) },
+export const ENGLISH: Language = {
+  stem: (word) => english(IRREGULAR_FORMS.get(word) ?? word),
+  functionWords: [...englishWords, ...EXTRA_FUNCTION_WORDS],
+};
+
+async function fromLibrary(
+  stemming: Promise<{ stemmer: Language["stem"] }>,
+  listing: Promise<{ stopwords: string[] }>,
+  amend?: (stem: Language["stem"], words: string[]) => Partial<Language>,
+): Promise<Language> {
+  const [{ stemmer }, { stopwords }] = await Promise.all([stemming, listing]);
+  return { stem: stemmer, functionWords: stopwords, ...amend?.(stemmer, stopwords) };
+}
+
+/** Each path is written out, so that a bundler can follow it. */
+const LOADERS: Record<string, () => Promise<Language>> = {
+  danish: () => fromLibrary(import("@orama/stemmers/danish"), import("@orama/stopwords/danish")),
+  dutch: () => fromLibrary(import("@orama/stemmers/dutch"), import("@orama/stopwords/dutch")),
+  english: async () => ENGLISH,
+  finnish: () => fromLibrary(import("@orama/stemmers/finnish"), import("@orama/stopwords/finnish")),
+  french: () =>
+    fromLibrary(import("@orama/stemmers/french"), import("@orama/stopwords/french"), (stem) => ({
+      stem: withEndings(stem, { ee: "ée", ees: "ées", iere: "ière", ieres: "ières" }),
+    })),
+  german: () =>
+    fromLibrary(import("@orama/stemmers/german"), import("@orama/stopwords/german"), (_, words) => ({
+      functionWords: without(words, "weg"),
+    })),
+  hungarian: () =>
+    fromLibrary(import("@orama/stemmers/hungarian"), import("@orama/stopwords/hungarian"), (_, words) => ({
+      functionWords: without(shortOnly(words, HUNGARIAN_LONGER), HUNGARIAN_CONTENT),
+    })),
+  italian: () => fromLibrary(import("@orama/stemmers/italian"), import("@orama/stopwords/italian")),
+  norwegian: () => fromLibrary(import("@orama/stemmers/norwegian"), import("@orama/stopwords/norwegian")),
+  portuguese: () =>
+    fromLibrary(import("@orama/stemmers/portuguese"), import("@orama/stopwords/portuguese"), (stem) => ({
+      stem: withEndings(stem, { acao: "ação", acoes: "ações" }),
+    })),
+  romanian: () =>
+    fromLibrary(import("@orama/stemmers/romanian"), import("@orama/stopwords/romanian"), (_, words) => ({
+      // The list has the older letters with a cedilla.
+      functionWords: without(words, ROMANIAN_CONTENT).flatMap((word) => [
+        word,
+        word.replaceAll("ş", "ș").replaceAll("ţ", "ț"),
+      ]),
+    })),
+  russian: () =>
+    fromLibrary(import("@orama/stemmers/russian"), import("@orama/stopwords/russian"), (stem, words) => ({
+      stem: (word) => stem(word.replaceAll("ё", "е")),
+      functionWords: [...without(words, RUSSIAN_CONTENT), "ещё", "её", "всё", "неё"],
+    })),
+  spanish: () =>
+    fromLibrary(import("@orama/stemmers/spanish"), import("@orama/stopwords/spanish"), (stem, words) => ({
+      stem: withEndings(stem, { acion: "ación", ucion: "ución" }),
+      functionWords: without(shortOnly(words, SPANISH_LONGER), SPANISH_CONTENT),
+    })),
+  swedish: () => fromLibrary(import("@orama/stemmers/swedish"), import("@orama/stopwords/swedish")),
+  turkish: () =>
+    fromLibrary(import("@orama/stemmers/turkish"), import("@orama/stopwords/turkish"), (_, words) => ({
+      functionWords: without(words, TURKISH_CONTENT),
+    })),
 };
 
 /** The values of the `language` option. */
-export const LANGUAGES: readonly string[] = Object.freeze(Object.keys(DEFINITIONS));
+export const LANGUAGES: readonly string[] = Object.freeze(Object.keys(LOADERS));
 
-export function languageNamed(name: string): Language {
-  const language = Object.hasOwn(DEFINITIONS, name) ? DEFINITIONS[name] : undefined;
-  if (language) return language;
+export function checkLanguage(name: string): void {
+  if (LANGUAGES.includes(name)) return;
   throw new MemoryError(
     "BAD_CONFIG",
     `The language ${JSON.stringify(name)} is unknown. Use one of ${LANGUAGES.join(", ")}.`,
   );
+}
+
+export async function loadLanguage(name: string): Promise<Language> {
+  checkLanguage(name);
+  try {
+    return await LOADERS[name]!();
+  } catch (cause) {
+    throw new MemoryError(
+      "BAD_CONFIG",
+      `The language ${name} did not load. Install @orama/stemmers and @orama/stopwords, or let your bundler include them.`,
+      { cause },
+    );
+  }
 }

@@ -9,7 +9,11 @@ export const HOLDS_NAME = 8;
 export const REPORTS = 16;
 /** Says "you" more often than "I". */
 export const ADDRESSES = 32;
-export const TRAIT_COMBINATIONS = 64;
+/** From `attributes.role`. */
+export const BY_USER = 64;
+export const BY_ASSISTANT = 128;
+export const ROLES: number = BY_USER | BY_ASSISTANT;
+export const TRAIT_COMBINATIONS = 256;
 
 /** Bits for the part that one English word plays in those traits. */
 export const TIME_WORD = 1;
@@ -19,7 +23,7 @@ export const SELF_WORD = 8;
 export const OTHER_WORD = 16;
 export const ROLE_BITS = 5;
 
-const ROLES = new Map<string, number>([
+const WORD_ROLES = new Map<string, number>([
   ...[...TIME_WORDS].map((word) => [word, TIME_WORD] as const),
   ...[...IRREGULAR_FORMS.keys(), "just", "ve", "had", "was", "were"].map(
     (word) => [word, PAST_WORD] as const,
@@ -36,7 +40,7 @@ const ROLES = new Map<string, number>([
 
 /** Takes a word in lower case. */
 export function rolesOf(word: string): number {
-  return ROLES.get(word) ?? (word.endsWith("ed") && !word.endsWith("eed") ? PAST_WORD : 0);
+  return WORD_ROLES.get(word) ?? (word.endsWith("ed") && !word.endsWith("eed") ? PAST_WORD : 0);
 }
 
 /** A capital inside a sentence. One after a comma or an opening word usually just addresses somebody. */
@@ -49,6 +53,19 @@ export function askingTraits(text: string): number {
   if (!text.includes("?") && !text.includes("？")) return 0;
   const last = text.trimEnd().at(-1);
   return last === "?" || last === "？" ? ASKS | ENDS_ASKING : ASKS;
+}
+
+/** Takes a row's attributes as JSON. */
+export function roleTraits(attributes: string | undefined): number {
+  if (!attributes?.includes('"role"')) return 0;
+  const { role } = JSON.parse(attributes) as { role?: unknown };
+  return role === "user" ? BY_USER : role === "assistant" ? BY_ASSISTANT : 0;
+}
+
+/** Whether a memory answers the one before it, by the traits of both. An assistant answers whatever a user says. */
+export function isReply(before: number, after: number): boolean {
+  if (before & BY_USER && after & BY_ASSISTANT) return true;
+  return (before & ASKS) !== 0 && (before & after & ROLES) === 0;
 }
 
 export function isNameAt(text: string, position: number): boolean {

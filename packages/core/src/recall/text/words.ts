@@ -13,7 +13,7 @@ const STROKED: Record<string, string> = { ø: "o", ł: "l", đ: "d", ħ: "h", æ
 const STROKED_LETTER = /[øłđħæœß]/g;
 
 /** Scripts written without spaces, and Korean, whose words run into their particles. */
-const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+export const UNSPACED: string = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const UNSPACED_RUN = new RegExp(`([${UNSPACED}][${UNSPACED}\\p{M}]*)`, "u");
 const CHARACTER = /\P{M}\p{M}*/gu;
 

@@ -1,5 +1,6 @@
-import type { CheckedQuery } from "../spi/backend.js";
-import type { Sheet } from "./board.js";
+import type { CheckedQuery } from "../../spi/backend.js";
+import type { Shortlist } from "../board.js";
+import { factKey } from "../index/facts.js";
 
 export interface Choice {
   /** The position of its sheet, which also breaks ties between entities. */
@@ -24,16 +25,24 @@ function replaceWorst(heap: Choice[], choice: Choice): void {
   heap[at] = choice;
 }
 
-/** The first `depth` candidates in the query's order, among those of its case and time range. */
-export function selectBest(sheets: Sheet[], query: CheckedQuery, depth: number): Choice[] {
+/** The first `depth` candidates in the query's order, among those of its case, fact and time range. */
+export function selectBest(
+  shortlists: Shortlist[],
+  scores: Float64Array[],
+  query: CheckedQuery,
+  depth: number,
+): Choice[] {
   const since = query.since?.getTime() ?? -Infinity;
   const until = query.until?.getTime() ?? Infinity;
+  const fact = query.factId === undefined ? undefined : factKey(query.factId);
   const best: Choice[] = [];
   let threshold = -Infinity;
-  for (const [scope, { candidates, scores, index }] of sheets.entries()) {
+  for (const { scope, candidates, index } of shortlists) {
     const wantedCase = query.caseId === undefined ? undefined : index.cases.ids.find(query.caseId);
     if (query.caseId !== undefined && wantedCase === undefined) continue;
-    const keys = { relevance: scores, salience: index.salience, chronological: index.createdAt }[query.order];
+    const keys = { relevance: scores[scope]!, salience: index.salience, chronological: index.createdAt }[
+      query.order
+    ];
     for (let i = candidates.length - 1; i >= 0; i--) {
       const slot = candidates[i]!;
       const key = keys[slot]!;
@@ -41,6 +50,7 @@ export function selectBest(sheets: Sheet[], query: CheckedQuery, depth: number):
       const createdAt = index.createdAt[slot]!;
       if (createdAt < since || createdAt >= until) continue;
       if (wantedCase !== undefined && index.cases.caseOf[slot] !== wantedCase) continue;
+      if (fact !== undefined && !index.facts.mayBeOf(slot, fact)) continue;
       const choice = { scope, slot, key, createdAt };
       if (best.length < depth) {
         // Sorted worst first, the list is a heap.

@@ -1,4 +1,5 @@
-import { type Board, sumOver } from "../board.js";
+import { sumOver } from "./board.js";
+import type { ScopeIndex } from "./index/scope-index.js";
 
 /** The share of their words that neighbours must have in common, beyond chance, to count in full. */
 const FULL_EXCESS = 0.025;
@@ -7,17 +8,26 @@ const NO_EXCESS = 0.01;
 /** Imagined words of cohesive text, so that a small scope is trusted until it shows otherwise. */
 const PRIOR_WORDS = 600;
 const PRIOR_EXCESS = 0.05;
+/** The share of neighbours that must be turns for the cases to count in full as conversations. */
+const FULL_TURNS = 0.5;
+
+/** How far neighbours in a case are turns of a conversation, from 0 to 1. The entries of a diary or a log are not. */
+export function turnTakingOf(indexes: ScopeIndex[]): number {
+  const turns = sumOver(indexes, ({ turns }) => turns.count);
+  return (
+    turns &&
+    Math.min(1, turns / sumOver(indexes, ({ liveCount, cases }) => liveCount - cases.ids.size) / FULL_TURNS)
+  );
+}
 
 /**
- * How far the cases read as conversations, from 0 to 1: whether neighbours share more terms
+ * How far the cases keep to a subject, from 0 to 1: whether neighbours share more terms
  * than two memories picked at random. Where they do not, context would only add noise.
  */
-export function cohesionOf({ sheets, context, memories }: Board): number {
-  if (!context || sumOver(sheets, ({ index }) => index.cases.ids.size) === memories) return 0;
+export function cohesionOf(indexes: ScopeIndex[]): number {
   let excess = PRIOR_WORDS * PRIOR_EXCESS;
   let words = PRIOR_WORDS;
-  for (const { index } of sheets) {
-    const { overlap, postings, liveCount, totalLength } = index;
+  for (const { overlap, postings, liveCount, totalLength } of indexes) {
     if (overlap.pairs === 0) continue;
     const byChance = postings.sharedTerms / (liveCount * (liveCount - 1));
     // In a scope of a few memories most pairs are neighbours, so chance cannot be told from cohesion.

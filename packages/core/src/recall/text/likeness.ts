@@ -1,0 +1,60 @@
+const PLAIN_WORD = /^[\p{L}\p{M}]{3,}$/u;
+/** Shorter stems begin and end too many unrelated words. */
+const SHORTEST_ROOT = 5;
+/** A shorter rest makes another word ("order", "border"), not a compound. */
+const SHORTEST_COMPOUND_PART = 4;
+/** The articles, prepositions and conjunctions that Arabic and Hebrew join to the front of a word. */
+const JOINED_PARTICLES = /^(?:[وف]?(?:[بك]?ال|لل|[بل])|[وف]|ו?ש?[בכלמ]?ה?)$/u;
+const VOWELS = "aeiouyаеиоуыюяіαεηιουω";
+const SHORTEST_MISSPELT = 5;
+/** Below this, one letter more, less or other is mostly another word ("horse", "house"). */
+const SHORTEST_WITH_ANY_SLIP = 6;
+
+/** Whether a term is letters alone, and so no number, identifier, function word or very short word. */
+export function isPlainWord(term: string): boolean {
+  return PLAIN_WORD.test(term);
+}
+
+function commonStart(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a.charCodeAt(length) === b.charCodeAt(length)) length++;
+  return length;
+}
+
+/**
+ * Whether two terms are one word with another ending, with a particle in front, or in a compound.
+ * `eagerly` lets short words differ in their last vowel, which is how many languages inflect them.
+ */
+export function isFormOf(a: string, b: string, eagerly: boolean): boolean {
+  const shorter = a.length <= b.length ? a : b;
+  const longer = a.length <= b.length ? b : a;
+  const root = commonStart(shorter, longer);
+  if (root === shorter.length) return root >= SHORTEST_ROOT;
+  if (root === longer.length - 1) {
+    const isLongEnough = root >= (eagerly ? 3 : SHORTEST_ROOT);
+    return isLongEnough && VOWELS.includes(a[root]!) && VOWELS.includes(b[root]!);
+  }
+  if (!longer.endsWith(shorter)) return false;
+  const front = longer.slice(0, -shorter.length);
+  return (
+    JOINED_PARTICLES.test(front) ||
+    (shorter.length >= SHORTEST_ROOT && front.length >= SHORTEST_COMPOUND_PART)
+  );
+}
+
+/** Whether one slip after the first letter parts two strings: a letter swapped, doubled, added or changed. */
+function isOneSlipApart(a: string, b: string): boolean {
+  if (a.length > b.length) return isOneSlipApart(b, a);
+  if (b.length - a.length > 1) return false;
+  const at = commonStart(a, b);
+  if (at === 0) return false;
+  const anySlip = b.length >= SHORTEST_WITH_ANY_SLIP;
+  if (a.length < b.length) return (anySlip || b[at] === b[at - 1]) && b.endsWith(a.slice(at));
+  if (a[at] === b[at + 1] && a[at + 1] === b[at]) return b.endsWith(a.slice(at + 2));
+  return anySlip && b.endsWith(a.slice(at + 1));
+}
+
+/** Whether a word, or its `term`, is a near spelling of `other`. A slip can change what the stemmer takes off. */
+export function isMisspeltAs(word: string, term: string, other: string): boolean {
+  return word.length >= SHORTEST_MISSPELT && (isOneSlipApart(term, other) || isOneSlipApart(word, other));
+}
