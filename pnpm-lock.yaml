@@ -423,6 +423,12 @@ importers:
       ioredis:
         specifier: ^6.1.0
         version: 6.2.0
+      p-map:
+        specifier: ^7.1.2
+        version: 7.1.2
+      p-retry:
+        specifier: ^7.1.1
+        version: 7.1.1
     devDependencies:
       '@casemem/core':
         specifier: workspace:^

@@ -1,16 +1,20 @@
-const GROUP = 100;
+import pMap from "p-map";
 
-/**
- * Maps a group at a time, so that commands share round trips without flooding the socket.
- * After a failure it lets the group finish, so that nothing is still being written when it rejects.
- */
-export async function mapInGroups<T, R>(items: readonly T[], map: (item: T) => Promise<R>): Promise<R[]> {
-  const results: R[] = [];
-  for (let start = 0; start < items.length; start += GROUP) {
-    for (const result of await Promise.allSettled(items.slice(start, start + GROUP).map(map))) {
-      if (result.status === "rejected") throw result.reason;
-      results.push(result.value);
-    }
+/** Enough for commands to share round trips, without flooding the socket. */
+const CONCURRENCY = 100;
+
+/** After a failure it starts no more and lets the rest end, so that nothing is still being written when it rejects. */
+export async function mapPipelined<T, R>(items: readonly T[], map: (item: T) => Promise<R>): Promise<R[]> {
+  const calls: Promise<R>[] = [];
+  const start = (item: T): Promise<R> => {
+    const call = map(item);
+    calls.push(call);
+    return call;
+  };
+  try {
+    return await pMap(items, start, { concurrency: CONCURRENCY });
+  } catch (error) {
+    await Promise.allSettled(calls);
+    throw error;
   }
-  return results;
 }

@@ -1,4 +1,10 @@
-import type { Address } from "./settings.js";
+export interface Address {
+  host: string;
+  port: number;
+}
+
+/** Sends a command to one node. */
+export type Send = <Reply>(...command: string[]) => Promise<Reply>;
 
 /** One socket. A command is written at once or rejected, and is never sent again on another. */
 export interface Session {

@@ -1,13 +1,14 @@
 import type { Diagnosis, Finding } from "@casemem/core";
-import { FORMAT } from "./marker.js";
-import { info, type Send, type Server, setting } from "./server.js";
+import type { Send } from "./connection.js";
+import { readMarker } from "./marker.js";
+import { info, type Server, setting } from "./server.js";
 
 export async function diagnose(server: Server): Promise<Diagnosis> {
   const perNode = await Promise.all(
     (await server.primaries()).map((send) => inspect(send, server.settings.minReplicas)),
   );
   const distinct = new Map(perNode.flat().map((finding) => [finding.problem, finding]));
-  return { schemaVersion: FORMAT, findings: [...distinct.values()] };
+  return { schemaVersion: (await readMarker(server)).format, findings: [...distinct.values()] };
 }
 
 async function inspect(send: Send, minReplicas: number): Promise<Finding[]> {

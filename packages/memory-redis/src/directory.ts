@@ -1,5 +1,5 @@
 import type { EntityKey } from "@casemem/core";
-import { ENTER, LEAVE } from "./scripts.js";
+import { ENTER, LEAVE } from "./scripts/directory.js";
 import type { Server } from "./server.js";
 
 // A tenant's directory is a sorted set of `<entity id>\0<token>`. In a cluster it cannot change together

@@ -1,16 +1,11 @@
-import {
-  type BackendDescriptor,
-  type CaseMemoryStore,
-  checkStorageOptions,
-  defineBackend,
-} from "@casemem/core";
+import { type BackendDescriptor, checkStorageOptions, defineBackend, type MemoryStore } from "@casemem/core";
 import { type RedisOptions, readSettings } from "./settings.js";
 
 export { fromNodeRedis, type NodeRedisClient, type WrappedClient } from "./node-redis.js";
 export type { IoredisClient, RedisOptions } from "./settings.js";
 
 /** Connects to one Redis or Valkey server, or to a cluster, by `url` or through `client`. */
-export async function redisStore(options: RedisOptions): Promise<CaseMemoryStore> {
+export async function redisStore(options: RedisOptions): Promise<MemoryStore> {
   checkStorageOptions(options, ["url", "client", "keyPrefix", "minReplicas"]);
   const settings = readSettings(options);
   const { open } = await import("./open.js");

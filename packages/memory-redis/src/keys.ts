@@ -8,6 +8,7 @@ function encodeId(id: string): string {
   );
 }
 
+// An entity's `holds` and `tickets` keys, which are reserved, can exist without memories. They must not match.
 const ID = String.raw`((?:[\w.-]|%[0-9A-F]{2})+)`;
 const KEY = new RegExp(String.raw`^\{${ID}(?:\}:entities|:${ID}\}:(?:memories|index))$`);
 

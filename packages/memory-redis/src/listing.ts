@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { compareUtf8, type EntityKey } from "@casemem/core";
-import { mapInGroups } from "./concurrency.js";
+import { mapPipelined } from "./concurrency.js";
 import { currentToken, enter, leave, members } from "./directory.js";
 import { readMarker, writeMarker } from "./marker.js";
 import { info, type Server } from "./server.js";
@@ -53,7 +53,7 @@ export class Listing {
           ? listed
           : [...new Set([...listed, ...unlisted])].sort(compareUtf8).slice(0, listed.length || limit);
       if (ids.length === 0) break;
-      const alive = await mapInGroups(ids, (entityId) => this.#hasMemories({ tenantId, entityId }));
+      const alive = await mapPipelined(ids, (entityId) => this.#hasMemories({ tenantId, entityId }));
       found.push(...ids.filter((_id, i) => alive[i]));
       after = ids.at(-1);
     }
@@ -87,7 +87,7 @@ export class Listing {
   async #mend(tenantId?: string): Promise<void> {
     const server = this.#server;
     for await (const keys of server.scan(server.keys.pattern(tenantId))) {
-      await mapInGroups(keys, async (key) => {
+      await mapPipelined(keys, async (key) => {
         const owner = server.keys.parse(key);
         if (owner?.entityId !== undefined) await this.#ensureListed(owner as EntityKey);
       });

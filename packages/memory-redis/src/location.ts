@@ -1,5 +1,5 @@
 import { isIP } from "node:net";
-import type { Address } from "./settings.js";
+import type { Address } from "./connection.js";
 
 export function formatAddress({ host, port }: Address): string {
   return isIP(host) === 6 ? `[${host}]:${port}` : `${host}:${port}`;

@@ -1,4 +1,4 @@
-import { type CaseMemoryStore, createStorageStore, MemoryError, type StoragePort } from "@casemem/core";
+import { createStorageStore, MemoryError, type MemoryStore, type StoragePort } from "@casemem/core";
 import type { Endpoint } from "./connection.js";
 import { diagnose } from "./diagnose.js";
 import { callError, openError } from "./errors.js";
@@ -6,13 +6,13 @@ import { clientEndpoint, urlEndpoint } from "./ioredis.js";
 import { Listing } from "./listing.js";
 import { checkMarker } from "./marker.js";
 import { nodeRedisEndpoint } from "./node-redis.js";
-import { fetch, newest, page, readChanges } from "./reads.js";
+import { fetch, newest, page, readChanges, readFacts } from "./reads.js";
 import { scrub } from "./scrub.js";
 import { info, Server } from "./server.js";
 import type { IoredisClient, RedisOptions, Settings } from "./settings.js";
-import { remove, removeTenant, setEmbeddings, write } from "./writes.js";
+import { remove, removeFact, removeTenant, setEmbeddings, write } from "./writes.js";
 
-export async function open(options: RedisOptions, settings: Settings): Promise<CaseMemoryStore> {
+export async function open(options: RedisOptions, settings: Settings): Promise<MemoryStore> {
   const endpoint = toEndpoint(options, settings);
   const prefix = endpoint.keyPrefix + settings.keyPrefix;
   const location =
@@ -65,11 +65,13 @@ function createPort(server: Server, location: string): StoragePort {
     durable: true,
     write: on(write),
     remove: on(remove),
+    removeFact: on(removeFact),
     removeTenant: on(removeTenant),
     settle: ({ tenantId, entityId }) =>
       server.settled(entityId === undefined ? undefined : server.keys.entity({ tenantId, entityId })[0]),
     setEmbeddings: on(setEmbeddings),
     readChanges: on(readChanges),
+    readFacts: on(readFacts),
     fetch: on(fetch),
     page: on(page),
     newest: on(newest),

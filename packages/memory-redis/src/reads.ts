@@ -7,12 +7,18 @@ import type {
   StoragePort,
   StoredRecord,
 } from "@casemem/core";
-import { decodeRecord, decodeSeq, decodeVersion, encodeSeq, encodeTime } from "./records.js";
-import { BY_ID, FETCH, RANGE } from "./scripts.js";
+import { decodeRow, decodeSeq, decodeVersion, encodeSeq, encodeTime } from "./records.js";
+import type { Script } from "./scripts/common.js";
+import { BY_FACT, BY_ID, FETCH, RANGE } from "./scripts/reads.js";
 import type { Server } from "./server.js";
 
-type Versioned<Rest extends unknown[]> = [stamp: string | null, epoch: string | null, ...Rest];
-type Batches = (string | null)[][];
+type Text = string | null;
+type RowsReply = [stamp: Text, epoch: Text, letters: string, seqs: string, batches: Text[][]];
+
+interface Rows {
+  version: EntityVersion | undefined;
+  rows: StoredRecord[];
+}
 
 /** The fewest rows read at a time when most may be filtered out. */
 const FILTERED_PAGE = 500;
@@ -29,6 +35,24 @@ export function decodeSeqs(joined: string): number[] {
   return Array.from({ length: joined.length / 12 }, (_, i) => decodeSeq(joined.slice(i * 12, i * 12 + 12)));
 }
 
+/** The rows in a reply, and the seqs that it had no room for. */
+function decodeReply(
+  entity: EntityKey,
+  [stamp, epoch, letters, joined, batches]: [...RowsReply, ...unknown[]],
+): Rows & { unread: number[] } {
+  const seqs = decodeSeqs(joined);
+  const values = batches.flat();
+  const [linkAt, vectorAt] = [letters.indexOf("l"), letters.indexOf("v")];
+  const rows: StoredRecord[] = [];
+  for (let at = 0; at < values.length; at += letters.length) {
+    const record = values[at];
+    const link = linkAt < 0 ? null : values[at + linkAt];
+    const vector = vectorAt < 0 ? null : values[at + vectorAt];
+    if (record) rows.push(decodeRow(entity, seqs[at / letters.length] as number, { record, link, vector }));
+  }
+  return { version: decodeVersion(stamp, epoch), rows, unread: seqs.slice(values.length / letters.length) };
+}
+
 /**
  * Large rows take several round trips. Within an epoch rows are only added, so they are those of the last
  * version. Across epochs they come with the first version, which is out of date, so no index trusts them.
@@ -37,25 +61,23 @@ async function range(
   server: Server,
   entity: EntityKey,
   [from, to]: [from: string, to: string],
-  options: { limit: number; reverse?: boolean; includeEmbeddings?: boolean },
-): Promise<{ version: EntityVersion | undefined; rows: StoredRecord[] }> {
-  const [stamp, epoch, seqs, batches, stoppedAt] = await server.read<
-    Versioned<[string, Batches, string | null]>
-  >(RANGE, server.keys.entity(entity), [
-    from,
-    to,
-    `${options.limit}`,
-    options.reverse ? "REV" : "",
-    options.includeEmbeddings ? "v" : "",
-  ]);
-  const values = batches.flat();
-  const version = decodeVersion(stamp, epoch);
-  const rows = decodeSeqs(seqs).map((seq, i) =>
-    options.includeEmbeddings
-      ? decodeRecord(entity, seq, values[2 * i] as string, values[2 * i + 1])
-      : decodeRecord(entity, seq, values[i] as string),
+  options: { limit: number; reverse?: boolean; includeEmbeddings?: boolean; knownEpoch?: number },
+): Promise<Rows & { edits: string | undefined }> {
+  const reply = await server.read<[...RowsReply, stoppedAt: Text, edits: Text]>(
+    RANGE,
+    server.keys.entity(entity),
+    [
+      from,
+      to,
+      `${options.limit}`,
+      options.reverse ? "REV" : "",
+      options.includeEmbeddings ? "v" : "",
+      `${options.knownEpoch ?? ""}`,
+    ],
   );
-  if (stoppedAt === null) return { version, rows };
+  const { version, rows } = decodeReply(entity, reply);
+  const [stoppedAt, edits] = [reply[5], reply[6] ?? undefined];
+  if (stoppedAt === null) return { version, rows, edits };
 
   const restOptions = { ...options, limit: options.limit - rows.length };
   const rest = await range(server, entity, [`(${stoppedAt}`, to], restOptions);
@@ -63,24 +85,35 @@ async function range(
   // A replacement can move a row in time, and so into the rest as well.
   const seen = new Set(rows.map(({ seq }) => seq));
   if (rest.rows.some(({ seq }) => seen.has(seq))) return range(server, entity, [from, to], options);
-  return { version: sameEpoch ? rest.version : version, rows: rows.concat(rest.rows) };
+  return { version: sameEpoch ? rest.version : version, rows: rows.concat(rest.rows), edits };
 }
 
 /** Where it takes several round trips, the last version shows whether anything changed during them. */
-export async function fetch(server: Server, scope: Scope, seqs: number[]): ReturnType<StoragePort["fetch"]> {
-  const fields = seqs.map((seq) => `r${encodeSeq(seq)}`);
-  const [stamp, epoch, batches] = await server.read<Versioned<[Batches]>>(
-    FETCH,
-    server.keys.entity(scope),
-    fields,
+async function select(
+  server: Server,
+  scope: Scope,
+  script: Script,
+  args: string[],
+): ReturnType<StoragePort["fetch"]> {
+  const { version, rows, unread } = decodeReply(
+    scope,
+    await server.read<RowsReply>(script, server.keys.entity(scope), args),
   );
-  const values = batches.flat();
-  const records = values
-    .flatMap((value, i) => (value === null ? [] : decodeRecord(scope, seqs[i] as number, value)))
-    .filter(({ domain }) => domain === scope.domain);
-  if (values.length === seqs.length) return { version: decodeVersion(stamp, epoch), records };
-  const rest = await fetch(server, scope, seqs.slice(values.length));
+  const records = rows.filter(({ domain }) => domain === scope.domain);
+  if (unread.length === 0) return { version, records };
+  const rest = await fetch(server, scope, unread);
   return { version: rest.version, records: records.concat(rest.records) };
+}
+
+export function fetch(server: Server, scope: Scope, seqs: number[]): ReturnType<StoragePort["fetch"]> {
+  return select(server, scope, FETCH, seqs.map(encodeSeq));
+}
+
+export async function readFacts(server: Server, scope: Scope, factIds: string[]): Promise<StoredRecord[]> {
+  const wanted = new Set(factIds);
+  const { records } = await select(server, scope, BY_FACT, [...wanted]);
+  const bySeq = new Map(records.map((record) => [record.seq, record]));
+  return [...bySeq.values()].filter(({ factId, memoryId }) => wanted.has(factId ?? memoryId));
 }
 
 export function readChanges(
@@ -99,15 +132,9 @@ export async function page(server: Server, request: PageRequest): Promise<Stored
     (domain ?? row.domain) === row.domain &&
     (caseId ?? row.caseId) === row.caseId;
   if (memoryId !== undefined) {
-    const reply = await server.read<[string, string, string | null] | []>(
-      BY_ID,
-      server.keys.entity(request),
-      [memoryId],
-    );
-    if (reply.length === 0) return [];
-    return [decodeRecord(request, decodeSeq(reply[0]), reply[1], includeEmbeddings ? reply[2] : null)].filter(
-      wanted,
-    );
+    const args = [memoryId, includeEmbeddings ? "v" : ""];
+    const reply = await server.read<RowsReply>(BY_ID, server.keys.entity(request), args);
+    return decodeReply(request, reply).rows.filter(wanted);
   }
 
   const start = inOrder(domain);

@@ -7,8 +7,36 @@ import {
   type StoredEmbedding,
   type StoredRecord,
 } from "@casemem/core";
+import type { Complete } from "@casemem/core/internal";
 
-// Fields are joined by NUL, which no id, text or JSON holds.
+// Fields are joined by NUL, which no id, text or JSON holds. One that is absent is empty.
+
+/** Where each field stands in a link. Only a memory with a fact or a source has one. */
+const IN_LINK = { stamp: 0, factId: 1, sourceId: 2 } as const;
+
+/** Where each field stands in a record, which is as in format 1. The scripts read the first five. */
+const IN_RECORD = {
+  stamp: 0,
+  createdAt: 1,
+  domain: 2,
+  memoryId: 3,
+  caseId: 4,
+  importance: 5,
+  expiresAt: 6,
+  storedAt: 7,
+  attributes: 8,
+  text: 9,
+} as const satisfies Record<"stamp" | Exclude<keyof StoredRecord, keyof typeof IN_LINK | Elsewhere>, number>;
+
+/** What the key, the field's name and the vector's own field hold. */
+type Elsewhere = keyof EntityKey | "seq" | "embedding";
+
+/** The values of the hash's fields for one memory. */
+export interface Row {
+  record: string;
+  link?: string | null;
+  vector?: string | null;
+}
 
 const MAX_TIME = 8.64e15;
 
@@ -30,55 +58,75 @@ export function decodeTime(text: string): number {
   return Number.parseInt(text.slice(1), 16) - (text[0] === "m" ? MAX_TIME : 0);
 }
 
-/** The scripts read the first five fields. */
-export function encodeRecord(record: MemoryRecord, stamp: number, createdAt: number): string {
-  const {
-    domain,
-    memoryId,
-    caseId = "",
-    importance = "",
-    expiresAt = "",
-    storedAt,
-    attributes,
-    text,
-  } = record;
-  return `${stamp}\0${encodeTime(createdAt)}\0${domain}\0${memoryId}\0${caseId}\0${importance}\0${expiresAt}\0${storedAt}\0${attributes}\0${text}`;
+function join<Field extends string>(
+  places: Record<Field, number>,
+  values: Record<NoInfer<Field>, string | number | undefined>,
+): string {
+  const parts: (string | number | undefined)[] = [];
+  for (const field in places) parts[places[field]] = values[field];
+  return parts.join("\0");
 }
 
-export function decodeRecord(
-  entity: EntityKey,
-  seq: number,
-  value: string,
-  vector?: string | null,
-): StoredRecord {
-  // Quicker than split(), and a cold index build decodes every record of its scope.
-  let start = 0;
-  const field = (): string => {
-    const end = value.indexOf("\0", start);
-    const text = value.slice(start, end);
-    start = end + 1;
-    return text;
+export function encodeRow(memory: MemoryRecord, stamp: number, createdAt: number): Record<keyof Row, string> {
+  const { domain, memoryId, caseId, importance, expiresAt, storedAt, attributes, text, factId, sourceId } =
+    memory;
+  const time = encodeTime(createdAt);
+  return {
+    record: join(IN_RECORD, {
+      stamp,
+      createdAt: time,
+      domain,
+      memoryId,
+      caseId,
+      importance,
+      expiresAt,
+      storedAt,
+      attributes,
+      text,
+    }),
+    link: (factId ?? sourceId) === undefined ? "" : join(IN_LINK, { stamp, factId, sourceId }),
+    vector: encodeEmbedding(memory.embedding),
   };
-  const optional = (): string | undefined => field() || undefined;
-  const [stamp, createdAt, domain, memoryId] = [field(), field(), field(), field()];
-  const [caseId, importance, expiresAt] = [optional(), optional(), optional()];
-  const [storedAt, attributes] = [field(), field()];
+}
+
+/** Quicker than split(), and a cold index build decodes every record of its scope. */
+function splitRecord(record: string): string[] {
+  const parts = new Array<string>(IN_RECORD.text + 1);
+  let start = 0;
+  for (let i = 0; i < IN_RECORD.text; i++) {
+    const end = record.indexOf("\0", start);
+    parts[i] = record.slice(start, end);
+    start = end + 1;
+  }
+  parts[IN_RECORD.text] = record.slice(start);
+  return parts;
+}
+
+const optionalNumber = (text: string | undefined): number | undefined => (text ? Number(text) : undefined);
+
+export function decodeRow(entity: EntityKey, seq: number, row: Row): StoredRecord {
+  const record = splitRecord(row.record);
+  const found = row.link?.split("\0");
+  // A link with another stamp is that of a record which a process of format 1 has replaced.
+  const link = found?.[IN_LINK.stamp] === record[IN_RECORD.stamp] ? found : undefined;
   return {
     tenantId: entity.tenantId,
     entityId: entity.entityId,
     seq,
-    stamp: Number(stamp),
-    domain,
-    memoryId,
-    caseId,
-    text: value.slice(start),
-    attributes,
-    importance: importance === undefined ? undefined : Number(importance),
-    createdAt: decodeTime(createdAt),
-    storedAt: Number(storedAt),
-    expiresAt: expiresAt === undefined ? undefined : Number(expiresAt),
-    embedding: vector ? decodeEmbedding(vector) : undefined,
-  };
+    stamp: Number(record[IN_RECORD.stamp]),
+    domain: record[IN_RECORD.domain] as string,
+    memoryId: record[IN_RECORD.memoryId] as string,
+    caseId: record[IN_RECORD.caseId] || undefined,
+    factId: link?.[IN_LINK.factId] || undefined,
+    sourceId: link?.[IN_LINK.sourceId] || undefined,
+    text: record[IN_RECORD.text] as string,
+    attributes: record[IN_RECORD.attributes] as string,
+    importance: optionalNumber(record[IN_RECORD.importance]),
+    createdAt: decodeTime(record[IN_RECORD.createdAt] as string),
+    storedAt: Number(record[IN_RECORD.storedAt]),
+    expiresAt: optionalNumber(record[IN_RECORD.expiresAt]),
+    embedding: row.vector ? decodeEmbedding(row.vector) : undefined,
+  } satisfies Complete<StoredRecord>;
 }
 
 export function encodeEmbedding(embedding: StoredEmbedding | undefined): string {

@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { MemoryError } from "@casemem/core";
-import type { Send } from "./server.js";
+import pRetry from "p-retry";
+import type { Send } from "./connection.js";
 
 /** WAIT holds up every other call on its socket, so it is short, and a longer wait polls. */
 const WAIT_MS = 25;
@@ -56,18 +56,24 @@ export class Replicas {
     return { reached, offset: Number(/^master_repl_offset:(\d+)/m.exec(state)?.[1]) };
   }
 
-  async #poll(target: number, deadline: number): Promise<void> {
-    for (let pauseMs = WAIT_MS; ; pauseMs = Math.min(2 * pauseMs, MAX_POLL_MS)) {
+  #poll(target: number, deadline: number): Promise<void> {
+    let behind: MemoryError | undefined;
+    const check = async (): Promise<void> => {
       const online = (await this.#send<string>("INFO", "replication")).matchAll(/state=online,offset=(\d+)/g);
       const reached = [...online].filter(([, offset]) => Number(offset) >= target).length;
       if (reached >= this.#needed) return;
-      if (performance.now() + pauseMs > deadline) {
-        throw new MemoryError(
-          "UNAVAILABLE",
-          `The change reached ${reached} of the ${this.#needed} Redis replicas that minReplicas asks for, so a failover could undo it. Repeat the call when they are back.`,
-        );
-      }
-      await sleep(pauseMs);
-    }
+      behind = new MemoryError(
+        "UNAVAILABLE",
+        `The change reached ${reached} of the ${this.#needed} Redis replicas that minReplicas asks for, so a failover could undo it. Repeat the call when they are back.`,
+      );
+      throw behind;
+    };
+    return pRetry(check, {
+      retries: Infinity,
+      minTimeout: WAIT_MS,
+      maxTimeout: MAX_POLL_MS,
+      maxRetryTime: Math.max(0, deadline - performance.now()),
+      shouldRetry: ({ error }) => error === behind,
+    });
   }
 }

@@ -1,6 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { ScrubReport } from "@casemem/core";
-import { info, isForbidden, type Send, type Server, setting } from "./server.js";
+import pRetry from "p-retry";
+import type { Send } from "./connection.js";
+import { info, isForbidden, type Server, setting } from "./server.js";
 
 const ABOUT = {
   locks: "None. Each primary forks to rewrite its files, which can take as much memory again as its data.",
@@ -63,28 +64,30 @@ async function clearLog(server: Server, send: Send, log: string, ...kind: string
     await send(log, "RESET", ...kind);
 }
 
-/** A rewrite that was already running holds the erased data, so each one starts from an idle server. */
-async function rewrite(send: Send, command: string): ReturnType<typeof info> {
-  for (;;) {
-    try {
-      await send(command);
-      return await idle(send);
-    } catch (error) {
-      if (!/in progress|child process is active/i.test((error as Error).message)) throw error;
-      await idle(send);
-    }
-  }
+/** Runs `attempt` again for as long as it finds the server busy with its files. */
+function onceFree<T>(attempt: () => Promise<T>): Promise<T> {
+  return pRetry(attempt, {
+    retries: Infinity,
+    minTimeout: 50,
+    factor: 1,
+    shouldRetry: ({ error }) => /in progress|child process is active/i.test(error.message),
+  });
 }
 
-async function idle(send: Send): ReturnType<typeof info> {
-  for (;;) {
+/** A rewrite that was already running holds the erased data, so each one starts from an idle server. */
+function rewrite(send: Send, command: string): ReturnType<typeof info> {
+  return onceFree(async () => {
+    await idle(send);
+    await send(command);
+    return idle(send);
+  });
+}
+
+function idle(send: Send): ReturnType<typeof info> {
+  return onceFree(async () => {
     const state = await info(send, "persistence");
-    if (
-      ![state.rdb_bgsave_in_progress, state.aof_rewrite_in_progress, state.aof_rewrite_scheduled].includes(
-        "1",
-      )
-    )
-      return state;
-    await sleep(50);
-  }
+    const jobs = [state.rdb_bgsave_in_progress, state.aof_rewrite_in_progress, state.aof_rewrite_scheduled];
+    if (jobs.includes("1")) throw new Error("A rewrite is in progress.");
+    return state;
+  });
 }

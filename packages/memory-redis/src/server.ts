@@ -1,15 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type EntityKey, withTimeout } from "@casemem/core";
-import type { Connection, Endpoint, Session } from "./connection.js";
+import type { Connection, Endpoint, Send, Session } from "./connection.js";
 import { damagedEntity, NOT_NOW, replyCode, stillRefused } from "./errors.js";
 import { Keys } from "./keys.js";
 import { Replicas } from "./replicas.js";
-import type { Script } from "./scripts.js";
+import type { Script } from "./scripts/common.js";
 import type { Settings } from "./settings.js";
 import { Topology } from "./topology.js";
-
-/** Sends a command to one node. */
-export type Send = <Reply>(...command: string[]) => Promise<Reply>;
 
 interface Attempt {
   session: Session;

@@ -1,4 +1,5 @@
 import { DEFAULT_TIMEOUT_MS, MemoryError, type StorageOptions } from "@casemem/core";
+import type { Address } from "./connection.js";
 import type { WrappedClient } from "./node-redis.js";
 
 /** An ioredis `Redis` or `Cluster`, described by shape so that any copy of that package will do. */
@@ -17,11 +18,6 @@ export interface RedisOptions extends StorageOptions {
   keyPrefix?: string;
   /** An erasure resolves only once this many replicas have it. Defaults to 0. */
   minReplicas?: number;
-}
-
-export interface Address {
-  host: string;
-  port: number;
 }
 
 export interface ParsedUrl {
@@ -44,6 +40,12 @@ export interface Settings {
   readOnly: boolean;
 }
 
+const SCHEMES = new Map([
+  ["redis:", { tls: false, cluster: false }],
+  ["rediss:", { tls: true, cluster: false }],
+  ["redis+cluster:", { tls: false, cluster: true }],
+  ["rediss+cluster:", { tls: true, cluster: true }],
+]);
 const PARAMETERS = ["keyPrefix", "minReplicas", "node"];
 
 function refuse(problem: string): never {
@@ -73,12 +75,15 @@ function decode(text: string): string | undefined {
 
 export function parseUrl(text: string): ParsedUrl {
   const url = toUrl(text);
-  const scheme = /^redis(s)?(\+cluster)?:$/.exec(url.protocol);
+  const scheme = SCHEMES.get(url.protocol);
   if (!scheme) refuse("A Redis URL starts with redis://, rediss://, redis+cluster:// or rediss+cluster://.");
-  const cluster = scheme[2] !== undefined;
+  const { cluster, tls } = scheme;
   // A misspelt keyPrefix would silently address another store.
-  if ([...url.searchParams.keys()].some((name) => !PARAMETERS.includes(name))) {
-    refuse(`The Redis URL has an unknown parameter. The known ones are ${PARAMETERS.join(", ")}.`);
+  const unknown = [...url.searchParams.keys()].find((name) => !PARAMETERS.includes(name));
+  if (unknown !== undefined) {
+    // What comes before an @ may be the end of a password that holds a question mark.
+    const named = url.search.includes("@") ? "" : `, ${JSON.stringify(unknown)}`;
+    refuse(`The Redis URL has an unknown parameter${named}. The known ones are ${PARAMETERS.join(", ")}.`);
   }
   if (!/^(\/\d{0,9})?$/.test(url.pathname))
     refuse("The path of a Redis URL must be a database number, such as /0.");
@@ -88,7 +93,7 @@ export function parseUrl(text: string): ParsedUrl {
   if (!cluster && others.length > 0) refuse("The node parameter needs a redis+cluster:// URL.");
   return {
     cluster,
-    tls: scheme[1] !== undefined,
+    tls,
     nodes: [toAddress(url), ...others],
     username: decode(url.username),
     password: decode(url.password),

@@ -1,7 +1,6 @@
 import { MemoryError } from "@casemem/core";
 import keySlot from "cluster-key-slot";
-import type { Connection, Endpoint } from "./connection.js";
-import type { Address } from "./settings.js";
+import type { Address, Connection, Endpoint } from "./connection.js";
 
 const SLOTS = 16_384;
 

@@ -8,28 +8,30 @@ import {
   type RemoveResult,
   type RowRef,
   resolveWrite,
+  type Scope,
   type StoredEmbedding,
   type StoredRecord,
   type WriteResult,
 } from "@casemem/core";
-import { mapInGroups } from "./concurrency.js";
+import { missingSource } from "@casemem/core/internal";
+import { mapPipelined } from "./concurrency.js";
 import { enter, leave, members, sweep } from "./directory.js";
 import { byTime, decodeSeqs, endOf, inOrder } from "./reads.js";
-import {
-  decodeRecord,
-  decodeSeq,
-  decodeVersion,
-  encodeEmbedding,
-  encodeRecord,
-  encodeSeq,
-} from "./records.js";
-import { REMOVE, SET_VECTORS, WRITE } from "./scripts.js";
+import { decodeRow, decodeSeq, decodeVersion, encodeEmbedding, encodeRow, encodeSeq } from "./records.js";
+import { REMOVE, SET_VECTORS, WRITE } from "./scripts/changes.js";
 import type { Server } from "./server.js";
 
 type Text = string | null;
 type WriteReply =
   | [status: "claimed", token: string]
-  | [status: "stale", token: Text, stamp: Text, epoch: Text, found: [seq: string, record: string][]]
+  | [status: "no source", token: Text, sourceId: string]
+  | [
+      status: "stale",
+      token: Text,
+      stamp: Text,
+      epoch: Text,
+      found: [seq: string, record: string, link: Text][],
+    ]
   | [status: "written", token: Text, stamp: Text, epoch: Text, lastSeq: Text];
 type RemoveReply = [count: number, gone: number, token: Text, stamp: Text, epoch: Text, seqs: Text];
 
@@ -43,23 +45,28 @@ function keysToChange(server: Server, entity: EntityKey): string[] {
 }
 
 export function write(server: Server, entities: EntityWrite[], stamp: number): Promise<WriteResult[]> {
-  return mapInGroups(entities, (entity) => writeEntity(server, entity, stamp));
+  return mapPipelined(entities, (entity) => writeEntity(server, entity, stamp));
 }
 
 /** Assumes that the ids are new. If some are not, the script returns those memories, and the next attempt names them. */
 async function writeEntity(server: Server, entity: EntityWrite, stamp: number): Promise<WriteResult> {
   const claimMs = Math.ceil(Math.max(60_000, 4 * server.settings.timeoutMs));
+  const sources = entity.writes
+    .filter(({ requiresSource }) => requiresSource)
+    .map(({ domain, sourceId }) => `${domain}\0${sourceId}`)
+    .join("\0");
   let stored = new Map<string, StoredRecord>();
   let entered = "";
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     // A cluster needs a token that was never used before; a single server needs any.
     const fresh = server.cluster ? randomBytes(9).toString("base64url") : `${stamp}`;
-    const args = [`${stamp}`, entity.entityId, fresh, entered, `${claimMs}`];
+    const args = [`${stamp}`, entity.entityId, fresh, entered, `${claimMs}`, sources];
     const outcomes = entity.writes.map((write) => {
       const old = stored.get(write.memoryId);
       const { change, createdAt } = resolveWrite(old, write);
       const action = old ? `${change === "replaced" ? "!" : "="}${old.stamp}` : write.idGiven ? "?" : "+";
-      args.push(action, encodeRecord(write, stamp, createdAt), encodeEmbedding(write.embedding));
+      const { record, link, vector } = encodeRow(write, stamp, createdAt);
+      args.push(action, record, link, vector);
       return { change, createdAt, seq: old?.seq ?? 0 };
     });
     const reply = await server.mutate<WriteReply>(WRITE, keysToChange(server, entity), args);
@@ -68,11 +75,14 @@ async function writeEntity(server: Server, entity: EntityWrite, stamp: number): 
       entered = "";
     }
 
+    if (reply[0] === "no source") throw missingSource(reply[2]);
     if (reply[0] === "claimed") {
       entered = reply[1];
       await enter(server, entity, entered);
     } else if (reply[0] === "stale") {
-      const records = reply[4].map(([seq, value]) => decodeRecord(entity, decodeSeq(seq), value));
+      const records = reply[4].map(([seq, record, link]) =>
+        decodeRow(entity, decodeSeq(seq), { record, link }),
+      );
       stored = new Map(records.map((record) => [record.memoryId, record]));
     } else {
       let lastSeq = Number(reply[4]);
@@ -103,14 +113,32 @@ function selection(removal: Removal): string[] {
   }
 }
 
-export async function remove(
+export function remove(
   server: Server,
   entity: EntityKey,
   removal: Removal,
   stamp: number,
 ): Promise<RemoveResult> {
+  return removeSelected(server, entity, selection(removal), stamp);
+}
+
+export function removeFact(
+  server: Server,
+  scope: Scope,
+  factId: string,
+  stamp: number,
+): Promise<RemoveResult> {
+  return removeSelected(server, scope, ["fact", factId, scope.domain], stamp);
+}
+
+async function removeSelected(
+  server: Server,
+  entity: EntityKey,
+  selected: string[],
+  stamp: number,
+): Promise<RemoveResult> {
   const { minReplicas } = server.settings;
-  const args = [`${stamp}`, entity.entityId, minReplicas > 0 ? "wait" : ""].concat(selection(removal));
+  const args = [`${stamp}`, entity.entityId, minReplicas > 0 ? "wait" : ""].concat(selected);
   const [count, gone, token, oldStamp, oldEpoch, seqs] = await server.mutate<RemoveReply>(
     REMOVE,
     keysToChange(server, entity),
@@ -127,7 +155,7 @@ export async function remove(
 export async function removeTenant(server: Server, tenantId: string): Promise<number> {
   let total = 0;
   const removeAll = async (entityIds: string[]) => {
-    const results = await mapInGroups([...new Set(entityIds)], (entityId) =>
+    const results = await mapPipelined([...new Set(entityIds)], (entityId) =>
       remove(server, { tenantId, entityId }, { by: "entity" }, 0),
     );
     for (const { count } of results) total += count;

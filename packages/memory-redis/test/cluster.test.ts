@@ -3,7 +3,7 @@ import keySlot from "cluster-key-slot";
 import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { redisStore } from "../src/index.js";
 import { Keys } from "../src/keys.js";
-import { ENTER, LEAVE } from "../src/scripts.js";
+import { ENTER, LEAVE } from "../src/scripts/directory.js";
 import { Server } from "../src/server.js";
 import { connect, dump, keysOf, open, QUERY, SCOPE, texts, uniquePrefix } from "./support.js";
 

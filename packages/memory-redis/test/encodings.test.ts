@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { redisStore } from "../src/index.js";
 import { Keys } from "../src/keys.js";
-import { decodeRecord, decodeTime, encodeRecord, encodeSeq, encodeTime } from "../src/records.js";
+import { decodeRow, decodeTime, encodeRow, encodeSeq, encodeTime } from "../src/records.js";
 import { parseUrl, readSettings } from "../src/settings.js";
 
 const RUNS = { seed: 1, numRuns: 1000 };
@@ -62,6 +62,8 @@ describe("records", () => {
       memoryId: id,
       text: id,
       caseId: optional(id),
+      factId: optional(id),
+      sourceId: optional(id),
       attributes: fc.json(),
       importance: optional(fc.double({ min: 0, max: 1, noNaN: true })),
       createdAt: time,
@@ -70,7 +72,7 @@ describe("records", () => {
     });
     fc.assert(
       fc.property(record, (given) => {
-        expect(decodeRecord(given, 3, encodeRecord(given, 7, given.createdAt))).toEqual({
+        expect(decodeRow(given, 3, encodeRow(given, 7, given.createdAt))).toEqual({
           ...given,
           seq: 3,
           stamp: 7,
@@ -106,7 +108,8 @@ describe("URLs", () => {
   it.for([
     ["redis://", "malformed"],
     ["redis://h.invalid/one", "database number"],
-    ["redis://h.invalid?keyprefix=a", "unknown parameter"],
+    ["redis://h.invalid?keyprefix=a", 'unknown parameter, "keyprefix"'],
+    ["redis://user:123?secret@h.invalid", "unknown parameter. The"],
     ["redis://h.invalid?minReplicas=-1", "minReplicas"],
     ["redis://:50%@h.invalid", "%25"],
     ["redis+cluster://h.invalid/1", "only database 0"],

@@ -23,7 +23,7 @@ describe.skipIf(!(await hasLocalRedis()))("a user", () => {
       async () => expect(await store.query({ ...QUERY, question: "tea" })).toHaveLength(1),
       async () => expect(await store.listTenants()).toEqual(["acme"]),
       async () => expect((await store.scan({ tenantId: "acme" })).memories).toHaveLength(1),
-      async () => expect((await store.diagnose()).schemaVersion).toBe(1),
+      async () => expect((await store.diagnose()).schemaVersion).toBe(2),
       async () => expect(await store.eraseTenant("acme")).toBe(1),
     ]) {
       await client.script("FLUSH");
@@ -38,6 +38,12 @@ describe.skipIf(!(await hasLocalRedis()))("a user", () => {
     expect(texts(await reader.query({ ...QUERY, question: "tea" }))).toEqual(["tea"]);
     expect(texts((await reader.scan({ tenantId: "acme" })).memories)).toEqual(["tea"]);
     expect(await reader.listTenants()).toEqual(["acme"]);
+  });
+
+  it("who may only read can still open a store of format 1, which stays as it is", async () => {
+    const { client, as } = await startWithUser();
+    await client.hset("casemem:store", "format", "1");
+    expect((await (await as(DOCUMENTED_READER)).diagnose()).schemaVersion).toBe(1);
   });
 
   const CHANGES = {

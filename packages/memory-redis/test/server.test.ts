@@ -21,11 +21,29 @@ describe.skipIf(!available)("opening", () => {
     },
   );
 
-  it("refuses a newer format", async () => {
-    const { url, client } = await start();
-    await client.hset("casemem:store", "format", "2");
-    await expect(redisStore({ url })).rejects.toMatchObject({ code: "INCOMPATIBLE_STORE" });
-  });
+  it.for([{ format: "3", compatibleFrom: "3" }, { format: "other" }])(
+    "refuses a store marked %o",
+    async (marker) => {
+      const { url, client } = await start();
+      await client.hset("casemem:store", marker);
+      for (const readOnly of [false, true])
+        await expect(redisStore({ url, readOnly })).rejects.toMatchObject({ code: "INCOMPATIBLE_STORE" });
+      expect(await client.hgetall("casemem:store")).toEqual(marker);
+    },
+  );
+
+  it.for([{ format: "3", compatibleFrom: "2" }, { format: "3" }])(
+    "uses a store marked %o",
+    async (marker) => {
+      const { url, client } = await start();
+      await client.hset("casemem:store", marker);
+      const store = await open({ url });
+      await store.store({ ...SCOPE, text: "tea" });
+      expect((await store.listEntities({ tenantId: "acme" })).entityIds).toEqual(["ann"]);
+      expect((await store.diagnose()).schemaVersion).toBe(3);
+      expect(await client.hgetall("casemem:store")).toEqual({ ...marker, checked: expect.any(String) });
+    },
+  );
 
   it("refuses a keyPrefix that Redis would store as other text", async () => {
     const { url } = await start();

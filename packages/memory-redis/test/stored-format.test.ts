@@ -25,7 +25,19 @@ it.for([
         )
       : client.hset(key, content));
   }
-  const store = await open({ url: server.url });
+  const content = async () =>
+    (await dump(client)).split("\n").filter((key) => !key.startsWith("casemem:store"));
+  const [whole, entities] = [await dump(client), await content()];
+  const reader = await open({ url: server.url, readOnly: true });
+  expect(texts(await reader.query({ ...QUERY, factId: "city" }))).toEqual(["Ann lives in Kyoto 京都"]);
+  expect(await reader.listTenants()).toHaveLength(2);
+  expect((await reader.diagnose()).schemaVersion).toBe(1);
+  expect(await dump(client)).toBe(whole);
+
+  const store = await open({ url: server.url, create: false });
+  expect(await client.hgetall("casemem:store")).toMatchObject({ format: "2", compatibleFrom: "2" });
+  expect((await reader.diagnose()).schemaVersion).toBe(2);
+  expect(await content()).toEqual(entities);
   const scans = (await store.listTenants()).map((tenantId) =>
     store.scan({ tenantId, includeEmbeddings: true }),
   );
