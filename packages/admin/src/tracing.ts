@@ -1,4 +1,4 @@
-import { type CaseMemoryStore, decorateStore, isMemoryError } from "@casemem/core";
+import { type CaseMemoryStore, decorateStore, isMemoryError, type MemoryStore } from "@casemem/core";
 import { type Meter, metrics, SpanKind, SpanStatusCode, type Tracer, trace } from "@opentelemetry/api";
 
 export interface TracingOptions {
@@ -15,6 +15,7 @@ const OPERATIONS = [
   "erase",
   "eraseEntity",
   "eraseById",
+  "eraseFact",
   "eraseEntityAcrossTenants",
   "eraseTenant",
   "purge",
@@ -35,13 +36,16 @@ function countOf(result: unknown): number | undefined {
 }
 
 /** Adds a span and a duration to every call. No argument, result or error message is recorded. */
-export function traceStore(store: CaseMemoryStore, options: TracingOptions = {}): CaseMemoryStore {
+export function traceStore(store: CaseMemoryStore, options: TracingOptions = {}): MemoryStore {
   const { tracer = trace.getTracer("casemem"), meter = metrics.getMeter("casemem") } = options;
   const durations = meter.createHistogram("casemem.operation.duration", {
     unit: "s",
     description: "The duration of calls to a casemem store",
     advice: { explicitBucketBoundaries: [0.0005, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1, 5, 10] },
   });
+
+  // A store written by hand lacks the newer methods.
+  const whole = decorateStore(store, {});
 
   function traced(operation: (typeof OPERATIONS)[number]): Method {
     return (...args) => {
@@ -55,7 +59,7 @@ export function traceStore(store: CaseMemoryStore, options: TracingOptions = {})
         async (span) => {
           const started = performance.now();
           try {
-            const result = await (store[operation] as Method)(...args);
+            const result = await (whole[operation] as Method)(...args);
             span.setAttributes({ "casemem.count": countOf(result) });
             return result;
           } catch (error) {

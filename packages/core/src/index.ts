@@ -1,6 +1,7 @@
 export { type OpenAiEmbedderOptions, openAiEmbedder } from "./embedding/openai-embedder.js";
 export { createStore } from "./pipeline/create-store.js";
-export { decorateStore, interceptErasures } from "./pipeline/decorate.js";
+export { decorateStore } from "./pipeline/decorate.js";
+export { interceptErasures } from "./pipeline/intercept.js";
 export { hasSearchableTerms } from "./recall/question.js";
 export { LANGUAGES } from "./recall/text/languages.js";
 export type {
@@ -43,6 +44,7 @@ export {
   type Embedder,
   type RankingOptions,
   type StorageOptions,
+  type StoreHook,
   type StoreOptions,
 } from "./spi/options.js";
 export type * from "./spi/port.js";

@@ -1,5 +1,11 @@
 // Shared by casemem's own packages, which are released together. No part of the public API.
+
+export { eraseInTurn } from "./pipeline/intercept.js";
+export { undecidedErasure } from "./pipeline/pipeline.js";
+export { isRefusal } from "./pipeline/turns.js";
 export type { Complete } from "./spi/complete.js";
 export { EDIT_LOG_LENGTH, type Edit, logEdit } from "./spi/edit-log.js";
+export { factOf } from "./spi/erasure.js";
+export { warn } from "./spi/options.js";
 export { type Projection, projection, type Sources } from "./spi/projection.js";
 export { missingSource } from "./spi/writes.js";

@@ -17,7 +17,7 @@ const backend = (name, priority, more = {}) =>
   });
 const failing = (code) =>
   backend("high", 50, { open: () => Promise.reject(new MemoryError(code, "It is down.")) });
-const inmem = backend("inmem", 10, { defaultUrl: "inmem:" });
+const inmem = backend("inmem", 10, { defaultUrl: "inmem:", ephemeral: true });
 const high = backend("high", 50);
 const configured = { CASEMEM_HIGH_URL: "high://app:hunter2@db" };
 

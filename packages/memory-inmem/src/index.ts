@@ -1,5 +1,6 @@
 import {
   type BackendDescriptor,
+  checkStorageOptions,
   createStorageStore,
   defineBackend,
   MemoryError,
@@ -10,7 +11,8 @@ import {
 
 /** A new, empty store in process memory. It shares nothing with any other and needs no closing. */
 export function inMemoryStore(options: StorageOptions = {}): MemoryStore {
-  if (options?.create === false) {
+  checkStorageOptions(options, []);
+  if (options.create === false) {
     throw new MemoryError(
       "BAD_CONFIG",
       "An inmem store always starts empty, so there is none to open. Give the URL of a durable store.",
@@ -24,6 +26,8 @@ const backend: BackendDescriptor = defineBackend({
   priority: 10,
   schemes: ["inmem"],
   defaultUrl: "inmem:",
+  options: [],
+  ephemeral: true,
   open: async (_url, options) => inMemoryStore(options),
 });
 

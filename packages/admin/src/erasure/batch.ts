@@ -118,7 +118,8 @@ export async function eraseEntities(
     const result: Attempt = dryRun
       ? { at, erased: await countErasure(store, erasure) }
       : await attempt(store, erasure, options);
-    failuresInARow = result.error ? failuresInARow + 1 : 0;
+    // A refusal of one entity says nothing of the store's health.
+    failuresInARow = result.error && result.error.code !== "PERMISSION_DENIED" ? failuresInARow + 1 : 0;
     options.onProgress?.({ phase: dryRun ? "counting" : "erasing", done: ++done, total: checked.length });
     return result;
   }

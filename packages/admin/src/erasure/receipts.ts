@@ -5,10 +5,12 @@ import {
   erasureTargets,
   interceptErasures,
   MemoryError,
+  type MemoryStore,
   redactError,
   runErasure,
   toMemoryError,
 } from "@casemem/core";
+import { eraseInTurn, isRefusal } from "@casemem/core/internal";
 import { located } from "../job.js";
 import { formatHead, type Link } from "../ledger/format.js";
 import type { Ledger } from "../ledger/ledger.js";
@@ -48,6 +50,8 @@ export interface Attempt {
   at: Date;
   erased: number;
   error?: MemoryError;
+  /** What the caller is to get: a hook's own error, or else `error`. */
+  thrown?: unknown;
 }
 
 export function makeReceipt(
@@ -79,8 +83,15 @@ export async function attempt(
   const at = now(options);
   try {
     return { at, erased: await runErasure(store, erasure) };
-  } catch (error) {
-    return { at, erased: 0, error: toMemoryError(error, `The ${store.backend} backend`) };
+  } catch (thrown) {
+    // Every release's replay passes over an outcome with this code.
+    const error = isRefusal(thrown)
+      ? new MemoryError(
+          "PERMISSION_DENIED",
+          `A hook refused the erasure: ${(thrown as Error)?.message ?? thrown}`,
+        )
+      : toMemoryError(thrown, `The ${store.backend} backend`);
+    return { at, erased: 0, error, thrown: isRefusal(thrown) ? thrown : error };
   }
 }
 
@@ -134,8 +145,8 @@ async function eraseChecked(
 ): Promise<Receipt> {
   const work = async () => [await attempt(store, erasure, options)];
   const { attempts, ledgerHead } = await recorded(store, [erasure], options, work);
-  const { at, erased, error } = attempts[0] as Attempt;
-  if (error) throw error;
+  const { at, erased, error, thrown } = attempts[0] as Attempt;
+  if (error) throw thrown;
   return makeReceipt(store, { at, kind: erasure.kind, erased, reference: options.reference, ledgerHead });
 }
 
@@ -145,11 +156,16 @@ export async function eraseWithReceipt(
   erasure: Erasure,
   options: ReceiptOptions = {},
 ): Promise<Receipt> {
-  return eraseChecked(store, await store.checkErasure(erasure), options);
+  let receipt: Receipt | undefined;
+  await eraseInTurn(store, erasure, async (checked) => {
+    receipt = await eraseChecked(store, checked, options);
+    return receipt.erased;
+  });
+  return receipt as Receipt;
 }
 
 /** A store whose every erasure goes to the ledger and yields a receipt. */
-export function recordErasures(store: CaseMemoryStore, options: RecordOptions): CaseMemoryStore {
+export function recordErasures(store: CaseMemoryStore, options: RecordOptions): MemoryStore {
   return interceptErasures(store, async (erasure) => {
     const reference =
       typeof options.reference === "function" ? options.reference(erasure) : options.reference;

@@ -1,6 +1,7 @@
 import type { MemoryError } from "../spi/errors.js";
 import { redactUrl } from "../spi/url.js";
-import { buildLadder, type LadderOptions } from "./ladder.js";
+import type { LadderOptions } from "./ladder.js";
+import { resolveLadder } from "./module.js";
 
 export interface LadderCandidate {
   name: string;
@@ -28,7 +29,7 @@ export interface LadderDescription {
 
 /** Reports which backend `openStore` would pick and why, without connecting. */
 export async function describeLadder(options: LadderOptions = {}): Promise<LadderDescription> {
-  const { rungs, broken, winner, reason, error, warnings } = await buildLadder(options);
+  const { rungs, broken, winner, reason, error, warnings } = await resolveLadder(options);
   const candidates = rungs.map((rung): LadderCandidate => {
     const { descriptor, packageName, url, error } = rung.descriptor === winner?.descriptor ? winner : rung;
     const { name, priority, schemes } = descriptor;

@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -18,10 +18,10 @@ interface Manifest {
 
 const OWN_BACKEND = /^@casemem\/memory-/;
 
-async function readManifest(folder: string): Promise<Manifest | undefined> {
+function readManifest(folder: string): Manifest | undefined {
   const path = join(folder, "package.json");
   try {
-    return JSON.parse((await readFile(path, "utf8")).replace(/^\uFEFF/, "")) ?? {};
+    return JSON.parse(readFileSync(path, "utf8").replace(/^\uFEFF/, "")) ?? {};
   } catch (cause) {
     const { code } = cause as NodeJS.ErrnoException;
     if (code === "ENOENT" || code === "ENOTDIR") return undefined;
@@ -33,9 +33,9 @@ async function readManifest(folder: string): Promise<Manifest | undefined> {
   }
 }
 
-async function firstManifest(folders: string[]): Promise<{ folder: string; manifest: Manifest } | undefined> {
+function firstManifest(folders: string[]): { folder: string; manifest: Manifest } | undefined {
   for (const folder of folders) {
-    const manifest = await readManifest(folder);
+    const manifest = readManifest(folder);
     if (manifest) return { folder, manifest };
   }
   return undefined;
@@ -71,29 +71,40 @@ export function checkDescriptor(value: unknown, packageName?: string): Discovere
   return { packageName, descriptor: value as BackendDescriptor };
 }
 
-/** Loads the backends among the dependencies of the application in `appDir`, or of the nearest one above the working folder. */
-export async function discoverBackends(appDir?: string): Promise<Discovered[]> {
-  const app = await firstManifest(appDir === undefined ? ancestry(process.cwd()) : [resolve(appDir)]);
-  if (!app) return [];
-  const require = createRequire(join(app.folder, "package.json"));
-  const { dependencies = {}, optionalDependencies = {} } = app.manifest;
-
-  const inspect = async (packageName: string): Promise<Discovered[]> => {
-    // An exports map can hide a package's manifest from resolve, so the folders are walked.
-    const found = await firstManifest(
-      (require.resolve.paths(packageName) ?? []).map((path) => join(path, packageName)),
+async function load(packageName: string, require: NodeJS.Require): Promise<Discovered> {
+  try {
+    const module: { default?: { default?: unknown } } = await import(
+      pathToFileURL(require.resolve(packageName)).href
     );
-    const missing = !found && OWN_BACKEND.test(packageName) && !(packageName in optionalDependencies);
-    if (!missing && found?.manifest.casemem?.backend !== true) return [];
-    try {
-      const module: { default?: { default?: unknown } } = await import(
-        pathToFileURL(require.resolve(packageName)).href
+    return checkDescriptor(module.default?.default ?? module.default, packageName);
+  } catch (cause) {
+    const message = `${packageName} is a dependency but failed to load. Install it again, or remove it.`;
+    return { packageName, error: new MemoryError("BAD_CONFIG", message, { cause }) };
+  }
+}
+
+/**
+ * A loader for each backend among the dependencies of the application in `appDir`, or of the nearest one above the
+ * working folder. It is synchronous, as loading a container's module is, and leaves its errors to the loaders.
+ */
+export function installedBackends(appDir?: string): (() => Promise<Discovered>)[] {
+  try {
+    const app = firstManifest(appDir === undefined ? ancestry(process.cwd()) : [resolve(appDir)]);
+    if (!app) return [];
+    const require = createRequire(join(app.folder, "package.json"));
+    const { dependencies = {}, optionalDependencies = {} } = app.manifest;
+    const isBackend = (packageName: string): boolean => {
+      // An exports map can hide a package's manifest from resolve, so the folders are walked.
+      const found = firstManifest(
+        (require.resolve.paths(packageName) ?? []).map((path) => join(path, packageName)),
       );
-      return [checkDescriptor(module.default?.default ?? module.default, packageName)];
-    } catch (cause) {
-      const message = `${packageName} is a dependency but failed to load. Install it again, or remove it.`;
-      return [{ packageName, error: new MemoryError("BAD_CONFIG", message, { cause }) }];
-    }
-  };
-  return (await Promise.all(Object.keys({ ...dependencies, ...optionalDependencies }).map(inspect))).flat();
+      if (found) return found.manifest.casemem?.backend === true;
+      return OWN_BACKEND.test(packageName) && !(packageName in optionalDependencies);
+    };
+    return Object.keys({ ...dependencies, ...optionalDependencies })
+      .filter(isBackend)
+      .map((packageName) => () => load(packageName, require));
+  } catch (error) {
+    return [() => Promise.reject(error)];
+  }
 }

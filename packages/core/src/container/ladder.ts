@@ -1,9 +1,8 @@
-import "reflect-metadata";
-import { Container } from "inversify";
 import type { BackendDescriptor, OpenOptions } from "../spi/descriptor.js";
 import { MemoryError } from "../spi/errors.js";
 import { redactUrl } from "../spi/url.js";
-import { checkDescriptor, type Discovered, discoverBackends } from "./discovery.js";
+import { unknownOptions } from "../validate/options.js";
+import type { Discovered } from "./discovery.js";
 
 export type LadderOptions = OpenOptions & {
   /** Pins the backend by its scheme. Defaults to `CASEMEM_URL`. */
@@ -16,9 +15,9 @@ export type LadderOptions = OpenOptions & {
   fallback?: boolean;
   /** Defaults to `process.env`. */
   env?: Readonly<Record<string, string | undefined>>;
-  /** Defaults to `process.emitWarning`. */
-  onWarning?: (message: string) => void;
 };
+
+export const LADDER_OPTIONS: readonly string[] = ["url", "backends", "appDir", "env", "fallback"];
 
 /** A backend with its address, or with the reason why it cannot be opened. */
 export interface Rung {
@@ -41,8 +40,8 @@ export interface Ladder {
   warnings: string[];
 }
 
-const BACKEND = Symbol("casemem.backend");
-const ADDRESS_VARIABLE = /^CASEMEM_(?:JSON|SQLITE|POSTGRES|REDIS|MEM0|HONCHO|HINDSIGHT|GRAPHITI)_URL$/;
+/** The address of a backend, installed or not. */
+const ADDRESS_VARIABLE = /^CASEMEM_[A-Z\d]+_URL$/;
 
 const badConfig = (message: string): MemoryError => new MemoryError("BAD_CONFIG", message);
 const variableOf = ({ name }: BackendDescriptor): string =>
@@ -68,14 +67,11 @@ function addressed(
 }
 
 function byPriority(found: Discovered[], env: NonNullable<LadderOptions["env"]>): Rung[] {
-  const container = new Container();
-  const bound = new Set<BackendDescriptor>();
-  for (const { descriptor, packageName } of found) {
-    if (!descriptor || bound.has(descriptor)) continue;
-    bound.add(descriptor);
-    container.bind<Rung>(BACKEND).toConstantValue({ descriptor, packageName, ...addressed(descriptor, env) });
-  }
-  return container.getAll<Rung>(BACKEND).sort((a, b) => b.descriptor.priority - a.descriptor.priority);
+  return found
+    .flatMap(({ descriptor, packageName }) =>
+      descriptor ? { descriptor, packageName, ...addressed(descriptor, env) } : [],
+    )
+    .sort((a, b) => b.descriptor.priority - a.descriptor.priority);
 }
 
 type Choice = Pick<Ladder, "winner" | "reason" | "error">;
@@ -102,12 +98,12 @@ function choosePinned(rungs: Rung[], broken: Ladder["broken"], url: string, sour
   if (!rung) {
     if (broken[0]) return failure(broken[0].error);
     const scheme = /^[a-z][a-z\d+.-]*:/i.exec(url)?.[0];
-    if (!scheme)
-      return failure(
-        badConfig(`The address has no scheme. Write it like sqlite:casemem.db or postgres://host/database.`),
-      );
     const known =
       rungs.flatMap(({ descriptor }) => descriptor.schemes.map((name) => `${name}:`)).join(" ") || "none";
+    if (!scheme)
+      return failure(
+        badConfig(`The address has no scheme. Start it with a backend's (installed: ${known}).`),
+      );
     return failure(
       new MemoryError(
         "NO_BACKEND",
@@ -127,7 +123,7 @@ function chooseHighest(rungs: Rung[], broken: Ladder["broken"], fallback: boolea
     return failure(
       new MemoryError(
         "NO_BACKEND",
-        "No backend is installed. Add one, such as @casemem/memory-sqlite, to the application's dependencies, or pass the backends option.",
+        "No backend is installed. Add one of the @casemem/memory-* packages to the application's dependencies, or pass the backends option.",
       ),
     );
   }
@@ -137,39 +133,42 @@ function chooseHighest(rungs: Rung[], broken: Ladder["broken"], fallback: boolea
     : { winner: top, reason: `the highest priority installed (${top.descriptor.priority})` };
 }
 
-/** Finds the backends and picks one, without connecting to anything. */
-export async function buildLadder(options: LadderOptions): Promise<Ladder> {
-  const { env = process.env, backends } = options;
-  const found =
-    backends?.map((backend) => checkDescriptor(backend)) ?? (await discoverBackends(options.appDir));
+function warningsAbout(
+  winner: BackendDescriptor,
+  rungs: Rung[],
+  pinned: boolean,
+  options: LadderOptions,
+): string[] {
+  const { env = process.env } = options;
+  const installed = rungs.map(({ descriptor }) => variableOf(descriptor));
+  const warnings = Object.keys(env)
+    .filter((variable) => env[variable] && variable !== variableOf(winner))
+    .filter((variable) => installed.includes(variable) || ADDRESS_VARIABLE.test(variable))
+    .map(
+      (variable) =>
+        `${variable} is set, but the ${winner.name} backend won. Memories stored there are neither recalled nor erased.`,
+    );
+  if (!pinned && winner.ephemeral && env.NODE_ENV === "production") {
+    warnings.push(
+      `The ${winner.name} backend won in production, and it forgets everything on exit. Install a durable backend.`,
+    );
+  }
+  // A winner that does not list its options may know any.
+  if (!winner.options) return warnings;
+  const known = [...LADDER_OPTIONS, ...rungs.flatMap(({ descriptor }) => descriptor.options ?? [])];
+  return [...warnings, ...unknownOptions(options, known, "every installed backend")];
+}
+
+/** Picks one of the backends found, without connecting to anything. */
+export function buildLadder(found: Discovered[], options: LadderOptions): Ladder {
+  const { env = process.env } = options;
   const rungs = byPriority(found, env);
   const broken = found.flatMap(({ packageName, error }) => (error ? [{ packageName, error }] : []));
   const pin = options.url === undefined ? env.CASEMEM_URL : options.url;
-  const choice =
-    pin === undefined
-      ? chooseHighest(rungs, broken, options.fallback === true)
-      : choosePinned(rungs, broken, pin, options.url === undefined ? "CASEMEM_URL" : "the url option");
-
-  const warnings: string[] = [];
-  const winner = choice.winner?.descriptor;
-  if (winner) {
-    const installed = rungs.map(({ descriptor }) => variableOf(descriptor));
-    for (const [variable, value] of Object.entries(env)) {
-      if (
-        value &&
-        variable !== variableOf(winner) &&
-        (installed.includes(variable) || ADDRESS_VARIABLE.test(variable))
-      ) {
-        warnings.push(
-          `${variable} is set, but the ${winner.name} backend won. Memories stored there are neither recalled nor erased.`,
-        );
-      }
-    }
-    if (pin === undefined && winner.name === "inmem" && env.NODE_ENV === "production") {
-      warnings.push(
-        "The inmem backend won in production, and it forgets everything on exit. Install a durable backend.",
-      );
-    }
-  }
-  return { rungs, broken, pinned: pin !== undefined, warnings, ...choice };
+  const pinned = pin !== undefined;
+  const choice = pinned
+    ? choosePinned(rungs, broken, pin, options.url === undefined ? "CASEMEM_URL" : "the url option")
+    : chooseHighest(rungs, broken, options.fallback === true);
+  const warnings = choice.winner ? warningsAbout(choice.winner.descriptor, rungs, pinned, options) : [];
+  return { rungs, broken, pinned, warnings, ...choice };
 }

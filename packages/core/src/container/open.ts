@@ -1,16 +1,33 @@
-import { ContainerModule, type ServiceIdentifier } from "inversify";
-import { decorateStore, interceptErasures } from "../pipeline/decorate.js";
-import type { OpenOptions } from "../spi/descriptor.js";
+import { asMemoryStore, decorateStore } from "../pipeline/decorate.js";
+import { interceptErasures } from "../pipeline/intercept.js";
+import { pipelineOf } from "../pipeline/pipeline.js";
+import type { BackendDescriptor, OpenOptions } from "../spi/descriptor.js";
 import type { Erasure } from "../spi/erasure.js";
-import { isMemoryError, MemoryError } from "../spi/errors.js";
-import type { CaseMemoryStore } from "../spi/store.js";
+import { isMemoryError, MemoryError, unsupported } from "../spi/errors.js";
+import { warn } from "../spi/options.js";
+import type { CaseMemoryStore, MemoryStore } from "../spi/store.js";
 import { checkStorageOptions } from "../storage/storage-store.js";
-import { buildLadder, type LadderOptions, type Rung, tieWith } from "./ladder.js";
+import { checkSpelling, SHARED_OPTIONS } from "../validate/options.js";
+import { LADDER_OPTIONS, type Ladder, type LadderOptions, type Rung, tieWith } from "./ladder.js";
 
-async function openRung({ descriptor, url, error }: Rung, options: OpenOptions): Promise<CaseMemoryStore> {
+export function checkLadderOptions(options: LadderOptions): void {
+  checkStorageOptions(options);
+  checkSpelling(options, LADDER_OPTIONS);
+}
+
+/** One set of options serves the whole ladder, so a backend that lists its own is given no others. */
+function optionsFor({ options: own }: BackendDescriptor, options: LadderOptions): OpenOptions {
+  if (own) checkSpelling(options, own);
+  const isMeant = (name: string): boolean =>
+    own ? SHARED_OPTIONS.includes(name) || own.includes(name) : !LADDER_OPTIONS.includes(name);
+  return Object.fromEntries(Object.entries(options).filter(([name]) => isMeant(name)));
+}
+
+async function openRung({ descriptor, url, error }: Rung, options: LadderOptions): Promise<MemoryStore> {
   if (error) throw error;
+  let store: CaseMemoryStore;
   try {
-    return await descriptor.open(url as string, options);
+    store = await descriptor.open(url as string, optionsFor(descriptor, options));
   } catch (cause) {
     if (isMemoryError(cause)) throw cause;
     throw new MemoryError(
@@ -19,50 +36,45 @@ async function openRung({ descriptor, url, error }: Rung, options: OpenOptions):
       { cause },
     );
   }
+  // A hook may redact or refuse, so one that would not run is no small matter.
+  if (options.hooks?.some((hook) => !pipelineOf(store)?.hooks.includes(hook))) {
+    await store.close();
+    throw unsupported(descriptor.name, "hooks", "Wrap its store with interceptErasures or decorateStore.");
+  }
+  return asMemoryStore(store);
 }
 
 /** An erasure here would report success while the data stays in the store that was skipped. */
-function withoutErasure(store: CaseMemoryStore): CaseMemoryStore {
-  const refusing = decorateStore(store, {
+function withoutErasure(store: MemoryStore): MemoryStore {
+  const refuse = (): Promise<never> =>
+    Promise.reject(
+      new MemoryError(
+        "UNSUPPORTED",
+        `This ${store.backend} store was reached by fallback, so it rejects erasures. Restore the skipped backend, or pin this one by its URL.`,
+      ),
+    );
+  return decorateStore(interceptErasures(store, refuse), {
     capabilities: new Set(
       [...store.capabilities].filter((capability) => !/^erase-|^purge$|^complete-erasure$/.test(capability)),
     ),
-    async checkErasure(erasure: Erasure): Promise<never> {
-      await store.checkErasure(erasure);
-      throw new MemoryError(
-        "UNSUPPORTED",
-        `This ${store.backend} store was reached by fallback, so it rejects erasures. Restore the skipped backend, or pin this one by its URL.`,
-      );
-    },
+    checkErasure: (erasure: Erasure) => store.checkErasure(erasure).then(refuse),
   });
-  return interceptErasures(refusing, (erasure) => refusing.checkErasure(erasure) as Promise<never>);
 }
 
-/** Opens the pinned backend, or else the one of highest priority among the application's dependencies. */
-export async function openStore(options: LadderOptions = {}): Promise<CaseMemoryStore> {
-  checkStorageOptions(options, ["url", "backends", "appDir", "env", "fallback", "onWarning"]);
-  const {
-    url: _url,
-    backends: _backends,
-    appDir: _appDir,
-    env: _env,
-    fallback,
-    onWarning,
-    ...storeOptions
-  } = options;
-  const warn = onWarning ?? ((message) => process.emitWarning(message, "CasememWarning"));
-  const { rungs, broken, winner, pinned, error, warnings } = await buildLadder(options);
+/** Opens the ladder's winner or, with `fallback`, the highest backend that can be opened. */
+export async function openLadder(ladder: Ladder, options: LadderOptions): Promise<MemoryStore> {
+  const { rungs, broken, winner, pinned, error, warnings } = ladder;
   if (!winner) throw error;
-  for (const warning of warnings) warn(warning);
-  if (pinned || fallback !== true) return openRung(winner, storeOptions);
+  for (const warning of warnings) warn(options, warning);
+  if (pinned || options.fallback !== true) return openRung(winner, options);
 
   const skipped = broken.map(({ packageName, error }) => ({ name: packageName ?? "a backend", error }));
   for (const rung of rungs) {
     const tie = tieWith(rung, rungs);
     if (tie) throw tie;
-    let store: CaseMemoryStore;
+    let store: MemoryStore;
     try {
-      store = await openRung(rung, storeOptions);
+      store = await openRung(rung, options);
     } catch (error) {
       if (!isMemoryError(error, "BAD_CONFIG") && !isMemoryError(error, "UNAVAILABLE")) throw error;
       skipped.push({ name: rung.descriptor.name, error: error as MemoryError });
@@ -70,20 +82,8 @@ export async function openStore(options: LadderOptions = {}): Promise<CaseMemory
     }
     if (skipped.length === 0) return store;
     const reasons = skipped.map(({ name, error }) => `Skipped ${name}: ${error.message}`).join(" ");
-    warn(`Fell back to the ${store.backend} backend, which will reject erasures. ${reasons}`);
+    warn(options, `Fell back to the ${store.backend} backend, which will reject erasures. ${reasons}`);
     return withoutErasure(store);
   }
   throw skipped[0]?.error;
-}
-
-export const CASE_MEMORY_STORE: ServiceIdentifier<CaseMemoryStore> = Symbol.for("casemem.CaseMemoryStore");
-
-/** Binds `CASE_MEMORY_STORE` to one store, opened on first use and closed when it is unbound. */
-export function memoryModule(options: LadderOptions = {}): ContainerModule {
-  return new ContainerModule(({ bind }) => {
-    bind(CASE_MEMORY_STORE)
-      .toDynamicValue(() => openStore(options))
-      .inSingletonScope()
-      .onDeactivation((store) => store.close());
-  });
 }

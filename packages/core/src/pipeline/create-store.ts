@@ -1,212 +1,179 @@
+import { AsyncResource } from "node:async_hooks";
+import { isDeepStrictEqual } from "node:util";
 import type { MemoryWrite, StoreBackend } from "../spi/backend.js";
-import { type EraseRequest, type Erasure, erasureTargets, type RetentionPolicy } from "../spi/erasure.js";
-import { MemoryError, redactError, toMemoryError } from "../spi/errors.js";
-import type { MemoryInput, MemoryQuery, ScanRequest } from "../spi/memory.js";
-import type { StoreOptions } from "../spi/options.js";
-import type { Capability, MemoryStore, Principal } from "../spi/store.js";
-import { denied, MemoryPermissions, resolvePrincipal } from "../tenancy/principal.js";
+import { type Erasure, erasureTargets } from "../spi/erasure.js";
+import { redactError, toMemoryError, unsupported } from "../spi/errors.js";
+import { type StoreOptions, warn } from "../spi/options.js";
+import type { MemoryStore } from "../spi/store.js";
+import { Guard } from "../tenancy/guard.js";
+import { pinPrincipal, resolvePrincipal } from "../tenancy/principal.js";
 import { checkErasureArguments, checkErasureShape } from "../validate/erasure.js";
 import { checkInput, checkInputs } from "../validate/input.js";
 import { checkStoreOptions, clockOf } from "../validate/options.js";
 import { checkListEntities, checkQuery, checkReembed, checkScan } from "../validate/reads.js";
-import { Mutations } from "./mutations.js";
+import { runBeforeWrite } from "./before-write.js";
+import { erasingMethods, type Pipeline, withPipeline } from "./pipeline.js";
+import { Queue } from "./queue.js";
+import { type HookCall, Turns } from "./turns.js";
+import type { WriteCall } from "./write-group.js";
 
-const ERASURE_CAPABILITY: Record<Erasure["kind"], Capability> = {
-  erase: "erase-domain",
-  eraseEntity: "erase-entity",
-  eraseById: "erase-by-id",
-  eraseFact: "history",
-  eraseEntityAcrossTenants: "erase-entity",
-  eraseTenant: "erase-tenant",
-  purge: "purge",
-};
+type Caller = StoreOptions["principal"];
+type ErasureCall = HookCall & { erasure: Erasure };
 
-/** Puts validation, the tenant guard and the capability checks in front of a backend. */
+/** Makes a store of a backend. Every call goes validate, guard, hooks, queue, backend. */
 export function createStore(backend: StoreBackend, options: StoreOptions = {}): MemoryStore {
   checkStoreOptions(options);
-  const { principal: principalOption, readOnly, acceptResidue } = options;
+  const { principal: principalOption } = options;
+  const hooks = [...(options.hooks ?? [])];
+  const hasWriteHooks = hooks.some(({ beforeWrite }) => beforeWrite);
+  const eraseHooks = hooks.filter(({ aroundErase }) => aroundErase);
   const now = clockOf(options);
-  const capabilities = new Set(backend.capabilities);
-  const mutations = new Mutations(backend);
+  const guard = new Guard(backend.name, backend.capabilities, options);
+  const turns = new Turns<WriteCall>();
+  const queue = new Queue(backend, turns, now);
   const listeners = new Set<(erasure: Erasure) => void>();
-  let callsUnderWay = 0;
-  let whenIdle: (() => void) | undefined;
-  let closing: Promise<void> | undefined;
 
-  /** `work` starts synchronously, so it copies its input and takes its turn before the caller goes on. */
-  async function call<T>(work: () => Promise<T> | T): Promise<T> {
-    if (closing) throw new MemoryError("CLOSED", "The store is closed. Open a new one.");
-    callsUnderWay++;
+  const translate = (error: unknown): Error => toMemoryError(error, `The ${backend.name} backend`);
+  const lacks = (what: string, remedy?: string): Promise<never> =>
+    Promise.reject(unsupported(backend.name, what, remedy));
+
+  /** A hook may run long after its call, so its own calls keep the principal that its call had. */
+  const caller = (): Caller => turns.hook?.principal ?? principalOption;
+
+  /** For validation and the guard. What a hook throws does not pass here, and so reaches the caller as it is. */
+  function admit<T>(check: () => T): T {
     try {
-      return await work();
+      return check();
     } catch (error) {
-      throw toMemoryError(error, `The ${backend.name} backend`);
-    } finally {
-      if (--callsUnderWay === 0) whenIdle?.();
+      throw translate(error);
     }
   }
 
-  function actor(): Principal {
-    const principal = resolvePrincipal(principalOption);
-    if (typeof principal === "string") throw denied(principal);
-    return principal;
-  }
+  /** For a call that takes no place in the queue. */
+  const direct = <T>(work: (caller: Caller) => Promise<T>): Promise<T> =>
+    turns.call(() => work(caller())).catch((error: unknown) => Promise.reject(translate(error)));
 
-  function guarded<T extends { tenantId: string }>(request: T): T {
-    MemoryPermissions.assertTenant(request.tenantId, actor());
-    return request;
-  }
-
-  function unsupported(
-    what: string,
-    remedy = "Check store.capabilities, or use a backend that does.",
-  ): never {
-    throw new MemoryError("UNSUPPORTED", `The ${backend.name} backend does not offer ${what}. ${remedy}`);
-  }
-
-  function need(capability: Capability): void {
-    if (!capabilities.has(capability)) unsupported(`"${capability}"`);
-  }
-
-  function needWritable(): void {
-    if (readOnly)
-      throw new MemoryError("READ_ONLY", "The store is read-only. Open it without readOnly to change it.");
-  }
-
-  function write(writes: MemoryWrite[]): Promise<string[]> {
-    const principal = actor();
-    for (const { tenantId } of writes) MemoryPermissions.assertTenant(tenantId, principal);
-    needWritable();
-    for (const { idGiven, expiresAt, factId, sourceId } of writes) {
-      if ((factId ?? sourceId) !== undefined) need("history");
-      if (idGiven) need("caller-ids");
-      if (expiresAt !== undefined) need("expiry");
+  function write(validate: () => MemoryWrite[]): Promise<string[]> {
+    const principal = hasWriteHooks ? pinPrincipal(caller()) : caller();
+    const writes = admit(() => guard.writes(validate(), principal));
+    if (!hasWriteHooks) return queue.write(writes);
+    async function run(): Promise<MemoryWrite[]> {
+      const results: MemoryWrite[] = [];
+      for (const each of writes) results.push(guard.fields(await runBeforeWrite(hooks, each, now())));
+      return results;
     }
-    return mutations.write(writes);
+    return queue.write(writes, { principal, run });
   }
 
-  function authorise(erasure: Erasure): Erasure {
-    if (erasure.kind === "eraseTenant" || erasure.kind === "eraseEntityAcrossTenants") {
-      MemoryPermissions.assertCrossTenantAdmin(actor());
-    } else {
-      guarded(erasure);
-    }
-    needWritable();
-    need(erasure.kind === "erase" && erasure.caseId ? "erase-case" : ERASURE_CAPABILITY[erasure.kind]);
-    if (!capabilities.has("complete-erasure") && !acceptResidue) {
-      unsupported(
-        '"complete-erasure": it keeps a readable copy',
-        "Open it with acceptResidue: true to erase all the same.",
-      );
-    }
-    return erasure;
+  /** An interceptor carries out its erasure by calling the store again, and that is the same call. */
+  function admitErasure(kind: Erasure["kind"], request: unknown): ErasureCall {
+    const { erasure, principal = pinPrincipal(principalOption) } = turns.hook ?? {};
+    return admit(() =>
+      erasure && isDeepStrictEqual({ ...(request as object), kind }, erasure)
+        ? { erasure, principal }
+        : { erasure: guard.erasure(checkErasureArguments(kind, request), principal), principal },
+    );
   }
 
   function announce(erasure: Erasure): void {
+    turns.erasureNoter()();
     for (const listener of [...listeners]) {
       // A faulty listener must not keep a person's data in the store.
-      const warn = (error: unknown): void =>
-        process.emitWarning(`An onErase listener failed (${redactError(error).name}).`, "CasememWarning");
+      const report = (error: unknown): void =>
+        warn(options, `An onErase listener failed (${redactError(error).name}).`);
       try {
-        Promise.resolve(listener(structuredClone(erasure))).catch(warn);
+        Promise.resolve(listener(structuredClone(erasure))).catch(report);
       } catch (error) {
-        warn(error);
+        report(error);
       }
     }
   }
 
-  const erase = (kind: Erasure["kind"], request: unknown): Promise<number> =>
-    call(() => {
-      const erasure = authorise(checkErasureArguments(kind, request));
-      announce(erasure);
-      return mutations.erase(erasureTargets(erasure), now());
+  /** The first hook is the outermost. */
+  function erase(call: ErasureCall, depth = 0): Promise<number> {
+    const hook = eraseHooks[depth];
+    if (!hook) {
+      announce(call.erasure);
+      return queue.erase(erasureTargets(call.erasure));
+    }
+    return turns.aroundErasure(call, (erasure) => {
+      // Bound, so that it keeps its place even when it is called from an emitter or a pool.
+      const next = AsyncResource.bind(() => turns.call(() => erase(call, depth + 1)));
+      return hook.aroundErase?.(erasure, next) as Promise<number>;
     });
+  }
 
-  const asAdmin = <T>(work: () => Promise<T>): Promise<T> =>
-    call(() => {
-      MemoryPermissions.assertCrossTenantAdmin(actor());
-      return work();
-    });
+  const pipeline: Pipeline = {
+    hooks,
+    intercept: (kind, request, hook) =>
+      turns.call(() => turns.aroundErasure(admitErasure(kind, request), hook)),
+    undecided: (entity) => turns.undecided(entity),
+  };
 
-  function close(): Promise<void> {
-    closing ??= (async () => {
-      if (callsUnderWay > 0) {
-        await new Promise<void>((resolve) => {
-          whenIdle = resolve;
-        });
-      }
+  const close = (): Promise<void> =>
+    turns.close(async () => {
       listeners.clear();
       try {
         await backend.close?.();
       } catch (error) {
         throw toMemoryError(error, `Closing the ${backend.name} backend`);
       }
-    })();
-    return closing;
-  }
+    });
 
   return {
     backend: backend.name,
     location: backend.location,
-    capabilities: new Set(capabilities),
+    capabilities: new Set(backend.capabilities),
 
-    store: (input: MemoryInput) => call(async () => (await write([checkInput(input, now())]))[0] as string),
-    storeAll: (inputs) => call(() => write(checkInputs(inputs, now()))),
-    query: (request: MemoryQuery) =>
-      call(() => {
-        const query = guarded(checkQuery(request));
-        if (query.question !== undefined && !capabilities.has("semantic-search")) need("keyword-search");
-        if (query.explain) need("explain");
-        if (query.match === "loose" || query.timeZone !== undefined) need("loose-match");
-        if (query.factId !== undefined || query.asOf || query.includeSuperseded) need("history");
-        return backend.query(query);
-      }),
-    scan: (request: ScanRequest) =>
-      call(() => {
-        const scan = guarded(checkScan(request));
-        need("scan");
-        return backend.scan?.(scan) ?? unsupported("scan");
+    store: (input) => turns.call(async () => (await write(() => [checkInput(input, now())]))[0] as string),
+    storeAll: (inputs) => turns.call(() => write(() => checkInputs(inputs, now()))),
+    query: (request) => direct((caller) => backend.query(guard.query(checkQuery(request), caller))),
+    scan: (request) =>
+      direct((caller) => {
+        const scan = guard.tenant(checkScan(request), caller);
+        guard.need("scan");
+        return backend.scan?.(scan) ?? lacks("scan");
       }),
 
-    erase: (request: EraseRequest) => erase("erase", request),
-    eraseEntity: (entityId, tenantId) => erase("eraseEntity", { entityId, tenantId }),
-    eraseById: (memoryId, entityId, tenantId) => erase("eraseById", { memoryId, entityId, tenantId }),
-    eraseFact: (request) => erase("eraseFact", request),
-    eraseEntityAcrossTenants: (entityId, tenantIds) =>
-      erase("eraseEntityAcrossTenants", { entityId, tenantIds }),
-    eraseTenant: (tenantId) => erase("eraseTenant", { tenantId }),
-    purge: (policy: RetentionPolicy) => erase("purge", policy),
-    checkErasure: (erasure) => call(() => authorise(checkErasureShape(erasure))),
+    ...erasingMethods((kind, request) => turns.call(() => erase(admitErasure(kind, request)))),
+    checkErasure: withPipeline(
+      (erasure) => direct(async (caller) => guard.erasure(checkErasureShape(erasure), caller)),
+      pipeline,
+    ),
 
     listTenants: () =>
-      asAdmin(() => {
-        need("list");
-        return backend.listTenants?.() ?? unsupported("listTenants");
+      direct((caller) => {
+        guard.admin(caller);
+        guard.need("list");
+        return backend.listTenants?.() ?? lacks("listTenants");
       }),
     listEntities: (request) =>
-      call(() => {
-        const checked = guarded(checkListEntities(request));
-        need("list");
-        return backend.listEntities?.(checked) ?? unsupported("listEntities");
+      direct((caller) => {
+        const checked = guard.tenant(checkListEntities(request), caller);
+        guard.need("list");
+        return backend.listEntities?.(checked) ?? lacks("listEntities");
       }),
     reembed: (request) =>
-      call(() => {
-        const checked = guarded(checkReembed(request));
-        needWritable();
-        return (
-          backend.reembed?.(checked) ?? unsupported("reembed", "It takes a storage backend with an embedder.")
-        );
+      direct((caller) => {
+        const checked = guard.tenant(checkReembed(request), caller);
+        guard.writable();
+        return backend.reembed?.(checked) ?? lacks("reembed", "It takes a storage backend with an embedder.");
       }),
     scrub: () =>
-      asAdmin(() => {
-        needWritable();
-        need("scrub");
-        return backend.scrub?.() ?? unsupported("scrub");
+      direct((caller) => {
+        guard.admin(caller);
+        guard.writable();
+        guard.need("scrub");
+        return backend.scrub?.() ?? lacks("scrub");
       }),
-    diagnose: () => asAdmin(async () => (await backend.diagnose?.()) ?? { findings: [] }),
+    diagnose: () =>
+      direct(async (caller) => {
+        guard.admin(caller);
+        return (await backend.diagnose?.()) ?? { findings: [] };
+      }),
 
     principal() {
-      const principal = resolvePrincipal(principalOption);
+      const principal = resolvePrincipal(caller());
       return typeof principal === "string" ? undefined : principal;
     },
     onErase(listener) {

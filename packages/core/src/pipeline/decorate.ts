@@ -1,10 +1,31 @@
-import type { Erasure } from "../spi/erasure.js";
-import type { CaseMemoryStore } from "../spi/store.js";
-import { checkErasureArguments } from "../validate/erasure.js";
+import { type EraseFactRequest, isTargeted } from "../spi/erasure.js";
+import { unsupported } from "../spi/errors.js";
+import type { Memory } from "../spi/memory.js";
+import { scanPages } from "../spi/scan-pages.js";
+import type { CaseMemoryStore, MemoryStore } from "../spi/store.js";
+import { pipelineOf, withPipeline } from "./pipeline.js";
 
-/** A store that forwards to `store` whatever `overrides` leaves out. */
-export function decorateStore(store: CaseMemoryStore, overrides: Partial<CaseMemoryStore>): CaseMemoryStore {
-  const decorated: CaseMemoryStore = {
+/** Oldest first, so that an interruption leaves no older version to become current. */
+async function eraseVersionByVersion(store: CaseMemoryStore, request: EraseFactRequest): Promise<number> {
+  if (!store.capabilities.has("history")) throw unsupported(store.backend, '"history"');
+  const fact = (await store.checkErasure({ ...request, kind: "eraseFact" })) as EraseFactRequest;
+  const { tenantId, entityId, domain } = fact;
+  const versions: Memory[] = [];
+  for await (const page of scanPages(store, { tenantId, entityId, domain, includeExpired: true }))
+    versions.push(...page.filter((memory) => isTargeted(fact, memory, 0)));
+  let count = 0;
+  for (const { memoryId } of versions.sort((a, b) => +a.createdAt - +b.createdAt))
+    count += await store.eraseById(memoryId, entityId, tenantId);
+  return count;
+}
+
+/**
+ * A store that forwards to `store` whatever `overrides` leaves out. Where `eraseById` is overridden and
+ * `eraseFact` is not, a fact is erased through the override, so that no erasure gets past it.
+ */
+export function decorateStore(store: CaseMemoryStore, overrides: Partial<MemoryStore>): MemoryStore {
+  const forwardsFacts = isMemoryStore(store) && !overrides.eraseById;
+  const decorated: MemoryStore = {
     backend: store.backend,
     location: store.location,
     capabilities: store.capabilities,
@@ -15,10 +36,12 @@ export function decorateStore(store: CaseMemoryStore, overrides: Partial<CaseMem
     erase: (request) => store.erase(request),
     eraseEntity: (entityId, tenantId) => store.eraseEntity(entityId, tenantId),
     eraseById: (memoryId, entityId, tenantId) => store.eraseById(memoryId, entityId, tenantId),
+    eraseFact: (request) =>
+      forwardsFacts ? store.eraseFact(request) : eraseVersionByVersion(decorated, request),
     eraseEntityAcrossTenants: (entityId, tenantIds) => store.eraseEntityAcrossTenants(entityId, tenantIds),
     eraseTenant: (tenantId) => store.eraseTenant(tenantId),
     purge: (policy) => store.purge(policy),
-    checkErasure: (erasure) => store.checkErasure(erasure),
+    checkErasure: withPipeline((erasure) => store.checkErasure(erasure), pipelineOf(store)),
     listTenants: () => store.listTenants(),
     listEntities: (request) => store.listEntities(request),
     reembed: (request) => store.reembed(request),
@@ -33,23 +56,13 @@ export function decorateStore(store: CaseMemoryStore, overrides: Partial<CaseMem
   return decorated;
 }
 
-/**
- * A store whose six erasing methods call `intercept`, once validation and the guard have passed.
- * To carry the erasure out, `intercept` calls `runErasure(store, erasure)`.
- */
-export function interceptErasures(
-  store: CaseMemoryStore,
-  intercept: (erasure: Erasure) => Promise<number>,
-): CaseMemoryStore {
-  const erase = async (kind: Erasure["kind"], request: unknown): Promise<number> =>
-    intercept(await store.checkErasure(checkErasureArguments(kind, request)));
-  return decorateStore(store, {
-    erase: (request) => erase("erase", request),
-    eraseEntity: (entityId, tenantId) => erase("eraseEntity", { entityId, tenantId }),
-    eraseById: (memoryId, entityId, tenantId) => erase("eraseById", { memoryId, entityId, tenantId }),
-    eraseEntityAcrossTenants: (entityId, tenantIds) =>
-      erase("eraseEntityAcrossTenants", { entityId, tenantIds }),
-    eraseTenant: (tenantId) => erase("eraseTenant", { tenantId }),
-    purge: (policy) => erase("purge", policy),
-  });
+function isMemoryStore(store: CaseMemoryStore): store is MemoryStore {
+  return "eraseFact" in store;
+}
+
+/** The store itself, with the methods that it lacks. A class written by hand keeps its identity and its own members. */
+export function asMemoryStore(store: CaseMemoryStore): MemoryStore {
+  if (isMemoryStore(store)) return store;
+  const decorated = decorateStore(store, {});
+  return Object.isExtensible(store) ? Object.assign(store, { eraseFact: decorated.eraseFact }) : decorated;
 }

@@ -1,45 +1,84 @@
 import type { MemoryWrite } from "../spi/backend.js";
+import { type ErasureTarget, hasConditions, isTargeted } from "../spi/erasure.js";
 import { isMemoryError } from "../spi/errors.js";
 
+/** A larger batch gains nothing from sharing a commit. */
+const MAX_SHARING_CALL = 100;
 const MAX_WRITES = 1_000;
 const MAX_CHARACTERS = 4_000_000;
 
-interface Call {
-  writes: MemoryWrite[];
-  refusal?: unknown;
+/** One call of `store` or `storeAll`, from when it joins its lines until it is sent. */
+export class WriteCall {
+  /** Those still to be sent. */
+  writes: MemoryWrite[] = [];
+  /** Set once it is ready to be sent: later calls may then share its commit. */
+  group: WriteGroup | undefined;
+  /** What the backend answered to this call alone, out of a group. */
+  refusal: unknown;
+  /** Called when erasures have taken every write. */
+  onEmptied: (() => void) | undefined;
+
+  /** The stored memories that its targeted writes would have replaced, and that the targets themselves may miss. */
+  replacedUnder(targets: ErasureTarget[], now: number): ErasureTarget[] {
+    const byContent = targets.filter(
+      (target) => (target.caseId ?? target.factId) !== undefined || hasConditions(target),
+    );
+    return this.writes
+      .filter((write) => write.idGiven && byContent.some((target) => isTargeted(target, write, now)))
+      .map(({ tenantId, entityId, domain, memoryId }) => ({ tenantId, entityId, domain, memoryId }));
+  }
+
+  drop(targets: ErasureTarget[], now: number): void {
+    this.writes = this.writes.filter((write) => !targets.some((target) => isTargeted(target, write, now)));
+    if (this.writes.length === 0) this.onEmptied?.();
+  }
 }
+
+const isRefusal = (error: unknown): boolean => isMemoryError(error) && error.code !== "UNAVAILABLE";
 
 /** Calls that wait for the same entity's turn, sent as one write so that they share its commit. */
 export class WriteGroup {
-  readonly #calls: Call[] = [];
-  readonly #ids = new Set<string>();
+  readonly calls: WriteCall[];
+  /** Settles when the group has been sent. */
+  readonly sent: Promise<void>;
+  #ids: Set<string> | undefined;
   #characters = 0;
 
-  /** Returns the call's record, or `undefined` if it repeats an id or does not fit. A first call always fits. */
-  join(writes: MemoryWrite[]): Call | undefined {
-    const characters = writes.reduce(
-      (sum, { text, attributes }) => sum + text.length + attributes.length,
-      this.#characters,
-    );
-    const fits = this.#ids.size + writes.length <= MAX_WRITES && characters <= MAX_CHARACTERS;
-    if (this.#calls.length > 0 && (!fits || writes.some(({ memoryId }) => this.#ids.has(memoryId))))
-      return undefined;
+  /** `send` waits for the group's turn, and then calls `sendAll`. */
+  constructor(first: WriteCall, send: (group: WriteGroup) => Promise<void>) {
+    this.calls = [first];
+    this.sent = send(this);
+  }
+
+  /** Takes the call in, unless it repeats an id or does not fit. */
+  admit(call: WriteCall): boolean {
+    const [first] = this.calls as [WriteCall];
+    if (Math.max(first.writes.length, call.writes.length) > MAX_SHARING_CALL) return false;
+    if (!this.#ids) {
+      this.#ids = new Set(first.writes.map(({ memoryId }) => memoryId));
+      this.#characters = charactersOf(first);
+    }
+    const ids = this.#ids;
+    const characters = this.#characters + charactersOf(call);
+    if (ids.size + call.writes.length > MAX_WRITES || characters > MAX_CHARACTERS) return false;
+    if (call.writes.some(({ memoryId }) => ids.has(memoryId))) return false;
     this.#characters = characters;
-    for (const { memoryId } of writes) this.#ids.add(memoryId);
-    const call = { writes };
-    this.#calls.push(call);
-    return call;
+    for (const { memoryId } of call.writes) ids.add(memoryId);
+    this.calls.push(call);
+    return true;
   }
 
   /** Rejects if the outcome is unknown. A refusal is noted on the one call that caused it. */
-  async send(write: (writes: MemoryWrite[]) => Promise<unknown>): Promise<void> {
-    const isRefusal = (error: unknown): boolean => isMemoryError(error) && error.code !== "UNAVAILABLE";
+  async sendAll(write: (writes: MemoryWrite[]) => Promise<unknown>): Promise<void> {
+    const { calls } = this;
     try {
-      await write(this.#calls.flatMap(({ writes }) => writes));
+      await write(
+        calls.length === 1 ? (calls[0] as WriteCall).writes : calls.flatMap(({ writes }) => writes),
+      );
     } catch (error) {
-      if (this.#calls.length === 1 || !isRefusal(error)) throw error;
+      if (calls.length === 1 || !isRefusal(error)) throw error;
       // The write was atomic, so none of it happened.
-      for (const call of this.#calls) {
+      for (const call of calls) {
         try {
           await write(call.writes);
         } catch (refusal) {
@@ -49,4 +88,8 @@ export class WriteGroup {
       }
     }
   }
+}
+
+function charactersOf({ writes }: WriteCall): number {
+  return writes.reduce((sum, { text, attributes }) => sum + text.length + attributes.length, 0);
 }

@@ -32,6 +32,8 @@ export interface MemoryWrite extends MemoryRecord {
   idGiven: boolean;
   /** When false, a replacement keeps the stored `createdAt`. */
   createdAtGiven: boolean;
+  /** When true, `storedAt` is the caller's, as in an import. */
+  storedAtGiven?: boolean;
   /** When true, the write is refused unless its scope already holds the memory that `sourceId` names. */
   requiresSource?: boolean;
 }

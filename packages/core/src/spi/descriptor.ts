@@ -15,6 +15,10 @@ export interface BackendDefinition {
   schemes: readonly string[];
   /** The address to use when none is configured. */
   defaultUrl?: string;
+  /** The names of the options that it adds to the shared ones. With this list, an unknown option draws a warning. */
+  options?: readonly string[];
+  /** Says that it forgets everything on exit, which draws a warning if it wins in production. */
+  ephemeral?: boolean;
   /** Connects, so that an unreachable server is `UNAVAILABLE` here and not at the first call. */
   open(url: string, options: OpenOptions): Promise<CaseMemoryStore>;
   /** The SQL that `open` would run on an empty database. Connects to nothing. */

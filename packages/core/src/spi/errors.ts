@@ -33,24 +33,48 @@ export function isMemoryError(value: unknown, code?: MemoryErrorCode): value is 
   );
 }
 
-/** A copy with the name and code alone: drivers put rows and parameters in messages and fields. */
+/** Where the error arose, without its message, which may span lines. */
+function framesOf({ stack, message }: Partial<Error>): string {
+  const at = typeof stack === "string" && typeof message === "string" ? stack.indexOf(message) : -1;
+  if (at === -1) return "";
+  return (
+    (stack as string)
+      .slice(at + (message as string).length)
+      .match(/\n {4}at .*/g)
+      ?.join("") ?? ""
+  );
+}
+
+/** A copy with the name, code and stack frames alone: drivers put rows and parameters in messages and fields. */
 export function redactError(error: unknown): Error & { code?: string | number } {
   const { name, code } = (error ?? {}) as { name?: unknown; code?: unknown };
   const copy: Error & { code?: string | number } = new Error("message withheld: it may hold memory text");
   if (typeof name === "string") copy.name = name;
   if (typeof code === "string" || typeof code === "number") copy.code = code;
+  copy.stack = `${copy.name}: ${copy.message}${framesOf(error ?? {})}`;
   return copy;
 }
 
-/** Passes a `MemoryError` through, and turns anything else into a redacted `UNAVAILABLE`. */
+/** What the language throws at a mistake in a program. `fetch` wraps a network's failure in one, with a cause. */
+function isDefect(error: unknown): boolean {
+  const { name = "", cause } = (error ?? {}) as Partial<Error>;
+  return /^(Type|Range|Reference|Syntax)Error$/.test(name) && cause === undefined;
+}
+
+/** Whether the next call is likely to fail in the same way. */
+export function isOutage(error: unknown): boolean {
+  if (!isMemoryError(error)) return !isDefect(error);
+  return error.code === "UNAVAILABLE" && !isDefect(error.cause);
+}
+
+/** Passes a `MemoryError` through, and turns anything else into a redacted `UNAVAILABLE`: its outcome is unknown. */
 export function toMemoryError(error: unknown, source: string): MemoryError {
   if (isMemoryError(error)) return error;
   const cause = redactError(error);
-  return new MemoryError(
-    "UNAVAILABLE",
-    `${source} failed (${cause.code ?? cause.name}). Check that it is running and reachable, then try again.`,
-    { cause },
-  );
+  const message = isDefect(error)
+    ? `${source} threw a ${cause.name}, which points to a bug in its code. The stack of this error's cause shows where.`
+    : `${source} failed (${cause.code ?? cause.name}). Check that it is running and reachable, then try again.`;
+  return new MemoryError("UNAVAILABLE", message, { cause });
 }
 
 export function unsupported(

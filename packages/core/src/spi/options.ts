@@ -1,3 +1,5 @@
+import type { Erasure } from "./erasure.js";
+import type { MemoryInput } from "./memory.js";
 import type { Principal } from "./store.js";
 
 export interface Embedder {
@@ -18,6 +20,14 @@ export interface RankingOptions {
   minSimilarity?: number;
 }
 
+/** Runs after validation and the guard, in its call's place in the entity's order. `close` waits for it. */
+export interface StoreHook {
+  /** Enriches or redacts a memory. Its ids may not change. An error refuses the whole call. */
+  beforeWrite?(input: MemoryInput): MemoryInput | Promise<MemoryInput>;
+  /** An error thrown before `erase()` is a refusal: the caller gets that very error, and no ledger covers the erasure. */
+  aroundErase?(erasure: Erasure, erase: () => Promise<number>): Promise<number>;
+}
+
 /** What every backend takes. */
 export interface StoreOptions {
   principal?: Principal | (() => Principal | undefined);
@@ -30,6 +40,10 @@ export interface StoreOptions {
   create?: boolean;
   /** Allows erasures on a backend that keeps a readable copy. */
   acceptResidue?: boolean;
+  /** The first is the outermost. */
+  hooks?: readonly StoreHook[];
+  /** Defaults to `process.emitWarning`. */
+  onWarning?: (message: string) => void;
 }
 
 /** What every storage backend takes. */
@@ -43,3 +57,8 @@ export interface StorageOptions extends StoreOptions {
 }
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
+
+export function warn({ onWarning }: Pick<StoreOptions, "onWarning">, message: string): void {
+  if (onWarning) onWarning(message);
+  else process.emitWarning(message, "CasememWarning");
+}

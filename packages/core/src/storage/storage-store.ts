@@ -15,9 +15,9 @@ function checkGroup(group: unknown, option: string, known: string[]): void {
 
 /**
  * Throws `BAD_CONFIG` for options that `createStorageStore` would refuse, and for a misspelling of one of
- * the backend's `ownOptions`. Call it before connecting.
+ * the backend's `ownOptions`. Given those, it warns of any other name. Call it before connecting.
  */
-export function checkStorageOptions(options: StorageOptions, ownOptions: readonly string[] = []): void {
+export function checkStorageOptions(options: StorageOptions, ownOptions?: readonly string[]): void {
   checkStoreOptions(options, ownOptions);
   const { language = "english", ranking = {}, indexCache = {}, embedder } = options;
   checkLanguage(language);

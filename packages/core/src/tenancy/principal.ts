@@ -63,6 +63,16 @@ export function resolvePrincipal(option: StoreOptions["principal"]): Principal |
   );
 }
 
+/** The option as it answers when first asked, however often and late it is asked again. */
+export function pinPrincipal(option: StoreOptions["principal"]): StoreOptions["principal"] {
+  if (typeof option !== "function") return option;
+  let pinned: Principal | undefined;
+  return () => {
+    pinned ??= asPrincipal(option());
+    return pinned;
+  };
+}
+
 export function denied(reason: string): MemoryError {
   return new MemoryError("PERMISSION_DENIED", reason);
 }

@@ -104,6 +104,7 @@ export function checkInput(input: unknown, now: number): MemoryWrite {
     embedding: optional(fields.embedding, "embedding", checkEmbedding),
     idGiven: fields.memoryId !== undefined,
     createdAtGiven: fields.createdAt !== undefined,
+    storedAtGiven: fields.storedAt !== undefined,
     // Import and copy, which give storedAt, carry a memory whether or not its source has outlived it.
     requiresSource: fields.sourceId !== undefined && fields.storedAt === undefined,
   } satisfies Complete<MemoryWrite>;

@@ -1,5 +1,5 @@
 import { MemoryError } from "../spi/errors.js";
-import type { StorageOptions, StoreOptions } from "../spi/options.js";
+import { type StorageOptions, type StoreHook, type StoreOptions, warn } from "../spi/options.js";
 
 /** The longest delay that a Node timer takes. */
 const MAX_DELAY_MS = 2 ** 31 - 1;
@@ -16,24 +16,26 @@ export function checkDelayOption(value: unknown, option: string): void {
   );
 }
 
-const SHARED_OPTIONS: (keyof StorageOptions)[] = [
-  "principal",
-  "clock",
-  "timeoutMs",
-  "readOnly",
-  "create",
-  "acceptResidue",
-  "language",
-  "ranking",
-  "embedder",
-  "indexCache",
-];
+export const SHARED_OPTIONS: readonly string[] = Object.keys({
+  principal: true,
+  clock: true,
+  timeoutMs: true,
+  readOnly: true,
+  create: true,
+  acceptResidue: true,
+  hooks: true,
+  onWarning: true,
+  language: true,
+  ranking: true,
+  embedder: true,
+  indexCache: true,
+} satisfies Record<keyof StorageOptions, true>);
 
 const spelling = (name: string): string => name.toLowerCase().replace(/[_-]/g, "");
 
-/** Unknown names pass, since they may be another backend's. A near miss, such as `readonly`, does not. */
-function checkSpelling(given: string[], known: readonly string[]): void {
-  for (const name of given) {
+/** Refuses a near miss of a known name, such as `readonly`. */
+export function checkSpelling(options: object, known: readonly string[]): void {
+  for (const name of Object.keys(options)) {
     const meant = known.includes(name)
       ? undefined
       : known.find((option) => spelling(option) === spelling(name));
@@ -41,9 +43,37 @@ function checkSpelling(given: string[], known: readonly string[]): void {
   }
 }
 
-export function checkStoreOptions(options: StoreOptions, ownOptions: readonly string[] = []): void {
+/** A warning for each option that has a value and is neither shared nor `known`. */
+export function unknownOptions(options: object, known: readonly string[], knownTo: string): string[] {
+  return Object.entries(options)
+    .filter(([name, value]) => value !== undefined && !SHARED_OPTIONS.includes(name) && !known.includes(name))
+    .map(
+      ([name]) =>
+        `The option ${JSON.stringify(name)} is unknown to ${knownTo}, and is ignored. Check its spelling.`,
+    );
+}
+
+const HOOK_METHODS = ["beforeWrite", "aroundErase"] as const;
+
+function isHook(hook: StoreHook): boolean {
+  const methods = HOOK_METHODS.map((name) => hook?.[name]).filter((method) => method !== undefined);
+  return methods.length > 0 && methods.every((method) => typeof method === "function");
+}
+
+/** Given the backend's `ownOptions`, it also warns of names that are neither those nor shared. */
+export function checkStoreOptions(options: StoreOptions, ownOptions?: readonly string[]): void {
   requireOption(typeof options === "object" && options !== null, "argument", "an object");
-  checkSpelling(Object.keys(options), [...SHARED_OPTIONS, ...ownOptions]);
+  checkSpelling(options, [...SHARED_OPTIONS, ...(ownOptions ?? [])]);
+  const { hooks = [], onWarning } = options;
+  requireOption(
+    Array.isArray(hooks) && hooks.every(isHook),
+    "hooks",
+    `a list of objects, each with ${HOOK_METHODS.join(" or ")} as a function`,
+  );
+  for (const hook of hooks) checkSpelling(hook, HOOK_METHODS);
+  requireOption(onWarning === undefined || typeof onWarning === "function", "onWarning", "a function");
+  for (const warning of ownOptions ? unknownOptions(options, ownOptions, "this backend") : [])
+    warn(options, warning);
   const { principal, clock } = options;
   requireOption(
     principal === undefined || typeof principal === "function" || typeof principal?.tenantId === "string",

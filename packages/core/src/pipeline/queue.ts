@@ -1,0 +1,128 @@
+import type { MemoryWrite, StoreBackend } from "../spi/backend.js";
+import type { ErasureTarget } from "../spi/erasure.js";
+import { isOutage, toMemoryError } from "../spi/errors.js";
+import { domainConflict } from "../spi/writes.js";
+import type { Place } from "./lines.js";
+import type { HookCall, Turns } from "./turns.js";
+import { WriteCall, WriteGroup } from "./write-group.js";
+
+type QueuePlace = Place<WriteCall | undefined>;
+
+/** The last of each identity, in the place of the first. */
+function dropDuplicates(writes: MemoryWrite[]): MemoryWrite[] {
+  if (writes.length < 2 || !writes.some((write) => write.idGiven)) return writes;
+  const byIdentity = new Map<string, MemoryWrite>();
+  for (const write of writes) {
+    const identity = `${write.tenantId}\0${write.entityId}\0${write.memoryId}`;
+    if ((byIdentity.get(identity) ?? write).domain !== write.domain) throw domainConflict(write.memoryId);
+    byIdentity.set(identity, write);
+  }
+  return [...byIdentity.values()];
+}
+
+/** Sends an entity's writes and erasures to the backend in call order, so that no write outlives a later erasure. */
+export class Queue {
+  readonly #backend: StoreBackend;
+  readonly #turns: Turns<WriteCall>;
+  readonly #now: () => number;
+
+  constructor(backend: StoreBackend, turns: Turns<WriteCall>, now: () => number) {
+    this.#backend = backend;
+    this.#turns = turns;
+    this.#now = now;
+  }
+
+  /** Resolves to an id per write. */
+  async write(
+    checked: MemoryWrite[],
+    hooks?: HookCall & { run(): Promise<MemoryWrite[]> },
+  ): Promise<string[]> {
+    const { lines } = this.#turns;
+    const call = new WriteCall();
+    const place = this.#turns.join(checked, call, { hooked: hooks !== undefined });
+    try {
+      const all = hooks ? await this.#turns.runHook(place, hooks, hooks.run) : checked;
+      call.writes = dropDuplicates(all);
+      if (this.#backend.prepare && all.length > 0) await this.#prepare(place, call);
+
+      /** A service may assign its own. */
+      const ids = new Map<MemoryWrite, string | undefined>();
+      const host = this.#backend.atomicWrites ? lines.neighbourOf(place)?.job?.group : undefined;
+      if (host?.admit(call)) {
+        lines.leave(place);
+        await host.sent;
+      } else if (call.writes.length > 0) {
+        call.group = new WriteGroup(call, (group) => this.#send(place, group, ids));
+        await call.group.sent;
+      }
+      if (call.refusal) throw call.refusal;
+      return all.map((write) => ids.get(write) ?? write.memoryId);
+    } finally {
+      lines.leave(place);
+    }
+  }
+
+  /** Does not wait for writes that wait for an embedder: it goes first, and takes what it targets out of them. */
+  async erase(targets: ErasureTarget[]): Promise<number> {
+    const now = this.#now();
+    const place = this.#turns.join(targets, undefined, { passes: true });
+    try {
+      const waiting = this.#turns.lines.turn(place);
+      if (waiting) await waiting;
+      const passed = place.passed.flatMap((call) => call?.group?.calls ?? call ?? []);
+      let count = 0;
+      for (const target of [...targets, ...passed.flatMap((call) => call.replacedUnder(targets, now))])
+        count += await this.#reach(place, () => this.#backend.erase(target));
+      for (const call of passed) call.drop(targets, now);
+      return count;
+    } finally {
+      this.#turns.lines.leave(place);
+    }
+  }
+
+  /** Calls prepare side by side, and stand aside meanwhile. */
+  #prepare(place: QueuePlace, call: WriteCall): Promise<void> {
+    place.becomes("aside");
+    return new Promise((resolve, reject) => {
+      call.onEmptied = resolve;
+      this.#backend.prepare?.(call.writes).then(resolve, (error) => reject(this.#translate(error)));
+    });
+  }
+
+  async #send(
+    place: QueuePlace,
+    group: WriteGroup,
+    ids: Map<MemoryWrite, string | undefined>,
+  ): Promise<void> {
+    const waiting = this.#turns.lines.turn(place);
+    if (waiting) await waiting;
+    if (waiting || this.#backend.prepare) this.#renewStoredAt(group);
+    await this.#reach(place, () =>
+      group.sendAll(async (writes) => {
+        const assigned = writes.length > 0 ? await this.#backend.write(writes) : [];
+        if (!this.#backend.atomicWrites)
+          for (const [i, write] of writes.entries()) ids.set(write, assigned[i]);
+      }),
+    );
+  }
+
+  /** A ledger covers what was stored up to its erasure, so a write that waited for one must bear a later time. */
+  #renewStoredAt({ calls }: WriteGroup): void {
+    const now = this.#now();
+    for (const { writes } of calls)
+      for (const write of writes) if (!write.storedAtGiven) write.storedAt = now;
+  }
+
+  async #reach<T>(place: QueuePlace, work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      place.unavailable = isOutage(error);
+      throw this.#translate(error);
+    }
+  }
+
+  #translate(error: unknown): Error {
+    return toMemoryError(error, `The ${this.#backend.name} backend`);
+  }
+}
