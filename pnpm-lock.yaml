@@ -41,6 +41,9 @@ importers:
       ioredis:
         specifier: ^6.1.0
         version: 6.2.0
+      lru-cache:
+        specifier: ^11.6.6
+        version: 11.6.6
       marked:
         specifier: ^18.4.2
         version: 18.4.2
@@ -275,6 +278,9 @@ importers:
       inversify:
         specifier: ^8.2.3
         version: 8.3.0(reflect-metadata@0.2.2)
+      lru-cache:
+        specifier: ^11.6.6
+        version: 11.6.6
       p-map:
         specifier: ^7.1.2
         version: 7.1.2
@@ -2105,6 +2111,10 @@ packages:
 
   lru-cache@10.4.3:
     resolution: {integrity: sha512-JNAzZcXrCt42VGLuYz0zfAzDfAvJWW6AfYlDBQyDV5DClI2m5sAmK+OIO7s59XfsRsWHp02jAJrRadPRGTt6SQ==}
+
+  lru-cache@11.6.6:
+    resolution: {integrity: sha512-Heyr7jU6mBSH7OHibrSrq9YqnGbWmIoYpJgGwhht+5bKBRHK1yPNf/OFk+1MnWTewID1IoALBqctcte5zvu/Kw==}
+    engines: {node: 20 || >=22}
 
   magic-string@0.30.21:
     resolution: {integrity: sha512-vd2F4YUyEXKGcLHoq+TEyCjxueSeHnFxyyjNp80yg0XV4vUhnDer/lvvlqM/arB5bXQN5K2/3oinyCRyx8T2CQ==}
@@ -4315,6 +4325,8 @@ snapshots:
   long@5.3.2: {}
 
   lru-cache@10.4.3: {}
+
+  lru-cache@11.6.6: {}
 
   magic-string@0.30.21:
     dependencies:

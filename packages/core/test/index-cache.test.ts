@@ -184,6 +184,7 @@ test("an idle index is dropped", async () => {
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
   const { store, builds } = watched({ indexCache: { idleMs: 1000 } });
   await store.storeAll(notes(5));
+  vi.advanceTimersByTime(1);
   const counts = [];
   for (const idle of [0, 900, 900, 1100]) {
     vi.advanceTimersByTime(idle);

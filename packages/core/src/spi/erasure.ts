@@ -19,7 +19,7 @@ export interface ErasureTarget {
   entityId?: string;
   domain?: string;
   caseId?: string;
-  /** That memory, and those drawn from it. */
+  /** That memory and, except in a purge, those drawn from it. */
   memoryId?: string;
   /** Every version of that fact, and the memories drawn from the one that has it as its id. */
   factId?: string;
@@ -92,7 +92,7 @@ export function isTargeted(target: ErasureTarget, memory: Erasable, now: number)
     (target.caseId === undefined || target.caseId === memory.caseId) &&
     (target.memoryId === undefined ||
       target.memoryId === memory.memoryId ||
-      target.memoryId === memory.sourceId) &&
+      (target.memoryId === memory.sourceId && !hasConditions(target))) &&
     (target.factId === undefined || target.factId === factOf(memory) || target.factId === memory.sourceId) &&
     (target.expired === undefined || isExpired(memory, now)) &&
     (target.createdBefore === undefined || +memory.createdAt < +target.createdBefore) &&

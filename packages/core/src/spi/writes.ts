@@ -1,9 +1,15 @@
+import { randomInt } from "node:crypto";
 import type { MemoryRecord, MemoryWrite } from "./backend.js";
 import { MemoryError } from "./errors.js";
 import type { EntityVersion, WriteResult } from "./port.js";
 
 /** What a write must repeat to leave a memory unchanged. A new field belongs here unless it is left out by name. */
 type Content = Omit<MemoryRecord, "tenantId" | "entityId" | "memoryId" | "storedAt" | "embedding">;
+
+/** Below 10^14, the most that Lua prints exactly. */
+export function newStamp(): number {
+  return randomInt(1, 2 ** 46);
+}
 
 export function missingSource(sourceId: string): MemoryError {
   return new MemoryError(

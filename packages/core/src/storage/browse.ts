@@ -1,8 +1,10 @@
 import type { CheckedQuery } from "../spi/backend.js";
+import { factOf } from "../spi/erasure.js";
 import type { Memory } from "../spi/memory.js";
 import type { NewestRequest, StoragePort, StoredRecord } from "../spi/port.js";
-import { compareMemories, matchesQuery, salienceKey, toMemory } from "../spi/records.js";
+import { compareMemories, matchesQuery, salienceKey } from "../spi/records.js";
 import { byTime } from "./entity-rows.js";
+import { FactVersions, toVersion } from "./facts.js";
 import { PAGE_ROWS, pagesOf } from "./paging.js";
 
 /** A scope's rows, newest first, in pages that grow while the caller keeps asking. */
@@ -31,20 +33,39 @@ async function* newestPages(port: StoragePort, request: NewestRequest): AsyncGen
   }
 }
 
+type Version = StoredRecord & { supersededAt?: number };
+
 async function bestOfEntity(
   port: StoragePort,
   query: CheckedQuery,
   entityId: string,
   now: number,
-): Promise<StoredRecord[]> {
-  const { tenantId, domain, caseId, limit, order } = query;
-  const before = query.until && { createdAt: query.until.getTime(), seq: 0 };
-  const request = { tenantId, entityId, domain, caseId, since: query.since?.getTime(), before, limit };
-  let best: StoredRecord[] = [];
-  for await (const rows of newestPages(port, request)) {
+): Promise<Version[]> {
+  const { tenantId, domain, caseId, factId, limit, order } = query;
+  const scope = { tenantId, entityId, domain };
+  const readFacts = async (factIds: string[]): Promise<StoredRecord[]> =>
+    (factIds.length > 0 ? await port.readFacts?.(scope, factIds) : undefined) ?? [];
+  const end = Math.min(query.until?.getTime() ?? Infinity, (query.asOf?.getTime() ?? Infinity) + 1);
+  const before = end < Infinity ? { createdAt: end, seq: 0 } : undefined;
+  const pages =
+    factId === undefined
+      ? newestPages(port, { ...scope, caseId, since: query.since?.getTime(), before, limit })
+      : [(await readFacts([factId])).sort((a, b) => byTime(b, a))];
+  // Walking from the newest row meets every later version first, unless a filter hides some.
+  const hidesLaterVersions = factId === undefined && (caseId !== undefined || query.until !== undefined);
+  const versions = new FactVersions(query, now);
+
+  let best: Version[] = [];
+  for await (const rows of pages) {
     // A replacement between pages can move a row, and show it twice.
     const seen = new Set(best.map((row) => row.seq));
-    best = best.concat(rows.filter((row) => !seen.has(row.seq) && matchesQuery(query, row, now)));
+    const matching = rows.filter((row) => !seen.has(row.seq) && matchesQuery(query, row, now));
+    versions.add(hidesLaterVersions ? await readFacts([...new Set(matching.map(factOf))]) : rows);
+    for (const row of matching) {
+      const supersededAt = versions.supersededAt(row);
+      if (supersededAt === undefined) best.push(row);
+      else if (query.includeSuperseded) best.push({ ...row, supersededAt });
+    }
     best = best.sort(compareMemories(order)).slice(0, limit);
     const worst = best[limit - 1];
     if (!worst) continue;
@@ -60,5 +81,6 @@ export async function browse(port: StoragePort, query: CheckedQuery, now: number
   const perEntity = await Promise.all(
     query.entityIds.map((entityId) => bestOfEntity(port, query, entityId, now)),
   );
-  return perEntity.flat().sort(compareMemories(query.order)).slice(0, query.limit).map(toMemory);
+  const best = perEntity.flat().sort(compareMemories(query.order)).slice(0, query.limit);
+  return best.map((row) => toVersion(row, row.supersededAt));
 }

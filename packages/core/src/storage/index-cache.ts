@@ -1,116 +1,98 @@
-import type { EntityKey, EntityWrite, Removal, RemoveResult, Scope, WriteResult } from "../spi/port.js";
-import { type IndexSource, ScopeState } from "./scope-state.js";
-
-interface Entry {
-  state: ScopeState;
-  bytes: number;
-  usedAt: number;
-}
+import { LRUCache } from "lru-cache";
+import type { EntityKey, EntityWrite, RemoveResult, Scope, WriteResult } from "../spi/port.js";
+import type { IndexSource } from "./index-reads.js";
+import { SyncedIndex } from "./synced-index.js";
 
 const keyOf = ({ tenantId, entityId }: EntityKey): string => `${tenantId}\0${entityId}`;
 
 /** Keeps the indexes of recently queried scopes, within a bound in bytes. */
 export class IndexCache {
   readonly #source: IndexSource;
+  /** By entity, then domain: every index that is kept, or is being built to be kept. */
+  readonly #entities = new Map<string, Map<string, SyncedIndex>>();
+  /** Their sizes. The library weighs an entry again only when its value changes, so the value is the size. */
+  readonly #sizes: LRUCache<SyncedIndex, number>;
   readonly #maxBytes: number;
-  readonly #idleMs: number;
-  /** By entity, then domain. */
-  readonly #entities = new Map<string, Map<string, Entry>>();
-  /** Least recently used first. */
-  readonly #byUse = new Set<Entry>();
-  #bytes = 0;
-  #timer: NodeJS.Timeout | undefined;
 
   constructor(
     source: IndexSource,
     { maxBytes = 256 * 1024 ** 2, idleMs = 300_000 }: { maxBytes?: number; idleMs?: number } = {},
   ) {
     this.#source = source;
-    this.#maxBytes = maxBytes;
-    this.#idleMs = idleMs;
+    this.#maxBytes = Math.min(Math.floor(maxBytes), Number.MAX_SAFE_INTEGER);
+    this.#sizes = new LRUCache({
+      maxSize: Math.max(1, this.#maxBytes),
+      sizeCalculation: (bytes) => bytes,
+      ttl: Math.ceil(idleMs),
+      ttlAutopurge: true,
+      ttlResolution: 0,
+      perf: performance,
+      updateAgeOnGet: true,
+      noDisposeOnSet: true,
+      dispose: (_bytes, index) => this.#forget(index),
+    });
   }
 
-  /** The scope's state, not yet synced if it is new. It stays usable after the cache drops it. */
-  acquire(scope: Scope): ScopeState {
+  /** The scope's index, unread if it is new. It stays usable after the cache drops it. */
+  acquire(scope: Scope): SyncedIndex {
+    const kept = this.#find(scope);
+    if (kept) this.#sizes.get(kept);
+    // Looked up again, since the library drops an idle entry when it is asked for it.
+    const index = this.#find(scope) ?? new SyncedIndex(scope, this.#source);
+    if (index === kept) return index;
     const key = keyOf(scope);
-    const domains = this.#entities.get(key) ?? new Map<string, Entry>();
-    let entry = domains.get(scope.domain);
-    if (!entry) {
-      entry = { state: new ScopeState(scope, this.#source), bytes: 0, usedAt: 0 };
-      this.#entities.set(key, domains.set(scope.domain, entry));
-    }
-    entry.usedAt = performance.now();
-    this.#byUse.delete(entry);
-    this.#byUse.add(entry);
-    this.#timer ??= this.#sweepAfter(this.#idleMs);
-    return entry.state;
+    this.#entities.set(key, (this.#entities.get(key) ?? new Map()).set(scope.domain, index));
+    return index;
   }
 
-  /** Accounts for the state's size now, and evicts down to the bound. */
-  release(state: ScopeState): void {
-    const entry = this.#entities.get(keyOf(state.scope))?.get(state.scope.domain);
-    if (entry?.state !== state || state.syncing) return;
-    const bytes = state.index.bytes;
-    this.#bytes += bytes - entry.bytes;
-    entry.bytes = bytes;
+  /** Accounts for the index's size now, and evicts down to the bound. */
+  release(index: SyncedIndex): void {
+    if (this.#find(index.scope) !== index || index.state === "syncing") return;
+    const bytes = Math.ceil(index.index.bytes);
     // An entity with no memories leaves no entry that names it.
-    if (state.version === undefined || bytes > this.#maxBytes) this.#drop(entry);
-    if (this.#bytes <= this.#maxBytes) return;
-    for (const oldest of this.#byUse) {
-      if (oldest.bytes > 0) this.#drop(oldest);
-      if (this.#bytes <= this.#maxBytes) break;
-    }
+    if (index.state === "unread" || bytes > this.#maxBytes) this.#drop(index);
+    else if (this.#sizes.peek(index) !== bytes) this.#sizes.set(index, bytes);
   }
 
   noteWrite(entity: EntityWrite, result: WriteResult, stamp: number): void {
-    for (const { state } of this.#entriesOf(entity)) {
-      state.applyWrite(entity.writes, result, stamp);
-      this.release(state);
+    for (const index of this.#indexesOf(entity)) {
+      index.noteWrite(entity.writes, result, stamp);
+      this.release(index);
     }
   }
 
-  noteRemoval(entity: EntityKey, removal: Removal, result: RemoveResult): void {
-    for (const entry of this.#entriesOf(entity)) {
-      const wiped =
-        removal.by === "entity" || (removal.by === "domain" && removal.domain === entry.state.scope.domain);
-      if (wiped || !entry.state.applyRemoval(result)) this.#drop(entry);
+  /** `wipedDomain` names a domain that the removal has emptied. */
+  noteRemoval(entity: EntityKey, result: RemoveResult, wipedDomain?: string): void {
+    const { after, seqs } = result;
+    for (const index of this.#indexesOf(entity)) {
+      if (after && seqs && index.scope.domain !== wipedDomain) index.noteRemoval({ ...result, after, seqs });
+      else this.#drop(index);
     }
   }
 
   /** Drops every index, or those of one tenant. */
   clear(tenantId?: string): void {
-    for (const entry of this.#byUse) {
-      if ((tenantId ?? entry.state.scope.tenantId) === entry.state.scope.tenantId) this.#drop(entry);
+    for (const domains of [...this.#entities.values()]) {
+      for (const index of [...domains.values()])
+        if ((tenantId ?? index.scope.tenantId) === index.scope.tenantId) this.#drop(index);
     }
   }
 
-  #entriesOf(entity: EntityKey): Entry[] {
-    return this.#byUse.size === 0 ? [] : [...(this.#entities.get(keyOf(entity))?.values() ?? [])];
+  #find(scope: Scope): SyncedIndex | undefined {
+    return this.#entities.get(keyOf(scope))?.get(scope.domain);
   }
 
-  #drop(entry: Entry): void {
-    if (!this.#byUse.delete(entry)) return;
-    const key = keyOf(entry.state.scope);
-    const domains = this.#entities.get(key);
-    domains?.delete(entry.state.scope.domain);
-    if (domains?.size === 0) this.#entities.delete(key);
-    this.#bytes -= entry.bytes;
-    if (this.#byUse.size === 0) {
-      clearTimeout(this.#timer);
-      this.#timer = undefined;
-    }
+  #indexesOf(entity: EntityKey): SyncedIndex[] {
+    return this.#entities.size === 0 ? [] : [...(this.#entities.get(keyOf(entity))?.values() ?? [])];
   }
 
-  #sweepAfter(delayMs: number): NodeJS.Timeout {
-    return setTimeout(() => {
-      for (const entry of this.#byUse) {
-        const remaining = entry.usedAt + this.#idleMs - performance.now();
-        if (remaining > 0) {
-          this.#timer = this.#sweepAfter(remaining);
-          return;
-        }
-        this.#drop(entry);
-      }
-    }, delayMs).unref();
+  #drop(index: SyncedIndex): void {
+    if (!this.#sizes.delete(index)) this.#forget(index);
+  }
+
+  #forget({ scope }: SyncedIndex): void {
+    const domains = this.#entities.get(keyOf(scope));
+    domains?.delete(scope.domain);
+    if (domains?.size === 0) this.#entities.delete(keyOf(scope));
   }
 }

@@ -1,4 +1,4 @@
-import type { PageRequest, StoragePort, StoredRecord } from "../spi/port.js";
+import type { EntityKey, PageRequest, StoragePort, StoredRecord } from "../spi/port.js";
 
 export const PAGE_ROWS = 500;
 
@@ -15,6 +15,26 @@ export async function* pagesOf(
     if (last) yield rows;
     if (!last || rows.length < limit) return;
     afterSeq = last.seq;
+  }
+}
+
+const ROWS_AT_ONCE = 64;
+
+/** The entity's rows among `seqs`, with a round trip for each run of numbers that lie together. */
+export async function* rowsAt(
+  port: StoragePort,
+  { tenantId, entityId }: EntityKey,
+  seqs: number[],
+  includeEmbeddings: boolean,
+): AsyncGenerator<StoredRecord[]> {
+  const ascending = seqs.toSorted((a, b) => a - b);
+  for (let start = 0, end = 0; start < ascending.length; start = end) {
+    const first = ascending[start] as number;
+    while ((ascending[end] ?? Infinity) < first + ROWS_AT_ONCE) end++;
+    const wanted = ascending.slice(start, end);
+    const limit = (wanted.at(-1) as number) - first + 1;
+    const rows = await port.page({ tenantId, entityId, afterSeq: first - 1, limit, includeEmbeddings });
+    yield rows.filter(({ seq }) => wanted.includes(seq));
   }
 }
 

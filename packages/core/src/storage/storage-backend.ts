@@ -1,4 +1,3 @@
-import { randomInt } from "node:crypto";
 import { CheckedEmbedder } from "../embedding/checked-embedder.js";
 import { ScopeIndex } from "../recall/index/scope-index.js";
 import { hasSearchableTerms } from "../recall/question.js";
@@ -11,27 +10,21 @@ import type {
   StoreBackend,
   StoredEmbedding,
 } from "../spi/backend.js";
-import { type ErasureTarget, hasConditions, isTargeted } from "../spi/erasure.js";
 import type { Memory } from "../spi/memory.js";
 import { DEFAULT_TIMEOUT_MS, type StorageOptions } from "../spi/options.js";
-import type {
-  EntityKey,
-  EntityWrite,
-  Removal,
-  RowRef,
-  StoragePort,
-  StoredRecord,
-  WriteResult,
-} from "../spi/port.js";
-import { compareUtf8, toMemory } from "../spi/records.js";
+import type { EntityWrite, StoragePort, WriteResult } from "../spi/port.js";
+import { compareUtf8 } from "../spi/records.js";
 import type { Capability } from "../spi/store.js";
+import { newStamp } from "../spi/writes.js";
 import { clockOf } from "../validate/options.js";
 import { browse } from "./browse.js";
 import { checkDimensions } from "./dimensions.js";
+import { eraser } from "./erase.js";
+import { searchInPort } from "./facts.js";
 import { IndexCache } from "./index-cache.js";
-import { entitiesOf, pagesOf } from "./paging.js";
-import { RankedQuery } from "./ranked-query.js";
+import { rankedQuery } from "./ranked-query.js";
 import { listEntities, scan } from "./scan.js";
+import { reembed, storeNewVectors } from "./vector-upkeep.js";
 
 const ALWAYS: Capability[] = [
   "erase-domain",
@@ -49,9 +42,6 @@ const ALWAYS: Capability[] = [
   "purge",
 ];
 
-/** Below 10^14, the most that Lua prints exactly. */
-const newStamp = (): number => randomInt(1, 2 ** 46);
-
 function groupByEntity(writes: MemoryWrite[]): EntityWrite[] {
   const groups = new Map<string, EntityWrite>();
   let group: EntityWrite | undefined;
@@ -67,12 +57,6 @@ function groupByEntity(writes: MemoryWrite[]): EntityWrite[] {
   return [...groups.values()];
 }
 
-function removalOf({ domain, caseId, memoryId }: ErasureTarget): Removal {
-  if (memoryId !== undefined) return { by: "id", memoryId };
-  if (domain === undefined) return { by: "entity" };
-  return caseId === undefined ? { by: "domain", domain } : { by: "case", domain, caseId };
-}
-
 /** Derives everything a store does from a storage port, so that every port answers alike. */
 export function storageBackend(port: StoragePort, options: StorageOptions): StoreBackend {
   const now = clockOf(options);
@@ -82,10 +66,12 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
     options.embedder && !port.search
       ? new CheckedEmbedder(options.embedder, options.timeoutMs ?? DEFAULT_TIMEOUT_MS)
       : undefined;
-  const cache = new IndexCache(
-    { port, newIndex: () => new ScopeIndex(analyzer, embedder?.id), withVectors: embedder !== undefined },
-    options.indexCache,
-  );
+  const source = {
+    port,
+    newIndex: () => new ScopeIndex(analyzer, embedder?.id),
+    withVectors: embedder !== undefined,
+  };
+  const cache = new IndexCache(source, options.indexCache);
 
   const capabilities = [...ALWAYS];
   if (port.durable) capabilities.push("durable");
@@ -106,104 +92,25 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
 
   async function write(writes: MemoryWrite[]): Promise<string[]> {
     const entities = groupByEntity(writes);
-    if (writes.some(({ embedding }) => embedding)) await checkVectors(entities);
+    const hasVectors = writes.some(({ embedding }) => embedding);
+    if (hasVectors) await checkVectors(entities);
     const stamp = newStamp();
     const results = await port.write(entities, stamp);
     for (const [i, entity] of entities.entries()) cache.noteWrite(entity, results[i] as WriteResult, stamp);
+    if (hasVectors)
+      for (const [i, entity] of entities.entries())
+        await storeNewVectors(port, entity, results[i] as WriteResult);
     return writes.map(({ memoryId }) => memoryId);
   }
 
   async function query(request: CheckedQuery): Promise<Memory[]> {
     const { question } = request;
     if (question === undefined) return browse(port, request, now());
-    if (port.search) {
-      const found = await port.search({ ...request, question }, now());
-      return found.map((record) => ({ ...toMemory(record), score: record.score }));
-    }
+    if (port.search) return searchInPort(port as Required<StoragePort>, { ...request, question }, now());
     if (!hasSearchableTerms(question)) return [];
     if (!analyzer.isLoaded) await analyzer.load();
     const vector = embedder && (await embedder.embed([question], "query"))[0]?.vector;
-    return new RankedQuery(
-      { port, ranker, cache },
-      { query: { ...request, question }, vector, now: now() },
-    ).run();
-  }
-
-  async function remove(entity: EntityKey, removal: Removal): Promise<number> {
-    const result = await port.remove(entity, removal, newStamp());
-    cache.noteRemoval(entity, removal, result);
-    return result.count;
-  }
-
-  async function purge(entity: EntityKey, target: ErasureTarget, at: number): Promise<number> {
-    const { domain, caseId, memoryId } = target;
-    const rows: RowRef[] = [];
-    for await (const page of pagesOf(port, {
-      ...entity,
-      domain,
-      caseId,
-      memoryId,
-      afterSeq: 0,
-      includeEmbeddings: false,
-    })) {
-      for (const row of page) if (isTargeted(target, row, at)) rows.push({ seq: row.seq, stamp: row.stamp });
-    }
-    return rows.length === 0 ? 0 : remove(entity, { by: "rows", rows });
-  }
-
-  async function erase(target: ErasureTarget): Promise<number> {
-    const { tenantId, entityId, domain, factId } = target;
-    if (factId !== undefined && entityId !== undefined && domain !== undefined && port.removeFact) {
-      const scope = { tenantId, entityId, domain };
-      const result = await port.removeFact(scope, factId, newStamp());
-      cache.noteRemoval(scope, { by: "rows", rows: [] }, result);
-      return result.count;
-    }
-    // A port removes by id in any domain, so an id within one is looked up like a condition.
-    const conditional =
-      hasConditions(target) || (target.memoryId !== undefined && target.domain !== undefined);
-    const wholeTenant = !conditional && target.entityId === undefined;
-    if (conditional || wholeTenant) await port.settle?.({ tenantId, entityId: target.entityId });
-    let count = 0;
-    if (wholeTenant && port.removeTenant) {
-      count = await port.removeTenant(tenantId);
-    } else {
-      const at = now();
-      for await (const entityId of entitiesOf(port, target)) {
-        const entity = { tenantId, entityId };
-        count += await (conditional ? purge(entity, target, at) : remove(entity, removalOf(target)));
-      }
-    }
-    if (wholeTenant) cache.clear(tenantId);
-    return count;
-  }
-
-  async function reembed(
-    request: { tenantId: string; entityId?: string },
-    using: CheckedEmbedder,
-  ): Promise<number> {
-    let count = 0;
-    for await (const entityId of entitiesOf(port, request)) {
-      const entity = { tenantId: request.tenantId, entityId };
-      let checked = false;
-      for await (const page of pagesOf(port, { ...entity, afterSeq: 0, includeEmbeddings: true }, 64)) {
-        const stale = page.filter((row) => row.embedding?.id !== using.id);
-        if (stale.length === 0) continue;
-        const embeddings = await using.embed(
-          stale.map((row) => row.text),
-          "document",
-        );
-        if (!checked) await checkDimensions(port, stale[0] as StoredRecord, embeddings);
-        checked = true;
-        using.admit(embeddings);
-        const rows = embeddings.map((embedding, i) => {
-          const { seq, stamp } = stale[i] as RowRef;
-          return { seq, stamp, embedding };
-        });
-        count += await port.setEmbeddings(entity, rows, newStamp());
-      }
-    }
-    return count;
+    return rankedQuery({ source, ranker, cache, clock: now }, { query: { ...request, question }, vector });
   }
 
   return {
@@ -214,11 +121,11 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
     prepare: embedder && ((writes) => embedder.complete(writes)),
     write,
     query,
-    erase,
+    erase: eraser(port, cache, now),
     scan: (request: CheckedScan) => scan(port, request, now()),
     listTenants: async () => (await port.listTenants()).toSorted(compareUtf8),
     listEntities: (request) => listEntities(port, request),
-    reembed: embedder && ((request) => reembed(request, embedder)),
+    reembed: embedder && ((request) => reembed(port, embedder, request)),
     scrub: port.scrub?.bind(port),
     diagnose: port.diagnose?.bind(port),
     async close() {

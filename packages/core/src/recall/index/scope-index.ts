@@ -89,9 +89,19 @@ export class ScopeIndex {
 
   /** The last row that the backend still has, expired or not. */
   get newest(): RowRef | undefined {
+    return this.newestExcept(new Set());
+  }
+
+  newestExcept(seqs: ReadonlySet<number>): RowRef | undefined {
     let slot = this.slots - 1;
-    while (slot >= 0 && this.#states[slot] === REMOVED) slot--;
+    while (slot >= 0 && (this.#states[slot] === REMOVED || seqs.has(this.seqs[slot]!))) slot--;
     return slot < 0 ? undefined : { seq: this.seqs[slot]!, stamp: this.stamps[slot]! };
+  }
+
+  /** Whether it has that row, expired or not. */
+  holds(seq: number): boolean {
+    const slot = this.#slotOf(seq);
+    return slot !== NONE && this.#states[slot] !== REMOVED;
   }
 
   /** False once the clock has gone back past an expiry, or removals have left more holes than memories. */

@@ -1,0 +1,60 @@
+import { isDeepStrictEqual } from "node:util";
+import type { CheckedEmbedder } from "../embedding/checked-embedder.js";
+import type { MemoryWrite } from "../spi/backend.js";
+import type { EntityWrite, RowRef, StoragePort, StoredRecord, WriteResult } from "../spi/port.js";
+import { newStamp } from "../spi/writes.js";
+import { checkDimensions } from "./dimensions.js";
+import { entitiesOf, pagesOf, rowsAt } from "./paging.js";
+
+/** A port compares content without vectors, so a write that it found unchanged may still bring a new one. */
+export async function storeNewVectors(
+  port: StoragePort,
+  entity: EntityWrite,
+  { outcomes }: WriteResult,
+): Promise<void> {
+  const bySeq = new Map<number, MemoryWrite>();
+  for (const [i, { change, seq }] of outcomes.entries()) {
+    const write = entity.writes[i] as MemoryWrite;
+    if (change === "unchanged" && write.embedding) bySeq.set(seq, write);
+  }
+  const key = { tenantId: entity.tenantId, entityId: entity.entityId };
+  for await (const page of rowsAt(port, key, [...bySeq.keys()], true)) {
+    const rows = page.flatMap(({ seq, stamp, text, embedding: stored }) => {
+      const { embedding, text: embedded } = bySeq.get(seq) as MemoryWrite;
+      return embedding && text === embedded && !isDeepStrictEqual(embedding, stored)
+        ? { seq, stamp, embedding }
+        : [];
+    });
+    if (rows.length > 0) await port.setEmbeddings(key, rows, newStamp());
+  }
+}
+
+/** Embeds the memories that lack a vector from this embedder. Resolves to their number. */
+export async function reembed(
+  port: StoragePort,
+  using: CheckedEmbedder,
+  request: { tenantId: string; entityId?: string },
+): Promise<number> {
+  let count = 0;
+  for await (const entityId of entitiesOf(port, request)) {
+    const entity = { tenantId: request.tenantId, entityId };
+    let checked = false;
+    for await (const page of pagesOf(port, { ...entity, afterSeq: 0, includeEmbeddings: true }, 64)) {
+      const stale = page.filter((row) => row.embedding?.id !== using.id);
+      if (stale.length === 0) continue;
+      const embeddings = await using.embed(
+        stale.map((row) => row.text),
+        "document",
+      );
+      if (!checked) await checkDimensions(port, stale[0] as StoredRecord, embeddings);
+      checked = true;
+      using.admit(embeddings);
+      const rows = embeddings.map((embedding, i) => {
+        const { seq, stamp } = stale[i] as RowRef;
+        return { seq, stamp, embedding };
+      });
+      count += await port.setEmbeddings(entity, rows, newStamp());
+    }
+  }
+  return count;
+}
