@@ -3,6 +3,7 @@ import type { CustomTypesConfig, PoolClient, QueryResult } from "pg";
 import type { DataSource } from "typeorm";
 import { cancelStatement } from "./cancel.js";
 import { isServerAnswer, sqlState } from "./errors.js";
+import { CURRENT, type Format } from "./format.js";
 import { lockEntitiesSql } from "./locks.js";
 import type { Settings } from "./settings.js";
 
@@ -10,6 +11,9 @@ import type { Settings } from "./settings.js";
 export type Query = <Row extends unknown[]>(sql: string, values?: unknown[]) => Promise<Row[]>;
 
 type Lease = [client: PoolClient, release: (destroy: boolean) => void];
+
+/** For a statement that reads or rewrites a whole table. */
+export const REWRITE_TIMEOUT_MS: number = 24 * 3_600_000;
 
 const TENANT_NOT_SET = "CM001";
 const CANCEL_WAIT_MS = 1000;
@@ -23,6 +27,11 @@ const PARSERS: Record<number, (value: string) => unknown> = {
 };
 const TYPES = { getTypeParser: (oid: number) => PARSERS[oid] ?? asText } as CustomTypesConfig;
 
+/** Adds a parameter to `values` and returns its placeholder. */
+export function binder(values: unknown[]): (value: unknown) => string {
+  return (value) => `$${values.push(value)}`;
+}
+
 /** Names the tenant for row-level security. Hex lets it join a message that can take no parameters. */
 export function setTenantSql(tenantId: string): string {
   const hex = Buffer.from(tenantId).toString("hex");
@@ -30,7 +39,7 @@ export function setTenantSql(tenantId: string): string {
 }
 
 /** Has the server end a transaction whose client fell silent, and with it the locks that it holds. */
-export function endIfIdleSql(timeoutMs: number): string {
+function endIfIdleSql(timeoutMs: number): string {
   return `SET LOCAL idle_in_transaction_session_timeout = ${Math.ceil(timeoutMs)}`;
 }
 
@@ -45,6 +54,7 @@ export class Database {
   readonly timeoutMs: number;
   readonly memories: string;
   readonly entities: string;
+  format: Format = CURRENT;
   /** Whether policies bind this role, so that reads too must name their tenant. */
   rowSecurity = false;
   /**
@@ -88,6 +98,11 @@ export class Database {
     const prelude = `SET LOCAL statement_timeout = ${Math.ceil(this.timeoutMs)};
       ${setTenantSql((entities[0] as EntityKey).tenantId)}, ${this.rowSecuritySql}, ${lockEntitiesSql(this.schema, entities)}`;
     return this.transaction(prelude, (query, [row]) => work(query, row?.[1] === true));
+  }
+
+  /** The full names of those that hold a tenant's data. */
+  get tables(): string[] {
+    return this.format.tables.map((name) => `"${this.schema}".${name}`);
   }
 
   get rowSecuritySql(): string {

@@ -4,7 +4,11 @@ import { entitySchemas } from "./entities.js";
 import { readHistory } from "./migrate.js";
 import { checkPolicies } from "./policies.js";
 
-/** Each finding applies where its SQL is true. `$1` is the table of memories. */
+const anyTable = (condition: string): string =>
+  `(SELECT bool_or(${condition}) FROM pg_class t WHERE t.oid = ANY($1::regclass[]))`;
+const MAY_CHANGE = "has_table_privilege(t.oid, 'INSERT') AND has_table_privilege(t.oid, 'DELETE')";
+
+/** Each finding applies where its SQL is true. `$1` lists the tables. */
 const CHECKS: (Finding & { sql: string })[] = [
   {
     sql: "current_setting('fsync') = 'off'",
@@ -19,18 +23,23 @@ const CHECKS: (Finding & { sql: string })[] = [
     remedy: "Set synchronous_commit = on, at least for this role.",
   },
   {
-    sql: "(SELECT relrowsecurity AND NOT row_security_active(oid) FROM pg_class WHERE oid = $1::regclass)",
+    sql: anyTable("relrowsecurity AND NOT row_security_active(t.oid)"),
     severity: "warning",
     problem: "Row-level security is on, but this role bypasses it.",
     remedy:
       "Connect as a role that is no superuser and lacks BYPASSRLS, and keep FORCE ROW LEVEL SECURITY on the tables.",
   },
   {
-    sql: `(SELECT NOT relrowsecurity FROM pg_class WHERE oid = $1::regclass)
-      AND EXISTS (SELECT FROM pg_policy WHERE polrelid = $1::regclass)`,
+    sql: anyTable("NOT relrowsecurity AND EXISTS (SELECT FROM pg_policy WHERE polrelid = t.oid)"),
     severity: "warning",
-    problem: "The table of memories has row-level policies, but row-level security is disabled.",
-    remedy: "Run ALTER TABLE ... ENABLE ROW LEVEL SECURITY on both casemem tables.",
+    problem: "A casemem table has row-level policies, but row-level security is disabled.",
+    remedy: "Run ALTER TABLE ... ENABLE ROW LEVEL SECURITY on each casemem table.",
+  },
+  {
+    sql: `${anyTable(MAY_CHANGE)} AND ${anyTable(`NOT (${MAY_CHANGE})`)}`,
+    severity: "warning",
+    problem: "This role may change some of the casemem tables, but not all.",
+    remedy: "Grant it SELECT, INSERT, UPDATE and DELETE on each of them but casemem_migrations.",
   },
   {
     sql: `(current_setting('log_statement') IN ('mod', 'all') OR current_setting('log_min_duration_statement') <> '-1'
@@ -52,7 +61,7 @@ const CHECKS: (Finding & { sql: string })[] = [
 export async function diagnose(db: Database): Promise<Diagnosis> {
   const { version } = await readHistory(db);
   const [applies] = await db.query<boolean[]>(`SELECT ${CHECKS.map(({ sql }) => sql).join(", ")}`, [
-    db.memories,
+    db.tables,
   ]);
   const findings: Finding[] = CHECKS.filter((_check, i) => applies?.[i]).map(
     ({ sql: _sql, ...finding }) => finding,
@@ -71,7 +80,7 @@ export async function diagnose(db: Database): Promise<Diagnosis> {
 
 async function columnFindings(db: Database): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const { options } of entitySchemas(db.schema)) {
+  for (const { options } of entitySchemas(db.schema, db.format)) {
     const table = `"${db.schema}".${options.tableName}`;
     const actual = await db.query<[name: string, type: string, sampled: boolean]>(
       `SELECT attname, replace(atttypid::regtype::text, '"', ''), attstattarget IS DISTINCT FROM 0 FROM pg_attribute
@@ -83,7 +92,7 @@ async function columnFindings(db: Database): Promise<Finding[]> {
       findings.push({
         severity: "error",
         problem: `${table} has no ${column?.type} column ${name}.`,
-        remedy: 'Restore it as "casemem migrate --print" shows.',
+        remedy: "Restore it from the SQL of the migrations.",
       });
     }
     for (const [name, type, sampled] of actual) {

@@ -5,19 +5,27 @@ import {
   type Removal,
   type RemoveResult,
   type RowRef,
+  type Scope,
   type StoredEmbedding,
 } from "@casemem/core";
-import type { Database } from "./database.js";
+import { EDIT_LOG_LENGTH, logEdit } from "@casemem/core/internal";
+import { binder, type Database } from "./database.js";
+import { CURRENT } from "./format.js";
 import { awaitLockSql, entityLock, heldLocksSql } from "./locks.js";
 import { checkPolicies } from "./policies.js";
-import { binder } from "./rows.js";
 
 type Bind = ReturnType<typeof binder>;
-type PartialRemoval = Exclude<Removal, { by: "entity" }>;
+/** Conditions on an entity's rows, any of which selects one. With `OR`, they would not each use their index. */
+type Selection = (bind: Bind) => string[];
 
 const ROWS_AT_ONCE = 500;
 
 const ENTITY = "tenant_id = $1 AND entity_id = $2";
+
+/** The log of the entity `e`, with an entry that `logEdit` made. */
+export function appendEditSql(entry: string): string {
+  return `right(concat(e.edits, ${entry}), ${EDIT_LOG_LENGTH})`;
+}
 
 /** Matches `rows` within their range of the index, and gives each one's position among them. */
 function matchRows(rows: RowRef[], bind: Bind): { condition: string; position: string } {
@@ -30,25 +38,19 @@ function matchRows(rows: RowRef[], bind: Bind): { condition: string; position: s
   };
 }
 
-/** `matchRows` takes time in the square of their number. */
-function inParts(removal: PartialRemoval): PartialRemoval[] {
-  if (removal.by !== "rows") return [removal];
-  return Array.from({ length: Math.ceil(removal.rows.length / ROWS_AT_ONCE) }, (_, i) => ({
-    by: "rows",
-    rows: removal.rows.slice(i * ROWS_AT_ONCE, (i + 1) * ROWS_AT_ONCE),
-  }));
-}
-
-function condition(removal: PartialRemoval, bind: Bind): string {
+function selections(removal: Exclude<Removal, { by: "entity" }>): Selection[] {
   switch (removal.by) {
     case "domain":
-      return `seq > 0 AND domain = ${bind(removal.domain)}`;
+      return [(bind) => [`seq > 0 AND domain = ${bind(removal.domain)}`]];
     case "case":
-      return `domain = ${bind(removal.domain)} AND case_id = ${bind(removal.caseId)}`;
+      return [(bind) => [`domain = ${bind(removal.domain)} AND case_id = ${bind(removal.caseId)}`]];
     case "id":
-      return `memory_id = ${bind(removal.memoryId)}`;
+      return [(bind) => [`memory_id = ${bind(removal.memoryId)}`, `source_id = ${bind(removal.memoryId)}`]];
     case "rows":
-      return matchRows(removal.rows, bind).condition;
+      // `matchRows` takes time in the square of their number.
+      return Array.from({ length: Math.ceil(removal.rows.length / ROWS_AT_ONCE) }, (_, i) => (bind) => [
+        matchRows(removal.rows.slice(i * ROWS_AT_ONCE, (i + 1) * ROWS_AT_ONCE), bind).condition,
+      ]);
   }
 }
 
@@ -58,40 +60,63 @@ export function remove(
   removal: Removal,
   stamp: number,
 ): Promise<RemoveResult> {
+  if (removal.by !== "entity") return removeSelected(db, entity, selections(removal), stamp);
+  return db.mutate([entity], async (query, rowSecurity) => {
+    if (rowSecurity) await checkPolicies(db, query);
+    const [row] = await query<[number]>(
+      `WITH version AS (DELETE FROM ${db.entities} WHERE ${ENTITY}),
+         gone AS (DELETE FROM ${db.memories} WHERE ${ENTITY} AND seq > 0 RETURNING 1)
+       SELECT count(*) FROM gone`,
+      [entity.tenantId, entity.entityId],
+    );
+    return { count: (row as [number])[0] };
+  });
+}
+
+export function removeFact(db: Database, scope: Scope, factId: string, stamp: number): Promise<RemoveResult> {
+  const selection: Selection = (bind) => {
+    const [id, domain] = [bind(factId), bind(scope.domain)];
+    const conditions = [...CURRENT.ofFact.map((condition) => condition(id)), `source_id = ${id}`];
+    return conditions.map((condition) => `${condition} AND domain = ${domain}`);
+  };
+  return removeSelected(db, scope, [selection], stamp);
+}
+
+function removeSelected(
+  db: Database,
+  entity: EntityKey,
+  selected: Selection[],
+  stamp: number,
+): Promise<RemoveResult> {
   const key = [entity.tenantId, entity.entityId];
   return db.mutate([entity], async (query, rowSecurity) => {
     if (rowSecurity) await checkPolicies(db, query);
-    if (removal.by === "entity") {
-      const [row] = await query<[number]>(
-        `WITH version AS (DELETE FROM ${db.entities} WHERE ${ENTITY}),
-           gone AS (DELETE FROM ${db.memories} WHERE ${ENTITY} AND seq > 0 RETURNING 1)
-         SELECT count(*) FROM gone`,
-        key,
-      );
-      return { count: (row as [number])[0] };
-    }
-
     let before: EntityVersion | undefined;
     let seqs: number[] = [];
-    for (const part of inParts(removal)) {
+    for (const selection of selected) {
       const values = [...key];
+      const deletes = selection(binder(values)).map(
+        (condition, i) =>
+          `gone${i} AS (DELETE FROM ${db.memories} WHERE ${ENTITY} AND ${condition} RETURNING seq)`,
+      );
+      const gone = deletes.map((_, i) => `TABLE gone${i}`).join(" UNION ALL ");
       const [row] = await query<[seqs: string, stamp: number, epoch: number]>(
-        `WITH version AS (SELECT stamp, epoch FROM ${db.entities} WHERE ${ENTITY}),
-           gone AS (DELETE FROM ${db.memories} WHERE ${ENTITY} AND ${condition(part, binder(values))} RETURNING seq)
-         SELECT to_json(ARRAY(SELECT seq FROM gone)), stamp, epoch FROM version`,
+        `WITH version AS (SELECT stamp, epoch FROM ${db.entities} WHERE ${ENTITY}), ${deletes.join(", ")}
+         SELECT to_json(ARRAY(${gone} ORDER BY seq)), stamp, epoch FROM version`,
         values,
       );
       if (!row) break;
       seqs = seqs.concat(JSON.parse(row[0]));
       before = { stamp: row[1], epoch: row[2] };
     }
-    if (seqs.length === 0) return { count: 0, seqs, before, after: before };
+    if (!before || seqs.length === 0) return { count: 0, seqs, before, after: before };
 
     const anyLeft = `(SELECT seq FROM ${db.memories} WHERE ${ENTITY} AND seq > 0 ORDER BY seq DESC LIMIT 1)`;
     const kept = await query(
       `WITH emptied AS (DELETE FROM ${db.entities} WHERE ${ENTITY} AND ${anyLeft} IS NULL)
-       UPDATE ${db.entities} SET stamp = $3, epoch = $3 WHERE ${ENTITY} AND ${anyLeft} IS NOT NULL RETURNING 1`,
-      [...key, stamp],
+       UPDATE ${db.entities} e SET stamp = $3, epoch = $3, edits = ${appendEditSql("$4::text")}
+       WHERE ${ENTITY} AND ${anyLeft} IS NOT NULL RETURNING 1`,
+      [...key, stamp, logEdit("", { from: before.epoch, to: stamp, removed: seqs })],
     );
     return { count: seqs.length, seqs, before, after: kept.length > 0 ? { stamp, epoch: stamp } : undefined };
   });
@@ -111,25 +136,26 @@ export function setEmbeddings(
   rows: (RowRef & { embedding: StoredEmbedding })[],
   stamp: number,
 ): Promise<number> {
+  const key = [entity.tenantId, entity.entityId];
   const values = [
-    entity.tenantId,
-    entity.entityId,
-    stamp,
+    ...key,
     rows.map(({ embedding }) => embedding.id),
     rows.map(({ embedding }) => encodeVector(embedding.vector)),
   ];
   const { condition, position } = matchRows(rows, binder(values));
   return db.mutate([entity], async (query) => {
-    const [row] = await query<[number]>(
-      // The first part only takes the tables' locks in their order.
-      `WITH entity AS (SELECT FROM ${db.entities} WHERE ${ENTITY}), changed AS (
-         UPDATE ${db.memories} SET embedder_id = ($4::text[])[${position}], embedding = ($5::bytea[])[${position}]
-         WHERE ${ENTITY} AND ${condition} RETURNING 1
-       ), version AS (
-         UPDATE ${db.entities} SET stamp = $3, epoch = $3 WHERE ${ENTITY} AND EXISTS (SELECT FROM changed)
-       ) SELECT count(*) FROM changed`,
+    const updated = await query<[seq: number, epoch: number]>(
+      `WITH version AS (SELECT epoch FROM ${db.entities} WHERE ${ENTITY})
+       UPDATE ${db.memories} SET embedder_id = ($3::text[])[${position}], embedding = ($4::bytea[])[${position}]
+       WHERE ${ENTITY} AND ${condition} RETURNING seq, (TABLE version)`,
       values,
     );
-    return (row as [number])[0];
+    if (!updated[0]) return 0;
+    const edit = logEdit("", { from: updated[0][1], to: stamp, changed: updated.map(([seq]) => seq) });
+    await query(
+      `UPDATE ${db.entities} e SET stamp = $3, epoch = $3, edits = ${appendEditSql("$4::text")} WHERE ${ENTITY}`,
+      [...key, stamp, edit],
+    );
+    return updated.length;
   });
 }

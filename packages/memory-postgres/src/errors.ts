@@ -21,10 +21,13 @@ const BY_STATE: Record<string, [MemoryErrorCode, string]> = {
   "42P01": ["INCOMPATIBLE_STORE", 'The casemem tables are gone. Restore them, or run "casemem migrate".'],
   "42883": [
     "INCOMPATIBLE_STORE",
-    'A casemem function is gone. Restore it as "casemem migrate --print" shows.',
+    'A casemem function is gone. If an older backup was restored, run "casemem migrate"; otherwise restore it from the SQL of the migrations.',
   ],
   "3F000": ["INCOMPATIBLE_STORE", 'The casemem schema is gone. Restore it, or run "casemem migrate".'],
-  "42703": ["INCOMPATIBLE_STORE", 'A casemem table lacks a column. Run "casemem doctor".'],
+  "42703": [
+    "INCOMPATIBLE_STORE",
+    'A casemem table lacks a column. If an older backup was restored, run "casemem migrate"; otherwise run "casemem doctor".',
+  ],
   "53100": ["UNAVAILABLE", "The disk of the Postgres server is full. Free some space, then try again."],
   "53300": ["UNAVAILABLE", "Postgres has too many connections. Lower poolSize, or put PgBouncer in front."],
   "57014": [
@@ -57,7 +60,7 @@ function isMisconfigured(cause: NodeJS.ErrnoException): boolean {
 /** For opening, which handles no memory, so the driver's own error can be shown. */
 export function openError(error: unknown, location: string): MemoryError {
   if (isMemoryError(error)) return error;
-  const cause = (error as { driverError?: Error }).driverError ?? (error as Error);
+  const cause = error as Error;
   const problem = `Cannot open Postgres at ${location}: ${cause.message || sqlState(cause)}.`;
   if (!isMisconfigured(cause)) {
     return new MemoryError("UNAVAILABLE", `${problem} Check that it is running and reachable.`, { cause });

@@ -1,11 +1,11 @@
-import { type BackendDescriptor, type CaseMemoryStore, defineBackend } from "@casemem/core";
+import { type BackendDescriptor, defineBackend, type MemoryStore } from "@casemem/core";
 import { migrationScript } from "./migration-plan.js";
 import { type PostgresOptions, readSettings } from "./settings.js";
 
 export type { PostgresOptions } from "./settings.js";
 
 /** Connects to `url`, or borrows `dataSource`, and brings the schema up to date. */
-export async function postgresStore(options: PostgresOptions): Promise<CaseMemoryStore> {
+export async function postgresStore(options: PostgresOptions): Promise<MemoryStore> {
   const settings = readSettings(options);
   const { open } = await import("./open.js");
   return open(options, settings);

@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
 import type { EntityKey } from "@casemem/core";
 
-// A transaction locks its entities, then casemem_entities, then casemem_memories. Postgres locks a table where
-// a statement first names it, so any other order could deadlock with a migration that alters both.
+// A transaction locks its entities, then the tables in the order of `Format.tables`. Postgres locks a table where
+// a statement first names it, so any other order could deadlock with a migration that alters several.
 
 // Processes of different versions must take the same locks, so the numbers below are a stored format.
 

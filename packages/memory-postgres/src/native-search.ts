@@ -5,9 +5,9 @@ import {
   matchesQuery,
   type QueryOrder,
 } from "@casemem/core";
-import type { Database } from "./database.js";
+import { binder, type Database } from "./database.js";
 import { sqlState } from "./errors.js";
-import { binder, RECORD_COLUMNS, type RecordRow, toRecord } from "./rows.js";
+import { toRecord } from "./format.js";
 
 type Hit = MemoryRecord & { score: number };
 
@@ -82,14 +82,15 @@ async function rankedHits(
       `0 < ALL (SELECT strpos(attributes, member) FROM unnest(${bind(members)}::text[]) member)`,
     );
   }
-  const rows = await db.read<[...RecordRow, entityId: string, score: number]>(
-    `SELECT ${RECORD_COLUMNS}, entity_id, ts_rank(${terms}, (SELECT ${parsed}))::float8 AS score FROM ${db.memories}
+  const { record } = db.format;
+  const rows = await db.read(
+    `SELECT ${record.sql}, entity_id, ts_rank(${terms}, (SELECT ${parsed}))::float8 AS score FROM ${db.memories}
      WHERE ${conditions.join(" AND ")}
      ORDER BY ${ORDER[query.order]} created_at DESC, entity_id, seq DESC LIMIT ${bind(limit)}`,
     values,
   );
-  return rows.map((row) => ({
-    ...toRecord({ tenantId: query.tenantId, entityId: row[11] }, row),
-    score: row[12],
-  }));
+  return rows.map((row) => {
+    const [entityId, score] = row.slice(record.width) as [string, number];
+    return { ...toRecord(record, { tenantId: query.tenantId, entityId }, row), score };
+  });
 }

@@ -1,44 +1,34 @@
 import { Socket } from "node:net";
-import {
-  type CaseMemoryStore,
-  createStorageStore,
-  MemoryError,
-  redactUrl,
-  type StoragePort,
-  withTimeout,
-} from "@casemem/core";
+import { createStorageStore, MemoryError, type MemoryStore, withTimeout } from "@casemem/core";
 import pg from "pg";
 import { DataSource } from "typeorm";
 import { Database } from "./database.js";
-import { diagnose } from "./diagnose.js";
-import { awaitChanges, remove, setEmbeddings } from "./edits.js";
-import { entitySchemas } from "./entities.js";
-import { callError, openError } from "./errors.js";
+import { openError } from "./errors.js";
+import { FORMAT_1 } from "./format.js";
 import { prepareSchema } from "./migrate.js";
-import { nativeSearch } from "./native-search.js";
-import { QuickAdd } from "./quick-add.js";
-import { fetch, listEntities, listTenants, newest, page, readChanges } from "./reads.js";
-import { scrub } from "./scrub.js";
-import { type PostgresOptions, type Settings, urlParameters } from "./settings.js";
-import { write } from "./writes.js";
+import { createPort } from "./port.js";
+import type { PostgresOptions, Settings } from "./settings.js";
+import { locationOf, withoutTlsParameters, withParameters } from "./url.js";
 
 interface Source {
   dataSource: DataSource;
-  url: string;
+  location: string;
   connect(): Promise<unknown>;
   close(): Promise<void>;
 }
 
-export async function open(options: PostgresOptions, settings: Settings): Promise<CaseMemoryStore> {
+export async function open(options: PostgresOptions, settings: Settings): Promise<MemoryStore> {
   if ((options.url === undefined) === (options.dataSource === undefined)) {
     throw new MemoryError("BAD_CONFIG", "Give the Postgres store either url or dataSource.");
   }
-  const source = options.dataSource ? borrow(options.dataSource) : own(options.url as string, settings);
-  const db = new Database(source.dataSource, describe(source.url, settings.schema), settings);
+  const source = options.dataSource
+    ? borrow(options.dataSource, settings)
+    : own(options.url as string, settings);
+  const db = new Database(source.dataSource, source.location, settings);
   try {
     await withTimeout(`Postgres at ${db.location}`, settings.timeoutMs, source.connect);
     await checkConnection(db);
-    await prepareSchema(db, settings, options);
+    if ((await prepareSchema(db, settings, options)) === FORMAT_1.version) db.format = FORMAT_1;
     const [state] = await db.query<[boolean, boolean]>(
       `SELECT ${db.rowSecuritySql}, current_setting('transaction_isolation') = 'read committed'`,
     );
@@ -69,14 +59,7 @@ async function checkConnection(db: Database): Promise<void> {
   }
 }
 
-function describe(url: string, schema: string): string {
-  const [base] = redactUrl(url).split("?");
-  const host = urlParameters(url).get("host");
-  const parameters = [host ? `host=${host}` : [], schema === "casemem" ? [] : `schema=${schema}`].flat();
-  return parameters.length > 0 ? `${base}?${parameters.join("&")}` : `${base}`;
-}
-
-function borrow(dataSource: DataSource): Source {
+function borrow(dataSource: DataSource, { schema }: Settings): Source {
   const { options } = dataSource;
   if (options?.type !== "postgres" || !dataSource.isInitialized) {
     throw new MemoryError(
@@ -85,15 +68,19 @@ function borrow(dataSource: DataSource): Source {
     );
   }
   const { url, host, port, database } = options.replication?.master ?? options;
+  const server = `${host ?? ""}${port ? `:${port}` : ""}`;
   return {
     dataSource,
-    url: url ?? `postgres://${host ?? ""}${port ? `:${port}` : ""}/${database ?? ""}`,
+    // The parts need not make a valid URL: the host may be a socket's folder or a bare IPv6 address.
+    location: url
+      ? locationOf(url, schema)
+      : withParameters(`postgres://${server}/${database ?? ""}`, schema),
     connect: async () => {},
     close: async () => {},
   };
 }
 
-function own(url: string, { schema, poolSize, timeoutMs }: Settings): Source {
+function own(url: string, { schema, ssl, poolSize, timeoutMs }: Settings): Source {
   // Kept so that closing also ends connections to a server that has gone silent.
   const sockets = new Set<Socket>();
   const stream = () => {
@@ -106,17 +93,21 @@ function own(url: string, { schema, poolSize, timeoutMs }: Settings): Source {
     driver: pg,
     // TypeORM would switch to pg-native wherever it is installed, which ignores our type parsers.
     nativeDriver: false,
-    entities: entitySchemas(schema),
     installExtensions: false,
     applicationName: "casemem",
     connectTimeoutMS: timeoutMs,
     poolSize,
     // The URL bypasses TypeORM's own parser, which misreads sockets and IPv6 addresses.
-    extra: { connectionString: url, stream, keepAlive: true },
+    extra: {
+      connectionString: ssl === undefined ? url : withoutTlsParameters(url),
+      ssl,
+      stream,
+      keepAlive: true,
+    },
   });
   return {
     dataSource,
-    url,
+    location: locationOf(url, schema),
     connect: () => dataSource.initialize(),
     async close() {
       // The sockets are ended below, however the polite way turns out.
@@ -124,42 +115,5 @@ function own(url: string, { schema, poolSize, timeoutMs }: Settings): Source {
         await withTimeout("Postgres", timeoutMs, () => dataSource.destroy()).catch(() => {});
       for (const socket of sockets) socket.destroy();
     },
-  };
-}
-
-function createPort(db: Database, { nativeLanguage }: Settings, close: () => Promise<void>): StoragePort {
-  const quick = new QuickAdd(db);
-  const on =
-    <Args extends unknown[], Result>(method: (db: Database, ...args: Args) => Promise<Result>) =>
-    (...args: Args): Promise<Result> =>
-      method(db, ...args).catch((error) => Promise.reject(callError(error)));
-  return {
-    name: "postgres",
-    location: db.location,
-    durable: true,
-    write: on(async (_db, entities, stamp) => {
-      const [only] = entities.length === 1 && entities[0]?.writes.length === 1 ? entities[0].writes : [];
-      const added = only && (await quick.add(only, stamp));
-      return added ? [added] : write(db, entities, stamp);
-    }),
-    async remove(entity, removal, stamp) {
-      await quick.settled(entity.tenantId, entity.entityId);
-      return on(remove)(entity, removal, stamp);
-    },
-    async settle({ tenantId, entityId }) {
-      await quick.settled(tenantId, entityId);
-      await on(awaitChanges)(entityId === undefined ? undefined : { tenantId, entityId });
-    },
-    setEmbeddings: on(setEmbeddings),
-    readChanges: on(readChanges),
-    fetch: on(fetch),
-    page: on(page),
-    newest: on(newest),
-    listEntities: on(listEntities),
-    listTenants: on(listTenants),
-    ...(nativeLanguage && { search: (query, now) => on(nativeSearch)(nativeLanguage, query, now) }),
-    scrub: on(scrub),
-    diagnose: on(diagnose),
-    close,
   };
 }

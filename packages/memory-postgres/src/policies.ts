@@ -18,14 +18,15 @@ export async function checkPolicies(db: Database, query: Query): Promise<void> {
        )
      )`,
     [
-      [db.memories, db.entities],
-      [1, 2],
+      db.tables,
+      // Only the table of memories lacks the policy for listing tenants.
+      db.tables.map((table) => (table === db.memories ? 1 : 2)),
       String.raw`^\(tenant_id = \( SELECT \S*casemem_tenant\(\) AS casemem_tenant\)\)$`,
     ],
   );
   if (rows.length === 0) return;
   throw new MemoryError(
     "BAD_CONFIG",
-    `The row-level policies on ${rows.join(" and ")} are not casemem's own, so they could hide memories from an erasure. Restore those that "casemem migrate --print" shows for rowLevelSecurity=true, and drop restrictive ones.`,
+    `The row-level policies on ${rows.join(" and ")} are not casemem's own, so they could hide memories from an erasure. Restore those that the migrations for rowLevelSecurity create, and drop restrictive ones.`,
   );
 }

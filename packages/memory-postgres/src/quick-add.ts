@@ -1,12 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type EntityKey, encodeVector, type MemoryWrite, type WriteResult } from "@casemem/core";
+import type { EntityKey, MemoryWrite, WriteResult } from "@casemem/core";
 import type { Database } from "./database.js";
 import { isServerAnswer } from "./errors.js";
+import { WRITTEN_COLUMNS, type WrittenColumn } from "./format.js";
 import { entityLock } from "./locks.js";
 
 type Reply = [clockMs: number, seq: number | null, oldStamp: number | null, epoch: number];
 
-const ARGUMENTS = Array.from({ length: 17 }, (_, i) => `$${i + 1}`).join(", ");
+/** The columns that casemem_add takes after its first five arguments, in its order. */
+const TAKEN = [
+  ...["entity_id", "memory_id", "domain", "case_id", "text", "attributes", "importance"],
+  ...["created_at", "stored_at", "expires_at", "embedder_id", "embedding"],
+].map((name) => WRITTEN_COLUMNS.find((column) => column.name === name) as WrittenColumn);
+const NOT_TAKEN = WRITTEN_COLUMNS.filter((column) => !TAKEN.includes(column));
+const ARGUMENTS = Array.from({ length: 5 + TAKEN.length }, (_, i) => `$${i + 1}`).join(", ");
 
 /**
  * Stores one new memory in one round trip. With no COMMIT to withhold, a statement held up in the network
@@ -22,28 +29,20 @@ export class QuickAdd {
     this.#db = db;
   }
 
-  /** Resolves to `undefined`, having changed nothing, when the write needs a full transaction. */
-  add(write: MemoryWrite, stamp: number): Promise<WriteResult | undefined> {
+  /** Gives `undefined`, having changed nothing, when the write needs a full transaction. */
+  add(write: MemoryWrite, stamp: number): Promise<WriteResult | undefined> | undefined {
+    if (NOT_TAKEN.some(({ value }) => value(write) !== undefined)) return undefined;
     const db = this.#db;
-    const { tenantId, entityId, createdAt, embedding } = write;
+    const { tenantId, entityId, createdAt } = write;
     return db.borrow(async (query) => {
       const deadline = performance.now() + db.timeoutMs;
       const [reply] = await query<Reply>(`SELECT * FROM "${db.schema}".casemem_add(${ARGUMENTS})`, [
         ...entityLock(db.schema, write),
         // The first call only reads the clock.
         this.#clockOffset === undefined ? 0 : Math.floor(deadline + this.#clockOffset),
-        ...[
-          tenantId,
-          stamp,
-          entityId,
-          write.memoryId,
-          write.domain,
-          write.caseId,
-          write.text,
-          write.attributes,
-        ],
-        ...[write.importance, createdAt, write.storedAt, write.expiresAt],
-        ...[embedding?.id, embedding && encodeVector(embedding.vector)],
+        tenantId,
+        stamp,
+        ...TAKEN.map(({ value }) => value(write)),
       ]).catch((error) => {
         if (!isServerAnswer(error)) this.#noteUnanswered({ tenantId, entityId, deadline });
         throw error;

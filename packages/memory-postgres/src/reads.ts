@@ -7,19 +7,9 @@ import type {
   StoragePort,
   StoredRecord,
 } from "@casemem/core";
-import { type Database, setTenantSql } from "./database.js";
+import { binder, type Database, setTenantSql } from "./database.js";
+import { toRecord } from "./format.js";
 import { checkPolicies } from "./policies.js";
-import {
-  binder,
-  EMBEDDING_COLUMNS,
-  type EmbeddingRow,
-  IMPORTANCE,
-  RECORD_COLUMNS,
-  type RecordRow,
-  toEmbedding,
-  toImportance,
-  toRecord,
-} from "./rows.js";
 
 // The planner has no statistics for ids, so these queries leave it no choice:
 // - `seq > 0`, and plain comparisons on `created_at` or `case_id`, each admit one partial index.
@@ -28,62 +18,58 @@ import {
 const ENTITY = "tenant_id = $1 AND entity_id = $2";
 
 export async function fetch(db: Database, scope: Scope, seqs: number[]): ReturnType<StoragePort["fetch"]> {
-  const rows = await db.query<[...RecordRow, stamp: number, epoch: number]>(
-    `SELECT ${RECORD_COLUMNS}, entity_stamp, epoch FROM "${db.schema}".casemem_fetch($1, $2, $3, $4)`,
+  const { record, fetchFunction } = db.format;
+  const rows = await db.query(
+    `SELECT ${record.sql}, entity_stamp, epoch FROM "${db.schema}".${fetchFunction}($1, $2, $3, $4)`,
     [scope.tenantId, scope.entityId, scope.domain, seqs],
   );
-  const [first] = rows;
-  return {
-    version: first && { stamp: first[11], epoch: first[12] },
-    records: first?.[0] == null ? [] : rows.map((row) => toRecord(scope, row)),
-  };
+  const [stamp, epoch] = (rows[0]?.slice(record.width) ?? []) as [number, number];
+  const records = rows.map((row) => toRecord(record, scope, row));
+  return { version: rows[0] && { stamp, epoch }, records: records[0]?.seq === undefined ? [] : records };
 }
-
-type ChangeRow = [
-  seq: number,
-  stamp: number,
-  createdAt: number,
-  text: string,
-  caseId: string | null,
-  importance: string | null,
-  expiresAt: number | null,
-  ...EmbeddingRow,
-];
 
 export async function readChanges(
   db: Database,
   scope: Scope,
   request: Parameters<StoragePort["readChanges"]>[1],
 ): ReturnType<StoragePort["readChanges"]> {
-  const [embedding, noEmbedding] = request.includeEmbeddings
-    ? [`, ${EMBEDDING_COLUMNS}`, ", NULL, NULL"]
-    : ["", ""];
-  // The version travels as row 0, so that it shares the snapshot without being repeated in every row.
-  const found = await db.read<ChangeRow>(
-    `SELECT 0, stamp, epoch, NULL, NULL, NULL, NULL${noEmbedding} FROM ${db.entities} WHERE ${ENTITY}
+  const { format } = db;
+  const { sql, width, read } = request.includeEmbeddings ? format.indexRowWithVector : format.indexRow;
+  // The version travels in a row of its own, so that it shares the snapshot without being repeated in every row.
+  const found = await db.read(
+    `SELECT ${"NULL, ".repeat(width)} json_build_array(stamp, epoch, CASE WHEN epoch <> $6 THEN ${format.edits} END)
+     FROM ${db.entities} WHERE ${ENTITY}
      UNION ALL
-     (SELECT seq, stamp, created_at, text, case_id, ${IMPORTANCE}, expires_at${embedding} FROM ${db.memories}
+     (SELECT ${sql}, NULL::json FROM ${db.memories}
       WHERE ${ENTITY} AND seq > 0 AND seq >= $4 AND domain = $3 ORDER BY seq LIMIT (SELECT $5::int))`,
-    [scope.tenantId, scope.entityId, scope.domain, request.fromSeq, request.limit],
+    [scope.tenantId, scope.entityId, scope.domain, request.fromSeq, request.limit, request.knownEpoch],
   );
   let version: EntityVersion | undefined;
+  let edits: string | undefined;
   const rows: IndexRow[] = [];
   for (const row of found) {
-    if (row[0] === 0) version = { stamp: row[1], epoch: row[2] };
+    if (row[width] === null) rows.push(read(row));
     else {
-      rows.push({
-        seq: row[0],
-        stamp: row[1],
-        createdAt: row[2],
-        text: row[3],
-        caseId: row[4] ?? undefined,
-        importance: toImportance(row[5]),
-        expiresAt: row[6] ?? undefined,
-        embedding: toEmbedding(row[7], row[8]),
-      });
+      const [stamp, epoch, log] = JSON.parse(row[width] as string) as [number, number, string | null];
+      version = { stamp, epoch };
+      edits = log ?? undefined;
     }
   }
-  return { version, rows: rows.sort((a, b) => a.seq - b.seq) };
+  return { version, edits, rows: rows.sort((a, b) => a.seq - b.seq) };
+}
+
+export async function readFacts(db: Database, scope: Scope, factIds: string[]): Promise<StoredRecord[]> {
+  const { record, ofFact } = db.format;
+  // `OFFSET 0` forces one index probe for each id, whatever the planner estimates.
+  const probes = ofFact.map(
+    (condition) =>
+      `(SELECT ${record.sql} FROM ${db.memories} WHERE ${ENTITY} AND ${condition("wanted")} AND domain = $3 OFFSET 0)`,
+  );
+  const rows = await db.read(
+    `SELECT found.* FROM unnest($4::text[]) wanted, LATERAL (${probes.join(" UNION ALL ")}) found`,
+    [scope.tenantId, scope.entityId, scope.domain, [...new Set(factIds)]],
+  );
+  return rows.map((row) => toRecord(record, scope, row));
 }
 
 export async function page(db: Database, request: PageRequest): Promise<StoredRecord[]> {
@@ -95,13 +81,14 @@ export async function page(db: Database, request: PageRequest): Promise<StoredRe
   else conditions.splice(1, 1, `memory_id = ${bind(request.memoryId)}`, "(seq > $3) IS TRUE");
   if (request.domain !== undefined) conditions.push(`domain = ${bind(request.domain)}`);
   if (request.caseId !== undefined) conditions.push(`(case_id = ${bind(request.caseId)}) IS TRUE`);
-  const rows = await db.read<[...RecordRow, ...EmbeddingRow]>(
-    `SELECT ${RECORD_COLUMNS}${request.includeEmbeddings ? `, ${EMBEDDING_COLUMNS}` : ""} FROM ${db.memories}
+  const record = request.includeEmbeddings ? db.format.recordWithVector : db.format.record;
+  const rows = await db.read(
+    `SELECT ${record.sql} FROM ${db.memories}
      WHERE ${conditions.join(" AND ")} ORDER BY seq LIMIT (SELECT ${bind(request.limit)}::int)`,
     values,
   );
   if (db.rowSecurity || (rows.length === 0 && request.afterSeq === 0)) await checkPolicies(db, db.query);
-  return rows.map((row) => toRecord(request, row, toEmbedding(row[11], row[12])));
+  return rows.map((row) => toRecord(record, request, row));
 }
 
 export async function newest(db: Database, request: NewestRequest): Promise<StoredRecord[]> {
@@ -115,12 +102,13 @@ export async function newest(db: Database, request: NewestRequest): Promise<Stor
     caseId === undefined ? "created_at >= $4" : `case_id = ${bind(caseId)} AND (created_at, seq) > ($4, 0)`,
   ];
   if (before) conditions.push(`(created_at, seq) < (${bind(before.createdAt)}, ${bind(before.seq)})`);
-  const rows = await db.read<RecordRow>(
-    `SELECT ${RECORD_COLUMNS} FROM ${db.memories} WHERE ${conditions.join(" AND ")}
+  const { record } = db.format;
+  const rows = await db.read(
+    `SELECT ${record.sql} FROM ${db.memories} WHERE ${conditions.join(" AND ")}
      ORDER BY created_at DESC, seq DESC LIMIT (SELECT ${bind(request.limit)}::int)`,
     values,
   );
-  return rows.map((row) => toRecord(request, row));
+  return rows.map((row) => toRecord(record, request, row));
 }
 
 export async function listEntities(

@@ -1,9 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { ScrubReport } from "@casemem/core";
-import type { Database } from "./database.js";
+import pRetry from "p-retry";
+import { type Database, REWRITE_TIMEOUT_MS } from "./database.js";
 import { sqlState } from "./errors.js";
-
-const REWRITE_TIMEOUT_MS = 24 * 3_600_000;
 
 const ABOUT = {
   locks: "ACCESS EXCLUSIVE on each casemem table in turn: reads and writes wait while it is rewritten.",
@@ -21,22 +19,35 @@ const BLOCKED_BY_STATE: Record<string, string> = {
   "42501": "The role does not own the casemem tables. Scrub as their owner.",
   "55P03": "An open transaction holds a lock on a casemem table. End it, then scrub again.",
 };
-const OLD_READER =
-  "An open transaction, a prepared transaction or a replica's feedback can still see erased rows. End it, then scrub again.";
 
-/** Rewrites both tables with their TOAST and indexes. A plain VACUUM leaves erased bytes in all three. */
-export async function scrub(db: Database): Promise<ScrubReport> {
-  const reason = await rewrite(db).catch(
-    (error) => BLOCKED_BY_STATE[sqlState(error)] ?? Promise.reject(error),
-  );
-  return reason ? { status: "blocked", reason, ...ABOUT } : { status: "done", ...ABOUT };
+class OldReader extends Error {
+  override message =
+    "An open transaction, a prepared transaction or a replica's feedback can still see erased rows. End it, then scrub again.";
 }
 
-async function rewrite(db: Database): Promise<string | undefined> {
+/** Rewrites each table with its TOAST and indexes. A plain VACUUM leaves erased bytes in all three. */
+export async function scrub(db: Database): Promise<ScrubReport> {
+  try {
+    await rewrite(db);
+    return { status: "done", ...ABOUT };
+  } catch (error) {
+    const reason = error instanceof OldReader ? error.message : BLOCKED_BY_STATE[sqlState(error)];
+    if (!reason) throw error;
+    return { status: "blocked", reason, ...ABOUT };
+  }
+}
+
+async function rewrite(db: Database): Promise<void> {
   // Every finished erasure has a transaction id below this one.
   const [marker] = (await db.query<[string]>("SELECT pg_current_xact_id()::xid")).flat();
-  if (!(await olderReadersEnd(db, marker as string))) return OLD_READER;
-  for (const name of ["casemem_memories", "casemem_entities"]) {
+  await pRetry(() => checkNoOldReader(db, marker as string), {
+    retries: Infinity,
+    maxRetryTime: db.timeoutMs,
+    minTimeout: 50,
+    factor: 1,
+    shouldRetry: ({ error }) => error instanceof OldReader,
+  });
+  for (const name of db.format.tables) {
     const table = `"${db.schema}".${name}`;
     // CLUSTER is VACUUM FULL that can run in a transaction, so it can have a lock timeout behind a pooler.
     // It copies the dead rows that someone may still see, and records its horizon in relfrozenxid.
@@ -51,23 +62,17 @@ async function rewrite(db: Database): Promise<string | undefined> {
       },
       REWRITE_TIMEOUT_MS,
     );
-    if (kept.length > 0) return OLD_READER;
+    if (kept.length > 0) throw new OldReader();
   }
-  return undefined;
 }
 
-async function olderReadersEnd(db: Database, marker: string): Promise<boolean> {
-  const deadline = performance.now() + db.timeoutMs;
-  while (performance.now() < deadline) {
-    // A running transaction in any database holds back the horizon; a snapshot only in its own, and a vacuum's not at all.
-    const older = await db.query(
-      `SELECT 1 FROM pg_stat_activity WHERE pid <> pg_backend_pid() AND (age(backend_xid) > age($1::xid)
-         OR datname = current_database() AND age(backend_xmin) > age($1::xid)
-           AND pid NOT IN (SELECT pid FROM pg_stat_progress_vacuum))`,
-      [marker],
-    );
-    if (older.length === 0) return true;
-    await sleep(50);
-  }
-  return false;
+async function checkNoOldReader(db: Database, marker: string): Promise<void> {
+  // A running transaction in any database holds back the horizon; a snapshot only in its own, and a vacuum's not at all.
+  const older = await db.query(
+    `SELECT 1 FROM pg_stat_activity WHERE pid <> pg_backend_pid() AND (age(backend_xid) > age($1::xid)
+       OR datname = current_database() AND age(backend_xmin) > age($1::xid)
+         AND pid NOT IN (SELECT pid FROM pg_stat_progress_vacuum))`,
+    [marker],
+  );
+  if (older.length > 0) throw new OldReader();
 }

@@ -1,5 +1,7 @@
+import type { ConnectionOptions } from "node:tls";
 import { checkStorageOptions, DEFAULT_TIMEOUT_MS, MemoryError, type StorageOptions } from "@casemem/core";
 import type { DataSource } from "typeorm";
+import { parseUrl } from "./url.js";
 
 /** `schema`, `migrate`, `rowLevelSecurity`, `search` and `poolSize` can also be query parameters of `url`. */
 export interface PostgresOptions extends StorageOptions {
@@ -16,6 +18,8 @@ export interface PostgresOptions extends StorageOptions {
   search?: "shared" | "native";
   /** The most connections opened for `url`. Defaults to 10. */
   poolSize?: number;
+  /** TLS for `url`, as `pg` takes it. It replaces all of the URL's TLS parameters. */
+  ssl?: boolean | ConnectionOptions;
 }
 
 export interface Settings {
@@ -25,6 +29,7 @@ export interface Settings {
   /** The text search configuration, when search is native. */
   nativeLanguage: string | undefined;
   poolSize: number;
+  ssl: PostgresOptions["ssl"];
   timeoutMs: number;
 }
 
@@ -32,12 +37,8 @@ function refuse(name: string, expected: string): never {
   throw new MemoryError("BAD_CONFIG", `The Postgres option ${name} must be ${expected}.`);
 }
 
-export function urlParameters(url: string): URLSearchParams {
-  // Not `new URL`, which refuses the socket form postgres://user@/db?host=/run/postgresql.
-  return new URLSearchParams(/\?([^#]*)/.exec(url)?.[1]);
-}
-
 const PARAMETERS = ["schema", "migrate", "rowLevelSecurity", "search", "poolSize"];
+export const OPTIONS: readonly string[] = ["url", "dataSource", "ssl", ...PARAMETERS];
 const OPTIONS_ONLY = ["readOnly", "create", "language", "timeoutMs"];
 
 /** `pg` ignores a parameter that it does not know, so one that was meant for us must not get that far. */
@@ -57,12 +58,12 @@ function checkParameters(parameters: URLSearchParams): void {
 
 /** An option wins over the URL's parameter of the same name. */
 export function readSettings(options: PostgresOptions): Settings {
-  checkStorageOptions(options, ["url", "dataSource", ...PARAMETERS]);
-  const { url } = options;
+  checkStorageOptions(options, OPTIONS);
+  const { url, ssl } = options;
   if (url !== undefined && (typeof url !== "string" || !/^postgres(ql)?:\/\//i.test(url))) {
     refuse("url", "a string that starts with postgres:// or postgresql://");
   }
-  const parameters = urlParameters(url ?? "");
+  const parameters = url === undefined ? new URLSearchParams() : parseUrl(url).searchParams;
   checkParameters(parameters);
   const read = (name: keyof PostgresOptions, fallback: unknown): unknown =>
     options[name] ?? parameters.get(name) ?? fallback;
@@ -85,6 +86,8 @@ export function readSettings(options: PostgresOptions): Settings {
   if (search === "native" && !/^[a-z]+$/.test(language)) refuse("language", 'a name such as "english"');
   const poolSize = Number(read("poolSize", 10));
   if (!Number.isInteger(poolSize) || poolSize < 1) refuse("poolSize", "a whole number from 1");
+  if (ssl === null || !["undefined", "boolean", "object"].includes(typeof ssl))
+    refuse("ssl", "true, false or an object of TLS options");
 
   return {
     schema,
@@ -92,6 +95,7 @@ export function readSettings(options: PostgresOptions): Settings {
     rowLevelSecurity: flag("rowLevelSecurity", false),
     nativeLanguage: search === "native" ? language : undefined,
     poolSize,
+    ssl,
     timeoutMs: options.timeoutMs ?? DEFAULT_TIMEOUT_MS,
   };
 }

@@ -1,51 +1,36 @@
 import {
   type EntityVersion,
   type EntityWrite,
-  encodeVector,
-  type MemoryWrite,
+  type MemoryRecord,
   nextVersion,
   resolveWrite,
   type StoredRecord,
   type WriteResult,
 } from "@casemem/core";
+import { logEdit, missingSource } from "@casemem/core/internal";
 import { type Database, type Query, setTenantSql } from "./database.js";
-import { RECORD_COLUMNS, type RecordRow, toRecord } from "./rows.js";
+import { appendEditSql } from "./edits.js";
+import { CURRENT, toRecord, WRITTEN_COLUMNS } from "./format.js";
 
 /** Bounds one statement, so that `timeoutMs` is enough for any batch. */
 const CHUNK_CHARACTERS = 4 * 2 ** 20;
 
 interface Change {
-  write: MemoryWrite;
+  record: MemoryRecord;
   seq: number;
-  createdAt: number;
 }
 
 interface EntityState {
-  version: EntityVersion | undefined;
+  version: EntityVersion;
   lastSeq: number;
-  /** Only those whose ids the batch names. */
+  /** Only those whose ids the batch names, as its own or as sources. */
   stored: Map<string, StoredRecord>;
 }
 
-const COLUMNS: [name: string, type: string, value: (change: Change) => unknown][] = [
-  ["entity_id", "text", ({ write }) => write.entityId],
-  ["memory_id", "text", ({ write }) => write.memoryId],
-  ["seq", "bigint", ({ seq }) => seq],
-  ["domain", "text", ({ write }) => write.domain],
-  ["case_id", "text", ({ write }) => write.caseId],
-  ["text", "text", ({ write }) => write.text],
-  ["attributes", "text", ({ write }) => write.attributes],
-  ["importance", "float8", ({ write }) => write.importance],
-  ["created_at", "bigint", ({ createdAt }) => createdAt],
-  ["stored_at", "bigint", ({ write }) => write.storedAt],
-  ["expires_at", "bigint", ({ write }) => write.expiresAt],
-  ["embedder_id", "text", ({ write }) => write.embedding?.id],
-  ["embedding", "bytea", ({ write }) => write.embedding && encodeVector(write.embedding.vector)],
-];
-const NAMES = COLUMNS.map(([name]) => name);
-const REPLACE = `ON CONFLICT (tenant_id, memory_id, entity_id) DO UPDATE SET ${["stamp", ...NAMES.slice(4)]
-  .map((name) => `${name} = excluded.${name}`)
-  .join(", ")}`;
+const NAMES = WRITTEN_COLUMNS.map(({ name }) => name);
+const REPLACED = ["stamp", ...NAMES.filter((name) => name !== "entity_id" && name !== "memory_id")];
+const REPLACE = `ON CONFLICT (tenant_id, memory_id, entity_id)
+  DO UPDATE SET ${REPLACED.map((name) => `${name} = excluded.${name}`).join(", ")}`;
 
 export function write(db: Database, entities: EntityWrite[], stamp: number): Promise<WriteResult[]> {
   const byTenant = new Map<string, EntityWrite[]>();
@@ -72,21 +57,31 @@ async function writeTenant(
 ): Promise<WriteResult[]> {
   const states = await readStates(db, query, tenantId, entities);
   const changes: Change[] = [];
-  const moved: { entityId: string; epoch: number; lastSeq: number }[] = [];
+  const moved: { entityId: string; epoch: number; lastSeq: number; edit: string | undefined }[] = [];
   let replaces = false;
   const results = entities.map(({ entityId, writes }): WriteResult => {
     const state = states.get(entityId);
     let lastSeq = state?.lastSeq ?? 0;
+    const changed: number[] = [];
     const outcomes = writes.map((write) => {
+      const { sourceId = "" } = write;
+      if (write.requiresSource && state?.stored.get(sourceId)?.domain !== write.domain)
+        throw missingSource(sourceId);
       const stored = state?.stored.get(write.memoryId);
       const { change, createdAt } = resolveWrite(stored, write);
       const seq = stored?.seq ?? ++lastSeq;
-      if (change !== "unchanged") changes.push({ write, seq, createdAt });
-      replaces ||= change === "replaced";
+      if (change !== "unchanged")
+        changes.push({ record: createdAt === write.createdAt ? write : { ...write, createdAt }, seq });
+      if (change === "replaced") changed.push(seq);
       return { change, seq, createdAt };
     });
     const after = nextVersion(state?.version, outcomes, stamp);
-    if (after !== state?.version) moved.push({ entityId, epoch: after.epoch, lastSeq });
+    const edit =
+      state && changed.length > 0
+        ? logEdit("", { from: state.version.epoch, to: stamp, changed })
+        : undefined;
+    replaces ||= edit !== undefined;
+    if (after !== state?.version) moved.push({ entityId, epoch: after.epoch, lastSeq, edit });
     return { before: state?.version, after, outcomes };
   });
 
@@ -95,12 +90,13 @@ async function writeTenant(
     const versions = moved.splice(0);
     await query(
       `WITH versions AS (
-         INSERT INTO ${db.entities} (tenant_id, stamp, entity_id, epoch, last_seq)
-         SELECT $1, $2, * FROM unnest($3::text[], $4::bigint[], $5::bigint[])
-         ON CONFLICT (tenant_id, entity_id) DO UPDATE SET stamp = $2, epoch = excluded.epoch, last_seq = excluded.last_seq
+         INSERT INTO ${db.entities} AS e (tenant_id, stamp, entity_id, epoch, last_seq, edits)
+         SELECT $1, $2, * FROM unnest($3::text[], $4::bigint[], $5::bigint[], $6::text[])
+         ON CONFLICT (tenant_id, entity_id) DO UPDATE SET stamp = $2, epoch = excluded.epoch, last_seq = excluded.last_seq,
+           edits = CASE WHEN excluded.edits IS NULL THEN e.edits ELSE ${appendEditSql("excluded.edits")} END
        )
-       INSERT INTO ${db.memories} (tenant_id, stamp, ${NAMES.join(", ")})
-       SELECT $1, $2, * FROM unnest(${COLUMNS.map(([, type], i) => `$${i + 6}::${type}[]`).join(", ")})
+       INSERT INTO ${db.memories} (tenant_id, stamp, seq, ${NAMES.join(", ")})
+       SELECT $1, $2, * FROM unnest($7::bigint[], ${WRITTEN_COLUMNS.map(({ type }, i) => `$${i + 8}::${type}[]`).join(", ")})
        ${replaces ? REPLACE : ""}`,
       [
         tenantId,
@@ -108,7 +104,9 @@ async function writeTenant(
         versions.map(({ entityId }) => entityId),
         versions.map(({ epoch }) => epoch),
         versions.map(({ lastSeq }) => lastSeq),
-        ...COLUMNS.map(([, , value]) => chunk.map(value)),
+        versions.map(({ edit }) => edit),
+        chunk.map(({ seq }) => seq),
+        ...WRITTEN_COLUMNS.map(({ value }) => chunk.map(({ record }) => value(record))),
       ],
     );
   }
@@ -134,19 +132,23 @@ async function readStates(
       { version: { stamp, epoch }, lastSeq, stored: new Map() },
     ]),
   );
-  const named = entities.flatMap(({ entityId, writes }) =>
-    states.has(entityId) ? writes.filter(({ idGiven }) => idGiven) : [],
-  );
+  const named: [entityId: string, memoryId: string][] = [];
+  for (const { entityId, writes } of entities.filter(({ entityId }) => states.has(entityId))) {
+    for (const { idGiven, memoryId, requiresSource, sourceId = "" } of writes) {
+      if (idGiven) named.push([entityId, memoryId]);
+      if (requiresSource) named.push([entityId, sourceId]);
+    }
+  }
   if (named.length === 0) return states;
-  const rows = await query<[...RecordRow, entityId: string]>(
+  const rows = await query(
     `SELECT found.* FROM unnest($2::text[], $3::text[]) wanted(entity, id), LATERAL (
-       SELECT ${RECORD_COLUMNS}, entity_id FROM ${db.memories}
+       SELECT ${CURRENT.record.sql}, entity_id FROM ${db.memories}
        WHERE tenant_id = $1 AND entity_id = entity AND memory_id = id LIMIT 1
      ) found`,
-    [tenantId, named.map(({ entityId }) => entityId), named.map(({ memoryId }) => memoryId)],
+    [tenantId, named.map(([entityId]) => entityId), named.map(([, memoryId]) => memoryId)],
   );
   for (const row of rows) {
-    const record = toRecord({ tenantId, entityId: row[11] }, row);
+    const record = toRecord(CURRENT.record, { tenantId, entityId: row.at(-1) as string }, row);
     states.get(record.entityId)?.stored.set(record.memoryId, record);
   }
   return states;
@@ -155,8 +157,8 @@ async function readStates(
 function* chunks(changes: Change[]): Generator<Change[]> {
   let start = 0;
   let size = 0;
-  for (const [i, { write }] of changes.entries()) {
-    size += write.text.length + write.attributes.length + 8 * (write.embedding?.vector.length ?? 0);
+  for (const [i, { record }] of changes.entries()) {
+    size += record.text.length + record.attributes.length + 8 * (record.embedding?.vector.length ?? 0);
     if (size < CHUNK_CHARACTERS && i < changes.length - 1) continue;
     yield changes.slice(start, i + 1);
     start = i + 1;

@@ -30,8 +30,9 @@ describe.skipIf(!server)("migrations", () => {
     const stores = await Promise.all(Array.from({ length: 5 }, () => open({ url: address, schema })));
     await Promise.all(stores.map((store, i) => store.store({ ...SCOPE, text: `replica ${i}` })));
     expect(await stores[0].query(QUERY)).toHaveLength(5);
-    expect(await sql(url, `SELECT name FROM ${schema}.casemem_migrations`)).toEqual([
+    expect(await sql(url, `SELECT name FROM ${schema}.casemem_migrations ORDER BY id`)).toEqual([
       { name: "memories_0000000000001" },
+      { name: "facts_and_holds_0000000000002" },
     ]);
   });
 
@@ -87,7 +88,7 @@ describe.skipIf(!server)("migrations", () => {
     });
     await sql(url, `CREATE SCHEMA ${schema} AUTHORIZATION ${app.role}`);
     expect(await (await open({ url: app.url, schema })).diagnose()).toEqual({
-      schemaVersion: 1,
+      schemaVersion: 2,
       findings: [],
     });
   });
@@ -106,6 +107,24 @@ describe.skipIf(!server)("migrations", () => {
     await expect(postgresStore({ url, schema })).rejects.toMatchObject({
       code: "INCOMPATIBLE_STORE",
       message: expect.stringContaining("version 99"),
+    });
+  });
+
+  it("uses a newer schema until one of its migrations says that older releases cannot", async () => {
+    const schema = uniqueName();
+    await open({ url, schema });
+    const record = (values) =>
+      sql(
+        url,
+        `INSERT INTO ${schema}.casemem_migrations ("timestamp", name, older_can_use) VALUES ${values}`,
+      );
+    await record("(99, 'mild', true), (9000000000098, 'mild_option', true)");
+    await (await open({ url, schema })).store({ ...SCOPE, text: "kept" });
+    expect(texts(await (await open({ url, schema, readOnly: true })).query(QUERY))).toEqual(["kept"]);
+    await record("(9000000000099, 'breaking_option', false)");
+    await expect(postgresStore({ url, schema, readOnly: true })).rejects.toMatchObject({
+      code: "INCOMPATIBLE_STORE",
+      message: expect.stringContaining("migration breaking_option of"),
     });
   });
 
@@ -187,7 +206,7 @@ describe.skipIf(!server)("the application's DataSource", () => {
     expect(await dataSource.query("SELECT current_setting('casemem.tenant_id', true) AS tenant")).toEqual([
       { tenant: "" },
     ]);
-    expect(logged.join()).toContain("CREATE TABLE");
+    expect(logged.join()).toContain("current_setting");
     expect(logged.join()).not.toContain("canary");
     expect((await dataSource.runMigrations()).map(({ name }) => name)).toEqual(["Orders1700000000000"]);
   });

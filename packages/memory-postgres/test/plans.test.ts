@@ -1,9 +1,9 @@
-import type { CaseMemoryStore } from "@casemem/core";
+import type { MemoryStore, StoragePort } from "@casemem/core";
 import { optionalServer, startLocalPostgres } from "@casemem/testkit/servers";
 import { DataSource } from "typeorm";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { postgresStore } from "../src/index.js";
-import { ADMIN, QUERY, SCOPE } from "./support.js";
+import { ADMIN, portOn, QUERY, SCOPE } from "./support.js";
 
 const server = await optionalServer(() =>
   startLocalPostgres({ settings: { autovacuum: "off", fsync: "off" } }),
@@ -15,13 +15,15 @@ const ROWS = 20_000;
 // The planner has no statistics for ids, so only the shape of each query keeps it on the right index.
 describe.skipIf(!server).each(["never analysed", "analysed"])("work in a large entity, %s", (state) => {
   let dataSource: DataSource;
-  let store: CaseMemoryStore;
-  let native: CaseMemoryStore;
+  let store: MemoryStore;
+  let native: MemoryStore;
+  let port: StoragePort;
 
   beforeAll(async () => {
     dataSource = await new DataSource({ type: "postgres", url: server.url, poolSize: 1 }).initialize();
     const options = { dataSource, schema: state.replace(" ", "_"), principal: ADMIN };
     [store, native] = [await postgresStore(options), await postgresStore({ ...options, search: "native" })];
+    port = portOn(dataSource, options.schema);
     // The functions' plans are made now, for tables that are nearly empty.
     for (const text of ["first", "second"]) await store.store({ ...SCOPE, text });
     await store.query({ ...QUERY, question: "first" });
@@ -33,6 +35,7 @@ describe.skipIf(!server).each(["never analysed", "analysed"])("work in a large e
           memoryId: `m${n}`,
           caseId: `c${Math.floor(n / 10)}`,
           text: `note w${n}`,
+          ...(n % 2 === 1 && n > 100 && { factId: `f${n}`, sourceId: `m${n - 1}` }),
         })),
       );
     }
@@ -66,6 +69,8 @@ describe.skipIf(!server).each(["never analysed", "analysed"])("work in a large e
     ["a new memory", () => store.store({ ...SCOPE, text: "new" })],
     ["a replacement", () => store.store({ ...SCOPE, memoryId: "m19001", text: "changed" })],
     ["erasing by id", () => store.eraseById("m19002", "ann", "acme")],
+    ["reading facts", () => port.readFacts(SCOPE, ["f18001", "m18002"])],
+    ["erasing a fact", () => store.eraseFact({ ...SCOPE, factId: "f17001" })],
     ["erasing a case", () => store.erase({ ...SCOPE, caseId: "c1800" })],
     ["erasing another entity", () => store.eraseEntity("bob", "acme")],
   ])("does not grow with it for %s", async ([, call]) => {

@@ -9,7 +9,7 @@ const server = await optionalServer(() => startLocalPostgres({ settings: { autov
 const url = server?.url;
 afterAll(() => server?.stop());
 
-const PARTS = ["id", "case", "memory", "text", "toast", "attribute"];
+const PARTS = ["id", "case", "memory", "text", "toast", "attribute", "fact", "hold", "ticket"];
 const canaries = (n) => PARTS.map((part) => `canary${part}${n}x`);
 
 /** The canaries in every file of the database: heaps, TOAST, indexes and catalogs. */
@@ -32,7 +32,7 @@ describe.skipIf(!server)("what an erasure leaves", () => {
     for (let round = 0; round < 4; round++) {
       await store.storeAll(
         people.map((n) => {
-          const [entityId, caseId, memoryId, text, toast, note] = canaries(n);
+          const [entityId, caseId, memoryId, text, toast, note, factId] = canaries(n);
           // Random text does not compress, so it goes to TOAST as it is.
           const long = round === 0 ? `${toast} ${randomBytes(3000).toString("base64")}` : text;
           return {
@@ -40,17 +40,31 @@ describe.skipIf(!server)("what an erasure leaves", () => {
             entityId,
             caseId,
             memoryId: `${memoryId}${round}`,
+            factId,
             text: long,
             attributes: { note },
           };
         }),
       );
     }
-    await sql(url, `ANALYZE ${schema}.casemem_memories, ${schema}.casemem_entities`);
+    await sql(
+      url,
+      `SET search_path = ${schema};
+       INSERT INTO casemem_holds SELECT 'acme', 'canaryid' || n || 'x', 'h', NULL, NULL, 'canaryhold' || n || 'x', n
+         FROM generate_series(0, 299) n;
+       INSERT INTO casemem_tickets SELECT 'acme', 'canaryid' || n || 'x', 'canaryticket' || n || 'x', NULL, NULL, n
+         FROM generate_series(0, 299) n;
+       ANALYZE casemem_memories, casemem_entities, casemem_holds, casemem_tickets`,
+    );
     expect(await canariesOnDisk()).toEqual(new Set(people.flatMap(canaries)));
 
     const [erased, kept] = [people.filter((n) => n % 2 === 0), people.filter((n) => n % 2 === 1)];
     for (const n of erased) expect(await store.eraseEntity(canaries(n)[0], "acme")).toBe(4);
+    await sql(
+      url,
+      `DELETE FROM ${schema}.casemem_holds WHERE created_at % 2 = 0;
+       DELETE FROM ${schema}.casemem_tickets WHERE expires_at % 2 = 0`,
+    );
     const statistics = await sql(url, "SELECT s::text FROM pg_stats s WHERE schemaname = $1", [schema]);
     expect(statistics.length).toBeGreaterThan(0);
     expect(JSON.stringify(statistics)).not.toMatch(/canary|acme/);

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, chownSync, existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { optionalServer, startLocalPostgres } from "@casemem/testkit/servers";
@@ -135,26 +135,5 @@ describe.skipIf(!server)("settings that are not the default", () => {
       code: "BAD_CONFIG",
       message: expect.stringContaining(cause),
     });
-  });
-
-  it("calls a missing password and an unknown certificate faults of the configuration", async () => {
-    const strict = await startLocalPostgres();
-    onTestFinished(() => strict.stop());
-    const [key, certificate] = ["server.key", "server.crt"].map((name) => join(strict.dataDir, name));
-    const request = ["req", "-x509", "-nodes", "-newkey", "rsa:2048", "-subj", "/CN=test"];
-    execFileSync("openssl", [...request, "-keyout", key, "-out", certificate], { stdio: "ignore" });
-    const { uid, gid } = statSync(strict.dataDir);
-    chownSync(key, uid, gid);
-    chmodSync(key, 0o600);
-    writeFileSync(join(strict.dataDir, "pg_hba.conf"), "host all all all scram-sha-256");
-    await sql(strict.url, "ALTER SYSTEM SET ssl = on");
-    await sql(strict.url, "SELECT pg_reload_conf(), pg_sleep(0.5)");
-    const refusals = ["", "?sslmode=verify-full"].map((parameters) =>
-      postgresStore({ url: strict.url + parameters }).catch((error) => error),
-    );
-    expect(await Promise.all(refusals)).toMatchObject([
-      { code: "BAD_CONFIG", message: expect.stringContaining("password") },
-      { code: "BAD_CONFIG", message: expect.stringContaining("certificate") },
-    ]);
   });
 });

@@ -4,6 +4,7 @@ import { setTenantSql } from "../src/database.js";
 import { postgresStore } from "../src/index.js";
 import { lockEntitiesSql, lockMigrationsSql } from "../src/locks.js";
 import { readSettings } from "../src/settings.js";
+import { locationOf } from "../src/url.js";
 
 const anyText = fc.oneof(fc.string(), fc.string({ unit: "binary" }));
 
@@ -24,6 +25,7 @@ it.for([
   { migrate: "no" },
   { search: "fast" },
   { poolSize: 0 },
+  { ssl: "require" },
   { url: "mysql://x" },
 ])("refuses %o by name", (options) => {
   expect(() => readSettings(options)).toThrow(`option ${Object.keys(options)[0]} must be`);
@@ -35,6 +37,16 @@ it.for([
   [{ url: "postgres://db.invalid/x?readonly=true" }, "readOnly cannot be a URL parameter"],
 ])("does not ignore %o", ([options, message]) => {
   expect(() => readSettings(options)).toThrow(message);
+});
+
+it.for([
+  ["postgres://host/one?schema=m&rowLevelSecurity=true&user=app@corp", "postgres://host/one?schema=m"],
+  ["postgres://host:5433/two?user=app@corp&password=hunter2", "postgres://host:5433/two"],
+  ["postgresql://app:hun@ter2@[::1]:5433/one?sslmode=disable", "postgresql://app:***@[::1]:5433/one"],
+  ["postgres://app:12/hunter2@host/one", "postgres://app:***@host/one"],
+  ["postgres://app:hunter2@/one?host=/run/pg&port=5433", "postgres://app:***@/one?host=/run/pg&port=5433"],
+])("gives %s the location %s", ([url, location]) => {
+  expect(locationOf(url, readSettings({ url }).schema)).toBe(location);
 });
 
 it("needs a url or a dataSource", async () => {

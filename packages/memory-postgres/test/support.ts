@@ -1,7 +1,10 @@
 import { randomBytes } from "node:crypto";
 import pg from "pg";
 import { onTestFinished } from "vitest";
+import { Database } from "../src/database.js";
 import { postgresStore } from "../src/index.js";
+import { createPort } from "../src/port.js";
+import { readSettings } from "../src/settings.js";
 
 export const ADMIN = { tenantId: "acme", crossTenantAdmin: true };
 export const SCOPE = { tenantId: "acme", entityId: "ann", domain: "chat" };
@@ -33,6 +36,12 @@ export async function open(options) {
   const store = await postgresStore({ principal: ADMIN, ...options });
   onTestFinished(() => store.close());
   return store;
+}
+
+/** The storage port of a schema that is up to date. */
+export function portOn(dataSource, schema) {
+  const settings = readSettings({ schema });
+  return createPort(new Database(dataSource, "test", settings), settings, async () => {});
 }
 
 /** The URL of a new role that is no superuser and has no rights. */

@@ -1,0 +1,104 @@
+-- Older releases can use the store: no. They would show superseded facts, and erase what is held.
+-- One that is already running goes on working, so its columns and functions stay as they are.
+
+-- In the order in which the store's calls lock them, so that this cannot deadlock with one.
+LOCK {{schema}}.casemem_entities, {{schema}}.casemem_memories;
+
+-- edits says which rows the entity's latest edits touched, by number. A long one moves out of the row
+-- uncompressed, where a plain add does not copy it.
+ALTER TABLE {{schema}}.casemem_entities ADD edits text;
+ALTER TABLE {{schema}}.casemem_entities ALTER edits SET STATISTICS 0, ALTER edits SET STORAGE EXTERNAL;
+
+ALTER TABLE {{schema}}.casemem_memories ADD fact_id text COLLATE "C", ADD source_id text COLLATE "C";
+ALTER TABLE {{schema}}.casemem_memories ALTER fact_id SET STATISTICS 0, ALTER source_id SET STATISTICS 0;
+CREATE INDEX casemem_memories_by_fact ON {{schema}}.casemem_memories (tenant_id, entity_id, fact_id)
+  WHERE fact_id IS NOT NULL;
+CREATE INDEX casemem_memories_by_source ON {{schema}}.casemem_memories (tenant_id, entity_id, source_id)
+  WHERE source_id IS NOT NULL;
+
+-- A hold or a ticket may name an entity that has no memories. A null domain or case_id stands for all.
+CREATE TABLE {{schema}}.casemem_holds (
+  tenant_id text COLLATE "C" NOT NULL,
+  entity_id text COLLATE "C" NOT NULL,
+  hold_id text COLLATE "C" NOT NULL,
+  domain text COLLATE "C",
+  case_id text COLLATE "C",
+  reference text NOT NULL,
+  created_at bigint NOT NULL,
+  PRIMARY KEY (tenant_id, entity_id, hold_id)
+);
+ALTER TABLE {{schema}}.casemem_holds
+  ALTER tenant_id SET STATISTICS 0,
+  ALTER entity_id SET STATISTICS 0,
+  ALTER hold_id SET STATISTICS 0,
+  ALTER domain SET STATISTICS 0,
+  ALTER case_id SET STATISTICS 0,
+  ALTER reference SET STATISTICS 0;
+
+CREATE TABLE {{schema}}.casemem_tickets (
+  tenant_id text COLLATE "C" NOT NULL,
+  entity_id text COLLATE "C" NOT NULL,
+  ticket text COLLATE "C" NOT NULL,
+  domain text COLLATE "C",
+  case_id text COLLATE "C",
+  expires_at bigint NOT NULL,
+  PRIMARY KEY (tenant_id, entity_id, ticket)
+);
+ALTER TABLE {{schema}}.casemem_tickets
+  ALTER tenant_id SET STATISTICS 0,
+  ALTER entity_id SET STATISTICS 0,
+  ALTER ticket SET STATISTICS 0,
+  ALTER domain SET STATISTICS 0,
+  ALTER case_id SET STATISTICS 0;
+
+-- casemem_fetch with the new columns.
+CREATE FUNCTION {{schema}}.casemem_fetch_2(tenant text, entity text, in_domain text, wanted bigint[])
+RETURNS TABLE (
+  seq bigint, stamp bigint, domain text, memory_id text, case_id text, fact_id text, source_id text,
+  "text" text, attributes text, importance double precision, created_at bigint, stored_at bigint, expires_at bigint,
+  entity_stamp bigint, epoch bigint
+)
+LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_sort = off AS $$
+#variable_conflict use_column
+BEGIN
+  PERFORM set_config('casemem.tenant_id', tenant, true);
+  RETURN QUERY
+  SELECT m.*, e.stamp, e.epoch FROM {{schema}}.casemem_entities e
+  LEFT JOIN (
+    SELECT one.* FROM unnest(wanted) place, LATERAL (
+      SELECT seq, stamp, domain, memory_id, case_id, fact_id, source_id,
+        text, attributes, importance, created_at, stored_at, expires_at
+      FROM {{schema}}.casemem_memories
+      WHERE tenant_id = tenant AND entity_id = entity AND seq > 0 AND seq BETWEEN place AND place AND domain = in_domain
+      ORDER BY seq LIMIT 1
+    ) one
+  ) m ON true
+  WHERE e.tenant_id = tenant AND e.entity_id = entity;
+END $$;
+
+-- The new objects take the owner and the grants of the old ones, so that every role keeps working.
+DO $$
+DECLARE
+  object record;
+  granted record;
+BEGIN
+  FOR object IN
+    SELECT 'TABLE {{schema}}.' || added AS name, relowner AS owner, relacl AS acl
+    FROM pg_class, unnest(ARRAY['casemem_holds', 'casemem_tickets']) added
+    WHERE oid = '{{schema}}.casemem_memories'::regclass
+    UNION ALL
+    SELECT 'FUNCTION {{schema}}.casemem_fetch_2', proowner, coalesce(proacl, acldefault('f', proowner))
+    FROM pg_proc WHERE oid = '{{schema}}.casemem_fetch'::regproc
+  LOOP
+    EXECUTE format('ALTER %s OWNER TO %s', object.name, object.owner::regrole);
+    EXECUTE format('REVOKE ALL ON %s FROM PUBLIC', object.name);
+    FOR granted IN SELECT * FROM aclexplode(object.acl) LOOP
+      EXECUTE format('GRANT %s ON %s TO %s', granted.privilege_type, object.name,
+        CASE granted.grantee WHEN 0 THEN 'PUBLIC' ELSE granted.grantee::regrole::text END);
+    END LOOP;
+  END LOOP;
+END $$;
+
+-- A release that does not know a migration opens the store only if this is true.
+-- It comes last, because it locks out the replicas that are reading the history.
+ALTER TABLE {{schema}}.casemem_migrations ADD older_can_use boolean NOT NULL DEFAULT false;

@@ -1,0 +1,121 @@
+import {
+  decodeVector,
+  type EntityKey,
+  encodeVector,
+  type IndexRow,
+  type MemoryRecord,
+  type StoredRecord,
+} from "@casemem/core";
+import { type Projection, projection, type Sources } from "@casemem/core/internal";
+
+/** The caller knows the tenant and the entity, and an embedding takes two columns. */
+type Field = Exclude<keyof MemoryRecord, keyof EntityKey | "embedding">;
+
+/** The column of each field of a memory. Every read and write is made from this. */
+const COLUMNS: Record<Field, [name: string, type: string]> = {
+  domain: ["domain", "text"],
+  memoryId: ["memory_id", "text"],
+  caseId: ["case_id", "text"],
+  factId: ["fact_id", "text"],
+  sourceId: ["source_id", "text"],
+  text: ["text", "text"],
+  attributes: ["attributes", "text"],
+  importance: ["importance", "float8"],
+  createdAt: ["created_at", "bigint"],
+  storedAt: ["stored_at", "bigint"],
+  expiresAt: ["expires_at", "bigint"],
+};
+const FIELDS = Object.keys(COLUMNS) as Field[];
+
+export interface WrittenColumn {
+  name: string;
+  type: string;
+  value(record: MemoryRecord): unknown;
+}
+
+/** All of a memory's columns but its tenant, seq and stamp. */
+export const WRITTEN_COLUMNS: readonly WrittenColumn[] = [
+  { name: "entity_id", type: "text", value: ({ entityId }) => entityId },
+  ...FIELDS.map((field): WrittenColumn => {
+    const [name, type] = COLUMNS[field];
+    return { name, type, value: (record) => record[field] };
+  }),
+  { name: "embedder_id", type: "text", value: ({ embedding }) => embedding?.id },
+  { name: "embedding", type: "bytea", value: ({ embedding }) => embedding && encodeVector(embedding.vector) },
+];
+
+const EMBEDDING = {
+  select: ["embedder_id", "encode(embedding, 'base64')"],
+  decode: (id: string, vector: string) => ({ id, vector: decodeVector(Buffer.from(vector, "base64")) }),
+};
+
+const SOURCES: Sources<Pick<MemoryRecord, Field>> = {
+  ...(Object.fromEntries(FIELDS.map((field) => [field, COLUMNS[field][0]])) as Record<Field, string>),
+  // As bytes, because a server with extra_float_digits below 1 rounds the decimal form.
+  importance: {
+    select: ["encode(float8send(importance), 'hex')"],
+    decode: (hex: string) => Buffer.from(hex, "hex").readDoubleBE(),
+  },
+};
+
+interface Projections {
+  /** Leaves the tenant and the entity to `toRecord`. */
+  record: Projection<StoredRecord>;
+  recordWithVector: Projection<StoredRecord>;
+  indexRow: Projection<IndexRow>;
+  indexRowWithVector: Projection<IndexRow>;
+}
+
+/** How to read one stored format. */
+export interface Format extends Projections {
+  version: number;
+  /** Those that hold a tenant's data, in the order in which they are locked. */
+  tables: readonly string[];
+  fetchFunction: string;
+  /** The ways in which a row is a version of a fact. They exclude each other, and each has an index. */
+  ofFact: ((factId: string) => string)[];
+  edits: string;
+}
+
+function projections(sources: typeof SOURCES): Projections {
+  const shared = { seq: "seq", stamp: "stamp", embedding: undefined };
+  const record: Sources<StoredRecord> = { tenantId: undefined, entityId: undefined, ...shared, ...sources };
+  const { domain: _domain, sourceId: _sourceId, storedAt: _storedAt, ...indexed } = sources;
+  const indexRow: Sources<IndexRow> = {
+    ...shared,
+    ...indexed,
+    attributes: `CASE WHEN strpos(attributes, '"role"') > 0 THEN attributes END`,
+  };
+  return {
+    record: projection(record),
+    recordWithVector: projection<StoredRecord>({ ...record, embedding: EMBEDDING }),
+    indexRow: projection(indexRow),
+    indexRowWithVector: projection<IndexRow>({ ...indexRow, embedding: EMBEDDING }),
+  };
+}
+
+export const CURRENT: Format = {
+  version: 2,
+  tables: ["casemem_entities", "casemem_memories", "casemem_holds", "casemem_tickets"],
+  fetchFunction: "casemem_fetch_2",
+  ...projections(SOURCES),
+  ofFact: [(id) => `fact_id = ${id}`, (id) => `memory_id = ${id} AND fact_id IS NULL`],
+  edits: "edits",
+};
+
+/** Only a read-only store meets it. */
+export const FORMAT_1: Format = {
+  version: 1,
+  tables: ["casemem_entities", "casemem_memories"],
+  fetchFunction: "casemem_fetch",
+  ...projections({ ...SOURCES, factId: undefined, sourceId: undefined }),
+  ofFact: [(id) => `memory_id = ${id}`],
+  edits: "NULL",
+};
+
+export function toRecord({ read }: Projection<StoredRecord>, owner: EntityKey, row: unknown[]): StoredRecord {
+  const record = read(row);
+  record.tenantId = owner.tenantId;
+  record.entityId = owner.entityId;
+  return record;
+}
