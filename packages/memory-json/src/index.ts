@@ -9,6 +9,7 @@ const backend: BackendDescriptor = defineBackend({
   priority: 20,
   schemes: ["json"],
   defaultUrl: "json:casemem.json",
+  options: [],
   open: async (url, options) => jsonStore({ ...options, path: pathOf(url) }),
 });
 

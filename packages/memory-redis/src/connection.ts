@@ -25,6 +25,7 @@ export interface Endpoint {
   location: string;
   keyPrefix: string;
   cluster: boolean;
+  tls: boolean;
   seeds: [Address, ...Address[]];
   connect(address: Address): Connection;
 }

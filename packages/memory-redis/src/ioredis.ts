@@ -32,6 +32,7 @@ export function urlEndpoint(url: ParsedUrl, timeoutMs: number): Endpoint {
     location: formatLocation(formatAddress(nodes[0]), url),
     keyPrefix: "",
     cluster,
+    tls,
     seeds: nodes,
     connect: ({ host, port }) =>
       connect(
@@ -58,6 +59,7 @@ export function clientEndpoint(client: IoredisClient, timeoutMs: number): Endpoi
     location: formatLocation(`${place}`, { tls: options.tls, db }),
     keyPrefix: options.keyPrefix ?? "",
     cluster: false,
+    tls: Boolean(options.tls),
     seeds: [{ host, port }],
     connect: () => connect(options, timeoutMs),
   };
@@ -76,6 +78,7 @@ function clusterEndpoint(client: IoredisClient, timeoutMs: number): Endpoint {
     location: formatLocation(formatAddress(first), { tls: redisOptions?.tls, cluster: true }),
     keyPrefix: keyPrefix ?? redisOptions?.keyPrefix ?? "",
     cluster: true,
+    tls: Boolean(redisOptions?.tls),
     seeds: [first, ...others],
     connect(address) {
       const key = `${address.host}:${address.port}`;

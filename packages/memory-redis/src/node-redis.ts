@@ -52,6 +52,7 @@ export function nodeRedisEndpoint(client: NodeRedisClient): Endpoint {
     location: formatLocation(path ?? formatAddress({ host, port }), { tls, db: client.options?.database }),
     keyPrefix: (client.options as { keyPrefix?: string } | undefined)?.keyPrefix ?? "",
     cluster: false,
+    tls: Boolean(tls),
     seeds: [{ host, port }],
     connect: () => connect(client),
   };

@@ -1,4 +1,5 @@
 import { createStorageStore, MemoryError, type MemoryStore, type StoragePort } from "@casemem/core";
+import { warn } from "@casemem/core/internal";
 import type { Endpoint } from "./connection.js";
 import { diagnose } from "./diagnose.js";
 import { callError, openError } from "./errors.js";
@@ -14,6 +15,7 @@ import { remove, removeFact, removeTenant, setEmbeddings, write } from "./writes
 
 export async function open(options: RedisOptions, settings: Settings): Promise<MemoryStore> {
   const endpoint = toEndpoint(options, settings);
+  checkTls(options, endpoint);
   const prefix = endpoint.keyPrefix + settings.keyPrefix;
   const location =
     prefix === "" ? endpoint.location : `${endpoint.location}?keyPrefix=${encodeURIComponent(prefix)}`;
@@ -33,6 +35,18 @@ function toEndpoint({ client }: RedisOptions, { url, timeoutMs }: Settings): End
   if (typeof client === "object" && client !== null && "nodeRedis" in client)
     return nodeRedisEndpoint(client.nodeRedis);
   return clientEndpoint(client as IoredisClient, timeoutMs);
+}
+
+/** Other libraries and backends take these options, so a caller may believe that they apply here. */
+function checkTls(options: RedisOptions & { ssl?: unknown; tls?: unknown }, endpoint: Endpoint): void {
+  for (const name of ["ssl", "tls"] as const) {
+    if (!options[name]) continue;
+    const problem = `The Redis store does not apply the option ${name}`;
+    const remedy = "Use a rediss:// URL, or pass a client of your own that has the TLS settings.";
+    if (!endpoint.tls)
+      throw new MemoryError("BAD_CONFIG", `${problem}, and would connect in plain text. ${remedy}`);
+    warn(options, `${problem}. The connection is encrypted, with the settings of its URL or client.`);
+  }
 }
 
 async function checkServer(server: Server, location: string): Promise<void> {

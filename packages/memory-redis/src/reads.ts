@@ -7,6 +7,7 @@ import type {
   StoragePort,
   StoredRecord,
 } from "@casemem/core";
+import { factOf } from "@casemem/core/internal";
 import { decodeRow, decodeSeq, decodeVersion, encodeSeq, encodeTime } from "./records.js";
 import type { Script } from "./scripts/common.js";
 import { BY_FACT, BY_ID, FETCH, RANGE } from "./scripts/reads.js";
@@ -113,7 +114,7 @@ export async function readFacts(server: Server, scope: Scope, factIds: string[])
   const wanted = new Set(factIds);
   const { records } = await select(server, scope, BY_FACT, [...wanted]);
   const bySeq = new Map(records.map((record) => [record.seq, record]));
-  return [...bySeq.values()].filter(({ factId, memoryId }) => wanted.has(factId ?? memoryId));
+  return [...bySeq.values()].filter((record) => wanted.has(factOf(record)));
 }
 
 export function readChanges(

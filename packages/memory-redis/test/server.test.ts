@@ -1,9 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { inspect } from "node:util";
+import { openStore } from "@casemem/core/container";
 import { createClient, createClientPool, RESP_TYPES } from "redis";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { fromNodeRedis, redisStore } from "../src/index.js";
+import backend, { fromNodeRedis, redisStore } from "../src/index.js";
 import { hasLocalRedis, keysOf, open, QUERY, SCOPE, start, texts } from "./support.js";
 
 const available = await hasLocalRedis();
@@ -44,6 +45,39 @@ describe.skipIf(!available)("opening", () => {
       expect(await client.hgetall("casemem:store")).toEqual({ ...marker, checked: expect.any(String) });
     },
   );
+
+  it.for(["ssl", "tls"])("never passes over the option %s in silence", async (name) => {
+    const { url, client } = await start();
+    const warnings = [];
+    const options = { [name]: { ca: "private" }, onWarning: (message) => warnings.push(message) };
+    for (const place of [{ url }, { client }]) {
+      await expect(redisStore({ ...place, ...options })).rejects.toMatchObject({
+        code: "BAD_CONFIG",
+        message: expect.stringContaining(`option ${name}, and would connect in plain text`),
+      });
+    }
+    expect(await keysOf(client)).toEqual([]);
+    // This server speaks no TLS, so the connection that follows the warning fails.
+    await expect(
+      redisStore({ url: url.replace("redis:", "rediss:"), timeoutMs: 200, ...options }),
+    ).rejects.toMatchObject({ code: "UNAVAILABLE" });
+    expect(warnings).toEqual([expect.stringContaining(`does not apply the option ${name}`)]);
+  });
+
+  it("gets its options through openStore, which warns of others", async () => {
+    const warnings = [];
+    const options = {
+      url: (await start()).url,
+      backends: [backend],
+      env: {},
+      onWarning: (message) => warnings.push(message),
+    };
+    await expect(openStore({ ...options, ssl: true })).rejects.toThrow("plain text");
+    const store = await openStore({ ...options, keyPrefix: "app", tls: {} });
+    await store.close();
+    expect(store.location).toContain("keyPrefix=app");
+    expect(warnings).toEqual([expect.stringContaining('"tls"')]);
+  });
 
   it("refuses a keyPrefix that Redis would store as other text", async () => {
     const { url } = await start();
