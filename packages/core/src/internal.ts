@@ -1,7 +1,7 @@
 // Shared by casemem's own packages, which are released together. No part of the public API.
 
 export { eraseInTurn } from "./pipeline/intercept.js";
-export { undecidedErasure } from "./pipeline/pipeline.js";
+export { pipelineOf, undecidedErasure } from "./pipeline/pipeline.js";
 export { isRefusal } from "./pipeline/turns.js";
 export type { Complete } from "./spi/complete.js";
 export { EDIT_LOG_LENGTH, type Edit, logEdit } from "./spi/edit-log.js";

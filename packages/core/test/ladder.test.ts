@@ -2,7 +2,13 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createStorageStore, defineBackend, MemoryError, MemoryTable } from "@casemem/core";
-import { CASE_MEMORY_STORE, describeLadder, memoryModule, openStore } from "@casemem/core/container";
+import {
+  CASE_MEMORY_STORE,
+  describeLadder,
+  MEMORY_BACKEND,
+  memoryModule,
+  openStore,
+} from "@casemem/core/container";
 import { Container } from "inversify";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { scope } from "./support.js";
@@ -131,6 +137,64 @@ test("memoryModule gives a container one store, and closes it with the binding",
   expect(await container.getAsync(CASE_MEMORY_STORE)).toBe(store);
   await container.unbindAllAsync();
   await expect(store.scan({ tenantId: "t" })).rejects.toMatchObject({ code: "CLOSED" });
+});
+
+describe("the container's own bindings decide", () => {
+  const low = backend("low", 5, { defaultUrl: "low:" });
+  async function winnerAfter(change) {
+    const container = new Container();
+    container.load(memoryModule({ backends: [inmem, low], env: {} }));
+    change(container);
+    return (await container.getAsync(CASE_MEMORY_STORE)).location;
+  }
+  const binding = (descriptor) => (container) => container.bind(MEMORY_BACKEND).toConstantValue(descriptor);
+
+  test("the module binds each backend", () =>
+    winnerAfter((container) => expect(container.getAll(MEMORY_BACKEND)).toEqual([inmem, low])));
+
+  test.each([
+    ["a higher one wins", binding(backend("own", 99, { defaultUrl: "own:" })), "own:"],
+    ["a lower one does not", binding(backend("own", 1, { defaultUrl: "own:" })), "inmem:"],
+    [
+      "one of the same name displaces the installed one",
+      binding({ ...inmem, defaultUrl: "inmem:own" }),
+      "inmem:own",
+    ],
+    [
+      "rebinding leaves no other",
+      (container) => container.rebind(MEMORY_BACKEND).toConstantValue(low),
+      "low:",
+    ],
+  ])("%s", async (_name, change, location) => {
+    expect(await winnerAfter(change)).toBe(location);
+  });
+
+  test("what is no descriptor is refused, and so is a container with none", async () => {
+    await expect(winnerAfter(binding({ name: "own" }))).rejects.toMatchObject({ code: "BAD_CONFIG" });
+    await expect(winnerAfter((container) => container.unbind(MEMORY_BACKEND))).rejects.toMatchObject({
+      code: "NO_BACKEND",
+    });
+  });
+});
+
+test("an option that no installed backend knows draws a warning, and another backend's does not", async () => {
+  const spy = vi.fn(inmem.open);
+  const backends = [{ ...inmem, options: ["size"], open: spy }, backend("low", 1, { options: ["ssl"] })];
+  const { warnings } = await open({ backends, size: 1, ssl: {}, readOnyl: true, unset: undefined });
+  expect(warnings).toEqual([expect.stringContaining('"readOnyl"')]);
+  expect(Object.keys(spy.mock.calls[0][1])).toEqual(["principal", "onWarning", "size"]);
+});
+
+test("a backend's store that was written by hand keeps its identity, and is refused hooks that it would not run", async () => {
+  const own = { backend: "inmem", capabilities: new Set(), close: vi.fn() };
+  const backends = [{ ...inmem, open: async () => own }];
+  const { store } = await open({ backends });
+  expect(store).toBe(own);
+  await expect(store.eraseFact({ ...scope, factId: "f" })).rejects.toMatchObject({ code: "UNSUPPORTED" });
+  await expect(open({ backends, hooks: [{ beforeWrite: (input) => input }] })).rejects.toMatchObject({
+    code: "UNSUPPORTED",
+  });
+  expect(own.close).toHaveBeenCalledOnce();
 });
 
 describe("discovery", () => {

@@ -10,7 +10,7 @@ import {
   runErasure,
   toMemoryError,
 } from "@casemem/core";
-import { eraseInTurn, isRefusal } from "@casemem/core/internal";
+import { eraseInTurn, isRefusal, pipelineOf } from "@casemem/core/internal";
 import { located } from "../job.js";
 import { formatHead, type Link } from "../ledger/format.js";
 import type { Ledger } from "../ledger/ledger.js";
@@ -50,7 +50,7 @@ export interface Attempt {
   at: Date;
   erased: number;
   error?: MemoryError;
-  /** What the caller is to get: a hook's own error, or else `error`. */
+  /** What the caller is to get: a hook's own error as it is, and that of a store written by hand redacted. */
   thrown?: unknown;
 }
 
@@ -91,7 +91,7 @@ export async function attempt(
           `A hook refused the erasure: ${(thrown as Error)?.message ?? thrown}`,
         )
       : toMemoryError(thrown, `The ${store.backend} backend`);
-    return { at, erased: 0, error, thrown: isRefusal(thrown) ? thrown : error };
+    return { at, erased: 0, error, thrown: isRefusal(thrown) || pipelineOf(store) ? thrown : error };
   }
 }
 

@@ -1,10 +1,12 @@
 import { describe, it } from "vitest";
 import { embeddings } from "./embeddings.js";
 import { erasure } from "./erasure.js";
+import { facts } from "./facts.js";
 import { guard } from "./guard.js";
 import { identity } from "./identity.js";
 import { isolation } from "./isolation.js";
 import { lifecycle } from "./lifecycle.js";
+import { ordering } from "./ordering.js";
 import { querying } from "./querying.js";
 import { recall } from "./recall.js";
 import { retention } from "./retention.js";
@@ -25,6 +27,8 @@ export const TOPICS: Record<string, ContractCase[]> = {
   embeddings,
   scanning,
   erasure,
+  ordering,
+  facts,
   retention,
   sharing,
   lifecycle,

@@ -1,4 +1,5 @@
 import type { Capability, CaseMemoryStore, MemoryInput, MemoryQuery, StorageOptions } from "@casemem/core";
+import { pipelineOf } from "@casemem/core/internal";
 import { expect, vi } from "vitest";
 import { TestEmbedder } from "./embedder.js";
 import { ADMIN, query, START } from "./samples.js";
@@ -19,8 +20,8 @@ export type StoreFactory = (
   options: StorageOptions,
 ) => CaseMemoryStore | StoreFixture | Promise<CaseMemoryStore | StoreFixture>;
 
-/** A capability, a hook of the fixture, or `search` for either kind of search. */
-export type Need = Capability | "reopen" | "dump" | "search";
+/** A capability, a hook of the fixture, `search` for either kind of search, or `hooks` for a store that core made. */
+export type Need = Capability | "reopen" | "dump" | "search" | "hooks";
 
 export interface ContractCase {
   name: string;
@@ -80,6 +81,7 @@ export async function runCase(contractCase: ContractCase, factory: StoreFactory)
     has(need) {
       if (need === "reopen" || need === "dump") return fixture[need] !== undefined;
       if (need === "search") return trial.has("keyword-search") || trial.has("semantic-search");
+      if (need === "hooks") return Boolean(pipelineOf(store)?.hooks.length);
       return store.capabilities.has(need);
     },
     advance(ms) {
