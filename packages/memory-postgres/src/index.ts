@@ -1,6 +1,6 @@
 import { type BackendDescriptor, defineBackend, type MemoryStore } from "@casemem/core";
 import { migrationScript } from "./migration-plan.js";
-import { type PostgresOptions, readSettings } from "./settings.js";
+import { OPTIONS, type PostgresOptions, readSettings } from "./settings.js";
 
 export type { PostgresOptions } from "./settings.js";
 
@@ -15,6 +15,7 @@ const backend: BackendDescriptor = defineBackend({
   name: "postgres",
   priority: 40,
   schemes: ["postgres", "postgresql"],
+  options: OPTIONS,
   open: (url, options) => postgresStore({ ...options, url }),
   migrationSql: async (url, options) => migrationScript(readSettings({ ...options, url })),
 });

@@ -1,7 +1,8 @@
 import type { ConnectionOptions } from "node:tls";
 import { checkStorageOptions, DEFAULT_TIMEOUT_MS, MemoryError, type StorageOptions } from "@casemem/core";
+import { warn } from "@casemem/core/internal";
 import type { DataSource } from "typeorm";
-import { parseUrl } from "./url.js";
+import { DRIVER_PARAMETERS, parseUrl } from "./url.js";
 
 /** `schema`, `migrate`, `rowLevelSecurity`, `search` and `poolSize` can also be query parameters of `url`. */
 export interface PostgresOptions extends StorageOptions {
@@ -42,11 +43,17 @@ export const OPTIONS: readonly string[] = ["url", "dataSource", "ssl", ...PARAME
 const OPTIONS_ONLY = ["readOnly", "create", "language", "timeoutMs"];
 
 /** `pg` ignores a parameter that it does not know, so one that was meant for us must not get that far. */
-function checkParameters(parameters: URLSearchParams): void {
-  for (const given of parameters.keys()) {
+function checkParameters(parameters: URLSearchParams, options: StorageOptions): void {
+  for (const given of new Set(parameters.keys())) {
+    if (PARAMETERS.includes(given) || DRIVER_PARAMETERS.includes(given)) continue;
     const spelling = given.toLowerCase().replace(/[_-]/g, "");
     const meant = [...PARAMETERS, ...OPTIONS_ONLY].find((name) => name.toLowerCase() === spelling);
-    if (meant === undefined || PARAMETERS.includes(given)) continue;
+    if (meant === undefined) {
+      // Anything but a plain word may be the rest of a password that was not percent-encoded.
+      const name = /^[\w.-]+$/.test(given) ? given : "with a malformed name";
+      warn(options, `The Postgres URL's parameter ${name} is unknown to casemem and to pg, and is ignored.`);
+      continue;
+    }
     throw new MemoryError(
       "BAD_CONFIG",
       PARAMETERS.includes(meant)
@@ -64,7 +71,7 @@ export function readSettings(options: PostgresOptions): Settings {
     refuse("url", "a string that starts with postgres:// or postgresql://");
   }
   const parameters = url === undefined ? new URLSearchParams() : parseUrl(url).searchParams;
-  checkParameters(parameters);
+  checkParameters(parameters, options);
   const read = (name: keyof PostgresOptions, fallback: unknown): unknown =>
     options[name] ?? parameters.get(name) ?? fallback;
   const flag = (name: keyof PostgresOptions, fallback: boolean): boolean => {
@@ -88,6 +95,8 @@ export function readSettings(options: PostgresOptions): Settings {
   if (!Number.isInteger(poolSize) || poolSize < 1) refuse("poolSize", "a whole number from 1");
   if (ssl === null || !["undefined", "boolean", "object"].includes(typeof ssl))
     refuse("ssl", "true, false or an object of TLS options");
+  if (ssl !== undefined && options.dataSource)
+    warn(options, "The Postgres option ssl is ignored beside dataSource. Set it on the DataSource.");
 
   return {
     schema,

@@ -49,6 +49,21 @@ it.for([
   expect(locationOf(url, readSettings({ url }).schema)).toBe(location);
 });
 
+it.for([
+  [
+    { url: "postgres://h/x?rowLevelSecurty=hunter2&sslmode=require&schema=m" },
+    "parameter rowLevelSecurty is",
+  ],
+  [{ url: "postgres://app:1?hunter2@h/x" }, "malformed"],
+  [{ rowLevelSecurty: "hunter2" }, "rowLevelSecurty"],
+  [{ dataSource: {}, ssl: true }, "ssl is ignored"],
+])("warns once of what it ignores in %o, and quotes no value", ([options, expected]) => {
+  const warnings = [];
+  readSettings({ ...options, onWarning: (message) => warnings.push(message) });
+  expect(warnings).toEqual([expect.stringContaining(expected)]);
+  expect(warnings[0]).not.toContain("hunter2");
+});
+
 it("needs a url or a dataSource", async () => {
   await expect(postgresStore({})).rejects.toMatchObject({ code: "BAD_CONFIG" });
 });
@@ -59,7 +74,10 @@ it("turns any URL into plain settings or a BAD_CONFIG that does not quote it", (
     fc.property(name, anyText, (parameter, value) => {
       let schema: string;
       try {
-        ({ schema } = readSettings({ url: `postgres://u:hunter2@db.invalid/x?${parameter}=${value}` }));
+        ({ schema } = readSettings({
+          url: `postgres://u:hunter2@db.invalid/x?${parameter}=${value}`,
+          onWarning() {},
+        }));
       } catch (error) {
         expect(error).toMatchObject({ code: "BAD_CONFIG", message: expect.not.stringContaining("hunter2") });
         return;

@@ -55,11 +55,8 @@ describe.skipIf(!server)("a store of version 1", () => {
 
     await (await open({ url })).store({ ...SCOPE, factId: "city", text: "Ann moved to Porto" });
     for (const reader of readers) {
-      for (const question of ["Porto", undefined])
-        expect((await ask(reader, question))[0]).toMatchObject({
-          factId: "city",
-          text: "Ann moved to Porto",
-        });
+      for (const question of ["Kyoto", undefined])
+        expect(texts(await ask(reader, question))).toEqual(["Ann moved to Porto"]);
     }
   });
 

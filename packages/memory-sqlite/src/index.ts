@@ -1,6 +1,6 @@
 import { type BackendDescriptor, defineBackend } from "@casemem/core";
 import { migrationSql } from "./schema.js";
-import { sqliteStore } from "./store.js";
+import { OPTIONS, sqliteStore } from "./store.js";
 import { pathOf } from "./url.js";
 
 export type { BetterSqlite3Database, Sqlite3Database } from "./driver.js";
@@ -11,6 +11,7 @@ const backend: BackendDescriptor = defineBackend({
   priority: 30,
   schemes: ["sqlite"],
   defaultUrl: "sqlite:casemem.db",
+  options: OPTIONS,
   open: async (url, options) => sqliteStore({ ...options, path: pathOf(url), database: undefined }),
   migrationSql: async () => migrationSql(),
 });

@@ -38,6 +38,8 @@ interface HandleOptions {
 
 export type SqliteStoreOptions = StorageOptions & (FileOptions | HandleOptions);
 
+export const OPTIONS: readonly string[] = ["path", "database", "synchronous"];
+
 function policyOf(options: StorageOptions, location: string, shared: boolean): SchemaPolicy {
   return { location, shared, readOnly: options.readOnly ?? false, create: options.create ?? true };
 }
@@ -92,7 +94,7 @@ async function adoptHandle(options: StorageOptions & HandleOptions, timeoutMs: n
 
 /** Opens a store in a SQLite file, or on the application's own connection. */
 export async function sqliteStore(options: SqliteStoreOptions): Promise<MemoryStore> {
-  checkStorageOptions(options, ["path", "database", "synchronous"]);
+  checkStorageOptions(options, OPTIONS);
   const timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
   const connection = await (options.database === undefined
     ? openFile(options, timeoutMs)

@@ -58,10 +58,8 @@ it("reads format 1 untouched, and sees new versions of facts once it is migrated
   const reader = await open({ path, readOnly: true });
   expect(ids(await reader.query({ ...everything, question: "kettle" }))).toEqual(["full"]);
   await (await open({ path })).store({ ...scope, memoryId: "new", factId: "full", text: "A sound kettle" });
-  for (const question of ["sound kettle", undefined]) {
-    const [first] = await reader.query({ ...everything, question, factId: "full" });
-    expect(first).toMatchObject({ memoryId: "new", factId: "full" });
-  }
+  for (const question of ["dented", undefined])
+    expect(ids(await reader.query({ ...everything, question }))).toEqual(["new"]);
 });
 
 it("reads again when the migration lands in the middle of a read", async () => {

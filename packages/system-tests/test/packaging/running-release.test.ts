@@ -1,11 +1,18 @@
 // What a process of the release does when today's code migrates the store under it.
 import { readFileSync } from "node:fs";
 import { jsonStore } from "@casemem/memory-json";
+import postgres from "@casemem/memory-postgres";
 import { redisStore } from "@casemem/memory-redis";
+import sqlite from "@casemem/memory-sqlite";
 import { everything, opener, scope } from "@casemem/test-support/files";
 import { temporaryPath } from "@casemem/test-support/json";
 import { builtRelease } from "@casemem/test-support/release";
-import { optionalServer, startLocalRedis, startLocalRedisCluster } from "@casemem/testkit/servers";
+import {
+  optionalServer,
+  startLocalPostgres,
+  startLocalRedis,
+  startLocalRedisCluster,
+} from "@casemem/testkit/servers";
 import { expect, it, onTestFinished } from "vitest";
 
 const release = await builtRelease();
@@ -109,3 +116,69 @@ it.for([
   expect(await old.call("eraseEntity", "ada", "acme")).toBe(3);
   expect(await dump(server)).toBe("");
 });
+
+async function postgresUrl(parameters = "") {
+  const server = await optionalServer(startLocalPostgres);
+  onTestFinished(() => server?.stop());
+  return server && server.url + parameters;
+}
+
+it.for([
+  ["SQLite", sqlite, async () => `sqlite:${temporaryPath()}`, undefined],
+  ["Postgres", postgres, () => postgresUrl("?rowLevelSecurity=true"), "drink"],
+])(
+  "on %s, goes on reading and writing what it knows",
+  async ([, backend, address, factOfReplaced], { skip }) => {
+    const url = await address();
+    skip(!url);
+    const old = await runningRelease(url);
+    const tea = { ...everything, question: "tea" };
+    const textsOf = (memories) => memories.map(({ text }) => text).sort();
+    await old.call("store", { ...scope, memoryId: "said", text: "tea in Lyon" });
+    expect(textsOf(await old.call("query", tea))).toEqual(["tea in Lyon"]);
+
+    // It writes all through the migration.
+    let migrated = false;
+    const opening = opener((options) => backend.open(url, options))({}).finally(() => {
+      migrated = true;
+    });
+    const meanwhile = [];
+    while (!migrated) meanwhile.push(await old.call("store", { ...scope, entityId: "bob", text: "busy" }));
+    const store = await opening;
+    const { memories: written } = await store.scan({ tenantId: "acme", entityId: "bob", limit: 1000 });
+    expect(written.map(({ memoryId }) => memoryId)).toEqual(meanwhile);
+    expect((await runningRelease(url)).state).toBe("INCOMPATIBLE_STORE");
+
+    await store.storeAll([
+      { ...scope, memoryId: "moved", text: "tea in Porto", factId: "said", sourceId: "said" },
+      { ...scope, memoryId: "replaced", text: "tea, green", factId: "drink" },
+      { ...scope, memoryId: "erased", text: "tea, cold" },
+    ]);
+    expect(textsOf(await old.call("query", tea))).toEqual([
+      "tea in Lyon",
+      "tea in Porto",
+      "tea, cold",
+      "tea, green",
+    ]);
+    expect(textsOf(await store.query(tea))).toEqual(["tea in Porto", "tea, cold", "tea, green"]);
+
+    // Its edits leave a gap in the log, between those of another process, which today's index must notice.
+    const other = await opener((options) => backend.open(url, options))({});
+    await other.store({ ...scope, memoryId: "erased", text: "tea, iced" });
+    await old.call("store", { ...scope, memoryId: "replaced", text: "coffee" });
+    await old.call("store", { ...scope, memoryId: "added", text: "tea, added" });
+    expect(await other.eraseById("erased", "ada", "acme")).toBe(1);
+    expect(textsOf(await store.query({ ...tea, question: "coffee" }))).toEqual(["coffee"]);
+    expect(textsOf(await store.query(tea))).toEqual(["tea in Porto", "tea, added"]);
+
+    expect(await old.call("eraseById", "said", "ada", "acme")).toBe(1);
+    const { memories } = await store.scan({ tenantId: "acme", entityId: "ada" });
+    expect(memories.map(({ memoryId, factId, sourceId }) => [memoryId, factId, sourceId])).toEqual([
+      ["moved", "said", "said"],
+      ["replaced", factOfReplaced, undefined],
+      ["added", undefined, undefined],
+    ]);
+    expect(await old.call("eraseEntity", "ada", "acme")).toBe(3);
+    expect(await store.query(tea)).toEqual([]);
+  },
+);
