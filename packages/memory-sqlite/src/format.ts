@@ -45,6 +45,7 @@ export function writtenValues(record: MemoryRecord): Value[] {
 
 /** How to read one stored format, where `e` is the table of entities and `m` that of memories. */
 export interface Format {
+  version: 1 | 2;
   /** Leaves the tenant and the entity to the caller. */
   record: Projection<StoredRecord>;
   recordWithVector: Projection<StoredRecord>;
@@ -55,7 +56,9 @@ export interface Format {
   edits: string;
 }
 
-function projections(columns: Record<Field, string | undefined>): Omit<Format, "ofFact" | "edits"> {
+function projections(
+  columns: Record<Field, string | undefined>,
+): Omit<Format, "version" | "ofFact" | "edits"> {
   const shared = { seq: `${SEQ} AS seq`, stamp: "m.stamp", embedding: undefined };
   const record: Sources<StoredRecord> = { tenantId: undefined, entityId: undefined, ...shared, ...columns };
   const { domain: _domain, sourceId: _sourceId, storedAt: _storedAt, ...indexed } = columns;
@@ -73,6 +76,7 @@ function projections(columns: Record<Field, string | undefined>): Omit<Format, "
 }
 
 export const CURRENT: Format = {
+  version: 2,
   ...projections(COLUMNS),
   ofFact: [(id) => `fact_id = ${id}`, (id) => `memory_id = ${id} AND fact_id IS NULL`],
   edits: "(SELECT log FROM casemem_edits WHERE entity_key = e.key)",
@@ -80,6 +84,7 @@ export const CURRENT: Format = {
 
 /** Only a read-only store meets it. */
 export const FORMAT_1: Format = {
+  version: 1,
   ...projections({ ...COLUMNS, factId: undefined, sourceId: undefined }),
   ofFact: [(id) => `memory_id = ${id}`],
   edits: "NULL",

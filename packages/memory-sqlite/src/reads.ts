@@ -9,7 +9,7 @@ import type {
 } from "@casemem/core";
 import type { Projection } from "@casemem/core/internal";
 import type { Routine, Row, Value } from "./driver.js";
-import type { Format } from "./format.js";
+import { CURRENT, FORMAT_1, type Format } from "./format.js";
 
 type Changes = Awaited<ReturnType<StoragePort["readChanges"]>>;
 
@@ -36,19 +36,27 @@ function toRecords({ read }: Projection<StoredRecord>, owner: EntityKey, rows: R
   });
 }
 
-/** Builds a statement once: the driver finds a prepared one by its text, and hashing a new string is slow. */
-function once<Key>(build: (key: Key) => string): (key: Key) => string {
-  const built = new Map<Key, string>();
-  return (key) => built.get(key) ?? (built.set(key, build(key)).get(key) as string);
+function hotStatements(format: Format): { fetch: string; changes: string; changesWithVectors: string } {
+  const changes = ({ sql, width }: Format["indexRow"]): string =>
+    withVersion(
+      width,
+      `SELECT * FROM (SELECT ${sql} FROM casemem_entities e CROSS JOIN casemem_memories m
+       WHERE ${OWNER} AND ${FROM_SEQ} AND domain = ? ORDER BY position LIMIT ?)`,
+      `CASE WHEN epoch <> ? THEN ${format.edits} END`,
+    );
+  return {
+    fetch: withVersion(
+      format.record.width,
+      `SELECT ${format.record.sql} FROM casemem_entities e CROSS JOIN json_each(?) wanted CROSS JOIN casemem_memories m
+       WHERE ${OWNER} AND position = (e.key << 32 | wanted.value) AND domain = ?`,
+    ),
+    changes: changes(format.indexRow),
+    changesWithVectors: changes(format.indexRowWithVector),
+  };
 }
 
-const fetchSql = once(({ record }: Format) =>
-  withVersion(
-    record.width,
-    `SELECT ${record.sql} FROM casemem_entities e CROSS JOIN json_each(?) wanted CROSS JOIN casemem_memories m
-     WHERE ${OWNER} AND position = (e.key << 32 | wanted.value) AND domain = ?`,
-  ),
-);
+/** Built once: the driver finds a prepared statement by its text, and hashing a new string is slow. */
+const HOT = { 1: hotStatements(FORMAT_1), 2: hotStatements(CURRENT) };
 
 /** `AND` clauses for the conditions whose value is given, and those values. */
 function given(conditions: Record<string, Value | undefined>): [sql: string, values: Value[]] {
@@ -61,14 +69,9 @@ export function* readChanges(
   { tenantId, entityId, domain }: Scope,
   { fromSeq, limit, includeEmbeddings, knownEpoch }: Parameters<StoragePort["readChanges"]>[1],
 ): Routine<Changes> {
-  const { sql, width, read } = includeEmbeddings ? format.indexRowWithVector : format.indexRow;
+  const { read } = includeEmbeddings ? format.indexRowWithVector : format.indexRow;
   const rows = yield [
-    withVersion(
-      width,
-      `SELECT * FROM (SELECT ${sql} FROM casemem_entities e CROSS JOIN casemem_memories m
-       WHERE ${OWNER} AND ${FROM_SEQ} AND domain = ? ORDER BY position LIMIT ?)`,
-      `CASE WHEN epoch <> ? THEN ${format.edits} END`,
-    ),
+    HOT[format.version][includeEmbeddings ? "changesWithVectors" : "changes"],
     [knownEpoch ?? null, tenantId, entityId, tenantId, entityId, fromSeq, domain, limit],
   ];
   const edits = (rows[0]?.[2] as string | null | undefined) ?? undefined;
@@ -82,7 +85,7 @@ export function* fetch(
 ): Routine<{ version: EntityVersion | undefined; records: StoredRecord[] }> {
   const { tenantId, entityId, domain } = scope;
   const rows = yield [
-    fetchSql(format),
+    HOT[format.version].fetch,
     [tenantId, entityId, JSON.stringify(seqs), tenantId, entityId, domain],
   ];
   return { version: toVersion(rows[0]), records: toRecords(format.record, scope, rows.slice(1)) };
