@@ -1,5 +1,5 @@
 import type { MemoryInput } from "@casemem/core";
-import { type Conversation, seededRandom, shuffled } from "./dataset.js";
+import { type LabelledScope, seededRandom, shuffled } from "./dataset.js";
 
 export const TENANT = "bench";
 export const DOMAIN = "chat";
@@ -33,7 +33,7 @@ function corpusOf(turns: Pick<MemoryInput, "text" | "caseId" | "createdAt">[], q
   };
 }
 
-export function realCorpus(conversations: Conversation[]): Corpus {
+export function realCorpus(conversations: LabelledScope[]): Corpus {
   return corpusOf(
     conversations.flatMap(({ name, memories }) =>
       memories.map((memory) => ({ ...memory, caseId: `${name}/${memory.caseId}` })),

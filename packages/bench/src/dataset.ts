@@ -1,18 +1,25 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import type { MemoryInput } from "@casemem/core";
 
 export interface Question {
   question: string;
-  category: number;
+  category?: number | string;
   /** The `attributes.turn` of the memories that answer it. */
   evidence: string[];
+  /** Those of the memories that the evidence has made out of date. */
+  stale?: string[];
 }
 
-export interface Conversation {
+export interface LabelledScope {
   name: string;
   memories: MemoryInput[];
   questions: Question[];
+}
+
+export interface DataSet {
+  name: string;
+  scopes: LabelledScope[];
 }
 
 const MEMORIES = ".memories.jsonl";
@@ -23,7 +30,7 @@ function readLines<T>(path: string): T[] {
 }
 
 /** Reads each `NAME.memories.jsonl` in the folder with its `NAME.questions.jsonl`. */
-export function readConversations(folder: string): Conversation[] {
+function readScopes(folder: string): LabelledScope[] {
   const files = readdirSync(folder).filter((file) => file.endsWith(MEMORIES));
   if (files.length === 0)
     throw new Error(`${folder} holds no NAME${MEMORIES} file. docs/benchmarks.md describes the data.`);
@@ -36,6 +43,18 @@ export function readConversations(folder: string): Conversation[] {
       questions: readLines<Question>(join(folder, `${name}.questions.jsonl`)),
     };
   });
+}
+
+/** The folder as one set or, if it holds no memories itself, each folder in it as one. */
+export function readDataSets(folder: string): DataSet[] {
+  const inner = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  const folders = readdirSync(folder).some((file) => file.endsWith(MEMORIES))
+    ? []
+    : inner.map(({ name }) => join(folder, name)).sort();
+  return (folders.length > 0 ? folders : [folder]).map((path) => ({
+    name: basename(resolve(path)),
+    scopes: readScopes(path),
+  }));
 }
 
 /** Lehmer's generator: the same numbers in [0, 1) on every run. */

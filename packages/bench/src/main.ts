@@ -1,7 +1,7 @@
 import { cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { realCorpus, syntheticCorpus } from "./corpus.js";
-import { readConversations } from "./dataset.js";
+import { readDataSets } from "./dataset.js";
 import { note } from "./report.js";
 import { BACKENDS } from "./rigs.js";
 import { batchErasure, transfer } from "./sections/admin.js";
@@ -26,7 +26,7 @@ const SECTIONS = {
   startup,
 };
 
-const USAGE = `Usage: npm run bench -- [DATA_FOLDER] [--only SECTIONS] [--backends NAMES] [--sizes NUMBERS] [--chart FILE.svg]
+const USAGE = `Usage: npm run bench -- [DATA_FOLDER...] [--only SECTIONS] [--backends NAMES] [--sizes NUMBERS] [--chart FILE.svg]
 Sections: ${Object.keys(SECTIONS)}
 Backends: ${BACKENDS}`;
 
@@ -43,14 +43,14 @@ function readArguments(): { settings: Settings; sections: (keyof typeof SECTIONS
     allowPositionals: true,
     options: { only: text, backends: text, sizes: text, chart: text },
   });
-  const conversations = positionals[0] === undefined ? [] : readConversations(positionals[0]);
+  const dataSets = positionals.flatMap(readDataSets);
   const sizes = values.sizes?.split(",").map(Number) ?? [1_000, 10_000, 100_000];
   if (!sizes.every((size) => Number.isInteger(size) && size > 0))
     throw new Error("--sizes takes positive whole numbers.");
-  const corpus = conversations.length > 0 ? realCorpus(conversations) : syntheticCorpus();
+  const corpus = dataSets[0] ? realCorpus(dataSets[0].scopes) : syntheticCorpus();
   return {
     settings: {
-      conversations,
+      dataSets,
       corpus,
       sizes,
       backends: chosen(values.backends, BACKENDS),
@@ -67,7 +67,7 @@ try {
   note(`${(error as Error).message}\n${USAGE}`);
   process.exit(2);
 }
-const text = run.settings.conversations.length > 0 ? "the given conversations" : "synthetic text";
+const text = `speed on ${run.settings.dataSets[0]?.name ?? "synthetic text"}`;
 console.log(
   `${cpus().length} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 1024 ** 3)} GiB, Node ${process.version}, ${text}\n`,
 );

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { CaseMemoryStore, Memory, MemoryInput, StorageOptions } from "@casemem/core";
+import type { CaseMemoryStore, Memory, MemoryInput, MemoryQuery, StorageOptions } from "@casemem/core";
 import { openStore } from "@casemem/core/container";
 import { startLocalPostgres, startLocalRedis, type TestServer } from "@casemem/testkit/servers";
 import { DOMAIN, TENANT } from "./corpus.js";
@@ -38,6 +38,7 @@ function peerOf(name: BackendName, url: string, folder: string): Peer | Promise<
 export async function onEach<T>(
   backends: readonly BackendName[],
   work: (rig: Rig) => Promise<T>,
+  options: StorageOptions = {},
 ): Promise<T[]> {
   const results: T[] = [];
   for (const name of backends) {
@@ -49,7 +50,7 @@ export async function onEach<T>(
         server = await (name === "redis" ? startLocalRedis() : startLocalPostgres());
       const url = server?.url ?? (name === "inmem" ? "inmem:" : `${name}:${join(folder, "store")}`);
       peer = await peerOf(name, url, folder);
-      await using store = await open(url);
+      await using store = await open(url, options);
       results.push(await work({ name, url, folder, store, peer }));
     } finally {
       await peer?.close();
@@ -65,6 +66,18 @@ export async function fill(store: CaseMemoryStore, memories: MemoryInput[]): Pro
     await store.storeAll(memories.slice(from, from + 5_000));
 }
 
-export function ask(store: CaseMemoryStore, entityId: string, question?: string): Promise<Memory[]> {
-  return store.query({ tenantId: TENANT, entityIds: [entityId], domain: DOMAIN, question, limit: TOP });
+export function ask(
+  store: CaseMemoryStore,
+  entityId: string,
+  question?: string,
+  match?: MemoryQuery["match"],
+): Promise<Memory[]> {
+  return store.query({
+    tenantId: TENANT,
+    entityIds: [entityId],
+    domain: DOMAIN,
+    question,
+    match,
+    limit: TOP,
+  });
 }

@@ -1,9 +1,9 @@
 import type { Corpus } from "./corpus.js";
-import type { Conversation } from "./dataset.js";
+import type { DataSet } from "./dataset.js";
 import type { BackendName } from "./rigs.js";
 
 export interface Settings {
-  conversations: Conversation[];
+  dataSets: DataSet[];
   corpus: Corpus;
   backends: BackendName[];
   sizes: number[];

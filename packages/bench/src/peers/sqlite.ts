@@ -2,7 +2,7 @@ import type { MemoryInput } from "@casemem/core";
 import Database from "better-sqlite3";
 import { TENANT } from "../corpus.js";
 import { BARE_TABLE, bareRow, type Peer, type Row, TOP } from "./peer.js";
-import { keywordsOf } from "./words.js";
+import { keywordsOf, withHanPairs } from "./words.js";
 
 export function sqlitePeer(path: string): Peer {
   const db = new Database(path);
@@ -19,7 +19,7 @@ export function sqlitePeer(path: string): Peer {
       db.exec(`CREATE VIRTUAL TABLE ${table} USING fts5(text, tokenize = porter)`);
       const add = db.prepare(`INSERT INTO ${table} (rowid, text) VALUES (?, ?)`);
       db.transaction(() => {
-        for (const [id, { text }] of memories.entries()) add.run(id, text);
+        for (const [id, { text }] of memories.entries()) add.run(id, withHanPairs(text));
       })();
       db.exec(`INSERT INTO ${table} (${table}) VALUES ('optimize')`);
       const search = db.prepare<[string], Row>(
@@ -29,7 +29,7 @@ export function sqlitePeer(path: string): Peer {
       return {
         search: (question) =>
           search.all(
-            keywordsOf(question)
+            keywordsOf(withHanPairs(question))
               .map((word) => `"${word}"`)
               .join(" OR "),
           ),

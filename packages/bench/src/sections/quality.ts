@@ -1,121 +1,165 @@
 import { writeFileSync } from "node:fs";
-import type { CaseMemoryStore, MemoryInput } from "@casemem/core";
+import type { MemoryInput, MemoryQuery } from "@casemem/core";
+import {
+  type Answer,
+  answersOf,
+  clock,
+  depthOf,
+  heldBy,
+  lacksNewer,
+  ours,
+  ranksOlderFirst,
+  recallOf,
+  theirs,
+  withExchanges,
+} from "../answers.js";
 import { barChart } from "../chart.js";
-import { DOMAIN, TENANT } from "../corpus.js";
-import { type Conversation, seededRandom, shuffled } from "../dataset.js";
+import { type DataSet, seededRandom, shuffled } from "../dataset.js";
+import { sqlitePeer } from "../peers/sqlite.js";
 import { note, printTable } from "../report.js";
-import { ask, onEach, open } from "../rigs.js";
+import { onEach, open } from "../rigs.js";
 import type { Settings } from "../settings.js";
 
-type Variant = (memories: MemoryInput[]) => MemoryInput[];
-/** Indexes the memories, and gives the way to find the turns for a question. */
-type System = (memories: MemoryInput[], name: string) => Promise<(question: string) => Promise<unknown[]>>;
+const SYSTEMS = ["casemem, loose", "casemem, terms", "SQLite FTS5"] as const;
+const SPEAKER = /^\S+: /;
 
-interface Answer {
-  conversation: string;
-  category: number;
-  turns: unknown[];
-  recall: number;
+/** A set, with its answers from each of `SYSTEMS`. */
+interface Result {
+  set: DataSet;
+  answers: [Answer[], Answer[], Answer[]];
 }
 
-const CATEGORIES = ["Multi-hop", "Temporal", "Open-domain", "Single-hop"];
+const percent = (answers: Answer[]): string => recallOf(answers).toFixed(1);
+const titleOf = (set: DataSet): string => `${set.name} @${depthOf(set)}`;
 
-const asGiven: Variant = (memories) => memories;
-const withoutSpeakers: Variant = (memories) =>
-  memories.map((memory) => ({ ...memory, text: memory.text.replace(/^\S+: /, "") }));
-/** Each case keeps its size and gets turns at random. A turn keeps its time. */
-const acrossCases: Variant = (memories) =>
-  shuffled(memories, seededRandom(7)).map((memory, i) => ({ ...memory, caseId: memories[i]?.caseId }));
-
-function ours(store: CaseMemoryStore): System {
-  return async (memories, entityId) => {
-    await store.storeAll(
-      memories.map((memory) => ({ ...memory, tenantId: TENANT, entityId, domain: DOMAIN })),
-    );
-    return async (question) =>
-      (await ask(store, entityId, question)).map(({ attributes }) => attributes.turn);
+function varied(set: DataSet, label: string, vary: (memories: MemoryInput[]) => MemoryInput[]): DataSet {
+  return {
+    name: `${set.name}, ${label}`,
+    scopes: set.scopes.map((scope) => ({ ...scope, memories: vary(scope.memories) })),
   };
 }
 
-async function answers(
-  conversations: Conversation[],
-  system: System,
-  variant: Variant = asGiven,
-): Promise<Answer[]> {
-  const all: Answer[] = [];
-  for (const { name, memories, questions } of conversations) {
-    const find = await system(variant(memories), name);
-    for (const { question, category, evidence } of questions) {
-      const turns = await find(question);
-      all.push({
-        conversation: name,
-        category,
-        turns,
-        recall: evidence.filter((turn) => turns.includes(turn)).length / evidence.length,
-      });
-    }
-  }
-  return all;
+/** A transcript of named speakers is also measured without the names, and with its turns dealt across the cases at random. */
+function withVariants(set: DataSet): DataSet[] {
+  if (!set.scopes.every(({ memories }) => memories.every(({ text }) => SPEAKER.test(text)))) return [set];
+  return [
+    set,
+    varied(set, "no names", (memories) =>
+      memories.map((memory) => ({ ...memory, text: memory.text.replace(SPEAKER, "") })),
+    ),
+    varied(set, "shuffled", (memories) =>
+      shuffled(memories, seededRandom(7)).map((memory, i) => ({ ...memory, caseId: memories[i]?.caseId })),
+    ),
+  ];
 }
 
-const recallOf = (some: Answer[]): number =>
-  (100 * some.reduce((sum, { recall }) => sum + recall, 0)) / some.length;
-
-export async function quality({ conversations, backends, chart }: Settings): Promise<void> {
-  if (conversations.length === 0)
-    return note("Skipping quality: it needs the folder of labelled conversations.");
-  const inMemory = async (variant: Variant, context = true): Promise<Answer[]> =>
-    answers(conversations, ours(await open("inmem:", { ranking: { context } })), variant);
-  const plain = await inMemory(asGiven);
-  const results = new Map([
-    ["casemem", plain],
-    ["casemem, speaker names stripped", await inMemory(withoutSpeakers)],
-    ["casemem, turns shuffled", await inMemory(acrossCases)],
-    ["casemem, context: false", await inMemory(asGiven, false)],
-  ]);
-  const parity = await onEach(backends, async ({ name, store, peer }) => {
-    const system: System = async (memories) => {
-      const { search } = await peer.searcher(memories);
-      return async (question) =>
-        (await search(question)).map(({ id }) => memories[Number(id)]?.attributes?.turn);
+async function measure(set: DataSet): Promise<Result> {
+  note(`quality: ${set.name}`);
+  const inMemory = async (match: MemoryQuery["match"]): Promise<Answer[]> => {
+    await using store = await open("inmem:", { clock });
+    return await answersOf(set, ours(store, match));
+  };
+  const peer = sqlitePeer(":memory:");
+  try {
+    return {
+      set,
+      answers: [await inMemory("loose"), await inMemory("terms"), await answersOf(set, theirs(peer))],
     };
-    if (!results.has(peer.name)) results.set(peer.name, await answers(conversations, system));
-    const own = await answers(conversations, ours(store));
-    const same = own.filter(({ turns }, i) => turns.join() === plain[i]?.turns.join()).length;
-    return [name, recallOf(own).toFixed(1), `${same} of ${own.length}`];
-  });
+  } finally {
+    peer.close();
+  }
+}
 
-  const percent = (some: Answer[]): string => recallOf(some).toFixed(1);
+function printByCategory({ set, answers }: Result): void {
+  const categories = [...new Set(answers[0].flatMap(({ category }) => category ?? []))].sort();
+  if (categories.length === 0) return;
+  const of = (category: unknown, all: Answer[]): Answer[] =>
+    all.filter((answer) => answer.category === category);
   printTable(
-    "Recall@10",
-    ["System", "All", ...CATEGORIES],
-    [...results].map(([name, all]) => [
+    `${titleOf(set)}, by category`,
+    ["Category", "Questions", ...SYSTEMS],
+    categories.map((name) => [
       name,
-      percent(all),
-      ...CATEGORIES.map((_, i) => percent(all.filter(({ category }) => category === i + 1))),
+      of(name, answers[0]).length,
+      ...answers.map((all) => percent(of(name, all))),
     ]),
   );
+}
+
+function printByRole({ set, answers }: Result): void {
+  const roles = ["user", "assistant"].filter((role) => heldBy(role, answers[0]).length > 0);
+  if (roles.length === 0) return;
   printTable(
-    "By conversation",
-    ["Conversation", "Questions", "Recall@10"],
-    conversations.map(({ name, questions }) => [
-      name,
-      questions.length,
-      percent(plain.filter(({ conversation }) => conversation === name)),
-    ]),
-  );
-  printTable("By backend", ["Backend", "Recall@10", "Same ten, in the same order, as inmem"], parity);
-  const bars = [...results].map(([label, all]) => ({
-    label,
-    percent: recallOf(all),
-    ours: label.startsWith("casemem"),
-  }));
-  if (chart)
-    writeFileSync(
-      chart,
-      barChart(
-        "Evidence found in the top ten (%)",
-        bars.sort((a, b) => b.percent - a.percent),
+    `${titleOf(set)}, by whose turn holds the evidence: as a hit / in a hit's exchange`,
+    ["Turn", "Questions", ...SYSTEMS],
+    roles.map((role) => [
+      role,
+      heldBy(role, answers[0]).length,
+      ...answers.map(
+        (all) => `${percent(heldBy(role, all))} / ${percent(heldBy(role, all.map(withExchanges)))}`,
       ),
+    ]),
+  );
+}
+
+function printCorrections(results: Result[]): void {
+  const rows = results.flatMap(({ set, answers }) => {
+    const changed = answers.map((all) => all.filter(({ stale }) => stale.length > 0));
+    const counts = changed.map(
+      (all) => `${all.filter(lacksNewer).length} / ${all.filter(ranksOlderFirst).length}`,
     );
+    return changed[0]?.length ? [[titleOf(set), changed[0].length, ...counts]] : [];
+  });
+  if (rows.length > 0)
+    printTable(
+      "Changed facts: the newer memory is missing / ranks below the older",
+      ["Set", "Questions", ...SYSTEMS],
+      rows,
+    );
+}
+
+async function printByBackend(results: Result[], { backends }: Settings): Promise<void> {
+  const expected = results.flatMap(({ answers }) => answers[0]);
+  const first = (results[0] as Result).set;
+  const rows = await onEach(
+    backends,
+    async ({ name, store, peer }) => {
+      note(`quality: on ${name}`);
+      const own: Answer[] = [];
+      for (const { set } of results) own.push(...(await answersOf(set, ours(store, "loose"))));
+      const same = own.filter(({ found }, i) => found.join() === expected[i]?.found.join()).length;
+      return [name, `${same} of ${own.length}`, peer.name, percent(await answersOf(first, theirs(peer)))];
+    },
+    { clock },
+  );
+  printTable(
+    "By backend",
+    ["Backend", "Same hits, in the same order, as inmem", "Peer", `Peer on ${titleOf(first)}`],
+    rows,
+  );
+}
+
+export async function quality(settings: Settings): Promise<void> {
+  const { dataSets, chart } = settings;
+  if (dataSets.length === 0) return note("Skipping quality: it needs a folder of labelled data.");
+  const results: Result[] = [];
+  for (const set of dataSets.flatMap(withVariants)) results.push(await measure(set));
+  printTable(
+    "Evidence found (%)",
+    ["System", ...results.map(({ set }) => titleOf(set))],
+    SYSTEMS.map((name, i) => [name, ...results.map(({ answers }) => percent(answers[i] as Answer[]))]),
+  );
+  const given = results.filter(({ set }) => dataSets.includes(set));
+  for (const result of given) {
+    printByCategory(result);
+    printByRole(result);
+  }
+  printCorrections(given);
+  await printByBackend(given, settings);
+  if (!chart) return;
+  const bars = results.flatMap(({ set, answers: [loose, , fts5] }) => [
+    { label: `${titleOf(set)}: casemem`, percent: recallOf(loose), ours: true },
+    { label: SYSTEMS[2], percent: recallOf(fts5), ours: false },
+  ]);
+  writeFileSync(chart, barChart("Evidence found (%)", bars));
 }

@@ -6,12 +6,13 @@ import { questionAt, type Settings, tunedBackends } from "../settings.js";
 import { interleave, only } from "../timing.js";
 
 const WARM_TARGETS: Record<string, number> = { inmem: 25, sqlite: 2.5, postgres: 3, redis: 50 };
+const LOOSE_TARGETS: Record<string, number> = { ...WARM_TARGETS, sqlite: 4 };
 const COLD_TARGET = 3;
 const AFTER_WRITE_TARGET = 2;
 /** Targets hold from this size. */
 const SMALLEST_JUDGED = 10_000;
 
-type Cells = Record<"warm" | "cold" | "afterWrite" | "afterErase" | "paged", string>;
+type Cells = Record<"warm" | "loose" | "cold" | "afterWrite" | "afterErase" | "paged", string>;
 
 async function measure({ name, url, store, peer }: Rig, size: number, settings: Settings): Promise<Cells> {
   note(`queries: ${name}, ${sizeName(size)}`);
@@ -21,10 +22,12 @@ async function measure({ name, url, store, peer }: Rig, size: number, settings: 
   const searcher = await peer.searcher(memories);
   const judged = size >= SMALLEST_JUDGED;
   const query = (round: number): Promise<unknown> => ask(store, entityId, questionAt(settings, round));
-  for (let round = 0; round < 500; round++) await query(round);
+  const loose = (round: number): Promise<unknown> =>
+    ask(store, entityId, questionAt(settings, round), "loose");
+  for (let round = 0; round < 1_000; round++) await (round % 2 === 0 ? query : loose)(round);
 
   const warm = await interleave(
-    { ours: query, peer: (round) => searcher.search(questionAt(settings, round)) },
+    { ours: query, loose, peer: (round) => searcher.search(questionAt(settings, round)) },
     { rounds: size > 50_000 ? 100 : 400, block: 20, warmUp: 20 },
   );
 
@@ -61,6 +64,7 @@ async function measure({ name, url, store, peer }: Rig, size: number, settings: 
   );
   return {
     warm: speedUp(warm.ours, warm.peer, judged ? WARM_TARGETS[name] : 0),
+    loose: speedUp(warm.loose, warm.peer, judged ? LOOSE_TARGETS[name] : 0),
     cold: cold ? speedUp(cold.ours, cold.peer, judged ? COLD_TARGET : 0) : "",
     afterWrite: cost(changed.afterWrite, changed.warm, judged ? AFTER_WRITE_TARGET : Infinity),
     afterErase: cost(changed.afterErase, changed.warm),
@@ -84,6 +88,7 @@ export async function queries(settings: Settings): Promise<void> {
     ["Ours", "Peer", "Target", ...sizes],
     results.flatMap(({ name, peer, column }) => [
       [`${name}, warm`, peer, `${WARM_TARGETS[name]}×`, ...column("warm")],
+      [`${name}, warm and loose`, peer, `${LOOSE_TARGETS[name]}×`, ...column("loose")],
       ...(name === "inmem"
         ? []
         : [[`${name}, cold`, "fetch, then MiniSearch", `${COLD_TARGET}×`, ...column("cold")]]),

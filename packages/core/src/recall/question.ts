@@ -4,7 +4,7 @@ import { joinedWordsIn, partsOf, wholeOf } from "./text/identifiers.js";
 import { adjacentPairs, foldWord, splitCharacters, splitScripts, splitWords } from "./text/words.js";
 
 const FILLER_WEIGHT = 0.6;
-const JOINED_WEIGHT = 0.3;
+const JOINED_WEIGHT = 0.15;
 /** For a second reading of what the question's words already say: "wifi" beside "Wi" and "Fi", or "retry" beside "retryCount". */
 const SECOND_READING = 0.5;
 /** For each word of an identifier, so that the whole outweighs the same parts in another order. */

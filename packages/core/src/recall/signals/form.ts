@@ -15,9 +15,9 @@ const ASKING = 0.88;
 const ENDING_ASKING = 0.85;
 const REPORTING = 1.1;
 const ADDRESSING = 0.92;
-const USER_ON_SELF = 1.7;
-const USER_ON_OTHER = 1.3;
-const ASSISTANT_ON_SELF = 1.2;
+const USER_ON_SELF = 1.3;
+const USER_ON_OTHER = 1.1;
+const ASSISTANT_ON_SELF = 1.5;
 const TIME_FOR_WHEN = 1.5;
 const NAME_FOR_WHO = 1.4;
 

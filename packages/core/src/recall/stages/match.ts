@@ -2,20 +2,18 @@ import { inverseFrequency } from "../bm25.js";
 import { type Board, entriesOf, type Shortlist } from "../board.js";
 import { NONE } from "../index/arrays.js";
 import { FREQUENCY_BITS, MAX_FREQUENCY } from "../index/postings.js";
-import { BY_ASSISTANT, isReply } from "../text/traits.js";
+import { isReply } from "../text/traits.js";
 
 /** BM25's constants: the usual ones for notes and documents, and flatter ones for the turns of a conversation. */
 const K1_NOTES = 1.2;
 const B_NOTES = 0.75;
-const K1_TURNS = 0.9;
+const K1_TURNS = 1;
 const B_TURNS = 0.6;
 
 /** Frequencies are counted in hundredths: sums of whole numbers do not depend on their order. */
 const OWN = 100;
 // What a term is worth to the memories around the one that holds it.
 const TO_REPLY = 70;
-/** An assistant repeats what it was asked, so its reply has less need of the question's terms. */
-const TO_ASSISTANT = 20;
 const TO_NEXT = 14;
 const TO_SECOND_NEXT = 21;
 const TO_PREVIOUS = 14;
@@ -23,7 +21,7 @@ const TO_SECOND_PREVIOUS = 14;
 /** A question is answered even in a case that does not keep to one subject. */
 const LEAST_REPLY_STRENGTH = 0.3;
 
-type Shares = Record<"reply" | "assistant" | "next" | "secondNext" | "previous" | "secondPrevious", number>;
+type Shares = Record<"reply" | "next" | "secondNext" | "previous" | "secondPrevious", number>;
 
 /** BM25 as `gain * f / (f + base + slope * length)`, for a frequency `f` in hundredths. */
 interface Curve {
@@ -74,8 +72,7 @@ function scoreInContext(
     lend(slot, frequency * OWN);
     const after = next[slot]!;
     if (after !== NONE) {
-      const reply = traits[after]! & BY_ASSISTANT ? shares.assistant : shares.reply;
-      lend(after, frequency * (isReply(traits[slot]!, traits[after]!) ? reply : shares.next));
+      lend(after, frequency * (isReply(traits[slot]!, traits[after]!) ? shares.reply : shares.next));
       if (next[after] !== NONE) lend(next[after]!, frequency * shares.secondNext);
     }
     const before = previous[slot]!;
@@ -95,7 +92,6 @@ function scoreInContext(
 function sharesAt(cohesion: number): Shares {
   return {
     reply: Math.ceil(TO_REPLY * Math.max(cohesion, LEAST_REPLY_STRENGTH)),
-    assistant: TO_ASSISTANT,
     next: Math.ceil(TO_NEXT * cohesion),
     secondNext: Math.ceil(TO_SECOND_NEXT * cohesion),
     previous: Math.ceil(TO_PREVIOUS * cohesion),

@@ -6,7 +6,7 @@ import { isFormOf, isMisspeltAs, isPlainWord } from "../text/likeness.js";
 /** The share of a term's memories that must have it as their speaker. */
 const SPEAKER_SHARE = 0.25;
 /** What a stand-in counts for, beside the question's own word or in its absence. */
-const BESIDE_WORD = 0.4;
+const BESIDE_WORD = 0.3;
 const WITHOUT_WORD = 0.7;
 /** These bound the work for a question of any length. */
 const MAX_LOOSE_WORDS = 48;
