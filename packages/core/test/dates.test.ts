@@ -40,3 +40,38 @@ test.each(["May I march on?", "order 123456", "the market in marketing"])("%s ho
 test("outside English only ISO dates are read", () => {
   expect([read("last week", false), read("am 2021-07-04", false)]).toEqual([[], ["2021-07-04 2021-07-05"]]);
 });
+
+test.each([
+  ["a day of 23 hours", "America/New_York", "2024-03-11T12:00Z", "2024-03-10T05:00Z", "2024-03-11T04:00Z"],
+  ["a day of 25 hours", "Europe/Lisbon", "2024-10-28T12:00Z", "2024-10-26T23:00Z", "2024-10-28T00:00Z"],
+  [
+    "a day with no midnight",
+    "America/Santiago",
+    "2024-09-09T12:00Z",
+    "2024-09-08T04:00Z",
+    "2024-09-09T03:00Z",
+  ],
+  [
+    "a day with two last hours",
+    "America/Santiago",
+    "2024-04-07T12:00Z",
+    "2024-04-06T03:00Z",
+    "2024-04-07T04:00Z",
+  ],
+  [
+    "a zone already in the next day",
+    "Asia/Kathmandu",
+    "2024-06-10T20:00Z",
+    "2024-06-09T18:15Z",
+    "2024-06-10T18:15Z",
+  ],
+])("yesterday is whole on %s", (_name, zone, now, from, to) =>
+  expect(readTime("yesterday", Date.parse(now), true, zone).periods).toEqual([
+    { from: Date.parse(from), to: Date.parse(to) },
+  ]),
+);
+
+test("a calendar date is read in the zone", () =>
+  expect(readTime("on 2021-07-04", +NOW, false, "Asia/Tokyo").periods[0].from).toBe(
+    Date.parse("2021-07-03T15:00Z"),
+  ));

@@ -18,11 +18,19 @@ const notes = (count, more = {}) =>
 
 test("an index changed in place scores exactly as one built afresh", async () => {
   const words = ["Ann:", "Bo:", "red", "tea", "cup", "the", "I", "liked", "you", "?", "ago", "rare", "pot"];
+  words.push("kettle", "ketlte", "teakettle", "kettledrum", "tea-pot", "redCup", "today", "last time");
   const text = fc
     .array(fc.constantFrom(...words), { minLength: 1, maxLength: 6 })
     .map((list) => list.join(" "));
   const memoryId = fc.nat(24).map(String);
   const caseId = fc.constantFrom("a", "b", undefined);
+  const hoursAgo = (hours) => new Date(+NOW - hours * 3_600_000);
+  const asking = fc.record({
+    question: fc.oneof(text, fc.constantFrom(...words)),
+    match: fc.constantFrom("terms", "loose"),
+    includeSuperseded: fc.boolean(),
+    asOf: fc.constantFrom(undefined, undefined, hoursAgo(1)),
+  });
   const step = fc.oneof(
     {
       weight: 6,
@@ -30,6 +38,9 @@ test("an index changed in place scores exactly as one built afresh", async () =>
         memoryId,
         text,
         caseId,
+        factId: fc.option(fc.constantFrom("0", "1", "f"), { nil: undefined, freq: 2 }),
+        attributes: fc.constantFrom({}, { role: "user" }, { role: "assistant" }),
+        createdAt: fc.constantFrom(undefined, hoursAgo(1), hoursAgo(30)),
         lifetime: fc.option(fc.nat(4), { freq: 2 }),
         other: fc.boolean(),
       }),
@@ -39,7 +50,7 @@ test("an index changed in place scores exactly as one built afresh", async () =>
   );
   await fc.assert(
     fc.asyncProperty(
-      fc.array(fc.tuple(step, fc.option(text)), { maxLength: 60, size: "max" }),
+      fc.array(fc.tuple(step, fc.option(asking)), { maxLength: 60, size: "max" }),
       async (steps) => {
         let now = +NOW;
         const options = { clock: () => new Date(now) };
@@ -56,7 +67,7 @@ test("an index changed in place scores exactly as one built afresh", async () =>
             });
           }
           if (asked === null) continue;
-          const query = question(asked, { explain: true });
+          const query = question(asked.question, { ...asked, explain: true });
           expect(await store.query(query)).toEqual(await storeOn(table, options).query(query));
         }
       },

@@ -15,10 +15,15 @@ test.each([
   ["marks out of order", repeated("\u0301\u0316")],
   ["an unspaced script", repeated("猫と犬")],
   ["labels, dates and names", repeated("a: 1 may ")],
+  ["joined words", repeated("a.b-c@")],
+  ["humps", repeated("abCde ")],
+  ["near spellings", (bytes) => distinct(bytes / 2).replace(/\d/g, "é")],
   ["punctuation", (bytes) => `${"?".repeat(bytes - 2)} a`],
 ])("a text and a question at their limits work: %s", async (_name, make) => {
   const store = await storeWith([make(MIB), make(65_536)]);
-  expect((await store.query(question(make(65_536), { explain: true }))).length).toBeGreaterThan(0);
+  expect(
+    (await store.query(question(make(65_536), { explain: true, match: "loose" }))).length,
+  ).toBeGreaterThan(0);
 });
 
 test("input far past each limit is refused within a 64 MB heap", () => {

@@ -130,3 +130,35 @@ test("plain notes are ranked by their terms alone", async () => {
   );
   expect(Object.values(parts).map(Object.keys)).toEqual([["terms"], ["terms"]]);
 });
+
+test("entries written hours apart are no conversation, unless they ask, answer or change speaker", async () => {
+  const lent = async (first, second, hours) => {
+    const items = [first, second].map((item, i) => ({
+      caseId: "a",
+      createdAt: new Date(i * hours * 3_600_000),
+      ...item,
+    }));
+    const parts = await partsFor(items, "boiler visit");
+    return parts[second.text].neighbours > 0;
+  };
+  const [leak, visit] = [{ text: "boiler leak" }, { text: "visit monday" }];
+  expect(await lent(leak, visit, 0.1)).toBe(true);
+  expect(await lent(leak, visit, 5)).toBe(false);
+  expect(await lent({ text: "boiler leak?" }, visit, 5)).toBe(true);
+  expect(await lent({ text: "Ines: boiler leak" }, { text: "Omar: visit monday" }, 5)).toBe(true);
+  expect(
+    await lent({ ...leak, attributes: { role: "assistant" } }, { ...visit, attributes: { role: "user" } }, 5),
+  ).toBe(true);
+});
+
+test("role is read from the top of the attributes alone", async () => {
+  const parts = await partsFor(
+    [
+      { text: "tent one", attributes: { role: "user" } },
+      { text: "tent two", attributes: { author: { role: "user" } } },
+      { text: "tent three", attributes: { role: ["user"] } },
+    ],
+    "my tent",
+  );
+  expect(Object.keys(parts).filter((text) => "role" in parts[text])).toEqual(["tent one"]);
+});

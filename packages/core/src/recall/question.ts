@@ -11,7 +11,6 @@ const SECOND_READING = 0.5;
 const IDENTIFIER_WEIGHT = 0.75;
 const IDENTIFIER_PART = 0.5;
 const HYPHENATED = /^[\p{L}\p{M}-]+$/u;
-const DIGIT = /\d/;
 const CAPITALS = /^\p{Lu}+$/u;
 const UPPER_CASE = /\p{Lu}/u;
 const LOWER_CASE = /\p{Ll}/u;
@@ -100,11 +99,7 @@ export function questionTerms(
     const identifierWeight = IDENTIFIER_WEIGHT * Math.max(2, splitWords(text).length);
     addExact(wholeOf(text), HYPHENATED.test(text) ? SECOND_READING : identifierWeight);
   }
-  for (const written of words) {
-    // The letters of "INV20417" are those of every other invoice.
-    const parts = partsOf(written).filter((part) => DIGIT.test(part) === DIGIT.test(written));
-    for (const part of parts) addExact(part, SECOND_READING);
-  }
+  for (const part of words.flatMap(partsOf)) addExact(part, SECOND_READING);
   return [...(searched.size > 0 ? searched : setAside).values()];
 }
 

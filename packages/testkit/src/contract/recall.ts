@@ -61,7 +61,7 @@ export const recall: ContractCase[] = [
   {
     name: "returns exactly the memories that share a term with the question",
     needs: ["keyword-search"],
-    async run({ seed, texts }) {
+    async run({ seed, texts, has }) {
       await seed(
         ...EXAMPLES.flatMap(([entityId, , found, missed]) =>
           [...found, ...missed].map((text) => memory(text, { entityId })),
@@ -69,7 +69,25 @@ export const recall: ContractCase[] = [
       );
       for (const [rule, question, found] of EXAMPLES) {
         expect((await texts({ entityIds: [rule], question })).sort(), rule).toEqual(found.toSorted());
+        if (!has("loose-match")) continue;
+        expect((await texts({ entityIds: [rule], question, match: "loose" })).sort(), rule).toEqual(
+          found.toSorted(),
+        );
       }
+    },
+  },
+  {
+    name: "finds an identifier whole, by its parts and without its hyphen",
+    needs: ["explain"],
+    async run({ seed, texts }) {
+      await seed(
+        ...["parseInvoiceDate crashed", "order A-88412", "we now run version 2.4.1", "1.2.4"].map((text) =>
+          memory(text),
+        ),
+      );
+      expect(await texts({ question: "invoice date" })).toEqual(["parseInvoiceDate crashed"]);
+      expect(await texts({ question: "A88412" })).toEqual(["order A-88412"]);
+      expect(await texts({ question: "2.4.1" })).toEqual(["we now run version 2.4.1", "1.2.4"]);
     },
   },
   {

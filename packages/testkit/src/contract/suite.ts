@@ -6,6 +6,7 @@ import { guard } from "./guard.js";
 import { identity } from "./identity.js";
 import { isolation } from "./isolation.js";
 import { lifecycle } from "./lifecycle.js";
+import { loose } from "./loose.js";
 import { ordering } from "./ordering.js";
 import { querying } from "./querying.js";
 import { recall } from "./recall.js";
@@ -24,6 +25,7 @@ export const TOPICS: Record<string, ContractCase[]> = {
   guard,
   querying,
   recall,
+  loose,
   embeddings,
   scanning,
   erasure,

@@ -2,7 +2,7 @@ import type { IndexRow, RowRef } from "../../spi/port.js";
 import { salienceKey } from "../../spi/records.js";
 import { partitionPoint } from "../sorted.js";
 import type { Analyzer } from "../text/analyzer.js";
-import { roleTraits } from "../text/traits.js";
+import { ROLES, roleTraits } from "../text/traits.js";
 import { bytesOf, NONE, resized, withSlack } from "./arrays.js";
 import { Cases } from "./cases.js";
 import { Facts } from "./facts.js";
@@ -39,6 +39,8 @@ export class ScopeIndex {
   slots = 0;
   liveCount = 0;
   totalLength = 0;
+  /** How many memories are known to be a user's or an assistant's. */
+  withRole = 0;
 
   // By slot.
   seqs: Float64Array = new Float64Array(0);
@@ -218,6 +220,7 @@ export class ScopeIndex {
   #count(slot: number, change: 1 | -1): void {
     this.liveCount += change;
     this.totalLength += change * this.lengths[slot]!;
+    if (this.traits[slot]! & ROLES) this.withRole += change;
     const label = this.labels[slot]!;
     if (label === NONE) return;
     const spoken = (this.speakers.get(label) ?? 0) + change;

@@ -1,5 +1,5 @@
 import { type Analyzer, isFunctionTerm } from "../text/analyzer.js";
-import { joinedWordsIn, partsOf, wholeOf } from "../text/identifiers.js";
+import { joinedWordsIn, partsOf, SHORTEST_WITH_PARTS, wholeOf } from "../text/identifiers.js";
 import {
   ADDRESSES,
   askingTraits,
@@ -32,14 +32,17 @@ const SYMBOLS = Uint8Array.from(
 const [CAPITAL_A, CAPITAL_Z] = [65, 90];
 /** The bits that every small ASCII letter has. A capital lacks the lower, and a digit the higher. */
 const SMALL_LETTER = 0x60;
-const [SPACE, DOT, HYPHEN, UNDERSCORE, AT_SIGN, PLUS, HASH] = [..." .-_@+#"].map((mark) =>
-  mark.charCodeAt(0),
-);
+const CASE_BIT = 0x20;
+const JOINING = 1;
+const CLOSING = 2;
+/** For each ASCII character: whether it can join two words into one, or close one as in "C++" and "C#". */
+const MARKS = Uint8Array.from({ length: 128 }, (_, code) => {
+  const character = String.fromCharCode(code);
+  return ".-_@".includes(character) ? JOINING : "+#".includes(character) ? CLOSING : 0;
+});
 
-/** Whether the word that ends at `at` is joined to another by one mark. */
-function joinsOn(text: string, at: number, mark: number): boolean {
-  if (mark !== DOT && mark !== HYPHEN && mark !== UNDERSCORE && mark !== AT_SIGN) return false;
-  return at + 1 < text.length && SYMBOLS[Math.min(text.charCodeAt(at + 1), 128)] !== 0;
+function startsWord(text: string, at: number): boolean {
+  return at < text.length && (text.charCodeAt(at) >= 128 || SYMBOLS[text.charCodeAt(at)] !== 0);
 }
 
 /** Adds texts to the postings. It remembers how it read each word, so it must not outlive a removal. */
@@ -87,24 +90,22 @@ export class TextReader {
       let head = 0;
       let tail = 0;
       let widest = 0;
-      let character = 0;
-      // The bits that all its characters have, with the first taken as small.
       let common = SMALL_LETTER;
-      let toSmall = 0x20;
       for (; at < end; at++) {
-        character = text.charCodeAt(at);
+        const character = text.charCodeAt(at);
         widest |= character;
         const symbol = character < 128 ? SYMBOLS[character]! : 1;
         if (symbol === 0) break;
-        common &= character | toSmall;
-        toSmall = 0;
+        common &= character;
         if (at - start < SYMBOLS_PER_NUMBER) head = (head << SYMBOL_BITS) | symbol;
         else tail = (tail << SYMBOL_BITS) | symbol;
       }
       if (at === start) continue;
       const first = text.charCodeAt(start);
       if (first >= CAPITAL_A && first <= CAPITAL_Z && isNameAt(text, start)) this.traits |= HOLDS_NAME;
-      if (widest >= 128 || at - start > 2 * SYMBOLS_PER_NUMBER) {
+      if (widest >= 128) {
+        for (const word of splitWords(text.slice(start, at))) this.#readOther(word);
+      } else if (at - start > 2 * SYMBOLS_PER_NUMBER) {
         this.#readOther(text.slice(start, at));
       } else {
         let code = this.#shortWords.get(head, tail);
@@ -114,36 +115,45 @@ export class TextReader {
           this.#shortWords.set(head, tail, code);
         }
         this.#add(code);
-        if (common !== SMALL_LETTER)
-          for (const part of partsOf(text.slice(start, at))) this.#hold(this.#entryOf(part));
+        if (common !== SMALL_LETTER && at - start >= SHORTEST_WITH_PARTS) this.#readParts(text, start, at);
       }
-      if (character === SPACE && joinedFrom === NONE) continue;
-      if (joinsOn(text, at, character)) {
-        if (joinedFrom === NONE) joinedFrom = start;
-      } else if (joinedFrom !== NONE || character === PLUS || character === HASH) {
-        // A closing "++" or "#" is told by the character after it.
-        const to = character === PLUS ? at + 3 : character === HASH ? at + 2 : at;
-        this.#readJoined(text.slice(joinedFrom === NONE ? start : joinedFrom, to));
-        joinedFrom = NONE;
-      }
+      if (joinedFrom !== NONE || (at < end && MARKS[text.charCodeAt(at)] !== 0))
+        joinedFrom = this.#followMark(text, joinedFrom, start, at);
     }
   }
 
-  #readOther(stretch: string): void {
-    for (const word of splitWords(stretch)) {
-      let known = this.#otherWords.get(word);
-      if (!known) {
-        const lowered = word.toLowerCase();
-        known = {
-          codes: this.#analyzer.termsOf(word).map((term) => this.#codeOf(term, lowered)),
-          parts: splitScripts(word).flatMap(({ text }) => partsOf(text).map((part) => this.#entryOf(part))),
-        };
-        if (this.#otherWords.size === MAX_REMEMBERED_WORDS) this.#otherWords.clear();
-        this.#otherWords.set(word, known);
-      }
-      for (const code of known.codes) this.#add(code);
-      for (const entry of known.parts) this.#hold(entry);
+  /** Reads the joined word that ends with the word from `start` to `at`, or else returns where it began. */
+  #followMark(text: string, joinedFrom: number, start: number, at: number): number {
+    const mark = at < text.length ? MARKS[text.charCodeAt(at)] : 0;
+    const from = joinedFrom === NONE ? start : joinedFrom;
+    if (mark === JOINING && startsWord(text, at + 1)) return from;
+    // Whether marks close a word depends on the character after them.
+    if (mark === CLOSING) this.#readJoined(text.slice(from, at + (text[at] === "+" ? 3 : 2)));
+    else if (joinedFrom !== NONE) this.#readJoined(text.slice(from, at));
+    return NONE;
+  }
+
+  /** For a short ASCII word. Most of those that get here only start with a capital. */
+  #readParts(text: string, start: number, end: number): void {
+    let common = text.charCodeAt(start) | CASE_BIT;
+    for (let at = start + 1; at < end; at++) common &= text.charCodeAt(at);
+    if ((common & SMALL_LETTER) === SMALL_LETTER) return;
+    for (const part of partsOf(text.slice(start, end))) this.#hold(this.#entryOf(part));
+  }
+
+  #readOther(word: string): void {
+    let known = this.#otherWords.get(word);
+    if (!known) {
+      const lowered = word.toLowerCase();
+      known = {
+        codes: this.#analyzer.termsOf(word).map((term) => this.#codeOf(term, lowered)),
+        parts: splitScripts(word).flatMap(({ text }) => partsOf(text).map((part) => this.#entryOf(part))),
+      };
+      if (this.#otherWords.size === MAX_REMEMBERED_WORDS) this.#otherWords.clear();
+      this.#otherWords.set(word, known);
     }
+    for (const code of known.codes) this.#add(code);
+    for (const entry of known.parts) this.#hold(entry);
   }
 
   #readJoined(stretch: string): void {

@@ -39,8 +39,8 @@ function scoreCases({ sheets, terms, totalLength, arena }: Board): { byScope: Fl
     touched: arena.zeros(Int32Array, sheet.index.cases.ids.span),
   }));
   let best = 0;
-  for (const [t, { weight, memories }] of terms.entries()) {
-    if (memories === 0) continue;
+  for (const [t, { weight, memories, isSpeaker }] of terms.entries()) {
+    if (memories === 0 || isSpeaker) continue;
     const found = tallies.map((tally) => countByCase(tally, t));
     const gain = weight * inverseFrequency(sumOver(found, Number), cases);
     for (const { sheet, scores, frequencies, touched } of tallies) {

@@ -64,7 +64,8 @@ const ASSISTANT_FIRST = favouring(BY_ASSISTANT, ASSISTANT_ON_SELF);
 export const role: Signal = {
   name: "role",
   effect: "multiply",
-  prepare({ english, query: { question } }) {
+  prepare({ english, query: { question }, sheets }) {
+    if (sheets.every(({ index }) => index.withRole === 0)) return undefined;
     if (english && ASSISTANTS_WORDS.test(question)) return ASSISTANT_FIRST;
     return english && FIRST_PERSON.test(question) ? USER_FIRST : USER_AHEAD;
   },

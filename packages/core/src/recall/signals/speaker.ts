@@ -4,23 +4,26 @@ import { NONE } from "../index/arrays.js";
 /** The first name in a question is usually its subject. */
 const FIRST_NAMED = 1.7;
 const ALSO_NAMED = 1.5;
+/** Bounds the work for a question of any length. */
+const MAX_NAMED = 8;
 
 /** Favours "Ada: ..." when the question names Ada. */
 export const speaker: Signal = {
   name: "speaker",
   effect: "multiply",
   prepare({ terms }) {
-    const named = terms.flatMap(({ isSpeaker }, t) => (isSpeaker ? t : []));
+    const named = terms.flatMap(({ isSpeaker }, t) => (isSpeaker ? t : [])).slice(0, MAX_NAMED);
     if (named.length === 0) return undefined;
     return {
       weigh({ candidates, termIds, index: { labels } }, values) {
-        const first = termIds[named[0]!];
-        const others = new Set(named.slice(1).map((t) => termIds[t]));
-        for (let i = 0; i < candidates.length; i++) {
-          const label = labels[candidates[i]!];
-          if (label === NONE) values[i] = 1;
-          else if (label === first) values[i] = FIRST_NAMED;
-          else values[i] = others.size > 0 && others.has(label) ? ALSO_NAMED : 1;
+        values.fill(1);
+        for (const [place, t] of named.entries()) {
+          const name = termIds[t]!;
+          if (name === NONE) continue;
+          const extra = (place === 0 ? FIRST_NAMED : ALSO_NAMED) - 1;
+          // Written without a branch, which would be mispredicted half the time.
+          for (let i = 0; i < candidates.length; i++)
+            values[i]! += extra * Number(labels[candidates[i]!] === name);
         }
       },
     };

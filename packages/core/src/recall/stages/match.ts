@@ -59,10 +59,13 @@ function scoreInContext(
   const { lengths, traits } = index;
   const { previous, next } = index.cases;
   let touchedCount = 0;
+  // Written without a branch, which would be mispredicted half the time.
   const lend = (slot: number, frequency: number): void => {
-    if (admitted[slot] === 0 || frequency === 0) return;
-    if (frequencies[slot] === 0) touched[touchedCount++] = slot;
-    frequencies[slot]! += frequency;
+    const before = frequencies[slot]!;
+    const after = before + frequency * admitted[slot]!;
+    frequencies[slot] = after;
+    touched[touchedCount] = slot;
+    touchedCount += Number(before === 0) & Number(after !== 0);
   };
   for (let i = 0; i < entries.length; i++) {
     const slot = entries[i]! >> FREQUENCY_BITS;
@@ -107,7 +110,7 @@ export function matchTerms(board: Board, shortlists: Shortlist[], inContext: boo
     shortlist,
     scores: arena.zeros(Float64Array, shortlist.index.slots),
     frequencies: arena.zeros(Int32Array, shares ? shortlist.index.slots : 0),
-    touched: arena.zeros(Int32Array, shares ? shortlist.candidates.length : 0),
+    touched: arena.zeros(Int32Array, shares ? shortlist.candidates.length + 1 : 0),
   }));
   const k1 = K1_NOTES + (K1_TURNS - K1_NOTES) * cohesion;
   const b = B_NOTES + (B_TURNS - B_NOTES) * cohesion;

@@ -5,7 +5,10 @@ const SHORTEST_ROOT = 5;
 const SHORTEST_COMPOUND_PART = 4;
 /** The articles, prepositions and conjunctions that Arabic and Hebrew join to the front of a word. */
 const JOINED_PARTICLES = /^(?:[وف]?(?:[بك]?ال|لل|[بل])|[وف]|ו?ש?[בכלמ]?ה?)$/u;
-const VOWELS = "aeiouyаеиоуыюяіαεηιουω";
+const SHORTEST_INFLECTED = 3;
+const VOWELS = /^[aeiouyаеиоуыюяіαεηιουω]+$/;
+/** The English stemmer leaves these on short stems just to tell them apart: "plan" and "plane", "move" and "movi". */
+const STEM_MARKS = /^[ei]+$/;
 const SHORTEST_MISSPELT = 5;
 /** Below this, one letter more, less or other is mostly another word ("horse", "house"). */
 const SHORTEST_WITH_ANY_SLIP = 6;
@@ -29,12 +32,14 @@ export function isFormOf(a: string, b: string, eagerly: boolean): boolean {
   const shorter = a.length <= b.length ? a : b;
   const longer = a.length <= b.length ? b : a;
   const root = commonStart(shorter, longer);
-  if (root === shorter.length) return root >= SHORTEST_ROOT;
+  if (root === shorter.length && root >= SHORTEST_ROOT) return true;
   if (root === longer.length - 1) {
-    const isLongEnough = root >= (eagerly ? 3 : SHORTEST_ROOT);
-    return isLongEnough && VOWELS.includes(a[root]!) && VOWELS.includes(b[root]!);
+    const endings = a.slice(root) + b.slice(root);
+    if (root >= SHORTEST_ROOT) return VOWELS.test(endings);
+    return eagerly && root >= SHORTEST_INFLECTED && VOWELS.test(endings) && !STEM_MARKS.test(endings);
   }
-  if (!longer.endsWith(shorter)) return false;
+  // Most pairs are told apart by one letter, which costs far less than `endsWith`.
+  if (a.charCodeAt(a.length - 3) !== b.charCodeAt(b.length - 3) || !longer.endsWith(shorter)) return false;
   const front = longer.slice(0, -shorter.length);
   return (
     JOINED_PARTICLES.test(front) ||

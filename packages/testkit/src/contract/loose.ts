@@ -1,0 +1,145 @@
+import type { MemoryInput } from "@casemem/core";
+import { expect } from "vitest";
+import { at, DAY, MINUTE, memory, query } from "./samples.js";
+import type { ContractCase } from "./trial.js";
+
+const HOUR = 60 * MINUTE;
+const match = "loose";
+
+const WORDS: [rule: string, question: string, found: string, missed: string][] = [
+  ["letters swapped in the question", "plumebr", "The plumber came", "The plums came"],
+  ["letters swapped in the memory", "warranty", "Two years of warratny", "Two years of war"],
+  ["a letter left out", "pasport", "Passport renewed", "Sport resumed"],
+  ["another form", "allergies", "Allergic to nuts", "Nuts allowed"],
+  ["part of a compound", "board", "A new dashboard", "All aboard"],
+];
+
+const turn = (role: string, text: string, more: Partial<MemoryInput> = {}): MemoryInput =>
+  memory(text, { caseId: "chat", attributes: { role }, ...more });
+
+const EXCHANGES = [
+  turn("user", "Can I return the kettle?"),
+  turn("assistant", "Yes, within 30 days."),
+  turn("user", "send me a label"),
+  turn("assistant", "It is in your inbox."),
+];
+
+export const loose: ContractCase[] = [
+  {
+    name: "admits near spellings and other forms of a word, only when loose",
+    needs: ["loose-match"],
+    async run({ seed, texts }) {
+      await seed(...WORDS.flatMap(([entityId, , ...both]) => both.map((text) => memory(text, { entityId }))));
+      for (const [rule, question, found] of WORDS) {
+        expect(await texts({ entityIds: [rule], question, match }), rule).toEqual([found]);
+        expect(await texts({ entityIds: [rule], question, match: "terms" }), rule).toEqual([]);
+      }
+    },
+  },
+  {
+    name: "takes no near spelling of a number, an identifier, a short word or a word that it holds",
+    needs: ["loose-match"],
+    async run({ seed, texts }) {
+      await seed(...["order 5501234", "kx77120", "a cart", "a dairy", "a diary"].map((text) => memory(text)));
+      for (const question of ["5501243", "kx77102", "crat", "card"])
+        expect(await texts({ question, match }), question).toEqual([]);
+      expect(await texts({ question: "diary", match })).toEqual(["a diary"]);
+    },
+  },
+  {
+    name: "admits the reply to a matching question, and an assistant's to any words of the user",
+    needs: ["loose-match"],
+    async run({ seed, texts }) {
+      await seed(...EXCHANGES);
+      const [asked, answered, told, done] = EXCHANGES.map(({ text }) => text);
+      expect(await texts({ question: "kettle", match })).toEqual([asked, answered]);
+      expect(await texts({ question: "label", match })).toEqual([told, done]);
+      expect(await texts({ question: "days", match })).toEqual([answered]);
+      expect(await texts({ question: "kettle" })).toEqual([asked]);
+    },
+  },
+  {
+    name: "answers a question that only names a period with the memories of that period",
+    needs: ["loose-match"],
+    async run({ seed, texts }) {
+      await seed(
+        memory("gate painted", { createdAt: at(-2 * DAY) }),
+        memory("roof mended", { createdAt: at(-DAY) }),
+        memory("hedge cut", { createdAt: at(-MINUTE) }),
+      );
+      expect(await texts({ question: "What did we discuss yesterday?", match })).toEqual(["roof mended"]);
+      expect(await texts({ question: "What did we discuss yesterday?" })).toEqual([]);
+      expect(await texts({ question: "What did the vet say yesterday?", match })).toEqual([]);
+    },
+  },
+  {
+    name: "answers a question about last time with the latest case",
+    needs: ["loose-match"],
+    async run({ seed, texts }) {
+      await seed(
+        memory("roof mended", { caseId: "roof", createdAt: at(-DAY) }),
+        memory("bill paid", { caseId: "roof", createdAt: at(MINUTE - DAY) }),
+        memory("gate painted", { caseId: "gate", createdAt: at(-9 * DAY) }),
+      );
+      const question = "What did we talk about last time?";
+      expect((await texts({ question, match })).sort()).toEqual(["bill paid", "roof mended"]);
+      expect(await texts({ question, match, until: at(-DAY) })).toEqual(["gate painted"]);
+    },
+  },
+  {
+    name: "reads a question's dates in its time zone",
+    needs: ["loose-match"],
+    async run({ seed, texts }) {
+      // The clock stands at noon in UTC, and at nine in the evening in Tokyo.
+      await seed(
+        memory("late call", { createdAt: at(-16 * HOUR) }),
+        memory("early walk", { createdAt: at(-40 * HOUR) }),
+      );
+      const question = "What happened yesterday?";
+      expect(await texts({ question, match })).toEqual(["late call"]);
+      expect(await texts({ question, match, timeZone: "Asia/Tokyo" })).toEqual(["early walk"]);
+    },
+  },
+  {
+    name: "returns nothing for a question about something else",
+    needs: ["loose-match"],
+    async run({ seed, texts }) {
+      await seed(...EXCHANGES);
+      for (const question of ["What is the capital of Peru?", "Who won the match last time?", "?!"])
+        expect(await texts({ question, match }), question).toEqual([]);
+    },
+  },
+  {
+    name: "puts the user's own words before the assistant's echo, unless the assistant's are asked for",
+    needs: ["explain"],
+    async run({ seed, texts }) {
+      await seed(
+        turn("user", "the blue tent", { caseId: "a" }),
+        turn("assistant", "the green tent", { caseId: "b" }),
+      );
+      expect(await texts({ question: "Which tent is mine?" })).toEqual(["the blue tent", "the green tent"]);
+      expect(await texts({ question: "Which tent did you pick?" })).toEqual([
+        "the green tent",
+        "the blue tent",
+      ]);
+    },
+  },
+  {
+    name: "explains what it admits loosely by positive scores and parts that sum to them",
+    needs: ["loose-match", "explain"],
+    async run({ store, seed }) {
+      await seed(...EXCHANGES);
+      for (const [question, count] of [
+        ["ketlte", 2],
+        ["What did we say today?", 4],
+      ] as const) {
+        const hits = await store.query(query({ question, match, explain: true }));
+        expect(hits, question).toHaveLength(count);
+        for (const { score = 0, explanation } of hits) {
+          expect(score).toBeGreaterThan(0);
+          expect(Object.values(explanation?.parts ?? {}).reduce((a, b) => a + b, 0)).toBeCloseTo(score, 5);
+        }
+      }
+    },
+  },
+];
