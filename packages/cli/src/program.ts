@@ -70,6 +70,10 @@ function addMemoryCommands(program: Command): void {
       caseId("the conversation, ticket or matter"),
       attributes("an attribute"),
       single("--id <id>", "the memory's id; storing an id again replaces it"),
+      single(
+        "--fact <id>",
+        "make it the next version of this fact, or a correction of the memory with this id",
+      ),
       single("--ttl <duration>", "expire after this long, such as 30d", duration),
       single("--importance <0-1>", "how much it matters", fraction),
     ],
@@ -87,6 +91,13 @@ function addMemoryCommands(program: Command): void {
       attributes("only memories with this attribute"),
       single("--since <time>", "only from this ISO 8601 time on"),
       single("--until <time>", "only before this time"),
+      single("--fact <id>", "only this fact"),
+      single("--as-of <time>", "as things stood at this time"),
+      new Option("--history", "also show the versions of a fact that have been superseded"),
+      single(
+        "--time-zone <name>",
+        "for dates in the question and the table, such as Europe/Lisbon (default: UTC)",
+      ),
       oneOf("--order <order>", "default: relevance with a question", [
         "relevance",
         "chronological",
@@ -111,9 +122,14 @@ function addErasingCommands(program: Command): void {
   define(
     program,
     "erase",
-    "erase one domain or case of an entity",
+    "erase one domain, case or fact of an entity",
     [erase, "erase"],
-    [...scope(), caseId(), ...erasing()],
+    [
+      ...scope(),
+      caseId(),
+      single("--fact <id>", "only this fact, in every version").conflicts("case"),
+      ...erasing(),
+    ],
   );
   define(
     program,

@@ -18,7 +18,10 @@ export async function countErasure(
   const time = now(options).getTime();
   let done = 0;
   for (const target of erasureTargets(checked)) {
-    const { tenantId, entityId, domain, caseId, memoryId } = target;
+    const { tenantId, entityId, domain, caseId } = target;
+    // An erasure by id also takes the memories drawn from that one, which a scan by id would miss.
+    const memoryId =
+      checked.kind === "eraseById" && store.capabilities.has("history") ? undefined : target.memoryId;
     for await (const page of heldPages(store, { tenantId, entityId, domain, caseId, memoryId })) {
       done += page.filter((memory) => isTargeted(target, memory, time)).length;
       options.onProgress?.({ phase: "counting", done });

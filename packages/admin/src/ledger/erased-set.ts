@@ -1,11 +1,11 @@
-import { MemoryError, type MemoryErrorCode, type MemoryInput } from "@casemem/core";
+import { type Erasure, MemoryError, type MemoryErrorCode, type MemoryInput } from "@casemem/core";
 import { damagedLedger, formatHead, type HashedTarget, type LedgerCodec } from "./format.js";
 import type { Ledger } from "./ledger.js";
 
 /** One target of a recorded erasure. */
 export interface Rule extends HashedTarget {
   /** Shared by the targets of one intent. `at` is the last instant whose writes it removed. */
-  erasure: { seq: number; at: number; refused: boolean };
+  erasure: { seq: number; kind: Erasure["kind"]; at: number; refused: boolean };
 }
 
 /** The caller was told that these did not happen, so a replay must not make them happen. */
@@ -49,7 +49,7 @@ export class ErasedSet {
       set.head = formatHead(link);
       found ||= set.head === expectedHead;
       if (entry?.type === "intent") {
-        const erasure = { seq: entry.seq, at: Date.parse(entry.at), refused: false };
+        const erasure = { seq: entry.seq, kind: entry.kind, at: Date.parse(entry.at), refused: false };
         unfinished.set(entry.seq, erasure);
         for (const target of entry.targets) set.#add({ ...target, erasure });
         set.size++;
@@ -75,16 +75,27 @@ export class ErasedSet {
 
   /** A rule that erased the memory. One without `storedAt` counts as older than every erasure. */
   match(memory: MemoryInput): Rule | undefined {
-    const { tenantId, memoryId } = memory;
-    for (const rules of this.#rulesFor(tenantId, memory.entityId)) {
+    const covers = (rule: Rule) => this.#covers(rule, memory);
+    for (const rules of this.#rulesFor(memory.tenantId, memory.entityId)) {
       const broad = rules.get(undefined);
-      const namesMemories = memoryId !== undefined && rules.size > (broad ? 1 : 0);
-      const narrow = namesMemories ? rules.get(this.#codec.hashId("memory", tenantId, memoryId)) : undefined;
-      const covers = (rule: Rule) => this.#covers(rule, memory);
-      const rule = broad?.find(covers) ?? narrow?.find(covers);
+      const namesMemories = rules.size > (broad ? 1 : 0);
+      const rule =
+        broad?.find(covers) ?? (namesMemories ? this.#naming(memory, rules).find(covers) : undefined);
       if (rule !== undefined) return rule;
     }
     return undefined;
+  }
+
+  /** The rules that name the memory, its fact or its source. */
+  #naming({ tenantId, memoryId, factId, sourceId }: MemoryInput, rules: EntityRules): Rule[] {
+    const named = (kind: "memory" | "fact", id: string | undefined): Rule[] =>
+      (id === undefined ? undefined : rules.get(this.#codec.hashId(kind, tenantId, id))) ?? [];
+    return [
+      ...named("memory", memoryId),
+      ...named("fact", factId ?? memoryId),
+      ...named("fact", sourceId),
+      ...named("memory", sourceId).filter(({ erasure }) => erasure.kind !== "purge"),
+    ];
   }
 
   #covers(rule: Rule, memory: MemoryInput): boolean {

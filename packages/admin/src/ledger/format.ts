@@ -11,6 +11,10 @@ export interface HashedTarget {
   entity?: string;
   domain?: string;
   case?: string;
+  /**
+   * A memory's id, or a fact's, hashed as such. A fact has no field of its own, because a reader that did not know
+   * the field would take the target for a whole domain.
+   */
   memory?: string;
   expired?: true;
   createdBefore?: string;
@@ -75,7 +79,7 @@ export class LedgerCodec {
 
   /** The tenant is part of every hash, so one person cannot be followed from tenant to tenant. */
   hashId(
-    field: "tenant" | "entity" | "domain" | "case" | "memory" | "actor",
+    field: "tenant" | "entity" | "domain" | "case" | "memory" | "fact" | "actor",
     tenantId: string,
     id: string,
   ): string {
@@ -92,13 +96,15 @@ export class LedgerCodec {
   }
 
   hashTarget(target: ErasureTarget): HashedTarget {
-    const { tenantId, entityId, domain, caseId, memoryId } = target;
+    const { tenantId, entityId, domain, caseId, memoryId, factId } = target;
     return {
       tenant: this.hashTenant(tenantId),
       entity: entityId && this.hashId("entity", tenantId, entityId),
       domain: domain && this.hashId("domain", tenantId, domain),
       case: caseId && this.hashId("case", tenantId, caseId),
-      memory: memoryId && this.hashId("memory", tenantId, memoryId),
+      memory: factId
+        ? this.hashId("fact", tenantId, factId)
+        : memoryId && this.hashId("memory", tenantId, memoryId),
       expired: target.expired,
       createdBefore: target.createdBefore?.toISOString(),
       storedBefore: target.storedBefore?.toISOString(),

@@ -1,26 +1,29 @@
 import { type Memory, MemoryError, type MemoryInput } from "@casemem/core";
+import type { Complete } from "@casemem/core/internal";
 import { parseInstant } from "../files/instant.js";
 
 const TIME_FIELDS = ["createdAt", "storedAt", "expiresAt"];
-const OPTIONAL_FIELDS = [...TIME_FIELDS, "memoryId", "caseId", "attributes", "importance", "embedding"];
+const REQUIRED_FIELDS = ["tenantId", "entityId", "domain", "text"];
 
 /** One line of the exchange format, without its line end. */
 export function toExchangeLine(memory: Memory): string {
-  const { tenantId, entityId, domain, caseId, memoryId, text, attributes, importance, embedding } = memory;
+  const { embedding } = memory;
   const json = JSON.stringify({
-    tenantId,
-    entityId,
-    domain,
-    caseId,
-    memoryId,
+    tenantId: memory.tenantId,
+    entityId: memory.entityId,
+    domain: memory.domain,
+    caseId: memory.caseId,
+    memoryId: memory.memoryId,
+    factId: memory.factId,
+    sourceId: memory.sourceId,
     createdAt: memory.createdAt,
     storedAt: memory.storedAt,
     expiresAt: memory.expiresAt,
-    importance,
-    text,
-    attributes,
+    importance: memory.importance,
+    text: memory.text,
+    attributes: memory.attributes,
     embedding: embedding && { id: embedding.id, vector: Array.from(embedding.vector) },
-  });
+  } satisfies Complete<MemoryInput>);
   // JSON leaves these raw, and terminals obey them or line readers split on them.
   return json.replace(
     /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
@@ -30,9 +33,9 @@ export function toExchangeLine(memory: Memory): string {
 
 /** Turns a parsed record into an input, which has still to be validated. */
 export function fromExchange(fields: Record<string, unknown>): MemoryInput {
-  // The output of a query can be imported too.
-  const { score: _score, explanation: _explanation, ...input } = fields;
-  for (const field of OPTIONAL_FIELDS) if (input[field] === null) input[field] = undefined;
+  const input = { ...fields };
+  for (const field in input)
+    if (input[field] === null && !REQUIRED_FIELDS.includes(field)) input[field] = undefined;
   for (const field of TIME_FIELDS) {
     const value = input[field];
     if (value === undefined) continue;
@@ -47,10 +50,27 @@ export function fromExchange(fields: Record<string, unknown>): MemoryInput {
   return input as unknown as MemoryInput;
 }
 
-/** What makes two memories the same, ids and times aside. The order of attributes does not count. */
+/**
+ * What makes two memories the same, ids and times aside. The order of attributes does not count.
+ * Imported ids are derived from it, so a new field may show only where a memory has it.
+ */
 export function contentOf(memory: MemoryInput): unknown[] {
-  const { tenantId, entityId, domain, caseId, text, attributes = {}, importance, expiresAt } = memory;
-  return [tenantId, entityId, domain, caseId, text, sorted(attributes), importance, expiresAt?.getTime()];
+  const { factId, sourceId, ...first } = {
+    tenantId: memory.tenantId,
+    entityId: memory.entityId,
+    domain: memory.domain,
+    caseId: memory.caseId,
+    text: memory.text,
+    attributes: sorted(memory.attributes ?? {}),
+    importance: memory.importance,
+    expiresAt: memory.expiresAt?.getTime(),
+    factId: memory.factId,
+    sourceId: memory.sourceId,
+  } satisfies Record<
+    Exclude<keyof MemoryInput, "memoryId" | "createdAt" | "storedAt" | "embedding">,
+    unknown
+  >;
+  return [...Object.values(first), ...((factId ?? sourceId) === undefined ? [] : [{ factId, sourceId }])];
 }
 
 function sorted(value: unknown): unknown {

@@ -1,6 +1,12 @@
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { type CaseMemoryStore, type Memory, MemoryError } from "@casemem/core";
+import {
+  type CaseMemoryStore,
+  type Memory,
+  MemoryError,
+  type MemoryInput,
+  type ScanRequest,
+} from "@casemem/core";
 import { stringify } from "csv-stringify/sync";
 import { heldPages, type JobOptions } from "../job.js";
 import { toExchangeLine } from "./exchange.js";
@@ -17,31 +23,44 @@ export interface ExportOptions extends JobOptions {
   embeddings?: boolean;
 }
 
-const CSV_COLUMNS = [
-  "tenantId",
-  "entityId",
-  "domain",
-  "caseId",
-  "memoryId",
-  "createdAt",
-  "storedAt",
-  "expiresAt",
-  "importance",
-  "text",
-  "attributes",
-] as const;
+type Column = Exclude<keyof MemoryInput, "embedding">;
+
+const FACT_COLUMNS = ["factId", "sourceId"] as const;
+const CSV_COLUMNS = Object.keys({
+  tenantId: true,
+  entityId: true,
+  domain: true,
+  caseId: true,
+  memoryId: true,
+  createdAt: true,
+  storedAt: true,
+  expiresAt: true,
+  importance: true,
+  text: true,
+  attributes: true,
+} satisfies Record<Exclude<Column, (typeof FACT_COLUMNS)[number]>, true>) as Column[];
 
 // Spreadsheets skip blanks and control characters before they look for a formula.
 const FORMULA = /^[\t\r\n]|^[\s\p{Cc}\p{Cf}]*[=+\-@＝＋－＠]/u;
 
-function csvCell(value: Memory[(typeof CSV_COLUMNS)[number]]): string {
+function csvCell(value: Memory[Column]): string {
   if (value instanceof Date) return value.toISOString();
   const text = typeof value === "object" ? JSON.stringify(value) : String(value ?? "");
   return FORMULA.test(text) ? `'${text}` : text;
 }
 
-function csvRows(memories: Memory[]): string {
-  const rows = memories.map((memory) => CSV_COLUMNS.map((column) => csvCell(memory[column])));
+/** The columns of facts are added only where they are used, so that a program which reads the others keeps working. */
+async function csvColumns(store: CaseMemoryStore, request: ScanRequest): Promise<Column[]> {
+  if (!store.capabilities.has("history")) return CSV_COLUMNS;
+  for await (const page of heldPages(store, request)) {
+    if (page.some((memory) => FACT_COLUMNS.some((column) => column in memory)))
+      return [...CSV_COLUMNS, ...FACT_COLUMNS];
+  }
+  return CSV_COLUMNS;
+}
+
+function csvRows(memories: Memory[], columns: Column[]): string {
+  const rows = memories.map((memory) => columns.map((column) => csvCell(memory[column])));
   return stringify(rows, { quoted: true, record_delimiter: "windows" });
 }
 
@@ -64,16 +83,13 @@ export async function exportMemories(
     );
   let done = 0;
   async function* chunks(): AsyncGenerator<string> {
+    const request = { tenantId, entityId, domain: options.domain };
+    const columns = format === "csv" ? await csvColumns(store, request) : undefined;
     // Excel reads a file without the byte order mark in the local code page.
-    let lead = format === "csv" ? `\ufeff${CSV_COLUMNS.join(",")}\r\n` : "";
-    for await (const page of heldPages(store, {
-      tenantId,
-      entityId,
-      domain: options.domain,
-      includeEmbeddings: embeddings && format === "jsonl",
-    })) {
+    let lead = columns ? `\ufeff${columns.join(",")}\r\n` : "";
+    for await (const page of heldPages(store, { ...request, includeEmbeddings: embeddings && !columns })) {
       yield lead +
-        (format === "csv" ? csvRows(page) : page.map((memory) => `${toExchangeLine(memory)}\n`).join(""));
+        (columns ? csvRows(page, columns) : page.map((memory) => `${toExchangeLine(memory)}\n`).join(""));
       lead = "";
       done += page.length;
       options.onProgress?.({ phase: "exporting", done });

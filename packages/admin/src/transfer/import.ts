@@ -85,6 +85,7 @@ interface Demands {
   total: number;
   tenants: Map<string, number>;
   expiry?: number;
+  history?: number;
   /** The first line whose record replaces an earlier one. */
   repeat?: number;
 }
@@ -128,6 +129,7 @@ async function checkSource(source: Source, options: ImportOptions): Promise<Dema
       validateMemoryInput(input);
       if (!demands.tenants.has(input.tenantId)) demands.tenants.set(input.tenantId, line);
       if (input.expiresAt !== undefined) demands.expiry ??= line;
+      if ((input.factId ?? input.sourceId) !== undefined) demands.history ??= line;
       if (isRepeat(record, input)) demands.repeat ??= line;
     } catch (error) {
       throw located(error, `${source.name}, line ${line}`);
@@ -138,18 +140,22 @@ async function checkSource(source: Source, options: ImportOptions): Promise<Dema
   return demands;
 }
 
-function checkStore(store: CaseMemoryStore, { tenants, expiry }: Demands, name: string): void {
-  for (const [tenantId, line] of tenants) {
+function checkStore(store: CaseMemoryStore, demands: Demands, name: string): void {
+  for (const [tenantId, line] of demands.tenants) {
     try {
       MemoryPermissions.assertTenant(tenantId, store.principal());
     } catch (error) {
       throw located(error, `${name}, line ${line}`);
     }
   }
-  if (expiry !== undefined && !store.capabilities.has("expiry")) {
+  for (const [capability, fields] of [
+    ["expiry", "expiresAt"],
+    ["history", "factId and sourceId"],
+  ] as const) {
+    if (demands[capability] === undefined || store.capabilities.has(capability)) continue;
     throw new MemoryError(
       "UNSUPPORTED",
-      `${name}, line ${expiry}: the ${store.backend} backend has no expiry. Remove expiresAt.`,
+      `${name}, line ${demands[capability]}: the ${store.backend} backend has no ${capability}. Remove ${fields}.`,
     );
   }
 }

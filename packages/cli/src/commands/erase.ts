@@ -86,11 +86,14 @@ function eraseOnce(
   });
 }
 
-export function erase(flags: ErasingFlags & ScopeFlags & { case?: string }): Promise<void> {
-  const { tenant: tenantId, entity, domain } = flags;
-  const subject = subjectOf({ entity, domain, case: flags.case }, [tenantId]);
+export function erase(flags: ErasingFlags & ScopeFlags & { case?: string; fact?: string }): Promise<void> {
+  const { tenant: tenantId, entity, domain, fact } = flags;
+  const subject = subjectOf({ entity, domain, case: flags.case, fact }, [tenantId]);
+  const scope = { tenantId, entityId: entity, domain };
   return eraseOnce(flags, { subject, tenantId }, () =>
-    given({ kind: "erase", tenantId, entityId: entity, domain, caseId: flags.case }),
+    fact === undefined
+      ? given({ kind: "erase", ...scope, caseId: flags.case })
+      : { kind: "eraseFact", ...scope, factId: fact },
   );
 }
 

@@ -7,6 +7,7 @@ interface RememberFlags extends GlobalFlags, ScopeFlags {
   case?: string;
   attr?: Record<string, Scalar>;
   id?: string;
+  fact?: string;
   ttl?: number;
   importance?: number;
 }
@@ -17,6 +18,10 @@ interface RecallFlags extends GlobalFlags, Omit<ScopeFlags, "entity"> {
   attr?: Record<string, Scalar>;
   since?: string;
   until?: string;
+  fact?: string;
+  asOf?: string;
+  history?: boolean;
+  timeZone?: string;
   order?: QueryOrder;
   limit?: number;
   explain?: boolean;
@@ -35,18 +40,23 @@ export async function remember(flags: RememberFlags, text: string): Promise<void
       caseId: flags.case,
       attributes: flags.attr,
       memoryId: flags.id,
+      factId: flags.fact,
       expiresAt: ttl === undefined ? undefined : new Date(Date.now() + ttl),
     }),
   );
   printResult(flags, { memoryId }, [memoryId]);
 }
 
-function memoryTable(memories: Memory[], severalEntities: boolean): string[] {
+function memoryTable(memories: Memory[], severalEntities: boolean, timeZone = "UTC"): string[] {
+  // Swedish writes a time as ISO 8601 does.
+  const minutes = new Intl.DateTimeFormat("sv", { timeZone, dateStyle: "short", timeStyle: "short" });
   const columns: [string, (memory: Memory) => string | undefined][] = [
     ["SCORE", ({ score }) => score?.toFixed(2)],
-    ["CREATED (UTC)", ({ createdAt }) => createdAt.toISOString().slice(0, 16).replace("T", " ")],
+    [`CREATED (${timeZone})`, ({ createdAt }) => minutes.format(createdAt)],
+    ["SUPERSEDED", ({ supersededAt }) => supersededAt && minutes.format(supersededAt)],
     ["ENTITY", ({ entityId }) => (severalEntities ? entityId : undefined)],
     ["CASE", ({ caseId }) => caseId],
+    ["FACT", ({ factId }) => factId],
     ["ID", ({ memoryId }) => memoryId],
     [
       "ATTRIBUTES",
@@ -80,10 +90,11 @@ export async function recall(flags: RecallFlags, question: string | undefined): 
   const { tenant: tenantId, entity: entityIds, domain, order, limit, explain, language } = flags;
   if (explain && question === undefined) throw new UsageError("--explain needs a question.");
   // A plain recall has no use for the admin package.
-  const settings = (flags.since ?? flags.until) ? await import("../settings.js") : undefined;
-  const [since, until] = [
+  const settings = (flags.since ?? flags.until ?? flags.asOf) ? await import("../settings.js") : undefined;
+  const [since, until, asOf] = [
     settings?.timeFlag("--since", flags.since),
     settings?.timeFlag("--until", flags.until),
+    settings?.timeFlag("--as-of", flags.asOf),
   ];
   const memories = await withStore(flags, "read", { principal: { tenantId }, language }, (store) =>
     store.query({
@@ -95,6 +106,11 @@ export async function recall(flags: RecallFlags, question: string | undefined): 
       attributes: flags.attr,
       since,
       until,
+      match: store.capabilities.has("loose-match") ? "loose" : undefined,
+      timeZone: flags.timeZone,
+      factId: flags.fact,
+      asOf,
+      includeSuperseded: flags.history,
       order,
       limit,
       explain,
@@ -105,6 +121,8 @@ export async function recall(flags: RecallFlags, question: string | undefined): 
   printResult(
     flags,
     memories,
-    memories.length > 0 ? memoryTable(memories, entityIds.length > 1) : ["No memories found."],
+    memories.length > 0
+      ? memoryTable(memories, entityIds.length > 1, flags.timeZone)
+      : ["No memories found."],
   );
 }

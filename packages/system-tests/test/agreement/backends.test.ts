@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, it, onTestFinished } from "vitest";
 import { ADMIN, openAt, PLACES, startPlace } from "../../src/faults/places.js";
 import { installed } from "../faults/installed.js";
-import { Model } from "./model.js";
+import { factOf, Model } from "./model.js";
 import { steps, TENANTS } from "./steps.js";
 
 const RUNS = {
@@ -46,6 +46,8 @@ const ACTIONS = {
     const fresh = inMemoryStore({ principal: ADMIN, clock: () => new Date(model.now) });
     for (const memory of model.memories.filter(model.isLive)) await fresh.store(memory);
     expect(found).toEqual(await fresh.query(query));
+    const loose = { ...query, match: "loose" };
+    expect(await store.query(loose)).toEqual(await fresh.query(loose));
     await fresh.close();
   },
   async scan(store, model, request) {
@@ -62,7 +64,14 @@ const ACTIONS = {
     expect(await store.erase(request)).toBe(model.remove(request));
   },
   async eraseById(store, model, key) {
-    expect(await store.eraseById(key.memoryId, key.entityId, key.tenantId)).toBe(model.remove(key));
+    const { memoryId, ...entity } = key;
+    const named = (memory) => [memory.memoryId, memory.sourceId].includes(memoryId);
+    expect(await store.eraseById(memoryId, key.entityId, key.tenantId)).toBe(model.remove(entity, named));
+  },
+  async eraseFact(store, model, request) {
+    const { factId, ...scope } = request;
+    const named = (memory) => [factOf(memory), memory.sourceId].includes(factId);
+    expect(await store.eraseFact(request)).toBe(model.remove(scope, named));
   },
   async eraseEntity(store, model, key) {
     expect(await store.eraseEntity(key.entityId, key.tenantId)).toBe(model.remove(key));

@@ -4,6 +4,7 @@ const HALF_LIFE_MS = 30 * 86_400_000;
 
 const matches = (memory, fields) =>
   Object.entries(fields).every(([name, value]) => value === undefined || memory[name] === value);
+export const factOf = ({ factId, memoryId }) => factId ?? memoryId;
 const content = ({ storedAt: _storedAt, ...rest }) => rest;
 
 /** The rules of a store, over one array in write order. It shares no code with the product. */
@@ -13,9 +14,11 @@ export class Model {
 
   isLive = (memory) => !(memory.expiresAt <= this.now);
 
-  conflicts({ tenantId, entityId, memoryId, domain }) {
-    return this.memories.some(
-      (old) => memoryId && matches(old, { tenantId, entityId, memoryId }) && old.domain !== domain,
+  conflicts({ tenantId, entityId, memoryId, domain, sourceId }) {
+    const domainOf = (memoryId) =>
+      memoryId && this.memories.find((old) => matches(old, { tenantId, entityId, memoryId }))?.domain;
+    return (
+      (domainOf(memoryId) ?? domain) !== domain || (sourceId !== undefined && domainOf(sourceId) !== domain)
     );
   }
 
@@ -47,19 +50,46 @@ export class Model {
   }
 
   /** Every match, ignoring `limit`. Relevance is not modelled, and comes out as chronological. */
-  query({ tenantId, entityIds, domain, caseId, question, attributes = {}, since, until, order }) {
+  query({
+    tenantId,
+    entityIds,
+    domain,
+    caseId,
+    question,
+    attributes = {},
+    since,
+    until,
+    order,
+    factId,
+    asOf,
+    includeSuperseded,
+  }) {
     const words = question?.split(" ");
+    const hasWord = ({ text }) => !words || text.split(" ").some((word) => words.includes(word));
     const salience = ({ importance = 1, createdAt }) =>
       order === "salience" ? importance * 0.5 ** ((this.now - createdAt) / HALF_LIFE_MS) : 0;
-    return this.memories
+    const visible = this.memories.filter(
+      (memory) =>
+        matches(memory, { tenantId, domain }) &&
+        entityIds.includes(memory.entityId) &&
+        this.isLive(memory) &&
+        !(memory.createdAt > asOf),
+    );
+    return visible
+      .flatMap((memory) => {
+        const versions = visible
+          .filter((other) => other.entityId === memory.entityId && factOf(other) === factOf(memory))
+          .sort((a, b) => a.createdAt - b.createdAt);
+        const next = versions[versions.indexOf(memory) + 1];
+        if (!includeSuperseded) return !next && versions.some(hasWord) ? memory : [];
+        return hasWord(memory) ? { ...memory, ...(next && { supersededAt: next.createdAt }) } : [];
+      })
       .filter(
         (memory) =>
-          matches(memory, { tenantId, domain, caseId }) &&
-          entityIds.includes(memory.entityId) &&
+          matches(memory, { caseId }) &&
+          (factId ?? factOf(memory)) === factOf(memory) &&
           matches(memory.attributes, attributes) &&
-          this.isLive(memory) &&
-          !(memory.createdAt < since || memory.createdAt >= until) &&
-          (!words || memory.text.split(" ").some((word) => words.includes(word))),
+          !(memory.createdAt < since || memory.createdAt >= until),
       )
       .reverse()
       .sort(

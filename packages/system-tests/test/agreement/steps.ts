@@ -10,6 +10,7 @@ const entityId = mostly("ann", "a{n}*", "\uFF5E", "😀");
 const domain = mostly("chat", "chat:2");
 const caseId = fc.constantFrom("c", "c1");
 const memoryId = fc.constantFrom("m1", "m2", "m3", "m4");
+const factId = fc.constantFrom("f1", "f2", "m1");
 const word = fc.constantFrom("apple", "river", "violin", "marble", "tiger", "cloud");
 const words = (maxLength) => fc.array(word, { minLength: 1, maxLength }).map((list) => list.join(" "));
 const attributes = fc.constantFrom(
@@ -46,6 +47,11 @@ const details = {
 };
 const input = fc.oneof(
   record({ tenantId, entityId, domain, text: words(5) }, { memoryId, ...details }),
+  record(
+    { tenantId, entityId, domain, text: words(3), factId },
+    { memoryId, sourceId: memoryId, ...details },
+  ),
+  record({ tenantId, entityId, domain, text: words(3), factId }, { createdAt: past }),
   // Plain enough to repeat a memory exactly.
   record({ tenantId, entityId, domain, text: fc.constant("apple"), memoryId }, { attributes }),
 );
@@ -66,6 +72,8 @@ const query = fc.oneof(
     attributes: fc.constantFrom({ kind: "a" }, { flag: null }),
   }),
   record(scope, { question: words(3), since: past, until: future }),
+  record(scope, { question: words(3), factId, asOf: past, includeSuperseded: fc.boolean() }),
+  record({ ...scope, until: past }, { question: words(3), caseId, includeSuperseded: fc.boolean() }),
 );
 
 const step = (weight, kind, argument) => ({
@@ -86,6 +94,7 @@ export const steps = fc.array(
     step(1, "scan", record({ tenantId }, { caseId, memoryId })),
     step(2, "erase", record({ tenantId, entityId, domain }, { caseId })),
     step(3, "eraseById", record({ tenantId, entityId, memoryId })),
+    step(2, "eraseFact", record({ tenantId, entityId, domain, factId })),
     step(1, "eraseEntity", record({ tenantId, entityId })),
     step(1, "eraseTenant", fc.constant(TENANTS[1])),
     step(1, "purge", record({ tenantId, expired: fc.constant(true) }, { entityId })),

@@ -38,7 +38,7 @@ test("every example compiles against the built packages", () => {
     for (const name of Object.keys({ ...manifest.dependencies, ...manifest.devDependencies }))
       link(folder, name, join(path, "node_modules", name));
   }
-  write("store.d.ts", 'declare const store: import("@casemem/core").CaseMemoryStore;\n');
+  write("store.d.ts", 'declare const store: import("@casemem/core").MemoryStore;\n');
   write("package.json", { type: "module" });
   const compilerOptions = {
     strict: true,
