@@ -1,0 +1,39 @@
+import { copyStore } from "@casemem/admin";
+import { createStorageStore, MemoryTable } from "@casemem/core";
+import { scope } from "@casemem/test-support/files";
+import { expect, it, onTestFinished } from "vitest";
+import { ADMIN, openAt, startPlace } from "../src/faults/places.js";
+import { installed } from "./faults/installed.js";
+
+const embedderOf = (id, vector) => ({ id, embed: async (texts) => texts.map(() => vector) });
+
+it.for(["json", "sqlite", "postgres", "redis"])(
+  "a second copy to %s brings the vectors that the source has gained or changed",
+  async (name, { skip }) => {
+    skip(!installed(name));
+    const place = await startPlace(name);
+    onTestFinished(() => place.stop());
+    const target = await openAt(place.url);
+    onTestFinished(() => target.close());
+    const table = new MemoryTable("test", "test:");
+    const source = createStorageStore(table, { principal: ADMIN });
+    await source.storeAll(["tea", "coffee"].map((text) => ({ ...scope, text })));
+    expect(await copyStore(source, target)).toMatchObject({ ok: true, copied: 2 });
+
+    for (const [id, vector] of [
+      ["first", [1, 0]],
+      ["second", [0, 1]],
+    ]) {
+      const embedding = createStorageStore(table, { principal: ADMIN, embedder: embedderOf(id, vector) });
+      expect(await embedding.reembed({ tenantId: "acme" })).toBe(2);
+      expect(await copyStore(source, target)).toMatchObject({ ok: true, copied: 2 });
+      const { memories } = await target.scan({ tenantId: "acme", includeEmbeddings: true });
+      expect(
+        memories.map(({ text, embedding }) => [text, embedding.id, Array.from(embedding.vector)]),
+      ).toEqual([
+        ["tea", id, vector],
+        ["coffee", id, vector],
+      ]);
+    }
+  },
+);
