@@ -128,8 +128,8 @@ it.for([
   [graphiti.name, graphiti, fakeGraphiti],
 ])("records in %s are read, and erased", async ([name, backend, makeFake]) => {
   const server = await serve(makeFake());
-  const url = `${name}+${server.url}`;
-  const options = { apiKey: KEY, acceptResidue: true, domains: ["support", "billing"] };
+  const url = `${name}+${server.url}${backend === graphiti ? "?domains=support,billing" : ""}`;
+  const options = { apiKey: KEY, acceptResidue: true };
   const ids = await inRelease(url, PLAIN, "", options);
 
   const store = await opened(backend, url, options);
