@@ -1,4 +1,5 @@
-import { type BackendDescriptor, type CaseMemoryStore, defineBackend, MemoryError } from "@casemem/core";
+import { type BackendDescriptor, defineBackend, MemoryError, type MemoryStore } from "@casemem/core";
+import { SERVICE_OPTIONS } from "@casemem/core/internal";
 import { openServiceStore, type ServiceOptions, serviceSettings } from "@casemem/core/service";
 
 export interface GraphitiStoreOptions extends ServiceOptions {
@@ -18,7 +19,7 @@ function isDomainList(value: unknown): boolean {
 }
 
 /** Opens a store on a self-hosted Graphiti server. */
-export async function graphitiStore(options: GraphitiStoreOptions): Promise<CaseMemoryStore> {
+export async function graphitiStore(options: GraphitiStoreOptions): Promise<MemoryStore> {
   const settings = serviceSettings("graphiti", options, ["domains"]);
   const listed = settings.parameters.get("domains")?.split(",");
   const domains = options.domains ?? listed;
@@ -41,6 +42,7 @@ const backend: BackendDescriptor = defineBackend({
   name: "graphiti",
   priority: 90,
   schemes: ["graphiti+http", "graphiti+https"],
+  options: [...SERVICE_OPTIONS, "domains"],
   open: (url, options) => graphitiStore({ ...options, url }),
 });
 

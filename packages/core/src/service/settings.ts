@@ -26,6 +26,8 @@ export interface ServiceSettings {
   parameters: URLSearchParams;
 }
 
+export const SERVICE_OPTIONS: readonly string[] = ["apiKey", "namespace", "settleMs"];
+
 export function keyVariable(name: string): string {
   return `CASEMEM_${name.toUpperCase()}_API_KEY`;
 }
@@ -36,7 +38,7 @@ export function serviceSettings(
   options: ServiceOptions,
   ownParameters: string[] = [],
 ): ServiceSettings {
-  checkStoreOptions(options, ["url", "apiKey", "namespace", "settleMs", ...ownParameters]);
+  checkStoreOptions(options, ["url", ...SERVICE_OPTIONS, ...ownParameters]);
   checkDelayOption(options.settleMs, "settleMs");
   const address = String(options.url).replace(new RegExp(`^${name}\\+`, "i"), "");
   requireOption(

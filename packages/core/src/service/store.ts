@@ -2,7 +2,7 @@ import { createStore } from "../pipeline/create-store.js";
 import type { MemoryWrite } from "../spi/backend.js";
 import { MemoryError } from "../spi/errors.js";
 import type { StoreOptions } from "../spi/options.js";
-import type { CaseMemoryStore } from "../spi/store.js";
+import type { MemoryStore } from "../spi/store.js";
 import { clockOf } from "../validate/options.js";
 import type { ServiceDriver, ServiceWrite } from "./driver.js";
 import { mapConcurrently } from "./flow.js";
@@ -36,7 +36,7 @@ export async function openServiceStore(
   driver: ServiceDriver,
   { name, location }: ServiceSettings,
   options: StoreOptions,
-): Promise<CaseMemoryStore> {
+): Promise<MemoryStore> {
   await driver.probe();
   const now = clockOf(options);
   return createStore(
