@@ -162,3 +162,11 @@ test("role is read from the top of the attributes alone", async () => {
   );
   expect(Object.keys(parts).filter((text) => "role" in parts[text])).toEqual(["tent one"]);
 });
+
+test("when loose, a note that resembles the best ones rises, though never past the best", async () => {
+  const notes = ["pump seal", "pump gasket valve", "pump gasket hose", "pump shoes pink", "lamp"];
+  const store = await storeWith(notes);
+  const ranked = async (match) => textsOf(await store.query(question("pump", { match })));
+  expect(await ranked("terms")).toEqual([0, 3, 2, 1].map((i) => notes[i]));
+  expect(await ranked("loose")).toEqual([0, 2, 1, 3].map((i) => notes[i]));
+});

@@ -1,4 +1,5 @@
 import type { Board, Judge, Shortlist, Signal } from "../board.js";
+import { addAgreement } from "./agreement.js";
 import { matchTerms } from "./match.js";
 
 export interface ReadySignal {
@@ -28,7 +29,7 @@ const EFFECTS: Record<
   },
 };
 
-/** By scope and slot: each candidate's score by terms, with every signal applied in turn. */
+/** By scope and slot: each candidate's score by terms, with every signal applied in turn, and then agreement. */
 export function score(
   board: Board,
   shortlists: Shortlist[],
@@ -48,5 +49,7 @@ export function score(
     }
     observe?.(signal.name, scores);
   }
+  addAgreement(board, shortlists, scores);
+  observe?.("agreement", scores);
   return scores;
 }

@@ -29,7 +29,7 @@ function replaceWorst(heap: Choice[], choice: Choice): void {
 export function selectBest(
   shortlists: Shortlist[],
   scores: Float64Array[],
-  query: CheckedQuery,
+  query: Pick<CheckedQuery, "order" | "caseId" | "factId" | "since" | "until">,
   depth: number,
 ): Choice[] {
   const since = query.since?.getTime() ?? -Infinity;
