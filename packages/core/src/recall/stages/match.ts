@@ -2,7 +2,7 @@ import { inverseFrequency } from "../bm25.js";
 import { type Board, entriesOf, type Shortlist } from "../board.js";
 import { NONE } from "../index/arrays.js";
 import { FREQUENCY_BITS, MAX_FREQUENCY } from "../index/postings.js";
-import { isReply } from "../text/traits.js";
+import { BY_ASSISTANT, ENDS_ASKING, isReply } from "../text/traits.js";
 
 /** BM25's constants: the usual ones for notes and documents, and flatter ones for the turns of a conversation. */
 const K1_NOTES = 1.2;
@@ -18,10 +18,16 @@ const TO_NEXT = 14;
 const TO_SECOND_NEXT = 21;
 const TO_PREVIOUS = 14;
 const TO_SECOND_PREVIOUS = 14;
+// An assistant's turn is about the request before it, and unless it ends by asking, the next is mostly a new one.
+const ASSISTANT_TO_PREVIOUS = 35;
+const ASSISTANT_TO_NEXT = 5;
 /** A question is answered even in a case that does not keep to one subject. */
 const LEAST_REPLY_STRENGTH = 0.3;
 
-type Shares = Record<"reply" | "next" | "secondNext" | "previous" | "secondPrevious", number>;
+type Shares = Record<
+  "reply" | "assistantToPrevious" | "assistantToNext" | "next" | "secondNext" | "previous" | "secondPrevious",
+  number
+>;
 
 /** BM25 as `gain * f / (f + base + slope * length)`, for a frequency `f` in hundredths. */
 interface Curve {
@@ -45,6 +51,11 @@ function scoreAlone({ shortlist, scores }: Tally, entries: Int32Array, { gain, b
     const frequency = (entries[i]! & MAX_FREQUENCY) * OWN;
     scores[slot]! += (gain * frequency) / (frequency + base + slope * lengths[slot]!);
   }
+}
+
+function shareOfNext(shares: Shares, own: number, next: number): number {
+  if ((own & (BY_ASSISTANT | ENDS_ASKING)) === BY_ASSISTANT) return shares.assistantToNext;
+  return isReply(own, next) ? shares.reply : shares.next;
 }
 
 /** Neighbours' frequencies are mixed in before saturation. Adding their finished scores instead recalls less. */
@@ -75,12 +86,12 @@ function scoreInContext(
     lend(slot, frequency * OWN);
     const after = next[slot]!;
     if (after !== NONE) {
-      lend(after, frequency * (isReply(traits[slot]!, traits[after]!) ? shares.reply : shares.next));
+      lend(after, frequency * shareOfNext(shares, traits[slot]!, traits[after]!));
       if (next[after] !== NONE) lend(next[after]!, frequency * shares.secondNext);
     }
     const before = previous[slot]!;
     if (before !== NONE) {
-      lend(before, frequency * shares.previous);
+      lend(before, frequency * (traits[slot]! & BY_ASSISTANT ? shares.assistantToPrevious : shares.previous));
       if (previous[before] !== NONE) lend(previous[before]!, frequency * shares.secondPrevious);
     }
   }
@@ -95,6 +106,8 @@ function scoreInContext(
 function sharesAt(cohesion: number): Shares {
   return {
     reply: Math.ceil(TO_REPLY * Math.max(cohesion, LEAST_REPLY_STRENGTH)),
+    assistantToPrevious: Math.ceil(ASSISTANT_TO_PREVIOUS * cohesion),
+    assistantToNext: ASSISTANT_TO_NEXT,
     next: Math.ceil(TO_NEXT * cohesion),
     secondNext: Math.ceil(TO_SECOND_NEXT * cohesion),
     previous: Math.ceil(TO_PREVIOUS * cohesion),
