@@ -6,5 +6,6 @@ onlyBuiltDependencies:
 ignoredBuiltDependencies:
   - cpu-features
   - esbuild
+  - onnxruntime-node
   - protobufjs
   - ssh2

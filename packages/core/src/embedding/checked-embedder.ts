@@ -30,8 +30,9 @@ export class CheckedEmbedder {
 
   async embed(texts: string[], purpose: "query" | "document"): Promise<StoredEmbedding[]> {
     const vectors: Float32Array[] = [];
-    for (let from = 0; from < texts.length; from += BATCH_TEXTS) {
-      vectors.push(...(await this.#call(texts.slice(from, from + BATCH_TEXTS), purpose)));
+    const size = this.#embedder.batchSize ?? BATCH_TEXTS;
+    for (let from = 0; from < texts.length; from += size) {
+      vectors.push(...(await this.#call(texts.slice(from, from + size), purpose)));
     }
     const embeddings = vectors.map((vector) => ({ id: this.id, vector }));
     this.#checkDimensions(embeddings);

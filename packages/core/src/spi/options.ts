@@ -5,6 +5,10 @@ import type { Principal } from "./store.js";
 export interface Embedder {
   /** Names the model. Vectors stored under another id are ignored. */
   id: string;
+  /** The cosine similarity at which this model finds two texts related. `ranking.minSimilarity` wins over it. */
+  minSimilarity?: number;
+  /** The most texts that one call takes. Defaults to 64. */
+  batchSize?: number;
   embed(
     texts: string[],
     options: { purpose: "query" | "document"; signal: AbortSignal },
@@ -16,7 +20,7 @@ export interface RankingOptions {
   context?: boolean;
   /** `"keep"` searches function words like any other. Defaults to `"drop"`. */
   functionWords?: "drop" | "keep";
-  /** The cosine similarity at which a memory is returned with no shared term. Defaults to 0.5. */
+  /** The cosine similarity at which a memory is returned with no shared term. Defaults to the embedder's, or 0.5. */
   minSimilarity?: number;
 }
 

@@ -61,7 +61,8 @@ function groupByEntity(writes: MemoryWrite[]): EntityWrite[] {
 export function storageBackend(port: StoragePort, options: StorageOptions): StoreBackend {
   const now = clockOf(options);
   const analyzer = new Analyzer(options.language);
-  const ranker = new Ranker(analyzer, { ...options.ranking });
+  const minSimilarity = options.ranking?.minSimilarity ?? options.embedder?.minSimilarity;
+  const ranker = new Ranker(analyzer, { ...options.ranking, minSimilarity });
   const embedder =
     options.embedder && !port.search
       ? new CheckedEmbedder(options.embedder, options.timeoutMs ?? DEFAULT_TIMEOUT_MS)

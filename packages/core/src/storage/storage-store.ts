@@ -13,6 +13,10 @@ function checkGroup(group: unknown, option: string, known: string[]): void {
   requireOption(holds, option, `an object with no fields but ${known.join(", ")}`);
 }
 
+function checkSimilarity(value: unknown, option: string): void {
+  requireOption(typeof value === "number" && Math.abs(value) <= 1, option, "a number from -1 to 1");
+}
+
 /**
  * Throws `BAD_CONFIG` for options that `createStorageStore` would refuse, and for a misspelling of one of
  * the backend's `ownOptions`. Given those, it warns of any other name. Call it before connecting.
@@ -30,11 +34,7 @@ export function checkStorageOptions(options: StorageOptions, ownOptions?: readon
     "ranking.functionWords",
     '"drop" or "keep"',
   );
-  requireOption(
-    typeof minSimilarity === "number" && Math.abs(minSimilarity) <= 1,
-    "ranking.minSimilarity",
-    "a number from -1 to 1",
-  );
+  checkSimilarity(minSimilarity, "ranking.minSimilarity");
 
   checkGroup(indexCache, "indexCache", ["maxBytes", "idleMs"]);
   const { maxBytes = 0, idleMs } = indexCache;
@@ -52,6 +52,13 @@ export function checkStorageOptions(options: StorageOptions, ownOptions?: readon
     validId && Buffer.byteLength(id) <= LIMITS.idBytes && typeof embedder.embed === "function",
     "embedder",
     "an object with an id of at most 512 bytes and an embed function",
+  );
+  const { minSimilarity: threshold = 0, batchSize = 1 } = embedder;
+  checkSimilarity(threshold, "embedder.minSimilarity");
+  requireOption(
+    Number.isInteger(batchSize) && batchSize > 0,
+    "embedder.batchSize",
+    "a positive whole number",
   );
 }
 

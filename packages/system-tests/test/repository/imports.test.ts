@@ -71,7 +71,7 @@ test("only @casemem/core/container loads inversify", async () => {
 test("the root package asks for the same versions as the packages that it bundles", () => {
   const { dependencies, version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   const bundled = published
-    .filter(({ folder }) => folder !== "testkit")
+    .filter(({ folder }) => folder !== "testkit" && folder !== "embed-local")
     .flatMap(({ manifest }) => Object.entries(manifest.dependencies ?? {}));
   expect(dependencies).toEqual(Object.fromEntries(bundled.filter(([name]) => !name.startsWith("@casemem/"))));
   expect(new Set(published.map(({ manifest }) => manifest.version))).toEqual(new Set([version]));

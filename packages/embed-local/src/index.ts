@@ -1,0 +1,2 @@
+export { localEmbedder } from "./local-embedder.js";
+export type { DownloadProgress, LocalEmbedderOptions } from "./options.js";
