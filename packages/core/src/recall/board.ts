@@ -55,7 +55,7 @@ export interface Shortlist extends Sheet {
 export interface Signal {
   /** Its key in `explanation.parts`. */
   readonly name: string;
-  /** What its values do to a score. All that add come before all that multiply. */
+  /** A score is the score by terms plus every amount, times every factor. */
   readonly effect: "add" | "multiply";
   /** Gives nothing if the signal has no bearing on this question. */
   prepare(board: Board): Judge | undefined;
@@ -66,8 +66,9 @@ export interface Judge {
   /** Sets `admitted[slot]` to 1 for the memories that may be returned though they share no term. */
   admit?(sheet: Sheet, admitted: Uint8Array): void;
   /**
-   * Sets `values[i]` for every `candidates[i]`: a positive factor, or an amount of 0 or more to add, which is
-   * above 0 for a memory that it admitted. `unit` is the best score by terms, or 1 if no term matched.
+   * As its effect says, adds to `values[i]` or multiplies it, for any `candidates[i]`. An amount is never negative,
+   * and is above 0 for a memory that the signal admitted. A factor is positive.
+   * `unit` is the best score by terms, or 1 if no term matched.
    */
   weigh(shortlist: Shortlist, values: Float64Array, unit: number): void;
 }

@@ -1,4 +1,4 @@
-import { isReply, ROLES } from "../text/traits.js";
+import { ROLES, replyBit } from "../text/traits.js";
 import { bytesOf, NONE, resized } from "./arrays.js";
 
 /** After a longer pause, the same speaker is starting afresh. */
@@ -43,7 +43,7 @@ export class Turns {
     if (before === NONE) return;
     const isTurn =
       Math.abs(createdAt[slot]! - createdAt[before]!) <= LONGEST_PAUSE_MS ||
-      isReply(traits[before]!, traits[slot]!) ||
+      replyBit(traits[before]!, traits[slot]!) === 1 ||
       ((traits[slot]! ^ traits[before]!) & ROLES) !== 0 ||
       (labels[slot] !== labels[before] && labels[slot] !== NONE && labels[before] !== NONE);
     if (!isTurn) return;

@@ -69,7 +69,7 @@ export const caseTopic: Signal = {
         const gain = (WEIGHT * board.cohesion * unit) / best;
         const scores = byScope[scope]!;
         const { caseOf } = index.cases;
-        for (let i = 0; i < candidates.length; i++) values[i] = gain * scores[caseOf[candidates[i]!]!]!;
+        for (let i = 0; i < candidates.length; i++) values[i]! += gain * scores[caseOf[candidates[i]!]!]!;
       },
     };
   },

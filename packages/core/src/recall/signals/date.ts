@@ -20,8 +20,9 @@ export const date: Signal = {
       weigh({ candidates, index: { createdAt } }, values, unit) {
         for (let i = 0; i < candidates.length; i++) {
           const time = createdAt[candidates[i]!]!;
-          const since = time >= earliest && time < latest ? timeSince(periods, time) : FADE_MS;
-          values[i] = WEIGHT * unit * (since < 0 ? 1 : JUST_AFTER * Math.max(0, 1 - since / FADE_MS));
+          if (time < earliest || time >= latest) continue;
+          const since = timeSince(periods, time);
+          values[i]! += WEIGHT * unit * (since < 0 ? 1 : JUST_AFTER * Math.max(0, 1 - since / FADE_MS));
         }
       },
     };

@@ -35,7 +35,7 @@ function byTraits(factorOf: (traits: number) => number): Judge {
   const factors = Float64Array.from({ length: TRAIT_COMBINATIONS }, (_, traits) => factorOf(traits));
   return {
     weigh({ candidates, index: { traits } }, values) {
-      for (let i = 0; i < candidates.length; i++) values[i] = factors[traits[candidates[i]!]!]!;
+      for (let i = 0; i < candidates.length; i++) values[i]! *= factors[traits[candidates[i]!]!]!;
     },
   };
 }

@@ -7,7 +7,7 @@ import { period } from "./period.js";
 import { similarity } from "./similarity.js";
 import { speaker } from "./speaker.js";
 
-/** In the order in which they apply. A new signal needs a place here and nothing else. */
+/** In the order in which `explain` shows them, with those that add first. A new signal needs a place here and nothing else. */
 export const SIGNALS: readonly Signal[] = [
   caseTopic,
   date,

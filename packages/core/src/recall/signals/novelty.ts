@@ -1,6 +1,5 @@
-import type { Sheet, Signal } from "../board.js";
+import type { Sheet, Shortlist, Signal } from "../board.js";
 import { NONE } from "../index/arrays.js";
-import { partitionPoint } from "../sorted.js";
 import { BY_ASSISTANT } from "../text/traits.js";
 
 const WEIGHT = 0.3;
@@ -9,14 +8,28 @@ const HALF_AT = 3;
 /** People open a conversation with their news. */
 const OPENING = 0.12;
 
-/** By slot: how many of the question's terms it was the first to hold. */
-function firstHolders({ termIds, index }: Sheet): Map<number, number> {
-  const counts = new Map<number, number>();
-  for (const id of termIds) {
-    const slot = id === NONE ? NONE : index.postings.firstSlot(id);
-    if (slot !== NONE) counts.set(slot, (counts.get(slot) ?? 0) + 1);
+/** In order, the first slot to hold each of the question's terms. */
+function firstHolders({ termIds, index }: Sheet): number[] {
+  const slots = termIds.map((id) => (id === NONE ? NONE : index.postings.firstSlot(id)));
+  return slots.filter((slot) => slot !== NONE).sort((a, b) => a - b);
+}
+
+function weighNovelty(shortlist: Shortlist, values: Float64Array, weight: number): void {
+  const { candidates, index } = shortlist;
+  const { traits } = index;
+  const { introduced } = index.postings;
+  const { previous, next } = index.cases;
+  // Only in a dialogue: the first of a file's notes is no more likely to be wanted than the rest.
+  const opening = index.speakers.size > 1 ? 1 + OPENING : 1;
+  const holders = [...firstHolders(shortlist), index.slots];
+  for (let i = 0, h = 0; i < candidates.length; i++) {
+    const slot = candidates[i]!;
+    let fresh = introduced[slot]!;
+    for (; holders[h]! <= slot; h++) if (holders[h] === slot) fresh--;
+    const opens = previous[slot] === NONE;
+    if (traits[slot]! & BY_ASSISTANT || (opens && next[slot] === NONE)) continue;
+    values[i]! *= (opens ? opening : 1) * (1 + (weight * fresh) / (fresh + HALF_AT));
   }
-  return counts;
 }
 
 /**
@@ -29,27 +42,6 @@ export const novelty: Signal = {
   effect: "multiply",
   prepare({ turnTaking }) {
     if (turnTaking === 0) return undefined;
-    const weight = WEIGHT * turnTaking;
-    return {
-      weigh(shortlist, values) {
-        const { candidates, index } = shortlist;
-        const { postings, traits } = index;
-        const { introduced } = postings;
-        const { previous, next } = index.cases;
-        // Only in a dialogue: the first of a file's notes is no more likely to be wanted than the rest.
-        const opening = index.speakers.size > 1 ? 1 + OPENING : 1;
-        const factorOf = (slot: number, fresh: number): number => {
-          const opens = previous[slot] === NONE;
-          if ((opens && next[slot] === NONE) || traits[slot]! & BY_ASSISTANT) return 1;
-          return (opens ? opening : 1) * (1 + (weight * fresh) / (fresh + HALF_AT));
-        };
-        for (let i = 0; i < candidates.length; i++)
-          values[i] = factorOf(candidates[i]!, introduced[candidates[i]!]!);
-        for (const [slot, asked] of firstHolders(shortlist)) {
-          const i = partitionPoint(candidates.length, (at) => candidates[at]! < slot);
-          if (candidates[i] === slot) values[i] = factorOf(slot, introduced[slot]! - asked);
-        }
-      },
-    };
+    return { weigh: (shortlist, values) => weighNovelty(shortlist, values, WEIGHT * turnTaking) };
   },
 };

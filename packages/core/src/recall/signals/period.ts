@@ -49,7 +49,7 @@ export const period: Signal = {
       },
       weigh(shortlist, values, unit) {
         for (const [i, slot] of shortlist.candidates.entries())
-          values[i] = isWithin(shortlist, slot) ? WEIGHT * unit : 0;
+          if (isWithin(shortlist, slot)) values[i]! += WEIGHT * unit;
       },
     };
   },

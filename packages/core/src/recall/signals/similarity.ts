@@ -52,7 +52,7 @@ export const similarity: Signal = {
       weigh({ scope, candidates }, values, unit) {
         for (let i = 0; i < candidates.length; i++) {
           const value = cosines[scope]![candidates[i]!]!;
-          values[i] = Number.isNaN(value) ? 0 : unit * stretched(value);
+          if (!Number.isNaN(value)) values[i]! += unit * stretched(value);
         }
       },
     };

@@ -16,14 +16,13 @@ export const speaker: Signal = {
     if (named.length === 0) return undefined;
     return {
       weigh({ candidates, termIds, index: { labels } }, values) {
-        values.fill(1);
         for (const [place, t] of named.entries()) {
           const name = termIds[t]!;
           if (name === NONE) continue;
           const extra = (place === 0 ? FIRST_NAMED : ALSO_NAMED) - 1;
           // Written without a branch, which would be mispredicted half the time.
           for (let i = 0; i < candidates.length; i++)
-            values[i]! += extra * Number(labels[candidates[i]!] === name);
+            values[i]! *= 1 + extra * Number(labels[candidates[i]!] === name);
         }
       },
     };

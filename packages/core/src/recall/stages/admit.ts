@@ -1,7 +1,7 @@
 import { type Board, entriesOf, type Judge, type Sheet, type Shortlist } from "../board.js";
 import { NONE } from "../index/arrays.js";
 import { FREQUENCY_BITS } from "../index/postings.js";
-import { isReply } from "../text/traits.js";
+import { replyBit } from "../text/traits.js";
 
 export function shortlistOf(
   { arena }: Board,
@@ -9,11 +9,15 @@ export function shortlistOf(
   admitted: Uint8Array,
 ): Shortlist {
   const slots = arena.zeros(Int32Array, admitted.length);
+  const fours = new Int32Array(admitted.buffer, admitted.byteOffset, admitted.length >> 2);
   let count = 0;
-  for (let slot = 0; slot < admitted.length; slot++) {
-    // Written without a branch, which would be mispredicted half the time.
-    slots[count] = slot;
-    count += admitted[slot]!;
+  for (let four = 0; four <= fours.length; four++) {
+    if (four < fours.length && fours[four] === 0) continue;
+    for (let slot = four * 4, end = Math.min(slot + 4, admitted.length); slot < end; slot++) {
+      // Written without a branch, which would be mispredicted half the time.
+      slots[count] = slot;
+      count += admitted[slot]!;
+    }
   }
   return { scope, index, termIds, admitted, candidates: slots.subarray(0, count) };
 }
@@ -28,8 +32,8 @@ function admitReplies({ index }: Sheet, entries: Int32Array, admitted: Uint8Arra
   for (let i = 0; i < entries.length; i++) {
     const slot = entries[i]! >> FREQUENCY_BITS;
     const after = next[slot]!;
-    if (after !== NONE && isReply(traits[slot]!, traits[after]!) && createdAt[slot]! <= asOf)
-      admitted[after] = 1;
+    if (after !== NONE && (asOf === Infinity || createdAt[slot]! <= asOf))
+      admitted[after]! |= replyBit(traits[slot]!, traits[after]!);
   }
 }
 

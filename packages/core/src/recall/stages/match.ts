@@ -2,7 +2,7 @@ import { inverseFrequency } from "../bm25.js";
 import { type Board, entriesOf, type Shortlist } from "../board.js";
 import { NONE } from "../index/arrays.js";
 import { FREQUENCY_BITS, MAX_FREQUENCY } from "../index/postings.js";
-import { BY_ASSISTANT, ENDS_ASKING, isReply } from "../text/traits.js";
+import { BY_ASSISTANT, ENDS_ASKING, replyBit } from "../text/traits.js";
 
 /** BM25's constants: the usual ones for notes and documents, and flatter ones for the turns of a conversation. */
 const K1_NOTES = 1.2;
@@ -55,7 +55,7 @@ function scoreAlone({ shortlist, scores }: Tally, entries: Int32Array, { gain, b
 
 function shareOfNext(shares: Shares, own: number, next: number): number {
   if ((own & (BY_ASSISTANT | ENDS_ASKING)) === BY_ASSISTANT) return shares.assistantToNext;
-  return isReply(own, next) ? shares.reply : shares.next;
+  return shares.next + replyBit(own, next) * (shares.reply - shares.next);
 }
 
 /** Neighbours' frequencies are mixed in before saturation. Adding their finished scores instead recalls less. */

@@ -17,38 +17,44 @@ function highest({ candidates }: Shortlist, scores: Float64Array): number {
   return best;
 }
 
-const EFFECTS: Record<
-  Signal["effect"],
-  (scores: Float64Array, slots: Int32Array, values: Float64Array) => void
-> = {
-  add(scores, slots, values) {
-    for (let i = 0; i < slots.length; i++) scores[slots[i]!]! += values[i]!;
-  },
-  multiply(scores, slots, values) {
-    for (let i = 0; i < slots.length; i++) scores[slots[i]!]! *= values[i]!;
-  },
-};
+/** By position among a scope's candidates: the amounts and the factors so far. */
+type Values = Record<Signal["effect"], Float64Array>;
 
-/** By scope and slot: each candidate's score by terms, with every signal applied in turn, and then agreement. */
+function combine(
+  { candidates }: Shortlist,
+  byTerms: Float64Array,
+  { add, multiply }: Values,
+  scores: Float64Array,
+): Float64Array {
+  for (let i = 0; i < candidates.length; i++)
+    scores[candidates[i]!] = (byTerms[candidates[i]!]! + add[i]!) * multiply[i]!;
+  return scores;
+}
+
+/** By scope and slot: each candidate's score by terms, with every signal applied, and then agreement. */
 export function score(
   board: Board,
   shortlists: Shortlist[],
   signals: ReadySignal[],
   observe?: Observer,
 ): Float64Array[] {
+  const { arena } = board;
   observe?.("terms", matchTerms(board, shortlists, false));
   const scores = matchTerms(board, shortlists, true);
   observe?.("neighbours", scores);
   const unit = shortlists.reduce((best, list) => Math.max(best, highest(list, scores[list.scope]!)), 0) || 1;
-  const values = shortlists.map(({ candidates }) => board.arena.zeros(Float64Array, candidates.length));
+  const values = shortlists.map(({ candidates }) => ({
+    add: arena.zeros(Float64Array, candidates.length),
+    multiply: arena.zeros(Float64Array, candidates.length).fill(1),
+  }));
+  const combineInto = (targets: Float64Array[]): Float64Array[] =>
+    shortlists.map((shortlist, scope) => combine(shortlist, scores[scope]!, values[scope]!, targets[scope]!));
+  const soFar = observe ? scores.map(({ length }) => arena.zeros(Float64Array, length)) : [];
   for (const { signal, judge } of signals) {
-    for (const shortlist of shortlists) {
-      const { scope, candidates } = shortlist;
-      judge.weigh(shortlist, values[scope]!, unit);
-      EFFECTS[signal.effect](scores[scope]!, candidates, values[scope]!);
-    }
-    observe?.(signal.name, scores);
+    for (const shortlist of shortlists) judge.weigh(shortlist, values[shortlist.scope]![signal.effect], unit);
+    observe?.(signal.name, combineInto(soFar));
   }
+  combineInto(scores);
   addAgreement(board, shortlists, scores);
   observe?.("agreement", scores);
   return scores;

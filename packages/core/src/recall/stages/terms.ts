@@ -30,7 +30,8 @@ function standInsFor({ term, word, memories }: BoardTerm, indexes: ScopeIndex[])
   const isAbsent = memories === 0;
   const accepts = (other: string): boolean =>
     isFormOf(term, other, isAbsent) || (isAbsent && isMisspeltAs(word, term, other));
-  const found = indexes.flatMap(({ postings }) => postings.spellings.alike(term, accepts));
+  // Another form keeps three letters at one end, and a slip may leave only two.
+  const found = indexes.flatMap(({ postings }) => postings.spellings.alike(term, isAbsent ? 2 : 3, accepts));
   if (found.length < 2) return found;
   const distance = (other: string): number => Math.abs(other.length - term.length);
   return [...new Set(found)]

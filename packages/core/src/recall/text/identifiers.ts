@@ -18,7 +18,8 @@ const CAMEL_HUMP = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const LETTERS_AND_NUMBER = /^\p{L}+\d+$|^\d+\p{L}+$/u;
 const DIGIT = /\d/;
 const NUMBER = /\d{3,}/;
-const PLAIN_ASCII = /^[a-z]+$|^[A-Z][a-z]+$/;
+/** A quick test that most words fail. */
+const MAY_HAVE_PARTS = /.[A-Z]|\d{3}|[^ -~]/;
 /** "A320" and "iPad" are one word each. */
 export const SHORTEST_WITH_PARTS = 5;
 const LONGEST_WITH_PARTS = 64;
@@ -41,7 +42,7 @@ export function wholeOf(joined: string): string {
  * A hash or other jumble of letters and digits has none.
  */
 export function partsOf(word: string): string[] {
-  if (word.length < SHORTEST_WITH_PARTS || word.length > LONGEST_WITH_PARTS || PLAIN_ASCII.test(word))
+  if (word.length < SHORTEST_WITH_PARTS || word.length > LONGEST_WITH_PARTS || !MAY_HAVE_PARTS.test(word))
     return [];
   if (!DIGIT.test(word))
     return word.split(CAMEL_HUMP).filter((part) => part.length >= SHORTEST_PART && part !== word);

@@ -62,10 +62,13 @@ export function roleTraits(attributes: string | undefined): number {
   return role === "user" ? BY_USER : role === "assistant" ? BY_ASSISTANT : 0;
 }
 
-/** Whether a memory answers the one before it, by the traits of both. An assistant answers whatever a user says. */
-export function isReply(before: number, after: number): boolean {
-  if (before & BY_USER && after & BY_ASSISTANT) return true;
-  return (before & ASKS) !== 0 && (before & after & ROLES) === 0;
+/**
+ * 1 if a memory answers the one before it, by the traits of both, or else 0. An assistant answers whatever a user says.
+ * It has no branch, since ranking asks for every memory that holds a term.
+ */
+export function replyBit(before: number, after: number): number {
+  const toUser = Number((before & BY_USER) !== 0) & Number((after & BY_ASSISTANT) !== 0);
+  return toUser | (Number((before & ASKS) !== 0) & Number((before & after & ROLES) === 0));
 }
 
 export function isNameAt(text: string, position: number): boolean {
