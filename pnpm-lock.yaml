@@ -266,6 +266,10 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+    devDependencies:
+      '@casemem/embed-local':
+        specifier: workspace:^
+        version: link:../embed-local
 
   packages/core:
     dependencies:

@@ -1,4 +1,5 @@
 import type { Capability, CaseMemoryStore, Finding } from "@casemem/core";
+import { missingVectors } from "./missing-vectors.js";
 
 export interface HealthReport {
   backend: string;
@@ -10,10 +11,10 @@ export interface HealthReport {
   findings: Finding[];
 }
 
-/** Reaches the store and lists what could lose data or keep erased data. For cross-tenant admins. */
+/** Reaches the store and lists what could lose data, keep erased data or hide a memory from recall. For cross-tenant admins. */
 export async function checkHealth(store: CaseMemoryStore): Promise<HealthReport> {
   const started = performance.now();
-  const { schemaVersion, findings: reported } = await store.diagnose();
+  const { schemaVersion, embedderId, findings: reported } = await store.diagnose();
   const latencyMs = Math.round(performance.now() - started);
   const findings = [...reported];
   // A backend that explains what it lacks knows the better remedy.
@@ -33,6 +34,7 @@ export async function checkHealth(store: CaseMemoryStore): Promise<HealthReport>
       remedy: "Clear that copy on the server after each erasure, or use a backend with complete erasure.",
     });
   }
+  findings.push(...(await missingVectors(store, embedderId)));
   const { backend, location } = store;
   return { backend, location, latencyMs, schemaVersion, capabilities: [...store.capabilities], findings };
 }

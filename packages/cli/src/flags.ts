@@ -7,6 +7,7 @@ export interface GlobalFlags {
   url?: string;
   json?: boolean;
   timeout?: number;
+  embedder?: string;
 }
 
 export interface ScopeFlags {

@@ -249,6 +249,13 @@ function addSetupCommands(program: Command): void {
     [upkeep, "migrate"],
     [new Option("--print", "print the SQL for an empty database, and connect to nothing")],
   );
+  define(
+    program,
+    "reembed",
+    "give a vector to each memory that lacks one from the embedder",
+    [() => import("./commands/reembed.js"), "reembed"],
+    [required(tenant()), entity("only this entity")],
+  );
   define(program, "backends", "list the backends, and say which one is in use and why", [upkeep, "backends"]);
   define(program, "doctor", "check the store and its settings", [upkeep, "doctor"], [ledgerFile()]);
   define(
@@ -274,6 +281,12 @@ export function buildProgram(): Command {
     )
     .option("--json", "print the result as one JSON value")
     .addOption(single("--timeout <duration>", "the longest wait for one round trip (default: 10s)", duration))
+    .addOption(
+      single(
+        "--embedder <model>",
+        "recall by meaning: local, local:MODEL or URL?model=NAME (default: $CASEMEM_EMBEDDER)",
+      ),
+    )
     .configureHelp({ showGlobalOptions: true })
     // Commander quotes what it refuses, which may be an address with its password.
     .configureOutput({ outputError: (text, write) => write(text.replace(/:\/\/.*[^'\n](?=')/g, "://…")) })

@@ -90,6 +90,9 @@ export async function openFor(
   });
   if (ladder.winner !== inmem.name && !store.capabilities.has("durable"))
     warn(`${nameOf(store)} lives inside this process, and keeps none of its memories afterwards.`);
+  // With `explain`, the ranking is core's, which alone uses an embedder.
+  if (options.embedder && !store.capabilities.has("explain"))
+    warn(`${nameOf(store)} searches by itself, so the embedder is not used.`);
   return store;
 }
 

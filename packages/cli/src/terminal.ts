@@ -26,7 +26,7 @@ export function clearProgress(): void {
   progressShown = false;
 }
 
-function showProgress({ phase, done, total }: Progress): void {
+export function showProgress({ phase, done, total }: Omit<Progress, "phase"> & { phase: string }): void {
   if (!process.stderr.isTTY || performance.now() - progressAt < PROGRESS_EVERY_MS) return;
   progressAt = performance.now();
   progressShown = true;

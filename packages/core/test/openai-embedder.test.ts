@@ -11,8 +11,9 @@ async function storeAgainst(answer, options = {}) {
   const server = createServer(async (request, response) => {
     const body = await json(request);
     requests.push({ url: request.url, authorization: request.headers.authorization, ...body });
-    const [status, reply] = answer(body) ?? [];
-    if (status) response.writeHead(status).end(typeof reply === "string" ? reply : JSON.stringify(reply));
+    const [status, reply, headers] = answer(body) ?? [];
+    if (status)
+      response.writeHead(status, headers).end(typeof reply === "string" ? reply : JSON.stringify(reply));
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
   onTestFinished(() => server.close().closeAllConnections());
@@ -36,8 +37,8 @@ test("embeds in batches, places vectors by their index, and finds a memory with 
   ]);
   await store.storeAll(["cat", ...Array(69).fill("dog")].map((text) => ({ ...scope, text })));
   expect(textsOf(await store.query(question("feline")))).toEqual(["cat"]);
-  expect(requests.map(({ input }) => input.length)).toEqual([64, 6, 1]);
-  expect(requests[2]).toMatchObject({
+  expect(requests.map(({ input }) => input.length)).toEqual([32, 32, 6, 1]);
+  expect(requests[3]).toMatchObject({
     url: "/v1/embeddings",
     authorization: "Bearer sk-hidden",
     model: "m",
@@ -58,6 +59,34 @@ test.each([
   expect(error.code).toBe(code);
   expect(inspect(error)).not.toMatch(/sk-hidden|private words/);
   expect((await store.scan({ tenantId: "t" })).memories).toEqual([]);
+});
+
+const ones = ({ input }) => [200, { data: input.map(() => ({ embedding: [1] })) }];
+
+test("64 long Japanese texts stay within 300,000 tokens a request", async () => {
+  const { store, requests } = await storeAgainst(ones);
+  await store.storeAll(Array.from({ length: 64 }, () => ({ ...scope, text: "会議".repeat(4_000) })));
+  expect(requests.flatMap(({ input }) => input)).toHaveLength(64);
+  expect(Math.max(...requests.map(({ input }) => Buffer.byteLength(input.join(""))))).toBeLessThan(300_000);
+});
+
+test("a 429 is tried again once its Retry-After has passed", async () => {
+  const times = [];
+  const { store } = await storeAgainst((body) =>
+    times.push(performance.now()) === 1 ? [429, "", { "retry-after": "1" }] : ones(body),
+  );
+  await store.store({ ...scope, text: "patient" });
+  expect(times).toHaveLength(2);
+  expect(times[1] - times[0]).toBeGreaterThan(990);
+});
+
+test.each([
+  [{}, 3, "later"],
+  [{ "retry-after": "60" }, 1, "in 60 s"],
+])("a server that stays busy with %o is asked %i times", async (headers, times, when) => {
+  const { store, requests } = await storeAgainst(() => [429, "", headers]);
+  await expect(store.store({ ...scope, text: "x" })).rejects.toThrow(`answered 429. Try again ${when}.`);
+  expect(requests).toHaveLength(times);
 });
 
 test("needs an address", () => expect(() => openAiEmbedder({ model: "m" })).toThrow(/baseUrl/));

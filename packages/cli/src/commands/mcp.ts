@@ -2,6 +2,7 @@ import { EventEmitter, once } from "node:events";
 import { recordErasures } from "@casemem/admin";
 import { memoryMcpServer } from "@casemem/agents/mcp";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { embedderOptions } from "../embedder.js";
 import type { GlobalFlags, LedgerFlags, ScopeFlags } from "../flags.js";
 import { ledgerToWrite } from "../settings.js";
 import { nameOf, withStore } from "../stores.js";
@@ -37,12 +38,12 @@ function trackRequests(transport: StdioServerTransport): () => Promise<void> {
   };
 }
 
-export function mcp(flags: McpFlags): Promise<void> {
+export async function mcp(flags: McpFlags): Promise<void> {
   const { tenant: tenantId, entity: entityId, domain, language, acceptResidue } = flags;
   return withStore(
     flags,
     "write",
-    { principal: { tenantId, actorId: "mcp" }, language, acceptResidue },
+    { principal: { tenantId, actorId: "mcp" }, language, acceptResidue, ...(await embedderOptions(flags)) },
     async (store) => {
       const ledger = await ledgerToWrite(flags);
       const served = ledger ? recordErasures(store, { ledger }) : store;

@@ -1,4 +1,5 @@
 import { hasSearchableTerms, type Memory, type QueryOrder } from "@casemem/core";
+import { embedderOptions } from "../embedder.js";
 import { type GlobalFlags, type Scalar, type ScopeFlags, UsageError } from "../flags.js";
 import { withStore } from "../stores.js";
 import { note, printResult, table } from "../terminal.js";
@@ -30,7 +31,8 @@ interface RecallFlags extends GlobalFlags, Omit<ScopeFlags, "entity"> {
 
 export async function remember(flags: RememberFlags, text: string): Promise<void> {
   const { tenant: tenantId, entity: entityId, domain, importance, ttl } = flags;
-  const memoryId = await withStore(flags, "write", { principal: { tenantId } }, (store) =>
+  const options = { principal: { tenantId }, ...(await embedderOptions(flags)) };
+  const memoryId = await withStore(flags, "write", options, (store) =>
     store.store({
       tenantId,
       entityId,
@@ -96,25 +98,30 @@ export async function recall(flags: RecallFlags, question: string | undefined): 
     settings?.timeFlag("--until", flags.until),
     settings?.timeFlag("--as-of", flags.asOf),
   ];
-  const memories = await withStore(flags, "read", { principal: { tenantId }, language }, (store) =>
-    store.query({
-      tenantId,
-      entityIds,
-      domain,
-      question,
-      caseId: flags.case,
-      attributes: flags.attr,
-      since,
-      until,
-      match: store.capabilities.has("loose-match") ? "loose" : undefined,
-      timeZone: flags.timeZone,
-      factId: flags.fact,
-      asOf,
-      includeSuperseded: flags.history,
-      order,
-      limit,
-      explain,
-    }),
+  const embedding = question === undefined ? {} : await embedderOptions(flags);
+  const memories = await withStore(
+    flags,
+    "read",
+    { principal: { tenantId }, language, ...embedding },
+    (store) =>
+      store.query({
+        tenantId,
+        entityIds,
+        domain,
+        question,
+        caseId: flags.case,
+        attributes: flags.attr,
+        since,
+        until,
+        match: store.capabilities.has("loose-match") ? "loose" : undefined,
+        timeZone: flags.timeZone,
+        factId: flags.fact,
+        asOf,
+        includeSuperseded: flags.history,
+        order,
+        limit,
+        explain,
+      }),
   );
   const unsearchable = question !== undefined && !hasSearchableTerms(question);
   if (unsearchable) note("The question has no searchable terms: it needs a letter or a digit.");

@@ -1,6 +1,7 @@
 import { Writable } from "node:stream";
 import { copyStore, exportMemories, importMarkdown, importMemories } from "@casemem/admin";
 import { type CaseMemoryStore, MemoryError } from "@casemem/core";
+import { embedderOptions } from "../embedder.js";
 import { type GlobalFlags, type LedgerFlags, refuseAddress, type ScopeFlags, UsageError } from "../flags.js";
 import { toFile } from "../output-file.js";
 import { ledgerToHonour } from "../settings.js";
@@ -103,7 +104,8 @@ export async function importCommand(flags: ImportFlags, path: string): Promise<v
   };
   let store: CaseMemoryStore | undefined;
   const open = async () => {
-    store = await openFor(flags, "write", { principal: tenantId === undefined ? ADMIN : { tenantId } });
+    const principal = tenantId === undefined ? ADMIN : { tenantId };
+    store = await openFor(flags, "write", { principal, ...(await embedderOptions(flags)) });
     return store;
   };
   const importing =

@@ -1,5 +1,13 @@
 import { checkHealth, type HealthReport } from "@casemem/admin";
-import { type Finding, isMemoryError, MemoryError } from "@casemem/core";
+import {
+  DEFAULT_TIMEOUT_MS,
+  type Embedder,
+  type Finding,
+  isMemoryError,
+  MemoryError,
+  withTimeout,
+} from "@casemem/core";
+import { embedderOptions } from "../embedder.js";
 import { scrubLines } from "../erasing.js";
 import type { GlobalFlags, LedgerFlags } from "../flags.js";
 import { awaitedLedger, ledgerToRead } from "../settings.js";
@@ -31,7 +39,7 @@ async function printMigrations(flags: GlobalFlags): Promise<void> {
   const isUsable = url !== undefined && ladder.error === undefined;
   const sql = await backend.migrationSql(
     isUsable ? url : (backend.defaultUrl ?? `${backend.schemes[0]}://`),
-    {},
+    { onWarning: warn },
   );
   if (flags.json) printResult(flags, { backend: backend.name, sql }, []);
   else process.stdout.write(`${sql.trimEnd()}\n`);
@@ -99,13 +107,26 @@ function findingOf(error: unknown, problem: string): Finding {
   return { severity: "error", problem: `${problem} [${error.code}]`, remedy: error.message };
 }
 
+function tryEmbedder(embedder: Embedder, { timeout = DEFAULT_TIMEOUT_MS }: GlobalFlags): Promise<unknown> {
+  return withTimeout("The embedder", timeout, (signal) =>
+    embedder.embed(["test"], { purpose: "query", signal }),
+  );
+}
+
 export async function doctor(flags: GlobalFlags & LedgerFlags): Promise<void> {
   const { ladder, reason } = await chooseStore(flags.url);
   const findings: Finding[] = [];
   let health: HealthReport | undefined;
   let ledger: { path: string; head: string } | undefined;
+  let embedder: Embedder | undefined;
   try {
-    health = await withStore(flags, "read", { principal: ADMIN }, checkHealth);
+    ({ embedder } = await embedderOptions(flags));
+    if (embedder) await tryEmbedder(embedder, flags);
+  } catch (error) {
+    findings.push(findingOf(error, "The embedder does not work."));
+  }
+  try {
+    health = await withStore(flags, "read", { principal: ADMIN, embedder }, checkHealth);
     findings.push(...health.findings);
   } catch (error) {
     findings.push(findingOf(error, "The store cannot be opened."));
@@ -127,18 +148,23 @@ export async function doctor(flags: GlobalFlags & LedgerFlags): Promise<void> {
   }
   const ok = findings.every(({ severity }) => severity !== "error");
   const facts = { ok, backend: ladder.winner, location: ladder.url, reason, reachable: health !== undefined };
-  printResult(flags, { ...facts, ...health, ledger, findings, warnings: ladder.warnings }, [
-    ...table([
-      ["Backend", ladder.winner ?? "none"],
-      ["Why", reason],
-      ["Store", health?.location ?? ladder.url ?? "no address"],
-      ["Reachable", health ? `yes (${health.latencyMs} ms)` : "no"],
-      ...(health?.schemaVersion === undefined ? [] : [["Schema version", String(health.schemaVersion)]]),
-      ...(ledger ? [["Ledger", `${ledger.path}, head ${ledger.head}`]] : []),
-    ]),
-    "",
-    ...findings.flatMap(({ severity, problem, remedy }) => [`${severity}: ${problem}`, `  ${remedy}`]),
-    ...(findings.length === 0 ? ["No problems found."] : []),
-  ]);
+  printResult(
+    flags,
+    { ...facts, ...health, embedder: embedder?.id, ledger, findings, warnings: ladder.warnings },
+    [
+      ...table([
+        ["Backend", ladder.winner ?? "none"],
+        ["Why", reason],
+        ["Store", health?.location ?? ladder.url ?? "no address"],
+        ["Reachable", health ? `yes (${health.latencyMs} ms)` : "no"],
+        ...(health?.schemaVersion === undefined ? [] : [["Schema version", String(health.schemaVersion)]]),
+        ...(embedder ? [["Embedder", embedder.id]] : []),
+        ...(ledger ? [["Ledger", `${ledger.path}, head ${ledger.head}`]] : []),
+      ]),
+      "",
+      ...findings.flatMap(({ severity, problem, remedy }) => [`${severity}: ${problem}`, `  ${remedy}`]),
+      ...(findings.length === 0 ? ["No problems found."] : []),
+    ],
+  );
   if (!ok) process.exitCode = 1;
 }

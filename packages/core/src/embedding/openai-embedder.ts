@@ -1,5 +1,8 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import pRetry from "p-retry";
 import { MemoryError, toMemoryError } from "../spi/errors.js";
 import type { Embedder } from "../spi/options.js";
+import { isPassing, retryAfterMs } from "../spi/retry-after.js";
 import { requireOption } from "../validate/options.js";
 
 export interface OpenAiEmbedderOptions {
@@ -15,6 +18,42 @@ export interface OpenAiEmbedderOptions {
   maxCharacters?: number;
   /** Defaults to the model's name, with `dimensions` if given. */
   id?: string;
+  /** The cosine similarity at which this model finds two texts related. */
+  minSimilarity?: number;
+  /** The most texts that the server takes in a request. Defaults to 32. */
+  batchSize?: number;
+}
+
+const RETRY = { retries: 2, minTimeout: 50, maxTimeout: 200, randomize: true };
+/** A server that asks for a longer pause than this is not waited for: it would outlast the default timeout. */
+const PATIENCE_MS = 8_000;
+
+/** An answer that says to try again. */
+class Busy extends Error {
+  readonly waitMs: number;
+
+  constructor({ status, headers }: Response) {
+    const waitMs = retryAfterMs(headers.get("retry-after"));
+    super(`answered ${status}. Try again ${waitMs > 0 ? `in ${Math.ceil(waitMs / 1000)} s` : "later"}.`);
+    this.waitMs = waitMs;
+  }
+}
+
+/** Sends the request, and again while the server says that it is busy. */
+function post(endpoint: URL, request: RequestInit & { signal: AbortSignal }): Promise<[number, string]> {
+  const { signal } = request;
+  const deadline = performance.now() + PATIENCE_MS;
+  async function attempt(): Promise<[number, string]> {
+    const response = await fetch(endpoint, { ...request, method: "POST", redirect: "manual" });
+    const body = await response.text();
+    if (isPassing(response.status)) throw new Busy(response);
+    return [response.status, body];
+  }
+  const shouldRetry = ({ error }: { error: Error }): boolean | Promise<boolean> =>
+    error instanceof Busy &&
+    performance.now() + error.waitMs < deadline &&
+    sleep(error.waitMs, true, { signal });
+  return pRetry(attempt, { ...RETRY, signal, shouldRetry });
 }
 
 function endpointOf(baseUrl: string): URL {
@@ -45,39 +84,29 @@ export function openAiEmbedder(options: OpenAiEmbedderOptions): Embedder {
     "maxCharacters",
     "a positive whole number",
   );
+  requireOption(dimensions === undefined || dimensions > 0, "dimensions", "a positive whole number");
   const name = `The embeddings endpoint at ${endpoint.host}`;
   return {
     id: options.id ?? (dimensions === undefined ? model : `${model}@${dimensions}`),
+    minSimilarity: options.minSimilarity,
+    batchSize: options.batchSize,
     async embed(texts, { purpose, signal }) {
       const input = texts.map(
         (text) => (prefixes?.[purpose] ?? "") + text.slice(0, maxCharacters).toWellFormed(),
       );
-      let status: number;
-      let body: string;
-      try {
-        const response = await fetch(endpoint, {
-          method: "POST",
-          headers: {
-            "content-type": "application/json",
-            ...(apiKey && { authorization: `Bearer ${apiKey}` }),
-          },
-          body: JSON.stringify({ model, input, dimensions, encoding_format: "float" }),
-          redirect: "manual",
-          signal,
-        });
-        status = response.status;
-        body = await response.text();
-      } catch (error) {
-        throw toMemoryError((error as Error).cause ?? error, name);
-      }
+      const [status, body] = await post(endpoint, {
+        headers: { "content-type": "application/json", ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
+        body: JSON.stringify({ model, input, dimensions, encoding_format: "float" }),
+        signal,
+      }).catch((error: Error) => {
+        if (error instanceof Busy) throw new MemoryError("UNAVAILABLE", `${name} ${error.message}`);
+        throw toMemoryError(error.cause ?? error, name);
+      });
       // The body is never quoted: servers echo the input and the key in their errors.
-      if (status === 408 || status === 429 || status >= 500) {
-        throw new MemoryError("UNAVAILABLE", `${name} answered ${status}. Try again later.`);
-      }
       if (status !== 200) {
         throw new MemoryError(
           "BAD_CONFIG",
-          `${name} answered ${status}. Check baseUrl, model, apiKey and maxCharacters.`,
+          `${name} answered ${status}. Check baseUrl, model, apiKey, batchSize and maxCharacters.`,
         );
       }
       try {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pRetry from "p-retry";
 import { MemoryError, redactError } from "../spi/errors.js";
+import { isPassing, retryAfterMs } from "../spi/retry-after.js";
 import { withTimeout } from "../spi/timeout.js";
 import { keyVariable, type ServiceSettings } from "./settings.js";
 import { aString, objectOf, type Shape } from "./shape.js";
@@ -33,13 +34,6 @@ function parseJson(text: string): unknown {
     return undefined;
   }
 }
-
-function retryAfterMs(header: string | null | undefined): number {
-  if (!header) return 0;
-  return (/^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now()) || 0;
-}
-
-const isPassing = (status: number): boolean => status === 408 || status === 429 || status >= 500;
 
 /** A reply that says to try again. */
 class Busy extends Error {
@@ -102,7 +96,7 @@ export class ServiceClient {
       };
       // A pause that outlasted the deadline would report a timeout in place of the real trouble.
       const shouldRetry = ({ error }: { error: Error }): boolean | Promise<boolean> => {
-        const asked = error instanceof Busy ? Math.max(retryAfterMs(error.reply.retryAfter), 0) : 0;
+        const asked = error instanceof Busy ? retryAfterMs(error.reply.retryAfter) : 0;
         return performance.now() + asked + BACKOFF.maxTimeout < deadline && sleep(asked, true, { signal });
       };
       return pRetry(attempt, { ...BACKOFF, retries, signal, shouldRetry }).catch((error: unknown) =>

@@ -7,7 +7,7 @@ export interface Embedder {
   id: string;
   /** The cosine similarity at which this model finds two texts related. `ranking.minSimilarity` wins over it. */
   minSimilarity?: number;
-  /** The most texts that one call takes. Defaults to 64. */
+  /** The most texts that one call takes. Defaults to 32. */
   batchSize?: number;
   embed(
     texts: string[],
@@ -56,6 +56,11 @@ export interface StorageOptions extends StoreOptions {
   language?: string;
   ranking?: RankingOptions;
   embedder?: Embedder;
+  /**
+   * What the embedder's outage does. With `"keywords"`, questions go by words and writes go without a vector, with a
+   * warning. Defaults to `"reject"`.
+   */
+  onEmbedderError?: "reject" | "keywords";
   /** Bounds the in-process index. Defaults to 256 MiB and five minutes. */
   indexCache?: { maxBytes?: number; idleMs?: number };
 }

@@ -54,6 +54,8 @@ export interface Finding {
 export interface Diagnosis {
   /** The version of the stored format, where the backend has one. */
   schemaVersion?: number;
+  /** The id of the embedder that this store uses, if it has one. */
+  embedderId?: string;
   findings: Finding[];
 }
 

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { EntityKey, EntityWrite, RemoveResult, Scope, WriteResult } from "../spi/port.js";
+import type { Finding } from "../spi/store.js";
 import type { IndexSource } from "./index-reads.js";
 import { SyncedIndex } from "./synced-index.js";
 
@@ -13,11 +14,16 @@ export class IndexCache {
   /** Their sizes. The library weighs an entry again only when its value changes, so the value is the size. */
   readonly #sizes: LRUCache<SyncedIndex, number>;
   readonly #maxBytes: number;
+  readonly #warn: ((message: string) => void) | undefined;
+  /** The size of the largest index that did not fit. */
+  #unfitBytes = 0;
 
   constructor(
     source: IndexSource,
     { maxBytes = 256 * 1024 ** 2, idleMs = 300_000 }: { maxBytes?: number; idleMs?: number } = {},
+    warn?: (message: string) => void,
   ) {
+    this.#warn = warn;
     this.#source = source;
     this.#maxBytes = Math.min(Math.floor(maxBytes), Number.MAX_SAFE_INTEGER);
     this.#sizes = new LRUCache({
@@ -52,6 +58,17 @@ export class IndexCache {
     // An entity with no memories leaves no entry that names it.
     if (index.state === "unread" || bytes > this.#maxBytes) this.#drop(index);
     else if (this.#sizes.peek(index) !== bytes) this.#sizes.set(index, bytes);
+    // A bound of zero turns the cache off on purpose.
+    if (index.state !== "unread" && bytes > this.#maxBytes && this.#maxBytes > 0) this.#noteUnfit(bytes);
+  }
+
+  /** They name no scope, since they outlive its erasure. */
+  findings(): Finding[] {
+    if (this.#unfitBytes === 0) return [];
+    const problem = `A scope's index takes ${this.#unfitBytes} bytes and the cache holds ${this.#maxBytes}, so every question there builds it again.`;
+    return [
+      { severity: "warning", problem, remedy: "Raise indexCache.maxBytes, or split the scope into domains." },
+    ];
   }
 
   noteWrite(entity: EntityWrite, result: WriteResult, stamp: number): void {
@@ -76,6 +93,12 @@ export class IndexCache {
       for (const index of [...domains.values()])
         if ((tenantId ?? index.scope.tenantId) === index.scope.tenantId) this.#drop(index);
     }
+  }
+
+  #noteUnfit(bytes: number): void {
+    const isFirst = this.#unfitBytes === 0;
+    this.#unfitBytes = Math.max(this.#unfitBytes, bytes);
+    if (isFirst) for (const { problem, remedy } of this.findings()) this.#warn?.(`${problem} ${remedy}`);
   }
 
   #find(scope: Scope): SyncedIndex | undefined {

@@ -11,7 +11,7 @@ import type {
   StoredEmbedding,
 } from "../spi/backend.js";
 import type { Memory } from "../spi/memory.js";
-import { DEFAULT_TIMEOUT_MS, type StorageOptions } from "../spi/options.js";
+import { type StorageOptions, warn } from "../spi/options.js";
 import type { EntityWrite, StoragePort, WriteResult } from "../spi/port.js";
 import { compareUtf8 } from "../spi/records.js";
 import type { Capability } from "../spi/store.js";
@@ -24,7 +24,7 @@ import { searchInPort } from "./facts.js";
 import { IndexCache } from "./index-cache.js";
 import { rankedQuery } from "./ranked-query.js";
 import { listEntities, scan } from "./scan.js";
-import { reembed, storeNewVectors } from "./vector-upkeep.js";
+import { embedWrites, reembed, storeNewVectors } from "./vector-upkeep.js";
 
 const ALWAYS: Capability[] = [
   "erase-domain",
@@ -64,15 +64,13 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
   const minSimilarity = options.ranking?.minSimilarity ?? options.embedder?.minSimilarity;
   const ranker = new Ranker(analyzer, { ...options.ranking, minSimilarity });
   const embedder =
-    options.embedder && !port.search
-      ? new CheckedEmbedder(options.embedder, options.timeoutMs ?? DEFAULT_TIMEOUT_MS)
-      : undefined;
+    options.embedder && !port.search ? new CheckedEmbedder(options.embedder, options) : undefined;
   const source = {
     port,
     newIndex: () => new ScopeIndex(analyzer, embedder?.id),
     withVectors: embedder !== undefined,
   };
-  const cache = new IndexCache(source, options.indexCache);
+  const cache = new IndexCache(source, options.indexCache, (message) => warn(options, message));
 
   const capabilities = [...ALWAYS];
   if (port.durable) capabilities.push("durable");
@@ -119,7 +117,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
     location: port.location,
     capabilities,
     atomicWrites: true,
-    prepare: embedder && ((writes) => embedder.complete(writes)),
+    prepare: embedder && ((writes) => embedWrites(port, embedder, writes)),
     write,
     query,
     erase: eraser(port, cache, now),
@@ -128,7 +126,11 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
     listEntities: (request) => listEntities(port, request),
     reembed: embedder && ((request) => reembed(port, embedder, request)),
     scrub: port.scrub?.bind(port),
-    diagnose: port.diagnose?.bind(port),
+    async diagnose() {
+      const own = await port.diagnose?.();
+      const findings = [...(own?.findings ?? []), ...cache.findings()];
+      return { ...own, ...(embedder && { embedderId: embedder.id }), findings };
+    },
     async close() {
       cache.clear();
       await port.close?.();

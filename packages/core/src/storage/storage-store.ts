@@ -45,6 +45,12 @@ export function checkStorageOptions(options: StorageOptions, ownOptions?: readon
   );
   checkDelayOption(idleMs, "indexCache.idleMs");
 
+  const { onEmbedderError = "reject" } = options;
+  requireOption(
+    ["reject", "keywords"].includes(onEmbedderError),
+    "onEmbedderError",
+    '"reject" or "keywords"',
+  );
   if (embedder === undefined) return;
   const id = embedder?.id;
   const validId = typeof id === "string" && id.trim() !== "" && id.isWellFormed() && !id.includes("\0");

@@ -1,10 +1,41 @@
 import { isDeepStrictEqual } from "node:util";
+import pMap from "p-map";
 import type { CheckedEmbedder } from "../embedding/checked-embedder.js";
 import type { MemoryWrite } from "../spi/backend.js";
 import type { EntityWrite, RowRef, StoragePort, StoredRecord, WriteResult } from "../spi/port.js";
 import { newStamp } from "../spi/writes.js";
 import { checkDimensions } from "./dimensions.js";
 import { entitiesOf, pagesOf, rowsAt } from "./paging.js";
+
+const LOOKUPS_AT_ONCE = 8;
+
+/** Gives a vector to each write that brought none. One that repeats its memory's text keeps that memory's vector. */
+export async function embedWrites(
+  port: StoragePort,
+  using: CheckedEmbedder,
+  writes: MemoryWrite[],
+): Promise<void> {
+  async function reuseVector(write: MemoryWrite): Promise<void> {
+    const { tenantId, entityId, memoryId } = write;
+    const [stored] = await port.page({
+      tenantId,
+      entityId,
+      memoryId,
+      afterSeq: 0,
+      limit: 1,
+      includeEmbeddings: true,
+    });
+    if (stored?.text === write.text && stored.embedding?.id === using.id) write.embedding = stored.embedding;
+  }
+  const named = writes.filter(({ idGiven, embedding }) => idGiven && !embedding);
+  if (named.length > 0) await pMap(named, reuseVector, { concurrency: LOOKUPS_AT_ONCE });
+  const lacking = writes.filter(({ embedding }) => !embedding);
+  const embeddings = await using.embed(
+    lacking.map(({ text }) => text),
+    "document",
+  );
+  for (const [i, write] of lacking.entries()) write.embedding = embeddings[i];
+}
 
 /** A port compares content without vectors, so a write that it found unchanged may still bring a new one. */
 export async function storeNewVectors(
@@ -44,7 +75,7 @@ export async function reembed(
       if (stale.length === 0) continue;
       const embeddings = await using.embed(
         stale.map((row) => row.text),
-        "document",
+        "reembed",
       );
       if (!checked) await checkDimensions(port, stale[0] as StoredRecord, embeddings);
       checked = true;

@@ -28,6 +28,7 @@ export const SHARED_OPTIONS: readonly string[] = Object.keys({
   language: true,
   ranking: true,
   embedder: true,
+  onEmbedderError: true,
   indexCache: true,
 } satisfies Record<keyof StorageOptions, true>);
 

@@ -33,6 +33,36 @@ export const embeddings: ContractCase[] = [
     },
   },
   {
+    name: "does not embed a memory again while its text stays the same",
+    needs: [...needs, "caller-ids"],
+    options,
+    async run({ seed, texts, embedder }) {
+      await seed(memory("puppy", { memoryId: "m" }), memory("soup", { memoryId: "n" }));
+      await seed(memory("puppy", { memoryId: "m" }));
+      await seed(memory("puppy", { memoryId: "m", importance: 1 }), memory("sedan", { memoryId: "n" }));
+      expect(embedder.calls.map((call) => call.texts)).toEqual([["puppy", "soup"], ["sedan"]]);
+      expect(await texts({ question: "dog" })).toEqual(["puppy"]);
+    },
+  },
+  {
+    name: "goes by keywords through an outage if told to, and catches up with reembed",
+    needs: [...needs, "caller-ids"],
+    options: (embedder) => ({ embedder, onEmbedderError: "keywords", onWarning() {} }),
+    async run({ store, seed, texts, embedder }) {
+      await seed(memory("sedan", { memoryId: "m" }));
+      embedder.vectorOf = () => {
+        throw new Error("down");
+      };
+      await seed(memory("puppy", { memoryId: "m" }));
+      expect(await texts({ question: "puppy" })).toEqual(["puppy"]);
+      await expect(store.reembed({ tenantId: "acme" })).rejects.toMatchObject({ code: "UNAVAILABLE" });
+      embedder.vectorOf = topicVector;
+      expect(await texts({ question: "car dog" })).toEqual([]);
+      expect(await store.reembed({ tenantId: "acme" })).toBe(1);
+      expect(await texts({ question: "dog" })).toEqual(["puppy"]);
+    },
+  },
+  {
     name: "returns vectors only from a scan that asks for them",
     needs: [...needs, "scan"],
     options,

@@ -195,7 +195,7 @@ export const recall: ContractCase[] = [
   {
     name: "answers from a scope larger than the index cache",
     needs: ["keyword-search"],
-    options: () => ({ indexCache: { maxBytes: 1024 } }),
+    options: () => ({ indexCache: { maxBytes: 1024 }, onWarning() {} }),
     async run({ seed, texts }) {
       await seed(...numbered(300));
       for (const question of ["17", "299"]) expect(await texts({ question })).toEqual([`parcel ${question}`]);
