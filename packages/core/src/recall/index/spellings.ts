@@ -2,7 +2,7 @@ import { isPlainWord } from "../text/likeness.js";
 import { bytesOf, withRoom, withSlack } from "./arrays.js";
 import type { Dictionary } from "./dictionary.js";
 
-const CHAINS = 512;
+const CHAINS = 1024;
 const START = 0;
 const END = 1;
 const SIDES = [START, END];
@@ -76,10 +76,12 @@ export class Spellings {
   /** The other words that start or end with the same `letters` and that `accepts` takes, in any order and some twice. */
   alike(term: string, letters: 2 | 3, accepts: (other: string) => boolean): string[] {
     const found: string[] = [];
+    const next = this.#next;
+    const thirds = this.#third;
     for (const side of SIDES) {
       const third = thirdLetter(term, side);
-      for (let node = this.#first[chainOf(term, side)]!; node !== 0; node = this.#next[node]!) {
-        if (letters === 3 && this.#third[node] !== third) continue;
+      for (let node = this.#first[chainOf(term, side)]!; node !== 0; node = next[node]!) {
+        if (letters === 3 && thirds[node] !== third) continue;
         const other = this.#terms.keyOf((node - 1) >> 1)!;
         if (accepts(other) && other !== term) found.push(other);
       }

@@ -1,7 +1,7 @@
 import type { BoardTerm } from "../board.js";
 import type { ScopeIndex } from "../index/scope-index.js";
 import type { QuestionTerm } from "../question.js";
-import { isFormOf, isMisspeltAs, isPlainWord } from "../text/likeness.js";
+import { isFormOf, isMisspeltAs, isPlainWord, mayHaveForms } from "../text/likeness.js";
 
 /** The share of a term's memories that must have it as their speaker. */
 const SPEAKER_SHARE = 0.25;
@@ -28,6 +28,7 @@ function describe({ term, word, weight }: QuestionTerm, indexes: ScopeIndex[], a
 /** The scopes' other forms of a word and, if they lack the word, its near spellings. The closest in length come first. */
 function standInsFor({ term, word, memories }: BoardTerm, indexes: ScopeIndex[]): string[] {
   const isAbsent = memories === 0;
+  if (!isAbsent && !mayHaveForms(term)) return [];
   const accepts = (other: string): boolean =>
     isFormOf(term, other, isAbsent) || (isAbsent && isMisspeltAs(word, term, other));
   // Another form keeps three letters at one end, and a slip may leave only two.

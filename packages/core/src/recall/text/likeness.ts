@@ -1,3 +1,5 @@
+import { isAscii } from "./words.js";
+
 const PLAIN_WORD = /^[\p{L}\p{M}]{3,}$/u;
 /** Shorter stems begin and end too many unrelated words. */
 const SHORTEST_ROOT = 5;
@@ -16,6 +18,11 @@ const SHORTEST_WITH_ANY_SLIP = 6;
 /** Whether a term is letters alone, and so no number, identifier, function word or very short word. */
 export function isPlainWord(term: string): boolean {
   return PLAIN_WORD.test(term);
+}
+
+/** False where `isFormOf` could accept nothing for the term unless eagerly, which spares a search. */
+export function mayHaveForms(term: string): boolean {
+  return term.length >= SHORTEST_ROOT || !isAscii(term);
 }
 
 function commonStart(a: string, b: string): number {
