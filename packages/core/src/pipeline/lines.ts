@@ -17,6 +17,8 @@ export class Place<Job> {
   readonly lines: Set<Line<Job>> = new Set();
   /** The place whose hook made this call. */
   readonly parent: Place<Job> | undefined;
+  /** How many hooks deep it was made. */
+  readonly depth: number;
   /** Whether it has a hook still to run, or running. */
   hooked: boolean;
   /** Whether it goes ahead of those that stand aside. */
@@ -33,6 +35,7 @@ export class Place<Job> {
   constructor(job: Job, options: { parent?: Place<Job>; hooked?: boolean; passes?: boolean }) {
     this.job = job;
     this.parent = options.parent;
+    this.depth = options.parent ? options.parent.depth + 1 : 0;
     this.hooked = options.hooked ?? false;
     this.passes = options.passes ?? false;
   }
@@ -57,10 +60,16 @@ function positionOf<Job>(place: Place<Job>, { places }: Line<Job>): number {
   return places.at(-1) === place ? places.length - 1 : places.indexOf(place);
 }
 
+/** Whether it may come to wait for more than those ahead of it in one line: for its hook, or in another line. */
+function mayWaitElsewhere<Job>({ hooked, state, lines }: Place<Job>): boolean {
+  return hooked || (state !== "started" && lines.size > 1);
+}
+
 /**
  * The order of a store's changes. Each entity has a line, and a call starts when it is first in all of its lines.
  * There are two ways to get ahead: a place that `passes` does not wait for those that stand aside, and a call
- * made by a hook joins in front of whatever could be waiting for a hook, so that it cannot wait for itself.
+ * made by a hook joins in front of the shallower ones that may wait elsewhere. So every wait leads to a deeper
+ * call, or to an earlier one of the same depth, and none leads in a circle.
  */
 export class Lines<Job> {
   /** By tenant, then entity. The line under `undefined` holds the tenant-wide places, and each new line starts as it. */
@@ -72,10 +81,9 @@ export class Lines<Job> {
       if (entityId !== undefined) continue;
       for (const line of this.#tenants.get(tenantId)?.values() ?? []) place.lines.add(line);
     }
-    const couldAwaitHook = (other: Place<Job>): boolean =>
-      other.parent !== place.parent && (other.hooked || (other.state !== "started" && other.lines.size > 1));
+    const givesWay = (other: Place<Job>): boolean => other.depth < place.depth && mayWaitElsewhere(other);
     for (const { places } of place.lines) {
-      const at = place.parent ? places.findIndex(couldAwaitHook) : -1;
+      const at = place.parent ? places.findIndex(givesWay) : -1;
       if (at === -1) places.push(place);
       else places.splice(at, 0, place);
     }
@@ -140,7 +148,7 @@ export class Lines<Job> {
     for (const line of place.lines) {
       for (let at = positionOf(place, line) - 1; at >= 0; at--) {
         const ahead = line.places[at] as Place<Job>;
-        if (!place.passes || ahead.state !== "aside") return ahead;
+        if (!place.passes || ahead.state !== "aside" || ahead.depth > place.depth) return ahead;
       }
     }
     return undefined;

@@ -85,6 +85,8 @@ export class Turns<Job> {
       return result;
     } finally {
       place.hooked = false;
+      // A write now waits for its turn again, behind the calls that hooks have put in front of it.
+      place.state = "waiting";
       // A socket or timer that the hook made keeps its context, which must not go on naming who was erased.
       context.erasure = undefined;
     }
