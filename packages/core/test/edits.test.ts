@@ -114,3 +114,14 @@ test("through any edits by either store and any restore, the index answers as on
     { seed: 11, numRuns: 500 },
   );
 });
+
+test("a row that a restore took is dropped, even if another domain has edited one of its number", async () => {
+  const { table, store, other, ask } = await pair(3);
+  const backup = table.dump();
+  await store.store({ ...scope, factId: "m0", text: "a correction" });
+  table.load(backup);
+  for (const text of ["draft", "final"])
+    await other.store({ ...scope, domain: "other", memoryId: "x", text });
+  await other.store({ ...scope, text: "added" });
+  expect(await ask("n0")).toEqual(["note n0"]);
+});

@@ -107,6 +107,10 @@ export class IndexReader {
     const known = page.rows.filter(({ seq }) => seq <= lastSeq);
     if (known[0]?.seq !== anchor.seq || known[0].stamp !== anchor.stamp) return undefined;
     if (!known.every(({ seq }) => index.holds(seq))) return undefined;
+    // Likewise an edited row that is missing here: its number has gone to another domain.
+    const knownSeqs = new Set(known.map(({ seq }) => seq));
+    if (edits.changed.some((seq) => seq > anchor.seq && index.holds(seq) && !knownSeqs.has(seq)))
+      return undefined;
 
     index.remove(edits.removed.filter((seq) => index.holds(seq)));
     await inSlices(replacing(index, known.slice(1)));
