@@ -76,7 +76,7 @@ export function createStore(backend: StoreBackend, options: StoreOptions = {}): 
   }
 
   function announce(erasure: Erasure): void {
-    turns.erasureNoter()();
+    turns.erasureNoter()(erasure);
     for (const listener of [...listeners]) {
       // A faulty listener must not keep a person's data in the store.
       const report = (error: unknown): void =>

@@ -4,7 +4,7 @@ import { checkErasureArguments } from "../validate/erasure.js";
 import { decorateStore } from "./decorate.js";
 import type { Claim } from "./lines.js";
 import { erasingMethods, type Pipeline, pipelineOf, withPipeline } from "./pipeline.js";
-import { Turns } from "./turns.js";
+import { Turns, tieToHook } from "./turns.js";
 
 /**
  * A store written by hand has no queue that a hook could run in, so this puts one in front of it.
@@ -41,7 +41,7 @@ function queueInFront(store: CaseMemoryStore): { pipeline: Pipeline; overrides: 
         return turns.aroundErasure({ erasure }, async () => {
           const stopListening = store.onErase(turns.erasureNoter());
           try {
-            return await hook(await checked);
+            return await hook(tieToHook(await checked));
           } finally {
             stopListening();
           }

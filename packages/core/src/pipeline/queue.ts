@@ -3,7 +3,7 @@ import type { ErasureTarget } from "../spi/erasure.js";
 import { isOutage, toMemoryError } from "../spi/errors.js";
 import { domainConflict } from "../spi/writes.js";
 import type { Place } from "./lines.js";
-import type { HookCall, Turns } from "./turns.js";
+import { type HookCall, noteFailure, type Turns } from "./turns.js";
 import { WriteCall, WriteGroup } from "./write-group.js";
 
 type QueuePlace = Place<WriteCall | undefined>;
@@ -75,6 +75,9 @@ export class Queue {
         count += await this.#reach(place, () => this.#backend.erase(target));
       for (const call of passed) call.drop(targets, now);
       return count;
+    } catch (error) {
+      noteFailure(error);
+      throw error;
     } finally {
       this.#turns.lines.leave(place);
     }

@@ -1,7 +1,9 @@
 import { AsyncLocalStorage } from "node:async_hooks";
+import { isDeepStrictEqual } from "node:util";
 import { type Erasure, erasureTargets } from "../spi/erasure.js";
 import { MemoryError } from "../spi/errors.js";
 import type { StoreOptions } from "../spi/options.js";
+import { hookOfErasure } from "../spi/run-erasure.js";
 import { type Claim, Lines, Place } from "./lines.js";
 
 /** What a running hook's own calls on the store know of the call that it belongs to. */
@@ -16,16 +18,29 @@ interface RunningHook extends HookCall {
   turns: unknown;
   place: Place<unknown>;
   outer: RunningHook | undefined;
-  /** Whether an erasure has reached the backend from within it. */
+  /** Whether its erasure has been sent to a backend. */
   hasErased: boolean;
 }
 
 const running = new AsyncLocalStorage<RunningHook>();
 const refusals = new WeakSet<object>();
+const failures = new WeakSet<object>();
+
+/** Notes an error that a backend gave to an erasure. It is no refusal, whichever hooks pass it on. */
+export function noteFailure(error: unknown): void {
+  failures.add(Object(error));
+}
+
+/** Ties an erasure to the hook now running, so that `runErasure` finds its place from anywhere. */
+export function tieToHook(erasure: Erasure): Erasure {
+  const hook = running.getStore();
+  hookOfErasure.set(erasure, (work) => (hook?.place.hooked ? running.run(hook, work) : work()));
+  return erasure;
+}
 
 /** Whether an erasure's error came from a hook before anything was erased. Only a hook throws what is no object. */
 export function isRefusal(error: unknown): boolean {
-  return Object(error) !== error || refusals.has(error as object);
+  return Object(error) !== error || (refusals.has(error as object) && !failures.has(error as object));
 }
 
 /** A store's calls under way: their order, the hooks that run in it, and the wait for them on closing. */
@@ -59,7 +74,10 @@ export class Turns<Job> {
       this.#whenIdle = resolve;
       if (this.#underWay === 0) resolve();
     }).then(release);
-    return this.#closing;
+    if (!this.hook) return this.#closing;
+    // A hook would wait for itself. A failure to close reaches whoever calls again from outside.
+    this.#closing.catch(() => {});
+    return Promise.resolve();
   }
 
   join(
@@ -99,17 +117,18 @@ export class Turns<Job> {
   ): Promise<number> {
     const place = this.join(erasureTargets(call.erasure), undefined, { hooked: true, passes: true });
     try {
-      return await this.runHook(place, call, async () => hook(structuredClone(call.erasure)));
+      return await this.runHook(place, call, async () => hook(tieToHook(structuredClone(call.erasure))));
     } finally {
       this.lines.leave(place);
     }
   }
 
-  /** Returns the way to note that an erasure is on its way: what the hooks now running throw after it is no refusal. */
-  erasureNoter(): () => void {
+  /** Returns the way to note that an erasure is on its way: what its own hooks throw after that is no refusal. */
+  erasureNoter(): (erasure: Erasure) => void {
     const innermost = running.getStore();
-    return () => {
-      for (let hook = innermost; hook; hook = hook.outer) hook.hasErased = true;
+    return (erasure) => {
+      for (let hook = innermost; hook; hook = hook.outer)
+        hook.hasErased ||= isDeepStrictEqual(hook.erasure, erasure);
     };
   }
 

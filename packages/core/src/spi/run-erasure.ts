@@ -2,8 +2,16 @@ import type { Erasure } from "./erasure.js";
 import { unsupported } from "./errors.js";
 import type { CaseMemoryStore, MemoryStore } from "./store.js";
 
+/** For an erasure that a hook was given: runs `work` as part of that hook, even from a worker or an emitter. */
+export const hookOfErasure: WeakMap<Erasure, (work: () => Promise<number>) => Promise<number>> =
+  new WeakMap();
+
 /** Calls the method of `store` that the erasure names. */
 export function runErasure(store: CaseMemoryStore, erasure: Erasure): Promise<number> {
+  return hookOfErasure.get(erasure)?.(() => callMethod(store, erasure)) ?? callMethod(store, erasure);
+}
+
+function callMethod(store: CaseMemoryStore, erasure: Erasure): Promise<number> {
   switch (erasure.kind) {
     case "erase": {
       const { kind: _kind, ...request } = erasure;
