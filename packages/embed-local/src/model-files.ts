@@ -28,7 +28,9 @@ function defaultCacheDir(): string {
 export async function locateModel(options: ModelOptions, standard: HubModel): Promise<ModelFiles> {
   const { model = standard.model, cacheDir = defaultCacheDir(), onProgress } = options;
   const revision = options.revision ?? (model === standard.model ? standard.revision : "main");
-  const folder = resolve(options.folder ?? join(cacheDir, model, `at-${encodeURIComponent(revision)}`));
+  // A graph that was asked for by name is kept apart, or it could later be taken for the default.
+  const variant = encodeURIComponent(options.file ? `${revision}+${options.file}` : revision);
+  const folder = resolve(options.folder ?? join(cacheDir, model, `at-${variant}`));
   const graphs = options.file ? [options.file] : GRAPHS;
   const graph = graphs.find((file) => existsSync(join(folder, file)));
   if (graph && existsSync(join(folder, "tokenizer.json"))) return { folder, graph };

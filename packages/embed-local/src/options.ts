@@ -24,9 +24,9 @@ export interface ModelOptions {
 }
 
 export interface LocalEmbedderOptions extends ModelOptions {
-  /** Defaults to what the model's `1_Pooling/config.json` says, or else `"mean"`. */
+  /** Defaults to what the model's files or its family call for, or else `"mean"`. */
   pooling?: "mean" | "cls";
-  /** Such as `"query: "`. Defaults to the prompts in the model's `config_sentence_transformers.json`. */
+  /** Such as `"query: "`. Defaults to what the model's files or its family call for, or else none. */
   prefixes?: { query?: string; document?: string };
   /** The cosine similarity at which this model finds two texts related. It is known for the default model. */
   minSimilarity?: number;

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { builtinModules } from "node:module";
 import { join } from "node:path";
+import { hasModel, MODEL_CACHE } from "@casemem/test-support/model";
 import { publint } from "publint";
 import { formatMessage } from "publint/utils";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
@@ -139,6 +140,26 @@ for (const { folder, manifest } of PACKAGES) {
         expect(await node(app, "module", code)).toBe(`${folder.replace("memory-", "")} likes tea\n`);
       },
     );
+
+    itIf(folder === "embed-local")(
+      "runs the model, with no install script of the runtime's",
+      async ({ skip }) => {
+        skip(!(await hasModel()));
+        const code = `
+        import { localEmbedder } from "${name}";
+        const embedder = await localEmbedder({ cacheDir: ${JSON.stringify(MODEL_CACHE)} });
+        console.log((await embedder.embed(["tea"], { purpose: "query" }))[0].length);`;
+        expect(await node(app, "module", code)).toBe("384\n");
+      },
+    );
+
+    itIf(manifest.bin)("says what to install for the local embedder", async () => {
+      const args = "remember tea --tenant t --entity e --domain d --embedder local".split(" ");
+      expect(await run(app.path, [join(app.path, "node_modules/.bin/casemem"), ...args])).toMatchObject({
+        status: 1,
+        stderr: expect.stringContaining("npm install @casemem/embed-local"),
+      });
+    });
 
     itIf(manifest.bin)("runs its command", async () => {
       expect(
