@@ -12,6 +12,10 @@ const OPERATIONS = [
   "storeAll",
   "query",
   "scan",
+  "get",
+  "update",
+  "search",
+  "count",
   "erase",
   "eraseEntity",
   "eraseById",
@@ -30,7 +34,8 @@ type Method = (...args: unknown[]) => Promise<unknown>;
 
 function countOf(result: unknown): number | undefined {
   if (typeof result === "number") return result;
-  if (typeof result === "string") return 1;
+  if (result === undefined) return 0;
+  if (typeof result === "string" || "memoryId" in (result as object)) return 1;
   const page = result as { memories?: unknown[]; entityIds?: unknown[] };
   return (Array.isArray(result) ? result : (page.memories ?? page.entityIds))?.length;
 }

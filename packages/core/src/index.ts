@@ -7,6 +7,7 @@ export { LANGUAGES } from "./recall/text/languages.js";
 export type {
   CheckedQuery,
   CheckedScan,
+  CheckedSearch,
   MemoryRecord,
   MemoryWrite,
   StoreBackend,
@@ -51,6 +52,7 @@ export type * from "./spi/port.js";
 export { compareMemories, compareUtf8, matchesQuery, toMemory } from "./spi/records.js";
 export { runErasure } from "./spi/run-erasure.js";
 export { scanPages } from "./spi/scan-pages.js";
+export type * from "./spi/search.js";
 export type * from "./spi/store.js";
 export { withTimeout } from "./spi/timeout.js";
 export { redactUrl } from "./spi/url.js";

@@ -1,5 +1,6 @@
 // Shared by casemem's own packages, which are released together. No part of the public API.
 
+export { searchesAsItQueries } from "./pipeline/decorate.js";
 export { eraseInTurn } from "./pipeline/intercept.js";
 export { pipelineOf, undecidedErasure } from "./pipeline/pipeline.js";
 export { isRefusal } from "./pipeline/turns.js";

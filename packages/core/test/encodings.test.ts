@@ -1,7 +1,7 @@
 import { compareUtf8, redactUrl } from "@casemem/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeCursor, encodeCursor } from "../src/storage/cursor.js";
+import { decodeCursor, encodeCursor } from "../src/validate/cursor.js";
 
 const anyText = fc.string({ unit: "binary" });
 const check = (property) => fc.assert(property, { seed: 3, numRuns: 2000 });

@@ -29,6 +29,7 @@ function jsonPort(file: JsonFile, path: string): StoragePort {
     name: "json",
     location: `json:${path}`,
     durable: true,
+    comparesStamps: true,
     write: (entities, stamp) =>
       file.change(
         (table) => table.write(entities, stamp),
@@ -53,6 +54,7 @@ function jsonPort(file: JsonFile, path: string): StoragePort {
     page: (request) => file.read((table) => table.page(request)),
     newest: (request) => file.read((table) => table.newest(request)),
     listEntities: (tenantId, request) => file.read((table) => table.listEntities(tenantId, request)),
+    listVersions: (tenantId, request) => file.read((table) => table.listVersions(tenantId, request)),
     listTenants: () => file.read((table) => table.listTenants()),
     async scrub() {
       // Taking the lock removes a killed writer's temporary file, the only thing that could be left.

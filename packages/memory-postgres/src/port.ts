@@ -40,9 +40,10 @@ export function createPort(
     name: "postgres",
     location: db.location,
     durable: true,
+    comparesStamps: true,
     write: on(async (_db, entities, stamp) => {
       const [only] = entities.length === 1 && entities[0]?.writes.length === 1 ? entities[0].writes : [];
-      const added = only && (await quick.add(only, stamp));
+      const added = only && !only.replaces && (await quick.add(only, stamp));
       return added ? [added] : write(db, entities, stamp);
     }),
     async remove(entity, removal, stamp) {

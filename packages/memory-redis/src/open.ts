@@ -77,6 +77,7 @@ function createPort(server: Server, location: string): StoragePort {
     name: "redis",
     location,
     durable: true,
+    comparesStamps: true,
     write: on(write),
     remove: on(remove),
     removeFact: on(removeFact),

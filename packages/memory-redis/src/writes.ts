@@ -55,7 +55,9 @@ async function writeEntity(server: Server, entity: EntityWrite, stamp: number): 
     .filter(({ requiresSource }) => requiresSource)
     .map(({ domain, sourceId }) => `${domain}\0${sourceId}`)
     .join("\0");
-  let stored = new Map<string, StoredRecord>();
+  let stored = new Map<string, StoredRecord>(
+    entity.writes.flatMap(({ memoryId, replaces }) => (replaces ? [[memoryId, replaces]] : [])),
+  );
   let entered = "";
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     // A cluster needs a token that was never used before; a single server needs any.

@@ -50,6 +50,7 @@ export function sqlitePort(
     name: "sqlite",
     location,
     durable,
+    comparesStamps: true,
     write: (entities, stamp) => change(() => writes.write(entities, stamp)),
     remove: (entity, removal, stamp) => change(() => writes.remove(entity, removal, stamp)),
     removeFact: (scope, factId, stamp) => change(() => writes.removeFact(scope, factId, stamp)),

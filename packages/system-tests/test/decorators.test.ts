@@ -8,15 +8,9 @@ import { runCaseMemoryStoreContract } from "@casemem/testkit";
 
 const intercepted = (store) => interceptErasures(store, (erasure) => runErasure(store, erasure));
 
-/** As a store written against the first release is: its methods and nothing else. */
-function handWritten(store) {
-  const { eraseFact: _eraseFact, ...released } = store;
-  return {
-    ...released,
-    capabilities: new Set([...store.capabilities].filter((name) => name !== "history")),
-    checkErasure: (erasure) => store.checkErasure(erasure),
-  };
-}
+/** Hides the store's queue, as one written by hand has none that a decorator could reach. */
+const withoutQueue = (store) => ({ ...store, checkErasure: (erasure) => store.checkErasure(erasure) });
+const everyDecorator = (store) => recordErasures(traceStore(intercepted(store)), {});
 
 const DECORATORS = {
   decorateStore: (store) => decorateStore(store, {}),
@@ -27,14 +21,7 @@ const DECORATORS = {
     recordErasures(store, {
       ledger: await openLedger({ path: join(folder, "ledger"), key: "a key that is only for tests" }),
     }),
-  "all of them on a store written by hand": (store) => {
-    const inner = handWritten(store);
-    return decorateStore(recordErasures(traceStore(intercepted(inner)), {}), {
-      // The store beneath has facts, which one written by hand would refuse.
-      capabilities: store.capabilities,
-      eraseFact: store.eraseFact,
-    });
-  },
+  "all of them, on a store whose queue is out of reach": (store) => everyDecorator(withoutQueue(store)),
 };
 
 for (const [name, decorate] of Object.entries(DECORATORS)) {
@@ -50,3 +37,15 @@ for (const [name, decorate] of Object.entries(DECORATORS)) {
     };
   });
 }
+
+runCaseMemoryStoreContract("every decorator, on a store with only the first release's methods", (options) => {
+  const port = Object.assign(new MemoryTable("table", "table:"), {
+    readFacts: undefined,
+    comparesStamps: false,
+  });
+  const { eraseFact, get, update, search, count, ...released } = withoutQueue(
+    createStorageStore(port, options),
+  );
+  released.capabilities.delete("search");
+  return everyDecorator(released);
+});

@@ -3,7 +3,9 @@ import { isDeepStrictEqual } from "node:util";
 import type { MemoryWrite, StoreBackend } from "../spi/backend.js";
 import { type Erasure, erasureTargets } from "../spi/erasure.js";
 import { redactError, toMemoryError, unsupported } from "../spi/errors.js";
+import type { Memory } from "../spi/memory.js";
 import { type StoreOptions, warn } from "../spi/options.js";
+import type { MemoryRef } from "../spi/search.js";
 import type { MemoryStore } from "../spi/store.js";
 import { Guard } from "../tenancy/guard.js";
 import { pinPrincipal, resolvePrincipal } from "../tenancy/principal.js";
@@ -11,10 +13,13 @@ import { checkErasureArguments, checkErasureShape } from "../validate/erasure.js
 import { checkInput, checkInputs } from "../validate/input.js";
 import { checkStoreOptions, clockOf } from "../validate/options.js";
 import { checkListEntities, checkQuery, checkReembed, checkScan } from "../validate/reads.js";
+import { checkPatch, checkRef, checkSearch, checkSelection } from "../validate/search.js";
 import { runBeforeWrite } from "./before-write.js";
+import { derivedCount, derivedGet, derivedSearch } from "./derived.js";
 import { erasingMethods, type Pipeline, withPipeline } from "./pipeline.js";
 import { Queue } from "./queue.js";
 import { type HookCall, Turns } from "./turns.js";
+import { Update } from "./update.js";
 import type { WriteCall } from "./write-group.js";
 
 type Caller = StoreOptions["principal"];
@@ -29,6 +34,8 @@ export function createStore(backend: StoreBackend, options: StoreOptions = {}): 
   const eraseHooks = hooks.filter(({ aroundErase }) => aroundErase);
   const now = clockOf(options);
   const guard = new Guard(backend.name, backend.capabilities, options);
+  // A backend written before there was a search may have methods of its own by these names.
+  const offered: Partial<StoreBackend> = backend.capabilities.includes("search") ? backend : {};
   const turns = new Turns<WriteCall>();
   const queue = new Queue(backend, turns, now);
   const listeners = new Set<(erasure: Erasure) => void>();
@@ -63,6 +70,23 @@ export function createStore(backend: StoreBackend, options: StoreOptions = {}): 
       return results;
     }
     return queue.write(writes, { principal, run });
+  }
+
+  async function update(ref: unknown, patch: unknown): Promise<Memory | undefined> {
+    const principal = hasWriteHooks ? pinPrincipal(caller()) : caller();
+    const [checked, change] = admit(() => [checkRef(ref), checkPatch(patch)] as const);
+    admit(() => guard.update(checked, principal));
+    const read = (ref: MemoryRef) =>
+      (backend.read?.(ref) ?? lacks("update")).catch((error: unknown) => Promise.reject(translate(error)));
+    const runHooks = async (write: MemoryWrite): Promise<MemoryWrite> =>
+      hasWriteHooks ? guard.fields(await runBeforeWrite(hooks, write, now())) : write;
+    const call = new Update(checked, change);
+    const landed = await queue.update(
+      checked,
+      () => call.attempt(read, now, runHooks),
+      hasWriteHooks ? { principal } : undefined,
+    );
+    return landed ? call.result : undefined;
   }
 
   /** An interceptor carries out its erasure by calling the store again, and that is the same call. */
@@ -120,7 +144,7 @@ export function createStore(backend: StoreBackend, options: StoreOptions = {}): 
       }
     });
 
-  return {
+  const store: MemoryStore = {
     backend: backend.name,
     location: backend.location,
     capabilities: new Set(backend.capabilities),
@@ -133,6 +157,23 @@ export function createStore(backend: StoreBackend, options: StoreOptions = {}): 
         const scan = guard.tenant(checkScan(request), caller);
         guard.need("scan");
         return backend.scan?.(scan) ?? lacks("scan");
+      }),
+
+    get: async (ref) =>
+      derivedGet(
+        store,
+        admit(() => checkRef(ref)),
+      ),
+    update: (ref, patch) => turns.call(() => update(ref, patch)),
+    search: (request) =>
+      direct((caller) => {
+        const checked = guard.query(checkSearch(request), caller);
+        return offered.search?.(checked) ?? derivedSearch(store, checked);
+      }),
+    count: (selection) =>
+      direct((caller) => {
+        const checked = guard.query(checkSelection(selection), caller);
+        return offered.count?.(checked) ?? derivedCount(store, checked);
       }),
 
     ...erasingMethods((kind, request) => turns.call(() => erase(admitErasure(kind, request)))),
@@ -185,4 +226,5 @@ export function createStore(backend: StoreBackend, options: StoreOptions = {}): 
     close,
     [Symbol.asyncDispose]: close,
   };
+  return store;
 }

@@ -3,6 +3,8 @@ import { unsupported } from "../spi/errors.js";
 import type { Memory } from "../spi/memory.js";
 import { scanPages } from "../spi/scan-pages.js";
 import type { CaseMemoryStore, MemoryStore } from "../spi/store.js";
+import { checkRef, checkSearch, checkSelection } from "../validate/search.js";
+import { derivedCount, derivedGet, derivedSearch } from "./derived.js";
 import { pipelineOf, withPipeline } from "./pipeline.js";
 
 /** Oldest first, so that an interruption leaves no older version to become current. */
@@ -19,12 +21,31 @@ async function eraseVersionByVersion(store: CaseMemoryStore, request: EraseFactR
   return count;
 }
 
+/** What a store written by hand lacks. Any methods of its own by these names are not ours, and are left alone. */
+function newerMethodsOf(store: CaseMemoryStore): Omit<MemoryStore, keyof CaseMemoryStore> {
+  return {
+    get: async (ref) => derivedGet(store, checkRef(ref)),
+    update: () => Promise.reject(unsupported(store.backend, '"update"')),
+    search: async (request) => derivedSearch(store, checkSearch(request)),
+    count: async (selection) => derivedCount(store, checkSelection(selection)),
+    eraseFact: (request) => eraseVersionByVersion(store, request),
+  };
+}
+
+const bypassing = new WeakSet<MemoryStore["search"]>();
+
+/** Whether `search` may stand in for `query` and `scan`: the store has it, and no decorator overrides those alone. */
+export function searchesAsItQueries(store: CaseMemoryStore): store is MemoryStore {
+  return store.capabilities.has("search") && isMemoryStore(store) && !bypassing.has(store.search);
+}
+
 /**
  * A store that forwards to `store` whatever `overrides` leaves out. Where `eraseById` is overridden and
  * `eraseFact` is not, a fact is erased through the override, so that no erasure gets past it.
  */
 export function decorateStore(store: CaseMemoryStore, overrides: Partial<MemoryStore>): MemoryStore {
   const forwardsFacts = isMemoryStore(store) && !overrides.eraseById;
+  const newer = isMemoryStore(store) ? store : newerMethodsOf(store);
   const decorated: MemoryStore = {
     backend: store.backend,
     location: store.location,
@@ -33,6 +54,10 @@ export function decorateStore(store: CaseMemoryStore, overrides: Partial<MemoryS
     storeAll: (inputs) => store.storeAll(inputs),
     query: (query) => store.query(query),
     scan: (request) => store.scan(request),
+    get: (ref) => newer.get(ref),
+    update: (ref, patch) => newer.update(ref, patch),
+    search: (request) => newer.search(request),
+    count: (selection) => newer.count(selection),
     erase: (request) => store.erase(request),
     eraseEntity: (entityId, tenantId) => store.eraseEntity(entityId, tenantId),
     eraseById: (memoryId, entityId, tenantId) => store.eraseById(memoryId, entityId, tenantId),
@@ -53,6 +78,8 @@ export function decorateStore(store: CaseMemoryStore, overrides: Partial<MemoryS
     [Symbol.asyncDispose]: () => decorated.close(),
     ...overrides,
   };
+  if (!overrides.search && (overrides.query || overrides.scan || !searchesAsItQueries(store)))
+    bypassing.add(decorated.search);
   return decorated;
 }
 
@@ -63,6 +90,7 @@ function isMemoryStore(store: CaseMemoryStore): store is MemoryStore {
 /** The store itself, with the methods that it lacks. A class written by hand keeps its identity and its own members. */
 export function asMemoryStore(store: CaseMemoryStore): MemoryStore {
   if (isMemoryStore(store)) return store;
-  const decorated = decorateStore(store, {});
-  return Object.isExtensible(store) ? Object.assign(store, { eraseFact: decorated.eraseFact }) : decorated;
+  if (!Object.isExtensible(store)) return decorateStore(store, {});
+  const lacking = Object.entries(newerMethodsOf(store)).filter(([name]) => !(name in store));
+  return Object.assign(store, Object.fromEntries(lacking)) as unknown as MemoryStore;
 }

@@ -53,6 +53,7 @@ function queueInFront(store: CaseMemoryStore): { pipeline: Pipeline; overrides: 
     overrides: {
       store: (input) => handOn([input], () => store.store(input)),
       storeAll: (inputs) => handOn(inputs, () => store.storeAll(inputs)),
+      update: (ref, patch) => handOn([ref], () => decorateStore(store, {}).update(ref, patch)),
       checkErasure: withPipeline((erasure) => store.checkErasure(erasure), pipeline),
       close: () => turns.close(() => store.close()),
     },

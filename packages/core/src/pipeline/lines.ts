@@ -1,3 +1,4 @@
+import { type ErasureTarget, hasConditions } from "../spi/erasure.js";
 import { MemoryError } from "../spi/errors.js";
 
 /** An entity, or without `entityId` a whole tenant. */
@@ -23,6 +24,10 @@ export class Place<Job> {
   hooked: boolean;
   /** Whether it goes ahead of those that stand aside. */
   readonly passes: boolean;
+  /** Set if it is a purge of a whole tenant. */
+  purge: ErasureTarget | undefined;
+  /** Whether it need not wait for such a purge. */
+  isApartFrom: ((purge: ErasureTarget) => boolean) | undefined;
   state: "waiting" | "aside" | "started" | "left" = "waiting";
   /** The jobs that it went ahead of. */
   passed: Job[] = [];
@@ -67,18 +72,20 @@ function mayWaitElsewhere<Job>({ hooked, state, lines }: Place<Job>): boolean {
 
 /**
  * The order of a store's changes. Each entity has a line, and a call starts when it is first in all of its lines.
- * There are two ways to get ahead: a place that `passes` does not wait for those that stand aside, and a call
- * made by a hook joins in front of the shallower ones that may wait elsewhere. So every wait leads to a deeper
- * call, or to an earlier one of the same depth, and none leads in a circle.
+ * There are three ways to get ahead: a place that `passes` does not wait for those that stand aside; a write does not
+ * wait for a purge that it is apart from; and a call made by a hook joins in front of the shallower ones that may wait
+ * elsewhere. So every wait leads to a deeper call, or to an earlier one of the same depth, and none leads in a circle.
  */
 export class Lines<Job> {
   /** By tenant, then entity. The line under `undefined` holds the tenant-wide places, and each new line starts as it. */
   readonly #tenants = new Map<string, Map<string | undefined, Line<Job>>>();
 
   join(claims: readonly Claim[], place: Place<Job>): Place<Job> {
-    for (const { tenantId, entityId } of claims) {
+    for (const claim of claims) {
+      const { tenantId, entityId } = claim;
       place.lines.add(this.#lineOf(tenantId, entityId));
       if (entityId !== undefined) continue;
+      if (hasConditions(claim)) place.purge = claim;
       for (const line of this.#tenants.get(tenantId)?.values() ?? []) place.lines.add(line);
     }
     const givesWay = (other: Place<Job>): boolean => other.depth < place.depth && mayWaitElsewhere(other);
@@ -108,6 +115,8 @@ export class Lines<Job> {
   /** The place directly ahead, if both claim one entity alone and that one has neither started nor been passed. */
   neighbourOf(place: Place<Job>): Place<Job> | undefined {
     const [line] = place.lines;
+    // Two writes may differ in whether they wait for a purge.
+    if (line && this.#tenants.get(line.tenantId)?.has(undefined)) return undefined;
     const ahead = line && place.lines.size === 1 ? line.places[positionOf(place, line) - 1] : undefined;
     return ahead?.lines.size === 1 && ahead.state !== "started" && !ahead.wasPassed ? ahead : undefined;
   }
@@ -148,6 +157,7 @@ export class Lines<Job> {
     for (const line of place.lines) {
       for (let at = positionOf(place, line) - 1; at >= 0; at--) {
         const ahead = line.places[at] as Place<Job>;
+        if (ahead.purge && place.isApartFrom?.(ahead.purge)) continue;
         if (!place.passes || ahead.state !== "aside" || ahead.depth > place.depth) return ahead;
       }
     }

@@ -1,10 +1,13 @@
 import type { MemoryWrite, StoreBackend } from "../spi/backend.js";
-import type { ErasureTarget } from "../spi/erasure.js";
+import { type ErasureTarget, isTargeted } from "../spi/erasure.js";
 import { isOutage, toMemoryError } from "../spi/errors.js";
-import { domainConflict } from "../spi/writes.js";
-import type { Place } from "./lines.js";
+import { domainConflict, isStale } from "../spi/writes.js";
+import type { Claim, Place } from "./lines.js";
 import { type HookCall, noteFailure, type Turns } from "./turns.js";
 import { WriteCall, WriteGroup } from "./write-group.js";
+
+/** Each failed attempt means that another process's change went through. */
+const MAX_UPDATE_ATTEMPTS = 200;
 
 type QueuePlace = Place<WriteCall | undefined>;
 
@@ -18,6 +21,12 @@ function dropDuplicates(writes: MemoryWrite[]): MemoryWrite[] {
     byIdentity.set(identity, write);
   }
   return [...byIdentity.values()];
+}
+
+/** Whether the purge leaves the write alone whichever comes first. A replacement may keep an older `createdAt`. */
+function isSparedBy(purge: ErasureTarget, write: MemoryWrite, now: number): boolean {
+  const createdAt = write.idGiven && !write.createdAtGiven ? -Infinity : write.createdAt;
+  return !isTargeted(purge, { ...write, createdAt }, now);
 }
 
 /** Sends an entity's writes and erasures to the backend in call order, so that no write outlives a later erasure. */
@@ -40,6 +49,8 @@ export class Queue {
     const { lines } = this.#turns;
     const call = new WriteCall();
     const place = this.#turns.join(checked, call, { hooked: hooks !== undefined });
+    if (this.#backend.purgesBesideWrites && !hooks)
+      place.isApartFrom = (purge) => checked.every((write) => isSparedBy(purge, write, this.#now()));
     try {
       const all = hooks ? await this.#turns.runHook(place, hooks, hooks.run) : checked;
       call.writes = dropDuplicates(all);
@@ -57,6 +68,37 @@ export class Queue {
       }
       if (call.refusal) throw call.refusal;
       return all.map((write) => ids.get(write) ?? write.memoryId);
+    } finally {
+      lines.leave(place);
+    }
+  }
+
+  /**
+   * Keeps one place while `attempt` reads a memory and makes its write, again as long as that comes too late.
+   * Resolves to `false` if an erasure took the write.
+   */
+  async update(entity: Claim, attempt: () => Promise<MemoryWrite[]>, hookCall?: HookCall): Promise<boolean> {
+    const { lines } = this.#turns;
+    const call = new WriteCall();
+    const place = this.#turns.join([entity], call, { hooked: hookCall !== undefined });
+    try {
+      for (let attempts = 1; ; attempts++) {
+        place.hooked = hookCall !== undefined;
+        if (!hookCall) await lines.turn(place);
+        call.writes = await (hookCall
+          ? this.#turns.runHook(place, hookCall, attempt)
+          : this.#reach(place, attempt));
+        if (call.writes.length === 0) return true;
+        if (this.#backend.prepare) await this.#prepare(place, call);
+        await lines.turn(place);
+        if (call.writes.length === 0) return false;
+        try {
+          await this.#reach(place, () => this.#backend.write(call.writes));
+          return true;
+        } catch (error) {
+          if (!isStale(error) || attempts === MAX_UPDATE_ATTEMPTS) throw error;
+        }
+      }
     } finally {
       lines.leave(place);
     }

@@ -1,10 +1,19 @@
-import type { CheckedQuery } from "../spi/backend.js";
+import type { CheckedSearch } from "../spi/backend.js";
 import type { RankingOptions } from "../spi/options.js";
 import type { Arena } from "./arena.js";
 import { NONE } from "./index/arrays.js";
 import type { ScopeIndex } from "./index/scope-index.js";
 import type { QuestionTerm } from "./question.js";
 import type { NamedTime } from "./text/dates.js";
+
+/** What the ranker reads of a query or a search. */
+export type RankQuery = Omit<CheckedSearch, "tenantId" | "entityIds" | "domains" | "where" | "cursor">;
+
+/** Says which stored row a slot stands for. Ties go by that, and not by where an index happens to keep it. */
+export interface RowNames {
+  entityOf(scope: number, slot: number): string;
+  seqOf(scope: number, slot: number): number;
+}
 
 /** One of the queried scopes. */
 export interface Sheet {
@@ -24,7 +33,8 @@ export interface BoardTerm extends QuestionTerm {
 
 /** All that a ranking may read: the question, and the queried scopes as one collection. No stage changes it. */
 export interface Board {
-  readonly query: CheckedQuery & { question: string };
+  readonly query: RankQuery & { question: string };
+  readonly rows: RowNames;
   readonly options: Required<RankingOptions>;
   /** The question's embedding. */
   readonly vector: Float32Array | undefined;

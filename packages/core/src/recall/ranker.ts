@@ -1,17 +1,17 @@
-import type { CheckedQuery } from "../spi/backend.js";
 import type { Explanation } from "../spi/memory.js";
 import type { RankingOptions } from "../spi/options.js";
 import { Arena } from "./arena.js";
-import { type Board, sumOver } from "./board.js";
+import { type Board, type RankQuery, sumOver } from "./board.js";
 import { cohesionOf, turnTakingOf } from "./cohesion.js";
 import { NONE } from "./index/arrays.js";
 import type { ScopeIndex } from "./index/scope-index.js";
 import { questionTerms } from "./question.js";
+import { everything } from "./signals/everything.js";
 import { SIGNALS } from "./signals/index.js";
 import { admit } from "./stages/admit.js";
 import { explain } from "./stages/explain.js";
 import { type ReadySignal, score } from "./stages/score.js";
-import { selectBest } from "./stages/select.js";
+import { type Choosing, selectBest } from "./stages/select.js";
 import { lookUpTerms } from "./stages/terms.js";
 import { keepCurrent, supersededAt } from "./stages/versions.js";
 import type { Analyzer } from "./text/analyzer.js";
@@ -23,13 +23,17 @@ export interface Hit {
   seq: number;
   stamp: number;
   score: number;
+  /** What the order goes by. */
+  key: number;
   explanation?: Explanation;
   /** When the next version of its fact was created. */
   supersededAt?: number;
 }
 
 export interface RankRequest {
-  query: CheckedQuery & { question: string };
+  /** Without a question, every memory matches. */
+  query: RankQuery;
+  choosing: Choosing;
   vector?: Float32Array;
   now: number;
   /** How many hits to return. */
@@ -50,12 +54,12 @@ export class Ranker {
     this.#options = { context, functionWords, minSimilarity };
   }
 
-  /** Ranks the indexes as one collection. Ties between them go to the earlier. */
+  /** Ranks the indexes as one collection. */
   rank(indexes: ScopeIndex[], request: RankRequest): Hit[] {
     this.#arena.reset();
     const board = this.#layBoard(indexes, request);
     const signals: ReadySignal[] = [];
-    for (const signal of SIGNALS) {
+    for (const signal of request.query.question === undefined ? [everything] : SIGNALS) {
       const judge = signal.prepare(board);
       if (judge) signals.push({ signal, judge });
     }
@@ -64,11 +68,15 @@ export class Ranker {
     const matching = board.sheets.map((sheet) => admit(board, sheet, judges));
     const scores = score(board, matching, signals);
     const current = matching.map((shortlist) => keepCurrent(board, shortlist, scores[shortlist.scope]!));
-    const choices = selectBest(current, scores, request.query, request.depth);
-    const explanations = request.query.explain ? explain(board, matching, signals, choices, scores) : [];
+    const choices = selectBest(current, scores, request.query, request.depth, request.choosing);
+    const explanations =
+      request.query.explain && request.query.question !== undefined
+        ? explain(board, matching, signals, choices, scores)
+        : [];
 
-    return choices.map(({ scope, slot }, i) => ({
+    return choices.map(({ scope, slot, key }, i) => ({
       scope,
+      key,
       seq: indexes[scope]!.seqs[slot]!,
       stamp: indexes[scope]!.stamps[slot]!,
       score: scores[scope]![slot]!,
@@ -77,7 +85,9 @@ export class Ranker {
     }));
   }
 
-  #layBoard(indexes: ScopeIndex[], { query, vector, now }: RankRequest): Board {
+  #layBoard(indexes: ScopeIndex[], request: RankRequest): Board {
+    const { vector, now, choosing } = request;
+    const query = { ...request.query, question: request.query.question ?? "" };
     const options = this.#options;
     const english = this.#analyzer.isEnglish;
     const asked = questionTerms(query.question, this.#analyzer, options.functionWords === "keep");
@@ -85,6 +95,7 @@ export class Ranker {
     const turnTaking = options.context ? turnTakingOf(indexes) : 0;
     return {
       query,
+      rows: { entityOf: choosing.entityOf, seqOf: choosing.seqOf },
       options,
       vector,
       english,

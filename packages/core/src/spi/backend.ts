@@ -1,5 +1,6 @@
 import type { ErasureTarget } from "./erasure.js";
 import type { EntityPage, Memory, MemoryQuery, QueryOrder, ScanPage, ScanRequest } from "./memory.js";
+import type { MemoryRef, SearchPage, SearchRequest, Selection } from "./search.js";
 import type { Capability, Diagnosis, ScrubReport } from "./store.js";
 
 export interface StoredEmbedding {
@@ -36,9 +37,12 @@ export interface MemoryWrite extends MemoryRecord {
   storedAtGiven?: boolean;
   /** When true, the write is refused unless its scope already holds the memory that `sourceId` names. */
   requiresSource?: boolean;
+  /** For an update: the row as it was read. `resolveWrite` refuses the write unless that is still the stored row. */
+  replaces?: MemoryRecord & { seq: number; stamp: number };
 }
 
 export type CheckedQuery = MemoryQuery & { order: QueryOrder; limit: number };
+export type CheckedSearch = SearchRequest & Required<Pick<SearchRequest, "order" | "limit">>;
 export type CheckedScan = ScanRequest & { limit: number };
 
 /**
@@ -60,6 +64,13 @@ export interface StoreBackend {
   query(query: CheckedQuery): Promise<Memory[]>;
   /** Resolves to the number of memories removed. Without `entityId` the target spans its tenant. */
   erase(target: ErasureTarget): Promise<number>;
+  /** Declares that `write` may be called during a purge, so that writes which the purge does not target need not wait. */
+  readonly purgesBesideWrites?: boolean;
+  /** For `update`: the memory with its vector, expired or not. */
+  read?(ref: MemoryRef): Promise<MemoryWrite["replaces"]>;
+  /** For `search`. Without these two, core makes what it can of `query` and `scan`. */
+  search?(request: CheckedSearch): Promise<SearchPage>;
+  count?(selection: Selection): Promise<number>;
   scan?(request: CheckedScan): Promise<ScanPage>;
   listTenants?(): Promise<string[]>;
   listEntities?(request: { tenantId: string; cursor?: string }): Promise<EntityPage>;

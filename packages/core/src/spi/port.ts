@@ -37,7 +37,7 @@ export type IndexRow = Pick<
   "seq" | "stamp" | "text" | "caseId" | "factId" | "importance" | "createdAt" | "expiresAt" | "embedding"
 > & {
   memoryId?: string;
-  /** The ranker reads `role` and nothing else, so attributes that lack the text `"role"` may be left out. */
+  /** The ranker reads `role` and nothing else, so attributes that lack the text `"role"` may be left out. With `includeAttributes`, giving them all makes filters quick. */
   attributes?: string;
 };
 
@@ -89,6 +89,28 @@ export interface NewestRequest extends Scope {
   limit: number;
 }
 
+/** A place in the order of a tenant's rows: by entity id in UTF-8 bytes, then by `seq`. */
+export interface WalkPosition {
+  entityId: string;
+  seq: number;
+}
+
+export interface WalkRequest {
+  tenantId: string;
+  /** Only these, at most 500 and in order. */
+  entityIds?: readonly string[];
+  domain?: string;
+  caseId?: string;
+  memoryId?: string;
+  after?: WalkPosition;
+  limit: number;
+  includeEmbeddings: boolean;
+  /** The port may give `""` for each text. */
+  withoutText?: boolean;
+  /** A purge's conditions, in UTC milliseconds. The port may leave out a row that fails one, as `isTargeted` decides. */
+  due?: { expiredAt?: number; createdBefore?: number; storedBefore?: number; importanceBelow?: number };
+}
+
 /**
  * What a storage backend implements; `createStorageStore` adds filtering, ranking and expiry.
  * A port ignores expiry, bounds its own round trips by `timeoutMs`, and returns embeddings only when asked.
@@ -99,6 +121,8 @@ export interface StoragePort {
   /** Where the data lives, without any password. */
   readonly location: string;
   readonly durable: boolean;
+  /** Declares that `write` gives `resolveWrite` the stored row with its stamp, under the entity's lock. It gives `update`. */
+  readonly comparesStamps?: boolean;
 
   /**
    * Adds or replaces as `resolveWrite` decides, atomically per entity. Each entity appears once.
@@ -120,7 +144,13 @@ export interface StoragePort {
    */
   readChanges(
     scope: Scope,
-    request: { fromSeq: number; limit: number; includeEmbeddings: boolean; knownEpoch?: number },
+    request: {
+      fromSeq: number;
+      limit: number;
+      includeEmbeddings: boolean;
+      knownEpoch?: number;
+      includeAttributes?: boolean;
+    },
   ): Promise<{ version: EntityVersion | undefined; rows: IndexRow[]; edits?: string }>;
   /** The rows that exist among `seqs` (which may be empty) in any order, and the version, from one snapshot. */
   fetch(
@@ -139,6 +169,18 @@ export interface StoragePort {
   readFacts?(scope: Scope, factIds: string[]): Promise<StoredRecord[]>;
   /** Removes, as `remove` does, the rows that `readFacts` gives and those that have `factId` as their `sourceId`. */
   removeFact?(scope: Scope, factId: string, stamp: number): Promise<RemoveResult>;
+
+  /**
+   * Rows across entities, in order, for scans, counts, purges and searches of a tenant. It may stop short of `limit`
+   * to bound the bytes or the work of one call, and gives `next` unless it has reached the end. The default
+   * calls `page` for each entity.
+   */
+  walk?(request: WalkRequest): Promise<{ records: StoredRecord[]; next?: WalkPosition }>;
+  /** As `listEntities`, with each one's version, and only among `entityIds` (at most 500) if given. The default asks for each. */
+  listVersions?(
+    tenantId: string,
+    request: { entityIds?: readonly string[]; after?: string; limit: number },
+  ): Promise<{ entityId: string; version: EntityVersion }[]>;
 
   /** Entities that have memories, ascending by UTF-8 bytes. */
   listEntities(tenantId: string, request: { after?: string; limit: number }): Promise<string[]>;

@@ -1,3 +1,4 @@
+import { equalityFilter } from "./attribute-filter.js";
 import type { MemoryRecord } from "./backend.js";
 import type { Complete } from "./complete.js";
 import { factOf, isExpired } from "./erasure.js";
@@ -55,18 +56,23 @@ export function toMemory(record: MemoryRecord): Memory {
   return memory;
 }
 
-/** Whether a record is unexpired and meets the query's case, fact, time and attribute filters. */
-export function matchesQuery(query: MemoryQuery, record: MemoryRecord, now: number): boolean {
+type Filters = Pick<MemoryQuery, "caseId" | "factId" | "asOf" | "since" | "until">;
+
+/** Whether a record is unexpired and meets the case, fact and time filters. */
+export function matchesFilters(query: Filters, record: MemoryRecord, now: number): boolean {
   if (isExpired(record, now)) return false;
   if (query.factId !== undefined && factOf(record) !== query.factId) return false;
   if (query.asOf !== undefined && record.createdAt > query.asOf.getTime()) return false;
   if (query.caseId !== undefined && record.caseId !== query.caseId) return false;
   if (query.since !== undefined && record.createdAt < query.since.getTime()) return false;
-  if (query.until !== undefined && record.createdAt >= query.until.getTime()) return false;
-  if (query.attributes === undefined) return true;
-  const attributes: Record<string, unknown> = JSON.parse(record.attributes);
-  return Object.entries(query.attributes).every(
-    ([key, value]) => Object.hasOwn(attributes, key) && attributes[key] === value,
+  return query.until === undefined || record.createdAt < query.until.getTime();
+}
+
+/** Whether a record is unexpired and meets the query's case, fact, time and attribute filters. */
+export function matchesQuery(query: MemoryQuery, record: MemoryRecord, now: number): boolean {
+  if (!matchesFilters(query, record, now)) return false;
+  return (
+    query.attributes === undefined || equalityFilter(query.attributes).matches(JSON.parse(record.attributes))
   );
 }
 

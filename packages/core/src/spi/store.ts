@@ -1,5 +1,6 @@
 import type { EraseFactRequest, EraseRequest, Erasure, RetentionPolicy } from "./erasure.js";
 import type { EntityPage, Memory, MemoryInput, MemoryQuery, ScanPage, ScanRequest } from "./memory.js";
+import type { MemoryPatch, MemoryRef, SearchPage, SearchRequest, Selection } from "./search.js";
 
 export interface Principal {
   tenantId: string;
@@ -26,6 +27,9 @@ export type Capability =
   | "loose-match"
   /** Facts have versions: `factId`, `sourceId`, `asOf`, `includeSuperseded` and `eraseFact`. */
   | "history"
+  /** `search` and `count` take every selection, across a whole tenant too. */
+  | "search"
+  | "update"
   | "explain"
   | "scan"
   | "list"
@@ -104,6 +108,13 @@ export interface CaseMemoryStore extends AsyncDisposable {
 
 /** What the factories, `openStore` and the decorators return. `CaseMemoryStore` itself gains no methods. */
 export interface MemoryStore extends CaseMemoryStore {
+  /** Nothing for a memory that has gone or expired. A superseded one is returned. */
+  get(ref: MemoryRef): Promise<Memory | undefined>;
+  /** Changes the fields given, atomically between processes. On a memory that has gone it writes nothing. */
+  update(ref: MemoryRef, patch: MemoryPatch): Promise<Memory | undefined>;
+  /** Ranks the selection as one collection. With `"all"` entities it may miss another process's last second of writes. */
+  search(request: SearchRequest): Promise<SearchPage>;
+  count(selection: Selection): Promise<number>;
   /** Erases every version of a fact at once, so that no older one becomes current. */
   eraseFact(request: EraseFactRequest): Promise<number>;
 }

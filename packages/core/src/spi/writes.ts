@@ -1,6 +1,6 @@
 import { randomInt } from "node:crypto";
 import type { MemoryRecord, MemoryWrite } from "./backend.js";
-import { MemoryError } from "./errors.js";
+import { isMemoryError, MemoryError } from "./errors.js";
 import type { EntityVersion, WriteResult } from "./port.js";
 
 /** What a write must repeat to leave a memory unchanged. A new field belongs here unless it is left out by name. */
@@ -25,6 +25,21 @@ export function domainConflict(memoryId: string): MemoryError {
   );
 }
 
+const STALE = "stale";
+
+function staleUpdate(): MemoryError {
+  return new MemoryError(
+    "CONFLICT",
+    "Other writers kept changing the memory, so it was not updated. Try again.",
+    { cause: STALE },
+  );
+}
+
+/** Whether an update's write was refused because the memory had changed since it was read. */
+export function isStale(error: unknown): boolean {
+  return isMemoryError(error, "CONFLICT") && error.cause === STALE;
+}
+
 function sortKeys(_key: string, value: unknown): unknown {
   if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
@@ -36,12 +51,13 @@ function canonical(attributes: string): string {
 
 /**
  * What a write does to the memory that has its id, and the `createdAt` that results.
- * Throws `CONFLICT` when that memory is in another domain.
+ * Throws `CONFLICT` when that memory is in another domain, or is not the one that the write `replaces`.
  */
 export function resolveWrite(
-  stored: Content | undefined,
+  stored: (Content & { stamp?: number }) | undefined,
   write: MemoryWrite,
 ): { change: "added" | "replaced" | "unchanged"; createdAt: number } {
+  if (write.replaces && write.replaces.stamp !== stored?.stamp) throw staleUpdate();
   if (stored === undefined) return { change: "added", createdAt: write.createdAt };
   if (stored.domain !== write.domain) throw domainConflict(write.memoryId);
   const createdAt = write.createdAtGiven ? write.createdAt : stored.createdAt;

@@ -6,6 +6,7 @@ import { compareMemories, matchesQuery, salienceKey } from "../spi/records.js";
 import { byTime } from "./entity-rows.js";
 import { FactVersions, toVersion } from "./facts.js";
 import { PAGE_ROWS, pagesOf } from "./paging.js";
+import { pacer } from "./walk.js";
 
 /** A scope's rows, newest first, in pages that grow while the caller keeps asking. */
 async function* newestPages(port: StoragePort, request: NewestRequest): AsyncGenerator<StoredRecord[]> {
@@ -24,12 +25,14 @@ async function* newestPages(port: StoragePort, request: NewestRequest): AsyncGen
     }
     return yield all.sort((a, b) => byTime(b, a));
   }
+  const pause = pacer();
   for (let { before, limit } = request; ; limit = Math.min(limit * 4, PAGE_ROWS)) {
     const rows = await port.newest({ ...request, before, limit });
     const last = rows.at(-1);
     if (last) yield rows;
     if (!last || rows.length < limit) return;
     before = { createdAt: last.createdAt, seq: last.seq };
+    await pause();
   }
 }
 

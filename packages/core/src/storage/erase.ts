@@ -3,7 +3,8 @@ import { unsupported } from "../spi/errors.js";
 import type { EntityKey, Removal, RowRef, Scope, StoragePort } from "../spi/port.js";
 import { newStamp } from "../spi/writes.js";
 import type { IndexCache } from "./index-cache.js";
-import { entitiesOf, pagesOf } from "./paging.js";
+import { entitiesOf } from "./paging.js";
+import { pacer, walk } from "./walk.js";
 
 function removalOf({ domain, caseId, memoryId }: ErasureTarget): Removal {
   if (memoryId !== undefined) return { by: "id", memoryId };
@@ -31,14 +32,42 @@ export function eraser(
   }
 
   /** A purge removes the rows that meet its conditions and no others, so not those drawn from them. */
-  async function purge(entity: EntityKey, target: ErasureTarget, at: number): Promise<number> {
-    const { domain, caseId, memoryId } = target;
-    const rows: RowRef[] = [];
-    const request = { ...entity, domain, caseId, memoryId, afterSeq: 0, includeEmbeddings: false };
-    for await (const page of pagesOf(port, request)) {
-      for (const row of page) if (isTargeted(target, row, at)) rows.push({ seq: row.seq, stamp: row.stamp });
+  async function purge(target: ErasureTarget): Promise<number> {
+    const { tenantId, entityId, domain, caseId, memoryId, expired, importanceBelow } = target;
+    const at = now();
+    const [createdBefore, storedBefore] = [target.createdBefore?.getTime(), target.storedBefore?.getTime()];
+    const pause = pacer();
+    let count = 0;
+    let due = { entityId: "", rows: [] as RowRef[] };
+    async function removeDue(): Promise<void> {
+      if (due.rows.length > 0)
+        count += await remove({ tenantId, entityId: due.entityId }, { by: "rows", rows: due.rows });
     }
-    return rows.length === 0 ? 0 : remove(entity, { by: "rows", rows });
+    for await (const page of walk(port, {
+      ...{ tenantId, domain, caseId, memoryId, includeEmbeddings: false, withoutText: true },
+      entityIds: entityId === undefined ? undefined : [entityId],
+      due: { expiredAt: expired && at, createdBefore, storedBefore, importanceBelow },
+    })) {
+      for (const row of page) {
+        if (!isTargeted(target, row, at)) continue;
+        if (row.entityId !== due.entityId) {
+          await removeDue();
+          await pause();
+          due = { entityId: row.entityId, rows: [] };
+        }
+        due.rows.push({ seq: row.seq, stamp: row.stamp });
+      }
+    }
+    await removeDue();
+    return count;
+  }
+
+  async function removeTenant(tenantId: string): Promise<number> {
+    if (port.removeTenant) return port.removeTenant(tenantId);
+    let count = 0;
+    for await (const entityId of entitiesOf(port, { tenantId }))
+      count += await remove({ tenantId, entityId }, { by: "entity" });
+    return count;
   }
 
   return async (target) => {
@@ -46,19 +75,8 @@ export function eraser(
     if (factId !== undefined) return removeFact({ tenantId, entityId, domain } as Scope, factId);
     // A port removes by id in any domain, so an id within one is looked up like a condition.
     const conditional = hasConditions(target) || (target.memoryId !== undefined && domain !== undefined);
-    const wholeTenant = !conditional && entityId === undefined;
-    if (conditional || wholeTenant) await port.settle?.({ tenantId, entityId });
-    let count = 0;
-    if (wholeTenant && port.removeTenant) {
-      count = await port.removeTenant(tenantId);
-    } else {
-      const at = now();
-      for await (const entityId of entitiesOf(port, target)) {
-        const entity = { tenantId, entityId };
-        count += await (conditional ? purge(entity, target, at) : remove(entity, removalOf(target)));
-      }
-    }
-    if (wholeTenant) cache.clear(tenantId);
-    return count;
+    if (!conditional && entityId !== undefined) return remove({ tenantId, entityId }, removalOf(target));
+    await port.settle?.({ tenantId, entityId });
+    return conditional ? purge(target) : removeTenant(tenantId).finally(() => cache.clear(tenantId));
   };
 }

@@ -1,27 +1,43 @@
 import { LRUCache } from "lru-cache";
 import type { EntityKey, EntityWrite, RemoveResult, Scope, WriteResult } from "../spi/port.js";
 import type { Finding } from "../spi/store.js";
+import { Builds } from "./builds.js";
 import type { IndexSource } from "./index-reads.js";
+import { type Pool, PooledIndex } from "./pooled-index.js";
 import { SyncedIndex } from "./synced-index.js";
 
-const keyOf = ({ tenantId, entityId }: EntityKey): string => `${tenantId}\0${entityId}`;
+type Cached = SyncedIndex | PooledIndex;
 
-/** Keeps the indexes of recently queried scopes, within a bound in bytes. */
+/** A change of an entity concerns the indexes on its own shelf, and on the two of its tenant's pools. */
+const entityShelf = ({ tenantId, entityId }: EntityKey): string => `${tenantId}\0${entityId}`;
+const poolShelf = (tenantId: string, ofAllEntities: boolean): string => `${tenantId}\0\0${ofAllEntities}`;
+
+type Address = [shelf: string, name: string];
+const scopeAddress = (scope: Scope): Address => [entityShelf(scope), scope.domain];
+const poolAddress = ({ tenantId, entityIds, domains }: Pool): Address => [
+  poolShelf(tenantId, entityIds === "all"),
+  JSON.stringify([entityIds, domains]),
+];
+const addressOf = (index: Cached): Address =>
+  index instanceof PooledIndex ? poolAddress(index.pool) : scopeAddress(index.scope);
+
+/** Keeps the indexes that were queried lately, within a bound in bytes. */
 export class IndexCache {
   readonly #source: IndexSource;
-  /** By entity, then domain: every index that is kept, or is being built to be kept. */
-  readonly #entities = new Map<string, Map<string, SyncedIndex>>();
+  /** Every index that is kept, or is being built to be kept. */
+  readonly #shelves = new Map<string, Map<string, Cached>>();
   /** Their sizes. The library weighs an entry again only when its value changes, so the value is the size. */
-  readonly #sizes: LRUCache<SyncedIndex, number>;
+  readonly #sizes: LRUCache<Cached, number>;
+  readonly #builds: Builds;
   readonly #maxBytes: number;
-  readonly #warn: ((message: string) => void) | undefined;
+  readonly #warn: (message: string) => void;
   /** The size of the largest index that did not fit. */
   #unfitBytes = 0;
 
   constructor(
     source: IndexSource,
     { maxBytes = 256 * 1024 ** 2, idleMs = 300_000 }: { maxBytes?: number; idleMs?: number } = {},
-    warn?: (message: string) => void,
+    warn: (message: string) => void,
   ) {
     this.#warn = warn;
     this.#source = source;
@@ -37,24 +53,32 @@ export class IndexCache {
       noDisposeOnSet: true,
       dispose: (_bytes, index) => this.#forget(index),
     });
+    this.#builds = new Builds(this.#maxBytes, (bytes) => {
+      while (this.#sizes.calculatedSize + bytes > this.#maxBytes && this.#sizes.pop() !== undefined);
+    });
   }
 
   /** The scope's index, unread if it is new. It stays usable after the cache drops it. */
-  acquire(scope: Scope): SyncedIndex {
-    const kept = this.#find(scope);
-    if (kept) this.#sizes.get(kept);
-    // Looked up again, since the library drops an idle entry when it is asked for it.
-    const index = this.#find(scope) ?? new SyncedIndex(scope, this.#source);
-    if (index === kept) return index;
-    const key = keyOf(scope);
-    this.#entities.set(key, (this.#entities.get(key) ?? new Map()).set(scope.domain, index));
-    return index;
+  acquire(scope: Scope, withAttributes: boolean): SyncedIndex {
+    return this.#acquire(
+      scopeAddress(scope),
+      withAttributes,
+      () => new SyncedIndex(scope, this.#source, { withAttributes, builds: this.#builds }),
+    );
+  }
+
+  acquirePool(pool: Pool, withAttributes: boolean): PooledIndex {
+    return this.#acquire(
+      poolAddress(pool),
+      withAttributes,
+      () => new PooledIndex(pool, this.#source, { withAttributes, builds: this.#builds }),
+    );
   }
 
   /** Accounts for the index's size now, and evicts down to the bound. */
-  release(index: SyncedIndex): void {
-    if (this.#find(index.scope) !== index || index.state === "syncing") return;
-    const bytes = Math.ceil(index.index.bytes);
+  release(index: Cached): void {
+    if (this.#find(addressOf(index)) !== index || index.state === "syncing") return;
+    const bytes = Math.ceil(index.bytes);
     // An entity with no memories leaves no entry that names it.
     if (index.state === "unread" || bytes > this.#maxBytes) this.#drop(index);
     else if (this.#sizes.peek(index) !== bytes) this.#sizes.set(index, bytes);
@@ -72,50 +96,76 @@ export class IndexCache {
   }
 
   noteWrite(entity: EntityWrite, result: WriteResult, stamp: number): void {
-    for (const index of this.#indexesOf(entity)) {
+    if (this.#shelves.size === 0) return;
+    for (const index of this.#on<SyncedIndex>(entityShelf(entity))) {
       index.noteWrite(entity.writes, result, stamp);
       this.release(index);
     }
+    // An index of a whole tenant asks for versions only once a second, so it must be told.
+    const { tenantId, entityId } = entity;
+    for (const pooled of this.#on<PooledIndex>(poolShelf(tenantId, true))) pooled.noteChange(entityId);
   }
 
   /** `wipedDomain` names a domain that the removal has emptied. */
   noteRemoval(entity: EntityKey, result: RemoveResult, wipedDomain?: string): void {
+    const { tenantId, entityId } = entity;
     const { after, seqs } = result;
-    for (const index of this.#indexesOf(entity)) {
+    for (const index of this.#on<SyncedIndex>(entityShelf(entity))) {
       if (after && seqs && index.scope.domain !== wipedDomain) index.noteRemoval({ ...result, after, seqs });
       else this.#drop(index);
+    }
+    for (const pooled of this.#on<PooledIndex>(poolShelf(tenantId, true)))
+      pooled.noteRemoval(entityId, result, wipedDomain);
+    for (const pooled of this.#on<PooledIndex>(poolShelf(tenantId, false))) {
+      if (!pooled.pool.entityIds.includes(entityId)) continue;
+      if (after) pooled.noteRemoval(entityId, result, wipedDomain);
+      else this.#drop(pooled);
     }
   }
 
   /** Drops every index, or those of one tenant. */
   clear(tenantId?: string): void {
-    for (const domains of [...this.#entities.values()]) {
-      for (const index of [...domains.values()])
-        if ((tenantId ?? index.scope.tenantId) === index.scope.tenantId) this.#drop(index);
-    }
+    const shelves = [...this.#shelves.keys()].filter(
+      (shelf) => tenantId === undefined || shelf.startsWith(`${tenantId}\0`),
+    );
+    for (const index of shelves.flatMap((shelf) => this.#on(shelf))) this.#drop(index);
+  }
+
+  /** An index keeps attributes only from the first query that filters by them, which takes a new build. */
+  #acquire<Index extends Cached>(address: Address, withAttributes: boolean, make: () => Index): Index {
+    const kept = this.#find(address);
+    if (kept && withAttributes && !kept.withAttributes) this.#drop(kept);
+    else if (kept) this.#sizes.get(kept);
+    // Looked up again, since the library drops an idle entry when it is asked for it.
+    if (kept && this.#find(address)) return kept as Index;
+    const [shelf, name] = address;
+    const index = make();
+    this.#shelves.set(shelf, (this.#shelves.get(shelf) ?? new Map()).set(name, index));
+    return index;
   }
 
   #noteUnfit(bytes: number): void {
     const isFirst = this.#unfitBytes === 0;
     this.#unfitBytes = Math.max(this.#unfitBytes, bytes);
-    if (isFirst) for (const { problem, remedy } of this.findings()) this.#warn?.(`${problem} ${remedy}`);
+    if (isFirst) for (const { problem, remedy } of this.findings()) this.#warn(`${problem} ${remedy}`);
   }
 
-  #find(scope: Scope): SyncedIndex | undefined {
-    return this.#entities.get(keyOf(scope))?.get(scope.domain);
+  #find([shelf, name]: Address): Cached | undefined {
+    return this.#shelves.get(shelf)?.get(name);
   }
 
-  #indexesOf(entity: EntityKey): SyncedIndex[] {
-    return this.#entities.size === 0 ? [] : [...(this.#entities.get(keyOf(entity))?.values() ?? [])];
+  #on<Index extends Cached>(shelf: string): Index[] {
+    return [...(this.#shelves.get(shelf)?.values() ?? [])] as Index[];
   }
 
-  #drop(index: SyncedIndex): void {
+  #drop(index: Cached): void {
     if (!this.#sizes.delete(index)) this.#forget(index);
   }
 
-  #forget({ scope }: SyncedIndex): void {
-    const domains = this.#entities.get(keyOf(scope));
-    domains?.delete(scope.domain);
-    if (domains?.size === 0) this.#entities.delete(keyOf(scope));
+  #forget(index: Cached): void {
+    const [shelf, name] = addressOf(index);
+    const indexes = this.#shelves.get(shelf);
+    indexes?.delete(name);
+    if (indexes?.size === 0) this.#shelves.delete(shelf);
   }
 }

@@ -2,6 +2,7 @@ import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import type { ScopeIndex } from "../recall/index/scope-index.js";
 import { editsBetween } from "../spi/edit-log.js";
 import type { EntityVersion, IndexRow, Scope, StoragePort } from "../spi/port.js";
+import type { Builds } from "./builds.js";
 import { rowsAt } from "./paging.js";
 
 /** Pages start small and grow towards this much text, so that long memories cannot make one page huge. */
@@ -15,8 +16,13 @@ export const EAGER_CHARACTERS = 100_000;
 
 export interface IndexSource {
   port: StoragePort;
-  newIndex(): ScopeIndex;
+  newIndex(withAttributes: boolean): ScopeIndex;
   withVectors: boolean;
+}
+
+export interface IndexSettings {
+  withAttributes: boolean;
+  builds: Builds;
 }
 
 /** What an index is known to hold: every row up to its newest, as they were at `epoch`. */
@@ -45,7 +51,7 @@ function weightOf(rows: IndexRow[]): number {
 }
 
 /** Runs the steps to their end, and lets other work run between slices of them. */
-async function inSlices(steps: Generator<void>): Promise<void> {
+export async function inSlices(steps: Generator<void>): Promise<void> {
   for (let sliceEnd = performance.now() + WORK_SLICE_MS; !steps.next().done; ) {
     if (performance.now() < sliceEnd) continue;
     await yieldToEventLoop();
@@ -72,17 +78,22 @@ function* replacing(index: ScopeIndex, rows: IndexRow[]): Generator<void> {
 export class IndexReader {
   readonly #source: IndexSource;
   readonly #scope: Scope;
+  readonly #settings: IndexSettings;
 
-  constructor(source: IndexSource, scope: Scope) {
+  constructor(source: IndexSource, scope: Scope, settings: IndexSettings) {
     this.#source = source;
     this.#scope = scope;
+    this.#settings = settings;
   }
 
   async build(): Promise<Reading & { index: ScopeIndex }> {
-    const index = this.#source.newIndex();
+    const index = this.#source.newIndex(this.#settings.withAttributes);
     const page = await this.#read(0);
-    const last = await this.#appendFrom(index, page, page.rows);
-    await inSlices(index.compact());
+    const last = await this.#settings.builds.run(index, async (roomToGrow) => {
+      const version = await this.#appendFrom(index, page, page.rows, FIRST_PAGE_ROWS, roomToGrow);
+      await inSlices(index.compact());
+      return version;
+    });
     // A first ranking follows at once, and is the slowest.
     if (index.slots > MAX_PAGE_ROWS) await yieldToEventLoop();
     return { index, first: page.version, last };
@@ -123,7 +134,14 @@ export class IndexReader {
 
   #read(fromSeq: number, limit: number = FIRST_PAGE_ROWS, knownEpoch?: number): Promise<Page> {
     const { port, withVectors: includeEmbeddings } = this.#source;
-    return port.readChanges(this.#scope, { fromSeq, limit, includeEmbeddings, knownEpoch });
+    const { withAttributes: includeAttributes } = this.#settings;
+    return port.readChanges(this.#scope, {
+      fromSeq,
+      limit,
+      includeEmbeddings,
+      knownEpoch,
+      includeAttributes,
+    });
   }
 
   async #replace(index: ScopeIndex, seqs: number[]): Promise<void> {
@@ -141,9 +159,11 @@ export class IndexReader {
     index: ScopeIndex,
     page: Page,
     unread: IndexRow[],
-    limit: number = FIRST_PAGE_ROWS,
+    limit: number,
+    roomToGrow?: () => Promise<void>,
   ): Promise<EntityVersion | undefined> {
     while (page.rows.length >= limit) {
+      await roomToGrow?.();
       const rowsPerPage = Math.round((page.rows.length * PAGE_CHARACTERS) / weightOf(page.rows));
       limit = Math.max(16, Math.min(MAX_PAGE_ROWS, rowsPerPage));
       // The server gathers the next page while this one is indexed. The pause lets the request leave.

@@ -78,6 +78,7 @@ export class MemoryTable implements StoragePort {
   readonly name: string;
   readonly location: string;
   readonly durable: boolean = false;
+  readonly comparesStamps?: boolean = true;
   readonly #tenants = new Map<string, Tenant>();
 
   constructor(name: string, location: string) {
@@ -218,6 +219,17 @@ export class MemoryTable implements StoragePort {
     const start =
       after === undefined ? 0 : partitionPoint(ids.length, (i) => compareUtf8(ids[i] as string, after) <= 0);
     return ids.slice(start, start + limit);
+  }
+
+  async listVersions(
+    tenantId: string,
+    request: { entityIds?: readonly string[]; after?: string; limit: number },
+  ): Promise<{ entityId: string; version: EntityVersion }[]> {
+    const entityIds = request.entityIds ?? (await this.listEntities(tenantId, request));
+    return entityIds.flatMap((entityId) => {
+      const entity = this.#find({ tenantId, entityId });
+      return entity ? { entityId, version: entity.version } : [];
+    });
   }
 
   async listTenants(): Promise<string[]> {

@@ -1,10 +1,14 @@
-import type { Hit, Ranker, RankRequest } from "../recall/ranker.js";
+import type { RankQuery } from "../recall/board.js";
+import type { Hit, Ranker } from "../recall/ranker.js";
+import type { Position } from "../recall/stages/select.js";
+import { type AttributeFilter, passes } from "../spi/attribute-filter.js";
 import type { Memory } from "../spi/memory.js";
 import type { StoredRecord } from "../spi/port.js";
-import { compareUtf8, matchesQuery, toMemory } from "../spi/records.js";
+import { matchesFilters, toMemory } from "../spi/records.js";
+import { corpusOf } from "./corpus.js";
 import type { IndexCache } from "./index-cache.js";
 import type { IndexSource } from "./index-reads.js";
-import { ScopeReading } from "./scope-reading.js";
+import type { Pool } from "./pooled-index.js";
 
 /** How often a query ranks again because its hits changed under it, before it answers with what is left of them. */
 const MAX_RERANKS = 4;
@@ -16,73 +20,88 @@ export interface RankingParts {
   clock(): number;
 }
 
-type Question = Omit<RankRequest, "depth" | "now">;
+export interface Ranking {
+  pool: Pool;
+  query: RankQuery;
+  vector?: Float32Array;
+  filter?: AttributeFilter;
+  /** Only what comes after this. */
+  after?: Position;
+}
 
-/** Ranks in the local indexes, then fetches the winners together with the version that vouches for them. */
-export async function rankedQuery(parts: RankingParts, question: Question): Promise<Memory[]> {
+export interface Found {
+  memory: Memory;
+  position: Position;
+}
+
+/** Ranks in the local indexes, then fetches the winners, which shows whether the indexes were up to date. */
+export async function rankedQuery(
+  parts: RankingParts,
+  { pool, query, vector, filter, after }: Ranking,
+): Promise<Found[]> {
   const { source, ranker, cache, clock } = parts;
-  const { query } = question;
-  const { tenantId, domain, limit } = query;
   // Read again before each ranking, since an index cannot go back behind an expiry that another query has applied.
   let now = clock();
-  const accepts = (record: StoredRecord): boolean => matchesQuery(query, record, now);
-  // In the order that breaks ties.
-  const readings = query.entityIds
-    .toSorted(compareUtf8)
-    .map((entityId) => new ScopeReading(cache.acquire({ tenantId, entityId, domain }), source.port, accepts));
-  const unready = (): ScopeReading[] => readings.filter((reading) => !reading.canRank(now));
+  const accepts = (record: StoredRecord): boolean =>
+    matchesFilters(query, record, now) && passes(filter, record.attributes);
+  const corpus = corpusOf(pool, {
+    port: source.port,
+    cache,
+    query,
+    accepts,
+    withAttributes: filter !== undefined,
+  });
 
   /** For a memory that is replaced faster than a query can follow. It keeps the score of its former text. */
   function stillMatches(record: StoredRecord): boolean {
-    const alone = source.newIndex();
+    const alone = source.newIndex(false);
     alone.append(record);
-    return ranker.rank([alone], { ...question, now, depth: 1 }).length > 0;
+    const choosing = { entityOf: () => record.entityId, seqOf: () => record.seq };
+    return ranker.rank([alone], { query, vector, now, depth: 1, choosing }).length > 0;
   }
 
-  function collect(hits: Hit[]): Memory[] {
-    const memories: Memory[] = [];
+  function collect(hits: Hit[]): Found[] {
+    const found: Found[] = [];
     for (const hit of hits) {
-      const record = readings[hit.scope]?.recordOf(hit);
+      const record = corpus.recordOf(hit);
       if (!record || (record.stamp !== hit.stamp && !stillMatches(record))) continue;
       const memory = toMemory(record);
-      memory.score = hit.score;
+      if (query.question !== undefined) memory.score = hit.score;
       if (hit.explanation) memory.explanation = hit.explanation;
       if (hit.supersededAt !== undefined) memory.supersededAt = new Date(hit.supersededAt);
-      if (memories.push(memory) === limit) break;
+      const position = {
+        key: hit.key,
+        createdAt: record.createdAt,
+        entityId: record.entityId,
+        seq: record.seq,
+      };
+      if (found.push({ memory, position }) === query.limit) break;
     }
-    return memories;
+    return found;
   }
 
   try {
-    for (let depth = limit, reranks = 0; ; now = clock()) {
-      const waiting = unready();
-      if (waiting.length > 0) {
-        await allEnded(waiting.map(({ synced }) => synced.sync(now)));
+    for (let depth = query.limit, reranks = 0; ; now = clock()) {
+      const syncs = corpus.syncs(now);
+      if (syncs.length > 0) {
+        await allEnded(syncs);
         continue;
       }
-      const indexes = readings.map(({ synced }) => synced.index);
-      for (const index of indexes) index.expire(now);
-      const hits = ranker.rank(indexes, { ...question, now, depth });
-      const verdicts = await Promise.all(
-        readings.map((reading, scope) =>
-          reading.fetch(
-            hits.filter((hit) => hit.scope === scope),
-            now,
-            reranks < MAX_RERANKS,
-          ),
-        ),
-      );
-      if (verdicts.includes(false)) {
+      const view = corpus.view();
+      for (const index of view.indexes) index.expire(now);
+      const choosing = { ...view.choosing, filter, after };
+      const hits = ranker.rank(view.indexes, { query: view.query, vector, now, depth, choosing });
+      if (!(await corpus.fetch(hits, now, reranks < MAX_RERANKS))) {
         reranks++;
         continue;
       }
-      const memories = collect(hits);
-      if (memories.length === limit || hits.length < depth) return memories;
-      // The index knows no attributes, so a filter on them is met by going deeper.
+      const found = collect(hits);
+      if (found.length === query.limit || hits.length < depth) return found;
+      // Some hits were refused once fetched, as when a port gives its index no attributes to filter by.
       depth *= 4;
     }
   } finally {
-    for (const { synced } of readings) cache.release(synced);
+    corpus.release();
   }
 }
 

@@ -1,42 +1,44 @@
 import type { CheckedScan } from "../spi/backend.js";
 import { isExpired } from "../spi/erasure.js";
 import type { EntityPage, Memory, ScanPage } from "../spi/memory.js";
-import type { StoragePort } from "../spi/port.js";
+import type { StoragePort, WalkPosition } from "../spi/port.js";
 import { toMemory } from "../spi/records.js";
 import { invalid } from "../validate/checks.js";
-import { decodeCursor, encodeCursor } from "./cursor.js";
-import { entitiesOf, pagesOf } from "./paging.js";
+import { decodeCursor, encodeCursor } from "../validate/cursor.js";
+import { walk } from "./walk.js";
 
 const ENTITIES_PER_PAGE = 1_000;
 
-/** Where each entity's part of a scan begins: first the rest of the cursor's entity, then those after it. */
-async function* startingPoints(port: StoragePort, request: CheckedScan): AsyncGenerator<[string, number]> {
-  const resume =
-    request.cursor === undefined ? undefined : decodeCursor(request.cursor, ["string", "number"]);
-  if (resume) {
-    if ((request.entityId ?? resume[0]) !== resume[0] || resume[0] === "" || resume[1] < 0) {
-      throw invalid("cursor belongs to another scan. Pass it with the request that returned it.");
-    }
-    yield resume;
-    if (request.entityId !== undefined) return;
-  }
-  for await (const entityId of entitiesOf(port, request, resume?.[0])) yield [entityId, 0];
+/** A page ends early once it holds this much, so that a scan of the largest memories fits a small heap. */
+const PAGE_CHARACTERS = 8_000_000;
+
+function positionIn({ cursor, entityId: named }: CheckedScan): WalkPosition | undefined {
+  if (cursor === undefined) return undefined;
+  const [entityId, seq] = decodeCursor(cursor, ["string", "number"]);
+  if ((named ?? entityId) !== entityId || entityId === "" || seq < 0)
+    throw invalid("cursor belongs to another scan. Pass it with the request that returned it.");
+  return { entityId, seq };
 }
 
 export async function scan(port: StoragePort, request: CheckedScan, now: number): Promise<ScanPage> {
-  const { tenantId, domain, caseId, memoryId, limit, includeEmbeddings = false } = request;
+  const { tenantId, entityId, domain, caseId, memoryId, limit, includeEmbeddings = false } = request;
   const memories: Memory[] = [];
-  let position: [string, number] = ["", 0];
-  for await (const [entityId, afterSeq] of startingPoints(port, request)) {
-    const filter = { tenantId, entityId, domain, caseId, memoryId, includeEmbeddings, afterSeq };
+  let characters = 0;
+  let last: WalkPosition = { entityId: "", seq: 0 };
+  for await (const rows of walk(port, {
+    ...{ tenantId, domain, caseId, memoryId, includeEmbeddings },
+    entityIds: entityId === undefined ? undefined : [entityId],
+    after: positionIn(request),
     // One row more than the page needs tells whether another page follows.
-    for await (const rows of pagesOf(port, filter, Math.max(16, limit - memories.length + 1))) {
-      for (const row of rows) {
-        if (!request.includeExpired && isExpired(row, now)) continue;
-        if (memories.length === limit) return { memories, cursor: encodeCursor(position) };
-        memories.push(toMemory(row));
-        position = [entityId, row.seq];
-      }
+    limit: Math.max(16, limit + 1),
+  })) {
+    for (const row of rows) {
+      if (!request.includeExpired && isExpired(row, now)) continue;
+      if (memories.length === limit || characters > PAGE_CHARACTERS)
+        return { memories, cursor: encodeCursor([last.entityId, last.seq]) };
+      memories.push(toMemory(row));
+      characters += row.text.length + row.attributes.length + 4 * (row.embedding?.vector.length ?? 0);
+      last = row;
     }
   }
   return { memories };

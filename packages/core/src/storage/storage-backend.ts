@@ -3,6 +3,7 @@ import { ScopeIndex } from "../recall/index/scope-index.js";
 import { hasSearchableTerms } from "../recall/question.js";
 import { Ranker } from "../recall/ranker.js";
 import { Analyzer } from "../recall/text/analyzer.js";
+import { equalityFilter } from "../spi/attribute-filter.js";
 import type {
   CheckedQuery,
   CheckedScan,
@@ -18,12 +19,14 @@ import type { Capability } from "../spi/store.js";
 import { newStamp } from "../spi/writes.js";
 import { clockOf } from "../validate/options.js";
 import { browse } from "./browse.js";
+import { count } from "./count.js";
 import { checkDimensions } from "./dimensions.js";
 import { eraser } from "./erase.js";
 import { searchInPort } from "./facts.js";
 import { IndexCache } from "./index-cache.js";
-import { rankedQuery } from "./ranked-query.js";
+import { type Found, type Ranking, rankedQuery } from "./ranked-query.js";
 import { listEntities, scan } from "./scan.js";
+import { search } from "./search.js";
 import { embedWrites, reembed, storeNewVectors } from "./vector-upkeep.js";
 
 const ALWAYS: Capability[] = [
@@ -37,6 +40,7 @@ const ALWAYS: Capability[] = [
   "caller-ids",
   "expiry",
   "keyword-search",
+  "search",
   "scan",
   "list",
   "purge",
@@ -67,7 +71,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
     options.embedder && !port.search ? new CheckedEmbedder(options.embedder, options) : undefined;
   const source = {
     port,
-    newIndex: () => new ScopeIndex(analyzer, embedder?.id),
+    newIndex: (withAttributes: boolean) => new ScopeIndex(analyzer, embedder?.id, withAttributes),
     withVectors: embedder !== undefined,
   };
   const cache = new IndexCache(source, options.indexCache, (message) => warn(options, message));
@@ -77,6 +81,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
   if (port.scrub) capabilities.push("scrub");
   if (!port.search) capabilities.push("explain", "loose-match");
   if (port.readFacts && port.removeFact) capabilities.push("history");
+  if (port.comparesStamps) capabilities.push("update");
   if (embedder) capabilities.push("semantic-search");
 
   async function checkVectors(entities: EntityWrite[]): Promise<void> {
@@ -102,14 +107,21 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
     return writes.map(({ memoryId }) => memoryId);
   }
 
+  async function rank(ranking: Ranking): Promise<Found[]> {
+    const { question } = ranking.query;
+    if (question !== undefined && !hasSearchableTerms(question)) return [];
+    if (!analyzer.isLoaded) await analyzer.load();
+    const vector = embedder && question ? (await embedder.embed([question], "query"))[0]?.vector : undefined;
+    return rankedQuery({ source, ranker, cache, clock: now }, { ...ranking, vector });
+  }
+
   async function query(request: CheckedQuery): Promise<Memory[]> {
-    const { question } = request;
+    const { tenantId, entityIds, domain, question, attributes } = request;
     if (question === undefined) return browse(port, request, now());
     if (port.search) return searchInPort(port as Required<StoragePort>, { ...request, question }, now());
-    if (!hasSearchableTerms(question)) return [];
-    if (!analyzer.isLoaded) await analyzer.load();
-    const vector = embedder && (await embedder.embed([question], "query"))[0]?.vector;
-    return rankedQuery({ source, ranker, cache, clock: now }, { query: { ...request, question }, vector });
+    const pool = { tenantId, entityIds, domains: [domain] };
+    const found = await rank({ pool, query: request, filter: attributes && equalityFilter(attributes) });
+    return found.map(({ memory }) => memory);
   }
 
   return {
@@ -117,14 +129,20 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
     location: port.location,
     capabilities,
     atomicWrites: true,
+    purgesBesideWrites: true,
     prepare: embedder && ((writes) => embedWrites(port, embedder, writes)),
     write,
     query,
+    search: (request) => search(request, rank),
+    count: (selection) => count(port, selection, now()),
+    read: async (ref) => (await port.page({ ...ref, afterSeq: 0, limit: 1, includeEmbeddings: true }))[0],
     erase: eraser(port, cache, now),
     scan: (request: CheckedScan) => scan(port, request, now()),
     listTenants: async () => (await port.listTenants()).toSorted(compareUtf8),
     listEntities: (request) => listEntities(port, request),
-    reembed: embedder && ((request) => reembed(port, embedder, request)),
+    reembed:
+      embedder &&
+      ((request) => reembed(port, embedder, request).finally(() => cache.clear(request.tenantId))),
     scrub: port.scrub?.bind(port),
     async diagnose() {
       const own = await port.diagnose?.();

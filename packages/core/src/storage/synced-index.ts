@@ -4,6 +4,7 @@ import type { EntityVersion, RemoveResult, Scope, WriteResult } from "../spi/por
 import {
   EAGER_CHARACTERS,
   IndexReader,
+  type IndexSettings,
   type IndexSource,
   type Position,
   type Reading,
@@ -45,16 +46,22 @@ function stateAfter({ first, last }: Reading): AtRest {
  */
 export class SyncedIndex {
   readonly scope: Scope;
+  readonly withAttributes: boolean;
   readonly #reader: IndexReader;
   #index: ScopeIndex;
   #state: State = { name: "unread" };
   #syncsStarted = 0;
   #lastSyncEnded = 0;
 
-  constructor(scope: Scope, source: IndexSource) {
+  constructor(scope: Scope, source: IndexSource, settings: IndexSettings) {
     this.scope = scope;
-    this.#reader = new IndexReader(source, scope);
-    this.#index = source.newIndex();
+    this.withAttributes = settings.withAttributes;
+    this.#reader = new IndexReader(source, scope, settings);
+    this.#index = source.newIndex(false);
+  }
+
+  get bytes(): number {
+    return this.#index.bytes;
   }
 
   get index(): ScopeIndex {

@@ -1,7 +1,8 @@
-import type { CheckedQuery, MemoryWrite } from "../spi/backend.js";
+import type { MemoryWrite } from "../spi/backend.js";
 import type { Erasure } from "../spi/erasure.js";
 import { MemoryError, unsupported } from "../spi/errors.js";
 import type { StoreOptions } from "../spi/options.js";
+import type { SearchRequest } from "../spi/search.js";
 import type { Capability, Principal } from "../spi/store.js";
 import { denied, MemoryPermissions, resolvePrincipal } from "./principal.js";
 
@@ -65,6 +66,12 @@ export class Guard {
     return writes;
   }
 
+  update(ref: { tenantId: string }, caller: PrincipalOption): void {
+    this.tenant(ref, caller);
+    this.writable();
+    this.need("update");
+  }
+
   /** A field that the backend would drop is refused. */
   fields(write: MemoryWrite): MemoryWrite {
     if (write.idGiven) this.need("caller-ids");
@@ -73,7 +80,7 @@ export class Guard {
     return write;
   }
 
-  query(query: CheckedQuery, caller: PrincipalOption): CheckedQuery {
+  query<T extends Omit<SearchRequest, "entityIds" | "domains">>(query: T, caller: PrincipalOption): T {
     this.tenant(query, caller);
     if (query.question !== undefined && !this.#capabilities.has("semantic-search"))
       this.need("keyword-search");

@@ -40,7 +40,7 @@ const QUERY_RESULTS = Object.keys({
 } satisfies Record<Exclude<keyof Memory, keyof MemoryInput>, true>);
 const CLOCK_SKEW_MS = 5 * 60_000;
 
-function checkText(value: unknown): string {
+export function checkText(value: unknown): string {
   if (typeof value !== "string") throw invalid("text must be given, as a string.");
   checkSize(value, "text", LIMITS.textBytes);
   if (value.trim() === "") throw invalid("text must not be blank.");
@@ -105,6 +105,7 @@ export function checkInput(input: unknown, now: number): MemoryWrite {
     idGiven: fields.memoryId !== undefined,
     createdAtGiven: fields.createdAt !== undefined,
     storedAtGiven: fields.storedAt !== undefined,
+    replaces: undefined,
     // Import and copy, which give storedAt, carry a memory whether or not its source has outlived it.
     requiresSource: fields.sourceId !== undefined && fields.storedAt === undefined,
   } satisfies Complete<MemoryWrite>;

@@ -45,14 +45,14 @@ const SCAN_FIELDS = [
 ];
 const CURSOR_BYTES = 16_384;
 
-function checkLimit(value: unknown): number {
+export function checkLimit(value: unknown): number {
   if (typeof value !== "number" || !Number.isInteger(value) || value < 1 || value > LIMITS.limit) {
     throw invalid("limit must be a whole number from 1 to the limit of 1,000.");
   }
   return value;
 }
 
-function checkQuestion(value: unknown): string {
+export function checkQuestion(value: unknown): string {
   if (typeof value !== "string") throw invalid("question must be a string.");
   checkSize(value, "question", LIMITS.questionBytes);
   return value.toWellFormed().replaceAll("\0", " ");
@@ -63,7 +63,7 @@ function checkOrder(value: unknown): QueryOrder {
   throw invalid('order must be "relevance", "chronological" or "salience".');
 }
 
-function checkMatch(value: unknown): MemoryQuery["match"] {
+export function checkMatch(value: unknown): MemoryQuery["match"] {
   if (value === "terms" || value === "loose") return value;
   throw invalid('match must be "terms" or "loose".');
 }
@@ -71,7 +71,7 @@ function checkMatch(value: unknown): MemoryQuery["match"] {
 /** Asking Intl about a zone costs more than a small query does. */
 const knownZones = new Set<string>();
 
-function checkTimeZone(value: unknown): string {
+export function checkTimeZone(value: unknown): string {
   const timeZone = checkId(value, "timeZone");
   if (knownZones.has(timeZone.toLowerCase())) return timeZone;
   try {
@@ -94,7 +94,7 @@ function checkAttributeFilter(value: unknown): MemoryQuery["attributes"] {
   return entries.length > 0 ? (Object.fromEntries(entries) as MemoryQuery["attributes"]) : undefined;
 }
 
-function checkCursor(value: unknown): string {
+export function checkCursor(value: unknown): string {
   if (typeof value !== "string" || value === "" || value.length > CURSOR_BYTES) {
     throw invalid("cursor must be the value that the previous page returned.");
   }

@@ -17,6 +17,20 @@ const distinct = (values) => [...new Set(values)];
 const byIdentity = (a, b) => (identity(a) < identity(b) ? -1 : 1);
 const unscored = (memories) => memories.map(({ score: _score, ...memory }) => memory);
 
+async function freshStore(model) {
+  const fresh = inMemoryStore({ principal: ADMIN, clock: () => new Date(model.now) });
+  for (const memory of model.memories.filter(model.isLive)) await fresh.store(memory);
+  return fresh;
+}
+
+const realNow = performance.now.bind(performance);
+let skippedMs = 0;
+
+function letASecondPass() {
+  skippedMs += 1000;
+  performance.now = () => realNow() + skippedMs;
+}
+
 /** Each makes one call, makes it on the model too, and compares. */
 const ACTIONS = {
   async store(store, model, input) {
@@ -43,12 +57,36 @@ const ACTIONS = {
       expect(unscored(found).sort(byIdentity)).toEqual(matches.sort(byIdentity));
     if (query.question === undefined) return;
     // Scores and their order must be those of a store that has only ever held what is live now.
-    const fresh = inMemoryStore({ principal: ADMIN, clock: () => new Date(model.now) });
-    for (const memory of model.memories.filter(model.isLive)) await fresh.store(memory);
+    const fresh = await freshStore(model);
     expect(found).toEqual(await fresh.query(query));
     const loose = { ...query, match: "loose" };
     expect(await store.query(loose)).toEqual(await fresh.query(loose));
     await fresh.close();
+  },
+  async search(store, model, request) {
+    // A search of a whole tenant may miss the other instance's last second.
+    letASecondPass();
+    const found = [];
+    let cursor: string | undefined;
+    do {
+      const page = await store.search({ ...request, cursor });
+      found.push(...unscored(page.memories));
+      cursor = page.cursor;
+    } while (cursor);
+    const matches = model.search(request);
+    if (request.question === undefined || request.order) expect(found).toEqual(matches);
+    else expect(found.sort(byIdentity)).toEqual(matches.sort(byIdentity));
+    if (request.question === undefined) return;
+    const fresh = await freshStore(model);
+    expect((await store.search(request)).memories).toEqual((await fresh.search(request)).memories);
+    await fresh.close();
+  },
+  async count(store, model, selection) {
+    expect(await store.count(selection)).toBe(model.search(selection).length);
+  },
+  async update(store, model, { ref, patch }) {
+    expect(await store.update(ref, patch)).toEqual(model.update(ref, patch));
+    expect(await store.get(ref)).toEqual(model.get(ref));
   },
   async scan(store, model, request) {
     const found = [];

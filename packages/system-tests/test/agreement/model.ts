@@ -49,11 +49,42 @@ export class Model {
       .sort((a, b) => Buffer.compare(Buffer.from(a.entityId), Buffer.from(b.entityId)));
   }
 
+  get(ref) {
+    return this.memories.find((memory) => matches(memory, ref) && this.isLive(memory));
+  }
+
+  update(ref, patch) {
+    const old = this.get(ref);
+    if (old)
+      this.store(
+        Object.fromEntries(Object.entries({ ...old, ...patch }).filter(([, value]) => value !== null)),
+      );
+    return this.get(ref);
+  }
+
+  search({ entityIds, domains, where, ...rest }) {
+    const all = (ids, field) => (ids === "all" ? this.memories.map((memory) => memory[field]) : ids);
+    const found = this.query({
+      ...rest,
+      entityIds: all(entityIds, "entityId"),
+      domains: all(domains, "domain"),
+      attributes: where,
+    });
+    if (rest.order !== "oldest") return found;
+    return found
+      .reverse()
+      .sort(
+        (a, b) =>
+          a.createdAt - b.createdAt || Buffer.compare(Buffer.from(a.entityId), Buffer.from(b.entityId)),
+      );
+  }
+
   /** Every match, ignoring `limit`. Relevance is not modelled, and comes out as chronological. */
   query({
     tenantId,
     entityIds,
     domain,
+    domains = [domain],
     caseId,
     question,
     attributes = {},
@@ -70,7 +101,8 @@ export class Model {
       order === "salience" ? importance * 0.5 ** ((this.now - createdAt) / HALF_LIFE_MS) : 0;
     const visible = this.memories.filter(
       (memory) =>
-        matches(memory, { tenantId, domain }) &&
+        memory.tenantId === tenantId &&
+        domains.includes(memory.domain) &&
         entityIds.includes(memory.entityId) &&
         this.isLive(memory) &&
         !(memory.createdAt > asOf),
@@ -78,7 +110,12 @@ export class Model {
     return visible
       .flatMap((memory) => {
         const versions = visible
-          .filter((other) => other.entityId === memory.entityId && factOf(other) === factOf(memory))
+          .filter(
+            (other) =>
+              other.entityId === memory.entityId &&
+              other.domain === memory.domain &&
+              factOf(other) === factOf(memory),
+          )
           .sort((a, b) => a.createdAt - b.createdAt);
         const next = versions[versions.indexOf(memory) + 1];
         if (!includeSuperseded) return !next && versions.some(hasWord) ? memory : [];

@@ -76,6 +76,33 @@ const query = fc.oneof(
   record({ ...scope, until: past }, { question: words(3), caseId, includeSuperseded: fc.boolean() }),
 );
 
+const orAll = (id) => fc.oneof(fc.constant("all"), fc.uniqueArray(id, { minLength: 1, maxLength: 2 }));
+const selection = (more = {}) =>
+  fc.oneof(
+    record({ tenantId, entityIds: orAll(entityId), domains: orAll(domain) }, more),
+    record(
+      { tenantId, entityIds: orAll(entityId), domains: orAll(domain) },
+      {
+        ...more,
+        caseId,
+        where: fc.constantFrom({ kind: "a" }, { kind: 1 }),
+        includeSuperseded: fc.boolean(),
+      },
+    ),
+    record({ tenantId, entityIds: orAll(entityId), domains: orAll(domain) }, { ...more, factId, asOf: past }),
+  );
+const orNull = (value) => fc.option(value, { freq: 3 });
+const patch = record(
+  {},
+  {
+    text: words(3),
+    caseId: orNull(caseId),
+    attributes: orNull(attributes),
+    importance: orNull(details.importance),
+    expiresAt: orNull(future),
+  },
+);
+
 const step = (weight, kind, argument) => ({
   weight,
   arbitrary: fc.record({ kind: fc.constant(kind), argument, instance: fc.constantFrom(0, 1) }),
@@ -86,6 +113,17 @@ export const steps = fc.array(
     step(16, "store", input),
     step(6, "storeAll", fc.array(input, { minLength: 2, maxLength: 8 })),
     step(24, "query", query),
+    step(
+      12,
+      "search",
+      selection({
+        question: words(3),
+        order: fc.constantFrom("chronological", "oldest", "salience"),
+        limit: fc.constantFrom(2, 5),
+      }),
+    ),
+    step(3, "count", selection()),
+    step(8, "update", fc.record({ ref: fc.record({ tenantId, entityId, memoryId }), patch })),
     step(
       4,
       "scan",

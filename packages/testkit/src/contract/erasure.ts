@@ -28,10 +28,10 @@ function reach(name: string, need: Need, erasure: (ids: string[]) => Erasure, go
     needs: [need],
     async run(trial) {
       const ids = await trial.seed(...WORLD);
-      if (trial.has("search")) expect(await missing(trial, "note")).toEqual([]);
+      if (trial.has("questions")) expect(await missing(trial, "note")).toEqual([]);
       expect(await runErasure(trial.store, erasure(ids))).toBe(gone.length);
       expect(await missing(trial)).toEqual(gone);
-      if (trial.has("search")) expect(await missing(trial, "note")).toEqual(gone);
+      if (trial.has("questions")) expect(await missing(trial, "note")).toEqual(gone);
       expect(await runErasure(trial.store, erasure(ids))).toBe(0);
     },
   };
@@ -104,7 +104,7 @@ export const erasure: ContractCase[] = [
         memory("zzmarker", { entityId, domain: "billing" }),
         memory("bystander"),
       );
-      if (has("search")) await texts({ entityIds: [entityId], question: "zzmarker" });
+      if (has("questions")) await texts({ entityIds: [entityId], question: "zzmarker" });
       expect(await dump()).toContain("zzmarker");
       await store.eraseEntity(entityId, "acme");
       expect(await dump()).not.toMatch(/zz(marker|entity|case|attribute)/);

@@ -42,7 +42,7 @@ export const facts: ContractCase[] = [
   },
   {
     name: "answers a match on an older version with the current one, once",
-    needs: ["history", "search"],
+    needs: ["history", "questions"],
     async run({ seed, texts }) {
       await seed(...HOMES);
       expect(await texts({ question: "Where do I live?" })).toEqual(["Porto from now on"]);
@@ -52,7 +52,7 @@ export const facts: ContractCase[] = [
   },
   {
     name: "lets any memory be corrected by naming its id, within its scope",
-    needs: ["history", "search", "caller-ids"],
+    needs: ["history", "questions", "caller-ids"],
     async run({ seed, texts }) {
       await seed(memory("tea", { memoryId: "drink", createdAt: at(-DAY) }));
       await seed(
@@ -67,7 +67,7 @@ export const facts: ContractCase[] = [
   },
   {
     name: "chooses the current version before any other filter",
-    needs: ["history", "search"],
+    needs: ["history", "questions"],
     async run({ seed, texts }) {
       await seed(
         version("I live in Lyon", 30, { caseId: "old", attributes: { sure: true } }),
@@ -83,7 +83,7 @@ export const facts: ContractCase[] = [
   },
   {
     name: "shows a fact as it stood at a time, and when each version was superseded",
-    needs: ["history", "search"],
+    needs: ["history", "questions"],
     async run({ store, seed, texts }) {
       await seed(...HOMES);
       for (const question of [undefined, "Lyon Graz Porto"]) {
@@ -101,7 +101,7 @@ export const facts: ContractCase[] = [
   },
   {
     name: "makes the version before current when the newest expires or is erased",
-    needs: ["history", "search", "expiry", "erase-by-id"],
+    needs: ["history", "questions", "expiry", "erase-by-id"],
     async run({ store, seed, texts, advance }) {
       const [, porto] = await seed(...HOMES, version("A hotel for now", 1, { expiresAt: at(DAY) }));
       const current = async (): Promise<string[]> => [
@@ -175,7 +175,7 @@ export const facts: ContractCase[] = [
   },
   {
     name: "follows the versions that another store adds and erases",
-    needs: ["history", "search", "reopen", "read-your-writes"],
+    needs: ["history", "questions", "reopen", "read-your-writes"],
     async run({ seed, texts, reopen }) {
       await seed(version("I live in Lyon", 30), memory("unrelated"));
       expect(await texts({ question: "live" })).toEqual(["I live in Lyon"]);

@@ -21,7 +21,7 @@ export const isolation: ContractCase[] = [
       );
       expect(await texts()).toEqual(["orchid here"]);
       expect(await texts({ tenantId: "initech" })).toEqual([]);
-      if (!has("search")) return;
+      if (!has("questions")) return;
       expect(await texts({ question: "orchid" })).toEqual(["orchid here"]);
       expect(await texts({ question: "orchid", tenantId: "initech" })).toEqual([]);
     },
@@ -113,7 +113,7 @@ export const isolation: ContractCase[] = [
   },
   {
     name: "lets no other tenant's matches crowd out results",
-    needs: ["search"],
+    needs: ["questions"],
     async run({ seed, texts, has }) {
       await seed(...numbered(has("keyword-search") ? 2000 : 120, { tenantId: "globex" }));
       await seed(...numbered(5));

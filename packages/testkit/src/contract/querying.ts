@@ -85,13 +85,14 @@ export const querying: ContractCase[] = [
       await seed(...numbered(has("keyword-search") ? 1100 : 60));
       for (const filter of [{ caseId: "c" }, { attributes: { flagged: true } }, { until: at(-1) }]) {
         expect(await texts({ ...filter, limit: 1 })).toEqual([wanted]);
-        if (has("search")) expect(await texts({ ...filter, limit: 1, question: "parcel" })).toEqual([wanted]);
+        if (has("questions"))
+          expect(await texts({ ...filter, limit: 1, question: "parcel" })).toEqual([wanted]);
       }
     },
   },
   {
     name: "answers a question with the best match first, and scores only then",
-    needs: ["search"],
+    needs: ["questions"],
     async run({ store, seed }) {
       await seed(memory("The project codename is Orchid"), memory("The project slipped a week"));
       const found = await store.query(query({ question: "What is the project codename?" }));
@@ -104,7 +105,7 @@ export const querying: ContractCase[] = [
   },
   {
     name: "searches several entities at once",
-    needs: ["search"],
+    needs: ["questions"],
     async run({ store, seed }) {
       await seed(...["ada", "bob", "cy"].map((entityId) => memory("a dented parcel", { entityId })));
       const found = await store.query(query({ entityIds: ["ada", "bob"], question: "dented parcel" }));
@@ -113,7 +114,7 @@ export const querying: ContractCase[] = [
   },
   {
     name: "returns nothing for a question without searchable terms",
-    needs: ["search"],
+    needs: ["questions"],
     async run({ seed, texts }) {
       await seed(memory("anything at all?!"));
       for (const question of ["", "  ", "?! --", "*"])

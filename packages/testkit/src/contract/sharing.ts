@@ -43,10 +43,10 @@ export const sharing: ContractCase[] = [
     needs: ["reopen", "erase-entity"],
     async run({ seed, reopen, texts, has }) {
       await seed(...numbered(3));
-      if (has("search")) expect(await texts({ question: "parcel" })).toHaveLength(3);
+      if (has("questions")) expect(await texts({ question: "parcel" })).toHaveLength(3);
       expect(await (await reopen()).eraseEntity("ada", "acme")).toBe(3);
       expect(await texts()).toEqual([]);
-      if (has("search")) expect(await texts({ question: "parcel" })).toEqual([]);
+      if (has("questions")) expect(await texts({ question: "parcel" })).toEqual([]);
     },
   },
   {
@@ -58,7 +58,7 @@ export const sharing: ContractCase[] = [
         writers.map(async (writer) => {
           for (const [i, input] of numbered(50).entries()) {
             await writer.store(input);
-            if (i % 10 === 0 && has("search")) await texts({ question: "parcel" }, writer);
+            if (i % 10 === 0 && has("questions")) await texts({ question: "parcel" }, writer);
           }
         }),
       );
@@ -83,7 +83,7 @@ export const sharing: ContractCase[] = [
     async run({ store, seed, reopen, texts, has }) {
       await seed(...numbered(3));
       const reader = await reopen({ readOnly: true });
-      const request = query(has("search") ? { question: "parcel 1" } : {});
+      const request = query(has("questions") ? { question: "parcel 1" } : {});
       expect(await reader.query(request)).toEqual(await store.query(request));
       if (has("scan")) expect(await scanAll(reader)).toEqual(await scanAll(store));
       await store.eraseEntity("ada", "acme");

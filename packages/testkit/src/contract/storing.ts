@@ -154,11 +154,11 @@ export const storing: ContractCase[] = [
       await seed(memory("lasting voucher"), memory("brief voucher", { expiresAt: at(MINUTE) }));
       advance(MINUTE - 1);
       expect(await store.query(query({ limit: 1 }))).toMatchObject([{ expiresAt: at(MINUTE) }]);
-      if (has("search")) expect(await texts({ question: "voucher" })).toHaveLength(2);
+      if (has("questions")) expect(await texts({ question: "voucher" })).toHaveLength(2);
       advance(1);
       expect(await texts({ limit: 1 })).toEqual(["lasting voucher"]);
       expect(await texts({ order: "salience" })).toEqual(["lasting voucher"]);
-      if (has("search"))
+      if (has("questions"))
         expect(await texts({ question: "brief voucher", limit: 1 })).toEqual(["lasting voucher"]);
       expect(await store.eraseEntity("ada", "acme")).toBe(2);
     },

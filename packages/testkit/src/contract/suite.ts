@@ -1,4 +1,5 @@
 import { describe, it } from "vitest";
+import { editing } from "./editing.js";
 import { embeddings } from "./embeddings.js";
 import { erasure } from "./erasure.js";
 import { facts } from "./facts.js";
@@ -12,6 +13,7 @@ import { querying } from "./querying.js";
 import { recall } from "./recall.js";
 import { retention } from "./retention.js";
 import { scanning } from "./scanning.js";
+import { searching } from "./searching.js";
 import { sharing } from "./sharing.js";
 import { storing } from "./storing.js";
 import { type ContractCase, runCase, type StoreFactory } from "./trial.js";
@@ -31,6 +33,8 @@ export const TOPICS: Record<string, ContractCase[]> = {
   erasure,
   ordering,
   facts,
+  editing,
+  searching,
   retention,
   sharing,
   lifecycle,

@@ -1,4 +1,12 @@
-import type { Capability, CaseMemoryStore, MemoryInput, MemoryQuery, StorageOptions } from "@casemem/core";
+import {
+  type Capability,
+  type CaseMemoryStore,
+  decorateStore,
+  type MemoryInput,
+  type MemoryQuery,
+  type MemoryStore,
+  type StorageOptions,
+} from "@casemem/core";
 import { pipelineOf } from "@casemem/core/internal";
 import { expect, vi } from "vitest";
 import { TestEmbedder } from "./embedder.js";
@@ -20,8 +28,8 @@ export type StoreFactory = (
   options: StorageOptions,
 ) => CaseMemoryStore | StoreFixture | Promise<CaseMemoryStore | StoreFixture>;
 
-/** A capability, a hook of the fixture, `search` for either kind of search, or `hooks` for a store that core made. */
-export type Need = Capability | "reopen" | "dump" | "search" | "hooks";
+/** A capability, a hook of the fixture, `questions` for either kind of search, or `hooks` for a store that core made. */
+export type Need = Capability | "reopen" | "dump" | "questions" | "hooks";
 
 export interface ContractCase {
   name: string;
@@ -33,6 +41,8 @@ export interface ContractCase {
 
 export interface Trial {
   store: CaseMemoryStore;
+  /** The store, with what core derives in place of any newer method that it lacks. */
+  whole: MemoryStore;
   embedder: TestEmbedder;
   has(need: Need): boolean;
   /** Moves the store's clock, which otherwise stands at `START`. */
@@ -41,7 +51,7 @@ export interface Trial {
   seed(...inputs: MemoryInput[]): Promise<string[]>;
   /** The texts that a query of the sample scope returns, in order. */
   texts(overrides?: Partial<MemoryQuery>, store?: CaseMemoryStore): Promise<string[]>;
-  reopen(options?: StorageOptions): Promise<CaseMemoryStore>;
+  reopen(options?: StorageOptions): Promise<MemoryStore>;
   dump(): Promise<string>;
 }
 
@@ -77,10 +87,11 @@ export async function runCase(contractCase: ContractCase, factory: StoreFactory)
 
   const trial: Trial = {
     store,
+    whole: decorateStore(store, {}),
     embedder,
     has(need) {
       if (need === "reopen" || need === "dump") return fixture[need] !== undefined;
-      if (need === "search") return trial.has("keyword-search") || trial.has("semantic-search");
+      if (need === "questions") return trial.has("keyword-search") || trial.has("semantic-search");
       if (need === "hooks") return Boolean(pipelineOf(store)?.hooks.length);
       return store.capabilities.has(need);
     },
@@ -99,7 +110,7 @@ export async function runCase(contractCase: ContractCase, factory: StoreFactory)
       if (!fixture.reopen) throw new Error('This case must list "reopen" among its needs.');
       const second = await fixture.reopen({ ...options, ...overrides });
       opened.push(second);
-      return second;
+      return decorateStore(second, {});
     },
     async dump() {
       if (!fixture.dump) throw new Error('This case must list "dump" among its needs.');

@@ -8,6 +8,7 @@ import { Cases } from "./cases.js";
 import { Facts } from "./facts.js";
 import { NeighbourOverlap } from "./neighbour-overlap.js";
 import { Postings } from "./postings.js";
+import { SlotAttributes } from "./slot-attributes.js";
 import { SlotTerms } from "./slot-terms.js";
 import { TextReader } from "./text-reader.js";
 import { Turns } from "./turns.js";
@@ -36,6 +37,10 @@ export class ScopeIndex {
   readonly speakers: Map<number, number> = new Map();
   /** By slot, for memories that the current embedder has seen. */
   readonly vectors: Map<number, Float32Array> = new Map();
+  /** Only in an index that has been asked to filter by them. */
+  readonly attributes: SlotAttributes | undefined;
+  /** False for a pool of entities, in which no memory can be said to have come first. */
+  isInWriteOrder = true;
   slots = 0;
   liveCount = 0;
   totalLength = 0;
@@ -62,13 +67,14 @@ export class ScopeIndex {
   readonly #analyzer: Analyzer;
   readonly #embedderId: string | undefined;
 
-  constructor(analyzer: Analyzer, embedderId?: string) {
+  constructor(analyzer: Analyzer, embedderId?: string, withAttributes = false) {
+    if (withAttributes) this.attributes = new SlotAttributes();
     this.#analyzer = analyzer;
     this.#embedderId = embedderId;
   }
 
   get bytes(): number {
-    const parts = this.#parts.reduce((sum, { bytes }) => sum + bytes, 0);
+    const parts = this.#parts.reduce((sum, { bytes }) => sum + bytes, this.attributes?.bytes ?? 0);
     const columns = bytesOf(
       this.seqs,
       this.stamps,
@@ -188,6 +194,7 @@ export class ScopeIndex {
     this.turns.recount(slot);
     this.turns.recount(this.cases.next[slot]!);
     this.facts.add(slot, row);
+    this.attributes?.set(slot, row.attributes);
     if (row.embedding && row.embedding.id === this.#embedderId) {
       this.vectors.set(slot, row.embedding.vector);
       this.#vectorBytes += bytesOf(row.embedding.vector);
@@ -209,6 +216,7 @@ export class ScopeIndex {
       this.turns.forget(slot);
       this.turns.recount(this.cases.next[slot]!);
       this.facts.remove(slot);
+      this.attributes?.clear(slot);
       this.#count(slot, -1);
       const vector = this.vectors.get(slot);
       if (vector) this.#vectorBytes -= bytesOf(vector);
@@ -244,5 +252,6 @@ export class ScopeIndex {
     this.#expiresAt = resized(this.#expiresAt, slots);
     this.#states = resized(this.#states, slots);
     for (const part of this.#parts) part.resize(slots);
+    this.attributes?.resize(slots);
   }
 }

@@ -40,8 +40,8 @@ function weighNovelty(shortlist: Shortlist, values: Float64Array, weight: number
 export const novelty: Signal = {
   name: "novelty",
   effect: "multiply",
-  prepare({ turnTaking }) {
-    if (turnTaking === 0) return undefined;
+  prepare({ turnTaking, sheets }) {
+    if (turnTaking === 0 || !sheets.every(({ index }) => index.isInWriteOrder)) return undefined;
     return { weigh: (shortlist, values) => weighNovelty(shortlist, values, WEIGHT * turnTaking) };
   },
 };

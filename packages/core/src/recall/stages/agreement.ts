@@ -34,7 +34,7 @@ function profileOf({ sheets }: Board, { scope, slot }: Choice): { terms: string[
  */
 export function addAgreement(board: Board, shortlists: Shortlist[], scores: Float64Array[]): void {
   if (board.query.match !== "loose" || !board.options.context || board.turnTaking === 1) return;
-  const best = selectBest(shortlists, scores, { order: "relevance" }, COMPARED);
+  const best = selectBest(shortlists, scores, { order: "relevance" }, COMPARED, board.rows);
   if (best.length < 3) return;
   const profiles = best.map((choice) => profileOf(board, choice));
   const says = best.map(({ key }, i) => (i < LEADERS ? key : 0));

@@ -1,20 +1,37 @@
-import type { CheckedQuery } from "../../spi/backend.js";
-import type { Shortlist } from "../board.js";
+import type { AttributeFilter } from "../../spi/attribute-filter.js";
+import { compareUtf8 } from "../../spi/records.js";
+import type { Board, RowNames, Shortlist } from "../board.js";
 import { factKey } from "../index/facts.js";
 
 export interface Choice {
-  /** The position of its sheet, which also breaks ties between entities. */
+  /** The position of its sheet. */
   scope: number;
   slot: number;
+  /** What the order goes by, highest first. */
   key: number;
   createdAt: number;
 }
 
-const inOrder = (a: Choice, b: Choice): number =>
-  b.key - a.key || b.createdAt - a.createdAt || a.scope - b.scope || b.slot - a.slot;
+/** A place in the order of results that outlasts an index. */
+export interface Position {
+  key: number;
+  createdAt: number;
+  entityId: string;
+  seq: number;
+}
+
+export interface Choosing extends RowNames {
+  accepts?(slot: number): boolean;
+  filter?: AttributeFilter;
+  /** Only what comes after this. */
+  after?: Position;
+}
+
+type Order = (a: Choice, b: Choice) => number;
+type Wanted = Pick<Board["query"], "order" | "since" | "until" | "caseId" | "factId">;
 
 /** Puts `choice` in its place among the best, kept as a heap with the worst on top. */
-function replaceWorst(heap: Choice[], choice: Choice): void {
+function replaceWorst(heap: Choice[], choice: Choice, inOrder: Order): void {
   let at = 0;
   for (let child = 1; child < heap.length; child = 2 * at + 1) {
     if (child + 1 < heap.length && inOrder(heap[child + 1]!, heap[child]!) > 0) child++;
@@ -25,39 +42,83 @@ function replaceWorst(heap: Choice[], choice: Choice): void {
   heap[at] = choice;
 }
 
-/** The first `depth` candidates in the query's order, among those of its case, fact and time range. */
+/** Every write moves all scores a little, so a page goes on from its last memory's present score, if it has one. */
+function presentScore(
+  shortlists: Shortlist[],
+  scores: Float64Array[],
+  after: Position,
+  { entityOf, seqOf }: RowNames,
+): number {
+  for (const { scope, candidates, index } of shortlists) {
+    const slot = candidates.find(
+      (slot) =>
+        index.createdAt[slot] === after.createdAt &&
+        seqOf(scope, slot) === after.seq &&
+        entityOf(scope, slot) === after.entityId,
+    );
+    if (slot !== undefined) return scores[scope]![slot]!;
+  }
+  return after.key;
+}
+
+/** The first `depth` candidates in the query's order, among those that meet its filters. */
 export function selectBest(
   shortlists: Shortlist[],
   scores: Float64Array[],
-  query: Pick<CheckedQuery, "order" | "caseId" | "factId" | "since" | "until">,
+  query: Wanted,
   depth: number,
+  choosing: Choosing,
 ): Choice[] {
+  const { entityOf, seqOf, accepts, filter, after } = choosing;
   const since = query.since?.getTime() ?? -Infinity;
   const until = query.until?.getTime() ?? Infinity;
   const fact = query.factId === undefined ? undefined : factKey(query.factId);
+  const direction = query.order === "oldest" ? -1 : 1;
+  /** Ties go to the newer, then to the lower entity id, then to the later write; under `oldest`, to the earlier. */
+  const tieWith = (a: Choice, createdAt: number, entityId: string, seq: number): number =>
+    createdAt - a.createdAt ||
+    compareUtf8(entityOf(a.scope, a.slot), entityId) ||
+    direction * (seq - seqOf(a.scope, a.slot));
+  const inOrder: Order = (a, b) =>
+    b.key - a.key ||
+    b.createdAt - a.createdAt ||
+    tieWith(a, b.createdAt, entityOf(b.scope, b.slot), seqOf(b.scope, b.slot));
+  const ceiling =
+    after && query.order === "relevance"
+      ? presentScore(shortlists, scores, after, choosing)
+      : (after?.key ?? Infinity);
+
   const best: Choice[] = [];
   let threshold = -Infinity;
   for (const { scope, candidates, index } of shortlists) {
     const wantedCase = query.caseId === undefined ? undefined : index.cases.ids.find(query.caseId);
     if (query.caseId !== undefined && wantedCase === undefined) continue;
-    const keys = { relevance: scores[scope]!, salience: index.salience, chronological: index.createdAt }[
-      query.order
-    ];
-    for (let i = candidates.length - 1; i >= 0; i--) {
+    const passesFilter = filter && index.attributes?.tester(filter);
+    const keys =
+      query.order === "relevance"
+        ? scores[scope]!
+        : query.order === "salience"
+          ? index.salience
+          : index.createdAt;
+    // The likeliest first, so that the threshold rises early.
+    for (let i = direction > 0 ? candidates.length - 1 : 0; i >= 0 && i < candidates.length; i -= direction) {
       const slot = candidates[i]!;
-      const key = keys[slot]!;
-      if (key < threshold) continue;
+      const key = direction * keys[slot]!;
+      if (key < threshold || key > ceiling) continue;
       const createdAt = index.createdAt[slot]!;
       if (createdAt < since || createdAt >= until) continue;
       if (wantedCase !== undefined && index.cases.caseOf[slot] !== wantedCase) continue;
       if (fact !== undefined && !index.facts.mayBeOf(slot, fact)) continue;
+      if (accepts?.(slot) === false || passesFilter?.(slot) === false) continue;
       const choice = { scope, slot, key, createdAt };
+      if (after && key === ceiling && tieWith(choice, after.createdAt, after.entityId, after.seq) <= 0)
+        continue;
       if (best.length < depth) {
         // Sorted worst first, the list is a heap.
         if (best.push(choice) < depth) continue;
         best.sort((a, b) => inOrder(b, a));
       } else if (inOrder(choice, best[0]!) < 0) {
-        replaceWorst(best, choice);
+        replaceWorst(best, choice, inOrder);
       }
       threshold = best[0]!.key;
     }

@@ -1,4 +1,20 @@
-import { invalid } from "../validate/checks.js";
+import { hash } from "node:crypto";
+import type { CheckedSearch } from "../spi/backend.js";
+import { invalid } from "./checks.js";
+
+export function foreignCursor(): Error {
+  return invalid("cursor must be the value that the previous page of the same request returned.");
+}
+
+/** Ties a cursor to its search. The size of a page, and whether it is explained, may change between pages. */
+export function requestDigest({
+  cursor: _cursor,
+  limit: _limit,
+  explain: _explain,
+  ...request
+}: CheckedSearch): string {
+  return hash("sha256", JSON.stringify(request), "base64url").slice(0, 11);
+}
 
 export function encodeCursor(parts: readonly (string | number)[]): string {
   return Buffer.from(JSON.stringify(parts)).toString("base64url");
@@ -27,7 +43,7 @@ export function decodeCursor<const Shape extends readonly ("string" | "number")[
     parts.length !== shape.length ||
     !shape.every((type, i) => fits(parts[i], type))
   ) {
-    throw invalid("cursor must be the value that the previous page of the same request returned.");
+    throw foreignCursor();
   }
   return parts as Parts<Shape>;
 }

@@ -1,0 +1,98 @@
+import { hash } from "node:crypto";
+import { whereFilter } from "../spi/attribute-filter.js";
+import type { CheckedSearch } from "../spi/backend.js";
+import { unsupported } from "../spi/errors.js";
+import { LIMITS } from "../spi/limits.js";
+import type { Memory } from "../spi/memory.js";
+import { compareMemories, compareUtf8 } from "../spi/records.js";
+import { scanPages } from "../spi/scan-pages.js";
+import type { MemoryRef, SearchPage, Selection } from "../spi/search.js";
+import type { CaseMemoryStore } from "../spi/store.js";
+import { decodeCursor, encodeCursor, foreignCursor, requestDigest } from "../validate/cursor.js";
+
+// What `get`, `search` and `count` can be made of, for a store that has only queries and perhaps scans.
+
+export async function derivedGet(store: CaseMemoryStore, ref: MemoryRef): Promise<Memory | undefined> {
+  return (await store.scan({ ...ref, limit: 1 })).memories[0];
+}
+
+/** Every selected memory, each scope's in write order. */
+async function* selected(store: CaseMemoryStore, selection: Selection): AsyncGenerator<Memory> {
+  const { tenantId, entityIds, domains, caseId, since, until } = selection;
+  // A scan does not say which version of a fact is current.
+  if (store.capabilities.has("history")) throw unsupported(store.backend, '"search"');
+  if (selection.factId !== undefined || selection.asOf || selection.includeSuperseded)
+    throw unsupported(store.backend, '"history"');
+  const filter = await whereFilter(selection.where);
+  const isWanted = ({ createdAt, attributes }: Memory): boolean =>
+    !(since && createdAt < since) && !(until && createdAt >= until) && filter?.matches(attributes) !== false;
+  for (const entityId of entityIds === "all" ? [undefined] : entityIds) {
+    for (const domain of domains === "all" ? [undefined] : domains)
+      for await (const page of scanPages(store, { tenantId, entityId, domain, caseId }))
+        yield* page.filter(isWanted);
+  }
+}
+
+export async function derivedCount(store: CaseMemoryStore, selection: Selection): Promise<number> {
+  let count = 0;
+  for await (const _memory of selected(store, selection)) count++;
+  return count;
+}
+
+async function listed(store: CaseMemoryStore, request: CheckedSearch): Promise<Memory[]> {
+  const all: Memory[] = [];
+  for await (const memory of selected(store, request)) all.push(memory);
+  if (request.order !== "oldest") return all.reverse().sort(compareMemories(request.order));
+  return all.sort((a, b) => +a.createdAt - +b.createdAt || compareUtf8(a.entityId, b.entityId));
+}
+
+/** At least the first `wanted` answers, or else all. Scores of two queries do not compare, so it must take only one. */
+async function answered(store: CaseMemoryStore, request: CheckedSearch, wanted: number): Promise<Memory[]> {
+  const { entityIds, domains, where, order, cursor: _cursor, ...rest } = request;
+  const [domain, ...others] = domains === "all" ? [] : domains;
+  if (entityIds === "all" || domain === undefined || others.length > 0 || order === "oldest")
+    throw unsupported(
+      store.backend,
+      '"search"',
+      "A question there needs named entities, one domain, and another order than oldest.",
+    );
+  // A store written by hand may refuse a field that it does not know, even as `undefined`.
+  const query = {
+    ...Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== undefined)),
+    tenantId: rest.tenantId,
+  };
+  const filter = await whereFilter(where);
+  for (let asked = wanted; ; asked *= 4) {
+    const limit = Math.min(asked, LIMITS.limit);
+    const hits = await store.query({ ...query, entityIds, domain, order, limit });
+    const passed = hits.filter(({ attributes }) => filter?.matches(attributes) !== false);
+    if (passed.length >= wanted || hits.length < limit) return passed;
+    if (limit === LIMITS.limit)
+      throw unsupported(store.backend, `a search beyond its best ${limit} hits`, "Narrow it.");
+  }
+}
+
+const MARK_LENGTH = 8;
+const markOf = ({ entityId, memoryId }: Memory): string =>
+  hash("sha256", `${entityId}\0${memoryId}`, "base64url").slice(0, MARK_LENGTH);
+
+/**
+ * A listing's cursor counts memories, so a write between two pages can repeat or skip one. A question's also
+ * names those already given, since a service may break ties differently each time.
+ */
+export async function derivedSearch(store: CaseMemoryStore, request: CheckedSearch): Promise<SearchPage> {
+  const { cursor, question, limit } = request;
+  const digest = requestDigest(request);
+  const [madeFor, start, marks] =
+    cursor === undefined ? [digest, 0, ""] : decodeCursor(cursor, ["string", "number", "string"]);
+  if (madeFor !== digest || start < 0) throw foreignCursor();
+  const given = new Set(marks.match(new RegExp(`.{${MARK_LENGTH}}`, "g")));
+  const rest =
+    question === undefined
+      ? (await listed(store, request)).slice(start)
+      : (await answered(store, request, start + limit + 1)).filter((memory) => !given.has(markOf(memory)));
+  const memories = rest.slice(0, limit);
+  if (rest.length <= limit) return { memories };
+  const newMarks = question === undefined ? "" : memories.map(markOf).join("");
+  return { memories, cursor: encodeCursor([digest, start + limit, marks + newMarks]) };
+}

@@ -1,0 +1,254 @@
+import type { Filter, JsonValue, MemoryStore, SearchRequest } from "@casemem/core";
+import { expect, vi } from "vitest";
+import { at, DAY, expectRejection, MINUTE, memory, textsOf, untyped } from "./samples.js";
+import type { ContractCase } from "./trial.js";
+
+const TENANT = { tenantId: "acme", entityIds: "all", domains: "all" } as const;
+const NAMED = { tenantId: "acme", entityIds: ["ada", "bob"], domains: ["support", "billing"] };
+
+async function found(store: MemoryStore, request: Partial<SearchRequest>): Promise<string[]> {
+  return textsOf((await store.search({ ...TENANT, limit: 1000, ...request })).memories);
+}
+
+/** `between` runs after each page. */
+async function paged(store: MemoryStore, request: SearchRequest, between?: () => unknown): Promise<string[]> {
+  const texts: string[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await store.search({ ...request, cursor });
+    texts.push(...textsOf(page.memories));
+    cursor = page.cursor;
+    await between?.();
+  } while (cursor !== undefined);
+  return texts;
+}
+
+const ATTRIBUTES: Record<string, Record<string, JsonValue>> = {
+  a: { n: 1, tags: ["vip", "eu"], owner: { name: "kim" }, due: "2024-01-05" },
+  b: { n: 5, tags: ["eu"], owner: { name: "lee" }, note: null },
+  c: { n: "5", tags: "vip", items: [{ sku: "x" }, { sku: 'y"\n' }] },
+  d: {},
+};
+const FILTERS: [Filter, string][] = [
+  [{}, "abcd"],
+  [{ n: 5 }, "b"],
+  [{ n: { $eq: "5" } }, "c"],
+  [{ tags: "vip" }, "ac"],
+  [{ tags: ["eu"] }, "b"],
+  [{ "owner.name": "kim" }, "a"],
+  [{ "items.sku": 'y"\n' }, "c"],
+  [{ n: { $gt: 1 } }, "b"],
+  [{ n: { $gte: 1, $lt: 5 } }, "a"],
+  [{ due: { $lte: "2024-02" } }, "a"],
+  [{ tags: { $ne: "vip" } }, "bd"],
+  [{ tags: { $in: ["eu", "us"] } }, "ab"],
+  [{ tags: { $nin: ["eu"] } }, "cd"],
+  [{ note: { $exists: true } }, "b"],
+  [{ owner: { $exists: false } }, "cd"],
+  [{ n: { $not: { $gt: 1 } } }, "acd"],
+  [{ $not: { tags: "eu" } }, "cd"],
+  [{ $or: [{ n: 1 }, { $and: [{ tags: "vip" }, { n: "5" }] }] }, "ac"],
+  [{ "tags.length": 2 }, ""],
+  [{ constructor: { $exists: true } }, ""],
+];
+
+export const searching: ContractCase[] = [
+  {
+    name: "filters by attributes as MongoDB does",
+    needs: ["read-your-writes"],
+    async run({ whole, seed, has }) {
+      await seed(
+        ...Object.entries(ATTRIBUTES).map(([name, attributes]) => memory(`parcel ${name}`, { attributes })),
+      );
+      const scope = { tenantId: "acme", entityIds: ["ada"], domains: ["support"] };
+      for (const selection of has("search") ? [scope, TENANT] : [scope]) {
+        for (const [where, names] of FILTERS) {
+          const expected = [...names].map((name) => `parcel ${name}`);
+          expect(await found(whole, { ...selection, where, order: "oldest" }), JSON.stringify(where)).toEqual(
+            expected,
+          );
+          expect((await found(whole, { ...selection, where, question: "parcel" })).sort()).toEqual(expected);
+          expect(await whole.count({ ...selection, where })).toBe(expected.length);
+        }
+      }
+    },
+  },
+  {
+    name: "refuses a selection that could be read as wider than was meant, and an unknown operator",
+    async run({ whole }) {
+      const filters = [
+        { a: { $regex: "x" } },
+        { $where: "true" },
+        { $gt: 1 },
+        { a: { b: { $gt: 1 } } },
+        { a: undefined },
+        { $or: [] },
+        { a: { $in: "x" } },
+        { a: at(0) },
+        { a: { $gt: 1, b: 2 } },
+        "a",
+      ];
+      const slips = [
+        { entityIds: undefined },
+        { domains: undefined },
+        { entityIds: [] },
+        { domains: "ALL" },
+        { domain: "support" },
+        ...filters.map((where) => ({ where })),
+      ];
+      for (const slip of slips) {
+        await expectRejection(
+          whole.search(untyped({ ...NAMED, ...slip })),
+          "INVALID_INPUT",
+          JSON.stringify(slip),
+        );
+        await expectRejection(whole.count(untyped({ ...NAMED, ...slip })), "INVALID_INPUT");
+      }
+    },
+  },
+  {
+    name: "searches and counts for the principal's tenant alone",
+    options: () => ({ principal: { tenantId: "globex" } }),
+    async run({ whole }) {
+      await expectRejection(whole.search(NAMED), "PERMISSION_DENIED");
+      await expectRejection(whole.count(NAMED), "PERMISSION_DENIED");
+    },
+  },
+  {
+    name: "ranks a tenant as one collection, and no other tenant's memories",
+    needs: ["search"],
+    async run({ whole, seed }) {
+      await seed(
+        memory("printer jam", { entityId: "bob" }),
+        memory("printer offline", { domain: "billing" }),
+        memory("printer slow", { entityId: "bob", domain: "billing" }),
+        memory("password reset"),
+        memory("printer jam", { tenantId: "globex" }),
+      );
+      const { memories } = await whole.search({ ...TENANT, question: "printer jam" });
+      expect(textsOf(memories)).toEqual(["printer jam", "printer offline", "printer slow"]);
+      for (const selection of [
+        NAMED,
+        { ...NAMED, domains: "all" as const },
+        { ...NAMED, entityIds: "all" as const },
+      ])
+        expect((await whole.search({ ...selection, question: "printer jam" })).memories).toEqual(memories);
+      expect(await found(whole, { domains: ["billing"], question: "printer" })).toEqual([
+        "printer offline",
+        "printer slow",
+      ]);
+      expect([await whole.count(TENANT), await whole.count({ ...TENANT, entityIds: ["bob"] })]).toEqual([
+        4, 2,
+      ]);
+    },
+  },
+  {
+    name: "keeps the cases and facts of different entities apart in a search",
+    needs: ["search", "history", "expiry"],
+    async run({ whole, seed }) {
+      const plan = (text: string, daysAgo: number, more = {}) =>
+        memory(text, { factId: "plan", createdAt: at(-daysAgo * DAY), ...more });
+      await seed(
+        plan("starter plan", 3, { caseId: "t1" }),
+        plan("pro", 1),
+        plan("basic plan", 2, { entityId: "bob", caseId: "t1" }),
+        memory("expired plan", { expiresAt: at(0) }),
+      );
+      for (const [selection, texts] of [
+        [{}, ["pro", "basic plan"]],
+        [{ caseId: "t1" }, ["basic plan"]],
+        [{ factId: "plan", includeSuperseded: true }, ["pro", "basic plan", "starter plan"]],
+        [{ asOf: at(-2 * DAY) }, ["basic plan", "starter plan"]],
+        [{ since: at(-2 * DAY), until: at(-DAY) }, ["basic plan"]],
+      ] as const) {
+        expect([await found(whole, selection), await whole.count({ ...TENANT, ...selection })]).toEqual([
+          texts,
+          texts.length,
+        ]);
+      }
+      expect(await found(whole, { question: "starter" })).toEqual(["pro"]);
+    },
+  },
+  {
+    name: "pages through every order, each memory once",
+    needs: ["read-your-writes"],
+    async run({ whole, seed, has }) {
+      const inputs = Array.from({ length: 11 }, (_, i) =>
+        memory(`parcel n${i}`, {
+          entityId: i % 2 ? "ada" : "bob",
+          createdAt: at(-(i % 3) * MINUTE),
+          importance: i % 4 && 1,
+        }),
+      );
+      await seed(...inputs);
+      const scope = { ...NAMED, domains: ["support"] };
+      expect((await found(whole, { ...scope, order: "oldest" })).slice(0, 3)).toEqual([
+        "parcel n5",
+        "parcel n2",
+        "parcel n8",
+      ]);
+      for (const selection of has("search") ? [scope, TENANT] : [scope]) {
+        for (const how of [
+          { order: "oldest" },
+          { order: "chronological" },
+          { order: "salience" },
+          { question: "parcel n4" },
+        ] as const) {
+          const all = await found(whole, { ...selection, ...how });
+          const pages = await paged(whole, { ...selection, ...how, limit: 3 });
+          // A service's own search may order equal scores as it likes.
+          if ("question" in how && !has("search")) for (const texts of [all, pages]) texts.sort();
+          expect([all.length, pages]).toEqual([11, all]);
+        }
+      }
+      const { cursor } = await whole.search({ ...scope, limit: 3 });
+      await expectRejection(whole.search({ ...scope, order: "oldest", cursor }), "INVALID_INPUT");
+      await expectRejection(whole.search({ ...scope, cursor: "nonsense" }), "INVALID_INPUT");
+    },
+  },
+  {
+    name: "repeats and skips nothing when memories are written between pages",
+    needs: ["search"],
+    async run({ whole, seed }) {
+      await seed(
+        ...Array.from({ length: 9 }, (_, i) =>
+          memory(`parcel ${"word ".repeat(i)}`, { createdAt: at(-DAY) }),
+        ),
+      );
+      const texts = await found(whole, { question: "parcel" });
+      const write = () => seed(memory("unrelated"));
+      expect(await paged(whole, { ...TENANT, question: "parcel", limit: 2 }, write)).toEqual(texts);
+      const all = await found(whole, {});
+      expect(await paged(whole, { ...TENANT, limit: 2 }, write)).toEqual(all);
+    },
+  },
+  {
+    name: "shows a search of a tenant its own changes and another store's erasures at once, and that store's writes soon",
+    needs: ["search", "update", "reopen", "erase-entity", "erase-by-id"],
+    async run({ store, whole, seed, reopen }) {
+      const parcels = async () => (await found(whole, { question: "parcel" })).sort();
+      const [a] = await seed(
+        memory("parcel a"),
+        memory("parcel b", { entityId: "bob" }),
+        memory("parcel c", { entityId: "cy", memoryId: "c" }),
+      );
+      await parcels();
+      await seed(memory("parcel d", { entityId: "dee" }));
+      await store.eraseById(a as string, "ada", "acme");
+      expect(await parcels()).toEqual(["parcel b", "parcel c", "parcel d"]);
+
+      const other = await reopen();
+      await other.eraseEntity("bob", "acme");
+      await other.update({ tenantId: "acme", entityId: "cy", memoryId: "c" }, { text: "redacted" });
+      expect(await parcels()).toEqual(["parcel d"]);
+
+      await other.store(memory("parcel e", { entityId: "eve" }));
+      expect(await whole.count(TENANT)).toBe(3);
+      expect(await found(whole, { entityIds: ["eve"], question: "parcel" })).toEqual(["parcel e"]);
+      await vi.waitFor(async () => expect(await parcels()).toEqual(["parcel d", "parcel e"]), {
+        timeout: 10_000,
+        interval: 100,
+      });
+    },
+  },
+];
