@@ -125,3 +125,26 @@ test("a row that a restore took is dropped, even if another domain has edited on
   await other.store({ ...scope, text: "added" });
   expect(await ask("n0")).toEqual(["note n0"]);
 });
+
+test("an edit that is missing between two logged ones leads to a build", async () => {
+  const { table, other, builds, ask } = await pair();
+  await other.store({ ...scope, memoryId: "m0", text: "logged edit" });
+  const [{ edits }] = table.dump();
+  await other.store({ ...scope, memoryId: "m1", text: "unlogged edit" });
+  table.load(table.dump().map((entity) => ({ ...entity, edits })));
+  await other.store({ ...scope, memoryId: "m2", text: "last edit" });
+  expect([await ask("edit"), builds()]).toEqual([["last edit", "logged edit", "unlogged edit"], 1]);
+});
+
+test("an edit that a build read between its pages is forgotten when a restore undoes it", async () => {
+  const { table, other, ask } = await pair(300, {}, false);
+  const backup = table.dump();
+  table.readChanges.mockImplementationOnce(async (...values) => {
+    const firstPage = await MemoryTable.prototype.readChanges.apply(table, values);
+    await other.store({ ...scope, memoryId: "m280", text: "edited" });
+    return firstPage;
+  });
+  expect(await ask("edited")).toEqual(["edited"]);
+  table.load(backup);
+  expect(await ask("n280")).toEqual(["note n280"]);
+});
