@@ -5,6 +5,7 @@ import { readDataSets } from "./dataset.js";
 import { note } from "./report.js";
 import { BACKENDS } from "./rigs.js";
 import { batchErasure, transfer } from "./sections/admin.js";
+import { casework } from "./sections/casework.js";
 import { largeInput } from "./sections/large-input.js";
 import { memory } from "./sections/memory.js";
 import { quality } from "./sections/quality.js";
@@ -18,6 +19,7 @@ const SECTIONS = {
   quality,
   queries,
   writes,
+  casework,
   scopes: smallScopes,
   memory,
   input: largeInput,
@@ -26,7 +28,7 @@ const SECTIONS = {
   startup,
 };
 
-const USAGE = `Usage: npm run bench -- [DATA_FOLDER...] [--only SECTIONS] [--backends NAMES] [--sizes NUMBERS] [--chart FILE.svg]
+const USAGE = `Usage: npm run bench -- [DATA_FOLDER...] [--only SECTIONS] [--backends NAMES] [--sizes NUMBERS] [--chart FILE.svg] [--baseline CHECKOUT]
 Sections: ${Object.keys(SECTIONS)}
 Backends: ${BACKENDS}`;
 
@@ -41,7 +43,7 @@ function readArguments(): { settings: Settings; sections: (keyof typeof SECTIONS
   const text = { type: "string" } as const;
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { only: text, backends: text, sizes: text, chart: text },
+    options: { only: text, backends: text, sizes: text, chart: text, baseline: text },
   });
   const dataSets = positionals.flatMap(readDataSets);
   const sizes = values.sizes?.split(",").map(Number) ?? [1_000, 10_000, 100_000];
@@ -55,6 +57,7 @@ function readArguments(): { settings: Settings; sections: (keyof typeof SECTIONS
       sizes,
       backends: chosen(values.backends, BACKENDS),
       chart: values.chart,
+      baseline: values.baseline,
     },
     sections: chosen(values.only, Object.keys(SECTIONS) as (keyof typeof SECTIONS)[]),
   };

@@ -1,7 +1,15 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { CaseMemoryStore, Memory, MemoryInput, MemoryQuery, StorageOptions } from "@casemem/core";
+import type {
+  CaseMemoryStore,
+  Memory,
+  MemoryInput,
+  MemoryQuery,
+  MemoryStore,
+  Principal,
+  StorageOptions,
+} from "@casemem/core";
 import { openStore } from "@casemem/core/container";
 import { startLocalPostgres, startLocalRedis, type TestServer } from "@casemem/testkit/servers";
 import { DOMAIN, TENANT } from "./corpus.js";
@@ -19,13 +27,40 @@ export interface Rig {
   name: BackendName;
   url: string;
   folder: string;
-  store: CaseMemoryStore;
+  store: MemoryStore;
   peer: Peer;
 }
 
-export function open(url: string, options: StorageOptions = {}): Promise<CaseMemoryStore> {
-  const principal = { tenantId: TENANT, crossTenantAdmin: true };
-  return openStore({ url, appDir: join(import.meta.dirname, ".."), env: {}, principal, ...options });
+export const PRINCIPAL: Principal = { tenantId: TENANT, crossTenantAdmin: true };
+
+export function open(url: string, options: StorageOptions = {}): Promise<MemoryStore> {
+  return openStore({
+    url,
+    appDir: join(import.meta.dirname, ".."),
+    env: {},
+    principal: PRINCIPAL,
+    ...options,
+  });
+}
+
+/** Runs `work` on the address of an empty database, and a folder for its files. */
+export async function withDatabase<T>(
+  name: BackendName,
+  work: (url: string, folder: string) => Promise<T>,
+): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir(), "casemem-bench-"));
+  let server: TestServer | undefined;
+  try {
+    if (name === "postgres" || name === "redis")
+      server = await (name === "redis" ? startLocalRedis() : startLocalPostgres());
+    return await work(
+      server?.url ?? (name === "inmem" ? "inmem:" : `${name}:${join(folder, "store")}`),
+      folder,
+    );
+  } finally {
+    await server?.stop();
+    rmSync(folder, { recursive: true });
+  }
 }
 
 function peerOf(name: BackendName, url: string, folder: string): Peer | Promise<Peer> {
@@ -42,21 +77,15 @@ export async function onEach<T>(
 ): Promise<T[]> {
   const results: T[] = [];
   for (const name of backends) {
-    const folder = mkdtempSync(join(tmpdir(), "casemem-bench-"));
-    let server: TestServer | undefined;
-    let peer: Peer | undefined;
-    try {
-      if (name === "postgres" || name === "redis")
-        server = await (name === "redis" ? startLocalRedis() : startLocalPostgres());
-      const url = server?.url ?? (name === "inmem" ? "inmem:" : `${name}:${join(folder, "store")}`);
-      peer = await peerOf(name, url, folder);
-      await using store = await open(url, options);
-      results.push(await work({ name, url, folder, store, peer }));
-    } finally {
-      await peer?.close();
-      await server?.stop();
-      rmSync(folder, { recursive: true });
-    }
+    await withDatabase(name, async (url, folder) => {
+      const peer = await peerOf(name, url, folder);
+      try {
+        await using store = await open(url, options);
+        results.push(await work({ name, url, folder, store, peer }));
+      } finally {
+        await peer.close();
+      }
+    });
   }
   return results;
 }

@@ -9,6 +9,8 @@ export interface Settings {
   sizes: number[];
   /** Where to draw the chart. */
   chart: string | undefined;
+  /** Another built checkout of casemem, to compare with. */
+  baseline: string | undefined;
 }
 
 /** The chosen backends that have a speed target. The JSON file is for small stores and has none. */

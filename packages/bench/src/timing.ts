@@ -1,6 +1,6 @@
 export type Task = (round: number) => unknown;
 
-function median(values: number[]): number {
+export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] as number;
 }
 
@@ -38,4 +38,18 @@ class OwnTime {
 /** Times just `work`, as the result of a task. */
 export async function only(work: () => unknown): Promise<unknown> {
   return new OwnTime(await timed(work));
+}
+
+/** The longest that `work` keeps the event loop from turning, in milliseconds. */
+export async function longestStall(work: () => Promise<unknown>): Promise<number> {
+  let last = performance.now();
+  let longest = 0;
+  const tick = (): void => {
+    longest = Math.max(longest, performance.now() - last);
+    last = performance.now();
+  };
+  const timer = setInterval(tick, 1);
+  await work().finally(() => clearInterval(timer));
+  tick();
+  return longest;
 }

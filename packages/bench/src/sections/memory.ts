@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { figure, note, printTable, verdict } from "../report.js";
 import { ask, fill, onEach, open } from "../rigs.js";
 import { questionAt, type Settings } from "../settings.js";
+import { longestStall } from "../timing.js";
 
 const SIZE = 100_000;
 const BOUND = 32 * 1024 ** 2;
@@ -16,20 +17,6 @@ async function heldBytes(): Promise<number> {
   }
   const { heapUsed, arrayBuffers } = process.memoryUsage();
   return heapUsed + arrayBuffers;
-}
-
-/** The longest that `work` keeps the event loop from turning, in milliseconds. */
-async function longestStall(work: () => Promise<unknown>): Promise<number> {
-  let last = performance.now();
-  let longest = 0;
-  const tick = (): void => {
-    longest = Math.max(longest, performance.now() - last);
-    last = performance.now();
-  };
-  const timer = setInterval(tick, 1);
-  await work().finally(() => clearInterval(timer));
-  tick();
-  return longest;
 }
 
 export async function memory(settings: Settings): Promise<void> {
