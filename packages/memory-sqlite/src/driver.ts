@@ -1,8 +1,17 @@
 export type Value = string | number | Uint8Array | null;
 export type Row = Value[];
 
-/** One statement with its parameters, or without them a script that returns no rows. */
-export type Step = readonly [sql: string, parameters?: Value[]];
+/**
+ * One statement with its parameters, or without them a script that returns no rows.
+ * With `enoughBytes`, a driver that can stops reading once its rows add up to that, by `sizeOf`.
+ */
+export type Step = readonly [sql: string, parameters?: Value[], enoughBytes?: number];
+
+export function sizeOf(row: Row): number {
+  let size = 0;
+  for (const cell of row) size += cell === null || typeof cell === "number" ? 8 : cell.length;
+  return size;
+}
 
 /**
  * Work that yields statements and gets back their rows. Written once, it runs without a pause on a
@@ -35,15 +44,27 @@ interface Statement {
   raw(): Statement;
   safeIntegers(enabled: boolean): Statement;
   all(...parameters: Value[]): Row[];
+  iterate(...parameters: Value[]): Iterable<Row>;
   run(...parameters: Value[]): unknown;
 }
 
 const NO_ROWS: Row[] = [];
 
+function firstRows(all: Iterable<Row>, enoughBytes: number): Row[] {
+  const rows: Row[] = [];
+  let bytes = 0;
+  for (const row of all) {
+    rows.push(row);
+    bytes += sizeOf(row);
+    if (bytes >= enoughBytes) break;
+  }
+  return rows;
+}
+
 export function betterSqlite3Driver(database: BetterSqlite3Database, close?: () => void): Driver {
   const prepared = new Map<string, Statement>();
 
-  function execute([sql, parameters]: Step): Row[] {
+  function execute([sql, parameters, enoughBytes]: Step): Row[] {
     if (!parameters) {
       database.exec(sql);
       return NO_ROWS;
@@ -55,6 +76,7 @@ export function betterSqlite3Driver(database: BetterSqlite3Database, close?: () 
       // Some pragmas act when they are prepared, so a kept one would go stale.
       if (!sql.startsWith("PRAGMA")) prepared.set(sql, statement);
     }
+    if (enoughBytes !== undefined) return firstRows(statement.iterate(...parameters), enoughBytes);
     if (statement.reader) return statement.all(...parameters);
     statement.run(...parameters);
     return NO_ROWS;

@@ -49,6 +49,8 @@ export interface Format {
   /** Leaves the tenant and the entity to the caller. */
   record: Projection<StoredRecord>;
   recordWithVector: Projection<StoredRecord>;
+  recordWithoutText: Projection<StoredRecord>;
+  /** Takes one parameter: whether to give all attributes. */
   indexRow: Projection<IndexRow>;
   indexRowWithVector: Projection<IndexRow>;
   /** The ways in which a row is a version of a fact. They exclude each other, and each has an index. */
@@ -65,11 +67,12 @@ function projections(
   const indexRow: Sources<IndexRow> = {
     ...shared,
     ...indexed,
-    attributes: `CASE WHEN instr(attributes, '"role"') THEN attributes END AS attributes`,
+    attributes: `CASE WHEN ? OR instr(attributes, '"role"') THEN attributes END AS attributes`,
   };
   return {
     record: projection(record),
     recordWithVector: projection<StoredRecord>({ ...record, embedding: EMBEDDING }),
+    recordWithoutText: projection<StoredRecord>({ ...record, text: "'' AS text" }),
     indexRow: projection(indexRow),
     indexRowWithVector: projection<IndexRow>({ ...indexRow, embedding: EMBEDDING }),
   };

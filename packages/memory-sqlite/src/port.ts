@@ -6,6 +6,7 @@ import * as reads from "./reads.js";
 import { retryWhileBusy } from "./retry.js";
 import { schemaVersion } from "./schema.js";
 import { diagnose, scrub } from "./upkeep.js";
+import { listVersions, walk } from "./walk.js";
 import * as writes from "./writes.js";
 
 export interface Connection {
@@ -62,6 +63,8 @@ export function sqlitePort(
     page: (request) => readRows((format) => reads.page(format, request)),
     newest: (request) => readRows((format) => reads.newest(format, request)),
     listEntities: (tenantId, { after = "", limit }) => read(() => reads.listEntities(tenantId, after, limit)),
+    walk: (request) => readRows((format) => walk(format, request)),
+    listVersions: (tenantId, request) => read(() => listVersions(tenantId, request)),
     listTenants: () => read(reads.listTenants),
     async scrub() {
       assertCurrent?.();

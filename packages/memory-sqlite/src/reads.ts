@@ -59,7 +59,7 @@ function hotStatements(format: Format): { fetch: string; changes: string; change
 const HOT = { 1: hotStatements(FORMAT_1), 2: hotStatements(CURRENT) };
 
 /** `AND` clauses for the conditions whose value is given, and those values. */
-function given(conditions: Record<string, Value | undefined>): [sql: string, values: Value[]] {
+export function given(conditions: Record<string, Value | undefined>): [sql: string, values: Value[]] {
   const present = Object.entries(conditions).filter(([, value]) => value !== undefined);
   return [present.map(([sql]) => ` AND ${sql}`).join(""), present.map(([, value]) => value as Value)];
 }
@@ -67,12 +67,28 @@ function given(conditions: Record<string, Value | undefined>): [sql: string, val
 export function* readChanges(
   format: Format,
   { tenantId, entityId, domain }: Scope,
-  { fromSeq, limit, includeEmbeddings, knownEpoch }: Parameters<StoragePort["readChanges"]>[1],
+  {
+    fromSeq,
+    limit,
+    includeEmbeddings,
+    includeAttributes,
+    knownEpoch,
+  }: Parameters<StoragePort["readChanges"]>[1],
 ): Routine<Changes> {
   const { read } = includeEmbeddings ? format.indexRowWithVector : format.indexRow;
   const rows = yield [
     HOT[format.version][includeEmbeddings ? "changesWithVectors" : "changes"],
-    [knownEpoch ?? null, tenantId, entityId, tenantId, entityId, fromSeq, domain, limit],
+    [
+      knownEpoch ?? null,
+      tenantId,
+      entityId,
+      includeAttributes ? 1 : 0,
+      tenantId,
+      entityId,
+      fromSeq,
+      domain,
+      limit,
+    ],
   ];
   const edits = (rows[0]?.[2] as string | null | undefined) ?? undefined;
   return { version: toVersion(rows[0]), rows: rows.slice(1).map(read), edits };

@@ -1,0 +1,110 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { MemoryTable } from "@casemem/core";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { ScopeIndex } from "../src/recall/index/scope-index.js";
+import { NOW, question, scope, storeOn, textsOf } from "./support.js";
+
+const TENANT = { tenantId: "t", entityIds: "all", domains: "all" };
+const notes = (count, more = (_i) => ({})) =>
+  Array.from({ length: count }, (_, i) => ({ ...scope, text: `note n${i}`, ...more(i) }));
+
+test("a write waits for its tenant's purge only if the purge could take it", async () => {
+  const table = new MemoryTable("test", "test:");
+  let finish = () => {};
+  const store = storeOn(
+    Object.assign(table, {
+      settle: () =>
+        new Promise((resolve) => {
+          finish = resolve;
+        }),
+    }),
+  );
+  const old = new Date(+NOW - 1);
+  await store.store({ ...scope, entityId: "c", memoryId: "m", text: "due", createdAt: old });
+  const purging = store.purge({ tenantId: "t", createdBefore: NOW });
+  const landed = [];
+  const put = (text, more) => store.store({ ...scope, text, ...more }).then(() => landed.push(text));
+  const writes = [
+    put("new", { entityId: "a" }),
+    put("backdated", { entityId: "b", createdAt: old }),
+    put("replacing", { entityId: "c", memoryId: "m" }),
+  ];
+  await nextTurn();
+  expect(landed).toEqual(["new"]);
+  finish();
+  expect((await Promise.all([purging, ...writes]))[0]).toBe(1);
+  expect(textsOf((await store.scan({ tenantId: "t" })).memories)).toEqual(["new", "backdated", "replacing"]);
+});
+
+test("builds that together pass the cache's bound take turns", async () => {
+  const store = storeOn(undefined, { indexCache: { maxBytes: 1_000_000 }, onWarning() {} });
+  const entityIds = [..."abcdefgh"];
+  for (const entityId of entityIds) await store.storeAll(notes(4_000, () => ({ entityId })));
+  const { append, compact } = ScopeIndex.prototype;
+  onTestFinished(() => vi.restoreAllMocks());
+  const growing = new Set();
+  let most = 0;
+  vi.spyOn(ScopeIndex.prototype, "append").mockImplementation(function (row) {
+    if (this.slots === 3_000) most = Math.max(most, growing.add(this).size);
+    append.call(this, row);
+  });
+  vi.spyOn(ScopeIndex.prototype, "compact").mockImplementation(function () {
+    growing.delete(this);
+    return compact.call(this);
+  });
+  const answers = await Promise.all(
+    entityIds.map((id) => store.query(question("n3999", { entityIds: [id] }))),
+  );
+  expect([answers.flat().length, most]).toEqual([8, 1]);
+});
+
+test("a rare attribute is found in the index, with one fetch of the hits alone", async () => {
+  const table = new MemoryTable("test", "test:");
+  const store = storeOn(table);
+  await store.storeAll(notes(3_000, (n) => ({ attributes: { n } })));
+  await store.query(question("note"));
+  const fetch = vi.spyOn(table, "fetch");
+  const { memories } = await store.search({ ...TENANT, question: "note", where: { n: { $lt: 2 } } });
+  const queried = await store.query(question("note", { attributes: { n: 7 } }));
+  expect([textsOf(memories), textsOf(queried)]).toEqual([["note n1", "note n0"], ["note n7"]]);
+  expect(fetch.mock.calls.map(([, seqs]) => seqs.length)).toEqual([2, 1]);
+});
+
+test("a tenant's index reads again only what has changed, and drops at once what this store erases", async () => {
+  const table = new MemoryTable("test", "test:");
+  const store = storeOn(table);
+  await store.storeAll([...notes(300), { ...scope, entityId: "other", text: "secret" }]);
+  const compact = vi.spyOn(ScopeIndex.prototype, "compact");
+  onTestFinished(() => vi.restoreAllMocks());
+  const ask = async (text) => textsOf((await store.search({ ...TENANT, question: text })).memories);
+  await ask("note");
+  const page = vi.spyOn(table, "page");
+  await store.store({ ...scope, text: "added" });
+  expect(await ask("added")).toEqual(["added"]);
+  expect(page.mock.calls.map(([{ entityId, afterSeq }]) => [entityId, afterSeq])).toEqual([["e", 299]]);
+
+  const { terms } = compact.mock.contexts[0].postings;
+  expect(terms.find("secret")).toBeDefined();
+  await store.eraseEntity("other", "t");
+  expect([terms.find("secret"), compact.mock.calls.length]).toEqual([undefined, 1]);
+});
+
+test("a tenant's index follows a restored backup", async () => {
+  const table = new MemoryTable("test", "test:");
+  const store = storeOn(table);
+  const request = { ...TENANT, entityIds: ["e"], limit: 1_000 };
+  await store.storeAll(notes(300, (i) => ({ memoryId: `m${i}` })));
+  const backup = table.dump();
+  for (const change of [
+    () => store.store({ ...scope, text: "lost" }),
+    () => store.eraseById("m5", "e", "t"),
+  ]) {
+    await change();
+    await store.search(request);
+    table.load(backup);
+    await storeOn(table).storeAll(["fresh one", "fresh two"].map((text) => ({ ...scope, text })));
+    expect(await store.search(request)).toEqual(await storeOn(table).search(request));
+    table.load(backup);
+    await store.search(request);
+  }
+});
