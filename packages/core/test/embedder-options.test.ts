@@ -88,6 +88,25 @@ test("a silent embedder is left alone for a while, and then tried by one call at
   expect(embed).toHaveBeenCalledTimes(5);
 });
 
+test("a burst of writes outlasts the timeout while the embedder works through it, and not once it stops", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
+  onTestFinished(() => void vi.useRealTimers());
+  // One answer a second, for the first 25.
+  const { store, embed } = failing(
+    ([text]) => new Promise((resolve) => text < 25 && setTimeout(resolve, 1000 * text + 500, [[1]])),
+    {},
+  );
+  const writes = Promise.allSettled(
+    Array.from({ length: 30 }, (_, i) => store.store({ ...scope, text: `${i}` })),
+  );
+  await vi.advanceTimersByTimeAsync(30_000);
+  expect((await writes).map(({ reason }) => reason?.code)).toEqual([
+    ...Array(25),
+    ...Array(5).fill("UNAVAILABLE"),
+  ]);
+  expect(embed.mock.lastCall[1].signal.aborted).toBe(true);
+});
+
 test.each([
   [100, 1],
   [0, 0],

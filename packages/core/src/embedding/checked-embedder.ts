@@ -4,6 +4,7 @@ import { DEFAULT_TIMEOUT_MS, type Embedder, type StorageOptions, warn } from "..
 import { withTimeout } from "../spi/timeout.js";
 import { toVector } from "../validate/input.js";
 import { batchesOf } from "./batches.js";
+import { LineTimeout } from "./line-timeout.js";
 import { OutageFallback } from "./outage-fallback.js";
 
 type Task = "query" | "document" | "reembed";
@@ -27,6 +28,7 @@ export class CheckedEmbedder {
   readonly #name: string;
   readonly #embedder: Embedder;
   readonly #timeoutMs: number;
+  readonly #documents: LineTimeout;
   readonly #fallback: OutageFallback | undefined;
   /** Learnt only from a vector that was made here and fit its entity, so that one bad vector cannot bar all good ones. */
   #dimensions: number | undefined;
@@ -37,6 +39,7 @@ export class CheckedEmbedder {
     this.#name = `The embedder ${JSON.stringify(embedder.id)}`;
     this.#embedder = embedder;
     this.#timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+    this.#documents = new LineTimeout(this.#name, this.#timeoutMs);
     if (options.onEmbedderError !== "keywords") return;
     const effect =
       "Until it is back, questions go by words and memories are stored without a vector; reembed then catches up.";
@@ -89,9 +92,10 @@ export class CheckedEmbedder {
 
   async #call(texts: string[], purpose: "query" | "document"): Promise<Float32Array[]> {
     const count = texts.length;
-    const answer: unknown = await withTimeout(this.#name, this.#timeoutMs, (signal) =>
-      this.#embedder.embed(texts, { purpose, signal }),
-    );
+    const work = (signal: AbortSignal) => this.#embedder.embed(texts, { purpose, signal });
+    const answer: unknown = await (purpose === "query"
+      ? withTimeout(this.#name, this.#timeoutMs, work)
+      : this.#documents.run(work));
     if (!Array.isArray(answer) || answer.length !== count) {
       throw new MemoryError(
         "BAD_CONFIG",
