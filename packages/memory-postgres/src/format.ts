@@ -58,12 +58,27 @@ const SOURCES: Sources<Pick<MemoryRecord, Field>> = {
   },
 };
 
+/** What a read wants of each row. */
+interface Wanted {
+  includeEmbeddings: boolean;
+  withoutText?: boolean;
+}
+
+/** A read of many rows ends once it has this much, so that the largest memories fit a small heap. */
+export const PAGE_BYTES = 8_000_000;
+
+/** What a row adds to a page. Postgres knows these lengths without reading the values. */
+export function bytesSql({ includeEmbeddings, withoutText }: Wanted): string {
+  const text = withoutText ? "" : " + octet_length(text)";
+  return `octet_length(attributes)${text}${includeEmbeddings ? " + coalesce(octet_length(embedding), 0)" : ""}`;
+}
+
+/** Each starts with `seq`. */
 interface Projections {
   /** Leaves the tenant and the entity to `toRecord`. */
   record: Projection<StoredRecord>;
-  recordWithVector: Projection<StoredRecord>;
-  indexRow: Projection<IndexRow>;
-  indexRowWithVector: Projection<IndexRow>;
+  walked(wanted: Wanted): Projection<StoredRecord>;
+  indexRow(wanted: { includeEmbeddings: boolean; includeAttributes?: boolean }): Projection<IndexRow>;
 }
 
 /** How to read one stored format. */
@@ -81,16 +96,24 @@ function projections(sources: typeof SOURCES): Projections {
   const shared = { seq: "seq", stamp: "stamp", embedding: undefined };
   const record: Sources<StoredRecord> = { tenantId: undefined, entityId: undefined, ...shared, ...sources };
   const { domain: _domain, sourceId: _sourceId, storedAt: _storedAt, ...indexed } = sources;
-  const indexRow: Sources<IndexRow> = {
-    ...shared,
-    ...indexed,
-    attributes: `CASE WHEN strpos(attributes, '"role"') > 0 THEN attributes END`,
-  };
+  const vector = (isWanted: boolean) => (isWanted ? EMBEDDING : undefined);
   return {
     record: projection(record),
-    recordWithVector: projection<StoredRecord>({ ...record, embedding: EMBEDDING }),
-    indexRow: projection(indexRow),
-    indexRowWithVector: projection<IndexRow>({ ...indexRow, embedding: EMBEDDING }),
+    walked: ({ includeEmbeddings, withoutText }) =>
+      projection<StoredRecord>({
+        ...record,
+        text: withoutText ? "''" : record.text,
+        embedding: vector(includeEmbeddings),
+      }),
+    indexRow: ({ includeEmbeddings, includeAttributes }) =>
+      projection<IndexRow>({
+        ...shared,
+        ...indexed,
+        attributes: includeAttributes
+          ? indexed.attributes
+          : `CASE WHEN strpos(attributes, '"role"') > 0 THEN attributes END`,
+        embedding: vector(includeEmbeddings),
+      }),
   };
 }
 

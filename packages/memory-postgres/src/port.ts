@@ -1,15 +1,18 @@
-import type { StoragePort } from "@casemem/core";
+import type { NewestRequest, StoragePort } from "@casemem/core";
 import type { Database } from "./database.js";
 import { diagnose } from "./diagnose.js";
 import { awaitChanges, remove, removeFact, setEmbeddings } from "./edits.js";
 import { callError } from "./errors.js";
 import { CURRENT } from "./format.js";
+import { gather } from "./gather.js";
 import { readHistory } from "./migrate.js";
 import { nativeSearch } from "./native-search.js";
 import { QuickAdd } from "./quick-add.js";
-import { fetch, listEntities, listTenants, newest, page, readChanges, readFacts } from "./reads.js";
+import { listTenants, page, readFacts } from "./reads.js";
+import { type ChangesCall, type FetchCall, fetch, newest, readChanges } from "./scope-reads.js";
 import { scrub } from "./scrub.js";
 import type { Settings } from "./settings.js";
+import { listVersions, walk } from "./walk.js";
 import { write } from "./writes.js";
 
 type Method<Args extends unknown[], Result> = (db: Database, ...args: Args) => Promise<Result>;
@@ -36,6 +39,17 @@ export function createPort(
     (...args: Args): Promise<Result> =>
       method(db, ...args).catch((error) => Promise.reject(callError(error)));
   const search = on(inItsFormat(nativeSearch));
+  const versions = on(listVersions);
+  const fetchOne = gather({
+    keyOf: ({ tenantId }: FetchCall) => tenantId,
+    rowsOf: ({ seqs }) => seqs.length + 1,
+    answer: on(inItsFormat(fetch)),
+  });
+  const changesOfOne = gather({
+    keyOf: (call: ChangesCall) => `${call.includeEmbeddings} ${call.includeAttributes} ${call.tenantId}`,
+    rowsOf: ({ limit }) => limit,
+    answer: on(inItsFormat(readChanges)),
+  });
   return {
     name: "postgres",
     location: db.location,
@@ -59,12 +73,19 @@ export function createPort(
       await on(awaitChanges)(entityId === undefined ? undefined : { tenantId, entityId });
     },
     setEmbeddings: on(setEmbeddings),
-    readChanges: on(inItsFormat(readChanges)),
+    readChanges: (scope, request) => changesOfOne({ ...scope, ...request }),
     readFacts: on(inItsFormat(readFacts)),
-    fetch: on(inItsFormat(fetch)),
+    fetch: (scope, seqs) => fetchOne({ ...scope, seqs }),
     page: on(inItsFormat(page)),
-    newest: on(inItsFormat(newest)),
-    listEntities: on(listEntities),
+    newest: gather({
+      keyOf: ({ caseId, tenantId }: NewestRequest) => `${caseId === undefined} ${tenantId}`,
+      rowsOf: ({ limit }) => limit,
+      answer: on(inItsFormat(newest)),
+    }),
+    walk: on(inItsFormat(walk)),
+    listVersions: versions,
+    listEntities: async (tenantId, request) =>
+      (await versions(tenantId, request)).map(({ entityId }) => entityId),
     listTenants: on(listTenants),
     ...(nativeLanguage && { search: (query, now) => search(nativeLanguage, query, now) }),
     scrub: on(inItsFormat(scrub)),

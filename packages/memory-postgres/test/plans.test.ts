@@ -11,6 +11,7 @@ const server = await optionalServer(() =>
 afterAll(() => server?.stop());
 
 const ROWS = 20_000;
+const LATE = { after: { entityId: "ann", seq: 19_000 }, limit: 5, includeEmbeddings: false };
 
 // The planner has no statistics for ids, so only the shape of each query keeps it on the right index.
 describe.skipIf(!server).each(["never analysed", "analysed"])("work in a large entity, %s", (state) => {
@@ -39,6 +40,8 @@ describe.skipIf(!server).each(["never analysed", "analysed"])("work in a large e
         })),
       );
     }
+    const others = Array.from({ length: 5000 }, (_, i) => ({ ...SCOPE, entityId: `e${i}`, text: "other" }));
+    await store.storeAll(others);
     if (state === "analysed") await dataSource.query("ANALYZE");
     await store.query({ ...QUERY, question: "w1" });
     return async () => {
@@ -65,6 +68,28 @@ describe.skipIf(!server).each(["never analysed", "analysed"])("work in a large e
       () => store.query({ ...QUERY, caseId: "c3", since: new Date(0), limit: 5 }),
     ],
     ["a page", () => store.scan({ tenantId: "acme", limit: 5 })],
+    ["the newest of two entities", () => store.query({ ...QUERY, entityIds: ["ann", "e1"], limit: 5 })],
+    [
+      "a case of two entities",
+      () => store.query({ ...QUERY, entityIds: ["ann", "e1"], caseId: "c3", limit: 5 }),
+    ],
+    [
+      "the changes of two entities",
+      () =>
+        Promise.all(
+          ["ann", "e1"].map((entityId) =>
+            port.readChanges({ ...SCOPE, entityId }, { fromSeq: 9000, limit: 5, includeEmbeddings: false }),
+          ),
+        ),
+    ],
+    ["a late page", () => port.walk({ ...LATE, tenantId: "acme" })],
+    [
+      "a late page of some entities",
+      () => port.walk({ ...LATE, tenantId: "acme", entityIds: ["ann", "e1"] }),
+    ],
+    ["a tenant's scan by id", () => store.scan({ tenantId: "acme", memoryId: "m19000" })],
+    ["some versions", () => port.listVersions("acme", { entityIds: ["e1", "e4000"], limit: 5000 })],
+    ["a page of versions", () => port.listVersions("acme", { after: "e3", limit: 5 })],
     ["a scan by id", () => store.scan({ ...SCOPE, memoryId: "m19000" })],
     ["a new memory", () => store.store({ ...SCOPE, text: "new" })],
     ["a replacement", () => store.store({ ...SCOPE, memoryId: "m19001", text: "changed" })],
