@@ -12,12 +12,14 @@ import { quality } from "./sections/quality.js";
 import { queries } from "./sections/queries.js";
 import { smallScopes } from "./sections/small-scopes.js";
 import { startup } from "./sections/startup.js";
+import { vectors } from "./sections/vectors.js";
 import { writes } from "./sections/writes.js";
 import type { Settings } from "./settings.js";
 
 const SECTIONS = {
   quality,
   queries,
+  vectors,
   writes,
   casework,
   scopes: smallScopes,

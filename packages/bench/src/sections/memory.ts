@@ -8,7 +8,7 @@ const SIZE = 100_000;
 const BOUND = 32 * 1024 ** 2;
 const SCOPES = 2_000;
 
-async function heldBytes(): Promise<number> {
+export async function heldBytes(): Promise<number> {
   if (!globalThis.gc) throw new Error("Measuring memory needs node --expose-gc.");
   // Buffers are given back some time after the collection that finds them dead.
   for (let i = 0; i < 3; i++) {

@@ -3,6 +3,7 @@ import { salienceKey } from "../../spi/records.js";
 import { partitionPoint } from "../sorted.js";
 import type { Analyzer } from "../text/analyzer.js";
 import { ROLES, roleTraits } from "../text/traits.js";
+import { Vectors } from "../vectors/vectors.js";
 import { bytesOf, NONE, resized, withSlack } from "./arrays.js";
 import { Cases } from "./cases.js";
 import { Facts } from "./facts.js";
@@ -35,8 +36,8 @@ export class ScopeIndex {
   readonly facts: Facts = new Facts();
   /** By term: how many memories have it as their speaker. */
   readonly speakers: Map<number, number> = new Map();
-  /** By slot, for memories that the current embedder has seen. */
-  readonly vectors: Map<number, Float32Array> = new Map();
+  /** Those that the current embedder made. */
+  readonly vectors: Vectors = new Vectors();
   /** Only in an index that has been asked to filter by them. */
   readonly attributes: SlotAttributes | undefined;
   /** False for a pool of entities, in which no memory can be said to have come first. */
@@ -61,7 +62,6 @@ export class ScopeIndex {
   #nextExpiry = Infinity;
   #lastExpiry = -Infinity;
   #removals = 0;
-  #vectorBytes = 0;
   #reader: TextReader | undefined;
   readonly #parts = [this.postings, this.cases, this.slotTerms, this.overlap, this.turns, this.facts];
   readonly #analyzer: Analyzer;
@@ -86,13 +86,7 @@ export class ScopeIndex {
       this.#expiresAt,
       this.#states,
     );
-    return (
-      FIXED_BYTES +
-      parts +
-      columns +
-      this.#vectorBytes +
-      (this.speakers.size + this.vectors.size) * MAP_ENTRY_BYTES
-    );
+    return FIXED_BYTES + parts + columns + this.vectors.bytes + this.speakers.size * MAP_ENTRY_BYTES;
   }
 
   /** The last row that the backend still has, expired or not. */
@@ -168,6 +162,7 @@ export class ScopeIndex {
     yield* this.postings.compact();
     yield;
     this.slotTerms.compact();
+    this.vectors.compact(this.slots);
     yield;
     this.#resize(withSlack(this.slots));
   }
@@ -195,10 +190,7 @@ export class ScopeIndex {
     this.turns.recount(this.cases.next[slot]!);
     this.facts.add(slot, row);
     this.attributes?.set(slot, row.attributes);
-    if (row.embedding && row.embedding.id === this.#embedderId) {
-      this.vectors.set(slot, row.embedding.vector);
-      this.#vectorBytes += bytesOf(row.embedding.vector);
-    }
+    if (row.embedding && row.embedding.id === this.#embedderId) this.vectors.add(slot, row.embedding.vector);
   }
 
   #retire(slots: number[], state: typeof REMOVED | typeof EXPIRED): void {
@@ -218,9 +210,7 @@ export class ScopeIndex {
       this.facts.remove(slot);
       this.attributes?.clear(slot);
       this.#count(slot, -1);
-      const vector = this.vectors.get(slot);
-      if (vector) this.#vectorBytes -= bytesOf(vector);
-      this.vectors.delete(slot);
+      this.vectors.remove(slot);
     }
     for (const termId of termIds) this.postings.sweep(termId, this.#states, LIVE);
   }

@@ -1,24 +1,8 @@
-import { MemoryError } from "../../spi/errors.js";
 import type { Signal } from "../board.js";
+import { probeOf } from "../vectors/records.js";
 
 /** Keeps the least similar memory's score above zero. */
 const FLOOR = 0.01;
-
-function cosine(question: Float32Array, questionNorm: number, memory: Float32Array): number {
-  if (memory.length !== question.length) {
-    throw new MemoryError(
-      "BAD_CONFIG",
-      `The embedder gave a vector of ${question.length} dimensions where those stored under its id have ${memory.length}. A new model needs a new embedder id; then call reembed.`,
-    );
-  }
-  let dot = 0;
-  let squares = 0;
-  for (let i = 0; i < memory.length; i++) {
-    dot += question[i]! * memory[i]!;
-    squares += memory[i]! * memory[i]!;
-  }
-  return dot / (questionNorm * Math.sqrt(squares)) || 0;
-}
 
 /**
  * Admits the memories that reach `minSimilarity`, and adds to all that have a vector.
@@ -29,16 +13,15 @@ export const similarity: Signal = {
   effect: "add",
   prepare({ vector: question, sheets, options, arena }) {
     if (!question) return undefined;
-    const norm = Math.sqrt(question.reduce((sum, value) => sum + value * value, 0));
+    const probe = probeOf(question);
     let lowest = Infinity;
     let highest = -Infinity;
     const cosines = sheets.map(({ index }) => {
-      const bySlot = arena.zeros(Float64Array, index.slots).fill(Number.NaN);
-      for (const [slot, vector] of index.vectors) {
-        const value = cosine(question, norm, vector);
-        bySlot[slot] = value;
-        lowest = Math.min(lowest, value);
-        highest = Math.max(highest, value);
+      const bySlot = arena.zeros(Float64Array, index.slots);
+      index.vectors.compare(probe, bySlot);
+      for (let slot = 0; slot < bySlot.length; slot++) {
+        if (bySlot[slot]! < lowest) lowest = bySlot[slot]!;
+        if (bySlot[slot]! > highest) highest = bySlot[slot]!;
       }
       return bySlot;
     });
