@@ -30,6 +30,26 @@ test("another store's replacements and erasures are followed, in any domain and 
   expect(builds()).toBe(0);
 });
 
+test("while another store keeps editing, each question syncs first and ranks once", async () => {
+  const { table, other, ask } = await pair();
+  const fetch = vi.spyOn(table, "fetch");
+  const fetches = [];
+  for (const edit of ["m1", "m2", "m3", undefined, undefined]) {
+    if (edit) await other.store({ ...scope, memoryId: edit, text: `edit of ${edit}` });
+    fetch.mockClear();
+    const reads = table.readChanges.mock.calls.length;
+    await ask("edit");
+    fetches.push([fetch.mock.calls.length, table.readChanges.mock.calls.length - reads]);
+  }
+  expect(fetches).toEqual([
+    [2, 1],
+    [1, 1],
+    [1, 1],
+    [1, 1],
+    [1, 0],
+  ]);
+});
+
 test("another store's new vectors are followed", async () => {
   const table = new MemoryTable("test", "test:");
   const embedder = {

@@ -30,24 +30,31 @@ async function afterEdits({ url, store }: Rig, size: number, settings: Settings)
   await using other = await open(url);
   const query = (round: number): Promise<unknown> => ask(store, entityId, questionAt(settings, round));
   for (let round = 0; round < 500; round++) await query(round);
-  const times = await interleave(
-    {
-      warm: query,
-      async replaced(round) {
-        const [{ text }] = settings.corpus.memories(entityId, 1, size + round) as [MemoryInput];
-        await other.update({ tenantId: TENANT, entityId, memoryId: `m${2 * round}` }, { text });
-        return only(() => query(round));
-      },
-      async erased(round) {
-        await other.eraseById(`m${2 * round + 1}`, entityId, TENANT);
-        return only(() => query(round));
-      },
-    },
-    { rounds: 200, block: 20, warmUp: 60 },
+  let edited = 0;
+  const ref = () => ({ tenantId: TENANT, entityId, memoryId: `m${edited++}` });
+  const replace = (): Promise<unknown> => {
+    const [{ text }] = settings.corpus.memories(entityId, 1, size + edited) as [MemoryInput];
+    return other.update(ref(), { text });
+  };
+  const erase = (): Promise<unknown> => other.eraseById(ref().memoryId, entityId, TENANT);
+  const after = (edit: () => Promise<unknown>, isAlone: boolean) => async (round: number) => {
+    if (isAlone) await query(round + 1);
+    await edit();
+    return only(() => query(round));
+  };
+  const tasks = {
+    "every question follows a replacement": after(replace, false),
+    "every question follows an erasure": after(erase, false),
+    "one replacement after a quiet spell": after(replace, true),
+    "one erasure after a quiet spell": after(erase, true),
+  };
+  const { warm, ...times } = await interleave(
+    { warm: query, ...tasks },
+    { rounds: 120, block: 20, warmUp: 60 },
   );
-  return (["replaced", "erased"] as const).map((edit) => [
-    `A question after another store has ${edit} a memory, at ${sizeName(size)}: times a warm one`,
-    cost(times[edit], times.warm, 3),
+  return Object.entries(times).map(([kind, time]) => [
+    `Times a warm question at ${sizeName(size)}, when another store edits: ${kind}`,
+    cost(time, warm, 3),
   ]);
 }
 

@@ -18,7 +18,23 @@ function inMongoTerms({ $not, $and, $or, ...paths }: Filter): Record<string, unk
   };
 }
 
-export function matcherOf(where: Filter): (attributes: Record<string, unknown>) => boolean {
+type Attributes = Record<string, unknown>;
+type Bound = string | number;
+
+/** A test for each range on a top-level number or string, which rules a memory out several times quicker than the library. */
+function rangeTests(where: Filter): ((attributes: Attributes) => boolean)[] {
+  return Object.entries(where).flatMap(([name, condition]) => {
+    const { $gt, $gte, $lt, $lte } = (condition ?? {}) as Record<string, Bound | undefined>;
+    const [low, high] = [$gt ?? $gte, $lt ?? $lte];
+    if ((low ?? high) === undefined || name.includes(".")) return [];
+    return ({ [name]: value }: Attributes) =>
+      !(typeof value === typeof low && (value as Bound) < (low as Bound)) &&
+      !(typeof value === typeof high && (value as Bound) > (high as Bound));
+  });
+}
+
+export function matcherOf(where: Filter): (attributes: Attributes) => boolean {
   const query = new Query(inMongoTerms(where), { context });
-  return (attributes) => query.test(attributes);
+  const ranges = rangeTests(where);
+  return (attributes) => ranges.every((mayMatch) => mayMatch(attributes)) && query.test(attributes);
 }

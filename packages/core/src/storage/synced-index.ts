@@ -52,6 +52,8 @@ export class SyncedIndex {
   #state: State = { name: "unread" };
   #syncsStarted = 0;
   #lastSyncEnded = 0;
+  /** Whether the last sync found another process's change. More tend to follow, so syncing first saves a ranking. */
+  #isBusy = false;
 
   constructor(scope: Scope, source: IndexSource, settings: IndexSettings) {
     this.scope = scope;
@@ -84,7 +86,7 @@ export class SyncedIndex {
 
   /** The stamp that the backend must still have for a ranking made now to be right, if there is one. */
   stampAt(now: number): number | undefined {
-    return this.#state.name === "current" && this.#index.isUsableAt(now)
+    return this.#state.name === "current" && !this.#isBusy && this.#index.isUsableAt(now)
       ? this.#state.version.stamp
       : undefined;
   }
@@ -92,12 +94,14 @@ export class SyncedIndex {
   sync(now: number): Promise<void> {
     if (this.#state.name === "syncing") return this.#state.done;
     const position = this.#index.isUsableAt(now) ? positionOf(this.#state) : undefined;
+    const known = this.#state.name === "current" ? this.#state.version.stamp : undefined;
     const removed: number[][] = [];
     const number = ++this.#syncsStarted;
     const done = this.#read(position).then(
       (reading) => {
         this.#index = reading.index;
         this.#lastSyncEnded = number;
+        this.#isBusy = known !== undefined && known !== reading.last?.stamp;
         this.#state = this.#without(removed.flat(), stateAfter(reading));
       },
       (error: unknown) => {
