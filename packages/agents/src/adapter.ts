@@ -23,7 +23,27 @@ export interface RecalledItem extends MemoryFragment {
   /** Who said it, for a message. */
   role?: "user" | "assistant";
   kind?: MemoryKind;
+  /** That of the match that brought it, or 0 if `profile` did. */
   score: number;
+  /** Set on a message once a fact that was drawn from its exchange has changed. */
+  changed?: true;
+  /** The entity that it belongs to, if `include` brought it and it is not the user's own. */
+  sharedBy?: string;
+}
+
+export interface ChatMessage {
+  role: "user" | "assistant";
+  text: string;
+}
+
+export interface RecallContext {
+  /** What the request holds before the user's last message. It is not recalled, and a short follow-up is read with it. */
+  earlier?: readonly ChatMessage[];
+}
+
+export interface SaveContext {
+  /** Takes the extraction that is still under way, with its receipts to come, so that `save` need not wait for it. */
+  defer?(receipts: Promise<SaveReceipt[]>): void;
 }
 
 export interface RecallResult<Fragment = MemoryFragment> {
@@ -37,7 +57,7 @@ export interface SaveReceipt {
   latencyMs?: number;
   error?: string;
   memoryIds?: string[];
-  /** Set when the turn was dropped because its user was erased while it ran. */
+  /** Set when the turn was dropped because its user, or the source of its facts, was erased while it ran. */
   erased?: true;
 }
 
@@ -56,8 +76,8 @@ export interface MemoryFact {
 /** What the chat integrations need. It has the shape of TanStack AI's `MemoryAdapter`. */
 export interface MemoryAdapter {
   readonly id: string;
-  recall(scope: MemoryScope, query: string): Promise<RecallResult>;
-  save(scope: MemoryScope, turn: MemoryTurn): Promise<SaveReceipt[]>;
+  recall(scope: MemoryScope, query: string, context?: RecallContext): Promise<RecallResult>;
+  save(scope: MemoryScope, turn: MemoryTurn, context?: SaveContext): Promise<SaveReceipt[]>;
   inspect?(scope: MemoryScope): Promise<MemorySnapshot>;
   listFacts?(scope: MemoryScope): Promise<MemoryFact[]>;
 }

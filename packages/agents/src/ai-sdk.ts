@@ -1,6 +1,13 @@
 import type { LanguageModelMiddleware } from "ai";
-import type { MemoryScope } from "./adapter.js";
-import { type ChatMemoryOptions, ChatTurn, checkChatOptions, resolveScope, stepKey } from "./chat-turn.js";
+import type { ChatMessage, MemoryScope } from "./adapter.js";
+import {
+  type ChatMemoryOptions,
+  ChatTurn,
+  checkChatOptions,
+  resolveScope,
+  splitAtUser,
+  stepKey,
+} from "./chat-turn.js";
 import { WaitingTurns } from "./turns.js";
 
 type CallOptions = Parameters<NonNullable<LanguageModelMiddleware["wrapGenerate"]>>[0]["params"];
@@ -10,36 +17,55 @@ export interface MemoryMiddlewareOptions extends ChatMemoryOptions {
   scope?: MemoryScope | ((params: CallOptions) => MemoryScope | Promise<MemoryScope>);
 }
 
+type Streamed = Awaited<ReturnType<NonNullable<LanguageModelMiddleware["wrapStream"]>>>["stream"];
+type StreamPart = Streamed extends ReadableStream<infer Part> ? Part : never;
+type Prompt = CallOptions["prompt"];
+
 /** One model call of a turn. */
 interface Step {
   params: CallOptions;
   /** The model asked for tools, so the turn goes on in the call that answers them. */
   awaitTools(toolCallIds: string[]): void;
   /** The model failed, and the SDK may try the same call again. */
-  awaitRetry(): void;
+  fail(isRetryable?: boolean): void;
+  /** The reader gave up on the reply. */
+  stop(): Promise<void>;
   finish(reply: string): Promise<void>;
 }
 
 /** The SDK doubles its wait from two seconds, so this outlasts eight retries. */
 const RETRY_WAIT_MS = 300_000;
 
-function withSystem(params: CallOptions, content: string): CallOptions {
-  if (content === "") return params;
-  // Some providers take system messages only at the start.
-  const at = params.prompt.findIndex(({ role }) => role !== "system");
-  return { ...params, prompt: params.prompt.toSpliced(at, 0, { role: "system", content }) };
+/** Some servers take only one system message, at the start. One with options of its own may be a cache's end. */
+function inSystem(prompt: Prompt, recalled: string): Prompt {
+  const at = prompt.findIndex(({ role }) => role !== "system");
+  const own = prompt[at - 1];
+  return own?.role === "system" && own.providerOptions === undefined
+    ? prompt.with(at - 1, { ...own, content: `${own.content}\n\n${recalled}` })
+    : prompt.toSpliced(at, 0, { role: "system", content: recalled });
 }
 
-/** The user's last message, and the tool calls that the model made last in answer to it. */
-function positionOf({ prompt }: CallOptions): { user?: string; toolCallIds: string[] } {
-  let user: string | undefined;
-  let toolCallIds: string[] = [];
-  for (const { role, content } of prompt) {
-    if (role === "user")
-      user = content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
-    if (role === "user" || role === "assistant") toolCallIds = content.flatMap(clientToolCallId);
-  }
-  return { user, toolCallIds };
+/** As a part of that message, since some servers refuse two in a row from the user. */
+function beforeLastMessage(prompt: Prompt, recalled: string): Prompt {
+  const last = prompt.findLast((message) => message.role === "user");
+  const part = { type: "text", text: `${recalled}\n\n` } as const;
+  return prompt.map((message) =>
+    message === last ? { ...last, content: [part, ...last.content] } : message,
+  );
+}
+
+function messagesOf(prompt: Prompt): ChatMessage[] {
+  return prompt.flatMap(({ role, content }) => {
+    if (role !== "user" && role !== "assistant") return [];
+    const texts = content.flatMap((part) => (part.type === "text" ? [part.text] : []));
+    return { role, text: texts.join(role === "user" ? "\n" : "") };
+  });
+}
+
+/** The tool calls that the model made last in answer to the user's last message. */
+function toolCallIdsOf(prompt: Prompt): string[] {
+  const last = prompt.findLast((message) => message.role === "user" || message.role === "assistant");
+  return last?.content.flatMap(clientToolCallId) ?? [];
 }
 
 function clientToolCallId(part: { type: string; toolCallId?: string; providerExecuted?: boolean }): string[] {
@@ -51,20 +77,29 @@ export function memoryMiddleware(options: MemoryMiddlewareOptions): LanguageMode
   checkChatOptions(options);
   // The SDK gives the calls of one turn nothing in common but their content.
   const waiting = new WaitingTurns<ChatTurn>();
+  const place = options.placement === "last-message" ? beforeLastMessage : inSystem;
 
   async function beginStep(given: CallOptions): Promise<Step> {
     const { casemem, ...providerOptions } = given.providerOptions ?? {};
     const params = casemem === undefined ? given : { ...given, providerOptions };
     const fresh = new ChatTurn(options);
     const scope = await resolveScope(options, options.scope ?? (casemem as MemoryScope | undefined), given);
-    if (scope === undefined) return { params, awaitTools() {}, awaitRetry() {}, async finish() {} };
-    const { user, toolCallIds } = positionOf(params);
+    if (scope === undefined)
+      return { params, awaitTools() {}, fail() {}, async stop() {}, async finish() {} };
+    const { user, earlier } = splitAtUser(messagesOf(params.prompt));
     const key = (ids: string[]) => stepKey(options, scope, user, ids);
-    const turn = waiting.take(key(toolCallIds)) ?? fresh;
+    const ownKey = key(toolCallIdsOf(params.prompt));
+    const turn = waiting.take(ownKey) ?? fresh;
+    const recalled = await turn.recall(scope, user, earlier);
+    turn.stopOnAbort(params.abortSignal, scope, user);
     return {
-      params: withSystem(params, await turn.recall(scope, user)),
+      params: recalled ? { ...params, prompt: place(params.prompt, recalled) } : params,
       awaitTools: (ids) => waiting.put(key(ids), turn),
-      awaitRetry: () => waiting.put(key(toolCallIds), turn, RETRY_WAIT_MS),
+      fail(isRetryable) {
+        turn.ignoreAbort();
+        if (isRetryable) waiting.put(ownKey, turn, RETRY_WAIT_MS);
+      },
+      stop: () => turn.stop(scope, user),
       finish: (assistant) => turn.save(scope, user, assistant),
     };
   }
@@ -73,7 +108,7 @@ export function memoryMiddleware(options: MemoryMiddlewareOptions): LanguageMode
     try {
       return await call(step.params);
     } catch (error) {
-      if ((error as { isRetryable?: boolean } | undefined)?.isRetryable) step.awaitRetry();
+      step.fail((error as { isRetryable?: boolean } | undefined)?.isRetryable);
       throw error;
     }
   }
@@ -87,32 +122,46 @@ export function memoryMiddleware(options: MemoryMiddlewareOptions): LanguageMode
       if (toolCallIds.length > 0) step.awaitTools(toolCallIds);
       else if (isFinal(result.finishReason.unified)) {
         await step.finish(result.content.map((part) => (part.type === "text" ? part.text : "")).join(""));
-      }
+      } else step.fail();
       return result;
     },
     async wrapStream({ params, model }) {
       const step = await beginStep(params);
       const result = await callModel(step, (sent) => model.doStream(sent));
-      const toolCallIds: string[] = [];
-      let [reply, finished, failed] = ["", false, false];
-      const stream = result.stream.pipeThrough(
-        new TransformStream({
-          transform(part, controller) {
-            toolCallIds.push(...clientToolCallId(part));
-            if (part.type === "text-delta") reply += part.delta;
-            else if (part.type === "error") failed = true;
-            else if (part.type === "finish" && toolCallIds.length > 0) step.awaitTools(toolCallIds);
-            else if (part.type === "finish") finished = isFinal(part.finishReason.unified);
-            controller.enqueue(part);
-          },
-          async flush() {
-            if (finished && !failed && !params.abortSignal?.aborted) await step.finish(reply);
-          },
-        }),
-      );
-      return { ...result, stream };
+      return { ...result, stream: watched(result.stream, step) };
     },
   };
+}
+
+/** Passes the stream on, and tells the step how it ended. */
+function watched(stream: ReadableStream<StreamPart>, step: Step): ReadableStream<StreamPart> {
+  const reader = stream.getReader();
+  const toolCallIds: string[] = [];
+  let [reply, finished, failed, cancelled] = ["", false, false, false];
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value: part } = await reader.read().catch((error) => {
+        step.fail();
+        throw error;
+      });
+      if (cancelled) return;
+      if (done) {
+        if (finished && !failed && !step.params.abortSignal?.aborted) await step.finish(reply);
+        else if (failed || toolCallIds.length === 0) step.fail();
+        return controller.close();
+      }
+      toolCallIds.push(...clientToolCallId(part));
+      if (part.type === "text-delta") reply += part.delta;
+      else if (part.type === "error") failed = true;
+      else if (part.type === "finish" && toolCallIds.length > 0) step.awaitTools(toolCallIds);
+      else if (part.type === "finish") finished = isFinal(part.finishReason.unified);
+      controller.enqueue(part);
+    },
+    async cancel(reason) {
+      cancelled = true;
+      await Promise.all([reader.cancel(reason), failed ? step.fail() : step.stop()]);
+    },
+  });
 }
 
 function isFinal(finishReason: string): boolean {

@@ -1,6 +1,14 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { ambientPrincipal, isMemoryError, MemoryError, redactError, withTimeout } from "@casemem/core";
-import type { MemoryAdapter, MemoryScope, MemoryTurn, RecallResult, SaveReceipt } from "./adapter.js";
+import type {
+  ChatMessage,
+  MemoryAdapter,
+  MemoryScope,
+  MemoryTurn,
+  RecalledItem,
+  RecallResult,
+  SaveReceipt,
+} from "./adapter.js";
 import { entityOfScope } from "./scope.js";
 import { erasuresSince, type Mark, markNow, runTurn } from "./turns.js";
 
@@ -17,11 +25,19 @@ export interface ChatMemoryOptions {
   role?: "recall+save" | "save-only";
   /** How long the chat waits for a recall or a save. Defaults to 3,000. */
   timeoutMs?: number;
+  /** Where the prompt goes. With `"last-message"`, all before that message stays cacheable. Defaults to `"system"`. */
+  placement?: "system" | "last-message";
+  /** Gets work that goes on after the reply, such as extraction, to keep the process alive for. It never rejects. */
+  waitUntil?: (work: Promise<void>) => unknown;
   onRecall?: (event: { scope: MemoryScope; query: string; result: RecallResult }) => unknown;
   onSave?: (event: { scope: MemoryScope; turn: MemoryTurn; receipts: SaveReceipt[] }) => unknown;
   /** Told of every failure, since none breaks the chat. Defaults to a process warning. */
   onError?: (error: unknown, failure: MemoryFailure) => unknown;
 }
+
+/** Nothing waits for an extraction, but one that hangs must still be reported. */
+const DEFERRED_TIMEOUT_MS = 300_000;
+const FAILED: SaveReceipt = { ok: false, error: "The save failed or took too long." };
 
 /** On an adapter of ours: who its store would act as now. */
 export const PRINCIPAL_OF: unique symbol = Symbol("casemem.principalOf");
@@ -64,11 +80,17 @@ export async function degrading<T>(
   }
 }
 
-export function checkChatOptions({ adapter, role = "recall+save", timeoutMs = 1 }: ChatMemoryOptions): void {
+export function checkChatOptions({
+  adapter,
+  role = "recall+save",
+  placement = "system",
+  timeoutMs = 1,
+}: ChatMemoryOptions): void {
   const problem = [
     (typeof adapter?.recall !== "function" || typeof adapter.save !== "function") &&
       "adapter must have recall and save, as agentMemory(store) does",
     role !== "recall+save" && role !== "save-only" && 'role must be "recall+save" or "save-only"',
+    placement !== "system" && placement !== "last-message" && 'placement must be "system" or "last-message"',
     !(timeoutMs > 0 && timeoutMs < 2 ** 31) && "timeoutMs must be a positive number of milliseconds",
   ].find(Boolean);
   if (problem) throw new MemoryError("BAD_CONFIG", `${problem}.`);
@@ -79,53 +101,109 @@ export class ChatTurn {
   readonly #options: ChatMemoryOptions;
   /** Restores the context in which the turn began, and with it the principal. */
   readonly #resume = runTurn(() => AsyncLocalStorage.snapshot());
-  #recalled: { at: Mark; query: string; prompt: string } | undefined;
+  #recalled: { at: Mark; query: string; prompt: string; entities: (string | undefined)[] } | undefined;
+  #isUserSaved = false;
+  #signal: { from: AbortSignal; onAbort(): void } | undefined;
 
   constructor(options: ChatMemoryOptions) {
     this.#options = options;
   }
 
   /** The prompt to add. Later steps of the turn reuse it, unless an erasure may have touched it. */
-  async recall(scope: MemoryScope, query = ""): Promise<string> {
+  async recall(scope: MemoryScope, query: string | undefined, earlier: ChatMessage[]): Promise<string> {
     const { adapter, role, onRecall } = this.#options;
-    if (role === "save-only" || query.trim() === "") return "";
-    if (this.#recalled?.query === query && !touchedSince(this.#recalled.at, scope))
+    if (role === "save-only" || !query?.trim()) return "";
+    if (this.#recalled?.query === query && !touchedSince(this.#recalled.at, this.#recalled.entities))
       return this.#recalled.prompt;
     const at = markNow();
     const result = await degrading(this.#options, { phase: "recall", scope }, () =>
-      this.#resume(() => adapter.recall(scope, query)),
+      this.#resume(() => adapter.recall(scope, query, { earlier })),
     );
-    this.#recalled = { at, query, prompt: result?.systemPrompt ?? "" };
+    const shared = result?.fragments?.map((item) => (item as Partial<RecalledItem>).sharedBy) ?? [];
+    const entities = [entityOfScope(scope), ...shared];
+    this.#recalled = { at, query, prompt: result?.systemPrompt ?? "", entities };
     if (result) await this.#notify(scope, () => onRecall?.({ scope, query, result }));
     return this.#recalled.prompt;
   }
 
   /** With no message from the user there is no turn. One without text, such as a picture, is `""`. */
   async save(scope: MemoryScope, user: string | undefined, assistant: string): Promise<void> {
+    this.ignoreAbort();
+    if (user === undefined) return;
+    const turn = { user: this.#isUserSaved ? "" : user, assistant };
+    if ((turn.user + assistant).trim() === "") return;
+    this.#isUserSaved = true;
     const { adapter, onSave } = this.#options;
-    if (user === undefined || (user + assistant).trim() === "") return;
-    const turn = { user, assistant };
+    let deferred: Promise<SaveReceipt[]> | undefined;
+    const defer = (receipts: Promise<SaveReceipt[]>): void => {
+      deferred = this.#receipts(scope, () => receipts, DEFERRED_TIMEOUT_MS);
+      this.#goOn(
+        scope,
+        deferred.then(async (later) => tell([...(await saved), ...later])),
+      );
+    };
+    const tell = (receipts: SaveReceipt[]) => this.#notify(scope, () => onSave?.({ scope, turn, receipts }));
+    const saved = this.#receipts(scope, () => adapter.save(scope, turn, { defer }));
+    const receipts = await saved;
+    if (deferred === undefined) await tell(receipts);
+  }
+
+  /** Keeps the user's message of a turn that was stopped. Half a reply could mislead, and is dropped. */
+  stop(scope: MemoryScope, user: string | undefined): Promise<void> {
+    const saved = this.save(scope, user, "");
+    this.#goOn(scope, saved);
+    return saved;
+  }
+
+  /** Until the turn is saved, or is given another signal. */
+  stopOnAbort(from: AbortSignal | undefined, scope: MemoryScope, user: string | undefined): void {
+    this.ignoreAbort();
+    if (from === undefined) return;
+    this.#signal = { from, onAbort: () => void this.stop(scope, user) };
+    if (from.aborted) this.#signal.onAbort();
+    else from.addEventListener("abort", this.#signal.onAbort);
+  }
+
+  ignoreAbort(): void {
+    this.#signal?.from.removeEventListener("abort", this.#signal.onAbort);
+  }
+
+  /** The receipts of `work`, with every failure among them reported. */
+  async #receipts(
+    scope: MemoryScope,
+    work: () => Promise<SaveReceipt[]>,
+    timeoutMs = this.#options.timeoutMs,
+  ): Promise<SaveReceipt[]> {
     const failure = { phase: "save", scope } as const;
-    const saved = await degrading(this.#options, failure, async () => {
-      const receipts = await this.#resume(() => adapter.save(scope, turn));
+    const saved = await degrading({ ...this.#options, timeoutMs }, failure, async () => {
+      const receipts = await this.#resume(work);
       for (const { ok, erased, error = "The save failed." } of receipts) {
         if (!ok && !erased) report(this.#options, new MemoryError("UNAVAILABLE", error), failure);
       }
       return receipts;
     });
-    const receipts = saved ?? [{ ok: false, error: "The save failed or took too long." }];
-    await this.#notify(scope, () => onSave?.({ scope, turn, receipts }));
+    return saved ?? [{ ...FAILED }];
   }
 
-  #notify(scope: MemoryScope, callback: () => unknown): Promise<unknown> {
-    return degrading(this.#options, { phase: "callback", scope }, () => this.#resume(callback));
+  #goOn(scope: MemoryScope, work: Promise<void>): void {
+    void this.#notify(scope, () => void this.#options.waitUntil?.(work));
+  }
+
+  async #notify(scope: MemoryScope, callback: () => unknown): Promise<void> {
+    await degrading(this.#options, { phase: "callback", scope }, () => this.#resume(callback));
   }
 }
 
-function touchedSince(mark: Mark, scope: MemoryScope): boolean {
-  const entity = entityOfScope(scope);
-  for (const [{ entityId = entity }] of erasuresSince(mark)) if (entityId === entity) return true;
+function touchedSince(mark: Mark, entities: (string | undefined)[]): boolean {
+  for (const [{ entityId }] of erasuresSince(mark))
+    if (entityId === undefined || entities.includes(entityId)) return true;
   return false;
+}
+
+/** The user's last message, and the messages before it. */
+export function splitAtUser(messages: ChatMessage[]): { user: string | undefined; earlier: ChatMessage[] } {
+  const at = messages.findLastIndex(({ role }) => role === "user");
+  return { user: messages[at]?.text, earlier: messages.slice(0, Math.max(0, at)) };
 }
 
 /** Resolves a scope option, reporting a function that fails or gives none. */

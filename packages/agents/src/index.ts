@@ -1,11 +1,9 @@
 export type * from "./adapter.js";
-export {
-  type AgentMemory,
-  type AgentMemoryOptions,
-  agentMemory,
-  type ExtractedFact,
-} from "./agent-memory.js";
+export { type AgentMemory, type AgentMemoryOptions, agentMemory } from "./agent-memory.js";
 export type { ChatMemoryOptions, MemoryFailure } from "./chat-turn.js";
-export { quote } from "./render.js";
+export type { ExtractContext, ExtractedFact, Extractor } from "./facts/extraction.js";
+export { type ModelExtractorOptions, modelExtractor } from "./facts/model-extractor.js";
+export { quote } from "./recall/excerpt.js";
+export type { IncludedPlace } from "./recall/options.js";
 export type { ScopeOptions } from "./scope.js";
 export { runTurn } from "./turns.js";

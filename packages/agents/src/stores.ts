@@ -14,17 +14,45 @@ const BATCH_SIZE = 1000;
 /** At three bytes a character, within the strictest limit that a service has: 500 tokens. */
 const SHORT_QUESTION = 160;
 
-/** Asks by a message of any length. Services count a question in tokens, so one that is refused is cut further. */
-export async function queryByMessage(store: CaseMemoryStore, query: MemoryQuery): Promise<Memory[]> {
+/**
+ * Asks by a message of any length, loosely where the store can. Services count a question in tokens, so one
+ * that is refused is cut further.
+ */
+export async function queryByMessage(
+  store: CaseMemoryStore,
+  { timeZone, ...query }: MemoryQuery,
+): Promise<Memory[]> {
   if (query.question === undefined) return store.query(query);
+  const loosely = store.capabilities.has("loose-match") && ({ match: "loose", timeZone } as const);
   for (let question = asQuestion(query.question); ; question = asQuestion(question, question.length / 2)) {
     try {
-      return await store.query({ ...query, question });
+      return await store.query({ ...query, ...loosely, question });
     } catch (error) {
       const isRefused = isMemoryError(error) && error.code === "INVALID_INPUT";
       if (!isRefused || question.length <= SHORT_QUESTION) throw error;
     }
   }
+}
+
+/** The memories that have any of the kinds, best first. A query filters by one value, so each kind takes its own. */
+export async function queryKinds(
+  store: CaseMemoryStore,
+  query: MemoryQuery & { limit: number },
+  kinds: readonly string[] | undefined,
+): Promise<Memory[]> {
+  if (kinds === undefined) return queryByMessage(store, query);
+  const found = await Promise.all(
+    [...new Set(kinds)].map((kind) => queryByMessage(store, { ...query, attributes: { kind } })),
+  );
+  return found
+    .flat()
+    .sort((a, b) => (b.score ?? 0) - (a.score ?? 0) || +b.createdAt - +a.createdAt)
+    .slice(0, query.limit);
+}
+
+/** Spread into a query, to get the older versions of facts too from a store that keeps them. */
+export function everyVersion(store: CaseMemoryStore): Pick<MemoryQuery, "includeSuperseded"> {
+  return store.capabilities.has("history") ? { includeSuperseded: true } : {};
 }
 
 /** Every live memory that the request selects, each entity's in write order. */

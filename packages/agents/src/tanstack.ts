@@ -1,6 +1,13 @@
-import type { ChatMiddleware, ChatMiddlewareContext, ModelMessage } from "@tanstack/ai";
-import type { MemoryScope } from "./adapter.js";
-import { type ChatMemoryOptions, ChatTurn, checkChatOptions, resolveScope, stepKey } from "./chat-turn.js";
+import type { ChatMiddleware, ChatMiddlewareConfig, ChatMiddlewareContext, ModelMessage } from "@tanstack/ai";
+import type { ChatMessage, MemoryScope } from "./adapter.js";
+import {
+  type ChatMemoryOptions,
+  ChatTurn,
+  checkChatOptions,
+  resolveScope,
+  splitAtUser,
+  stepKey,
+} from "./chat-turn.js";
 import { WaitingTurns } from "./turns.js";
 
 export interface MemoryMiddlewareOptions<Context = unknown> extends ChatMemoryOptions {
@@ -17,13 +24,44 @@ interface Run {
   isInterrupted?: boolean;
 }
 
-function lastUserText(messages: readonly ModelMessage[]): string | undefined {
-  const message = messages.findLast(({ role }) => role === "user");
-  if (message === undefined) return undefined;
-  const content = message.content ?? "";
-  return typeof content === "string"
-    ? content
-    : content.flatMap((part) => (part.type === "text" ? [part.content] : [])).join("\n");
+type SystemPrompts = ChatMiddlewareConfig["systemPrompts"];
+
+function messagesOf(messages: readonly ModelMessage[]): ChatMessage[] {
+  return messages.flatMap(({ role, content }) => {
+    if (role !== "user" && role !== "assistant") return [];
+    if (!Array.isArray(content)) return { role, text: content ?? "" };
+    return { role, text: content.flatMap((part) => (part.type === "text" ? [part.content] : [])).join("\n") };
+  });
+}
+
+/** Some servers take only one system message. A prompt with metadata of its own may be a cache's end. */
+function withRecalled(prompts: SystemPrompts, recalled: string): SystemPrompts {
+  if (recalled === "") return prompts;
+  const own = prompts.at(-1);
+  return typeof own === "string" ? prompts.with(-1, `${own}\n\n${recalled}`) : [...prompts, recalled];
+}
+
+function withoutRecalled(prompts: SystemPrompts, recalled: string): SystemPrompts {
+  if (recalled === "") return prompts;
+  return prompts
+    .filter((each) => each !== recalled)
+    .map((each) => (typeof each === "string" ? each.replace(`\n\n${recalled}`, "") : each));
+}
+
+/** As a part of that message, since some servers refuse two in a row from the user. */
+function beforeLastMessage(messages: ModelMessage[], recalled: string): ModelMessage[] {
+  const last = messages.findLast(({ role }) => role === "user");
+  const text = `${recalled}\n\n`;
+  return messages.map((message) => {
+    if (message !== last) return message;
+    const { content } = message;
+    return {
+      ...message,
+      content: Array.isArray(content)
+        ? [{ type: "text", content: text }, ...content]
+        : text + (content ?? ""),
+    };
+  });
 }
 
 /** The tool calls that the model has made since the user's last message. */
@@ -45,7 +83,7 @@ export function memoryMiddleware<Context = unknown>(
     const fresh = new ChatTurn(options);
     const scope = await resolveScope(options, options.scope, ctx);
     if (scope === undefined) return;
-    const user = lastUserText(messages);
+    const { user } = splitAtUser(messagesOf(messages));
     const turn = waiting.take(stepKey(options, scope, user, toolCallIdsOf(messages))) ?? fresh;
     runs.set(ctx, { turn, scope, user, prompt: "" });
   }
@@ -56,14 +94,24 @@ export function memoryMiddleware<Context = unknown>(
       if (ctx.phase === "init") await beginRun(ctx, config.messages);
       const run = runs.get(ctx);
       if (run === undefined) return undefined;
+      const { user, earlier } = splitAtUser(messagesOf(config.messages));
       // A later middleware may load the conversation.
-      run.user ??= lastUserText(config.messages);
+      run.user ??= user;
       // Before each model call, so that what an erasure has taken leaves the prompt.
-      const [before, prompt] = [run.prompt, await run.turn.recall(run.scope, run.user)];
+      const [before, prompt] = [run.prompt, await run.turn.recall(run.scope, run.user, earlier)];
+      if (options.placement === "last-message") {
+        // Not into `messages`, which the client and persistence keep. These last for one model call.
+        const sent = config.providerMessages ?? config.messages;
+        return prompt ? { providerMessages: beforeLastMessage(sent, prompt) } : undefined;
+      }
       if (prompt === before) return undefined;
       run.prompt = prompt;
-      const others = config.systemPrompts.filter((each) => each !== before);
-      return { systemPrompts: prompt ? [...others, prompt] : others };
+      return { systemPrompts: withRecalled(withoutRecalled(config.systemPrompts, before), prompt) };
+    },
+    onAbort(ctx) {
+      const run = runs.get(ctx);
+      runs.delete(ctx);
+      if (run) ctx.defer(run.turn.stop(run.scope, run.user));
     },
     onChunk(ctx, chunk) {
       const run = runs.get(ctx);

@@ -17,6 +17,11 @@ export function splitText(text: string): string[] {
   return [...parts, text.slice(start)];
 }
 
+/** Whether the text is long enough to be a part that `splitText` cut, with more to follow. */
+export function mayBePart(text: string): boolean {
+  return text.length > PART_LENGTH / 2;
+}
+
 /** People put the question before or after what they paste, so a long message keeps both its ends. */
 export function asQuestion(message: string, length: number = QUESTION_LENGTH): string {
   const half = Math.floor(length / 2);
@@ -27,4 +32,14 @@ export function asQuestion(message: string, length: number = QUESTION_LENGTH): s
 
 export function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+const segmenter = new Intl.Segmenter("en", { granularity: "word" });
+/** Segmenting costs more than linear time, so it is given short pieces. */
+const PIECE = /[\p{L}\p{M}\p{N}]{1,128}/gu;
+
+/** The words of a text in lower case, also in scripts that put no spaces between them. */
+export function wordsOf(text: string): string[] {
+  const pieces = text.toLowerCase().match(PIECE) ?? [];
+  return pieces.flatMap((piece) => Array.from(segmenter.segment(piece), ({ segment }) => segment));
 }

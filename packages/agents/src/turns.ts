@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { hash } from "node:crypto";
 import { type CaseMemoryStore, type ErasureTarget, erasureTargets, hasConditions } from "@casemem/core";
+import { undecidedErasure } from "@casemem/core/internal";
 
 /**
  * A moment in this process's erasures. Each links to the next, and only the newest is held here,
@@ -43,14 +44,31 @@ export function* erasuresSince(mark: Mark): Generator<[ErasureTarget, CaseMemory
   }
 }
 
-/** Whether an erasure since the mark has emptied the place. Purges and erasures by id do not count. */
+/**
+ * Runs `step` once no erasure of the entities waits for its hooks, so that `wipedSince` knows of every one
+ * called so far. The step must check and call its write with no `await` between them.
+ */
+export async function whenErasuresDecided<T>(
+  store: CaseMemoryStore,
+  entities: readonly { tenantId: string; entityId: string }[],
+  step: () => T | Promise<T>,
+): Promise<T> {
+  for (;;) {
+    const undecided = entities.flatMap((entity) => undecidedErasure(store, entity) ?? []);
+    if (undecided.length === 0) return step();
+    await Promise.all(undecided);
+  }
+}
+
+/** Whether an erasure since the mark has emptied the place. Purges and erasures by id or fact do not count. */
 export function wipedSince(
   mark: Mark,
   store: CaseMemoryStore,
   place: { tenantId: string; entityId: string; domain: string; caseId?: string },
 ): boolean {
   for (const [target, source] of erasuresSince(mark)) {
-    if (source !== store || target.memoryId !== undefined || hasConditions(target)) continue;
+    if (source !== store || (target.memoryId ?? target.factId) !== undefined || hasConditions(target))
+      continue;
     const fields = ["tenantId", "entityId", "domain", "caseId"] as const;
     if (fields.every((field) => target[field] === undefined || target[field] === place[field])) return true;
   }

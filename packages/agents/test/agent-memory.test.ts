@@ -86,8 +86,8 @@ describe("recall", () => {
         );
         const { systemPrompt, fragments } = await agentMemory(store, { maxChars }).recall(SCOPE, QUESTION);
         const items = systemPrompt.split(/[\n\r\v\f\x85\u2028\u2029]/).slice(1);
-        expect(items.map((line) => JSON.parse(line.replace(/^- [\d-]{10}, note: /, "")))).toEqual(
-          fragments.map(({ text }) => text),
+        expect(items.map((line) => JSON.parse(line.replace(/^- [\d-]{10}, note: /, ""))).sort()).toEqual(
+          fragments.map(({ text }) => text).sort(),
         );
         expect(items.length).toBeGreaterThan(0);
         expect(systemPrompt.length).toBeLessThanOrEqual(maxChars);

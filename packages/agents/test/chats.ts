@@ -28,12 +28,14 @@ function tanstack(store, options) {
     ...options,
   });
   return async (scope, message, during) => {
-    const prompts = [];
+    const [prompts, calls] = [[], []];
     const adapter = fakeText();
     const answer =
       (response) =>
       ({ request }) =>
-        prompts.push(request.systemPrompts.join("\n")) && response;
+        prompts.push(request.systemPrompts.join("\n")) &&
+        calls.push(structuredClone(request.messages)) &&
+        response;
     adapter.setResponses([answer({ toolCalls: [{ name: "look", input: {} }] }), answer({ text: "Noted." })]);
     const look = toolDefinition({ name: "look", description: "Looks", inputSchema: z.object({}) }).server(
       async () => (await during?.()) ?? "ok",
@@ -55,7 +57,7 @@ function tanstack(store, options) {
     })) {
       if (chunk.type === "TEXT_MESSAGE_CONTENT") reply += chunk.delta;
     }
-    return { reply, prompts };
+    return { reply, calls, prompts };
   };
 }
 

@@ -1,6 +1,5 @@
 import { agentMemory } from "@casemem/agents";
 import { langGraphStore } from "@casemem/agents/langgraph";
-import { memoryMcpServer } from "@casemem/agents/mcp";
 import graphiti from "@casemem/memory-graphiti";
 import hindsight from "@casemem/memory-hindsight";
 import honcho from "@casemem/memory-honcho";
@@ -13,22 +12,12 @@ import {
   openOn,
   refuse,
 } from "@casemem/test-support/services";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { CHATS } from "./chats.js";
+import { mcpOn } from "./mcp.js";
 import { FACT, QUESTION, SCOPE } from "./support.js";
 
 const PASTED = `${"lorem ipsum ".repeat(2000)}${QUESTION}`;
-
-async function mcpOn(store) {
-  const [ours, theirs] = InMemoryTransport.createLinkedPair();
-  await memoryMcpServer(store, { tenantId: "acme", entityId: "alice", domain: "chat" }).connect(ours);
-  const client = new Client({ name: "test", version: "1" });
-  await client.connect(theirs);
-  onTestFinished(() => client.close());
-  return (name, given) => client.callTool({ name, arguments: given });
-}
 
 test.each([
   ["mem0", mem0, fakeMem0],
@@ -78,5 +67,28 @@ test("MCP's forget is an error where the backend cannot erase by id", async () =
   expect(await call("forget", { id: (await recalled())[0].id })).toMatchObject({
     isError: true,
     content: [{ text: expect.stringContaining("erase-by-id") }],
+  });
+});
+
+test.each([
+  ["mem0", mem0, fakeMem0],
+  ["honcho", honcho, fakeHoncho],
+  ["hindsight", hindsight, fakeHindsight],
+])("%s takes facts, a profile and a time zone, though it keeps no versions", async (_name, backend, fake) => {
+  const { store } = await openOn(backend, fake());
+  const extract = () => [{ text: "Codename: Orchid", factId: "codename" }];
+  const memory = agentMemory(store, { extract, profile: true, timeZone: "Asia/Tokyo" });
+  expect(await memory.save(SCOPE, { user: FACT, assistant: "A fine flower." })).toMatchObject([
+    { ok: true },
+    { ok: true },
+  ]);
+  await vi.waitFor(async () => {
+    const { fragments } = await memory.recall(SCOPE, QUESTION);
+    expect(fragments.map(({ text }) => text).sort()).toEqual(["A fine flower.", "Codename: Orchid", FACT]);
+  });
+  const call = await mcpOn(store);
+  expect(await call("remember", { text: "Tulip", replaces: "any" })).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining("keeps no versions") }],
   });
 });

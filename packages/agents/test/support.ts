@@ -1,3 +1,4 @@
+import { agentMemory } from "@casemem/agents";
 import { inMemoryStore } from "@casemem/memory-inmem";
 
 export const SCOPE = { tenantId: "acme", userId: "alice", threadId: "t1" };
@@ -12,3 +13,24 @@ export async function stored(store, domain = "chat", tenantId = "acme") {
 }
 
 export const texts = async (...args) => (await stored(...args)).map(({ text }) => text);
+
+/** A store whose clock moves a minute with each turn that `tell` saves, and can be set with `at`. */
+export function timeline(options = {}) {
+  let now = Date.parse("2026-06-01T12:00:00Z");
+  const store = adminStore({ clock: () => new Date(now) });
+  const memory = agentMemory(store, options);
+  return {
+    store,
+    memory,
+    at(time) {
+      now = Date.parse(time);
+    },
+    tell(threadId, user, assistant = "Noted.") {
+      now += 60_000;
+      return memory.save({ ...SCOPE, threadId }, { user, assistant });
+    },
+  };
+}
+
+/** The items of a prompt, without its header. */
+export const linesOf = (prompt) => prompt.split("\n").filter((line) => line.startsWith("- "));

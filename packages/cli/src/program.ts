@@ -113,7 +113,17 @@ function addMemoryCommands(program: Command): void {
     "mcp",
     "serve one entity's memory to an MCP client over stdio",
     [() => import("./commands/mcp.js"), "mcp"],
-    [...scope(), language(), ledgerFile(), acceptResidue()],
+    [
+      ...scope(),
+      new Option("--profile", "fill the rest of each answer with what is known of the entity"),
+      single(
+        "--time-zone <name>",
+        "for dates in questions and answers, such as Europe/Lisbon (default: UTC)",
+      ),
+      language(),
+      ledgerFile(),
+      acceptResidue(),
+    ],
   );
 }
 

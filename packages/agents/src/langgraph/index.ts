@@ -13,7 +13,7 @@ import {
 } from "@langchain/langgraph-checkpoint";
 import { isId, tenantOf } from "../scope.js";
 import { findById, queryByMessage, scanAll } from "../stores.js";
-import { currentTurn, markNow, watchErasures, wipedSince } from "../turns.js";
+import { currentTurn, markNow, watchErasures, whenErasuresDecided, wipedSince } from "../turns.js";
 import { itemId, meetsCondition, passesFilter, prefixAttribute, toContent, toItem } from "./items.js";
 import { soleOwnerOf, tryEntityOf } from "./owners.js";
 
@@ -25,18 +25,22 @@ export interface LangGraphStoreOptions {
   entityOf: (namespace: string[]) => string | undefined;
   /** Defaults to `"langgraph"`. */
   domain?: string;
+  /** The IANA zone in which a query's "yesterday" is read. Defaults to `"UTC"`. */
+  timeZone?: string;
 }
 
 class CaseMemoryGraphStore extends BaseStore {
   readonly #store: CaseMemoryStore;
   readonly #entityOf: LangGraphStoreOptions["entityOf"];
   readonly #domain: string;
+  readonly #timeZone: string | undefined;
 
-  constructor(store: CaseMemoryStore, { entityOf, domain = "langgraph" }: LangGraphStoreOptions) {
+  constructor(store: CaseMemoryStore, { entityOf, domain = "langgraph", timeZone }: LangGraphStoreOptions) {
     super();
     this.#store = store;
     this.#entityOf = entityOf;
     this.#domain = domain;
+    this.#timeZone = timeZone;
   }
 
   /** As in LangGraph's own stores, reads do not see the writes of their batch, and a key's last write wins. */
@@ -65,10 +69,11 @@ class CaseMemoryGraphStore extends BaseStore {
           : this.#list(tenantId, operation);
       }),
     );
-    const inputs = [...changes.values()].flatMap(({ input }) =>
-      input && !wipedSince(began, this.#store, input) ? [input] : [],
-    );
-    if (inputs.length > 0) await this.#store.storeAll(inputs);
+    const puts = [...changes.values()].flatMap(({ input }) => input ?? []);
+    await whenErasuresDecided(this.#store, puts, async () => {
+      const inputs = puts.filter((input) => !wipedSince(began, this.#store, input));
+      if (inputs.length > 0) await this.#store.storeAll(inputs);
+    });
     for (const [memoryId, { entityId, input }] of changes)
       if (!input) await this.#store.eraseById(memoryId, entityId, tenantId);
     return results as OperationResults<Op>;
@@ -140,6 +145,7 @@ class CaseMemoryGraphStore extends BaseStore {
       tenantId,
       domain: this.#domain,
       question: query,
+      timeZone: this.#timeZone,
       attributes: { searched: true, ...prefixAttribute(namespacePrefix) },
       limit: filter ? LIMITS.limit : Math.min(wanted, LIMITS.limit),
     };

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import type { CaseMemoryStore, Memory } from "@casemem/core";
 import type {
   AgentInputItem,
@@ -8,11 +9,19 @@ import type {
 } from "@openai/agents-core";
 import type { MemoryScope } from "../adapter.js";
 import { agentMemory } from "../agent-memory.js";
-import { type ChatMemoryOptions, ChatTurn, checkChatOptions, degrading } from "../chat-turn.js";
+import { type ChatMemoryOptions, ChatTurn, checkChatOptions, degrading, splitAtUser } from "../chat-turn.js";
 import { type Place, placeOf, type ScopeOptions } from "../scope.js";
 import { scanAll, storeInBatches } from "../stores.js";
-import { currentTurn, type Mark, markNow, watchErasures, wipedSince } from "../turns.js";
-import { answersUnseenCall, finalReply, lastUserText, textOf, unansweredText } from "./items.js";
+import { currentTurn, type Mark, markNow, watchErasures, whenErasuresDecided, wipedSince } from "../turns.js";
+import {
+  answersUnseenCall,
+  finalReply,
+  isFromUser,
+  lastUserText,
+  messagesOf,
+  textOf,
+  unansweredText,
+} from "./items.js";
 import { type StoredItem, toItems, toMemories } from "./transcript.js";
 
 export interface MemorySessionOptions extends Partial<ChatMemoryOptions>, ScopeOptions {
@@ -22,7 +31,7 @@ export interface MemorySessionOptions extends Partial<ChatMemoryOptions>, ScopeO
 }
 
 export interface CaseMemorySession extends Session {
-  /** Give this to `run` as `callModelInputFilter`, to add recalled memories to the instructions. */
+  /** Give this to `run` as `callModelInputFilter`, to add recalled memories to what the model sees. */
   readonly recallFilter: (args: { modelData: ModelInputData }) => Promise<ModelInputData>;
 }
 
@@ -54,6 +63,11 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
   let isRewriting = false;
   // Resumed runs whose transcript was erased while they waited.
   const orphaned = new WeakSet<RunContext>();
+  // Hashes of the prompts put into the input. The runner hands them back, and they must stay out of the
+  // transcript, where erasing a memory would miss them.
+  const injected = new Set<string>();
+  const isInjected = (item: AgentInputItem): boolean =>
+    injected.size > 0 && injected.has(hash("sha256", textOf(item, "user") ?? ""));
 
   /** The run that the items belong to. Only a new run ends its input with the user's message. */
   function runOf(items: AgentInputItem[]): Run {
@@ -80,13 +94,15 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
   }
 
   function append({ began }: Run, items: AgentInputItem[]): Promise<void> {
-    return inPlace(async (where) => {
-      if (wipedSince(began, store, where)) return;
-      await storeInBatches(
-        store,
-        items.flatMap(toMemories).map((memory) => ({ ...where, ...memory })),
-      );
-    });
+    return inPlace((where) =>
+      whenErasuresDecided(store, [where], async () => {
+        if (wipedSince(began, store, where)) return;
+        await storeInBatches(
+          store,
+          items.flatMap(toMemories).map((memory) => ({ ...where, ...memory })),
+        );
+      }),
+    );
   }
 
   function erase(items: StoredItem[]): Promise<void> {
@@ -113,7 +129,8 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
   }
 
   /** Writes items to the transcript, and saves the turn if they end one. Only the runner gives a context. */
-  async function record(items: AgentInputItem[], write: typeof append, context?: RunContext): Promise<void> {
+  async function record(given: AgentInputItem[], write: typeof append, context?: RunContext): Promise<void> {
+    const items = given.filter((item) => !isInjected(item));
     const current = runOf(items);
     const [user, reply] = [lastUserText(items), finalReply(items)];
     current.user = user ?? current.user;
@@ -122,9 +139,12 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
     if (reply !== undefined) run = undefined;
     if (context && orphaned.has(context)) return;
     const endsTurn = reply !== undefined && (context || current.calledModel || !isRewriting);
+    // A stream that is stopped, or fails, leaves its input and no output.
+    const isStopped = context !== undefined && items.slice(-1).some(isFromUser);
     await Promise.all([
       degrading(chat, { phase: "history", scope }, () => write(current, items)),
       endsTurn && current.turn.save(scope, current.user, reply),
+      isStopped && current.turn.stop(scope, current.user),
     ]);
   }
 
@@ -157,26 +177,27 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
       await inPlace((where) => store.erase(where));
       isRewriting = true;
       // Compaction clears the session and then adds its summary, which must be kept.
-      if (run && !wipedBeyondTranscript(run)) run.began = markNow();
+      const { tenantId, entityId } = placeOf(store, scope, options);
+      await whenErasuresDecided(store, [{ tenantId, entityId }], () => {
+        if (run && !wipedSince(run.began, store, { tenantId, entityId, domain })) run.began = markNow();
+      });
     },
 
-    // Not into the input: the runner would copy that into the transcript, where erasing a memory would miss it.
     async recallFilter({ modelData }) {
-      const current = runOf(modelData.input);
-      const user = lastUserText(modelData.input);
+      const { input, instructions } = modelData;
+      const current = runOf(input);
+      const { user, earlier } = splitAtUser(messagesOf(input));
       // A compaction may drop the message before the runner adds it.
       if (!current.calledModel) current.user = user ?? current.user;
       current.calledModel = true;
-      const prompt = await current.turn.recall(scope, user);
-      return prompt
-        ? { ...modelData, instructions: [modelData.instructions, prompt].filter(Boolean).join("\n\n") }
-        : modelData;
+      const prompt = await current.turn.recall(scope, user, earlier);
+      if (prompt === "") return modelData;
+      if (chat.placement !== "last-message")
+        return { ...modelData, instructions: [instructions, prompt].filter(Boolean).join("\n\n") };
+      injected.add(hash("sha256", prompt));
+      const recalled: AgentInputItem = { type: "message", role: "user", content: prompt };
+      return { ...modelData, input: input.toSpliced(input.findLastIndex(isFromUser), 0, recalled) };
     },
   };
   return session;
-
-  function wipedBeyondTranscript({ began }: Run): boolean {
-    const { tenantId, entityId } = placeOf(store, scope, options);
-    return wipedSince(began, store, { tenantId, entityId, domain });
-  }
 }

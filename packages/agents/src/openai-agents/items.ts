@@ -1,4 +1,5 @@
 import type { AgentInputItem } from "@openai/agents-core";
+import type { ChatMessage } from "../adapter.js";
 
 /** The calls that the application answers, by the type of their result. */
 const CALL_OF_RESULT: Record<string, string | undefined> = {
@@ -16,7 +17,16 @@ export function textOf(item: AgentInputItem | undefined, role: "user" | "assista
   return item.content.flatMap((part) => ("text" in part ? [part.text] : [])).join("\n");
 }
 
-const isFromUser = (item: AgentInputItem): boolean => textOf(item, "user") !== undefined;
+export function messagesOf(items: AgentInputItem[]): ChatMessage[] {
+  return items.flatMap((item) =>
+    (["user", "assistant"] as const).flatMap((role) => {
+      const text = textOf(item, role);
+      return text === undefined ? [] : { role, text };
+    }),
+  );
+}
+
+export const isFromUser = (item: AgentInputItem): boolean => textOf(item, "user") !== undefined;
 
 export function lastUserText(items: AgentInputItem[]): string | undefined {
   return textOf(items.findLast(isFromUser), "user");

@@ -10,6 +10,8 @@ import { note } from "../terminal.js";
 import { VERSION } from "../version.js";
 
 interface McpFlags extends GlobalFlags, ScopeFlags, LedgerFlags {
+  profile?: boolean;
+  timeZone?: string;
   language?: string;
   acceptResidue?: boolean;
 }
@@ -39,7 +41,7 @@ function trackRequests(transport: StdioServerTransport): () => Promise<void> {
 }
 
 export async function mcp(flags: McpFlags): Promise<void> {
-  const { tenant: tenantId, entity: entityId, domain, language, acceptResidue } = flags;
+  const { tenant: tenantId, entity: entityId, domain, profile, timeZone, language, acceptResidue } = flags;
   return withStore(
     flags,
     "write",
@@ -47,7 +49,14 @@ export async function mcp(flags: McpFlags): Promise<void> {
     async (store) => {
       const ledger = await ledgerToWrite(flags);
       const served = ledger ? recordErasures(store, { ledger }) : store;
-      const server = memoryMcpServer(served, { tenantId, entityId, domain, version: VERSION });
+      const server = memoryMcpServer(served, {
+        tenantId,
+        entityId,
+        domain,
+        profile,
+        timeZone,
+        version: VERSION,
+      });
       const transport = new StdioServerTransport();
       const inputEnded = once(process.stdin, "end");
       await server.connect(transport);

@@ -1,0 +1,52 @@
+import type { CaseMemoryStore, MemoryInput } from "@casemem/core";
+import type { SaveReceipt } from "./adapter.js";
+import { isId, type Place } from "./scope.js";
+import { storeInBatches } from "./stores.js";
+import { splitText } from "./text.js";
+import { type Mark, whenErasuresDecided, wipedSince } from "./turns.js";
+
+export type Note = Omit<MemoryInput, "tenantId" | "entityId" | "domain" | "caseId">;
+
+export const ERASED: SaveReceipt = {
+  ok: false,
+  erased: true,
+  error: "The user or their message was erased during the turn, so this was not saved.",
+};
+
+/** Writes what one turn leaves, unless its place has been wiped since the turn began. */
+export interface TurnWriter extends Pick<Place, "act"> {
+  where: { tenantId: string; entityId: string; domain: string; caseId: string };
+  /** The receipt has an id for each of `inParts(notes)`. */
+  write(notes: Note[]): Promise<SaveReceipt>;
+}
+
+/** Only the first part of a fact is a version of it: the others would supersede that one. */
+export function inParts(notes: Note[]): Note[] {
+  return notes.flatMap(({ factId, ...note }) =>
+    splitText(note.text)
+      .filter(isId)
+      .map((text, part) => ({ ...note, text, ...(part === 0 && factId !== undefined && { factId }) })),
+  );
+}
+
+export function turnWriter(
+  store: CaseMemoryStore,
+  { act, ...place }: Place,
+  domain: string,
+  began: Mark,
+): TurnWriter {
+  const where = { ...place, domain };
+  return {
+    where,
+    act,
+    write(notes) {
+      const started = performance.now();
+      const inputs = inParts(notes).map((note) => ({ ...where, ...note }));
+      return whenErasuresDecided(store, [where], async () => {
+        if (wipedSince(began, store, where)) return { ...ERASED };
+        const memoryIds = await act(() => storeInBatches(store, inputs));
+        return { ok: true, latencyMs: performance.now() - started, memoryIds };
+      });
+    },
+  };
+}
