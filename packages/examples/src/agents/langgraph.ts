@@ -1,6 +1,4 @@
-import { randomUUID } from "node:crypto";
-import { quote, runTurn } from "@casemem/agents";
-import { langGraphStore } from "@casemem/agents/langgraph";
+import { agentMemory, runTurn } from "@casemem/agents";
 import { AIMessage, type BaseMessage, HumanMessage, SystemMessage } from "@langchain/core/messages";
 import { RunnableLambda } from "@langchain/core/runnables";
 import { MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
@@ -13,22 +11,21 @@ const model = RunnableLambda.from(
     new AIMessage(scriptedReply(messages[0]?.text ?? "", messages.at(-1)?.text ?? "")),
 );
 
-const builder = new StateGraph(MessagesAnnotation)
-  .addNode("reply", async ({ messages }, { store }) => {
-    const namespace = ["memories", scope.userId];
-    const said = messages.at(-1)?.text ?? "";
-    const items = (await store?.search(namespace, { query: said, limit: 6 })) ?? [];
-    const system = ["The user said earlier:", ...items.map(({ value }) => `- ${quote(value.said)}`)].join(
-      "\n",
-    );
-    const reply = await model.invoke([new SystemMessage(system), ...messages]);
-    await store?.put(namespace, randomUUID(), { said });
-    return { messages: [reply] };
-  })
-  .addEdge(START, "reply");
-
 await answerOnce(async (store, message) => {
-  const graph = builder.compile({ store: langGraphStore(store, { entityOf: ([, userId]) => userId }) });
+  const memory = agentMemory(store, { profile: true });
+  const graph = new StateGraph(MessagesAnnotation)
+    .addNode("reply", async ({ messages }) => {
+      const user = messages.at(-1)?.text ?? "";
+      const earlier = messages
+        .slice(0, -1)
+        .map(({ type, text }) => ({ role: type === "human" ? "user" : "assistant", text }) as const);
+      const { systemPrompt } = await memory.recall(scope, user, { earlier });
+      const reply = await model.invoke([new SystemMessage(`Be brief.\n\n${systemPrompt}`), ...messages]);
+      await memory.save(scope, { user, assistant: reply.text });
+      return { messages: [reply] };
+    })
+    .addEdge(START, "reply")
+    .compile();
   const { messages } = await runTurn(() => graph.invoke({ messages: [new HumanMessage(message)] }));
   return messages.at(-1)?.text ?? "";
 });

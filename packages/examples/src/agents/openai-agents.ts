@@ -1,3 +1,4 @@
+import { agentMemory } from "@casemem/agents";
 import { memorySession } from "@casemem/agents/openai-agents";
 import { Agent, run, setTracingDisabled } from "@openai/agents-core";
 import { assistantMessage, modelResponder, ScriptedModel } from "@openai/agents-core/testing";
@@ -20,7 +21,7 @@ const model = new ScriptedModel([
 
 await answerOnce(async (store, message) => {
   const agent = new Agent({ name: "Assistant", instructions: "Be brief.", model });
-  const session = memorySession(store, { scope });
+  const session = memorySession(store, { scope, adapter: agentMemory(store, { profile: true }) });
   const { finalOutput = "" } = await run(agent, message, {
     session,
     callModelInputFilter: session.recallFilter,
