@@ -181,6 +181,9 @@ importers:
       '@casemem/admin':
         specifier: workspace:^
         version: link:../admin
+      '@casemem/agents':
+        specifier: workspace:^
+        version: link:../agents
       '@casemem/core':
         specifier: workspace:^
         version: link:../core
@@ -208,6 +211,9 @@ importers:
       '@orama/stopwords':
         specifier: ^3.1.18
         version: 3.1.18
+      ai:
+        specifier: ^6.0.347
+        version: 6.0.347(zod@4.6.7)
       better-sqlite3:
         specifier: ^12.11.1
         version: 12.11.1
@@ -223,6 +229,9 @@ importers:
       sqlite-vec:
         specifier: ^0.1.9
         version: 0.1.9
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@types/better-sqlite3':
         specifier: ^7.6.13

@@ -8,6 +8,7 @@ import { batchErasure, transfer } from "./sections/admin.js";
 import { casework } from "./sections/casework.js";
 import { largeInput } from "./sections/large-input.js";
 import { memory } from "./sections/memory.js";
+import { prompts } from "./sections/prompts.js";
 import { quality } from "./sections/quality.js";
 import { queries } from "./sections/queries.js";
 import { smallScopes } from "./sections/small-scopes.js";
@@ -18,6 +19,7 @@ import type { Settings } from "./settings.js";
 
 const SECTIONS = {
   quality,
+  prompts,
   queries,
   vectors,
   writes,
@@ -30,7 +32,7 @@ const SECTIONS = {
   startup,
 };
 
-const USAGE = `Usage: npm run bench -- [DATA_FOLDER...] [--only SECTIONS] [--backends NAMES] [--sizes NUMBERS] [--chart FILE.svg] [--baseline CHECKOUT]
+const USAGE = `Usage: npm run bench -- [DATA_FOLDER...] [--only SECTIONS] [--backends NAMES] [--sizes NUMBERS] [--chart FILE.svg] [--baseline CHECKOUT] [--chat FILE.json]
 Sections: ${Object.keys(SECTIONS)}
 Backends: ${BACKENDS}`;
 
@@ -45,7 +47,7 @@ function readArguments(): { settings: Settings; sections: (keyof typeof SECTIONS
   const text = { type: "string" } as const;
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { only: text, backends: text, sizes: text, chart: text, baseline: text },
+    options: { only: text, backends: text, sizes: text, chart: text, baseline: text, chat: text },
   });
   const dataSets = positionals.flatMap(readDataSets);
   const sizes = values.sizes?.split(",").map(Number) ?? [1_000, 10_000, 100_000];
@@ -60,6 +62,7 @@ function readArguments(): { settings: Settings; sections: (keyof typeof SECTIONS
       backends: chosen(values.backends, BACKENDS),
       chart: values.chart,
       baseline: values.baseline,
+      chat: values.chat,
     },
     sections: chosen(values.only, Object.keys(SECTIONS) as (keyof typeof SECTIONS)[]),
   };

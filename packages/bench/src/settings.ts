@@ -11,6 +11,8 @@ export interface Settings {
   chart: string | undefined;
   /** Another built checkout of casemem, to compare with. */
   baseline: string | undefined;
+  /** A file with a chat, and questions about it. */
+  chat: string | undefined;
 }
 
 /** The chosen backends that have a speed target. The JSON file is for small stores and has none. */
