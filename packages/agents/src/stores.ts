@@ -4,6 +4,7 @@ import {
   type Memory,
   type MemoryInput,
   type MemoryQuery,
+  type MemoryStore,
   type ScanRequest,
   scanPages,
 } from "@casemem/core";
@@ -48,6 +49,22 @@ export async function queryKinds(
     .flat()
     .sort((a, b) => (b.score ?? 0) - (a.score ?? 0) || +b.createdAt - +a.createdAt)
     .slice(0, query.limit);
+}
+
+/**
+ * The newest current memories of the kinds. Facts are rare among messages, and a query would read the whole
+ * history to find them, so this uses `search`, which has an index, where the store offers it.
+ */
+export async function newestOfKinds(
+  store: CaseMemoryStore,
+  query: Pick<MemoryQuery, "tenantId" | "entityIds" | "domain" | "caseId" | "until"> & { limit: number },
+  kinds: readonly string[],
+): Promise<Memory[]> {
+  if (kinds.length === 0) return [];
+  if (!store.capabilities.has("search") || !("search" in store)) return queryKinds(store, query, kinds);
+  const { domain, ...selection } = query;
+  const where = { kind: { $in: [...kinds] } };
+  return (await (store as MemoryStore).search({ ...selection, domains: [domain], where })).memories;
 }
 
 /** Spread into a query, to get the older versions of facts too from a store that keeps them. */

@@ -270,21 +270,26 @@ describe("profile", () => {
     expect(said(linesOf((await memory.recall(NEW, "bananas")).systemPrompt))).toEqual(turns.flat());
   });
 
-  test("gives the matches, then current facts however old, then the user's newest words", async () => {
-    const { store, memory, tell } = timeline({ profile: true, maxChars: 400 });
-    for (const text of ["Lives in Lyon", "Lives in Porto"])
-      await store.store({ ...OWN, text, factId: "home", attributes: { kind: "fact" } });
-    await tell("t1", FACT);
-    for (let i = 0; i < 50; i++)
-      await tell("t2", `Remark number ${i}`, `A lengthy answer to the remark ${i}`);
-    const { systemPrompt, fragments } = await memory.recall(NEW, QUESTION);
-    expect(fragments.map(({ text }) => text)).toEqual([
-      FACT,
-      "Lives in Porto",
-      ...[49, 48, 47, 46].map((i) => `Remark number ${i}`),
-    ]);
-    expect(systemPrompt.length).toBeLessThanOrEqual(400);
-  });
+  test.each(["with", "without"])(
+    "gives the matches, then facts however old, then the newest words, %s search",
+    async (how) => {
+      const { store, tell } = timeline();
+      const { search: _, ...plain } = decorateStore(store, {});
+      const memory = agentMemory(how === "with" ? store : plain, { profile: true, maxChars: 400 });
+      for (const text of ["Lives in Lyon", "Lives in Porto"])
+        await store.store({ ...OWN, text, factId: "home", attributes: { kind: "fact" } });
+      await tell("t1", FACT);
+      for (let i = 0; i < 50; i++)
+        await tell("t2", `Remark number ${i}`, `A lengthy answer to the remark ${i}`);
+      const { systemPrompt, fragments } = await memory.recall(NEW, QUESTION);
+      expect(fragments.map(({ text }) => text)).toEqual([
+        FACT,
+        "Lives in Porto",
+        ...[49, 48, 47, 46].map((i) => `Remark number ${i}`),
+      ]);
+      expect(systemPrompt.length).toBeLessThanOrEqual(400);
+    },
+  );
 
   test("keeps to kinds and acrossThreads", async () => {
     const { store, tell } = timeline({ extract: () => [{ text: "Likes orchids" }] });

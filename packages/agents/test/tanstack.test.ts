@@ -91,3 +91,11 @@ test.each([
   await request([memoryOf(store)], [...before, { text: json }], { tools, outputSchema });
   expect(await texts(store)).toEqual([FACT, json]);
 });
+
+test("a stream that its reader leaves, with no signal, keeps the user's message", async () => {
+  const [store, adapter] = [adminStore(), fakeText()];
+  adapter.setResponses([{ text: "Very well, then." }]);
+  for await (const chunk of chat({ adapter, threadId: "t1", messages: ASKED, middleware: [memoryOf(store)] }))
+    if (chunk.type === "TEXT_MESSAGE_CONTENT") break;
+  expect(await texts(store)).toEqual([FACT]);
+});

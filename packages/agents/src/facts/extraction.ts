@@ -3,7 +3,7 @@ import { type CaseMemoryStore, isMemoryError, type JsonValue, type Memory, redac
 import { factOf } from "@casemem/core/internal";
 import type { MemoryKind, MemoryScope, MemoryTurn, SaveContext, SaveReceipt } from "../adapter.js";
 import { FACT_KINDS } from "../recall/memories.js";
-import { findById, queryKinds } from "../stores.js";
+import { findById, newestOfKinds, queryKinds } from "../stores.js";
 import { ERASED, type Note, type TurnWriter } from "../turn-writer.js";
 
 export interface ExtractedFact {
@@ -87,7 +87,7 @@ export class Extraction {
     const found = await writer.act(() =>
       Promise.all([
         queryKinds(this.#store, { ...own, question: turn.user, limit: MATCHING_FACTS }, FACT_KINDS),
-        queryKinds(this.#store, { ...own, limit: NEWEST_FACTS }, FACT_KINDS),
+        newestOfKinds(this.#store, { ...own, limit: NEWEST_FACTS }, FACT_KINDS),
       ]),
     );
     const texts = new Map(found.flat().map((fact) => [factOf(fact), fact.text]));

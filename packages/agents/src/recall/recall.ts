@@ -1,6 +1,6 @@
 import { type CaseMemoryStore, LIMITS, type Memory } from "@casemem/core";
 import type { MemoryKind, RecalledItem } from "../adapter.js";
-import { everyVersion, queryKinds } from "../stores.js";
+import { everyVersion, newestOfKinds } from "../stores.js";
 import { asQuestion } from "../text.js";
 import { type Exchange, Exchanges } from "./exchanges.js";
 import { continues } from "./follow-up.js";
@@ -123,7 +123,7 @@ class Recall {
     if (newest.length < limit) return newest;
     const until = new Date(+(newest.at(-1) as Memory).createdAt + 1);
     const factKinds = FACT_KINDS.filter((kind) => kinds?.includes(kind) ?? true);
-    return [...newest, ...(await queryKinds(this.#store, { ...own, until, limit }, factKinds))];
+    return [...newest, ...(await newestOfKinds(this.#store, { ...own, until, limit }, factKinds))];
   }
 
   /** Facts, then the user's words, then the replies to them, each newest first. */
