@@ -2,6 +2,7 @@ import type { EntityKey } from "@casemem/core";
 
 /** Percent-encodes all that could mean something in a hash tag, a pattern or a key's own structure. */
 function encodeId(id: string): string {
+  if (/^[\w.-]*$/.test(id)) return id;
   return encodeURIComponent(id).replace(
     /[!'()*~]/g,
     (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`,
@@ -23,9 +24,14 @@ export class Keys {
     this.marker = `${this.#start}store`;
   }
 
-  entity({ tenantId, entityId }: EntityKey): [memories: string, index: string] {
-    const tagged = `${this.#start}{${encodeId(tenantId)}:${encodeId(entityId)}}`;
-    return [`${tagged}:memories`, `${tagged}:index`];
+  /** What each of an entity's keys starts with. */
+  stem({ tenantId, entityId }: EntityKey): string {
+    return `${this.#start}{${encodeId(tenantId)}:${encodeId(entityId)}}`;
+  }
+
+  entity(entity: EntityKey): [memories: string, index: string] {
+    const stem = this.stem(entity);
+    return [`${stem}:memories`, `${stem}:index`];
   }
 
   directory(tenantId: string): string {

@@ -16,11 +16,31 @@ export class Listing {
     this.#server = server;
   }
 
-  async entities(tenantId: string, request: { after?: string; limit: number }): Promise<string[]> {
-    if (request.after !== undefined) return this.#page(tenantId, request);
-    await this.#mendAfterLosses();
-    if ((await members(this.#server, tenantId, undefined, 1)).length === 0) await this.#mend(tenantId);
-    return this.#page(tenantId, request);
+  async entities(tenantId: string, { after, limit }: { after?: string; limit: number }): Promise<string[]> {
+    const found: string[] = [];
+    while (found.length < limit) {
+      const ids = await this.candidates(tenantId, after, limit - found.length);
+      if (ids.length === 0) break;
+      const alive = await mapPipelined(ids, (entityId) => this.#hasMemories({ tenantId, entityId }));
+      found.push(...ids.filter((_id, i) => alive[i]));
+      after = ids.at(-1);
+    }
+    return found;
+  }
+
+  /** Up to `limit` of the next ids, among them every entity that has memories. Empty at the end. */
+  async candidates(tenantId: string, after: string | undefined, limit: number): Promise<string[]> {
+    if (after === undefined) await this.#mendAfterLosses();
+    let listed = await members(this.#server, tenantId, after, limit);
+    if (after === undefined && listed.length === 0) {
+      await this.#mend(tenantId);
+      listed = await members(this.#server, tenantId, after, limit);
+    }
+    const unlisted = [...(this.#unlisted.get(tenantId) ?? [])].filter(
+      (id) => after === undefined || compareUtf8(id, after) > 0,
+    );
+    if (unlisted.length === 0) return listed;
+    return [...new Set([...listed, ...unlisted])].sort(compareUtf8).slice(0, listed.length || limit);
   }
 
   async tenants(): Promise<string[]> {
@@ -38,26 +58,6 @@ export class Listing {
       if (!sure.has(tenantId) && (await this.entities(tenantId, { limit: 1 })).length > 0) sure.add(tenantId);
     }
     return [...sure];
-  }
-
-  async #page(tenantId: string, { after, limit }: { after?: string; limit: number }): Promise<string[]> {
-    const found: string[] = [];
-    while (found.length < limit) {
-      const from = after;
-      const unlisted = [...(this.#unlisted.get(tenantId) ?? [])].filter(
-        (id) => from === undefined || compareUtf8(id, from) > 0,
-      );
-      const listed = await members(this.#server, tenantId, after, limit - found.length);
-      const ids =
-        unlisted.length === 0
-          ? listed
-          : [...new Set([...listed, ...unlisted])].sort(compareUtf8).slice(0, listed.length || limit);
-      if (ids.length === 0) break;
-      const alive = await mapPipelined(ids, (entityId) => this.#hasMemories({ tenantId, entityId }));
-      found.push(...ids.filter((_id, i) => alive[i]));
-      after = ids.at(-1);
-    }
-    return found.slice(0, limit);
   }
 
   async #hasMemories(entity: EntityKey): Promise<boolean> {

@@ -11,6 +11,7 @@ import { fetch, newest, page, readChanges, readFacts } from "./reads.js";
 import { scrub } from "./scrub.js";
 import { info, Server } from "./server.js";
 import type { IoredisClient, RedisOptions, Settings } from "./settings.js";
+import { Walker } from "./walk.js";
 import { remove, removeFact, removeTenant, setEmbeddings, write } from "./writes.js";
 
 export async function open(options: RedisOptions, settings: Settings): Promise<MemoryStore> {
@@ -69,6 +70,7 @@ async function checkServer(server: Server, location: string): Promise<void> {
 
 function createPort(server: Server, location: string): StoragePort {
   const listing = new Listing(server);
+  const walker = new Walker(server, listing);
   const on =
     <Args extends unknown[], Result>(method: (server: Server, ...args: Args) => Promise<Result>) =>
     (...args: Args): Promise<Result> =>
@@ -90,6 +92,8 @@ function createPort(server: Server, location: string): StoragePort {
     fetch: on(fetch),
     page: on(page),
     newest: on(newest),
+    walk: (request) => on(() => walker.walk(request))(),
+    listVersions: (tenantId, request) => on(() => walker.versions(tenantId, request))(),
     listEntities: (tenantId, request) => on(() => listing.entities(tenantId, request))(),
     listTenants: on(() => listing.tenants()),
     scrub: on(scrub),

@@ -38,7 +38,10 @@ export interface Row {
   vector?: string | null;
 }
 
-const MAX_TIME = 8.64e15;
+export const MAX_TIME = 8.64e15;
+
+/** Stands for no expiry or no importance, and is above any that a memory can have. */
+export const NONE = 1e21;
 
 /** Sorts as text in the order of the numbers. The scripts use the same form. */
 export function encodeSeq(seq: number): string {
@@ -87,6 +90,18 @@ export function encodeRow(memory: MemoryRecord, stamp: number, createdAt: number
     link: (factId ?? sourceId) === undefined ? "" : join(IN_LINK, { stamp, factId, sourceId }),
     vector: encodeEmbedding(memory.embedding),
   };
+}
+
+/** The lowest expiry, time of creation, time of storing and importance among the memories, as an entity's `least`. */
+export function leastOf(memories: MemoryRecord[], outcomes: { createdAt: number }[]): string {
+  let [expiresAt, createdAt, storedAt, importance] = [NONE, NONE, NONE, NONE];
+  for (const memory of memories) {
+    expiresAt = Math.min(expiresAt, memory.expiresAt ?? NONE);
+    storedAt = Math.min(storedAt, memory.storedAt);
+    importance = Math.min(importance, memory.importance ?? NONE);
+  }
+  for (const outcome of outcomes) createdAt = Math.min(createdAt, outcome.createdAt);
+  return `${expiresAt} ${createdAt} ${storedAt} ${importance}`;
 }
 
 /** Quicker than split(), and a cold index build decodes every record of its scope. */

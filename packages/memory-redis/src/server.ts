@@ -94,6 +94,18 @@ export class Server {
     for (const send of await this.primaries()) await new Replicas(send, this.settings).haveAllChanges();
   }
 
+  /** Groups the items, in their order, by the primary that is believed to own each one's key. */
+  byNode<T extends { key: string }>(items: T[]): Promise<[T, ...T[]][]> {
+    return withTimeout("Redis", this.settings.timeoutMs, async () => {
+      const groups = new Map<Connection, [T, ...T[]]>();
+      for (const item of items) {
+        const owner = await this.#topology.owner(item.key);
+        if (!groups.get(owner)?.push(item)) groups.set(owner, [item]);
+      }
+      return [...groups.values()];
+    });
+  }
+
   /** A way to send to each primary. Each stays on one socket, since a SCAN cursor means nothing elsewhere. */
   async primaries(): Promise<Send[]> {
     const sessions = await withTimeout("Redis", this.settings.timeoutMs, async () =>

@@ -17,7 +17,15 @@ import { missingSource } from "@casemem/core/internal";
 import { mapPipelined } from "./concurrency.js";
 import { enter, leave, members, sweep } from "./directory.js";
 import { byTime, decodeSeqs, endOf, inOrder } from "./reads.js";
-import { decodeRow, decodeSeq, decodeVersion, encodeEmbedding, encodeRow, encodeSeq } from "./records.js";
+import {
+  decodeRow,
+  decodeSeq,
+  decodeVersion,
+  encodeEmbedding,
+  encodeRow,
+  encodeSeq,
+  leastOf,
+} from "./records.js";
 import { REMOVE, SET_VECTORS, WRITE } from "./scripts/changes.js";
 import type { Server } from "./server.js";
 
@@ -71,6 +79,7 @@ async function writeEntity(server: Server, entity: EntityWrite, stamp: number): 
       args.push(action, record, link, vector);
       return { change, createdAt, seq: old?.seq ?? 0 };
     });
+    args.push(leastOf(entity.writes, outcomes));
     const reply = await server.mutate<WriteReply>(WRITE, keysToChange(server, entity), args);
     if (entered !== "" && entered !== reply[1]) {
       await leave(server, entity, [entered]);

@@ -3,6 +3,7 @@ import keySlot from "cluster-key-slot";
 import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { redisStore } from "../src/index.js";
 import { Keys } from "../src/keys.js";
+import { WRITE } from "../src/scripts/changes.js";
 import { ENTER, LEAVE } from "../src/scripts/directory.js";
 import { Server } from "../src/server.js";
 import { connect, dump, keysOf, open, QUERY, SCOPE, texts, uniquePrefix } from "./support.js";
@@ -17,6 +18,7 @@ afterAll(async () => {
 
 const people = (count) =>
   Array.from({ length: count }, (_, i) => ({ ...SCOPE, entityId: `p${i}`, text: "hello" }));
+const EVERYTHING = { tenantId: "acme", entityIds: "all", domains: "all" };
 const listed = async (store) => (await store.listEntities({ tenantId: "acme" })).entityIds;
 
 /** Runs `step` in place of the next call of `script`, handing it the real call. */
@@ -52,12 +54,16 @@ describe.skipIf(!cluster)("a cluster", () => {
     const store = await open({ url, keyPrefix });
     const keys = new Keys(keyPrefix).entity(SCOPE);
     const slot = `${keySlot(keys[0])}`;
+    // Their scripts pass by the migrating slot, on both of its nodes.
+    const others = people(30).map((memory, i) => ({ ...memory, entityId: `${i % 2 ? "a" : "z"}${i}` }));
     let stored = 0;
     const check = async () => {
       await store.store({ ...SCOPE, text: `tea ${stored++}` });
       expect(await store.query({ ...QUERY, question: "tea" })).toHaveLength(stored);
-      expect(await listed(store)).toEqual(["ann"]);
+      expect(await listed(store)).toContain("ann");
+      expect(await store.count(EVERYTHING)).toBe(others.length + stored);
     };
+    await store.storeAll(others);
     await check();
     const counts = await Promise.all(
       cluster.nodes.map((node) => node.command("CLUSTER", "COUNTKEYSINSLOT", slot)),
@@ -73,6 +79,7 @@ describe.skipIf(!cluster)("a cluster", () => {
     await check();
     await move(keys[0]);
     // With its keys on two nodes the entity must wait, and not pass for a damaged one.
+    const counting = store.count(EVERYTHING);
     const waiting = check();
     await vi.waitFor(
       async () =>
@@ -83,6 +90,7 @@ describe.skipIf(!cluster)("a cluster", () => {
     );
     await move(keys[1]);
     await waiting;
+    expect(await counting).toBeGreaterThanOrEqual(others.length + 2);
     await to.command("SCRIPT", "FLUSH");
     await check();
     for (const key of (await from.command("CLUSTER", "GETKEYSINSLOT", slot, "99"))
@@ -199,6 +207,15 @@ describe.skipIf(!cluster)("a cluster", () => {
       await expectErasable(1);
     });
 
+    it("when an entity is erased between an update's read and its write", async () => {
+      const { writer, eraser } = await pair();
+      const memoryId = await writer.store({ ...SCOPE, entityId: "cyrus", text: "old" });
+      intercept(WRITE, (write) => eraser.eraseEntity("cyrus", "acme").then(write));
+      const ref = { tenantId: "acme", entityId: "cyrus", memoryId };
+      expect(await writer.update(ref, { text: "new" })).toBeUndefined();
+      expect(await dump(client)).not.toContain("cyrus");
+    });
+
     it("when a writer dies after entering it", async () => {
       const { writer, expectErasable } = await pair();
       intercept(ENTER, (enter) => enter().then(() => Promise.reject(new Error("died"))));
@@ -224,6 +241,7 @@ describe.skipIf(!cluster)("a cluster", () => {
     for (const call of [
       () => store.listTenants(),
       () => store.scan({ tenantId: "acme" }),
+      () => store.search(EVERYTHING),
       () => store.purge({ tenantId: "acme", expired: true }),
       () => store.eraseTenant("acme"),
       () => store.eraseTenant("nobody"),

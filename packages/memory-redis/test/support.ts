@@ -58,7 +58,7 @@ export async function dump(client, prefix = "") {
   const entries = (await keysOf(client, prefix)).map(async (key) => {
     const content =
       (await client.type(key)) === "hash"
-        ? Object.entries(await client.hgetall(key))
+        ? Object.entries(await client.hgetall(key)).sort()
         : await client.zrange(key, 0, -1);
     return `${decodeURIComponent(key)} ${content.flat().join(" ")}`;
   });

@@ -1,5 +1,16 @@
 import { EDIT_LOG_LENGTH } from "@casemem/core/internal";
-import { IN_BATCHES, IN_TIME, NAMING, NEED, type Script, STATE, script, WHOLE } from "./common.js";
+import { NONE } from "../records.js";
+import {
+  DUE_FIELDS,
+  IN_BATCHES,
+  IN_TIME,
+  NAMING,
+  NEED,
+  type Script,
+  STATE,
+  script,
+  WHOLE,
+} from "./common.js";
 
 const RECORDS = String.raw`
 local HEAD = '^(%Z*)%z(%Z*)%z(%Z*)%z(%Z*)%z(%Z*)'
@@ -46,12 +57,13 @@ local function startEpoch(seqs, sign)
   local edits = (redis.call('HMGET', hash, 'edits')[1] or '') .. ';' .. table.concat(entry, ',')
   redis.call('HSET', hash, 'stamp', ARGV[2], 'epoch', ARGV[2], 'edits', string.sub(edits, -${EDIT_LOG_LENGTH}))
   if linked == epoch then redis.call('HSET', hash, 'linked', ARGV[2]) end
+  if leastAt == stamp then redis.call('HSET', hash, 'leastAt', ARGV[2]) end
 end`;
 
 /**
  * ARGV: deadline, stamp, entity id, a fresh token, the token entered in the directory, the life of a claim, and
  * the domain and id of each source that must exist, joined by NUL; then for each memory an action, its record,
- * its link and its vector. The actions are "+" (add), "?" (add unless the id exists), and "=" (keep) or
+ * its link and its vector; then their `least`. The actions are "+" (add), "?" (add unless the id exists), and "=" (keep) or
  * "!" (replace) followed by the stamp that the stored memory must have.
  */
 export const WRITE: Script = script(
@@ -72,15 +84,8 @@ for domain, id in string.gmatch(ARGV[7], '(%Z+)%z(%Z+)') do
   end
 end
 
-if not stamp and not directory and token ~= ARGV[5] then
-  need('PEXPIRE', hash, 0)
-  if not token then redis.call('HSET', hash, 'token', ARGV[4]) end
-  redis.call('PEXPIRE', hash, ARGV[6])
-  return { 'claimed', token or ARGV[4] }
-end
-
 local seqs, stored, found, stale = {}, {}, {}, false
-for i = 8, #ARGV, 4 do
+for i = 8, #ARGV - 1, 4 do
   if ARGV[i] ~= '+' then
     local _, _, _, id = string.match(ARGV[i + 1], HEAD)
     seqs[i] = stamp and redis.call('HGET', hash, 'i' .. id)
@@ -93,8 +98,16 @@ for i = 8, #ARGV, 4 do
 end
 if stale then return { 'stale', token, stamp, epoch, found } end
 
+-- Not before the check above, or an update would claim an entity that was erased under it.
+if not stamp and not directory and token ~= ARGV[5] then
+  need('PEXPIRE', hash, 0)
+  if not token then redis.call('HSET', hash, 'token', ARGV[4]) end
+  redis.call('PEXPIRE', hash, ARGV[6])
+  return { 'claimed', token or ARGV[4] }
+end
+
 local values, entries, v, e, added, replaced, links = {}, {}, 0, 0, 0, {}, false
-for i = 8, #ARGV, 4 do
+for i = 8, #ARGV - 1, 4 do
   if string.byte(ARGV[i]) ~= string.byte('=') then
     local seq, record, link, vector = seqs[i], ARGV[i + 1], ARGV[i + 2], ARGV[i + 3]
     if seq then
@@ -136,6 +149,14 @@ if v > 0 then
   if links and not linked then redis.call('HSET', hash, 'linked', newEpoch) end
   redis.call('HSET', hash, 'stamp', newStamp, 'epoch', newEpoch,
     'seq', (lastSeq or 0) + added, 'count', (count or 0) + added, 'token', token)
+  if leastAt == stamp then
+    local lower, old = {}, string.gmatch(least or ARGV[#ARGV], '%S+')
+    for new in string.gmatch(ARGV[#ARGV], '%S+') do
+      local before = old()
+      lower[#lower + 1] = tonumber(new) < tonumber(before) and new or before
+    end
+    values[v + 1], values[v + 2], values[v + 3], values[v + 4] = 'least', table.concat(lower, ' '), 'leastAt', newStamp
+  end
   inBatches('HSET', hash, values)
   inBatches('ZADD', index, entries)
 end
@@ -156,6 +177,20 @@ if linked and linked ~= epoch then
   linked = epoch
 end`;
 
+/** Works `least` out anew, so that the next purge passes over what this one leaves. It gives up on a large entity. */
+const RENEW_LEAST = `
+local function renewLeast()
+  local lowest, bytes = { ${NONE}, ${NONE}, ${NONE}, ${NONE} }, 0
+  if redis.call('ZLEXCOUNT', index, '[s', '(t') > 2000 then return end
+  for _, member in ipairs(redis.call('ZRANGEBYLEX', index, '[s', '(t')) do
+    local record = redis.call('HGET', hash, 'r' .. string.sub(member, 2))
+    bytes = bytes + #record
+    if bytes > 4194304 then return end
+    for i, value in ipairs({ dueFields(record) }) do lowest[i] = math.min(lowest[i], value) end
+  end
+  redis.call('HSET', hash, 'least', string.format('%.17g %.17g %.17g %.17g', unpack(lowest)), 'leastAt', ARGV[2])
+end`;
+
 /**
  * ARGV: deadline, stamp, entity id, "wait" or "", then "entity", or "range" with two bounds, or "id" with
  * a memory id, or "fact" with a fact id and a domain, or "rows" with a seq and a stamp for each. Replies with
@@ -171,6 +206,8 @@ export const REMOVE: Script = script(
   RECORDS,
   START_EPOCH,
   NAMING,
+  DUE_FIELDS,
+  RENEW_LEAST,
   String.raw`
 local by = ARGV[5]
 -- WAIT follows this socket's last change, so even a repeated erasure must make one.
@@ -230,6 +267,7 @@ if #removed > 0 then
   applyDiscards()
   startEpoch(removed, -1)
   redis.call('HSET', hash, 'count', count - #removed)
+  if by == 'rows' then renewLeast() end
 end
 return { #removed, token and 0 or 1, token, stamp, epoch, table.concat(removed) }`,
 );

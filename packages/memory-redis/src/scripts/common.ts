@@ -1,9 +1,10 @@
 import { hash } from "node:crypto";
+import { MAX_TIME, NONE } from "../records.js";
 
 // KEYS are an entity's hash and index. On a single server, KEYS[3] is its tenant's directory.
 //
-// The hash:  stamp, epoch, seq, count, token, edits, linked; r<seq> record; l<seq> link; v<seq> vector;
-//            i<memory id> seq.
+// The hash:  stamp, epoch, seq, count, token, edits, linked, least, leastAt; r<seq> record; l<seq> link;
+//            v<seq> vector; i<memory id> seq.
 // The index: s<seq>; d<domain>\0<seq>; t<domain>\0<time><seq>; c<domain>\0<case>\0<time><seq>;
 //            f<fact id>\0<seq>; o<source id>\0<seq>.
 //
@@ -11,6 +12,10 @@ import { hash } from "node:crypto";
 // still read. Such a process leaves the link behind when it replaces or erases the record, so a link counts only
 // while it has its record's stamp. `linked` is set once an entity has had a link, and is the last epoch at which
 // none was left behind.
+//
+// `least` lets a purge pass over an entity: no memory has a lower expiry, time of creation, time of storing or
+// importance than its four numbers. It counts only while `leastAt` is the entity's stamp, which a process of
+// format 1 moves without knowing of either.
 //
 // Redis does not undo a script that fails half way, so none may fail after its first change. Each checks its
 // rights first, and none touches a key that it has emptied, which is an error while the key's slot migrates.
@@ -24,7 +29,7 @@ export interface Script {
 /** With the first line, Redis refuses a script when out of memory before it starts, never half way. */
 export function script(flags: string, ...parts: string[]): Script {
   const source = [flags ? `#!lua flags=${flags}` : "#!lua", ...parts].join("\n");
-  return { source, sha: hash("sha1", source), readOnly: flags === "no-writes" };
+  return { source, sha: hash("sha1", source), readOnly: flags.includes("no-writes") };
 }
 
 export const IN_TIME = `
@@ -33,8 +38,8 @@ if now[1] * 1000 + now[2] / 1000 > tonumber(ARGV[1]) then return redis.error_rep
 
 export const STATE = `
 local hash, index, directory = KEYS[1], KEYS[2], KEYS[3]
-local stamp, epoch, lastSeq, count, token, linked =
-  unpack(redis.call('HMGET', hash, 'stamp', 'epoch', 'seq', 'count', 'token', 'linked'))
+local stamp, epoch, lastSeq, count, token, linked, least, leastAt =
+  unpack(redis.call('HMGET', hash, 'stamp', 'epoch', 'seq', 'count', 'token', 'linked', 'least', 'leastAt'))
 local damaged = (stamp ~= false) ~= (redis.call('EXISTS', index) == 1)`;
 
 export const WHOLE = `
@@ -60,4 +65,13 @@ local function addLinked(seqs, kind, id)
   for _, member in ipairs(redis.call('ZRANGEBYLEX', index, '[' .. kind .. id .. '\0', '(' .. kind .. id .. '\1')) do
     seqs[#seqs + 1] = string.sub(member, -12)
   end
+end`;
+
+/** What a purge looks at in a record, in the order of `least`. */
+export const DUE_FIELDS: string = `
+local function dueFields(record)
+  local era, time, importance, expires, stored =
+    string.match(record, '^%Z*%z(.)(%Z*)%z%Z*%z%Z*%z%Z*%z(%Z*)%z(%Z*)%z(%Z*)')
+  local created = tonumber(time, 16) - (era == 'm' and ${MAX_TIME} or 0)
+  return tonumber(expires) or ${NONE}, created, tonumber(stored), tonumber(importance) or ${NONE}
 end`;
