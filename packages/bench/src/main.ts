@@ -2,6 +2,7 @@ import { cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { realCorpus, syntheticCorpus } from "./corpus.js";
 import { readDataSets } from "./dataset.js";
+import { cachedModel } from "./model.js";
 import { note } from "./report.js";
 import { BACKENDS } from "./rigs.js";
 import { batchErasure, transfer } from "./sections/admin.js";
@@ -32,7 +33,7 @@ const SECTIONS = {
   startup,
 };
 
-const USAGE = `Usage: npm run bench -- [DATA_FOLDER...] [--only SECTIONS] [--backends NAMES] [--sizes NUMBERS] [--chart FILE.svg] [--baseline CHECKOUT] [--chat FILE.json]
+const USAGE = `Usage: npm run bench -- [DATA_FOLDER...] [--only SECTIONS] [--backends NAMES] [--sizes NUMBERS] [--chart FILE.svg] [--baseline CHECKOUT] [--chat FILE.json] [--model CACHE_FOLDER]
 Sections: ${Object.keys(SECTIONS)}
 Backends: ${BACKENDS}`;
 
@@ -43,11 +44,19 @@ function chosen<Name extends string>(list: string | undefined, known: readonly N
   return [...names] as Name[];
 }
 
-function readArguments(): { settings: Settings; sections: (keyof typeof SECTIONS)[] } {
+async function readArguments(): Promise<{ settings: Settings; sections: (keyof typeof SECTIONS)[] }> {
   const text = { type: "string" } as const;
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { only: text, backends: text, sizes: text, chart: text, baseline: text, chat: text },
+    options: {
+      only: text,
+      backends: text,
+      sizes: text,
+      chart: text,
+      baseline: text,
+      chat: text,
+      model: text,
+    },
   });
   const dataSets = positionals.flatMap(readDataSets);
   const sizes = values.sizes?.split(",").map(Number) ?? [1_000, 10_000, 100_000];
@@ -63,14 +72,15 @@ function readArguments(): { settings: Settings; sections: (keyof typeof SECTIONS
       chart: values.chart,
       baseline: values.baseline,
       chat: values.chat,
+      model: values.model === undefined ? undefined : await cachedModel(values.model),
     },
     sections: chosen(values.only, Object.keys(SECTIONS) as (keyof typeof SECTIONS)[]),
   };
 }
 
-let run: ReturnType<typeof readArguments>;
+let run: Awaited<ReturnType<typeof readArguments>>;
 try {
-  run = readArguments();
+  run = await readArguments();
 } catch (error) {
   note(`${(error as Error).message}\n${USAGE}`);
   process.exit(2);

@@ -1,3 +1,4 @@
+import type { Embedder } from "@casemem/core";
 import type { Corpus } from "./corpus.js";
 import type { DataSet } from "./dataset.js";
 import type { BackendName } from "./rigs.js";
@@ -7,6 +8,8 @@ export interface Settings {
   corpus: Corpus;
   backends: BackendName[];
   sizes: number[];
+  /** The default local model, if it is to be measured. */
+  model: Embedder | undefined;
   /** Where to draw the chart. */
   chart: string | undefined;
   /** Another built checkout of casemem, to compare with. */

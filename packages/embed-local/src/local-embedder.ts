@@ -14,7 +14,7 @@ const DEFAULT_MODEL: HubModel = {
 };
 
 /** By the model's own name, for those that have been measured. */
-const MIN_SIMILARITY = new Map([["all-MiniLM-L6-v2", 0.3]]);
+const MIN_SIMILARITY = new Map([["all-MiniLM-L6-v2", 0.25]]);
 
 /** So many of the longest texts still fit well within a store's default timeout. */
 const BATCH_SIZE = 8;

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { type AgentMemoryOptions, agentMemory, type MemoryFragment } from "@casemem/agents";
 import { memoryMiddleware } from "@casemem/agents/ai-sdk";
-import type { CaseMemoryStore } from "@casemem/core";
+import type { CaseMemoryStore, Embedder, MemoryInput } from "@casemem/core";
 import { inMemoryStore } from "@casemem/memory-inmem";
 import { generateText, wrapLanguageModel } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
@@ -54,20 +54,52 @@ async function ask(
   return sent;
 }
 
-async function answersInChat(path: string): Promise<void> {
-  const chat: Chat = JSON.parse(readFileSync(path, "utf8"));
+interface Exchange {
+  threadId: string;
+  user: string;
+  assistant: string;
+}
+
+/** The exchanges of the first labelled chat with an assistant. */
+function otherTalk(dataSets: DataSet[]): Exchange[] {
+  const isReply = ({ attributes }: MemoryInput): boolean => attributes?.role === "assistant";
+  const turns =
+    dataSets.flatMap(({ scopes }) => scopes).find(({ memories }) => memories.some(isReply))?.memories ?? [];
+  return turns.flatMap((turn, at) =>
+    at > 0 && isReply(turn)
+      ? { threadId: `other/${turn.caseId}`, user: (turns[at - 1] as MemoryInput).text, assistant: turn.text }
+      : [],
+  );
+}
+
+/** A row for each variant. `between` is saved in equal parts, on the day after each thread but the last. */
+async function answersInChat(
+  chat: Chat,
+  between: Exchange[],
+  embedder?: Embedder,
+): Promise<(string | number)[][]> {
   let now = 0;
-  const store = inMemoryStore({ principal: { tenantId: "bench" }, clock: () => new Date(now) });
+  const store = inMemoryStore({ principal: { tenantId: "bench" }, clock: () => new Date(now), embedder });
   const memory = agentMemory(store);
-  for (const { threadId, date, turns } of chat.threads) {
-    for (const [at, [user, assistant]] of turns.entries()) {
-      now = Date.parse(date) + DAY_MS / 2 + at * MINUTE_MS;
-      await memory.save({ userId: "user", threadId }, { user, assistant });
+  async function save(exchanges: Exchange[], from: number): Promise<void> {
+    for (const [at, { threadId, ...turn }] of exchanges.entries()) {
+      now = from + at * MINUTE_MS;
+      await memory.save({ userId: "user", threadId }, turn);
     }
+  }
+  const part = Math.ceil(between.length / Math.max(1, chat.threads.length - 1));
+  for (const [i, { threadId, date, turns }] of chat.threads.entries()) {
+    const noon = Date.parse(date) + DAY_MS / 2;
+    await save(
+      turns.map(([user, assistant]) => ({ threadId, user, assistant })),
+      noon,
+    );
+    await save(between.slice(i * part, (i + 1) * part), noon + DAY_MS);
   }
   now = Date.parse(chat.now);
   const rows: (string | number)[][] = [];
-  for (const [name, options] of Object.entries(VARIANTS)) {
+  for (const [variant, options] of Object.entries(VARIANTS)) {
+    const name = embedder ? `${variant}, with the model` : variant;
     let [answered, longest] = [0, 0];
     for (const { messages, needs } of chat.questions) {
       const { system } = await ask(store, options, "user", messages);
@@ -75,10 +107,25 @@ async function answersInChat(path: string): Promise<void> {
       else note(`${name}: no answer to ${JSON.stringify(messages.at(-1))}`);
       longest = Math.max(longest, system.length);
     }
-    rows.push([name, `${answered} of ${chat.questions.length}`, longest]);
+    rows.push([name, between.length, `${answered} of ${chat.questions.length}`, longest]);
   }
   await store.close();
-  printTable("Answers that reach the prompt", ["Options", "Questions", "Longest prompt"], rows);
+  return rows;
+}
+
+async function printChat(path: string, { dataSets, model }: Settings): Promise<void> {
+  const chat: Chat = JSON.parse(readFileSync(path, "utf8"));
+  const other = otherTalk(dataSets);
+  const rows: (string | number)[][] = [];
+  for (const between of other.length > 0 ? [[], other] : [[]]) {
+    rows.push(...(await answersInChat(chat, between)));
+    if (model) rows.push(...(await answersInChat(chat, between, model)));
+  }
+  printTable(
+    "Answers that reach the prompt",
+    ["Options", "Other exchanges", "Questions", "Longest prompt"],
+    rows,
+  );
 }
 
 /** A row for each role that holds evidence. Each question counts once in a row, by its share of that role's evidence. */
@@ -121,8 +168,9 @@ async function evidenceInPrompts({ name, scopes }: DataSet): Promise<(string | n
 }
 
 /** What reaches a model through a chat integration, within the default budget. */
-export async function prompts({ chat, dataSets }: Settings): Promise<void> {
-  if (chat !== undefined) await answersInChat(chat);
+export async function prompts(settings: Settings): Promise<void> {
+  const { chat, dataSets } = settings;
+  if (chat !== undefined) await printChat(chat, settings);
   const rows: (string | number)[][] = [];
   for (const dataSet of dataSets) rows.push(...(await evidenceInPrompts(dataSet)));
   if (rows.length > 0)

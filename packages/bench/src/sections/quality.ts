@@ -1,5 +1,5 @@
 import { writeFileSync } from "node:fs";
-import type { MemoryInput, MemoryQuery } from "@casemem/core";
+import type { Embedder, MemoryInput, MemoryQuery } from "@casemem/core";
 import {
   type Answer,
   answersOf,
@@ -19,6 +19,7 @@ import { sqlitePeer } from "../peers/sqlite.js";
 import { note, printTable } from "../report.js";
 import { onEach, open } from "../rigs.js";
 import type { Settings } from "../settings.js";
+import { printOffTopic } from "./off-topic.js";
 
 const SYSTEMS = ["casemem, loose", "casemem, terms", "SQLite FTS5"] as const;
 const SPEAKER = /^\S+: /;
@@ -27,6 +28,8 @@ const SPEAKER = /^\S+: /;
 interface Result {
   set: DataSet;
   answers: [Answer[], Answer[], Answer[]];
+  /** Loose, with the model if there is one. */
+  best: Answer[];
 }
 
 const percent = (answers: Answer[]): string => recallOf(answers).toFixed(1);
@@ -53,17 +56,19 @@ function withVariants(set: DataSet): DataSet[] {
   ];
 }
 
-async function measure(set: DataSet): Promise<Result> {
+async function measure(set: DataSet, model: Embedder | undefined): Promise<Result> {
   note(`quality: ${set.name}`);
-  const inMemory = async (match: MemoryQuery["match"]): Promise<Answer[]> => {
-    await using store = await open("inmem:", { clock });
+  const inMemory = async (match: MemoryQuery["match"], embedder?: Embedder): Promise<Answer[]> => {
+    await using store = await open("inmem:", { clock, embedder });
     return await answersOf(set, ours(store, match));
   };
   const peer = sqlitePeer(":memory:");
   try {
+    const loose = await inMemory("loose");
     return {
       set,
-      answers: [await inMemory("loose"), await inMemory("terms"), await answersOf(set, theirs(peer))],
+      answers: [loose, await inMemory("terms"), await answersOf(set, theirs(peer))],
+      best: model ? await inMemory("loose", model) : loose,
     };
   } finally {
     peer.close();
@@ -118,8 +123,8 @@ function printCorrections(results: Result[]): void {
     );
 }
 
-async function printByBackend(results: Result[], { backends }: Settings): Promise<void> {
-  const expected = results.flatMap(({ answers }) => answers[0]);
+async function printByBackend(results: Result[], { backends, model }: Settings): Promise<void> {
+  const expected = results.flatMap(({ best }) => best);
   const first = (results[0] as Result).set;
   const rows = await onEach(
     backends,
@@ -130,7 +135,7 @@ async function printByBackend(results: Result[], { backends }: Settings): Promis
       const same = own.filter(({ found }, i) => found.join() === expected[i]?.found.join()).length;
       return [name, `${same} of ${own.length}`, peer.name, percent(await answersOf(first, theirs(peer)))];
     },
-    { clock },
+    { clock, embedder: model },
   );
   printTable(
     "By backend",
@@ -140,14 +145,17 @@ async function printByBackend(results: Result[], { backends }: Settings): Promis
 }
 
 export async function quality(settings: Settings): Promise<void> {
-  const { dataSets, chart } = settings;
+  const { dataSets, chart, model } = settings;
   if (dataSets.length === 0) return note("Skipping quality: it needs a folder of labelled data.");
   const results: Result[] = [];
-  for (const set of dataSets.flatMap(withVariants)) results.push(await measure(set));
+  for (const set of dataSets.flatMap(withVariants)) results.push(await measure(set, model));
   printTable(
     "Evidence found (%)",
     ["System", ...results.map(({ set }) => titleOf(set))],
-    SYSTEMS.map((name, i) => [name, ...results.map(({ answers }) => percent(answers[i] as Answer[]))]),
+    [
+      ...(model ? [["casemem, loose, with the model", ...results.map(({ best }) => percent(best))]] : []),
+      ...SYSTEMS.map((name, i) => [name, ...results.map(({ answers }) => percent(answers[i] as Answer[]))]),
+    ],
   );
   const given = results.filter(({ set }) => dataSets.includes(set));
   for (const result of given) {
@@ -155,6 +163,7 @@ export async function quality(settings: Settings): Promise<void> {
     printByRole(result);
   }
   printCorrections(given);
+  if (model && dataSets.length > 1) await printOffTopic(dataSets, model);
   await printByBackend(given, settings);
   if (!chart) return;
   const bars = results.flatMap(({ set, answers: [loose, , fts5] }) => [

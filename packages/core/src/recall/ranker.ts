@@ -14,6 +14,7 @@ import { type ReadySignal, score } from "./stages/score.js";
 import { type Choosing, selectBest } from "./stages/select.js";
 import { lookUpTerms } from "./stages/terms.js";
 import { keepCurrent, supersededAt } from "./stages/versions.js";
+import { subjectOf } from "./subject.js";
 import type { Analyzer } from "./text/analyzer.js";
 import { readTime } from "./text/dates.js";
 
@@ -52,6 +53,11 @@ export class Ranker {
   ) {
     this.#analyzer = analyzer;
     this.#options = { context, functionWords, minSimilarity };
+  }
+
+  /** The text to embed for a question of these indexes. */
+  subjectOf(question: string, indexes: ScopeIndex[]): string {
+    return subjectOf(question, indexes, this.#analyzer);
   }
 
   /** Ranks the indexes as one collection. */

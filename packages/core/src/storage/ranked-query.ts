@@ -1,3 +1,4 @@
+import type { CheckedEmbedder } from "../embedding/checked-embedder.js";
 import type { RankQuery } from "../recall/board.js";
 import type { Hit, Ranker } from "../recall/ranker.js";
 import type { Position } from "../recall/stages/select.js";
@@ -17,13 +18,13 @@ export interface RankingParts {
   source: IndexSource;
   ranker: Ranker;
   cache: IndexCache;
+  embedder: CheckedEmbedder | undefined;
   clock(): number;
 }
 
 export interface Ranking {
   pool: Pool;
   query: RankQuery;
-  vector?: Float32Array;
   filter?: AttributeFilter;
   /** Only what comes after this. */
   after?: Position;
@@ -37,11 +38,13 @@ export interface Found {
 /** Ranks in the local indexes, then fetches the winners, which shows whether the indexes were up to date. */
 export async function rankedQuery(
   parts: RankingParts,
-  { pool, query, vector, filter, after }: Ranking,
+  { pool, query, filter, after }: Ranking,
 ): Promise<Found[]> {
-  const { source, ranker, cache, clock } = parts;
+  const { source, ranker, cache, embedder, clock } = parts;
   // Read again before each ranking, since an index cannot go back behind an expiry that another query has applied.
   let now = clock();
+  let embedded: string | undefined;
+  let vector: Float32Array | undefined;
   const accepts = (record: StoredRecord): boolean =>
     matchesFilters(query, record, now) && passes(filter, record.attributes);
   const corpus = corpusOf(pool, {
@@ -89,6 +92,13 @@ export async function rankedQuery(
       }
       const view = corpus.view();
       for (const index of view.indexes) index.expire(now);
+      // The text depends on the indexes, so it is embedded once they are read, and again if a sync changes it.
+      const subject = embedder && query.question && ranker.subjectOf(query.question, view.indexes);
+      if (subject && subject !== embedded) {
+        vector = (await embedder.embed([subject], "query"))[0]?.vector;
+        embedded = subject;
+        continue;
+      }
       const choosing = { ...view.choosing, filter, after };
       const hits = ranker.rank(view.indexes, { query: view.query, vector, now, depth, choosing });
       if (!(await corpus.fetch(hits, now, reranks < MAX_RERANKS))) {

@@ -111,8 +111,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
     const { question } = ranking.query;
     if (question !== undefined && !hasSearchableTerms(question)) return [];
     if (!analyzer.isLoaded) await analyzer.load();
-    const vector = embedder && question ? (await embedder.embed([question], "query"))[0]?.vector : undefined;
-    return rankedQuery({ source, ranker, cache, clock: now }, { ...ranking, vector });
+    return rankedQuery({ source, ranker, cache, embedder, clock: now }, ranking);
   }
 
   async function query(request: CheckedQuery): Promise<Memory[]> {

@@ -1,41 +1,86 @@
-import type { Signal } from "../board.js";
+import { inverseFrequency } from "../bm25.js";
+import { type Board, type Signal, sumOver } from "../board.js";
+import { NONE } from "../index/arrays.js";
 import { probeOf } from "../vectors/records.js";
 
-/** Keeps the least similar memory's score above zero. */
-const FLOOR = 0.01;
+/** What the closest memory gains, as a share of what all the question's terms are worth. */
+const WEIGHT = 0.3;
+/** It gains at least this share of the best score by terms. */
+const LEAST_WEIGHT = 0.25;
+/** How far a turn of a conversation is raised towards a closer neighbour. */
+const TO_NEIGHBOUR = 0.5;
+/** Keeps memories that are less close than the average above zero, and in order. */
+const FLOOR = 0.005;
+/** Cosines are summed as whole numbers of this many parts, so that the sum does not depend on their order. */
+const PARTS = 2 ** 24;
+
+interface Survey {
+  /** By scope and slot. NaN where there is no vector. */
+  cosines: Float64Array[];
+  count: number;
+  /** How many reach `minSimilarity`. */
+  related: number;
+  mean: number;
+  best: number;
+}
+
+function survey({ sheets, options: { minSimilarity }, arena }: Board, vector: Float32Array): Survey {
+  const probe = probeOf(vector);
+  const cosines = sheets.map(({ index }) => arena.zeros(Float64Array, index.slots));
+  let [count, related, sum, best] = [0, 0, 0, -1];
+  for (const [scope, bySlot] of cosines.entries()) {
+    sheets[scope]!.index.vectors.compare(probe, bySlot);
+    for (let slot = 0; slot < bySlot.length; slot++) {
+      const cosine = bySlot[slot]!;
+      if (Number.isNaN(cosine)) continue;
+      count++;
+      related += Number(cosine >= minSimilarity);
+      sum += (cosine * PARTS) | 0;
+      if (cosine > best) best = cosine;
+    }
+  }
+  return { cosines, count, related, mean: sum / count / PARTS, best };
+}
 
 /**
  * Admits the memories that reach `minSimilarity`, and adds to all that have a vector.
- * Models differ in the range of their cosines, so the scope's own range is stretched to that of the term scores.
+ * Models differ in the range of their cosines, so closeness runs from 0 at the scopes' mean to 1 at their best.
  */
 export const similarity: Signal = {
   name: "similarity",
   effect: "add",
-  prepare({ vector: question, sheets, options, arena }) {
-    if (!question) return undefined;
-    const probe = probeOf(question);
-    let lowest = Infinity;
-    let highest = -Infinity;
-    const cosines = sheets.map(({ index }) => {
-      const bySlot = arena.zeros(Float64Array, index.slots);
-      index.vectors.compare(probe, bySlot);
-      for (let slot = 0; slot < bySlot.length; slot++) {
-        if (bySlot[slot]! < lowest) lowest = bySlot[slot]!;
-        if (bySlot[slot]! > highest) highest = bySlot[slot]!;
-      }
-      return bySlot;
-    });
-    const stretched = (value: number): number =>
-      highest > lowest ? Math.max(FLOOR, (value - lowest) / (highest - lowest)) : 1;
+  prepare(board) {
+    if (!board.vector) return undefined;
+    const { cosines, count, related, mean, best } = survey(board, board.vector);
+    if (count === 0) return undefined;
+    const isFlat = (best - mean) * PARTS < 2;
+    // A model that finds most memories related, as in a language that it does not know, tells little.
+    const selectivity = (1 - Math.max(0, related - 1) / count) ** 2;
+    // Terms that no memory holds count too: the more the words miss, the more the meaning matters.
+    const worth = sumOver(
+      board.terms,
+      (term) => term.weight * inverseFrequency(term.memories, board.memories),
+    );
+    const pull = TO_NEIGHBOUR * board.cohesion;
+    const asOf = board.query.asOf?.getTime() ?? Infinity;
+    const { minSimilarity } = board.options;
     return {
       admit({ scope }, admitted) {
+        const bySlot = cosines[scope]!;
         for (let slot = 0; slot < admitted.length; slot++)
-          if (cosines[scope]![slot]! >= options.minSimilarity) admitted[slot] = 1;
+          admitted[slot]! |= Number(bySlot[slot]! >= minSimilarity);
       },
-      weigh({ scope, candidates }, values, unit) {
+      weigh({ scope, candidates, index: { cases, createdAt } }, values, unit) {
+        const bySlot = cosines[scope]!;
+        const gain = Math.max(WEIGHT * selectivity * worth, LEAST_WEIGHT * unit);
+        const higher = (cosine: number, slot: number): number =>
+          slot !== NONE && bySlot[slot]! > cosine && createdAt[slot]! <= asOf ? bySlot[slot]! : cosine;
         for (let i = 0; i < candidates.length; i++) {
-          const value = cosines[scope]![candidates[i]!]!;
-          if (!Number.isNaN(value)) values[i]! += unit * stretched(value);
+          const slot = candidates[i]!;
+          const own = bySlot[slot]!;
+          if (Number.isNaN(own)) continue;
+          const cosine = own + pull * (higher(higher(own, cases.previous[slot]!), cases.next[slot]!) - own);
+          values[i]! += gain * (isFlat ? 1 : Math.max((cosine - mean) / (best - mean), FLOOR * (2 + cosine)));
         }
       },
     };
