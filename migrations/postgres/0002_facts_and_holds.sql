@@ -76,6 +76,53 @@ BEGIN
   WHERE e.tenant_id = tenant AND e.entity_id = entity;
 END $$;
 
+-- casemem_add with the new columns, and with the entity's row as its lock. It does nothing, and leaves new_seq null,
+-- if the id exists, another change came first, the caller has stopped waiting, or a snapshot could outlast a statement.
+CREATE FUNCTION {{schema}}.casemem_add_2(
+  group_space int, group_number int, writer_space int, deadline_ms bigint, tenant text, new_stamp bigint,
+  new_entity_id text, new_domain text, new_memory_id text, new_case_id text, new_fact_id text, new_source_id text,
+  new_text text, new_attributes text, new_importance double precision,
+  new_created_at bigint, new_stored_at bigint, new_expires_at bigint, new_embedder_id text, new_embedding bytea,
+  OUT clock_ms bigint, OUT new_seq bigint, OUT old_stamp bigint, OUT new_epoch bigint
+)
+LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_seqscan = off AS $$
+DECLARE
+  locked boolean := pg_try_advisory_xact_lock_shared(group_space, group_number)
+    AND pg_try_advisory_xact_lock(writer_space, (pg_current_xact_id()::text::bigint % 2147483648)::int);
+  named text := set_config('casemem.tenant_id', tenant, true);
+BEGIN
+  clock_ms := floor(date_part('epoch', clock_timestamp()) * 1000);
+  IF NOT locked OR clock_ms >= deadline_ms OR current_setting('transaction_isolation') <> 'read committed' THEN
+    RETURN;
+  END IF;
+  SELECT stamp INTO old_stamp FROM {{schema}}.casemem_entities WHERE tenant_id = tenant AND entity_id = new_entity_id;
+  PERFORM FROM {{schema}}.casemem_memories
+  WHERE tenant_id = tenant AND memory_id = new_memory_id AND entity_id = new_entity_id;
+  IF FOUND THEN
+    RETURN;
+  END IF;
+  INSERT INTO {{schema}}.casemem_entities AS e (tenant_id, entity_id, stamp, epoch, last_seq)
+  VALUES (tenant, new_entity_id, new_stamp, new_stamp, 1)
+  ON CONFLICT (tenant_id, entity_id) DO UPDATE SET stamp = new_stamp, last_seq = e.last_seq + 1 WHERE e.stamp = old_stamp
+  RETURNING last_seq, epoch INTO new_seq, new_epoch;
+  -- That may have waited for the row, behind an erasure.
+  clock_ms := floor(date_part('epoch', clock_timestamp()) * 1000);
+  IF new_seq IS NULL THEN
+    RETURN;
+  ELSIF clock_ms >= deadline_ms THEN
+    RAISE 'the caller has stopped waiting' USING ERRCODE = 'query_canceled';
+  ELSIF new_seq = 1 THEN
+    old_stamp := NULL;
+  END IF;
+  INSERT INTO {{schema}}.casemem_memories (
+    seq, tenant_id, stamp, entity_id, domain, memory_id, case_id, fact_id, source_id, text, attributes, importance,
+    created_at, stored_at, expires_at, embedder_id, embedding
+  ) VALUES (
+    new_seq, tenant, new_stamp, new_entity_id, new_domain, new_memory_id, new_case_id, new_fact_id, new_source_id,
+    new_text, new_attributes, new_importance, new_created_at, new_stored_at, new_expires_at, new_embedder_id, new_embedding
+  );
+END $$;
+
 -- The new objects take the owner and the grants of the old ones, so that every role keeps working.
 DO $$
 DECLARE
@@ -87,8 +134,8 @@ BEGIN
     FROM pg_class, unnest(ARRAY['casemem_holds', 'casemem_tickets']) added
     WHERE oid = '{{schema}}.casemem_memories'::regclass
     UNION ALL
-    SELECT 'FUNCTION {{schema}}.casemem_fetch_2', proowner, coalesce(proacl, acldefault('f', proowner))
-    FROM pg_proc WHERE oid = '{{schema}}.casemem_fetch'::regproc
+    SELECT 'FUNCTION {{schema}}.' || proname || '_2', proowner, coalesce(proacl, acldefault('f', proowner))
+    FROM pg_proc WHERE oid IN ('{{schema}}.casemem_fetch'::regproc, '{{schema}}.casemem_add'::regproc)
   LOOP
     EXECUTE format('ALTER %s OWNER TO %s', object.name, object.owner::regrole);
     EXECUTE format('REVOKE ALL ON %s FROM PUBLIC', object.name);

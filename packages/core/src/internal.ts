@@ -11,3 +11,4 @@ export { factOf } from "./spi/erasure.js";
 export { warn } from "./spi/options.js";
 export { type Projection, projection, type Sources } from "./spi/projection.js";
 export { missingSource } from "./spi/writes.js";
+export { createJoinedStore } from "./storage/storage-store.js";

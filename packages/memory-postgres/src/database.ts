@@ -1,22 +1,17 @@
-import { type EntityKey, isMemoryError, MemoryError, withTimeout } from "@casemem/core";
-import type { CustomTypesConfig, PoolClient, QueryResult } from "pg";
-import type { DataSource } from "typeorm";
-import { cancelStatement } from "./cancel.js";
-import { isServerAnswer, sqlState } from "./errors.js";
+import type { EntityKey } from "@casemem/core";
+import type { CustomTypesConfig, QueryArrayConfig } from "pg";
 import { CURRENT, type Format } from "./format.js";
-import { lockEntitiesSql } from "./locks.js";
+import { announceWriterSql, lockGroupsSql } from "./locks.js";
 import type { Settings } from "./settings.js";
 
 /** Runs SQL, and resolves to the last statement's rows, each an array of columns. */
 export type Query = <Row extends unknown[]>(sql: string, values?: unknown[]) => Promise<Row[]>;
 
-type Lease = [client: PoolClient, release: (destroy: boolean) => void];
+export type Work<T> = (query: Query, preludeRows: unknown[][]) => Promise<T>;
 
 /** For a statement that reads or rewrites a whole table. */
 export const REWRITE_TIMEOUT_MS: number = 24 * 3_600_000;
 
-const TENANT_NOT_SET = "CM001";
-const CANCEL_WAIT_MS = 1000;
 const asText = (value: string) => value;
 // By type oid. Ours, because an application may have changed the driver's global parsers.
 const PARSERS: Record<number, (value: string) => unknown> = {
@@ -27,28 +22,31 @@ const PARSERS: Record<number, (value: string) => unknown> = {
 };
 const TYPES = { getTypeParser: (oid: number) => PARSERS[oid] ?? asText } as CustomTypesConfig;
 
+export function statement(text: string, values?: unknown[]): QueryArrayConfig<unknown[]> {
+  return { text, values, rowMode: "array", types: TYPES };
+}
+
 /** Adds a parameter to `values` and returns its placeholder. */
 export function binder(values: unknown[]): (value: unknown) => string {
   return (value) => `$${values.push(value)}`;
 }
 
-/** Names the tenant for row-level security. Hex lets it join a message that can take no parameters. */
-export function setTenantSql(tenantId: string): string {
-  const hex = Buffer.from(tenantId).toString("hex");
-  return `SELECT set_config('casemem.tenant_id', convert_from(decode('${hex}', 'hex'), 'UTF8'), true)`;
+/** Sets it until the transaction ends. Hex lets the value join a message that can take no parameters. */
+export function settingSql(name: string, value: string): string {
+  const hex = Buffer.from(value).toString("hex");
+  return `set_config('${name}', convert_from(decode('${hex}', 'hex'), 'UTF8'), true)`;
 }
 
-/** Has the server end a transaction whose client fell silent, and with it the locks that it holds. */
-function endIfIdleSql(timeoutMs: number): string {
-  return `SET LOCAL idle_in_transaction_session_timeout = ${Math.ceil(timeoutMs)}`;
+/** Names the tenant for row-level security. */
+export function setTenantSql(tenantId: string): string {
+  return `SELECT ${settingSql("casemem.tenant_id", tenantId)}`;
 }
 
 /**
- * Timed round trips on a DataSource's pool. They go to the pooled client itself, because TypeORM hands
- * parameters, and so memory text, to its logger and subscribers. Every setting ends with its transaction.
+ * The store's tables, and timed round trips to them. Those go to `pg`'s client itself, because TypeORM hands
+ * parameters, and so memory text, to its logger and subscribers.
  */
-export class Database {
-  readonly dataSource: DataSource;
+export abstract class Database {
   readonly location: string;
   readonly schema: string;
   readonly timeoutMs: number;
@@ -57,14 +55,8 @@ export class Database {
   format: Format = CURRENT;
   /** Whether policies bind this role, so that reads too must name their tenant. */
   rowSecurity = false;
-  /**
-   * Whether connections default to read committed. At a stricter level, a statement that waited
-   * for a migration to rewrite a table finds it empty.
-   */
-  readCommitted = true;
 
-  constructor(dataSource: DataSource, location: string, { schema, timeoutMs }: Settings) {
-    this.dataSource = dataSource;
+  constructor(location: string, { schema, timeoutMs }: Pick<Settings, "schema" | "timeoutMs">) {
     this.location = location;
     this.schema = schema;
     this.timeoutMs = timeoutMs;
@@ -72,31 +64,29 @@ export class Database {
     this.entities = `"${schema}".casemem_entities`;
   }
 
-  readonly query: Query = (sql, values) => this.borrow((query) => query(sql, values));
+  abstract readonly query: Query;
+
+  /** All of `work` or none. `prelude` shares the first round trip, and `work` gets its rows. No setting outlasts it. */
+  abstract transaction<T>(prelude: string, work: Work<T>, timeoutMs?: number): Promise<T>;
 
   /** One statement about the tenant that is its first parameter. */
-  async read<Row extends unknown[]>(sql: string, values: [tenantId: string, ...unknown[]]): Promise<Row[]> {
-    if (!this.rowSecurity && this.readCommitted) {
-      try {
-        return await this.query<Row>(sql, values);
-      } catch (error) {
-        if (sqlState(error) !== TENANT_NOT_SET) throw error;
-        this.rowSecurity = true;
-      }
-    }
+  read<Row extends unknown[]>(sql: string, values: [tenantId: string, ...unknown[]]): Promise<Row[]> {
     return this.transaction(setTenantSql(values[0]), (query) => query<Row>(sql, values));
   }
 
   /**
-   * A transaction that holds the locks of `entities`, set to the first one's tenant. A write that timed
-   * out cannot land after a later erasure: it either holds the lock or can no longer commit.
+   * A transaction with the advisory locks for changing `entities`, set to the first one's tenant. `work` locks their
+   * rows. A write that timed out cannot land after a later erasure: it either holds its locks or can no longer commit.
    */
   mutate<T>(
+    change: "write" | "edit",
     entities: readonly EntityKey[],
     work: (query: Query, rowSecurity: boolean) => Promise<T>,
   ): Promise<T> {
+    const locks = [lockGroupsSql(this.schema, entities)];
+    if (change === "write") locks.push(announceWriterSql(this.schema, entities));
     const prelude = `SET LOCAL statement_timeout = ${Math.ceil(this.timeoutMs)};
-      ${setTenantSql((entities[0] as EntityKey).tenantId)}, ${this.rowSecuritySql}, ${lockEntitiesSql(this.schema, entities)}`;
+      ${setTenantSql((entities[0] as EntityKey).tenantId)}, ${this.rowSecuritySql}, ${locks}`;
     return this.transaction(prelude, (query, [row]) => work(query, row?.[1] === true));
   }
 
@@ -107,75 +97,5 @@ export class Database {
 
   get rowSecuritySql(): string {
     return `row_security_active('${this.memories}') OR row_security_active('${this.entities}')`;
-  }
-
-  /** `prelude` shares the round trip of `BEGIN`, and `work` gets its rows. */
-  transaction<T>(
-    prelude: string,
-    work: (query: Query, preludeRows: unknown[][]) => Promise<T>,
-    timeoutMs: number = this.timeoutMs,
-  ): Promise<T> {
-    return this.borrow(async (query) => {
-      // Each statement must see what was committed while an earlier one waited for a lock.
-      const rows = await query(
-        `BEGIN ISOLATION LEVEL READ COMMITTED; ${endIfIdleSql(this.timeoutMs)}; ${prelude}`,
-      );
-      const result = await work(query, rows);
-      await query("COMMIT");
-      return result;
-    }, timeoutMs);
-  }
-
-  /** Lends a connection for the time of `work`. One that fell silent or failed is not used again. */
-  async borrow<T>(work: (query: Query) => Promise<T>, timeoutMs: number = this.timeoutMs): Promise<T> {
-    const [client, release] = await this.#acquire();
-    let broken = false;
-    let cancelled: Promise<void> | undefined;
-    // Unheard, a lost connection would end the process. The query under way rejects as well.
-    const onError = () => {
-      broken = true;
-    };
-    client.on("error", onError);
-    const query: Query = async (text, values) => {
-      const result: QueryResult | QueryResult[] = await withTimeout("Postgres", timeoutMs, () =>
-        client.query({ text, values, rowMode: "array", types: TYPES }),
-      ).catch((error) => {
-        if (broken || isServerAnswer(error)) throw error;
-        broken = true;
-        // Cancelling a COMMIT that waits for a standby would let a repeated erasure succeed without one.
-        if (text !== "COMMIT")
-          cancelled = cancelStatement(client, Math.min(CANCEL_WAIT_MS, this.timeoutMs / 2));
-        throw error;
-      });
-      return (Array.isArray(result) ? result.at(-1) : result).rows;
-    };
-    try {
-      return await work(query);
-    } catch (error) {
-      if (!broken) await query("ROLLBACK").catch(onError);
-      throw error;
-    } finally {
-      const giveBack = () => {
-        client.off("error", onError);
-        release(broken);
-      };
-      // PgBouncer passes a cancellation on only while its client is connected.
-      if (cancelled) void cancelled.then(giveBack);
-      else giveBack();
-    }
-  }
-
-  #acquire(): Promise<Lease> {
-    return withTimeout<Lease>("Postgres", this.timeoutMs, async (signal) => {
-      const [client, release] = await this.dataSource.driver.obtainMasterConnection();
-      if (signal.aborted) release();
-      return [client, release];
-    }).catch((error) => {
-      if (!isMemoryError(error)) throw error;
-      throw new MemoryError(
-        "UNAVAILABLE",
-        `No connection to Postgres came free or opened within ${this.timeoutMs} ms. Check that it is running, or raise poolSize or timeoutMs.`,
-      );
-    });
   }
 }

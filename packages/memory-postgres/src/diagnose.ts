@@ -1,6 +1,6 @@
 import { type Diagnosis, type Finding, isMemoryError } from "@casemem/core";
+import { columnsOf } from "./columns.js";
 import type { Database } from "./database.js";
-import { entitySchemas } from "./entities.js";
 import { readHistory } from "./migrate.js";
 import { checkPolicies } from "./policies.js";
 
@@ -80,18 +80,18 @@ export async function diagnose(db: Database): Promise<Diagnosis> {
 
 async function columnFindings(db: Database): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const { options } of entitySchemas(db.schema, db.format)) {
-    const table = `"${db.schema}".${options.tableName}`;
+  for (const tableName of db.format.tables) {
+    const table = `"${db.schema}".${tableName}`;
     const actual = await db.query<[name: string, type: string, sampled: boolean]>(
       `SELECT attname, replace(atttypid::regtype::text, '"', ''), attstattarget IS DISTINCT FROM 0 FROM pg_attribute
        WHERE attrelid = $1::regclass AND attnum > 0 AND NOT attisdropped`,
       [table],
     );
-    for (const [name, column] of Object.entries(options.columns)) {
-      if (actual.some(([found, type]) => found === name && type === column?.type)) continue;
+    for (const [name, expected] of Object.entries(columnsOf(tableName, db.format))) {
+      if (actual.some(([found, type]) => found === name && type === expected)) continue;
       findings.push({
         severity: "error",
-        problem: `${table} has no ${column?.type} column ${name}.`,
+        problem: `${table} has no ${expected} column ${name}.`,
         remedy: "Restore it from the SQL of the migrations.",
       });
     }

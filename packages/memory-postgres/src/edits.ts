@@ -9,9 +9,9 @@ import {
   type StoredEmbedding,
 } from "@casemem/core";
 import { EDIT_LOG_LENGTH, logEdit } from "@casemem/core/internal";
-import { binder, type Database } from "./database.js";
+import { binder, type Database, type Query } from "./database.js";
 import { CURRENT } from "./format.js";
-import { awaitLockSql, entityLock, heldLocksSql } from "./locks.js";
+import { writersSql } from "./locks.js";
 import { checkPolicies } from "./policies.js";
 
 type Bind = ReturnType<typeof binder>;
@@ -54,6 +54,36 @@ function selections(removal: Exclude<Removal, { by: "entity" }>): Selection[] {
   }
 }
 
+/** Waits for the writes under way to the entity, or else to the tenant. Their callers may have given up. */
+export async function awaitWriters(
+  db: Database,
+  query: Query,
+  tenantId: string,
+  entityId?: string,
+): Promise<void> {
+  for (const lock of await query(writersSql(db.schema, tenantId, entityId)))
+    await query("SELECT pg_advisory_xact_lock_shared($1, $2)", lock);
+}
+
+/** Runs `work` with the entity's row locked, and gives it the version. An entity with no memories has neither. */
+function edit<T>(
+  db: Database,
+  entity: EntityKey,
+  work: (query: Query, version: EntityVersion | undefined) => Promise<T>,
+): Promise<T> {
+  const { tenantId, entityId } = entity;
+  return db.mutate("edit", [entity], async (query, rowSecurity) => {
+    const lock = async (): Promise<[stamp: number, epoch: number] | undefined> => {
+      const sql = `SELECT stamp, epoch FROM ${db.entities} WHERE ${ENTITY} FOR UPDATE`;
+      return (await query<[number, number]>(sql, [tenantId, entityId]))[0];
+    };
+    // Inserting a row to lock would also wait for a first write, but would put the erased id on disk again.
+    const row = (await lock()) ?? (await awaitWriters(db, query, tenantId, entityId).then(lock));
+    if (rowSecurity) await checkPolicies(db, query);
+    return work(query, row && { stamp: row[0], epoch: row[1] });
+  });
+}
+
 export function remove(
   db: Database,
   entity: EntityKey,
@@ -61,11 +91,14 @@ export function remove(
   stamp: number,
 ): Promise<RemoveResult> {
   if (removal.by !== "entity") return removeSelected(db, entity, selections(removal), stamp);
-  return db.mutate([entity], async (query, rowSecurity) => {
-    if (rowSecurity) await checkPolicies(db, query);
+  return edit(db, entity, async (query, version) => {
+    // With no lock, a write may commit at any moment. Only rows that have lost their entity can go.
+    const [ofVersion, ofRows] = version
+      ? ["true", "true"]
+      : ["false", `NOT EXISTS (SELECT FROM ${db.entities} WHERE ${ENTITY})`];
     const [row] = await query<[number]>(
-      `WITH version AS (DELETE FROM ${db.entities} WHERE ${ENTITY}),
-         gone AS (DELETE FROM ${db.memories} WHERE ${ENTITY} AND seq > 0 RETURNING 1)
+      `WITH version AS (DELETE FROM ${db.entities} WHERE ${ENTITY} AND ${ofVersion}),
+         gone AS (DELETE FROM ${db.memories} WHERE ${ENTITY} AND seq > 0 AND ${ofRows} RETURNING 1)
        SELECT count(*) FROM gone`,
       [entity.tenantId, entity.entityId],
     );
@@ -89,9 +122,8 @@ function removeSelected(
   stamp: number,
 ): Promise<RemoveResult> {
   const key = [entity.tenantId, entity.entityId];
-  return db.mutate([entity], async (query, rowSecurity) => {
-    if (rowSecurity) await checkPolicies(db, query);
-    let before: EntityVersion | undefined;
+  return edit(db, entity, async (query, before) => {
+    if (!before) return { count: 0, seqs: [] };
     let seqs: number[] = [];
     for (const selection of selected) {
       const values = [...key];
@@ -100,16 +132,13 @@ function removeSelected(
           `gone${i} AS (DELETE FROM ${db.memories} WHERE ${ENTITY} AND ${condition} RETURNING seq)`,
       );
       const gone = deletes.map((_, i) => `TABLE gone${i}`).join(" UNION ALL ");
-      const [row] = await query<[seqs: string, stamp: number, epoch: number]>(
-        `WITH version AS (SELECT stamp, epoch FROM ${db.entities} WHERE ${ENTITY}), ${deletes.join(", ")}
-         SELECT to_json(ARRAY(${gone} ORDER BY seq)), stamp, epoch FROM version`,
+      const [row] = await query<[seqs: string]>(
+        `WITH ${deletes.join(", ")} SELECT to_json(ARRAY(${gone} ORDER BY seq))`,
         values,
       );
-      if (!row) break;
-      seqs = seqs.concat(JSON.parse(row[0]));
-      before = { stamp: row[1], epoch: row[2] };
+      seqs = seqs.concat(JSON.parse((row as [string])[0]));
     }
-    if (!before || seqs.length === 0) return { count: 0, seqs, before, after: before };
+    if (seqs.length === 0) return { count: 0, seqs, before, after: before };
 
     const anyLeft = `(SELECT seq FROM ${db.memories} WHERE ${ENTITY} AND seq > 0 ORDER BY seq DESC LIMIT 1)`;
     const kept = await query(
@@ -120,14 +149,6 @@ function removeSelected(
     );
     return { count: seqs.length, seqs, before, after: kept.length > 0 ? { stamp, epoch: stamp } : undefined };
   });
-}
-
-/** Waits for the changes under way to the entity, or to any. Their callers may have given up. */
-export async function awaitChanges(db: Database, entity?: EntityKey): Promise<void> {
-  const locks = entity
-    ? [entityLock(db.schema, entity)[1]]
-    : (await db.query<[number]>(heldLocksSql(db.schema))).flat();
-  for (const lock of locks) await db.query(awaitLockSql(db.schema, lock));
 }
 
 export function setEmbeddings(
@@ -143,18 +164,18 @@ export function setEmbeddings(
     rows.map(({ embedding }) => encodeVector(embedding.vector)),
   ];
   const { condition, position } = matchRows(rows, binder(values));
-  return db.mutate([entity], async (query) => {
-    const updated = await query<[seq: number, epoch: number]>(
-      `WITH version AS (SELECT epoch FROM ${db.entities} WHERE ${ENTITY})
-       UPDATE ${db.memories} SET embedder_id = ($3::text[])[${position}], embedding = ($4::bytea[])[${position}]
-       WHERE ${ENTITY} AND ${condition} RETURNING seq, (TABLE version)`,
+  return edit(db, entity, async (query, version) => {
+    if (!version) return 0;
+    const updated = await query<[seq: number]>(
+      `UPDATE ${db.memories} SET embedder_id = ($3::text[])[${position}], embedding = ($4::bytea[])[${position}]
+       WHERE ${ENTITY} AND ${condition} RETURNING seq`,
       values,
     );
-    if (!updated[0]) return 0;
-    const edit = logEdit("", { from: updated[0][1], to: stamp, changed: updated.map(([seq]) => seq) });
+    if (updated.length === 0) return 0;
+    const entry = logEdit("", { from: version.epoch, to: stamp, changed: updated.flat() });
     await query(
       `UPDATE ${db.entities} e SET stamp = $3, epoch = $3, edits = ${appendEditSql("$4::text")} WHERE ${ENTITY}`,
-      [...key, stamp, edit],
+      [...key, stamp, entry],
     );
     return updated.length;
   });

@@ -13,7 +13,14 @@ export function isServerAnswer(error: Error): boolean {
 }
 
 const BY_STATE: Record<string, [MemoryErrorCode, string]> = {
-  "25006": ["READ_ONLY", "Postgres is read-only here. Connect to the primary."],
+  "25006": [
+    "READ_ONLY",
+    "Postgres is read-only here. Connect to the primary, outside a read-only transaction.",
+  ],
+  "40P01": [
+    "CONFLICT",
+    "This transaction and another each wait for an entity that the other has changed. Roll it back, and try again.",
+  ],
   "42501": [
     "BAD_CONFIG",
     "The Postgres role lacks a right on the casemem tables. Grant it SELECT, INSERT, UPDATE and DELETE, and check any row-level policies.",
@@ -29,6 +36,10 @@ const BY_STATE: Record<string, [MemoryErrorCode, string]> = {
     'A casemem table lacks a column. If an older backup was restored, run "casemem migrate"; otherwise run "casemem doctor".',
   ],
   "53100": ["UNAVAILABLE", "The disk of the Postgres server is full. Free some space, then try again."],
+  "53200": [
+    "UNAVAILABLE",
+    "Postgres is out of memory, or of room for locks. Send fewer large batches at once, or raise max_locks_per_transaction.",
+  ],
   "53300": ["UNAVAILABLE", "Postgres has too many connections. Lower poolSize, or put PgBouncer in front."],
   "57014": [
     "UNAVAILABLE",

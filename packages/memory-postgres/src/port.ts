@@ -1,12 +1,13 @@
 import type { NewestRequest, StoragePort } from "@casemem/core";
 import type { Database } from "./database.js";
 import { diagnose } from "./diagnose.js";
-import { awaitChanges, remove, removeFact, setEmbeddings } from "./edits.js";
+import { awaitWriters, remove, removeFact, setEmbeddings } from "./edits.js";
 import { callError } from "./errors.js";
 import { CURRENT } from "./format.js";
 import { gather } from "./gather.js";
 import { readHistory } from "./migrate.js";
 import { nativeSearch } from "./native-search.js";
+import { PooledDatabase } from "./pooled-database.js";
 import { QuickAdd } from "./quick-add.js";
 import { listTenants, page, readFacts } from "./reads.js";
 import { type ChangesCall, type FetchCall, fetch, newest, readChanges } from "./scope-reads.js";
@@ -28,12 +29,10 @@ function inItsFormat<Args extends unknown[], Result>(method: Method<Args, Result
   };
 }
 
-export function createPort(
-  db: Database,
-  { nativeLanguage }: Settings,
-  close: () => Promise<void>,
-): StoragePort {
-  const quick = new QuickAdd(db);
+export function createPort(db: Database, { nativeLanguage }: Settings): StoragePort {
+  // A quick add and a scrub need transactions of their own.
+  const isPooled = db instanceof PooledDatabase;
+  const quick = isPooled ? new QuickAdd(db) : undefined;
   const on =
     <Args extends unknown[], Result>(method: Method<Args, Result>) =>
     (...args: Args): Promise<Result> =>
@@ -57,20 +56,20 @@ export function createPort(
     comparesStamps: true,
     write: on(async (_db, entities, stamp) => {
       const [only] = entities.length === 1 && entities[0]?.writes.length === 1 ? entities[0].writes : [];
-      const added = only && !only.replaces && (await quick.add(only, stamp));
+      const added = only && (await quick?.add(only, stamp));
       return added ? [added] : write(db, entities, stamp);
     }),
     async remove(entity, removal, stamp) {
-      await quick.settled(entity.tenantId, entity.entityId);
+      await quick?.settled(entity.tenantId, entity.entityId);
       return on(remove)(entity, removal, stamp);
     },
     async removeFact(scope, factId, stamp) {
-      await quick.settled(scope.tenantId, scope.entityId);
+      await quick?.settled(scope.tenantId, scope.entityId);
       return on(removeFact)(scope, factId, stamp);
     },
     async settle({ tenantId, entityId }) {
-      await quick.settled(tenantId, entityId);
-      await on(awaitChanges)(entityId === undefined ? undefined : { tenantId, entityId });
+      await quick?.settled(tenantId, entityId);
+      await on(awaitWriters)(db.query, tenantId, entityId);
     },
     setEmbeddings: on(setEmbeddings),
     readChanges: (scope, request) => changesOfOne({ ...scope, ...request }),
@@ -88,8 +87,7 @@ export function createPort(
       (await versions(tenantId, request)).map(({ entityId }) => entityId),
     listTenants: on(listTenants),
     ...(nativeLanguage && { search: (query, now) => search(nativeLanguage, query, now) }),
-    scrub: on(inItsFormat(scrub)),
+    ...(isPooled && { scrub: on(inItsFormat(scrub)) }),
     diagnose: on(inItsFormat(diagnose)),
-    close,
   };
 }

@@ -1,48 +1,46 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { EntityKey, MemoryWrite, WriteResult } from "@casemem/core";
-import type { Database } from "./database.js";
 import { isServerAnswer } from "./errors.js";
-import { WRITTEN_COLUMNS, type WrittenColumn } from "./format.js";
-import { entityLock } from "./locks.js";
+import { WRITTEN_COLUMNS } from "./format.js";
+import { writeLocks } from "./locks.js";
+import type { PooledDatabase } from "./pooled-database.js";
 
 type Reply = [clockMs: number, seq: number | null, oldStamp: number | null, epoch: number];
 
-/** The columns that casemem_add takes after its first five arguments, in its order. */
-const TAKEN = [
-  ...["entity_id", "memory_id", "domain", "case_id", "text", "attributes", "importance"],
-  ...["created_at", "stored_at", "expires_at", "embedder_id", "embedding"],
-].map((name) => WRITTEN_COLUMNS.find((column) => column.name === name) as WrittenColumn);
-const NOT_TAKEN = WRITTEN_COLUMNS.filter((column) => !TAKEN.includes(column));
-const ARGUMENTS = Array.from({ length: 5 + TAKEN.length }, (_, i) => `$${i + 1}`).join(", ");
+/** casemem_add_2 takes six arguments, and then a memory's columns by their names. */
+const ARGUMENTS = [
+  "$1, $2, $3, $4, $5, $6",
+  ...WRITTEN_COLUMNS.map(({ name }, i) => `new_${name} => $${i + 7}`),
+].join(", ");
 
 /**
  * Stores one new memory in one round trip. With no COMMIT to withhold, a statement held up in the network
  * could land after a later erasure. So it carries a deadline, and erasures wait out an unanswered one.
  */
 export class QuickAdd {
-  readonly #db: Database;
+  readonly #db: PooledDatabase;
   readonly #unanswered = new Set<EntityKey & { deadline: number }>();
   /** The server's clock less `performance.now()`. It errs low, and each reply renews it. */
   #clockOffset: number | undefined;
 
-  constructor(db: Database) {
+  constructor(db: PooledDatabase) {
     this.#db = db;
   }
 
   /** Gives `undefined`, having changed nothing, when the write needs a full transaction. */
   add(write: MemoryWrite, stamp: number): Promise<WriteResult | undefined> | undefined {
-    if (NOT_TAKEN.some(({ value }) => value(write) !== undefined)) return undefined;
+    if (write.replaces || write.requiresSource) return undefined;
     const db = this.#db;
     const { tenantId, entityId, createdAt } = write;
     return db.borrow(async (query) => {
       const deadline = performance.now() + db.timeoutMs;
-      const [reply] = await query<Reply>(`SELECT * FROM "${db.schema}".casemem_add(${ARGUMENTS})`, [
-        ...entityLock(db.schema, write),
+      const [reply] = await query<Reply>(`SELECT * FROM "${db.schema}".casemem_add_2(${ARGUMENTS})`, [
+        ...writeLocks(db.schema, write),
         // The first call only reads the clock.
         this.#clockOffset === undefined ? 0 : Math.floor(deadline + this.#clockOffset),
         tenantId,
         stamp,
-        ...TAKEN.map(({ value }) => value(write)),
+        ...WRITTEN_COLUMNS.map(({ value }) => value(write)),
       ]).catch((error) => {
         if (!isServerAnswer(error)) this.#noteUnanswered({ tenantId, entityId, deadline });
         throw error;

@@ -1,14 +1,19 @@
 import type { ConnectionOptions } from "node:tls";
 import { checkStorageOptions, DEFAULT_TIMEOUT_MS, MemoryError, type StorageOptions } from "@casemem/core";
 import { warn } from "@casemem/core/internal";
-import type { DataSource } from "typeorm";
 import { DRIVER_PARAMETERS, parseUrl } from "./url.js";
+
+// biome-ignore lint/suspicious/noTsIgnore: it fails only in a program that has no TypeORM.
+/** @ts-ignore TypeORM is optional. In this form, the comment reaches the declarations. */
+type DataSource = import("typeorm").DataSource;
 
 /** `schema`, `migrate`, `rowLevelSecurity`, `search` and `poolSize` can also be query parameters of `url`. */
 export interface PostgresOptions extends StorageOptions {
   url?: string;
   /** The application's own, initialised, in place of `url`. The store never changes or closes it. */
   dataSource?: DataSource;
+  /** The application's own `pg.Pool`, in place of `url`. The store never changes or closes it. */
+  pool?: { connect(): Promise<unknown>; readonly totalCount: number };
   /** Holds the tables and their migration history. Defaults to `"casemem"`. */
   schema?: string;
   /** With `false`, opening runs no DDL, and a schema that is missing or behind is an error. */
@@ -39,7 +44,7 @@ function refuse(name: string, expected: string): never {
 }
 
 const PARAMETERS = ["schema", "migrate", "rowLevelSecurity", "search", "poolSize"];
-export const OPTIONS: readonly string[] = ["url", "dataSource", "ssl", ...PARAMETERS];
+export const OPTIONS: readonly string[] = ["url", "dataSource", "pool", "ssl", ...PARAMETERS];
 const OPTIONS_ONLY = ["readOnly", "create", "language", "timeoutMs"];
 
 /** `pg` ignores a parameter that it does not know, so one that was meant for us must not get that far. */
@@ -95,8 +100,8 @@ export function readSettings(options: PostgresOptions): Settings {
   if (!Number.isInteger(poolSize) || poolSize < 1) refuse("poolSize", "a whole number from 1");
   if (ssl === null || !["undefined", "boolean", "object"].includes(typeof ssl))
     refuse("ssl", "true, false or an object of TLS options");
-  if (ssl !== undefined && options.dataSource)
-    warn(options, "The Postgres option ssl is ignored beside dataSource. Set it on the DataSource.");
+  if (ssl !== undefined && (options.dataSource ?? options.pool))
+    warn(options, "The Postgres option ssl is ignored beside dataSource or pool. Set it there.");
 
   return {
     schema,

@@ -1,4 +1,5 @@
 import {
+  compareUtf8,
   type EntityVersion,
   type EntityWrite,
   type MemoryRecord,
@@ -37,10 +38,10 @@ export function write(db: Database, entities: EntityWrite[], stamp: number): Pro
   for (const entity of entities) {
     if (!byTenant.get(entity.tenantId)?.push(entity)) byTenant.set(entity.tenantId, [entity]);
   }
-  return db.mutate(entities, async (query) => {
+  return db.mutate("write", entities, async (query) => {
     const results = new Map<EntityWrite, WriteResult>();
-    for (const [tenantId, batch] of byTenant) {
-      if (results.size > 0) await query(setTenantSql(tenantId));
+    for (const [tenantId, batch] of [...byTenant].sort(([a], [b]) => compareUtf8(a, b))) {
+      if (byTenant.size > 1) await query(setTenantSql(tenantId));
       const written = await writeTenant(db, query, tenantId, batch, stamp);
       for (const [i, entity] of batch.entries()) results.set(entity, written[i] as WriteResult);
     }
@@ -55,7 +56,7 @@ async function writeTenant(
   entities: EntityWrite[],
   stamp: number,
 ): Promise<WriteResult[]> {
-  const states = await readStates(db, query, tenantId, entities);
+  const states = await lockStates(db, query, tenantId, entities);
   const changes: Change[] = [];
   const moved: { entityId: string; epoch: number; lastSeq: number; edit: string | undefined }[] = [];
   let replaces = false;
@@ -113,17 +114,21 @@ async function writeTenant(
   return results;
 }
 
-async function readStates(
+/** Locks the entities, and leaves out those that have no memories yet. */
+async function lockStates(
   db: Database,
   query: Query,
   tenantId: string,
   entities: EntityWrite[],
 ): Promise<Map<string, EntityState>> {
-  // `LATERAL (... LIMIT 1)` forces one index probe per key, whatever the planner estimates.
+  // A new entity gets a blank row to hold its lock, which the write goes on to fill.
   const versions = await query<[entityId: string, stamp: number, epoch: number, lastSeq: number]>(
-    `SELECT found.* FROM unnest($2::text[]) wanted, LATERAL (
-       SELECT entity_id, stamp, epoch, last_seq FROM ${db.entities} WHERE tenant_id = $1 AND entity_id = wanted LIMIT 1
-     ) found`,
+    `WITH locked AS (
+       INSERT INTO ${db.entities} AS e (tenant_id, entity_id, stamp, epoch, last_seq)
+       SELECT $1, id, 0, 0, 0 FROM unnest($2::text[]) id ORDER BY id COLLATE "C"
+       ON CONFLICT (tenant_id, entity_id) DO UPDATE SET stamp = e.stamp
+       RETURNING entity_id, stamp, epoch, last_seq
+     ) SELECT * FROM locked WHERE last_seq > 0`,
     [tenantId, entities.map(({ entityId }) => entityId)],
   );
   const states = new Map<string, EntityState>(
@@ -140,6 +145,7 @@ async function readStates(
     }
   }
   if (named.length === 0) return states;
+  // `LATERAL (... LIMIT 1)` forces one index probe per key, whatever the planner estimates.
   const rows = await query(
     `SELECT found.* FROM unnest($2::text[], $3::text[]) wanted(entity, id), LATERAL (
        SELECT ${CURRENT.record.sql}, entity_id FROM ${db.memories}

@@ -157,7 +157,7 @@ describe.skipIf(!server)("adding row-level security to a store in use", () => {
       const proxy = await proxied();
       const embedder = { id: "e", embed: async (all) => all.map(() => [1]) };
       const store = await open({ url: proxy.url, schema, embedder });
-      const stalled = proxy.stallAt("SET embedder_id", "request");
+      const stalled = proxy.stallAt("FOR UPDATE", "request");
       const reembedded = store.reembed({ tenantId: "acme" });
       await stalled;
       const release = await holding(`LOCK ${schema}.${table} IN ACCESS SHARE MODE`);

@@ -119,7 +119,9 @@ describe.skipIf(!server)("native search", () => {
     const { store } = await native(drinks, {
       embedder: { id: "e", embed: async (all) => all.map(() => [1]) },
     });
-    expect([...store.capabilities].filter((name) => /explain|search/.test(name))).toEqual(["keyword-search"]);
+    expect([...store.capabilities].filter((name) => /explain|-search/.test(name))).toEqual([
+      "keyword-search",
+    ]);
     await expect(store.query({ ...QUERY, question: "tea", explain: true })).rejects.toMatchObject({
       code: "UNSUPPORTED",
     });

@@ -5,7 +5,6 @@ import { join } from "node:path";
 import { optionalServer, startLocalPostgres } from "@casemem/testkit/servers";
 import pg from "pg";
 import { DataSource } from "typeorm";
-import { PlatformTools } from "typeorm/platform/PlatformTools.js";
 import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { postgresStore } from "../src/index.js";
 import { newRole, open, QUERY, SCOPE, sql, texts, uniqueName } from "./support.js";
@@ -80,16 +79,6 @@ describe.skipIf(!server)("settings that are not the default", () => {
       code: "BAD_CONFIG",
       message: expect.stringContaining("pg-native"),
     });
-  });
-
-  it("keeps to pg's own client where the application has pg-native", async () => {
-    // TypeORM switches to pg.native as soon as it can load that package.
-    const Pool = vi.fn();
-    vi.spyOn(PlatformTools, "load").mockReturnValue({});
-    vi.spyOn(pg, "native", "get").mockReturnValue({ Pool });
-    onTestFinished(() => void vi.restoreAllMocks());
-    await expect(open({ url, schema: uniqueName() })).resolves.toMatchObject({ backend: "postgres" });
-    expect(Pool).not.toHaveBeenCalled();
   });
 
   it.runIf(existsSync("/usr/share/i18n/locales/de_DE") || process.env.CI === "true")(

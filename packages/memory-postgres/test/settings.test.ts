@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { setTenantSql } from "../src/database.js";
 import { postgresStore } from "../src/index.js";
-import { lockEntitiesSql, lockMigrationsSql } from "../src/locks.js";
+import { lockGroupsSql, lockMigrationsSql } from "../src/locks.js";
 import { readSettings } from "../src/settings.js";
 import { locationOf } from "../src/url.js";
 
@@ -64,9 +64,12 @@ it.for([
   expect(warnings[0]).not.toContain("hunter2");
 });
 
-it("needs a url or a dataSource", async () => {
-  await expect(postgresStore({})).rejects.toMatchObject({ code: "BAD_CONFIG" });
-});
+it.for([{}, { url: "postgres://h/x", pool: {} }, { pool: {} }])(
+  "needs one source of connections, unlike %o",
+  async (options) => {
+    await expect(postgresStore(options)).rejects.toMatchObject({ code: "BAD_CONFIG" });
+  },
+);
 
 it("turns any URL into plain settings or a BAD_CONFIG that does not quote it", () => {
   const name = fc.constantFrom("schema", "migrate", "search", "poolSize", "other");
@@ -104,9 +107,11 @@ it("writes any tenant id into SQL as hex digits alone", () => {
 it("takes the locks that released versions take", () => {
   expect(lockMigrationsSql("casemem")).toMatchInlineSnapshot(`"SELECT pg_advisory_xact_lock(177976631, -1)"`);
   expect(
-    lockEntitiesSql(
+    lockGroupsSql(
       "casemem",
       ["ann", "bob"].map((entityId) => ({ tenantId: "acme", entityId })),
     ),
-  ).toMatchInlineSnapshot(`"pg_advisory_xact_lock(177976631, 130), pg_advisory_xact_lock(177976631, 528)"`);
+  ).toMatchInlineSnapshot(
+    `"pg_advisory_xact_lock_shared(177976631, 130), pg_advisory_xact_lock_shared(177976631, 528)"`,
+  );
 });

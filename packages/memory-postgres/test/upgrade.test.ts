@@ -4,7 +4,7 @@ import { expectToMatchMemoryTable } from "@casemem/test-support/port";
 import { optionalServer, postgresProgram, startLocalPostgres } from "@casemem/testkit/servers";
 import { DataSource } from "typeorm";
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
-import { entitySchemas } from "../src/entities.js";
+import { columnsOf } from "../src/columns.js";
 import { CURRENT } from "../src/format.js";
 import backend, { postgresStore } from "../src/index.js";
 import { newRole, open, portOn, QUERY, SCOPE, sql, texts, uniqueName } from "./support.js";
@@ -31,8 +31,8 @@ async function versionOne() {
   return { url, app };
 }
 
-async function connected(options = {}) {
-  const dataSource = await new DataSource({ type: "postgres", url: server.url, ...options }).initialize();
+async function connected() {
+  const dataSource = await new DataSource({ type: "postgres", url: server.url }).initialize();
   onTestFinished(() => dataSource.destroy());
   return dataSource;
 }
@@ -122,23 +122,19 @@ describe.skipIf(!server)("format 2", () => {
     await expectToMatchMemoryTable(portOn(dataSource, schema));
   });
 
-  it("is what the TypeORM entities describe", async () => {
+  it("has the columns that diagnose looks for, and no others", async () => {
     const schema = uniqueName();
-    const dataSource = await connected({ entities: entitySchemas(schema, CURRENT) });
-    await (await open({ dataSource, schema })).store({ ...SCOPE, factId: "drink", text: "tea" });
-    const described = dataSource.entityMetadatas.flatMap(({ tableName, columns }) =>
-      columns.map((column) =>
-        [tableName, column.databaseName, column.type, column.isNullable, column.isPrimary].join(),
-      ),
+    await open({ url: server.url, schema });
+    const expected = CURRENT.tables.flatMap((table) =>
+      Object.entries(columnsOf(table, CURRENT)).map((column) => [table, ...column].join()),
     );
-    const actual = await dataSource.query(
-      `SELECT table_name, column_name, data_type, is_nullable = 'YES' AS nullable, constraint_name IS NOT NULL AS key
-       FROM information_schema.columns LEFT JOIN information_schema.key_column_usage USING (table_schema, table_name, column_name)
+    const actual = await sql(
+      server.url,
+      `SELECT table_name, column_name, data_type FROM information_schema.columns
        WHERE table_schema = $1 AND table_name <> 'casemem_migrations'`,
       [schema],
     );
-    expect(described.sort()).toEqual(actual.map((row) => Object.values(row).join()).sort());
-    expect(await dataSource.getRepository("casemem_memories").find()).toMatchObject([{ fact_id: "drink" }]);
+    expect(expected.sort()).toEqual(actual.map((row) => Object.values(row).join()).sort());
   });
 
   it("is diagnosed in its tables of holds and tickets too", async () => {

@@ -95,6 +95,14 @@ export async function attempt(
   }
 }
 
+function checkLedgerSuits(store: CaseMemoryStore, { ledger }: Pick<ReceiptOptions, "ledger">): void {
+  if (ledger === undefined || !store.capabilities.has("in-transaction")) return;
+  throw new MemoryError(
+    "UNSUPPORTED",
+    "A ledger cannot record an erasure that its transaction may yet roll back. Erase through the store itself, outside within().",
+  );
+}
+
 /** Runs `work` between the ledger's intents and its outcomes. The erasures must have passed `checkErasure`. */
 export async function recorded(
   store: CaseMemoryStore,
@@ -102,6 +110,7 @@ export async function recorded(
   options: ReceiptOptions,
   work: () => Promise<Attempt[]>,
 ): Promise<{ attempts: Attempt[]; ledgerHead?: string }> {
+  checkLedgerSuits(store, options);
   const { ledger, reference } = options;
   if (ledger === undefined) return { attempts: await work() };
   const { tenantId = "", actorId } = store.principal() ?? {};
@@ -166,6 +175,7 @@ export async function eraseWithReceipt(
 
 /** A store whose every erasure goes to the ledger and yields a receipt. */
 export function recordErasures(store: CaseMemoryStore, options: RecordOptions): MemoryStore {
+  checkLedgerSuits(store, options);
   return interceptErasures(store, async (erasure) => {
     const reference =
       typeof options.reference === "function" ? options.reference(erasure) : options.reference;

@@ -2,9 +2,9 @@ import { AsyncResource } from "node:async_hooks";
 import { isDeepStrictEqual } from "node:util";
 import type { MemoryWrite, StoreBackend } from "../spi/backend.js";
 import { type Erasure, erasureTargets } from "../spi/erasure.js";
-import { redactError, toMemoryError, unsupported } from "../spi/errors.js";
+import { toMemoryError, unsupported } from "../spi/errors.js";
 import type { Memory } from "../spi/memory.js";
-import { type StoreOptions, warn } from "../spi/options.js";
+import type { StoreOptions } from "../spi/options.js";
 import type { MemoryRef } from "../spi/search.js";
 import type { MemoryStore } from "../spi/store.js";
 import { Guard } from "../tenancy/guard.js";
@@ -16,7 +16,8 @@ import { checkListEntities, checkQuery, checkReembed, checkScan } from "../valid
 import { checkPatch, checkRef, checkSearch, checkSelection } from "../validate/search.js";
 import { runBeforeWrite } from "./before-write.js";
 import { derivedCount, derivedGet, derivedSearch } from "./derived.js";
-import { erasingMethods, type Pipeline, withPipeline } from "./pipeline.js";
+import { ErasureListeners } from "./listeners.js";
+import { erasingMethods, type Parent, type Pipeline, withPipeline } from "./pipeline.js";
 import { Queue } from "./queue.js";
 import { type HookCall, Turns } from "./turns.js";
 import { Update } from "./update.js";
@@ -27,6 +28,15 @@ type ErasureCall = HookCall & { erasure: Erasure };
 
 /** Makes a store of a backend. Every call goes validate, guard, hooks, queue, backend. */
 export function createStore(backend: StoreBackend, options: StoreOptions = {}): MemoryStore {
+  return createStoreUnder(undefined, backend, options);
+}
+
+/** With a parent, the store has a queue of its own, but closes with it and shares its erasures' listeners. */
+export function createStoreUnder(
+  parent: Parent | undefined,
+  backend: StoreBackend,
+  options: StoreOptions,
+): MemoryStore {
   checkStoreOptions(options);
   const { principal: principalOption } = options;
   const hooks = [...(options.hooks ?? [])];
@@ -36,9 +46,9 @@ export function createStore(backend: StoreBackend, options: StoreOptions = {}): 
   const guard = new Guard(backend.name, backend.capabilities, options);
   // A backend written before there was a search may have methods of its own by these names.
   const offered: Partial<StoreBackend> = backend.capabilities.includes("search") ? backend : {};
-  const turns = new Turns<WriteCall>();
+  const turns = new Turns<WriteCall>(parent?.turns);
   const queue = new Queue(backend, turns, now);
-  const listeners = new Set<(erasure: Erasure) => void>();
+  const listeners = new ErasureListeners(options, parent?.listeners);
 
   const translate = (error: unknown): Error => toMemoryError(error, `The ${backend.name} backend`);
   const lacks = (what: string, remedy?: string): Promise<never> =>
@@ -101,16 +111,7 @@ export function createStore(backend: StoreBackend, options: StoreOptions = {}): 
 
   function announce(erasure: Erasure): void {
     turns.erasureNoter()(erasure);
-    for (const listener of [...listeners]) {
-      // A faulty listener must not keep a person's data in the store.
-      const report = (error: unknown): void =>
-        warn(options, `An onErase listener failed (${redactError(error).name}).`);
-      try {
-        Promise.resolve(listener(structuredClone(erasure))).catch(report);
-      } catch (error) {
-        report(error);
-      }
-    }
+    listeners.tell(erasure);
   }
 
   /** The first hook is the outermost. */
@@ -129,6 +130,7 @@ export function createStore(backend: StoreBackend, options: StoreOptions = {}): 
 
   const pipeline: Pipeline = {
     hooks,
+    asParent: { turns, listeners },
     intercept: (kind, request, hook) =>
       turns.call(() => turns.aroundErasure(admitErasure(kind, request), hook)),
     undecided: (entity) => turns.undecided(entity),
@@ -217,12 +219,7 @@ export function createStore(backend: StoreBackend, options: StoreOptions = {}): 
       const principal = resolvePrincipal(caller());
       return typeof principal === "string" ? undefined : principal;
     },
-    onErase(listener) {
-      // Wrapped, so that two subscriptions of one function end separately.
-      const subscription = (erasure: Erasure): void => listener(erasure);
-      listeners.add(subscription);
-      return () => void listeners.delete(subscription);
-    },
+    onErase: (listener) => listeners.add(listener),
     close,
     [Symbol.asyncDispose]: close,
   };

@@ -2,10 +2,19 @@ import type { Erasure } from "../spi/erasure.js";
 import type { StoreHook } from "../spi/options.js";
 import type { CaseMemoryStore, MemoryStore } from "../spi/store.js";
 import type { Claim } from "./lines.js";
+import type { ErasureListeners } from "./listeners.js";
+import type { CallCounter } from "./turns.js";
+
+/** What a store shares with those that it joins to transactions. */
+export interface Parent {
+  turns: CallCounter;
+  listeners: ErasureListeners;
+}
 
 /** How a decorator reaches the queue of the store beneath it. */
 export interface Pipeline {
   readonly hooks: readonly StoreHook[];
+  readonly asParent?: Parent;
   /** Validates and guards a call of the erasing method `kind`, then runs `hook` in its place. */
   intercept(
     kind: Erasure["kind"],

@@ -43,12 +43,20 @@ export function isRefusal(error: unknown): boolean {
   return Object(error) !== error || (refusals.has(error as object) && !failures.has(error as object));
 }
 
+export type CallCounter = Pick<Turns<unknown>, "call">;
+
 /** A store's calls under way: their order, the hooks that run in it, and the wait for them on closing. */
 export class Turns<Job> {
   readonly lines: Lines<Job | undefined> = new Lines();
   #underWay = 0;
   #whenIdle: (() => void) | undefined;
   #closing: Promise<void> | undefined;
+  readonly #parent: CallCounter | undefined;
+
+  /** Calls here are also calls of `parent`, which waits for them on closing and refuses later ones. */
+  constructor(parent?: CallCounter) {
+    this.#parent = parent;
+  }
 
   /** The hook of this store that the current code runs in. A timer that outlives its hook runs in none. */
   get hook(): RunningHook | undefined {
@@ -62,7 +70,7 @@ export class Turns<Job> {
     if (this.#closing && !this.hook) throw new MemoryError("CLOSED", "The store is closed. Open a new one.");
     this.#underWay++;
     try {
-      return await work();
+      return await (this.#parent && !this.hook ? this.#parent.call(work) : work());
     } finally {
       if (--this.#underWay === 0) this.#whenIdle?.();
     }

@@ -30,6 +30,8 @@ export type Capability =
   /** `search` and `count` take every selection, across a whole tenant too. */
   | "search"
   | "update"
+  /** Changes commit or roll back with a transaction of the application's. */
+  | "in-transaction"
   | "explain"
   | "scan"
   | "list"

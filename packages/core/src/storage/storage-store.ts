@@ -1,4 +1,5 @@
-import { createStore } from "../pipeline/create-store.js";
+import { createStore, createStoreUnder } from "../pipeline/create-store.js";
+import { pipelineOf } from "../pipeline/pipeline.js";
 import { checkLanguage } from "../recall/text/languages.js";
 import { LIMITS } from "../spi/limits.js";
 import type { StorageOptions } from "../spi/options.js";
@@ -72,4 +73,15 @@ export function checkStorageOptions(options: StorageOptions, ownOptions?: readon
 export function createStorageStore(port: StoragePort, options: StorageOptions = {}): MemoryStore {
   checkStorageOptions(options);
   return createStore(storageBackend(port, options), options);
+}
+
+/** A store on a port inside the application's transaction. It keeps no index, since any write may be rolled back. */
+export function createJoinedStore(
+  parent: MemoryStore,
+  port: StoragePort,
+  options: StorageOptions,
+): MemoryStore {
+  const backend = storageBackend(port, { ...options, indexCache: { maxBytes: 0 } });
+  const capabilities = [...backend.capabilities, "in-transaction" as const];
+  return createStoreUnder(pipelineOf(parent)?.asParent, { ...backend, capabilities }, options);
 }

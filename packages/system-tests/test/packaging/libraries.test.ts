@@ -1,10 +1,11 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { builtinModules } from "node:module";
 import { join } from "node:path";
 import { hasModel, MODEL_CACHE } from "@casemem/test-support/model";
+import { optionalServer, startLocalPostgres } from "@casemem/testkit/servers";
 import { publint } from "publint";
 import { formatMessage } from "publint/utils";
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { mustRun, PACKAGES, packAll, ROOT, readJson, run } from "./applications.js";
 
 const packed = await packAll();
@@ -62,6 +63,29 @@ for (const { folder, manifest } of PACKAGES) {
       const siblings = PACKAGES.filter((other) => other.manifest.name in dependencies);
       const theirPeers = siblings.flatMap((other) => Object.keys(other.manifest.peerDependencies ?? {}));
       expect(Object.keys(dependencies).filter((id) => !used.has(id) && !theirPeers.includes(id))).toEqual([]);
+    });
+
+    itIf(folder === "memory-postgres")("compiles, stores and recalls with no TypeORM", async ({ skip }) => {
+      expect(readdirSync(join(realpathSync(installed), "../.."))).not.toContain("typeorm");
+      const server = await optionalServer(startLocalPostgres);
+      skip(!server);
+      onTestFinished(() => server.stop());
+      app.write(
+        "plain.mts",
+        `import { postgresStore } from "${name}";
+        const store = await postgresStore({ url: "${server.url}", principal: { tenantId: "t" } });
+        await store.store({ tenantId: "t", entityId: "e", domain: "d", text: "likes tea" });
+        console.log((await store.query({ tenantId: "t", entityIds: ["e"], domain: "d", question: "tea" }))[0]?.text);
+        await store.close();`,
+      );
+      const flags = "--ignoreConfig --strict --module nodenext --target es2023 --types node".split(" ");
+      await mustRun(app.path, [
+        process.execPath,
+        join(ROOT, "node_modules/typescript/bin/tsc"),
+        ...flags,
+        "plain.mts",
+      ]);
+      expect(await mustRun(app.path, [process.execPath, "plain.mjs"])).toBe("likes tea\n");
     });
 
     itIf(entries.length > 0)("loads through import and require, with its types", async () => {

@@ -1,0 +1,113 @@
+import { isMemoryError, MemoryError, withTimeout } from "@casemem/core";
+import type { PoolClient, QueryResult } from "pg";
+import { cancelStatement } from "./cancel.js";
+import { Database, type Query, statement, type Work } from "./database.js";
+import { isServerAnswer, sqlState } from "./errors.js";
+import type { Settings } from "./settings.js";
+
+export type Lease = [client: PoolClient, release: (destroy?: boolean) => void];
+
+const TENANT_NOT_SET = "CM001";
+const CANCEL_WAIT_MS = 1000;
+
+/** Has the server end a transaction whose client fell silent, and with it the locks that it holds. */
+function endIfIdleSql(timeoutMs: number): string {
+  return `SET LOCAL idle_in_transaction_session_timeout = ${Math.ceil(timeoutMs)}`;
+}
+
+/** Runs each call on a connection from a pool. */
+export class PooledDatabase extends Database {
+  readonly #lease: () => Promise<Lease>;
+  /**
+   * Whether connections default to read committed. At a stricter level, a statement that waited
+   * for a migration to rewrite a table finds it empty.
+   */
+  readCommitted = true;
+
+  constructor({ location, lease }: { location: string; lease(): Promise<Lease> }, settings: Settings) {
+    super(location, settings);
+    this.#lease = lease;
+  }
+
+  readonly query: Query = (sql, values) => this.borrow((query) => query(sql, values));
+
+  override async read<Row extends unknown[]>(
+    sql: string,
+    values: [tenantId: string, ...unknown[]],
+  ): Promise<Row[]> {
+    if (!this.rowSecurity && this.readCommitted) {
+      try {
+        return await this.query<Row>(sql, values);
+      } catch (error) {
+        if (sqlState(error) !== TENANT_NOT_SET) throw error;
+        this.rowSecurity = true;
+      }
+    }
+    return super.read<Row>(sql, values);
+  }
+
+  transaction<T>(prelude: string, work: Work<T>, timeoutMs: number = this.timeoutMs): Promise<T> {
+    return this.borrow(async (query) => {
+      // Each statement must see what was committed while an earlier one waited for a lock.
+      const rows = await query(
+        `BEGIN ISOLATION LEVEL READ COMMITTED; ${endIfIdleSql(this.timeoutMs)}; ${prelude}`,
+      );
+      const result = await work(query, rows);
+      await query("COMMIT");
+      return result;
+    }, timeoutMs);
+  }
+
+  /** Lends a connection for the time of `work`. One that fell silent or failed is not used again. */
+  async borrow<T>(work: (query: Query) => Promise<T>, timeoutMs: number = this.timeoutMs): Promise<T> {
+    const [client, release] = await this.#acquire();
+    let broken = false;
+    let cancelled: Promise<void> | undefined;
+    // Unheard, a lost connection would end the process. The query under way rejects as well.
+    const onError = () => {
+      broken = true;
+    };
+    client.on("error", onError);
+    const query: Query = async (text, values) => {
+      const result: QueryResult | QueryResult[] = await withTimeout("Postgres", timeoutMs, () =>
+        client.query(statement(text, values)),
+      ).catch((error) => {
+        if (broken || isServerAnswer(error)) throw error;
+        broken = true;
+        // Cancelling a COMMIT that waits for a standby would let a repeated erasure succeed without one.
+        if (text !== "COMMIT")
+          cancelled = cancelStatement(client, Math.min(CANCEL_WAIT_MS, this.timeoutMs / 2));
+        throw error;
+      });
+      return (Array.isArray(result) ? result.at(-1) : result).rows;
+    };
+    try {
+      return await work(query);
+    } catch (error) {
+      if (!broken) await query("ROLLBACK").catch(onError);
+      throw error;
+    } finally {
+      const giveBack = () => {
+        client.off("error", onError);
+        release(broken);
+      };
+      // PgBouncer passes a cancellation on only while its client is connected.
+      if (cancelled) void cancelled.then(giveBack);
+      else giveBack();
+    }
+  }
+
+  #acquire(): Promise<Lease> {
+    return withTimeout<Lease>("Postgres", this.timeoutMs, async (signal) => {
+      const [client, release] = await this.#lease();
+      if (signal.aborted) release();
+      return [client, release];
+    }).catch((error) => {
+      if (!isMemoryError(error)) throw error;
+      throw new MemoryError(
+        "UNAVAILABLE",
+        `No connection to Postgres came free or opened within ${this.timeoutMs} ms. Check that it is running, or raise poolSize or timeoutMs.`,
+      );
+    });
+  }
+}

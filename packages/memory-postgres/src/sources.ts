@@ -1,0 +1,102 @@
+import { Socket } from "node:net";
+import { MemoryError, withTimeout } from "@casemem/core";
+import pg from "pg";
+import type { DataSource, EntityManager } from "typeorm";
+import type { Lease } from "./pooled-database.js";
+import type { PostgresOptions, Settings } from "./settings.js";
+import { locationOf, withoutTlsParameters, withParameters } from "./url.js";
+
+/** Where connections come from. */
+export interface Source {
+  location: string;
+  lease(): Promise<Lease>;
+  /** Only a pool of the store's own has these. */
+  connect?(): Promise<void>;
+  close?(): Promise<void>;
+}
+
+export function sourceOf({ url, dataSource, pool }: PostgresOptions, settings: Settings): Source {
+  if ([url, dataSource, pool].filter((given) => given !== undefined).length !== 1)
+    throw new MemoryError("BAD_CONFIG", "Give the Postgres store one of url, pool and dataSource.");
+  if (url !== undefined) return ownPool(url, settings);
+  return pool === undefined
+    ? borrowedDataSource(dataSource as DataSource, settings)
+    : borrowedPool(pool as pg.Pool, settings);
+}
+
+/** The connection of the application's transaction. */
+export function clientOf(transaction: unknown): Promise<pg.Client> {
+  const { queryRunner, escapeLiteral } = Object(transaction) as Partial<EntityManager & pg.Client>;
+  if (queryRunner) return queryRunner.connect();
+  // A pool and a DataSource have `query` too, but each statement may take another connection.
+  if (escapeLiteral) return Promise.resolve(transaction as pg.Client);
+  throw new MemoryError(
+    "INVALID_INPUT",
+    "within() takes the EntityManager of a TypeORM transaction, or a pg client after BEGIN. A pool, a DataSource and its own manager are in no transaction.",
+  );
+}
+
+async function leaseFrom(pool: pg.Pool): Promise<Lease> {
+  const client = await pool.connect();
+  return [client, client.release];
+}
+
+function locationFrom(
+  { url, host, port, database }: { url?: string; host?: string; port?: number; database?: string },
+  schema: string,
+): string {
+  if (url) return locationOf(url, schema);
+  // The parts need not make a valid URL: the host may be a socket's folder or a bare IPv6 address.
+  return withParameters(`postgres://${host ?? ""}${port ? `:${port}` : ""}/${database ?? ""}`, schema);
+}
+
+function borrowedDataSource(dataSource: DataSource, { schema }: Settings): Source {
+  const options = dataSource?.options;
+  if (options?.type !== "postgres" || !dataSource.isInitialized) {
+    throw new MemoryError(
+      "BAD_CONFIG",
+      'dataSource must be a TypeORM DataSource of type "postgres". Await its initialize() first.',
+    );
+  }
+  return {
+    location: locationFrom(options.replication?.master ?? options, schema),
+    lease: () => dataSource.driver.obtainMasterConnection(),
+  };
+}
+
+function borrowedPool(pool: pg.Pool, { schema }: Settings): Source {
+  if (typeof pool?.totalCount !== "number") throw new MemoryError("BAD_CONFIG", "pool must be a pg.Pool.");
+  const { connectionString: url, host, port, database } = pool.options;
+  return { location: locationFrom({ url, host, port, database }, schema), lease: () => leaseFrom(pool) };
+}
+
+function ownPool(url: string, { schema, ssl, poolSize, timeoutMs }: Settings): Source {
+  // Kept so that closing also ends connections to a server that has gone silent.
+  const sockets = new Set<Socket>();
+  const stream = () => {
+    const socket = new Socket().once("close", () => sockets.delete(socket));
+    sockets.add(socket);
+    return socket;
+  };
+  const pool = new pg.Pool({
+    connectionString: ssl === undefined ? url : withoutTlsParameters(url),
+    ssl,
+    stream,
+    keepAlive: true,
+    application_name: "casemem",
+    connectionTimeoutMillis: timeoutMs,
+    max: poolSize,
+  });
+  // The pool has dropped the idle connection that failed. Unheard, that would end the process.
+  pool.on("error", () => {});
+  return {
+    location: locationOf(url, schema),
+    lease: () => leaseFrom(pool),
+    connect: async () => (await pool.connect()).release(),
+    async close() {
+      // The sockets are ended below, however the polite way turns out.
+      await withTimeout("Postgres", timeoutMs, () => pool.end()).catch(() => {});
+      for (const socket of sockets) socket.destroy();
+    },
+  };
+}
