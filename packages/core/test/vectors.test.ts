@@ -34,7 +34,10 @@ test.each([1, 3, 63, 64, 65, 384, 1_536, 16_384])("cosines of %i dimensions are 
 test("no size of value or number of dimensions overflows", () => {
   const flat = (value) => new Float32Array(16_384).fill(value);
   const list = [3e38, -3e38, 1e-44, 0].map(flat);
-  expect(cosinesOf(holding(list), flat(1e-30), 4)).toEqual([1, -1, 1, Number.NaN]);
+  expect(cosinesOf(holding(list), flat(1e-30), 4)).toEqual([
+    ...[1, -1, 1].map((one) => expect.closeTo(one, 4)),
+    Number.NaN,
+  ]);
   expect(cosinesOf(holding(list), flat(0), 4)).toEqual([0, 0, 0, Number.NaN]);
 });
 

@@ -6,7 +6,7 @@ import { sqliteVecPeer } from "../peers/sqlite-vec.js";
 import { note, printTable, sizeName, speedUp, verdict } from "../report.js";
 import { ask, fill, onEach, open, type Rig } from "../rigs.js";
 import { questionAt, type Settings } from "../settings.js";
-import { interleave } from "../timing.js";
+import { interleave, median } from "../timing.js";
 import { heldBytes } from "./memory.js";
 
 const DIMENSIONS = 384;
@@ -68,7 +68,7 @@ async function measure({ url }: Rig, settings: Settings, size: number): Promise<
       },
       theirs: (round) => peer.nearest(probeAt(round)),
     },
-    { rounds: QUESTIONS, block: 10, warmUp: 20 },
+    { rounds: size > 50_000 ? 100 : 400, block: 20, warmUp: 20 },
   );
   let same = 0;
   for (embedder.vector of probes) {
@@ -77,7 +77,9 @@ async function measure({ url }: Rig, settings: Settings, size: number): Promise<
     same += hits.filter(({ attributes }) => exact.includes(Number(attributes?.i))).length;
   }
   const agreement = (100 * same) / (QUESTIONS * TOP);
-  const bytes = ((await indexBytes(url, embedder)) - (await indexBytes(url))) / (size * DIMENSIONS);
+  const extras: number[] = [];
+  for (let i = 0; i < 3; i++) extras.push((await indexBytes(url, embedder)) - (await indexBytes(url)));
+  const bytes = median(extras) / (size * DIMENSIONS);
   const hasTargets = size >= TARGETS_FROM;
   return [
     speedUp(ours, theirs, hasTargets ? 2 : 0),

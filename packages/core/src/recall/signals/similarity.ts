@@ -24,10 +24,16 @@ interface Survey {
   best: number;
 }
 
+/** Written without a branch, which would be mispredicted half the time. */
+const larger = (a: number, b: number): number => (a + b + Math.abs(a - b)) / 2;
+
 function survey({ sheets, options: { minSimilarity }, arena }: Board, vector: Float32Array): Survey {
   const probe = probeOf(vector);
   const cosines = sheets.map(({ index }) => arena.zeros(Float64Array, index.slots));
-  let [count, related, sum, best] = [0, 0, 0, -1];
+  let count = 0;
+  let related = 0;
+  let sum = 0;
+  let best = -1;
   for (const [scope, bySlot] of cosines.entries()) {
     sheets[scope]!.index.vectors.compare(probe, bySlot);
     for (let slot = 0; slot < bySlot.length; slot++) {
@@ -73,14 +79,17 @@ export const similarity: Signal = {
       weigh({ scope, candidates, index: { cases, createdAt } }, values, unit) {
         const bySlot = cosines[scope]!;
         const gain = Math.max(WEIGHT * selectivity * worth, LEAST_WEIGHT * unit);
-        const higher = (cosine: number, slot: number): number =>
-          slot !== NONE && bySlot[slot]! > cosine && createdAt[slot]! <= asOf ? bySlot[slot]! : cosine;
+        const shown = (slot: number, otherwise: number): number =>
+          slot === NONE || createdAt[slot]! > asOf || Number.isNaN(bySlot[slot]) ? otherwise : bySlot[slot]!;
+        const { previous, next } = cases;
+        const scale = 1 / (best - mean);
         for (let i = 0; i < candidates.length; i++) {
           const slot = candidates[i]!;
           const own = bySlot[slot]!;
           if (Number.isNaN(own)) continue;
-          const cosine = own + pull * (higher(higher(own, cases.previous[slot]!), cases.next[slot]!) - own);
-          values[i]! += gain * (isFlat ? 1 : Math.max((cosine - mean) / (best - mean), FLOOR * (2 + cosine)));
+          const lead = larger(shown(previous[slot]!, own), shown(next[slot]!, own)) - own;
+          const cosine = own + pull * larger(lead, 0);
+          values[i]! += gain * (isFlat ? 1 : larger((cosine - mean) * scale, FLOOR * (2 + cosine)));
         }
       },
     };
