@@ -97,6 +97,7 @@ function projections(sources: typeof SOURCES): Projections {
   const record: Sources<StoredRecord> = { tenantId: undefined, entityId: undefined, ...shared, ...sources };
   const { domain: _domain, sourceId: _sourceId, storedAt: _storedAt, ...indexed } = sources;
   const vector = (isWanted: boolean) => (isWanted ? EMBEDDING : undefined);
+  const withRole = `CASE WHEN strpos(attributes, '"role"') > 0 THEN attributes END`;
   return {
     record: projection(record),
     walked: ({ includeEmbeddings, withoutText }) =>
@@ -109,9 +110,7 @@ function projections(sources: typeof SOURCES): Projections {
       projection<IndexRow>({
         ...shared,
         ...indexed,
-        attributes: includeAttributes
-          ? indexed.attributes
-          : `CASE WHEN strpos(attributes, '"role"') > 0 THEN attributes END`,
+        attributes: includeAttributes ? indexed.attributes : withRole,
         embedding: vector(includeEmbeddings),
       }),
   };

@@ -77,7 +77,7 @@ export function createPort(db: Database, { nativeLanguage }: Settings): StorageP
     fetch: (scope, seqs) => fetchOne({ ...scope, seqs }),
     page: on(inItsFormat(page)),
     newest: gather({
-      keyOf: ({ caseId, tenantId }: NewestRequest) => `${caseId === undefined} ${tenantId}`,
+      keyOf: ({ caseId, before, tenantId }: NewestRequest) => `${!caseId} ${!before} ${tenantId}`,
       rowsOf: ({ limit }) => limit,
       answer: on(inItsFormat(newest)),
     }),

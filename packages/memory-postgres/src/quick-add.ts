@@ -7,11 +7,8 @@ import type { PooledDatabase } from "./pooled-database.js";
 
 type Reply = [clockMs: number, seq: number | null, oldStamp: number | null, epoch: number];
 
-/** casemem_add_2 takes six arguments, and then a memory's columns by their names. */
-const ARGUMENTS = [
-  "$1, $2, $3, $4, $5, $6",
-  ...WRITTEN_COLUMNS.map(({ name }, i) => `new_${name} => $${i + 7}`),
-].join(", ");
+/** casemem_add_2 takes six arguments, and then `WRITTEN_COLUMNS` in their order. */
+const ARGUMENTS = Array.from({ length: 6 + WRITTEN_COLUMNS.length }, (_, i) => `$${i + 1}`).join(", ");
 
 /**
  * Stores one new memory in one round trip. With no COMMIT to withhold, a statement held up in the network

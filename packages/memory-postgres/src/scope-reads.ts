@@ -115,7 +115,7 @@ export async function readChanges(db: Database, calls: [ChangesCall, ...ChangesC
   });
 }
 
-/** The calls agree on whether they name a case. */
+/** The calls agree on whether they have `caseId`, and `before`. */
 export async function newest(
   db: Database,
   calls: [NewestRequest, ...NewestRequest[]],
@@ -124,17 +124,20 @@ export async function newest(
   const byCase = calls[0].caseId !== undefined;
   // Comparing rows, not columns, keeps the index by time out of a query by case.
   const start = byCase ? "case_id = :case AND (created_at, seq) > (:since, 0)" : "created_at >= :since";
+  const end = calls[0].before ? "AND (created_at, seq) < (:time, :seq)" : "";
   const latest: ScopeRead<NewestRequest> = {
     arguments: {
       ...SCOPE_ARGUMENTS,
       since: ["bigint", ({ since }) => since ?? Number.MIN_SAFE_INTEGER],
-      time: ["bigint", ({ before }) => before?.createdAt ?? Number.MAX_SAFE_INTEGER],
-      seq: ["bigint", ({ before }) => before?.seq ?? 0],
+      ...(end && {
+        time: ["bigint", ({ before }) => before?.createdAt],
+        seq: ["bigint", ({ before }) => before?.seq],
+      }),
       limit: ["int", ({ limit }) => limit],
       ...(byCase && { case: ["text", ({ caseId }) => caseId] }),
     },
     select: record.sql,
-    from: `${db.memories} WHERE ${ENTITY} AND domain = :domain AND ${start} AND (created_at, seq) < (:time, :seq)
+    from: `${db.memories} WHERE ${ENTITY} AND domain = :domain AND ${start} ${end}
       ORDER BY created_at DESC, seq DESC LIMIT (SELECT :limit)`,
     bytes: bytesSql({ includeEmbeddings: false }),
   };
@@ -152,7 +155,9 @@ export async function fetch(db: Database, calls: [FetchCall, ...FetchCall[]]): P
   const select = `SELECT ${record.sql}, entity_stamp, epoch`;
   const rows = await (calls.length === 1
     ? db.query(`${select}, 1 FROM "${db.schema}".${fetchFunction}($1, $2, $3, $4)`, [
-        ...[tenantId, entityId, domain],
+        tenantId,
+        entityId,
+        domain,
         seqs,
       ])
     : db.query(
