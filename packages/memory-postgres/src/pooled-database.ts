@@ -1,11 +1,18 @@
-import { isMemoryError, MemoryError, withTimeout } from "@casemem/core";
+import { type EntityKey, isMemoryError, MemoryError, withTimeout } from "@casemem/core";
 import type { PoolClient, QueryResult } from "pg";
 import { cancelStatement } from "./cancel.js";
 import { Database, type Query, statement, type Work } from "./database.js";
 import { isServerAnswer, sqlState } from "./errors.js";
 import type { Settings } from "./settings.js";
+import { Shares } from "./shares.js";
 
 export type Lease = [client: PoolClient, release: (destroy?: boolean) => void];
+
+export interface Pool {
+  location: string;
+  size: number;
+  lease(): Promise<Lease>;
+}
 
 const TENANT_NOT_SET = "CM001";
 const CANCEL_WAIT_MS = 1000;
@@ -18,15 +25,17 @@ function endIfIdleSql(timeoutMs: number): string {
 /** Runs each call on a connection from a pool. */
 export class PooledDatabase extends Database {
   readonly #lease: () => Promise<Lease>;
+  readonly #shares: Shares;
   /**
    * Whether connections default to read committed. At a stricter level, a statement that waited
    * for a migration to rewrite a table finds it empty.
    */
   readCommitted = true;
 
-  constructor({ location, lease }: { location: string; lease(): Promise<Lease> }, settings: Settings) {
+  constructor({ location, size, lease }: Pool, settings: Settings) {
     super(location, settings);
     this.#lease = lease;
+    this.#shares = new Shares(size, settings.timeoutMs);
   }
 
   readonly query: Query = (sql, values) => this.borrow((query) => query(sql, values));
@@ -44,6 +53,20 @@ export class PooledDatabase extends Database {
       }
     }
     return super.read<Row>(sql, values);
+  }
+
+  override mutate<T>(
+    change: "write" | "edit",
+    entities: readonly EntityKey[],
+    work: (query: Query, rowSecurity: boolean) => Promise<T>,
+  ): Promise<T> {
+    return this.inShareOf((entities[0] as EntityKey).tenantId, () => super.mutate(change, entities, work));
+  }
+
+  /** For `work` that may wait for a lock while it has a connection. */
+  async inShareOf<T>(tenantId: string, work: () => Promise<T>): Promise<T> {
+    const giveBack = await this.#shares.take(tenantId).catch(this.#noConnection);
+    return work().finally(giveBack);
   }
 
   transaction<T>(prelude: string, work: Work<T>, timeoutMs: number = this.timeoutMs): Promise<T> {
@@ -102,12 +125,14 @@ export class PooledDatabase extends Database {
       const [client, release] = await this.#lease();
       if (signal.aborted) release();
       return [client, release];
-    }).catch((error) => {
-      if (!isMemoryError(error)) throw error;
-      throw new MemoryError(
-        "UNAVAILABLE",
-        `No connection to Postgres came free or opened within ${this.timeoutMs} ms. Check that it is running, or raise poolSize or timeoutMs.`,
-      );
-    });
+    }).catch(this.#noConnection);
   }
+
+  readonly #noConnection = (error: unknown): never => {
+    if (!isMemoryError(error)) throw error;
+    throw new MemoryError(
+      "UNAVAILABLE",
+      `No connection to Postgres came free or opened within ${this.timeoutMs} ms. Check that it is running, or raise poolSize or timeoutMs.`,
+    );
+  };
 }

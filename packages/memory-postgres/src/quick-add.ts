@@ -27,6 +27,10 @@ export class QuickAdd {
   /** Gives `undefined`, having changed nothing, when the write needs a full transaction. */
   add(write: MemoryWrite, stamp: number): Promise<WriteResult | undefined> | undefined {
     if (write.replaces || write.requiresSource) return undefined;
+    return this.#db.inShareOf(write.tenantId, () => this.#send(write, stamp));
+  }
+
+  #send(write: MemoryWrite, stamp: number): Promise<WriteResult | undefined> {
     const db = this.#db;
     const { tenantId, entityId, createdAt } = write;
     return db.borrow(async (query) => {

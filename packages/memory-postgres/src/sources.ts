@@ -2,14 +2,12 @@ import { Socket } from "node:net";
 import { MemoryError, withTimeout } from "@casemem/core";
 import pg from "pg";
 import type { DataSource, EntityManager } from "typeorm";
-import type { Lease } from "./pooled-database.js";
+import type { Lease, Pool } from "./pooled-database.js";
 import type { PostgresOptions, Settings } from "./settings.js";
 import { locationOf, withoutTlsParameters, withParameters } from "./url.js";
 
 /** Where connections come from. */
-export interface Source {
-  location: string;
-  lease(): Promise<Lease>;
+export interface Source extends Pool {
   /** Only a pool of the store's own has these. */
   connect?(): Promise<void>;
   close?(): Promise<void>;
@@ -60,6 +58,7 @@ function borrowedDataSource(dataSource: DataSource, { schema }: Settings): Sourc
   }
   return {
     location: locationFrom(options.replication?.master ?? options, schema),
+    size: (dataSource.driver as unknown as { master: pg.Pool }).master.options.max,
     lease: () => dataSource.driver.obtainMasterConnection(),
   };
 }
@@ -67,7 +66,11 @@ function borrowedDataSource(dataSource: DataSource, { schema }: Settings): Sourc
 function borrowedPool(pool: pg.Pool, { schema }: Settings): Source {
   if (typeof pool?.totalCount !== "number") throw new MemoryError("BAD_CONFIG", "pool must be a pg.Pool.");
   const { connectionString: url, host, port, database } = pool.options;
-  return { location: locationFrom({ url, host, port, database }, schema), lease: () => leaseFrom(pool) };
+  return {
+    location: locationFrom({ url, host, port, database }, schema),
+    size: pool.options.max,
+    lease: () => leaseFrom(pool),
+  };
 }
 
 function ownPool(url: string, { schema, ssl, poolSize, timeoutMs }: Settings): Source {
@@ -91,6 +94,7 @@ function ownPool(url: string, { schema, ssl, poolSize, timeoutMs }: Settings): S
   pool.on("error", () => {});
   return {
     location: locationOf(url, schema),
+    size: poolSize,
     lease: () => leaseFrom(pool),
     connect: async () => (await pool.connect()).release(),
     async close() {

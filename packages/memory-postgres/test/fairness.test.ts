@@ -39,6 +39,19 @@ describe.skipIf(!server)("a transaction that stays open", () => {
     expect(await store.eraseTenant("globex")).toBe(2);
   });
 
+  it("does not let the writes that wait for it take the whole pool", async () => {
+    const { store, client, joined } = await begun();
+    const inputs = Array.from({ length: 30 }, (_, i) => ({ ...SCOPE, entityId: `e${i}`, text: "tea" }));
+    await joined.storeAll(inputs);
+    const writes = Promise.all(inputs.map((input) => store.store(input)));
+    await waiting(8);
+    await store.store({ ...SCOPE, tenantId: "globex", text: "tea" });
+    expect(await store.query({ ...QUERY, tenantId: "globex" })).toHaveLength(1);
+    await client.query("COMMIT");
+    await writes;
+    expect(await store.eraseTenant("acme")).toBe(60);
+  });
+
   it.for([
     ["eraseEntity", 1, (store) => store.eraseEntity("ann", "acme")],
     ["erase", 1, (store) => store.erase(SCOPE)],
