@@ -25,6 +25,14 @@ const itIf = (applies) => (applies ? it : () => {});
 const node = (app, type, code) =>
   mustRun(app.path, [process.execPath, `--input-type=${type}`, "--eval", code]);
 
+const compile = (app, ...args) =>
+  mustRun(app.path, [
+    process.execPath,
+    join(ROOT, "node_modules/typescript/bin/tsc"),
+    ..."--ignoreConfig --strict --module nodenext --target es2023 --types node".split(" "),
+    ...args,
+  ]);
+
 for (const { folder, manifest } of PACKAGES) {
   const { name, dependencies = {}, peerDependencies = {}, peerDependenciesMeta = {} } = manifest;
   const entries = Object.keys(manifest.exports ?? {}).map((subpath) => name + subpath.slice(1));
@@ -78,13 +86,7 @@ for (const { folder, manifest } of PACKAGES) {
         console.log((await store.query({ tenantId: "t", entityIds: ["e"], domain: "d", question: "tea" }))[0]?.text);
         await store.close();`,
       );
-      const flags = "--ignoreConfig --strict --module nodenext --target es2023 --types node".split(" ");
-      await mustRun(app.path, [
-        process.execPath,
-        join(ROOT, "node_modules/typescript/bin/tsc"),
-        ...flags,
-        "plain.mts",
-      ]);
+      await compile(app, "plain.mts");
       expect(await mustRun(app.path, [process.execPath, "plain.mjs"])).toBe("likes tea\n");
     });
 
@@ -131,6 +133,30 @@ for (const { folder, manifest } of PACKAGES) {
         .split("\n")
         .filter((line) => /error TS/.test(line) && !/^node_modules\/\.pnpm\/(?!@casemem)/.test(line));
       expect({ errors, stderr }).toEqual({ errors: [], stderr: "" });
+    });
+
+    itIf(folder === "memory-postgres")("compiles with TypeORM 0.3 and pg's own types", async () => {
+      const { version } = readJson(ROOT, "packages", folder, "node_modules/typeorm-0.3/package.json");
+      await app.add(`typeorm@${version}`, pinned(folder, "pg"), pinned(folder, "@types/pg"));
+      app.write(
+        "typed.mts",
+        `import { postgresStore } from "${name}";
+        import { memoryEntities } from "${name}/typeorm";
+        import pg from "pg";
+        import { DataSource } from "typeorm";
+        const { MemoryRow } = memoryEntities();
+        const dataSource = new DataSource({ type: "postgres", entities: [MemoryRow] });
+        const pool = new pg.Pool();
+        (await postgresStore({ pool })).within(await pool.connect());
+        const store = await postgresStore({ dataSource });
+        await dataSource.transaction((manager) => store.within(manager).listTenants());
+        (await dataSource.manager.findBy(MemoryRow, { caseId: "c" }))[0]?.createdAt.getTime();
+        // @ts-expect-error A pool is in no transaction.
+        store.within(pool);
+        // @ts-expect-error TypeORM's own type applies.
+        await postgresStore({ dataSource: pool });`,
+      );
+      await compile(app, "typed.mts", "--skipLibCheck");
     });
 
     const migrations = join(ROOT, "migrations", folder.replace("memory-", ""));

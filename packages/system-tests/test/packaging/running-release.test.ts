@@ -1,7 +1,7 @@
 // What a process of the release does when today's code migrates the store under it.
 import { readFileSync } from "node:fs";
 import { jsonStore } from "@casemem/memory-json";
-import postgres from "@casemem/memory-postgres";
+import postgres, { postgresStore } from "@casemem/memory-postgres";
 import { redisStore } from "@casemem/memory-redis";
 import sqlite from "@casemem/memory-sqlite";
 import { everything, opener, scope } from "@casemem/test-support/files";
@@ -13,6 +13,7 @@ import {
   startLocalRedis,
   startLocalRedisCluster,
 } from "@casemem/testkit/servers";
+import pg from "pg";
 import { expect, it, onTestFinished } from "vitest";
 
 const release = await builtRelease();
@@ -182,3 +183,20 @@ it.for([
     expect(await store.query(tea)).toEqual([]);
   },
 );
+
+it("on Postgres, waits to erase an entity that a transaction of today's is writing to", async ({ skip }) => {
+  const url = await postgresUrl();
+  skip(!url);
+  const old = await runningRelease(url);
+  const store = await opener(postgresStore)({ url });
+  const client = new pg.Client(url);
+  await client.connect();
+  onTestFinished(() => client.end());
+  await client.query("BEGIN");
+  await store.within(client).store({ ...scope, text: "tea" });
+  const erased = old.call("eraseEntity", "ada", "acme");
+  const waiting = async () => (await client.query("SELECT FROM pg_locks WHERE NOT granted")).rowCount;
+  await expect.poll(waiting, { timeout: 5000 }).toBe(1);
+  await client.query("COMMIT");
+  expect(await erased).toBe(1);
+});
