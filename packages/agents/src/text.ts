@@ -30,6 +30,14 @@ export function asQuestion(message: string, length: number = QUESTION_LENGTH): s
     : `${message.slice(0, half)} ${message.slice(-half)}`.toWellFormed();
 }
 
+export const squeezed = (text: string): string => text.replace(/\s+/g, " ").trim();
+
+/** Models seldom keep the line breaks and curly apostrophes of what they quote. */
+export function holdsQuote(text: string, quote: string): boolean {
+  const plain = (each: string): string => squeezed(each).replaceAll("’", "'");
+  return plain(text).includes(plain(quote));
+}
+
 export function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }

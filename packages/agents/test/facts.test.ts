@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { agentMemory, modelExtractor } from "@casemem/agents";
 import { decorateStore } from "@casemem/core";
 import { describe, expect, test, vi } from "vitest";
@@ -42,6 +43,13 @@ describe.each(Object.entries(CHATS))("%s", (_name, connect) => {
     await settled();
     expect(await texts(store)).toEqual([MOVED, "Noted.", PORTO.text]);
     expect(onSave.mock.calls).toMatchObject([[{ receipts: [{ ok: true }, { ok: true }] }]]);
+  });
+
+  test("waits for an extract of the caller's own, so that the store can be closed after the reply", async () => {
+    const store = adminStore();
+    const adapter = agentMemory(store, { extract: () => setTimeout(100, [{ text: PORTO.text }]) });
+    await connect(store, { adapter })(SCOPE, MOVED);
+    expect(await texts(store)).toEqual([MOVED, "Noted.", PORTO.text]);
   });
 
   test("reports a model that fails after the reply", async () => {
@@ -95,6 +103,29 @@ describe("a fact", () => {
         erased: true,
       });
       expect(await texts(store)).toEqual(["Nice."]);
+    },
+  );
+
+  test("is not written if its quote is edited out of its source while the model thinks", async () => {
+    const model = slowModel();
+    const { store, tell } = timeline({ extract: model.extract });
+    const saving = tell("t1", MOVED);
+    const { resolve } = await model.call(0);
+    await store.update((await stored(store))[0], { text: "I moved to [redacted], flat 12." });
+    resolve(answer(PORTO, { text: "Has flat 12", quote: "flat 12" }));
+    expect((await saving).at(-1)).toMatchObject({ ok: false, erased: true });
+    expect(await factsIn(store)).toMatchObject([{ text: "Has flat 12" }]);
+  });
+
+  test.each(["I've moved to\nPorto", "I’ve moved to Porto"])(
+    "from %j goes with that message, though the reply echoes its quote",
+    async (message) => {
+      const quote = "I've moved to Porto";
+      const { store, tell } = timeline({
+        extract: modelExtractor({ complete: () => answer({ ...PORTO, quote }) }),
+      });
+      const [{ memoryIds }] = await tell("t1", message, `You said "${quote}".`);
+      expect(await factsIn(store)).toMatchObject([{ sourceId: memoryIds[0] }]);
     },
   );
 

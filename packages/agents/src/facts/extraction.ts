@@ -1,9 +1,9 @@
-import { setImmediate } from "node:timers/promises";
 import { type CaseMemoryStore, isMemoryError, type JsonValue, type Memory, redactError } from "@casemem/core";
 import { factOf } from "@casemem/core/internal";
 import type { MemoryKind, MemoryScope, MemoryTurn, SaveContext, SaveReceipt } from "../adapter.js";
 import { FACT_KINDS } from "../recall/memories.js";
 import { findById, newestOfKinds, queryKinds } from "../stores.js";
+import { holdsQuote } from "../text.js";
 import { ERASED, type Note, type TurnWriter } from "../turn-writer.js";
 
 export interface ExtractedFact {
@@ -21,6 +21,8 @@ export interface ExtractedFact {
 export interface ExtractContext {
   /** The user's current facts: those that match their message, then the newest. Waits for earlier turns' facts. */
   relatedFacts(): Promise<{ factId: string; text: string }[]>;
+  /** Lets a chat's reply end without waiting for these facts. Call it before the first `await`. */
+  defer(): void;
   /** Reports a fact that was left out, as a failed receipt. The reason must not quote the turn. */
   reject(reason: string): void;
 }
@@ -57,12 +59,16 @@ export class Extraction {
     this.#acrossThreads = acrossThreads;
   }
 
-  /** Never rejects. An `extract` that answers at once asks no model, so it is waited for even with `defer`. */
+  /** Never rejects. Unless `extract` asks to be deferred it is waited for, as its caller may close the store next. */
   async run(saved: SavedTurn, defer: SaveContext["defer"]): Promise<SaveReceipt[]> {
     const user = `${saved.writer.where.tenantId}\0${saved.writer.where.entityId}`;
     const earlier = this.#underWay.get(user);
     const rejections: SaveReceipt[] = [];
+    let isDeferred = false;
     const context: ExtractContext = {
+      defer: () => {
+        isDeferred = true;
+      },
       relatedFacts: () => Promise.resolve(earlier).then(() => this.#relatedFacts(saved)),
       reject: (reason) => void rejections.push({ ok: false, error: `A fact was left out: ${reason}` }),
     };
@@ -75,8 +81,7 @@ export class Extraction {
       if (this.#underWay.get(user) === all) this.#underWay.delete(user);
     });
     this.#underWay.set(user, all);
-    if (defer === undefined || (await Promise.race([Promise.allSettled([facts]), setImmediate()])))
-      return receipts;
+    if (!isDeferred || defer === undefined) return receipts;
     defer(receipts);
     return [];
   }
@@ -95,18 +100,21 @@ export class Extraction {
   }
 
   async #write({ writer, messages }: SavedTurn, facts: ExtractedFact[]): Promise<SaveReceipt[]> {
-    if (facts.length === 0) return [];
     const { capabilities } = this.#store;
     const sources = new Map<string, Memory | undefined>();
     const notes: Note[] = [];
     for (const { text, kind = "fact", importance, metadata, factId, quote = "" } of facts) {
-      const sourceId = (messages.find((message) => message.text.includes(quote)) ?? messages[0])?.memoryId;
+      const quoted = messages.find((message) => holdsQuote(message.text, quote));
+      const sourceId = (quoted ?? messages[0])?.memoryId;
       if (sourceId !== undefined && capabilities.has("scan") && !sources.has(sourceId))
         sources.set(
           sourceId,
           await writer.act(() => findById(this.#store, { ...writer.where, memoryId: sourceId })),
         );
       const source = sources.get(sourceId ?? "");
+      const isGone = source === undefined && sources.has(sourceId ?? "");
+      const isRedacted = source && quoted && !holdsQuote(source.text, quote);
+      if (isGone || isRedacted) continue;
       notes.push({
         text,
         importance,
@@ -115,7 +123,8 @@ export class Extraction {
         ...(capabilities.has("history") && { factId, sourceId }),
       });
     }
-    return [[...sources.values()].includes(undefined) ? { ...ERASED } : await writer.write(notes)];
+    const written = notes.length > 0 ? [await writer.write(notes)] : [];
+    return notes.length < facts.length ? [...written, { ...ERASED }] : written;
   }
 }
 

@@ -1,7 +1,7 @@
 import { MemoryError, withTimeout } from "@casemem/core";
 import { quote } from "../recall/excerpt.js";
 import { gistOf } from "../recall/memories.js";
-import { asQuestion, wordsOf } from "../text.js";
+import { asQuestion, holdsQuote, squeezed, wordsOf } from "../text.js";
 import type { ExtractedFact, Extractor } from "./extraction.js";
 
 export interface ModelExtractorOptions {
@@ -47,7 +47,6 @@ function entriesOf(answer: unknown): unknown[] {
   return facts;
 }
 
-const squeezed = (text: string): string => text.replace(/\s+/g, " ").trim();
 const numbersOf = (text: string): string[] => text.match(/\p{Nd}+/gu) ?? [];
 
 /** The fact, or why it is refused. The model names a fact only by its number in `known`, so it can reach no other. */
@@ -55,7 +54,7 @@ function check(entry: unknown, message: string, known: Known[]): ExtractedFact |
   const { text, quote: quoted, kind, replaces } = (entry ?? {}) as Record<string, unknown>;
   if (typeof text !== "string" || text.trim() === "" || text.length > LONGEST_FACT)
     return `its text is not a string of 1 to ${LONGEST_FACT} characters.`;
-  if (typeof quoted !== "string" || !squeezed(message).includes(squeezed(quoted)))
+  if (typeof quoted !== "string" || !holdsQuote(message, quoted))
     return "its quote is not in the user's message.";
   // A quote of "I" or "to" would vouch for anything.
   const quotedWords = new Set(wordsOf(gistOf(quoted)).filter((word) => !/^[a-z]{1,2}$/.test(word)));
@@ -86,6 +85,7 @@ export function modelExtractor(options: ModelExtractorOptions): Extractor {
     );
   return async ({ user }, _scope, context) => {
     if (gistOf(user) === "") return [];
+    context?.defer();
     const known = (await context?.relatedFacts()) ?? [];
     const prompt = promptFor(asQuestion(user), known);
     const entries = entriesOf(
