@@ -159,9 +159,11 @@ export function memoryMcpServer(store: CaseMemoryStore, options: MemoryMcpOption
       annotations: { destructiveHint: true, idempotentHint: true, openWorldHint: false },
     },
     async ({ id, ...unknown }) => {
-      const erased = await notebook.forget(id);
+      const { erased, alike } = await notebook.forget(id);
+      const kept =
+        alike.length > 0 ? ` These say the same and are still kept: ${alike.map(quote).join(", ")}.` : "";
       return reply(
-        erased > 0 ? "Forgotten." : "No memory has that id, so nothing was erased.",
+        erased > 0 ? `Forgotten.${kept}` : "No memory has that id, so nothing was erased.",
         { erased },
         unknown,
       );

@@ -51,6 +51,17 @@ test("a text is remembered once, and forget takes copies from elsewhere too", as
   expect(await texts(store)).toEqual(["The codename is secret."]);
 });
 
+test("forget names the messages and near copies that recall would now show in its place", async () => {
+  const { store, tell } = timeline();
+  const ids = [];
+  for (const text of ["my PIN is 4711", "My PIN is 4712.", "My PIN is 4711."])
+    ids.push((await tell("t1", text))[0].memoryIds[0]);
+  const call = await mcpOn(store);
+  const forget = async (id) => (await call("forget", { id })).content[0].text;
+  expect(await forget(ids[2])).toBe(`Forgotten. These say the same and are still kept: "${ids[0]}".`);
+  expect(await forget(ids[0])).toBe("Forgotten.");
+});
+
 test.each([0, 1, 2])(
   "remember corrects a memory, and forget by the id of version %i removes them all",
   async (which) => {

@@ -6,7 +6,7 @@ import {
   MemoryError,
 } from "@casemem/core";
 import { factOf } from "@casemem/core/internal";
-import { roleOf } from "../recall/memories.js";
+import { copyKey, roleOf } from "../recall/memories.js";
 import { findById, queryByMessage } from "../stores.js";
 
 /** The matches among which copies of a text are looked for. A service caps its search. */
@@ -43,20 +43,25 @@ export class Notebook {
     });
   }
 
-  /** Erases the memory with its other versions and its copies, which recall would show in its place. */
-  forget(memoryId: string): Promise<number> {
+  /**
+   * Erases the memory with its other versions and its copies, which recall would show in its place. Messages and near
+   * copies may mean something else where they stand, so they are kept, and `alike` has their ids.
+   */
+  forget(memoryId: string): Promise<{ erased: number; alike: string[] }> {
     return this.#inTurn(async () => {
       const { tenantId, entityId } = this.#where;
       // A store that cannot erase must say so, whether or not it finds the id.
       await this.#store.checkErasure({ kind: "eraseById", tenantId, entityId, memoryId });
       const memory = await this.#find(memoryId);
-      if (memory === undefined) return 0;
+      if (memory === undefined) return { erased: 0, alike: [] };
       const copies = roleOf(memory) ? [] : await this.#copiesOf(memory.text);
       let erased = 0;
       // The named one goes last, so that the call can be repeated if it fails midway.
       for (const each of [...copies.filter((copy) => factOf(copy) !== factOf(memory)), memory])
         erased += await this.#erase(each);
-      return erased;
+      const left = await this.#matchesOf(memory.text);
+      const alike = left.filter((each) => copyKey(each) === copyKey(memory));
+      return { erased, alike: alike.map((each) => each.memoryId) };
     });
   }
 
@@ -92,17 +97,15 @@ export class Notebook {
   }
 
   async #copiesOf(text: string): Promise<Memory[]> {
+    const found = await this.#matchesOf(text);
+    return found.filter((memory) => roleOf(memory) === undefined && memory.text.trim() === text.trim());
+  }
+
+  #matchesOf(text: string): Promise<Memory[]> {
     const { tenantId, entityId, domain } = this.#where;
     const question = hasSearchableTerms(text) ? text : undefined;
     const limit = this.#store.capabilities.has("scan") ? MOST_COPIES : MOST_COPIES_ON_SERVICE;
-    const found = await queryByMessage(this.#store, {
-      tenantId,
-      entityIds: [entityId],
-      domain,
-      question,
-      limit,
-    });
-    return found.filter((memory) => roleOf(memory) === undefined && memory.text.trim() === text.trim());
+    return queryByMessage(this.#store, { tenantId, entityIds: [entityId], domain, question, limit });
   }
 
   async #erase(memory: Memory): Promise<number> {
