@@ -223,6 +223,29 @@ describe("exchanges", () => {
     expect(await recalledTexts(memory, "dinner")).toEqual(["About my dinner", reply, ...next]);
   });
 
+  test("a bare OK is shown where it answers a question", async () => {
+    const { memory, tell } = timeline();
+    await tell("t1", "May I leave the gym without a fee?", "OK.");
+    await tell("t2", "I joined a gym.", "OK.");
+    expect(await recalledTexts(memory, "gym")).toEqual([
+      "May I leave the gym without a fee?",
+      "OK.",
+      "I joined a gym.",
+    ]);
+  });
+
+  test("a short answer comes with the question that it answers", async () => {
+    const { memory, tell } = timeline();
+    await tell("t1", "Close my account", "Are you sure?");
+    await tell("t1", "Yes", "It ends on 3 July.");
+    expect(await recalledTexts(memory, "What ends?")).toEqual([
+      "Close my account",
+      "Are you sure?",
+      "Yes",
+      "It ends on 3 July.",
+    ]);
+  });
+
   test("a busy thread keeps each reply with its own message, and recall costs no more for it", async () => {
     const { store, at } = timeline();
     const query = vi.fn((request) => store.query(request));
@@ -290,6 +313,37 @@ describe("profile", () => {
       expect(systemPrompt.length).toBeLessThanOrEqual(400);
     },
   );
+
+  test("equal answers to different questions are not copies", async () => {
+    const { memory, tell } = timeline({ profile: true });
+    const turns = [5512, 7730].flatMap((order) => [
+      [`Cancel ${order}`, "Are you sure?"],
+      ["No", "Kept."],
+    ]);
+    for (const turn of turns) await tell("t1", ...turn);
+    expect(said(linesOf((await memory.recall(NEW, "bananas")).systemPrompt))).toEqual(turns.flat());
+  });
+
+  test("long replies that match leave room for what the user said later", async () => {
+    const { memory, tell } = timeline({ profile: true });
+    await tell(
+      "t1",
+      "Our database is MySQL. How do I add an index?",
+      "Run this on the database. ".repeat(300),
+    );
+    await tell("t2", "We moved everything to Postgres on Friday. How do I list the tables in it?");
+    const { systemPrompt } = await memory.recall(NEW, "Which database do we use?");
+    expect(linesOf(systemPrompt).join()).toMatch(/MySQL.*Postgres/);
+    expect(systemPrompt.length).toBeGreaterThan(3700);
+    expect(systemPrompt.length).toBeLessThanOrEqual(4000);
+  });
+
+  test("a match that was cut keeps the words that matched as it grows", async () => {
+    const { memory, tell } = timeline({ profile: true, maxChars: 600 });
+    for (let i = 0; i < 20; i++) await tell("t1", `Remark number ${i}`);
+    await tell("t2", `${"so on ".repeat(200)}${FACT}${" so on".repeat(200)}`);
+    expect((await memory.recall(NEW, QUESTION)).systemPrompt).toContain("Orchid");
+  });
 
   test("keeps to kinds and acrossThreads", async () => {
     const { store, tell } = timeline({ extract: () => [{ text: "Likes orchids" }] });

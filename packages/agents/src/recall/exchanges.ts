@@ -2,6 +2,7 @@ import type { CaseMemoryStore, Memory } from "@casemem/core";
 import { factOf } from "@casemem/core/internal";
 import { everyVersion } from "../stores.js";
 import { mayBePart } from "../text.js";
+import { continues } from "./follow-up.js";
 import { gistOf, idOf, roleOf } from "./memories.js";
 
 /** A user's message with its reply, or any other memory alone. */
@@ -9,6 +10,8 @@ export interface Exchange {
   memories: Memory[];
   /** The one that follows it in its thread, if that was read. */
   next?: Exchange;
+  /** The one before it, if this is of a piece with that one's reply, as a "Yes" is. */
+  answers?: Exchange;
 }
 
 /** How far around a message its exchange is looked for. `save` gives both messages one time, and an import may not. */
@@ -50,7 +53,10 @@ export class Exchanges {
       const last = before?.memories.at(-1);
       const exchange = before && last && joins(last, memory) ? before : { memories: [] as Memory[] };
       exchange.memories.push(memory);
-      if (before && before !== exchange) before.next = exchange;
+      if (before && last && before !== exchange) {
+        before.next = exchange;
+        if (roleOf(last) === "assistant" && continues(last.text, memory.text)) exchange.answers = before;
+      }
       open.set(threadOf(memory), exchange);
       this.#keepFuller(memory, exchange);
     }

@@ -3,7 +3,6 @@ import type { MemoryKind, RecalledItem } from "../adapter.js";
 import { everyVersion, newestOfKinds } from "../stores.js";
 import { asQuestion } from "../text.js";
 import { type Exchange, Exchanges } from "./exchanges.js";
-import { continues } from "./follow-up.js";
 import { copyKey, FACT_KINDS, idOf, isBareReply, kindOf, roleOf, withoutCopies } from "./memories.js";
 import { findMatches, heldBy, type RecallRequest } from "./search.js";
 import { type Layout, type Line, Sheet } from "./sheet.js";
@@ -15,6 +14,8 @@ const READ_ROUNDS = 2;
 const SHORTEST_LINE = 20;
 /** In a profile, one pasted document must not take the room of all else that the user said. */
 const LONGEST_IN_PROFILE = 300;
+/** What long matches must leave of the budget to a profile that needs it, since a correction may be only there. */
+const PROFILE_SHARE = 1 / 3;
 
 export function toItem(memory: Memory): RecalledItem {
   const { memoryId: source, text, createdAt, score = 0 } = memory;
@@ -52,8 +53,19 @@ class Recall {
       await this.#exchanges.readAround(unread, matches);
     }
     await this.#exchanges.readCurrent(this.#linesFor(matches).lines.map(({ exchange }) => exchange));
-    sheet.share(this.#linesFor(matches).lines);
-    this.#addProfile(sheet, history);
+    const { lines } = this.#linesFor(matches);
+    const { statements, exchanges } = this.#profileOf(history);
+    const matched = new Set(lines.map(({ memory }) => idOf(memory)));
+    const unmatched = statements.filter(({ memory }) => !matched.has(idOf(memory)));
+    const needed = unmatched.reduce((sum, line) => sum + sheet.costOf(line, LONGEST_IN_PROFILE), 0);
+    sheet.share(lines, Math.min(needed, this.#request.maxChars * PROFILE_SHARE));
+    for (const line of statements) sheet.offer(line, LONGEST_IN_PROFILE);
+    for (const line of statements) sheet.offer(line);
+    for (const memories of exchanges) {
+      // A reply means little without its question.
+      if (!memories.every((memory) => roleOf(memory) !== "user" || sheet.has(memory))) continue;
+      for (const memory of memories) sheet.offer(this.#line(memory));
+    }
   }
 
   /** The first `topK` lines that the matches bring, keeping a place beside each message that is still to be read. */
@@ -80,16 +92,17 @@ class Recall {
     return { lines: [...lines.values()].slice(0, topK), unread };
   }
 
-  /** What a match cannot be understood without: its exchange, what that leads on to, and what has replaced its facts. */
+  /** What a match cannot be understood without: its exchange, those of a piece with it, and its facts' new versions. */
   #companionsOf(match: Memory): Memory[] {
     const exchange = this.#exchanges.of(match);
-    const [reply, answer] = [exchange.memories.at(-1), exchange.next?.memories[0]];
-    const goesOn = reply && answer && roleOf(reply) === "assistant" && continues(reply.text, answer.text);
+    const { answers, next } = exchange;
+    const isQuestion = /[?？]/.test(match.text);
     return [
       ...this.#exchanges.changesTo(exchange).flatMap((current) => current ?? []),
       ...openingsOf(exchange).filter((memory) => roleOf(memory) !== roleOf(match)),
-      ...(goesOn && exchange.next ? openingsOf(exchange.next) : []),
-    ].filter((memory) => this.#isWanted(memory) && !isBareReply(memory));
+      ...(next?.answers ? openingsOf(next) : []),
+      ...(answers ? openingsOf(answers) : []),
+    ].filter((memory) => this.#isWanted(memory) && (isQuestion || !isBareReply(memory)));
   }
 
   #isWanted(memory: Memory): boolean {
@@ -126,16 +139,16 @@ class Recall {
     return [...newest, ...(await newestOfKinds(this.#store, { ...own, until, limit }, factKinds))];
   }
 
-  /** Facts, then the user's words, then the replies to them, each newest first. */
-  #addProfile(sheet: Sheet, history: Memory[]): void {
+  /** The facts, then the user's words, and the exchanges that hold those words, each newest first. */
+  #profileOf(history: Memory[]): { statements: Line[]; exchanges: Memory[][] } {
     const current = history.filter(
       (memory) => this.#isWanted(memory) && !(memory.supersededAt && !roleOf(memory)),
     );
     const facts = withoutCopies(current.filter((memory) => roleOf(memory) === undefined));
     const exchanges = new Map<string, Memory[]>();
     for (const message of current.filter(roleOf)) {
-      const { memories } = this.#exchanges.of(message);
-      const key = memories.map(copyKey).join("\0");
+      const { memories, answers } = this.#exchanges.of(message);
+      const key = [...(answers?.memories ?? []), ...memories].map(copyKey).join("\0");
       if (!exchanges.has(key))
         exchanges.set(
           key,
@@ -143,13 +156,8 @@ class Recall {
         );
     }
     const said = [...exchanges.values()].flat().filter((memory) => roleOf(memory) === "user");
-    for (const memory of [...facts, ...said]) sheet.offer(this.#line(memory), LONGEST_IN_PROFILE);
-    for (const memory of [...facts, ...said]) sheet.offer(this.#line(memory));
-    for (const memories of exchanges.values()) {
-      // A reply means little without its question.
-      if (!memories.every((memory) => roleOf(memory) !== "user" || sheet.has(memory))) continue;
-      for (const memory of memories) sheet.offer(this.#line(memory));
-    }
+    const statements = [...facts, ...said].map((memory) => this.#line(memory));
+    return { statements, exchanges: [...exchanges.values()] };
   }
 }
 

@@ -44,8 +44,8 @@ export class Sheet {
     return this.#lines.has(idOf(memory));
   }
 
-  /** Adds as many of the lines as fit. Short ones stay whole, and long ones share what is left. */
-  share(lines: Line[]): void {
+  /** Adds as many of the lines as fit. Short ones stay whole, and long ones share what is left, less `spare`. */
+  share(lines: Line[], spare: number = 0): void {
     const kept: { line: Line; size: number; least: number }[] = [];
     let reserved = 0;
     for (const line of lines) {
@@ -61,7 +61,7 @@ export class Sheet {
     let weights = kept.reduce((sum, { line }) => sum + line.weight, 0);
     const need = ({ line, size, least }: (typeof kept)[number]): number => (size - least) / line.weight;
     for (const { line, least } of kept.sort((a, b) => need(a) - need(b))) {
-      const extra = Math.floor(((this.#room - reserved) * line.weight) / weights);
+      const extra = Math.floor((Math.max(0, this.#room - reserved - spare) * line.weight) / weights);
       line.item.text = excerpt(line.memory.text, this.#words, least + extra);
       this.#room -= quote(line.item.text).length;
       reserved -= least;
@@ -69,12 +69,17 @@ export class Sheet {
     }
   }
 
+  /** The room that the line takes, cut to `longest` characters. */
+  costOf(line: Line, longest: number): number {
+    return this.#overhead(line) + Math.min(quote(line.memory.text.slice(0, longest)).length, longest);
+  }
+
   /** Adds the line if it fits, cut to `longest` characters. One that is there already grows to that if it can. */
   offer(line: Line, longest: number = Infinity): void {
     const present = this.#lines.get(idOf(line.memory));
     const freed = present ? quote(present.item.text).length : -this.#overhead(line);
     if (Math.min(line.memory.text.length, longest) > this.#room + freed) return;
-    const text = excerpt(line.memory.text, [], longest);
+    const text = excerpt(line.memory.text, present ? this.#words : [], longest);
     const cost = quote(text).length - freed;
     if (cost <= 0 || cost > this.#room) return;
     this.#room -= cost;
