@@ -138,6 +138,7 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
       const request = {
         own,
         included,
+        threadId: place.caseId,
         message: query,
         earlier,
         topK,

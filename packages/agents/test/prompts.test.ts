@@ -67,6 +67,15 @@ describe.each(Object.entries(REQUESTS))("through %s", (_name, request) => {
     ]);
   });
 
+  test("last time is the thread before the one in progress", async () => {
+    const chat = timeline();
+    await chat.tell("t1", "The gate squeaks.");
+    await chat.tell("t2", "The boiler is leaking.");
+    await chat.tell("new", "Good day", "And to you.");
+    const lines = await recalled(chat, ["Good day", "And to you.", "What did we talk about last time?"]);
+    expect(said(lines)).toEqual(["The boiler is leaking."]);
+  });
+
   test("days are the user's own", async () => {
     const chat = timeline({ timeZone: ({ userId }) => ({ alice: "America/Los_Angeles" })[userId] });
     chat.at("2026-06-09T19:00:00-07:00");
@@ -221,6 +230,13 @@ describe("exchanges", () => {
     await tell("t1", "About my dinner", reply);
     await tell("t1", ...next);
     expect(await recalledTexts(memory, "dinner")).toEqual(["About my dinner", reply, ...next]);
+  });
+
+  test("a fact is no copy of the message that it repeats, since render may want only facts", async () => {
+    const { memory, tell } = timeline({ extract: ({ user }) => [{ text: user, kind: "preference" }] });
+    await tell("t1", "I like tea");
+    const { fragments } = await memory.recall(NEW, "tea");
+    expect(fragments.map(({ kind }) => kind).sort()).toEqual(["message", "preference"]);
   });
 
   test("a bare OK is shown where it answers a question", async () => {

@@ -4,6 +4,7 @@ export { searchesAsItQueries } from "./pipeline/decorate.js";
 export { eraseInTurn } from "./pipeline/intercept.js";
 export { pipelineOf, undecidedErasure } from "./pipeline/pipeline.js";
 export { isRefusal } from "./pipeline/turns.js";
+export { LAST_TIME } from "./recall/text/dates.js";
 export { SERVICE_OPTIONS } from "./service/settings.js";
 export type { Complete } from "./spi/complete.js";
 export { EDIT_LOG_LENGTH, type Edit, logEdit } from "./spi/edit-log.js";

@@ -6,7 +6,7 @@ import {
   MemoryError,
 } from "@casemem/core";
 import { factOf } from "@casemem/core/internal";
-import { copyKey, roleOf } from "../recall/memories.js";
+import { gistOf, roleOf } from "../recall/memories.js";
 import { findById, queryByMessage } from "../stores.js";
 
 /** The matches among which copies of a text are looked for. A service caps its search. */
@@ -60,7 +60,7 @@ export class Notebook {
       for (const each of [...copies.filter((copy) => factOf(copy) !== factOf(memory)), memory])
         erased += await this.#erase(each);
       const left = await this.#matchesOf(memory.text);
-      const alike = left.filter((each) => copyKey(each) === copyKey(memory));
+      const alike = left.filter((each) => gistOf(each.text) === gistOf(memory.text));
       return { erased, alike: alike.map((each) => each.memoryId) };
     });
   }

@@ -41,7 +41,7 @@ export function isBareReply(memory: Memory): boolean {
 
 /** Equal for two memories that are copies of each other. */
 export function copyKey(memory: Memory): string {
-  return `${memory.entityId}\0${roleOf(memory) === "assistant"}\0${gistOf(memory.text)}`;
+  return `${memory.entityId}\0${roleOf(memory)}\0${gistOf(memory.text)}`;
 }
 
 /** The newest of each set of copies, in the place and with the score of the first. */

@@ -1,4 +1,5 @@
 import { type CaseMemoryStore, LIMITS, type Memory, type MemoryQuery } from "@casemem/core";
+import { LAST_TIME } from "@casemem/core/internal";
 import type { ChatMessage, MemoryKind } from "../adapter.js";
 import { queryKinds } from "../stores.js";
 import { splitText } from "../text.js";
@@ -6,11 +7,13 @@ import { questionsFor } from "./follow-up.js";
 import { isBareReply, roleOf, withoutCopies } from "./memories.js";
 
 /** Where a query looks. */
-export type Source = Pick<MemoryQuery, "tenantId" | "entityIds" | "domain" | "caseId">;
+export type Source = Pick<MemoryQuery, "tenantId" | "entityIds" | "domain" | "caseId" | "until">;
 
 export interface RecallRequest {
   own: Source;
   included: Source[];
+  /** The thread in progress. */
+  threadId?: string;
   message: string;
   earlier: readonly ChatMessage[];
   topK: number;
@@ -42,6 +45,18 @@ function interleave(lists: Memory[][]): Memory[] {
     .map(({ memory }) => memory);
 }
 
+/** To the ranker "last time" is the latest case, which is the one in progress, so what came before it is searched too. */
+async function beforeThread(
+  store: CaseMemoryStore,
+  { own, threadId, message }: RecallRequest,
+): Promise<Source[]> {
+  const mayPassOver =
+    threadId !== undefined && own.caseId === undefined && store.capabilities.has("loose-match");
+  if (!mayPassOver || !LAST_TIME.test(message.toLowerCase())) return [];
+  const thread = await store.query({ ...own, caseId: threadId, limit: LIMITS.limit });
+  return thread.slice(-1).map(({ createdAt }) => ({ ...own, until: createdAt }));
+}
+
 /** The memories that match the message, best first, with no copies and none that the request holds. */
 export async function findMatches(store: CaseMemoryStore, request: RecallRequest): Promise<Memory[]> {
   const { own, included, message, earlier, topK, minScore, kinds, timeZone } = request;
@@ -60,7 +75,7 @@ export async function findMatches(store: CaseMemoryStore, request: RecallRequest
   const limit = canGoDeep ? Math.min(topK * DEPTH, LIMITS.limit) : topK;
   const questions = questionsFor(message, earlier);
   const bySource = await Promise.all(
-    [own, ...included].map(async (source) =>
+    [own, ...(await beforeThread(store, request)), ...included].map(async (source) =>
       interleave(await Promise.all(questions.map((question) => search(source, question, limit)))),
     ),
   );

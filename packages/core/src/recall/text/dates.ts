@@ -46,7 +46,8 @@ const RELATIVE = new RegExp(
   String.raw`\b(?:(?<word>today|tonight|this (?:morning|afternoon|evening)|(?:the )?day before yesterday|yesterday|last night)|(?<which>this|last|past) (?<span>weekend|week|month|year|${WEEKDAYS.join("|")})|(?<count>\d{1,3}|an?|${COUNTS.join("|")}) (?<unit>day|week|month|year)s? ago)\b`,
 );
 
-const LAST_TIME =
+/** Of a question in lower case. */
+export const LAST_TIME: RegExp =
   /\b(?:last|previous|latest|most recent) (?:time|chat|conversation|session|call)\b|\b(?:leave|left) off\b/;
 
 function monthIndex(written: string): number {
