@@ -100,7 +100,7 @@ export function age(value: string): number {
   throw new InvalidArgumentError(`Write ${value}in for minutes, or give months in days, such as 180d.`);
 }
 
-function exactJson(text: string): Scalar {
+function exactJson(text: string, ifInvalid: string): Scalar {
   let isRounded = false;
   let parsed: Scalar;
   try {
@@ -109,11 +109,19 @@ function exactJson(text: string): Scalar {
       return value;
     });
   } catch {
-    throw new InvalidArgumentError("What follows := must be JSON.");
+    throw new InvalidArgumentError(ifInvalid);
   }
   if (isRounded)
     throw new InvalidArgumentError("The number is too long to be kept exactly. Give it as a string.");
   return parsed;
+}
+
+export function jsonObject(text: string): object {
+  const value: unknown = text.trimStart().startsWith("{")
+    ? exactJson(text, "It is not valid JSON.")
+    : undefined;
+  if (value) return value;
+  throw new InvalidArgumentError(`It must be a JSON object, such as '{"priority":{"$gte":3}}'.`);
 }
 
 /** `K=V` gives a string and `K:=V` a JSON value, so that 007 never turns into a number. */
@@ -124,7 +132,7 @@ export function attributes(help: string): Option {
       if (key === undefined) throw new InvalidArgumentError("It must have the form key=value.");
       if (previous && Object.hasOwn(previous, key))
         throw new InvalidArgumentError("That key is given twice.");
-      return { ...previous, [key]: typed ? exactJson(value) : value };
+      return { ...previous, [key]: typed ? exactJson(value, "What follows := must be JSON.") : value };
     },
   );
 }

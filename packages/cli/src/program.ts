@@ -4,6 +4,7 @@ import {
   attributes,
   duration,
   fraction,
+  jsonObject,
   notBlank,
   oneOf,
   repeatable,
@@ -14,6 +15,7 @@ import { VERSION } from "./version.js";
 
 // Each action imports its own code, so that --help loads nothing but this file and commander.
 const memories = () => import("./commands/memories.js");
+const stats = () => import("./commands/stats.js");
 const erase = () => import("./commands/erase.js");
 const ledger = () => import("./commands/ledger.js");
 const transfer = () => import("./commands/transfer.js");
@@ -32,6 +34,28 @@ const language = () => single("--language <name>", "the language of the memories
 const ledgerFile = () => single("--ledger <file>", "the erasure ledger (default: $CASEMEM_LEDGER)");
 const head = () => single("--head <head>", "the ledger head on the latest receipt, to detect truncation");
 const acceptResidue = () => new Option("--accept-residue", "erase on a backend that keeps a readable copy");
+const asking = (...moreOrders: string[]) => [
+  caseId(),
+  attributes("only memories with this attribute"),
+  single("--since <time>", "only from this ISO 8601 time on"),
+  single("--until <time>", "only before this time"),
+  single("--fact <id>", "only this fact"),
+  single("--as-of <time>", "as things stood at this time"),
+  new Option("--history", "also show the versions of a fact that have been superseded"),
+  single(
+    "--time-zone <name>",
+    "for dates in the question and the table, such as Europe/Lisbon (default: UTC)",
+  ),
+  oneOf("--order <order>", "default: relevance with a question", [
+    "relevance",
+    "chronological",
+    ...moreOrders,
+    "salience",
+  ]),
+  single("--limit <n>", "the most to show (default: 20)", wholeNumber(1000)),
+  new Option("--explain", "show the matched terms and the parts of each score"),
+  language(),
+];
 const erasing = () => [
   new Option("--dry-run", "count what would be erased, and erase nothing"),
   new Option("-y, --yes", "do not ask first"),
@@ -87,27 +111,39 @@ function addMemoryCommands(program: Command): void {
       required(tenant()),
       required(repeatable("--entity <id>", "who or what the memories are about")),
       required(domain()),
-      caseId(),
-      attributes("only memories with this attribute"),
-      single("--since <time>", "only from this ISO 8601 time on"),
-      single("--until <time>", "only before this time"),
-      single("--fact <id>", "only this fact"),
-      single("--as-of <time>", "as things stood at this time"),
-      new Option("--history", "also show the versions of a fact that have been superseded"),
-      single(
-        "--time-zone <name>",
-        "for dates in the question and the table, such as Europe/Lisbon (default: UTC)",
-      ),
-      oneOf("--order <order>", "default: relevance with a question", [
-        "relevance",
-        "chronological",
-        "salience",
-      ]),
-      single("--limit <n>", "the most to show (default: 20)", wholeNumber(1000)),
-      new Option("--explain", "show the matched terms and the parts of each score"),
-      language(),
+      ...asking(),
     ],
   ).argument("[question]", "plain text");
+  define(
+    program,
+    "search",
+    "find memories across a tenant's entities and domains",
+    [() => import("./commands/search.js"), "search"],
+    [
+      required(tenant()),
+      repeatable("--entity <id>", "who or what the memories are about"),
+      new Option("--all-entities", "every entity of the tenant").conflicts("entity"),
+      repeatable("--domain <name>", "the kind of memory, such as chat"),
+      new Option("--all-domains", "every domain").conflicts("domain"),
+      single("--where <json>", `a filter on attributes, such as '{"priority":{"$gte":3}}'`, jsonObject),
+      ...asking("oldest"),
+      single("--cursor <cursor>", "go on from the page that gave this"),
+    ],
+  ).argument("[question]", "plain text");
+  define(
+    program,
+    "stats",
+    "count the memories of the store, a tenant or an entity",
+    [stats, "stats"],
+    [tenant("this tenant, by domain"), entity("this entity, by domain and by case")],
+  );
+  define(
+    program,
+    "entities",
+    "list a tenant's entities, with their counts",
+    [stats, "entities"],
+    [required(tenant())],
+  );
   define(
     program,
     "mcp",

@@ -2,6 +2,7 @@ import {
   type BackendDescriptor,
   type CaseMemoryStore,
   MemoryError,
+  type MemoryStore,
   type Principal,
   type StorageOptions,
 } from "@casemem/core";
@@ -71,7 +72,7 @@ export async function openFor(
   flags: GlobalFlags,
   access: Access,
   options: StorageOptions,
-): Promise<CaseMemoryStore> {
+): Promise<MemoryStore> {
   const { source, ladder } = await chooseStore(flags.url);
   if (ladder.error) throw ladder.error;
   if (ladder.winner === inmem.name) {
@@ -100,7 +101,7 @@ export async function withStore<T>(
   flags: GlobalFlags,
   access: Access,
   options: StorageOptions,
-  work: (store: CaseMemoryStore) => Promise<T>,
+  work: (store: MemoryStore) => Promise<T>,
 ): Promise<T> {
   const store = await openFor(flags, access, options);
   try {

@@ -1,4 +1,10 @@
-import { hasSearchableTerms, type Memory, type QueryOrder } from "@casemem/core";
+import {
+  hasSearchableTerms,
+  type Memory,
+  type MemoryStore,
+  type QueryOrder,
+  type SearchRequest,
+} from "@casemem/core";
 import { embedderOptions } from "../embedder.js";
 import { type GlobalFlags, type Scalar, type ScopeFlags, UsageError } from "../flags.js";
 import { withStore } from "../stores.js";
@@ -13,8 +19,9 @@ interface RememberFlags extends GlobalFlags, ScopeFlags {
   importance?: number;
 }
 
-interface RecallFlags extends GlobalFlags, Omit<ScopeFlags, "entity"> {
-  entity: string[];
+/** What `recall` and `search` share. */
+export interface AskingFlags extends GlobalFlags {
+  tenant: string;
   case?: string;
   attr?: Record<string, Scalar>;
   since?: string;
@@ -23,11 +30,18 @@ interface RecallFlags extends GlobalFlags, Omit<ScopeFlags, "entity"> {
   asOf?: string;
   history?: boolean;
   timeZone?: string;
-  order?: QueryOrder;
   limit?: number;
   explain?: boolean;
   language?: string;
 }
+
+interface RecallFlags extends AskingFlags {
+  entity: string[];
+  domain: string;
+  order?: QueryOrder;
+}
+
+type Asked = Omit<SearchRequest, "entityIds" | "domains" | "where" | "order" | "cursor">;
 
 export async function remember(flags: RememberFlags, text: string): Promise<void> {
   const { tenant: tenantId, entity: entityId, domain, importance, ttl } = flags;
@@ -49,14 +63,23 @@ export async function remember(flags: RememberFlags, text: string): Promise<void
   printResult(flags, { memoryId }, [memoryId]);
 }
 
-function memoryTable(memories: Memory[], severalEntities: boolean, timeZone = "UTC"): string[] {
+export function foundLines(
+  memories: Memory[],
+  {
+    withEntity,
+    withDomain,
+    timeZone = "UTC",
+  }: { withEntity: boolean; withDomain?: boolean; timeZone?: string },
+): string[] {
+  if (memories.length === 0) return ["No memories found."];
   // Swedish writes a time as ISO 8601 does.
   const minutes = new Intl.DateTimeFormat("sv", { timeZone, dateStyle: "short", timeStyle: "short" });
   const columns: [string, (memory: Memory) => string | undefined][] = [
     ["SCORE", ({ score }) => score?.toFixed(2)],
     [`CREATED (${timeZone})`, ({ createdAt }) => minutes.format(createdAt)],
     ["SUPERSEDED", ({ supersededAt }) => supersededAt && minutes.format(supersededAt)],
-    ["ENTITY", ({ entityId }) => (severalEntities ? entityId : undefined)],
+    ["ENTITY", ({ entityId }) => (withEntity ? entityId : undefined)],
+    ["DOMAIN", ({ domain }) => (withDomain ? domain : undefined)],
     ["CASE", ({ caseId }) => caseId],
     ["FACT", ({ factId }) => factId],
     ["ID", ({ memoryId }) => memoryId],
@@ -88,8 +111,13 @@ function explanationLines({ explanation }: Memory): string[] {
   ];
 }
 
-export async function recall(flags: RecallFlags, question: string | undefined): Promise<void> {
-  const { tenant: tenantId, entity: entityIds, domain, order, limit, explain, language } = flags;
+/** Opens the store for a question, and gives `read` the part of its request that the shared flags make. */
+export async function ask<Found>(
+  flags: AskingFlags,
+  question: string | undefined,
+  read: (store: MemoryStore, asked: Asked) => Promise<Found>,
+): Promise<Found> {
+  const { tenant: tenantId, limit, explain, language } = flags;
   if (explain && question === undefined) throw new UsageError("--explain needs a question.");
   // A plain recall has no use for the admin package.
   const settings = (flags.since ?? flags.until ?? flags.asOf) ? await import("../settings.js") : undefined;
@@ -99,37 +127,31 @@ export async function recall(flags: RecallFlags, question: string | undefined): 
     settings?.timeFlag("--as-of", flags.asOf),
   ];
   const embedding = question === undefined ? {} : await embedderOptions(flags);
-  const memories = await withStore(
-    flags,
-    "read",
-    { principal: { tenantId }, language, ...embedding },
-    (store) =>
-      store.query({
-        tenantId,
-        entityIds,
-        domain,
-        question,
-        caseId: flags.case,
-        attributes: flags.attr,
-        since,
-        until,
-        match: store.capabilities.has("loose-match") ? "loose" : undefined,
-        timeZone: flags.timeZone,
-        factId: flags.fact,
-        asOf,
-        includeSuperseded: flags.history,
-        order,
-        limit,
-        explain,
-      }),
+  const found = await withStore(flags, "read", { principal: { tenantId }, language, ...embedding }, (store) =>
+    read(store, {
+      tenantId,
+      question,
+      caseId: flags.case,
+      since,
+      until,
+      match: store.capabilities.has("loose-match") ? "loose" : undefined,
+      timeZone: flags.timeZone,
+      factId: flags.fact,
+      asOf,
+      includeSuperseded: flags.history,
+      limit,
+      explain,
+    }),
   );
   const unsearchable = question !== undefined && !hasSearchableTerms(question);
   if (unsearchable) note("The question has no searchable terms: it needs a letter or a digit.");
-  printResult(
-    flags,
-    memories,
-    memories.length > 0
-      ? memoryTable(memories, entityIds.length > 1, flags.timeZone)
-      : ["No memories found."],
+  return found;
+}
+
+export async function recall(flags: RecallFlags, question: string | undefined): Promise<void> {
+  const { entity: entityIds, domain, attr: attributes, order, timeZone } = flags;
+  const memories = await ask(flags, question, (store, asked) =>
+    store.query({ ...asked, entityIds, domain, attributes, order }),
   );
+  printResult(flags, memories, foundLines(memories, { withEntity: entityIds.length > 1, timeZone }));
 }
