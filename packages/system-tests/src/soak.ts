@@ -1,13 +1,13 @@
 // The long run of the fault and load tests. Usage: npm run soak -- [SEED] [PART OF A SCENARIO'S NAME]
-import type { Violation } from "./faults/expectation.js";
 import { fullDisk } from "./faults/full-disk.js";
 import { killWriters } from "./faults/kill.js";
 import { manyCallers } from "./faults/load.js";
 import { brokenConnections, failovers, restarts, TIMEOUT_MS } from "./faults/outages.js";
 import { PLACES } from "./faults/places.js";
+import { sharedEntity } from "./faults/sharing.js";
 
 interface Report {
-  violations: Violation[];
+  violations: string[];
   slowestFailureMs?: number;
   heapGrowthMb?: number;
   code?: string;
@@ -29,6 +29,7 @@ scenarios.set("failover, redis cluster", () => failovers({ faults: 5, seed }));
 for (const place of [...FILES, ...ENGINES]) scenarios.set(`full disk, ${place}`, () => fullDisk(place));
 for (const place of PLACES)
   scenarios.set(`200 callers, ${place}`, () => manyCallers(place, place === "json" ? 150 : 600, seed));
+for (const place of PLACES) scenarios.set(`one entity, ${place}`, () => sharedEntity(place, 15_000, seed));
 
 function problemsOf(name: string, report: Report): string[] {
   // Redis acknowledges a write before its replica has it. Erasures wait, through minReplicas.
