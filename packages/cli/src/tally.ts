@@ -59,7 +59,14 @@ export async function* entitiesIn(
   let entity: [string, Counted[]] | undefined;
   let done = 0;
   for await (const page of scanPages(store, { ...where, includeExpired: true })) {
-    for (const { entityId, domain, caseId, memoryId, factId, createdAt, expiresAt } of page) {
+    for (const stored of page) {
+      const { entityId, createdAt, expiresAt } = stored;
+      // Copied, since an id may be a slice of its whole record, and would keep that in memory.
+      const [domain, caseId, factId] = structuredClone([
+        stored.domain,
+        stored.caseId,
+        stored.factId ?? stored.memoryId,
+      ] as const);
       if (entity?.[0] !== entityId) {
         if (entity) yield entity;
         entity = [entityId, []];
@@ -67,7 +74,7 @@ export async function* entitiesIn(
       }
       const memory: Counted = { domain, caseId, createdAt, state: "current" };
       entity[1].push(memory);
-      const fact = `${domain}\0${factId ?? memoryId}`;
+      const fact = `${domain}\0${factId}`;
       const earlier = currentByFact.get(fact);
       if (expiresAt && expiresAt <= now) memory.state = "expired";
       else if (earlier && earlier.createdAt > createdAt) memory.state = "superseded";
