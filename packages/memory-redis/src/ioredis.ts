@@ -106,7 +106,15 @@ function connect(options: RedisOptions, timeoutMs: number): Connection {
     });
     redis.once("close", drop);
     const session: Session = {
-      send: ([name, ...args]) => redis.call(name as string, args),
+      send([name, ...args]) {
+        // The commands of one turn of the event loop leave in one system call.
+        const { stream } = redis;
+        if (stream.writableCorked === 0) {
+          stream.cork();
+          process.nextTick(() => stream.uncork());
+        }
+        return redis.call(name as string, args);
+      },
       drop,
     };
     const handshake = setTimeout(drop, timeoutMs);

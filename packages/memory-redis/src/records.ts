@@ -54,40 +54,23 @@ export function decodeSeq(text: string): number {
 
 /** Sorts as text in the order of the times: "m" before 1970, "p" from then on. */
 export function encodeTime(time: number): string {
-  return (time < 0 ? "m" : "p") + (time < 0 ? time + MAX_TIME : time).toString(16).padStart(14, "0");
+  const [era, since] = time < 0 ? ["m", time + MAX_TIME] : ["p", time];
+  // Through a BigInt, since a number this large is slow to print in hexadecimal.
+  return era + BigInt(since).toString(16).padStart(14, "0");
 }
 
 export function decodeTime(text: string): number {
   return Number.parseInt(text.slice(1), 16) - (text[0] === "m" ? MAX_TIME : 0);
 }
 
-function join<Field extends string>(
-  places: Record<Field, number>,
-  values: Record<NoInfer<Field>, string | number | undefined>,
-): string {
-  const parts: (string | number | undefined)[] = [];
-  for (const field in places) parts[places[field]] = values[field];
-  return parts.join("\0");
-}
-
+/** In the order of the tables above. Filling an array by their names took a tenth of a batch's time. */
 export function encodeRow(memory: MemoryRecord, stamp: number, createdAt: number): Record<keyof Row, string> {
   const { domain, memoryId, caseId, importance, expiresAt, storedAt, attributes, text, factId, sourceId } =
     memory;
-  const time = encodeTime(createdAt);
+  const head = `${stamp}\0${encodeTime(createdAt)}\0${domain}\0${memoryId}\0${caseId ?? ""}`;
   return {
-    record: join(IN_RECORD, {
-      stamp,
-      createdAt: time,
-      domain,
-      memoryId,
-      caseId,
-      importance,
-      expiresAt,
-      storedAt,
-      attributes,
-      text,
-    }),
-    link: (factId ?? sourceId) === undefined ? "" : join(IN_LINK, { stamp, factId, sourceId }),
+    record: `${head}\0${importance ?? ""}\0${expiresAt ?? ""}\0${storedAt}\0${attributes}\0${text}`,
+    link: (factId ?? sourceId) === undefined ? "" : `${stamp}\0${factId ?? ""}\0${sourceId ?? ""}`,
     vector: encodeEmbedding(memory.embedding),
   };
 }
