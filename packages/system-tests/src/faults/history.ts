@@ -14,7 +14,7 @@ export type Breach = "field lost" | "wrong version" | "revived" | "foreign" | "d
 export const FACT = "fact";
 
 /** How long a search of a tenant may miss another process's write. */
-const ALLOWED_LAG_MS = 1000;
+export const ALLOWED_LAG_MS = 1000;
 
 function counterBreaches(calls: Call[]): Breach[] {
   const sets = calls.filter((call) => call.kind === "set");

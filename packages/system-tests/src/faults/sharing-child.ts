@@ -1,12 +1,13 @@
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Memory, MemoryStore } from "@casemem/core";
 import { childSettings } from "./child.js";
-import { type Act, type Call, FACT } from "./history.js";
+import { type Act, ALLOWED_LAG_MS, type Call, FACT } from "./history.js";
 import { ADMIN, openAt } from "./places.js";
 import { seeded } from "./random.js";
 import { FIELDS, SHARED, type SharingSettings, TICKET } from "./sharing.js";
 
-/** Longer than a search may lag, so that one which never catches up is noticed. */
+/** Notes this old are erased first, and otherwise the newest. */
 const NOTE_LIFE_MS = 1500;
 const NOTES_KEPT = 12;
 const IMPORTANCE_STEPS = 2 ** 20;
@@ -113,17 +114,18 @@ async function turnNotesOver(): Promise<void> {
 }
 
 /** The newest notes are the likeliest to be erased meanwhile. */
-async function updateNote(): Promise<void> {
-  const note = seen[random(6)];
-  if (!note) return;
-  await logged(
-    () => store.update(note, { text: `note ${note.memoryId} edit${index}x${++serial}` }),
-    (updated) => [{ kind: "updated", notes: notesIn(updated ? [updated] : []) }],
-  );
+async function updateNotes(): Promise<void> {
+  const newest = await store.query({ tenantId, entityIds: [SHARED.entityId], domain: "notes", limit: 3 });
+  for (const note of [...newest, ...seen.slice(0, 2)]) {
+    await logged(
+      () => store.update(note, { text: `note ${note.memoryId} edit${index}x${++serial}` }),
+      (updated) => [{ kind: "updated", notes: notesIn(updated ? [updated] : []) }],
+    );
+  }
 }
 
-async function searchTenant(): Promise<void> {
-  const asked = random(2) ? { question: "note", domains: "all" as const } : { domains: ["notes"] };
+async function searchTenant(withQuestion = random(2) === 0): Promise<void> {
+  const asked = withQuestion ? { question: "note", domains: "all" as const } : { domains: ["notes"] };
   const { memories } = await logged(
     () => store.search({ tenantId, entityIds: "all", order: "chronological", limit: 1000, ...asked }),
     (page) => [{ kind: "searched", notes: notesIn(page.memories) }],
@@ -139,18 +141,31 @@ const steps = [
   readFact,
   turnNotesOver,
   turnNotesOver,
-  updateNote,
+  updateNotes,
   searchTenant,
 ];
 
-const started = once(process, "message");
-process.send?.("ready");
-await started;
+async function allTogether(): Promise<void> {
+  const go = once(process, "message");
+  process.send?.("waiting");
+  await go;
+}
+
+await allTogether();
 const end = now() + durationMs;
 // On a slow machine, it still takes every step often enough to reach an erasure.
 for (let round = 0; now() < end || round <= NOTES_KEPT; round++) {
   const left = [...steps];
   while (left.length > 0) await left.splice(random(left.length), 1)[0]?.();
 }
+
+// An edit or an erasure makes a search catch up early. Here there are none, so only time can.
+await allTogether();
+for (const withQuestion of [true, false]) await searchTenant(withQuestion);
+await allTogether();
+await addNote();
+await allTogether();
+for (const last = now() + ALLOWED_LAG_MS + 100; now() < last; await sleep(20)) await searchTenant();
+await searchTenant();
 await store.close();
 process.send?.(calls);

@@ -38,9 +38,11 @@ export function sharedEntity(place: Place, durationMs: number, seed: number): Pr
       startChild("sharing-child", { url, seed, index, durationMs } satisfies SharingSettings),
     );
     try {
-      await Promise.all(children.map((child) => child.next()));
-      for (const child of children) child.process.send("start");
-      const calls = (await Promise.all(children.map((child) => child.next<Call[]>()))).flat();
+      const replies = () => Promise.all(children.map((child) => child.next<Call[] | "waiting">()));
+      let last = await replies();
+      for (; last.includes("waiting"); last = await replies())
+        for (const child of children) child.process.send("go");
+      const calls = last.flat() as Call[];
       const count = (kind: Call["kind"]) => calls.filter((call) => call.kind === kind).length;
       const versions = calls.filter((call) => call.kind === "set" && call.counter === FACT).length;
       return {

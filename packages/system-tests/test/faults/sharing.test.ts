@@ -9,7 +9,7 @@ it.for(PLACES)(
   { timeout: 120_000 },
   async (place, { skip }) => {
     skip(!installed(place));
-    const report = await sharedEntity(place, 2000, 1);
+    const report = await sharedEntity(place, 500, 1);
     expect(report.violations).toEqual([]);
     expect(report.erasures).toBeGreaterThan(0);
   },
