@@ -1,3 +1,4 @@
+import { scanPages } from "@casemem/core";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Server } from "../src/server.js";
 import { hasLocalRedis, open, QUERY, SCOPE, start } from "./support.js";
@@ -38,7 +39,9 @@ describe.skipIf(!(await hasLocalRedis()))("large memories", () => {
     // Redis drops a client that is owed more than this, which is about half of the entity.
     await client.config("SET", "client-output-buffer-limit", "normal 24mb 0 0");
 
-    const { memories } = await store.scan({ tenantId: "acme", includeEmbeddings: true });
+    const memories = [];
+    for await (const page of scanPages(store, { tenantId: "acme", includeEmbeddings: true }))
+      memories.push(...page);
     expect(labelsOf(memories)).toEqual(LABELS);
     expect(memories.map(({ embedding }) => embedding.vector[0])).toEqual(LABELS.map((_, i) => i));
     expect(labelsOf((await store.scan({ tenantId: "acme", caseId: "last" })).memories)).toEqual(["tea 99"]);
