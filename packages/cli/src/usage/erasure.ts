@@ -1,0 +1,104 @@
+import { type Command, Option } from "commander";
+import { age, fraction, notBlank, repeatable, single, wholeNumber } from "../flags.js";
+import { define } from "./define.js";
+import {
+  allTenants,
+  caseId,
+  domain,
+  entity,
+  erasing,
+  ledgerFile,
+  required,
+  scope,
+  someTenants,
+  tenant,
+} from "./options.js";
+
+const erase = () => import("../commands/erase.js");
+const ledger = () => import("../commands/ledger.js");
+const upkeep = () => import("../commands/upkeep.js");
+
+const head = () => single("--head <head>", "the ledger head on the latest receipt, to detect truncation");
+
+export function addErasingCommands(program: Command): void {
+  program.commandsGroup("Erasure:");
+  define(
+    program,
+    "erase",
+    "erase one domain, case or fact of an entity",
+    [erase, "erase"],
+    [
+      ...scope(),
+      caseId(),
+      single("--fact <id>", "only this fact, in every version").conflicts("case"),
+      ...erasing(),
+    ],
+  );
+  define(
+    program,
+    "erase-id",
+    "erase one memory",
+    [erase, "eraseId"],
+    [required(tenant()), required(entity()), ...erasing()],
+  ).argument("<id>", "the memory's id", notBlank);
+  define(
+    program,
+    "erase-entity",
+    "erase everything about an entity, or a list of them",
+    [erase, "eraseEntity"],
+    [
+      repeatable("--tenant <id>", "the tenant"),
+      allTenants().conflicts("from"),
+      single("--from <file>", "a list: CSV, TSV or one id a line; - for standard input"),
+      single("--column <name>", "the list's id column: its header, or its number if there is no header"),
+      single("--tenant-column <name>", "the list's tenant column (default: one headed tenantId)"),
+      single("--concurrency <n>", "erasures under way at once (default: 8)", wholeNumber(256)),
+      new Option("--allow-none", "succeed even if no id of the list is found"),
+      ...erasing(),
+    ],
+  ).argument("[entity]", "the entity's id", notBlank);
+  define(
+    program,
+    "erase-tenant",
+    "erase everything in a tenant",
+    [erase, "eraseTenant"],
+    [required(tenant()), ...erasing()],
+  );
+  define(
+    program,
+    "purge",
+    "erase what meets every retention condition given",
+    [erase, "purge"],
+    [
+      repeatable("--tenant <id>", "the tenant"),
+      allTenants(),
+      entity("only this entity"),
+      domain("only this domain"),
+      caseId(),
+      new Option("--expired", "past its expiry"),
+      single("--older-than <duration>", "created longer ago than this, such as 90d", age).conflicts(
+        "createdBefore",
+      ),
+      single("--created-before <time>", "created before this ISO 8601 time"),
+      single("--stored-before <time>", "last written before this time"),
+      single("--importance-below <0-1>", "with an importance below this", fraction),
+      ...erasing(),
+    ],
+  );
+  define(program, "scrub", "clear erased bytes from the engine's files", [upkeep, "scrub"]);
+  const group = program.command("ledger").description("verify or replay the erasure ledger");
+  define(
+    group,
+    "verify",
+    "fail if anything erased is in the store",
+    [ledger, "verify"],
+    [ledgerFile(), head(), someTenants()],
+  );
+  define(
+    group,
+    "replay",
+    "erase again what a restore brought back",
+    [ledger, "replay"],
+    [head(), someTenants(), ...erasing()],
+  );
+}

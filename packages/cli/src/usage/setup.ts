@@ -1,0 +1,35 @@
+import { type Command, Option } from "commander";
+import { define } from "./define.js";
+import { acceptResidue, entity, ledgerFile, required, tenant } from "./options.js";
+
+const upkeep = () => import("../commands/upkeep.js");
+const demo = () => import("../commands/demo.js");
+
+export function addSetupCommands(program: Command): void {
+  program.commandsGroup("Setting up:");
+  define(
+    program,
+    "migrate",
+    "create the store, or bring its schema up to date",
+    [upkeep, "migrate"],
+    [new Option("--print", "print the SQL for an empty database, and connect to nothing")],
+  );
+  define(
+    program,
+    "reembed",
+    "give a vector to each memory that lacks one from the embedder",
+    [() => import("../commands/reembed.js"), "reembed"],
+    [required(tenant()), entity("only this entity")],
+  );
+  define(program, "backends", "list the backends, and say which one is in use and why", [upkeep, "backends"]);
+  define(program, "doctor", "check the store and its settings", [upkeep, "doctor"], [ledgerFile()]);
+  define(
+    program,
+    "demo",
+    "remember in one process, recall in another, then erase",
+    [demo, "demo"],
+    [new Option("--smoke", "end with a line for machines"), acceptResidue()],
+  );
+  define(program, "demo-step <step> <entity>", "", [demo, "demoStep"]);
+  program.helpCommand("help [command]", "show a command's help");
+}

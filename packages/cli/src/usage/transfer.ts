@@ -1,0 +1,46 @@
+import { type Command, Option } from "commander";
+import { notBlank, oneOf, single } from "../flags.js";
+import { define } from "./define.js";
+import { domain, entity, ledgerFile, required, someTenants, tenant } from "./options.js";
+
+const transfer = () => import("../commands/transfer.js");
+
+export function addTransferCommands(program: Command): void {
+  program.commandsGroup("Moving data:");
+  define(
+    program,
+    "export",
+    "write out an entity or a tenant",
+    [transfer, "exportCommand"],
+    [
+      required(tenant()),
+      entity("only this entity"),
+      domain("only this domain"),
+      oneOf("--format <format>", "default: csv if --output ends in .csv, else jsonl", ["jsonl", "csv"]),
+      single("-o, --output <file>", "write here, not to standard output"),
+      new Option("--no-embeddings", "leave vectors out"),
+    ],
+  );
+  define(
+    program,
+    "import",
+    "read JSON Lines, a JSON array or a Markdown memory file",
+    [transfer, "importCommand"],
+    [
+      tenant("the tenant of records that name none"),
+      entity("the entity of records that name none"),
+      domain("the domain of records that name none"),
+      new Option("--override", "let those three replace what the records say"),
+      oneOf("--format <format>", "default: markdown for a .md file, else jsonl", ["jsonl", "markdown"]),
+      new Option("--dry-run", "check the file, and write nothing"),
+      ledgerFile(),
+    ],
+  ).argument("<file>", "the file; - for standard input", notBlank);
+  define(
+    program,
+    "copy",
+    "copy the store to another, and compare the two",
+    [transfer, "copy"],
+    [required(single("--to <url>", "the target store")), someTenants(), ledgerFile()],
+  );
+}
