@@ -221,3 +221,86 @@ test("a null filter is no filter", async () => {
   await store.put(["m", "alice"], "k", { text: FACT });
   expect(await store.search(["m"], { filter: null })).toMatchObject([{ key: "k" }]);
 });
+
+const ITEMS = {
+  a: {
+    text: "tea",
+    owner: { name: "kim", age: 40 },
+    tags: ["x", "y"],
+    due: "2024-01-05T00:00:00.000Z",
+    "a.b": 1,
+  },
+  b: { text: "tea", owner: { name: "lee" }, tags: ["x"], due: "2024-03-01T00:00:00.000Z", $id: 7 },
+};
+
+async function graphStoreWith(items, store = adminStore()) {
+  const graphStore = langGraphStore(store, { entityOf });
+  for (const [key, value] of Object.entries(items)) await graphStore.put(["m", key], key, value);
+  return graphStore;
+}
+
+test.each([
+  [{ owner: { name: "kim" } }, "a"],
+  [{ owner: { age: { $gt: 30 } } }, "a"],
+  [{ "owner.name": "lee" }, "b"],
+  [{ "a.b": 1 }, "a"],
+  [{ $id: 7 }, "b"],
+  [{ tags: ["x"] }, "b"],
+  [{ tags: "x" }, ""],
+  [{ due: { $gt: "2024-02" } }, "b"],
+  [{ due: { $lt: new Date("2024-02-01") } }, "a"],
+  [{ due: new Date("2024-03-01") }, "b"],
+])("the filter %j finds %j, with or without a query", async (filter, keys) => {
+  const store = await graphStoreWith(ITEMS);
+  for (const query of [undefined, "tea"])
+    expect((await store.search(["m"], { filter, query })).map(({ key }) => key).join("")).toBe(keys);
+});
+
+test.each([[{ text: { $regex: "t" } }], [{ $or: [{ text: "tea" }] }]])(
+  "the filter %j is refused",
+  async (filter) => {
+    await expect((await graphStoreWith(ITEMS)).search(["m"], { filter })).rejects.toMatchObject({
+      code: "INVALID_INPUT",
+    });
+  },
+);
+
+test("a query across owners reads no scan, and goes past the best 1,000 for a filter", async () => {
+  const store = adminStore();
+  const graphStore = langGraphStore(store, { entityOf });
+  await graphStore.batch(
+    Array.from({ length: 1_200 }, (_, n) => ({
+      namespace: ["m", `u${n % 150}`],
+      key: `k${n}`,
+      value: { text: n ? "tea" : "tea and more", n },
+    })),
+  );
+  store.scan = () => Promise.reject(new Error("scanned"));
+  expect(await graphStore.search(["m"], { query: "tea", filter: { n: { $lt: 1 } } })).toMatchObject([
+    { key: "k0" },
+  ]);
+});
+
+test("a query still goes through a decorator's own query", async () => {
+  const inner = adminStore();
+  const hiding = decorateStore(inner, {
+    query: async (query) => (await inner.query(query)).filter(({ entityId }) => entityId !== "a"),
+  });
+  expect(await (await graphStoreWith(ITEMS, hiding)).search(["m"], { query: "tea" })).toMatchObject([
+    { key: "b" },
+  ]);
+});
+
+test("an item lasts for its ttl in minutes, and a default ttl is refused", async () => {
+  let ahead = 0;
+  const store = inMemoryStore({ principal: { tenantId: "acme" }, clock: () => new Date(Date.now() + ahead) });
+  const graphStore = langGraphStore(store, { entityOf });
+  await graphStore.put(["m", "u"], "short", {}, undefined, { ttl: 1 });
+  await graphStore.batch([{ namespace: ["m", "u"], key: "long", value: {}, ttl: 3 }]);
+  ahead = 120_000;
+  expect(await graphStore.search(["m"])).toMatchObject([{ key: "long" }]);
+  await expect(graphStore.put(["m", "u"], "k", {}, undefined, { ttl: "1" })).rejects.toMatchObject({
+    code: "INVALID_INPUT",
+  });
+  expect(() => langGraphStore(store, { entityOf, ttl: { defaultTtl: 5 } })).toThrow(/ttl/);
+});

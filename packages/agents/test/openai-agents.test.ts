@@ -125,3 +125,25 @@ describe.each([false, true])("with stream: %s", (stream) => {
     expect(await texts(store)).toEqual([FACT, "Noted.", "Hello", "Noted."]);
   });
 });
+
+test("the last items of a long transcript cost by their number, and come whole", async () => {
+  const store = adminStore();
+  const said = (content) => ({ type: "message", role: "user", content });
+  const items = [
+    ...Array.from({ length: 500 }, (_, i) => said(`line ${i}`)),
+    said("long ".repeat(20_000)),
+    said("last"),
+  ];
+  await sessionOf(store).addItems(items);
+  let read = 0;
+  const counting = decorateStore(store, {
+    scan: () => Promise.reject(new Error("scanned")),
+    async query(query) {
+      const found = await store.query(query);
+      read += found.length;
+      return found;
+    },
+  });
+  expect(await sessionOf(counting).getItems(3)).toEqual(items.slice(-3));
+  expect(read).toBeLessThan(30);
+});

@@ -1,4 +1,5 @@
-import { type CaseMemoryStore, LIMITS, type Memory, MemoryError, type MemoryInput } from "@casemem/core";
+import { type CaseMemoryStore, type Memory, MemoryError, type MemoryInput } from "@casemem/core";
+import { searchesAsItQueries } from "@casemem/core/internal";
 import {
   BaseStore,
   type GetOperation,
@@ -12,10 +13,12 @@ import {
   validateNamespace,
 } from "@langchain/langgraph-checkpoint";
 import { isId, tenantOf } from "../scope.js";
-import { findById, queryByMessage, scanAll } from "../stores.js";
+import { findById, scanAll } from "../stores.js";
 import { currentTurn, markNow, watchErasures, whenErasuresDecided, wipedSince } from "../turns.js";
-import { itemId, meetsCondition, passesFilter, prefixAttribute, toContent, toItem } from "./items.js";
+import { filterTest } from "./filter.js";
+import { expiryOf, itemId, meetsCondition, prefixAttribute, toContent, toItem } from "./items.js";
 import { soleOwnerOf, tryEntityOf } from "./owners.js";
+import { byQueries, bySearch, type RankedSearch } from "./ranked.js";
 
 export interface LangGraphStoreOptions {
   /**
@@ -57,7 +60,7 @@ class CaseMemoryGraphStore extends BaseStore {
       const input =
         operation.value === null
           ? undefined
-          : { tenantId, entityId, domain, memoryId, ...toContent(operation) };
+          : { tenantId, entityId, domain, memoryId, ...toContent(operation), ...expiryOf(operation) };
       changes.set(memoryId, { entityId, input });
     }
     const results = await Promise.all(
@@ -77,6 +80,18 @@ class CaseMemoryGraphStore extends BaseStore {
     for (const [memoryId, { entityId, input }] of changes)
       if (!input) await this.#store.eraseById(memoryId, entityId, tenantId);
     return results as OperationResults<Op>;
+  }
+
+  override async put(
+    namespace: string[],
+    key: string,
+    value: Item["value"],
+    index?: false | string[],
+    options?: { ttl?: number },
+  ): Promise<void> {
+    validateNamespace(namespace);
+    const operation = { namespace, key, value, index, options };
+    await this.batch([operation]);
   }
 
   #ownerOf({ namespace }: PutOperation | GetOperation): string {
@@ -117,57 +132,40 @@ class CaseMemoryGraphStore extends BaseStore {
   async #search(tenantId: string, operation: SearchOperation): Promise<SearchItem[]> {
     const { namespacePrefix, filter, query, limit = 10, offset = 0 } = operation;
     validateNamespace(namespacePrefix, { allowEmpty: true, allowReservedRoot: true });
+    const passes = filterTest(filter ?? {});
     if (limit <= 0) return [];
-    if (query)
-      return (await this.#ranked(tenantId, operation, query, offset + limit)).slice(offset, offset + limit);
+    if (query) {
+      const hits = await this.#ranked(namespacePrefix, {
+        tenantId,
+        domain: this.#domain,
+        question: query,
+        timeZone: this.#timeZone,
+        attributes: { searched: true, ...prefixAttribute(namespacePrefix) },
+        filter: filter ?? undefined,
+        wanted: offset + limit,
+        accept: (memory) => [this.#itemOf(memory)].find((item) => item && passes(item.value)),
+      });
+      return hits.slice(offset, offset + limit);
+    }
     const byNamespace = new Map<string, { createdAt: number; items: Item[] }>();
     for await (const { entityId: _entityId, ...item } of this.#itemsUnder(tenantId, namespacePrefix)) {
       const name = item.namespace.join(":");
       const group = byNamespace.get(name) ?? { createdAt: +item.createdAt, items: [] };
-      if (group.items.length < offset + limit && passesFilter(item, filter)) group.items.push(item);
+      if (group.items.length < offset + limit && passes(item.value)) group.items.push(item);
       byNamespace.set(name, group);
     }
     const oldestFirst = [...byNamespace.values()].sort((a, b) => a.createdAt - b.createdAt);
     return oldestFirst.flatMap(({ items }) => items).slice(offset, offset + limit);
   }
 
-  async #ranked(
-    tenantId: string,
-    { namespacePrefix, filter }: SearchOperation,
-    query: string,
-    wanted: number,
-  ): Promise<SearchItem[]> {
-    const sole = soleOwnerOf(this.#entityOf, namespacePrefix);
+  async #ranked(prefix: string[], search: RankedSearch): Promise<SearchItem[]> {
+    const store = this.#store;
+    const sole = soleOwnerOf(this.#entityOf, prefix);
+    if (searchesAsItQueries(store)) return bySearch(store, sole === undefined ? "all" : [sole], search);
     const owners = new Set(sole === undefined ? [] : [sole]);
     if (sole === undefined)
-      for await (const { entityId } of this.#itemsUnder(tenantId, namespacePrefix)) owners.add(entityId);
-    const request = {
-      tenantId,
-      domain: this.#domain,
-      question: query,
-      timeZone: this.#timeZone,
-      attributes: { searched: true, ...prefixAttribute(namespacePrefix) },
-      limit: filter ? LIMITS.limit : Math.min(wanted, LIMITS.limit),
-    };
-    const hits: (Item & { score: number })[] = [];
-    for (const remaining = [...owners]; remaining.length > 0; ) {
-      const memories = await queryByMessage(this.#store, {
-        ...request,
-        entityIds: remaining.splice(0, LIMITS.entityIds),
-      });
-      const passed = memories.flatMap((memory) => {
-        const item = this.#itemOf(memory);
-        return item && passesFilter(item, filter) ? [{ ...item, score: memory.score ?? 0 }] : [];
-      });
-      if (memories.length === LIMITS.limit && passed.length < wanted) {
-        throw new MemoryError(
-          "UNSUPPORTED",
-          `A search with a query looks at the best ${LIMITS.limit} items, and this one needs more. Narrow the namespace or the query.`,
-        );
-      }
-      hits.push(...passed);
-    }
-    return hits.sort((a, b) => b.score - a.score);
+      for await (const { entityId } of this.#itemsUnder(search.tenantId, prefix)) owners.add(entityId);
+    return byQueries(store, [...owners], search);
   }
 
   async #list(
@@ -191,13 +189,29 @@ class CaseMemoryGraphStore extends BaseStore {
 }
 
 /** A LangGraph `BaseStore` on a casemem store. Each call acts for the principal's tenant. */
-export function langGraphStore(store: CaseMemoryStore, options: LangGraphStoreOptions): BaseStore {
+export function langGraphStore(
+  store: CaseMemoryStore,
+  options: LangGraphStoreOptions,
+): BaseStore & {
+  put(
+    namespace: string[],
+    key: string,
+    value: Item["value"],
+    index: false | string[] | undefined,
+    options: { ttl?: number },
+  ): Promise<void>;
+} {
   if (typeof options?.entityOf !== "function") {
     throw new MemoryError(
       "BAD_CONFIG",
       "langGraphStore needs entityOf, such as ([, userId]) => userId, so that eraseEntity can find a user's items.",
     );
   }
+  if ((options as { ttl?: unknown }).ttl !== undefined)
+    throw new MemoryError(
+      "BAD_CONFIG",
+      "langGraphStore has no default ttl. Give each put its own, or purge by age.",
+    );
   watchErasures(store);
   return new CaseMemoryGraphStore(store, options);
 }

@@ -82,25 +82,13 @@ export function toItem({
   };
 }
 
-// As in LangGraph's InMemoryStore: equality is strict, and ranges compare numbers.
-const OPERATORS: Record<string, (actual: unknown, operand: unknown) => boolean> = {
-  $eq: (actual, operand) => actual === operand,
-  $ne: (actual, operand) => actual !== operand,
-  $gt: (actual, operand) => Number(actual) > Number(operand),
-  $gte: (actual, operand) => Number(actual) >= Number(operand),
-  $lt: (actual, operand) => Number(actual) < Number(operand),
-  $lte: (actual, operand) => Number(actual) <= Number(operand),
-  $in: (actual, operand) => Array.isArray(operand) && operand.includes(actual),
-  $nin: (actual, operand) => !(Array.isArray(operand) && operand.includes(actual)),
-};
-
-export function passesFilter({ value }: Item, filter?: Record<string, unknown>): boolean {
-  return Object.entries(filter ?? {}).every(([field, wanted]) => {
-    if (typeof wanted !== "object" || wanted === null) return value[field] === wanted;
-    return Object.entries(wanted).every(
-      ([name, operand]) => Object.hasOwn(OPERATORS, name) && OPERATORS[name]?.(value[field], operand),
-    );
-  });
+/** LangGraph's Postgres store takes `options.ttl`, and its other languages `ttl`. Both are minutes. */
+export function expiryOf(operation: PutOperation): Pick<MemoryInput, "expiresAt"> {
+  const { options, ttl = options?.ttl } = operation as { ttl?: unknown; options?: { ttl?: unknown } };
+  if (ttl === undefined || ttl === null) return {};
+  if (typeof ttl !== "number" || !(ttl > 0))
+    throw new MemoryError("INVALID_INPUT", "ttl must be a positive number of minutes.");
+  return { expiresAt: new Date(Date.now() + ttl * 60_000) };
 }
 
 export function meetsCondition(namespace: string[], { matchType, path }: MatchCondition): boolean {

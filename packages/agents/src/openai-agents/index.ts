@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { CaseMemoryStore, Memory } from "@casemem/core";
+import { type CaseMemoryStore, LIMITS, type Memory } from "@casemem/core";
 import type {
   AgentInputItem,
   ModelInputData,
@@ -80,8 +80,16 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
     return act(() => work({ ...place, domain }));
   }
 
-  function read(): Promise<StoredItem[]> {
+  /** The whole transcript, or at least its `last` items. */
+  function read(last?: number): Promise<StoredItem[]> {
     return inPlace(async (where) => {
+      const { entityId, ...place } = where;
+      // An item may take several memories, so this asks for more until enough items are whole.
+      for (let limit = (last ?? Infinity) + 1; limit <= LIMITS.limit; limit *= 4) {
+        const newest = await store.query({ ...place, entityIds: [entityId], limit });
+        const items = toItems(newest.reverse());
+        if (items.length >= (last as number) || newest.length < limit) return items;
+      }
       const memories: Memory[] = [];
       for await (const memory of scanAll(store, where)) memories.push(memory);
       return toItems(memories);
@@ -89,8 +97,8 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
   }
 
   /** `undefined` if the transcript cannot be read. */
-  async function history(): Promise<AgentInputItem[] | undefined> {
-    return (await degrading(chat, { phase: "history", scope }, read))?.map(({ item }) => item);
+  async function history(last?: number): Promise<AgentInputItem[] | undefined> {
+    return (await degrading(chat, { phase: "history", scope }, () => read(last)))?.map(({ item }) => item);
   }
 
   function append({ began }: Run, items: AgentInputItem[]): Promise<void> {
@@ -157,7 +165,7 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
       if (run?.calledModel) run.successor = next;
       else run = next;
       isRewriting = false;
-      const items = (await history()) ?? [];
+      const items = (await history(limit === undefined ? undefined : Math.max(1, Math.ceil(limit)))) ?? [];
       next.user ??= unansweredText(items);
       return limit === undefined ? items : items.slice(Math.max(0, items.length - limit));
     },
