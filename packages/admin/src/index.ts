@@ -29,10 +29,9 @@ export {
 } from "./ledger/replay.js";
 export { type CopyOptions, type CopyReport, copyStore } from "./transfer/copy.js";
 export { type ExportOptions, exportMemories } from "./transfer/export.js";
-export {
-  type ImportOptions,
-  type ImportReport,
-  type ImportTarget,
-  importMarkdown,
-  importMemories,
+export type {
+  ImportOptions,
+  ImportReport,
+  ImportTarget,
 } from "./transfer/import.js";
+export { importMarkdown, importMemories } from "./transfer/import-file.js";

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import type { FileHandle } from "node:fs/promises";
+import type { FileRecord } from "../transfer/import-source.js";
 import {
   badFile,
   decodeText,
@@ -9,12 +10,6 @@ import {
   textBytes,
   WINDOWS_1252_NOTICE,
 } from "./text.js";
-
-export interface FileRecord {
-  /** The line on which the record starts. */
-  line: number;
-  fields: Record<string, unknown>;
-}
 
 /** More than the largest valid memory takes with every character escaped. */
 const MAX_RECORD_BYTES = 16 * 1024 * 1024;

@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import {
   type CaseMemoryStore,
   MemoryError,
@@ -6,15 +5,13 @@ import {
   MemoryPermissions,
   validateMemoryInput,
 } from "@casemem/core";
-import { type FileRecord, readJsonRecords } from "../files/json-records.js";
-import { withFile } from "../files/source.js";
-import { badFile, FOREIGN_ENCODING, FOREIGN_RUN, readText } from "../files/text.js";
 import { type JobOptions, located } from "../job.js";
 import { ErasedSet } from "../ledger/erased-set.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { BatchWriter } from "./batch-writer.js";
 import { DigestTable, digestOf } from "./digest-table.js";
-import { contentOf, fromExchange } from "./exchange.js";
+import { fromExchange } from "./exchange.js";
+import type { Source } from "./import-source.js";
 
 export interface ImportOptions extends JobOptions {
   /** Each of these three fills in for records that lack it. A record that has another is an error. */
@@ -40,14 +37,6 @@ export interface ImportReport {
 export type ImportTarget = CaseMemoryStore | (() => Promise<CaseMemoryStore>);
 
 const SCOPE_NAMES = { tenantId: "tenant", entityId: "entity", domain: "domain" } as const;
-
-interface Source {
-  name: string;
-  /** Called once to check and once to write. */
-  read(onNotice?: JobOptions["onNotice"]): AsyncIterable<FileRecord> | Iterable<FileRecord>;
-  /** What identifies a record that has no id. Stored ids depend on it, so it must never change. */
-  identify(input: MemoryInput): unknown[];
-}
 
 function withScope(record: MemoryInput, options: ImportOptions): MemoryInput {
   const input = { ...record };
@@ -132,7 +121,7 @@ async function checkSource(source: Source, options: ImportOptions): Promise<Dema
       if ((input.factId ?? input.sourceId) !== undefined) demands.history ??= line;
       if (isRepeat(record, input)) demands.repeat ??= line;
     } catch (error) {
-      throw located(error, `${source.name}, line ${line}`);
+      throw located(error, source.place(line));
     }
     demands.total++;
     options.onProgress?.({ phase: "checking", done: demands.total });
@@ -140,12 +129,12 @@ async function checkSource(source: Source, options: ImportOptions): Promise<Dema
   return demands;
 }
 
-function checkStore(store: CaseMemoryStore, demands: Demands, name: string): void {
+function checkStore(store: CaseMemoryStore, demands: Demands, source: Source): void {
   for (const [tenantId, line] of demands.tenants) {
     try {
       MemoryPermissions.assertTenant(tenantId, store.principal());
     } catch (error) {
-      throw located(error, `${name}, line ${line}`);
+      throw located(error, source.place(line));
     }
   }
   for (const [capability, fields] of [
@@ -155,12 +144,13 @@ function checkStore(store: CaseMemoryStore, demands: Demands, name: string): voi
     if (demands[capability] === undefined || store.capabilities.has(capability)) continue;
     throw new MemoryError(
       "UNSUPPORTED",
-      `${name}, line ${demands[capability]}: the ${store.backend} backend has no ${capability}. Remove ${fields}.`,
+      `${source.place(demands[capability])}: the ${store.backend} backend has no ${capability}. Remove ${fields}.`,
     );
   }
 }
 
-async function importSource(
+/** Checks every record, and only then writes them. */
+export async function importSource(
   target: ImportTarget,
   source: Source,
   options: ImportOptions,
@@ -169,12 +159,12 @@ async function importSource(
   const demands = await checkSource(source, options);
   const { total } = demands;
   const store = typeof target !== "function" ? target : options.dryRun ? undefined : await target();
-  if (store) checkStore(store, demands, source.name);
+  if (store) checkStore(store, demands, source);
   const occurrences = new DigestTable();
   const identities = demands.repeat === undefined ? undefined : new DigestTable();
-  if (identities) {
+  if (demands.repeat !== undefined) {
     options.onNotice?.(
-      `${source.name}, line ${demands.repeat}: an earlier record of this entity has the same memoryId. Of such records, the last is kept.`,
+      `${source.place(demands.repeat)}: an earlier record of this entity has the same memoryId. Of such records, the last is kept.`,
     );
   }
   let [imported, skipped] = [0, 0];
@@ -213,54 +203,4 @@ function ownScope({ tenantId, entityId, domain }: MemoryInput): Partial<MemoryIn
   return Object.fromEntries(
     Object.entries({ tenantId, entityId, domain }).filter(([, id]) => typeof id === "string"),
   );
-}
-
-/**
- * Imports JSON Lines or a JSON array from a path or a stream. The whole file is checked before anything
- * is written, and importing it again adds nothing.
- */
-export function importMemories(
-  store: ImportTarget,
-  file: string | AsyncIterable<Uint8Array>,
-  options: ImportOptions = {},
-): Promise<ImportReport> {
-  return withFile(file, (handle, name) => {
-    const source: Source = {
-      name,
-      read: (onNotice) => readJsonRecords(handle, name, onNotice),
-      identify: (input) => [...contentOf(input), input.createdAt?.getTime()],
-    };
-    return importSource(store, source, options);
-  });
-}
-
-/** Imports a Markdown memory file: a memory per section or list item, each led by its heading path. */
-export function importMarkdown(
-  store: ImportTarget,
-  file: string | AsyncIterable<Uint8Array>,
-  options: ImportOptions & { tenantId: string; entityId: string; domain: string },
-): Promise<ImportReport> {
-  return withFile(file, async (handle, name) => {
-    const { splitMarkdown } = await import("../files/markdown.js");
-    const { text: source, isWindows1252 } = await readText(handle, name, options.onNotice);
-    const foreign = isWindows1252 ? source.split("\n").findIndex((line) => FOREIGN_RUN.test(line)) : -1;
-    if (foreign >= 0) throw badFile(`${name}, line ${foreign + 1}`, FOREIGN_ENCODING);
-    const notes = splitMarkdown(source, name, options.onNotice);
-    const origin = typeof file === "string" ? { source: basename(file) } : {};
-    const records = notes.map(({ line, headings, text }) => ({
-      line,
-      fields: {
-        text: headings.length > 0 ? `${headings.join(" > ")}: ${text}` : text,
-        attributes: { ...origin, headings },
-      },
-    }));
-    // A note that an editor has only rewrapped or renormalised replaces its old self.
-    const identify = ({ tenantId, entityId, domain, text }: MemoryInput) => [
-      tenantId,
-      entityId,
-      domain,
-      text.normalize("NFC").replace(/\s+/g, " "),
-    ];
-    return importSource(store, { name, read: () => records, identify }, options);
-  });
 }

@@ -1,0 +1,19 @@
+import type { MemoryInput } from "@casemem/core";
+import type { JobOptions } from "../job.js";
+
+export interface FileRecord {
+  /** The line or row on which the record starts. */
+  line: number;
+  /** In the exchange format, and not yet checked. */
+  fields: Record<string, unknown>;
+}
+
+/** The records of a file, whatever its format. */
+export interface Source {
+  /** Names a record's `line` in a message. */
+  place(line: number): string;
+  /** Called once to check and once to write. */
+  read(onNotice?: JobOptions["onNotice"]): AsyncIterable<FileRecord> | Iterable<FileRecord>;
+  /** What identifies a record that has no id. Stored ids depend on it, so it must never change. */
+  identify(input: MemoryInput): unknown[];
+}
