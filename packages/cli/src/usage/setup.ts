@@ -12,7 +12,7 @@ export function addSetupCommands(program: Command): void {
     "migrate",
     "create the store, or bring its schema up to date",
     [upkeep, "migrate"],
-    [new Option("--print", "print the SQL for an empty database, and connect to nothing")],
+    [new Option("--print", "print the SQL, and connect to nothing")],
   );
   define(
     program,
