@@ -32,6 +32,9 @@ importers:
       csv-stringify:
         specifier: ^6.9.0
         version: 6.9.0
+      hucre:
+        specifier: ^1.0.0
+        version: 1.0.0
       iconv-lite:
         specifier: ^0.7.3
         version: 0.7.3
@@ -102,6 +105,9 @@ importers:
       csv-stringify:
         specifier: ^6.9.0
         version: 6.9.0
+      hucre:
+        specifier: ^1.0.0
+        version: 1.0.0
       iconv-lite:
         specifier: ^0.7.3
         version: 0.7.3
@@ -2051,6 +2057,10 @@ packages:
   http-errors@2.0.1:
     resolution: {integrity: sha512-4FbRdAX+bSdmo4AUFuS0WNiPz8NgFt+r8ThgNWmlrjQjt1Q7ZR9+zTlce2859x4KSXrwIsaeTqDoKQmtP8pLmQ==}
     engines: {node: '>= 0.8'}
+
+  hucre@1.0.0:
+    resolution: {integrity: sha512-+K5H8z3P8/oAxPpHgvzWbTcsae2X+XoeXk9YqxAvYsuuIoXMK8PMAxmsbeRb3MuHA4fgJlBBCY/G016eQkNokA==}
+    hasBin: true
 
   iconv-lite@0.7.3:
     resolution: {integrity: sha512-IKXpvIzjnC9XTAUbVBcMfGS0EPaIXtW6v+zr+RRp+hqULEpo0owZax6wyRwPOJbWbzjYspQwusTsfVr0ifh4uQ==}
@@ -4543,6 +4553,8 @@ snapshots:
       setprototypeof: 1.2.0
       statuses: 2.0.2
       toidentifier: 1.0.1
+
+  hucre@1.0.0: {}
 
   iconv-lite@0.7.3:
     dependencies:

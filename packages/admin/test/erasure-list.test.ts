@@ -10,6 +10,7 @@ const read = (content, options = {}) => readErasureList(fileWith(content), { ten
 const ids = async (content, options?) => (await read(content, options)).map(({ entityId }) => entityId);
 
 const IDS = ["007", "9007199254740993", "*", "zoë’s"];
+const PEOPLE = "name,entityId\nAnn,1001\nBob,1002\nCy,1003";
 const plain = IDS.join("\n");
 const sheet = (separator, header = "entityId") =>
   [`name${separator}${header}`, ...IDS.map((id) => `Doe${separator}${id}`)].join("\n");
@@ -105,6 +106,25 @@ test.each([
   ["name;entityId\nAnn;1001\nSumme:;1", /row 3: .*total/],
   ["Entity,User ID\nAcme GmbH,u1", /row 1: the id column is ambiguous/],
   [iconv.encode("entityId\nu1\nиванов", "windows-1251"), /row 3: .*encoding/],
+  ...[",3", "Count,3", "Anzahl,4", "Somme,3006"].map((last) => [
+    `${PEOPLE}\n${last}`,
+    /row 5: .*count or a total/,
+  ]),
+  [`${PEOPLE.replaceAll(",", ";")}\nErgebnis;3`, /row 5: .*count or a total/],
+  [`${PEOPLE}\nCount,3\nYear,2026`, /row 5: .*count or a total/],
+  [`${PEOPLE}\n\n3`, /row 6: .*fewer cells/],
+  ["entityId\n1001\n1002\n1003\n\n3", /row 6: .*count or a total/],
+  ["entityId,name\nu-1001,Ann\nu-1002,Bob\n2,", /row 4: .*count or a total/],
+  ["5\n7\n9\n3", /row 4: .*count or a total/],
+  ["name,entityId,ticket\nAnn,1001,204\n1002,205", /row 3: .*fewer cells/],
+  ["entityId,ticket\n1001,204\nticket,user_id\n205,1002", /row 3: .*second table/],
+  ["entityId,ticket\nann,T-204\nrequest,Customer ID\nT-205,bob", /row 3: .*second table/],
+  [`${PEOPLE}\nstatus,request\nopen,204`, /row 5: .*second table/],
+  ["entityId\n1001\n\nTickets\n204", /row 4: .*second table/],
+  ["entityId,note\n1,1001,\n2,1002,\n3,1003,", /row 2: .*row number/],
+  ["entityId\n1,1001\n2,1002\n3,1003", /row 2: .*more cells/],
+  ["Jane Doe\nJohn Roe\nUsername\nZoe Poe", /row 2: this looks like an id/],
+  ["Jane\nUsername\nZoe", /row 1: this looks like an id/],
   ["entityId\n\n", /no ids/],
   ['["u1"]', /this is JSON/],
   ["PK\x03\x04rest", /workbook.*CSV/],
@@ -127,6 +147,7 @@ test.each([
   ["17;Doe, J\n18;Roe, K", "1", /separator is ambiguous.*sep=/],
   ["Doe, J\tu1\nRoe, K\tu2", "2", /separator is ambiguous/],
   ["Ann,u1\nDoe, Jane,u2", "2", /row 2: .*more cells/],
+  ["Ann,1001,204\n1002,205", "2", /row 2: .*fewer cells/],
 ])("with no header to go by, stops at %j", async (content, column, message) => {
   await expect(read(content, { column })).rejects.toMatchObject(failure("INVALID_INPUT", message));
 });
@@ -135,6 +156,11 @@ test("reads the lists that only resemble doubtful ones", async () => {
   expect(await ids("sep=;\nDoe, J;u1\nRoe, K;u2", { column: "2" })).toEqual(["u1", "u2"]);
   expect(await ids("Doe, J;u1\nRoe;u2", { column: "2" })).toEqual(["u1", "u2"]);
   expect(await ids("name,entityId\nShell,u1\nTotal,u2")).toEqual(["u1", "u2"]);
+  expect(await ids("1\n2\n3")).toEqual(["1", "2", "3"]);
+  expect(await ids("3\n1001\n1002\n1003")).toEqual(["3", "1001", "1002", "1003"]);
+  expect(await ids("name,entityId\nAnn,1001\n,1002")).toEqual(["1001", "1002"]);
+  expect(await ids("entityId,channel\n1001\nbob,email\n1003,post")).toEqual(["1001", "bob", "1003"]);
+  expect(await ids("Erasure requests\n\nUsername\nZoe Poe")).toEqual(["Zoe Poe"]);
   expect(await ids("Entity ID,User ID\nu1,x")).toEqual(["u1"]);
   expect(await ids(iconv.encode("name;entityId\nИванов;u1", "windows-1251"))).toEqual(["u1"]);
 });

@@ -1,3 +1,12 @@
+import {
+  BARE_ENTITY_HEADER,
+  columnsNamed,
+  ENTITY_HEADER,
+  filledColumns,
+  OTHER_ID_HEADER,
+  PERSON_ID_HEADER,
+  TENANT_HEADER,
+} from "./list-headers.js";
 import { DELIMITERS, declaredDelimiter, parseSheet, type SheetRow } from "./sheet.js";
 import { badFile } from "./text.js";
 
@@ -17,36 +26,6 @@ export interface ListLayout {
   tenantColumn?: number;
 }
 
-const ENTITY_HEADER = /^entit(y|ies|y(id|ids|identifier))$/;
-const TENANT_HEADER = /^tenant(id|identifier)?$/;
-/** Surely a header, but the id column only when there is no other: `id` may just number the rows. */
-const OTHER_ID_HEADER =
-  /^((user|customer|client|subject|person|member|account|contact|patient|employee)?ids?|email(address)?|username|identifier)$/;
-/** "Entity" alone may head a company's name, so it does not outrank a column such as "User ID". */
-const BARE_ENTITY_HEADER = /^entit(y|ies)$/;
-const PERSON_ID_HEADER =
-  /^(user|customer|client|subject|person|member|account|contact|patient|employee)ids?$/;
-
-function normal(header: string): string {
-  return header
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[\s\p{P}]/gu, "");
-}
-
-function filledColumns(rows: SheetRow[]): number[] {
-  const columns = new Set(rows.flatMap(({ cells }) => cells.flatMap((cell, i) => (cell ? [i] : []))));
-  return [...columns].sort((a, b) => a - b);
-}
-
-function columnsNamed({ cells }: SheetRow, wanted: string | RegExp): number[] {
-  const where = (test: (cell: string) => boolean) =>
-    cells.flatMap((cell, i) => (cell && test(cell) ? [i] : []));
-  if (typeof wanted !== "string") return where((cell) => wanted.test(normal(cell)));
-  const exact = where((cell) => cell === wanted);
-  return exact.length > 0 ? exact : where((cell) => normal(cell) === normal(wanted));
-}
-
 function columnNumber(choice: string | undefined): number | undefined {
   return choice !== undefined && /^[1-9]\d{0,3}$/.test(choice) ? Number(choice) - 1 : undefined;
 }
@@ -56,7 +35,7 @@ function splitRows(rows: SheetRow[]): number {
 }
 
 /** One reading of the text per delimiter that occurs in it, the most even table first. */
-function readings(text: string, name: string, column: string | undefined): SheetRow[][] {
+export function readings(text: string, name: string, column: string | undefined): SheetRow[][] {
   const { delimiter, body } = declaredDelimiter(text);
   const occurring = delimiter === undefined ? DELIMITERS.filter((each) => body.includes(each)) : [delimiter];
   const sheets: SheetRow[][] = [];
@@ -88,56 +67,6 @@ function findHeader(
     .sort((a, b) => (a.rows[a.at] as SheetRow).row - (b.rows[b.at] as SheetRow).row)[0];
 }
 
-/** Sorting or joining lists moves ids above the header, where they would be skipped as a title. */
-function checkTitles({ titles, header, entityColumn }: ListLayout, name: string): void {
-  const last = titles.at(-1);
-  if (last === undefined || header === undefined) return;
-  const isFull = (row: SheetRow) => filledColumns([row]).length >= filledColumns([header]).length;
-  // A cell of data can read "Entity" too, and would make a header of its row.
-  const rival = titles.find(
-    (row, i) =>
-      header.row - row.row === titles.length - i &&
-      isFull(row) &&
-      columnsNamed(row, OTHER_ID_HEADER).length > 0,
-  );
-  if (rival) {
-    throw badFile(
-      `${name}, row ${rival.row}`,
-      `either this row or row ${header.row} could be the header. Name the id column with the column option, or put a blank row under the title.`,
-    );
-  }
-  const isSetApart = header.row > last.row + 1;
-  const isProse = (cell: string) =>
-    /\s|^#|:$|^[-=_*]{3,}$/.test(cell) || (titles.length === 1 && /^\p{Lu}\p{L}+$/u.test(cell));
-  const isData = (row: SheetRow | undefined) => {
-    const cell = row?.cells[entityColumn];
-    return row && cell && isFull(row) && (!isProse(cell) || (titles.length > 5 && !isSetApart));
-  };
-  if (isData(last) && (!isSetApart || isData(titles.at(-2)))) {
-    throw badFile(
-      `${name}, row ${last.row}`,
-      `this looks like an id, but stands above the header in row ${header.row}. Move the header to the top, and remove any title.`,
-    );
-  }
-}
-
-/** Joined lists may order their columns differently, and the later ids would be read from the wrong one. */
-function checkLaterHeaders({ header, rows, entityColumn }: ListLayout, name: string): void {
-  const idHeader = normal(header?.cells[entityColumn] ?? "");
-  if (idHeader === "") return;
-  const names = new Set(header?.cells.map(normal));
-  const moved = rows.find(({ cells }) => {
-    const own = normal(cells[entityColumn] ?? "");
-    return own !== idHeader && names.has(own) && cells.some((cell) => normal(cell) === idHeader);
-  });
-  if (moved) {
-    throw badFile(
-      `${name}, row ${moved.row}`,
-      "this is another header, with its columns in another order. Give each list on its own.",
-    );
-  }
-}
-
 /** With the id column chosen by number, the tenant column may be all that shows a header. */
 function findTenantHeader(sheets: SheetRow[][], choice: string | undefined): ReturnType<typeof findHeader> {
   if (columnNumber(choice) !== undefined) return undefined;
@@ -155,8 +84,7 @@ function checkSeparator([best = [], rival]: SheetRow[][], name: string): void {
 }
 
 /** Finds the header and the columns of a list, or says why they are unclear. */
-export function findLayout(text: string, name: string, choice: ColumnChoice): ListLayout {
-  const sheets = readings(text, name, choice.column);
+export function findLayout(sheets: SheetRow[][], name: string, choice: ColumnChoice): ListLayout {
   const numbered = columnNumber(choice.column);
   const named = numbered === undefined ? choice.column : undefined;
   const found =
@@ -168,7 +96,9 @@ export function findLayout(text: string, name: string, choice: ColumnChoice): Li
   if (found === undefined && numbered !== undefined) checkSeparator(sheets, name);
   const all = found?.rows ?? sheets[0] ?? [];
   const header = found?.rows[found.at];
-  const rows = all.slice((found?.at ?? -1) + 1);
+  // Lists that were joined repeat their header.
+  const headerText = header?.cells.join("\0");
+  const rows = all.slice((found?.at ?? -1) + 1).filter(({ cells }) => cells.join("\0") !== headerText);
   const top = header ?? all[0];
   if (top === undefined) return { titles: [], rows, entityColumn: 0 };
   const place = `${name}, row ${top.row}`;
@@ -213,8 +143,5 @@ export function findLayout(text: string, name: string, choice: ColumnChoice): Li
   }
   if (entityColumn === tenantColumn)
     throw badFile(place, "the ids and the tenants cannot be in the same column. Check the column option.");
-  const layout = { titles: all.slice(0, found?.at ?? 0), header, rows, entityColumn, tenantColumn };
-  checkTitles(layout, name);
-  checkLaterHeaders(layout, name);
-  return layout;
+  return { titles: all.slice(0, found?.at ?? 0), header, rows, entityColumn, tenantColumn };
 }

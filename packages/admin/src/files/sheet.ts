@@ -5,6 +5,8 @@ export interface SheetRow {
   /** The line of the file on which the row starts. */
   row: number;
   cells: string[];
+  /** By column, why a workbook's cell may not mean what it seems to. */
+  doubts?: (string | undefined)[];
 }
 
 export const DELIMITERS: readonly string[] = [",", ";", "\t", "|"];
@@ -23,7 +25,7 @@ function unpad(cell: string): string {
   return cell.slice(start, end);
 }
 
-function clean(cell: string): string {
+export function cleanCell(cell: string): string {
   const text = unpad(cell);
   // ="007" is how exports stop a spreadsheet from reading an id as a number.
   return /^="([^"]*)"$/.exec(text)?.[1] ?? text;
@@ -47,7 +49,7 @@ export function parseSheet(text: string, delimiter: string, name: string): Sheet
       relax_quotes: true,
       trim: true,
       on_record(record: string[], { lines }) {
-        const cells = record.map(clean);
+        const cells = record.map(cleanCell);
         if (cells.some(Boolean)) rows.push({ row, cells });
         row = lines + 1;
         return null;

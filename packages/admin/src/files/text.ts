@@ -6,7 +6,10 @@ import iconv from "iconv-lite";
 
 const NOT_TEXT: [signature: string, advice: string][] = [
   ["PK\x03\x04", "is a workbook or another zip file. Save the sheet as CSV, or unpack the file"],
-  ["\xd0\xcf\x11\xe0", "is an Excel workbook. Save the sheet as CSV"],
+  [
+    "\xd0\xcf\x11\xe0",
+    "is an old Excel workbook, or one with a password. Save the sheet as .xlsx or CSV, with no password",
+  ],
   ["\x1f\x8b", "is compressed. Unpack it with gunzip"],
   ["%PDF-", "is a PDF. Save its content as plain text"],
   ["{\\rtf", "is rich text. Save it as plain text"],

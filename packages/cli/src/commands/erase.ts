@@ -22,6 +22,7 @@ interface EntityFlags extends TenantsFlags {
   from?: string;
   column?: string;
   tenantColumn?: string;
+  sheet?: string;
   concurrency?: number;
   allowNone?: boolean;
 }
@@ -119,8 +120,10 @@ export function eraseEntity(flags: EntityFlags, entityId: string | undefined): P
   if (flags.from !== undefined && entityId === undefined) return eraseList(flags, flags.from);
   if (flags.from !== undefined || entityId === undefined)
     throw new UsageError("Give either an entity or --from FILE.");
-  if (flags.column ?? flags.tenantColumn ?? flags.concurrency ?? flags.allowNone) {
-    throw new UsageError("--column, --tenant-column, --concurrency and --allow-none go with --from.");
+  if (flags.column ?? flags.tenantColumn ?? flags.sheet ?? flags.concurrency ?? flags.allowNone) {
+    throw new UsageError(
+      "--column, --tenant-column, --sheet, --concurrency and --allow-none go with --from.",
+    );
   }
   const tenants = tenantsOf(flags);
   const subject = subjectOf({ entity: entityId }, tenants);
@@ -160,7 +163,7 @@ function listOutcome(report: BatchReport, { dryRun, allowNone }: EntityFlags): O
 }
 
 async function eraseList(flags: EntityFlags, from: string): Promise<void> {
-  const { tenant = [], column, tenantColumn, concurrency } = flags;
+  const { tenant = [], column, tenantColumn, sheet, concurrency } = flags;
   if (tenant.length > 1)
     throw new UsageError("--from takes one --tenant. To span tenants, give the list a tenantId column.");
   const tenantId = tenant[0];
@@ -169,6 +172,7 @@ async function eraseList(flags: EntityFlags, from: string): Promise<void> {
     tenantId,
     column,
     tenantColumn,
+    sheet,
   });
   const tenants = new Set(list.map((entity) => entity.tenantId));
   const where = tenants.size > 3 ? counted(tenants.size, "tenant") : subjectOf({}, [...tenants]);

@@ -49,9 +49,10 @@ export function addErasingCommands(program: Command): void {
     [
       repeatable("--tenant <id>", "the tenant"),
       allTenants().conflicts("from"),
-      single("--from <file>", "a list: CSV, TSV or one id a line; - for standard input"),
+      single("--from <file>", "a list: .xlsx, CSV, TSV or one id a line; - for standard input"),
       single("--column <name>", "the list's id column: its header, or its number if there is no header"),
       single("--tenant-column <name>", "the list's tenant column (default: one headed tenantId)"),
+      single("--sheet <name>", "the workbook's sheet, if several hold data"),
       single("--concurrency <n>", "erasures under way at once (default: 8)", wholeNumber(256)),
       new Option("--allow-none", "succeed even if no id of the list is found"),
       ...erasing(),
