@@ -156,6 +156,7 @@ test("reads the lists that only resemble doubtful ones", async () => {
   expect(await ids("sep=;\nDoe, J;u1\nRoe, K;u2", { column: "2" })).toEqual(["u1", "u2"]);
   expect(await ids("Doe, J;u1\nRoe;u2", { column: "2" })).toEqual(["u1", "u2"]);
   expect(await ids("name,entityId\nShell,u1\nTotal,u2")).toEqual(["u1", "u2"]);
+  expect(await ids("u-17\n\nzoë\n007")).toEqual(["u-17", "zoë", "007"]);
   expect(await ids("1\n2\n3")).toEqual(["1", "2", "3"]);
   expect(await ids("3\n1001\n1002\n1003")).toEqual(["3", "1001", "1002", "1003"]);
   expect(await ids("name,entityId\nAnn,1001\n,1002")).toEqual(["1001", "1002"]);

@@ -100,7 +100,7 @@ function checkOneTable({ header, rows, entityColumn }: ListLayout, name: string)
     )
       return true;
     // Whatever its words, a header shows as the first id without a digit, with numbers under it.
-    const isSetApart = row.row > (rows[i - 1] ?? row).row + 1;
+    const isSetApart = WHOLE_NUMBER.test(ids[i - 1] ?? "") && row.row > (rows[i - 1] ?? row).row + 1;
     const isNewNumber = (later: string) => WHOLE_NUMBER.test(later) && ids.indexOf(later) > i;
     return i === firstWord && (i > 1 || isSetApart) && ids.slice(i + 1, i + 3).some(isNewNumber);
   });
