@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { duration, single } from "./flags.js";
 import { addErasingCommands } from "./usage/erasure.js";
 import { addMemoryCommands } from "./usage/memories.js";
+import { addServerCommands } from "./usage/server.js";
 import { addSetupCommands } from "./usage/setup.js";
 import { addTransferCommands } from "./usage/transfer.js";
 import { VERSION } from "./version.js";
@@ -32,6 +33,7 @@ export function buildProgram(): Command {
   addMemoryCommands(program);
   addErasingCommands(program);
   addTransferCommands(program);
+  addServerCommands(program);
   addSetupCommands(program);
   return program;
 }

@@ -35,6 +35,7 @@ test.each(published)(
         declared.includes(name) &&
         (!sibling ||
           folder === "cli" ||
+          (folder === "server" && name === "@casemem/admin") ||
           (name === "@casemem/core" && specifier !== "@casemem/core/container"))
       );
     };

@@ -1,0 +1,70 @@
+import { isIP } from "node:net";
+import { memoryServer } from "@casemem/server";
+import { listen } from "@casemem/server/internal";
+import { embedderOptions } from "../embedder.js";
+import type { GlobalFlags, LedgerFlags } from "../flags.js";
+import { serverSecret } from "../secret.js";
+import { ledgerToWrite } from "../settings.js";
+import { nameOf, withStore } from "../stores.js";
+import { note, print, warn } from "../terminal.js";
+
+interface ServeFlags extends GlobalFlags, LedgerFlags {
+  host?: string;
+  port?: number;
+  allowHost?: string[];
+  maxBody?: number;
+  rateLimit?: number;
+  language?: string;
+  acceptResidue?: boolean;
+}
+
+const SIGNALS = ["SIGINT", "SIGTERM"] as const;
+
+function isLoopback(host: string): boolean {
+  return host === "localhost" || host === "::1" || (isIP(host) === 4 && host.startsWith("127."));
+}
+
+function log(event: string, fields: object): void {
+  process.stderr.write(`${JSON.stringify({ time: new Date(), event, ...fields })}\n`);
+}
+
+/** A second signal finds no listener, and ends the process at once. */
+function stopSignal(): Promise<string> {
+  return new Promise((resolve) => {
+    function stop(signal: string): void {
+      for (const each of SIGNALS) process.off(each, stop);
+      resolve(signal);
+    }
+    for (const each of SIGNALS) process.on(each, stop);
+  });
+}
+
+function firstKeyAdvice(): string {
+  const { npm_lifecycle_event: script, npm_package_name: name } = process.env;
+  const command = script === "start" && name === "casemem" ? "npm start --" : "casemem";
+  return `Every request needs a key. To make one: ${command} keys create --tenant acme --can read,write`;
+}
+
+export async function serve(flags: ServeFlags): Promise<void> {
+  const { host = "127.0.0.1", port = 7433, language, acceptResidue } = flags;
+  const secret = serverSecret();
+  const options = { language, acceptResidue, ...(await embedderOptions(flags)) };
+  await withStore(flags, "write", options, async (store) => {
+    const server = memoryServer(store, {
+      secret,
+      ledger: await ledgerToWrite(flags),
+      allowedHosts: flags.allowHost ?? (isLoopback(host) ? [] : undefined),
+      maxBodyBytes: flags.maxBody,
+      requestsPerMinute: flags.rateLimit,
+      onRequest: (request) => log("request", request),
+    });
+    const { url, close } = await listen(server, host, port);
+    const stopped = stopSignal();
+    print(`Listening on ${url}`);
+    note(`Serving ${nameOf(store)}.`);
+    note(firstKeyAdvice());
+    if (!isLoopback(host)) warn("Keys and memories travel in plain text. Put TLS in front of this server.");
+    log("stopping", { signal: await stopped });
+    await close();
+  });
+}

@@ -1,0 +1,57 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { age, repeatable, single, wholeNumber } from "../flags.js";
+import { define } from "./define.js";
+import { acceptResidue, entity, language, ledgerFile, required, tenant } from "./options.js";
+
+const keys = () => import("../commands/keys.js");
+
+/** Listed here too, so that --help need not load the server. */
+const PERMISSIONS = ["read", "write", "forget", "erase", "list", "hold", "admin"];
+
+function permissions(value: string): string[] {
+  const names = value.split(",").map((name) => name.trim());
+  if (names.every((name) => PERMISSIONS.includes(name))) return [...new Set(names)];
+  throw new InvalidArgumentError(`It must be some of ${PERMISSIONS.join(",")}.`);
+}
+
+const port = (value: string): number => (value === "0" ? 0 : wholeNumber(65_535)(value));
+
+export function addServerCommands(program: Command): void {
+  program.commandsGroup("Serving:");
+  define(
+    program,
+    "serve",
+    "serve the store over HTTP, to those who hold a key",
+    [() => import("../commands/serve.js"), "serve"],
+    [
+      single("--host <address>", "where to listen (default: 127.0.0.1)"),
+      single("--port <number>", "0 takes any free one (default: 7433)", port),
+      repeatable("--allow-host <name>", "a name that clients reach it by"),
+      single(
+        "--max-body <bytes>",
+        "the largest request (default: 8 MiB, and 96 MiB for a batch)",
+        wholeNumber(2 ** 28),
+      ),
+      single("--rate-limit <requests>", "for each key, in a minute (default: 60000)", wholeNumber(10 ** 9)),
+      ledgerFile(),
+      language(),
+      acceptResidue(),
+    ],
+  );
+  const group = program.command("keys").description("make and revoke the server's keys");
+  define(
+    group,
+    "create",
+    "print a new key, signed with the server's secret",
+    [keys, "create"],
+    [
+      required(tenant()),
+      entity("only this entity"),
+      repeatable("--domain <name>", "only this domain"),
+      required(single("--can <permissions>", `some of ${PERMISSIONS.join(",")}`, permissions)),
+      single("--expires <duration>", "how long it lasts (default: 90d)", age),
+      single("--name <name>", "the actor on receipts and in the ledger (default: its id)"),
+    ],
+  );
+  define(group, "revoke <id>", "have every server on the store refuse a key", [keys, "revoke"]);
+}

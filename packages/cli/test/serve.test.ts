@@ -1,0 +1,82 @@
+import { once } from "node:events";
+import { readFileSync, statSync } from "node:fs";
+import { createInterface } from "node:readline";
+import { expect, onTestFinished, test } from "vitest";
+import { memory, workspace } from "./support.js";
+
+async function serve(cli, flags = "", options?) {
+  const child = cli.start(`serve --port 0 ${flags}`, options);
+  onTestFinished(() => child.kill("SIGKILL"));
+  let stderr = "";
+  child.stderr.on("data", (chunk) => {
+    stderr += chunk;
+  });
+  const closed = once(child, "close");
+  const [line] = await Promise.race([once(createInterface(child.stdout), "line"), closed]);
+  const url = /^Listening on (http:\/\/127\.0\.0\.1:\d+)$/.exec(line)?.[1];
+  if (!url) throw new Error(`It did not start: ${stderr}`);
+  async function call(key, method, body = {}) {
+    const headers = { authorization: `Bearer ${key}` };
+    const response = await fetch(`${url}/casemem/v1/${method}`, {
+      method: "POST",
+      headers,
+      body: JSON.stringify(body),
+    });
+    return { status: response.status, ...(await response.json()) };
+  }
+  async function stop() {
+    child.kill("SIGTERM");
+    return { code: (await closed)[0], stderr };
+  }
+  return { url, call, stop };
+}
+
+test("serves an empty folder, with a key that the command makes and revokes", async () => {
+  const cli = workspace();
+  const { call, stop } = await serve(cli, "--ledger erasures.jsonl");
+  expect(statSync(cli.path("casemem.secret")).mode & 0o777).toBe(0o600);
+  const { id, key } = await cli.json("keys create --tenant acme --can read,write,erase --name helpdesk");
+
+  expect(
+    await call(key, "storeAll", { inputs: [memory("alice", "I live in Lyon"), memory("bob", "Kept")] }),
+  ).toMatchObject({ status: 200 });
+  const question = { tenantId: "acme", entityIds: ["alice"], domain: "chat", question: "Where do I live?" };
+  expect(await call(key, "query", question)).toMatchObject({ result: [{ text: "I live in Lyon" }] });
+  expect(await call(key, "eraseEntity", { tenantId: "acme", entityId: "alice" })).toEqual({
+    status: 200,
+    result: 1,
+  });
+  expect(await cli.texts()).toEqual(["Kept"]);
+  expect(await cli.json("ledger verify --ledger erasures.jsonl")).toMatchObject({ ok: true, erasures: 1 });
+
+  expect(await cli.json(`keys revoke ${id}`)).toEqual({ id, revoked: true });
+  expect(await call(key, "query", question)).toMatchObject({
+    status: 401,
+    message: expect.stringMatching(/revoked/),
+  });
+
+  const { code, stderr } = await stop();
+  expect(code).toBe(0);
+  expect(stderr).toContain("casemem keys create --tenant");
+  expect(stderr).toContain('"route":"/casemem/v1/query","status":401');
+  for (const secret of [
+    "alice",
+    "Lyon",
+    "live",
+    key,
+    readFileSync(cli.path("casemem.secret"), "utf8").trim(),
+  ])
+    expect(stderr).not.toContain(secret);
+});
+
+test.each([
+  ["keys create --tenant acme --can reed", {}, 2, /some of read,write/],
+  ["keys create --tenant acme --can read", { CASEMEM_SERVER_SECRET: "" }, 1, /at least 16 characters/],
+  ["keys revoke 0b0e7c1e-7f0c-4a5e-9d0a-3f1c2b4a5d6e", {}, 1, /casemem\.db/],
+])("refuses %s", async (line, env, code, message) => {
+  expect(await workspace().run(line, { env })).toEqual({
+    code,
+    stdout: "",
+    stderr: expect.stringMatching(message),
+  });
+});

@@ -1,0 +1,37 @@
+import { type Ledger, type Receipt, recordErasures } from "@casemem/admin";
+import { type Erasure, type MemoryStore, runErasure } from "@casemem/core";
+import type { Key, Permission } from "../keys/key.js";
+import { Rights } from "./rights.js";
+import { scopeStore } from "./scope.js";
+
+/** All that a route is given of the store and the key. */
+export interface Caller {
+  key: Key;
+  rights: Rights;
+  /** Confined to the key. Its erasures go to the ledger under the key's name. */
+  store: MemoryStore;
+  ledger?: Ledger;
+  /** Confined to the same place, for a job whose reply shows less than it must read, such as a count. */
+  storeThatCan(permission: Permission): MemoryStore;
+  /** There is no receipt for an id that a key with domains cannot find, since no erasure is made. */
+  erase(erasure: Erasure, reference?: string): Promise<{ erased: number; receipt?: Receipt }>;
+}
+
+export function callerFactory(store: MemoryStore, ledger: Ledger | undefined): (key: Key) => Caller {
+  const recorded = ledger ? recordErasures(store, { ledger }) : store;
+  return (key) => ({
+    key,
+    ledger,
+    rights: new Rights(key),
+    store: scopeStore(recorded, key),
+    storeThatCan: (permission) => scopeStore(recorded, { ...key, can: [...key.can, permission] }),
+    async erase(erasure, reference) {
+      let receipt: Receipt | undefined;
+      const onReceipt = (given: Receipt): void => {
+        receipt = given;
+      };
+      const referenced = recordErasures(store, { ledger, reference, onReceipt });
+      return { erased: await runErasure(scopeStore(referenced, key), erasure), receipt };
+    },
+  });
+}

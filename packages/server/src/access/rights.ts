@@ -1,0 +1,89 @@
+import { type Erasure, erasureTargets, type Memory, MemoryError, type Principal } from "@casemem/core";
+import type { Key, Permission } from "../keys/key.js";
+
+export function denied(reason: string): MemoryError {
+  return new MemoryError("PERMISSION_DENIED", reason);
+}
+
+/** An absent entity or domain stands for all of them. */
+interface Place {
+  tenantId: string;
+  entityId?: string;
+  domain?: string;
+}
+
+/** Answers what one key may do. The methods that return nothing throw `PERMISSION_DENIED`. */
+export class Rights {
+  readonly key: Key;
+  readonly principal: Principal;
+
+  constructor(key: Key) {
+    this.key = key;
+    this.principal = { tenantId: key.tenantId, actorId: key.name ?? key.id };
+    if (this.has("admin")) this.principal.crossTenantAdmin = true;
+  }
+
+  has(permission: Permission): boolean {
+    return this.key.can.includes(permission);
+  }
+
+  /** Any one of them will do. */
+  need(...permissions: readonly Permission[]): void {
+    if (permissions.some((permission) => this.has(permission))) return;
+    const names = permissions.map((permission) => `"${permission}"`).join(" or ");
+    throw denied(`This call needs a key that can ${names}.`);
+  }
+
+  hasDomain(domain: string | undefined): boolean {
+    const { domains } = this.key;
+    return domains === undefined || (domain !== undefined && domains.includes(domain));
+  }
+
+  tenant(tenantId: string): void {
+    if (tenantId !== this.key.tenantId && !this.has("admin"))
+      throw denied("The key is for another tenant. Use a key of this one.");
+  }
+
+  entity({ tenantId, entityId }: Place): void {
+    this.tenant(tenantId);
+    if (this.key.entityId !== undefined && entityId !== this.key.entityId)
+      throw denied("The key is for one entity, and this call reaches beyond it.");
+  }
+
+  domain(domain: string | undefined): void {
+    if (!this.hasDomain(domain))
+      throw denied("The key is for some domains, and this call reaches beyond them.");
+  }
+
+  place(place: Place): void {
+    this.entity(place);
+    this.domain(place.domain);
+  }
+
+  /** For a read that `list` alone may make, as long as nothing in it tests what the memories say. */
+  browse({ spansEntities, testsContent }: { spansEntities: boolean; testsContent: boolean }): void {
+    if (spansEntities) this.need("list");
+    if (testsContent) this.need("read");
+    this.need("read", "list");
+  }
+
+  /** An erasure is never narrowed to fit the key: it would report as done what was not. */
+  erasure(erasure: Erasure): void {
+    if (erasure.kind === "eraseTenant" || erasure.kind === "eraseEntityAcrossTenants") this.need("admin");
+    for (const target of erasureTargets(erasure)) {
+      const { entityId, domain, memoryId } = target;
+      this.need(entityId !== undefined && (domain ?? memoryId) !== undefined ? "forget" : "erase");
+      if (erasure.kind === "purge" && entityId === undefined) this.need("list");
+      // An id names no domain, so its domain is looked up when the erasure runs.
+      if (erasure.kind === "eraseById") this.entity(target);
+      else this.place(target);
+    }
+  }
+
+  /** The memory as this key may see it: without `read`, only its ids, times and importance. */
+  shown(memory: Memory): Memory {
+    if (this.has("read")) return memory;
+    const { embedding: _embedding, explanation: _explanation, score: _score, ...rest } = memory;
+    return { ...rest, text: "", attributes: {} };
+  }
+}

@@ -1,0 +1,96 @@
+import {
+  type CaseMemoryStore,
+  decorateStore,
+  isMemoryError,
+  MemoryError,
+  type MemoryStore,
+} from "@casemem/core";
+import { type Context, Hono } from "hono";
+import { callerFactory } from "./access/caller.js";
+import { failureOf, HttpError } from "./http/failure.js";
+import { health } from "./http/health.js";
+import { checkBodySize, DEFAULT_BODY_BYTES, rateLimiter, siteChecker } from "./http/limits.js";
+import { metrics, type RequestLog, stackOf } from "./http/observe.js";
+import type { Protocol, Route } from "./http/route.js";
+import { authenticator } from "./keys/authenticate.js";
+import { nativeApi } from "./native/api.js";
+import type { ServerOptions } from "./options.js";
+
+export interface MemoryServer {
+  fetch(request: Request): Promise<Response>;
+}
+
+const NO_ROUTE: Route = {
+  method: "GET",
+  path: "(no route)",
+  needs: "nothing",
+  handle() {
+    const message = "There is no such route, or it takes another method. See /casemem/v1/openapi.json.";
+    throw new HttpError(404, "INVALID_INPUT", message);
+  },
+};
+
+function checkOptions(options: ServerOptions): void {
+  for (const name of ["maxBodyBytes", "requestsPerMinute"] as const) {
+    const value = options[name];
+    if (value !== undefined && !(Number.isSafeInteger(value) && value > 0))
+      throw new MemoryError("BAD_CONFIG", `${name} must be a whole number above 0.`);
+  }
+}
+
+/** The server, and its route table for the tests that walk it. */
+export function buildServer(store: MemoryStore, options: ServerOptions): MemoryServer & { routes: Route[] } {
+  checkOptions(options);
+  const { protocol: metricsProtocol, record } = metrics();
+  const protocols: Protocol[] = [health(store), metricsProtocol, nativeApi()];
+
+  const checkSite = siteChecker(options.allowedHosts);
+  const authenticate = authenticator(store, options.secret, callerFactory(store, options.ledger));
+  const checkRate = rateLimiter(options.requestsPerMinute);
+
+  async function admit(c: Context, route: Route, log: RequestLog): Promise<Response> {
+    checkSite(c);
+    if (route.needs === "nothing") return route.handle(c);
+    const caller = await authenticate((name) => c.req.header(name));
+    log.keyId = caller.key.id;
+    await checkRate(caller.key.id);
+    caller.rights.need(...route.needs);
+    await checkBodySize(c, options.maxBodyBytes ?? route.maxBodyBytes ?? DEFAULT_BODY_BYTES);
+    return route.handle(c, caller);
+  }
+
+  /** Every request of every protocol passes here. */
+  async function serve(c: Context, route: Route, errorBody?: Protocol["errorBody"]): Promise<Response> {
+    const started = performance.now();
+    const log: RequestLog = { method: c.req.method, route: route.path, status: 0, ms: 0 };
+    c.header("Cache-Control", "no-store");
+    c.header("X-Content-Type-Options", "nosniff");
+    const response = await admit(c, route, log).catch((error: unknown) => {
+      const failure = failureOf(error);
+      const { status, code, message, headers } = failure;
+      log.code = code;
+      if (status >= 500) log.stack = stackOf((isMemoryError(error) && error.cause) || error);
+      return c.json(errorBody?.(failure) ?? { code, message }, status, headers);
+    });
+    log.status = response.status;
+    log.ms = Math.round((performance.now() - started) * 100) / 100;
+    record(log);
+    options.onRequest?.(log);
+    return response;
+  }
+
+  const app = new Hono();
+  for (const { routes, errorBody } of protocols)
+    for (const route of routes) app.on(route.method, route.path, (c) => serve(c, route, errorBody));
+  app.notFound((c) => serve(c, NO_ROUTE));
+  return { fetch: async (request) => app.fetch(request), routes: protocols.flatMap(({ routes }) => routes) };
+}
+
+/**
+ * Serves the store to those who hold a key. Each call runs as its key's tenant, so the store needs no principal.
+ * It keeps no state that a replica would miss, and it does not close the store.
+ */
+export function memoryServer(store: CaseMemoryStore, options: ServerOptions): MemoryServer {
+  const { fetch } = buildServer(decorateStore(store, {}), options);
+  return { fetch };
+}

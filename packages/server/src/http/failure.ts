@@ -1,0 +1,54 @@
+import { isMemoryError, type MemoryErrorCode } from "@casemem/core";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+
+/** What a client is told of an error. */
+export interface Failure {
+  status: ContentfulStatusCode;
+  code: MemoryErrorCode;
+  message: string;
+  headers?: Record<string, string>;
+}
+
+/** For a status that no code of a `MemoryError` leads to. */
+export class HttpError extends Error implements Failure {
+  readonly status: ContentfulStatusCode;
+  readonly code: MemoryErrorCode;
+  readonly headers?: Record<string, string>;
+
+  constructor(
+    status: ContentfulStatusCode,
+    code: MemoryErrorCode,
+    message: string,
+    headers?: Failure["headers"],
+  ) {
+    super(message);
+    this.status = status;
+    this.code = code;
+    this.headers = headers;
+  }
+}
+
+export const STATUS: Record<MemoryErrorCode, ContentfulStatusCode> = {
+  INVALID_INPUT: 400,
+  UNSUPPORTED: 400,
+  PERMISSION_DENIED: 403,
+  READ_ONLY: 403,
+  CONFLICT: 409,
+  UNAVAILABLE: 503,
+  CLOSED: 503,
+  NO_BACKEND: 500,
+  BAD_CONFIG: 500,
+  INCOMPATIBLE_STORE: 500,
+};
+
+/** Any other error's message may hold memory text, and is withheld. */
+export function failureOf(error: unknown): Failure {
+  if (error instanceof HttpError) return error;
+  if (isMemoryError(error))
+    return { status: STATUS[error.code] ?? 500, code: error.code, message: error.message };
+  return {
+    status: 500,
+    code: "UNAVAILABLE",
+    message: "The server failed unexpectedly. Its log shows where.",
+  };
+}

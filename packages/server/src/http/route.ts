@@ -1,0 +1,51 @@
+import { MemoryError } from "@casemem/core";
+import type { Context } from "hono";
+import type { z } from "zod";
+import type { Caller } from "../access/caller.js";
+import type { Permission } from "../keys/key.js";
+import { refusal } from "../refusal.js";
+import type { Failure } from "./failure.js";
+
+interface Address {
+  method: "GET" | "POST" | "PUT" | "DELETE";
+  /** A Hono pattern. Logs and metrics show this, and never the path, which may hold an id. */
+  path: string;
+}
+
+export interface KeyedRoute extends Address {
+  /** A key with none of these is refused before the body is read. `caller.store` has the last word. */
+  needs: readonly Permission[];
+  /** In place of the default limit on the body. */
+  maxBodyBytes?: number;
+  handle(c: Context, caller: Caller): Response | Promise<Response>;
+}
+
+/** Served with no key, so it must be free of data. */
+export interface OpenRoute extends Address {
+  needs: "nothing";
+  handle(c: Context): Response | Promise<Response>;
+}
+
+export type Route = KeyedRoute | OpenRoute;
+
+/** A handler may throw a `MemoryError` or an `HttpError`. */
+export interface Protocol {
+  routes: readonly Route[];
+  /** The JSON that its clients expect of an error. Defaults to `{ code, message }`. */
+  errorBody?(failure: Failure): unknown;
+}
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+/** The request's JSON, as the schema gives it. No body counts as `{}`. */
+export async function readBody<T>(c: Context, schema: z.ZodType<T>): Promise<T> {
+  let json: unknown;
+  try {
+    json = JSON.parse(utf8.decode(await c.req.arrayBuffer()) || "{}");
+  } catch {
+    throw new MemoryError("INVALID_INPUT", "The body must be JSON, in UTF-8.");
+  }
+  const { data, error } = schema.safeParse(json);
+  if (error) throw refusal("The request is not valid", error);
+  return data;
+}

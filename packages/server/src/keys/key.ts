@@ -1,0 +1,110 @@
+import { randomUUID } from "node:crypto";
+import { LIMITS, MemoryError } from "@casemem/core";
+import { errors, jwtVerify, SignJWT } from "jose";
+import { z } from "zod";
+import { refusal } from "../refusal.js";
+
+/** None implies another. `admin` carries the others across tenants, and allows calls about the store itself. */
+export type Permission = "read" | "write" | "forget" | "erase" | "list" | "hold" | "admin";
+
+export const PERMISSIONS: readonly Permission[] = [
+  "read",
+  "write",
+  "forget",
+  "erase",
+  "list",
+  "hold",
+  "admin",
+];
+
+/** What a key allows. */
+export interface Grant {
+  tenantId: string;
+  /** Without it, every entity of the tenant. */
+  entityId?: string;
+  /** Without them, every domain. */
+  domains?: readonly string[];
+  can: readonly Permission[];
+  /** The actor on receipts and in the ledger. Defaults to the key's id. */
+  name?: string;
+}
+
+export interface Key extends Grant {
+  id: string;
+  expiresAt: Date;
+}
+
+export interface KeyOptions {
+  /** The server's. */
+  secret: string;
+  /** Defaults to 90 days. */
+  expiresInMs?: number;
+}
+
+/** Where the server keeps its own records. Only an admin key reaches it. */
+export const SERVER_TENANT = "casemem-server";
+
+const ALGORITHM = "HS256";
+const AUDIENCE = "casemem";
+const SHORTEST_SECRET = 16;
+const DEFAULT_LIFE_MS = 90 * 86_400_000;
+/** Half of what Node takes as a request's headers. */
+const LONGEST_KEY = 8192;
+
+const id = z.string().regex(/\S/, "must not be blank").max(LIMITS.idBytes);
+const grantSchema = z
+  .strictObject({
+    tenantId: id.refine((tenantId) => tenantId !== SERVER_TENANT, "is kept for the server itself"),
+    // An id that went missing must not widen the key.
+    entityId: id.exactOptional(),
+    domains: z.array(id).min(1).max(LIMITS.entityIds).exactOptional(),
+    can: z.array(z.enum(PERMISSIONS)).min(1),
+    name: id.optional(),
+  })
+  .refine(({ can, entityId, domains }) => !can.includes("admin") || (entityId ?? domains) === undefined, {
+    message: "admin spans tenants, so it goes with no entity and no domain",
+    path: ["can"],
+  });
+const claimsSchema = z.object({ jti: z.string(), exp: z.number(), grant: grantSchema });
+
+export function signingKey(secret: string): Uint8Array {
+  if (typeof secret === "string" && secret.trim().length >= SHORTEST_SECRET) return Buffer.from(secret);
+  throw new MemoryError(
+    "BAD_CONFIG",
+    `The server's secret must have at least ${SHORTEST_SECRET} characters. Make one with \`openssl rand -base64 32\`.`,
+  );
+}
+
+/** Signs a key. It reaches no store, so an application can make a short-lived one for each of its users. */
+export async function createKey(
+  grant: Grant,
+  { secret, expiresInMs = DEFAULT_LIFE_MS }: KeyOptions,
+): Promise<{ id: string; key: string; expiresAt: Date }> {
+  const { data, error } = grantSchema.safeParse(grant);
+  if (error) throw refusal("The key cannot be made", error);
+  const expiry = Math.ceil((Date.now() + expiresInMs) / 1000);
+  const expiresAt = new Date(expiry * 1000);
+  if (!(expiresInMs > 0 && expiresAt.getUTCFullYear() <= 9999))
+    throw new MemoryError("INVALID_INPUT", "expiresInMs must be positive, and end before the year 10000.");
+  const id = randomUUID();
+  const key = await new SignJWT({ grant: data })
+    .setProtectedHeader({ alg: ALGORITHM })
+    .setAudience(AUDIENCE)
+    .setJti(id)
+    .setExpirationTime(expiry)
+    .sign(signingKey(secret));
+  if (key.length > LONGEST_KEY)
+    throw new MemoryError("INVALID_INPUT", "The key would not fit in a header. Give it fewer domains.");
+  return { id, key, expiresAt };
+}
+
+/** The key that the token stands for, or why there is none. */
+export async function readKey(token: string, secret: Uint8Array): Promise<Key | "expired" | "invalid"> {
+  try {
+    const { payload } = await jwtVerify(token, secret, { algorithms: [ALGORITHM], audience: AUDIENCE });
+    const { jti, exp, grant } = claimsSchema.parse(payload);
+    return { ...grant, id: jti, expiresAt: new Date(exp * 1000) };
+  } catch (error) {
+    return error instanceof errors.JWTExpired ? "expired" : "invalid";
+  }
+}

@@ -1,0 +1,25 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type CaseMemoryStore, MemoryError, runAs } from "@casemem/core";
+import { z } from "zod";
+import { SERVER_TENANT } from "./key.js";
+
+/** How long a replica goes on trusting what the store said of a key. */
+export const RECHECK_MS = 1000;
+
+const SERVER = { tenantId: SERVER_TENANT };
+const domain = "revoked";
+
+export async function isRevoked(store: CaseMemoryStore, id: string): Promise<boolean> {
+  const found = await runAs(SERVER, () => store.query({ ...SERVER, entityIds: [id], domain, limit: 1 }));
+  return found.length > 0;
+}
+
+/** Records in the store that the key is revoked. Once this resolves, every server on that store refuses it. */
+export async function revokeKey(store: CaseMemoryStore, id: string): Promise<void> {
+  if (!z.uuid().safeParse(id).success)
+    throw new MemoryError("INVALID_INPUT", "A key's id is the UUID that was given when it was made.");
+  const entityId = id.toLowerCase();
+  if (!(await isRevoked(store, entityId)))
+    await runAs(SERVER, () => store.store({ ...SERVER, entityId, domain, text: "This key is revoked." }));
+  await sleep(RECHECK_MS);
+}

@@ -1,0 +1,42 @@
+import { z } from "zod";
+import { type Protocol, type Route, readBody } from "../http/route.js";
+import { JOBS } from "./jobs.js";
+import type { Download, Method } from "./method.js";
+import { openApiDocument } from "./openapi.js";
+import { STORE_METHODS } from "./store-methods.js";
+
+const PREFIX = "/casemem/v1/";
+export const METHODS: Record<string, Method> = { ...STORE_METHODS, ...JOBS };
+
+function routeOf(name: string, { needs, maxBodyBytes, request, result, run }: Method): Route {
+  return {
+    method: "POST",
+    path: PREFIX + name,
+    needs,
+    maxBodyBytes,
+    async handle(c, caller) {
+      const value = await run(await readBody(c, request), caller);
+      if (result instanceof z.ZodType) return c.json({ result: value ?? null });
+      const { body, type } = value as Download;
+      return c.body(body, 200, { "Content-Type": type });
+    },
+  };
+}
+
+export function nativeApi(): Protocol {
+  let document: object | undefined;
+  return {
+    routes: [
+      {
+        method: "GET",
+        path: `${PREFIX}openapi.json`,
+        needs: "nothing",
+        handle(c) {
+          document ??= openApiDocument(METHODS, PREFIX);
+          return c.json(document);
+        },
+      },
+      ...Object.entries(METHODS).map(([name, method]) => routeOf(name, method)),
+    ],
+  };
+}

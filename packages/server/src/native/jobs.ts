@@ -1,0 +1,126 @@
+import { once } from "node:events";
+import { PassThrough, Readable } from "node:stream";
+import {
+  checkHealth,
+  countErasure,
+  type ExportOptions,
+  exportMemories,
+  type Ledger,
+  verifyLedger,
+} from "@casemem/admin";
+import { MemoryError, type MemoryStore } from "@casemem/core";
+import { z } from "zod";
+import type { Caller } from "../access/caller.js";
+import { type Key, PERMISSIONS } from "../keys/key.js";
+import { type Download, type Method, method } from "./method.js";
+import * as requests from "./requests.js";
+import * as results from "./results.js";
+
+const { id } = requests;
+const EXPORT_TYPES = { jsonl: "application/x-ndjson", csv: "text/csv" };
+
+function ledgerOf({ ledger }: Caller): Ledger {
+  if (ledger) return ledger;
+  throw new MemoryError(
+    "UNSUPPORTED",
+    "The server keeps no ledger. Start it with --ledger or CASEMEM_LEDGER.",
+  );
+}
+
+/** A failure before the first byte is an ordinary error. A later one breaks the reply off, so it never looks whole. */
+async function download(
+  store: MemoryStore,
+  options: Required<Pick<ExportOptions, "format">> & ExportOptions,
+): Promise<Download> {
+  const output = new PassThrough();
+  exportMemories(store, output, { ...options, embeddings: false }).then(
+    () => output.end(),
+    (error: Error) => output.destroy(error),
+  );
+  await once(output, "readable");
+  return {
+    type: `${EXPORT_TYPES[options.format]}; charset=utf-8`,
+    body: Readable.toWeb(output) as ReadableStream,
+  };
+}
+
+/** What the API offers beyond the methods of a store. */
+export const JOBS: Record<string, Method> = {
+  describe: method({
+    summary: "Say what the key allows, and what the store can do",
+    needs: PERMISSIONS,
+    request: z.strictObject({}),
+    result: z.object({
+      key: results.described<Key>({
+        id: z.string(),
+        name: results.maybeString,
+        tenantId: z.string(),
+        entityId: results.maybeString,
+        domains: results.strings.optional(),
+        can: z.array(z.enum(PERMISSIONS)),
+        expiresAt: results.time,
+      }),
+      backend: z.string(),
+      capabilities: results.strings,
+      hasLedger: z.boolean(),
+    }),
+    run: (_request, { key, store, ledger }) => ({
+      key,
+      backend: store.backend,
+      capabilities: [...store.capabilities],
+      hasLedger: ledger !== undefined,
+    }),
+  }),
+  countErasure: method({
+    summary: "Count what an erasure or a purge would remove",
+    needs: ["forget", "erase"],
+    request: requests.erasure,
+    result: results.count,
+    run(erasure, caller) {
+      caller.rights.erasure(erasure);
+      return countErasure(caller.storeThatCan("list"), erasure);
+    },
+  }),
+  eraseWithReceipt: method({
+    summary: "Make an erasure of any kind under a reference, and give its receipt",
+    needs: ["forget", "erase"],
+    request: z.strictObject({ erasure: requests.erasure, reference: id.optional() }),
+    result: z.object({ erased: results.count, receipt: results.receipt.optional() }),
+    run: ({ erasure, reference }, caller) => caller.erase(erasure, reference),
+  }),
+  verifyLedger: method({
+    summary: "Check the ledger's chain, and find erased memories that are back in a tenant",
+    needs: ["list"],
+    request: z.strictObject({ tenantId: id, head: id.optional() }),
+    result: z.object({
+      ok: z.boolean(),
+      head: z.string(),
+      erasures: results.count.optional().describe("In all tenants, so only for admin keys."),
+      survivors: z.array(z.object({ tenantId: z.string(), entityId: z.string(), memories: results.count })),
+    }),
+    async run({ tenantId, head }, caller) {
+      caller.rights.place({ tenantId });
+      const report = await verifyLedger(caller.store, ledgerOf(caller), { tenantIds: [tenantId], head });
+      return caller.rights.has("admin") ? report : { ...report, erasures: undefined };
+    },
+  }),
+  checkHealth: method({
+    summary: "List what could lose data, keep erased data or hide a memory from recall",
+    needs: ["admin"],
+    request: z.strictObject({}),
+    result: results.healthReport,
+    run: (_request, caller) => checkHealth(caller.storeThatCan("list")),
+  }),
+  exportMemories: method({
+    summary: "Download an entity's memories, expired ones included",
+    needs: ["read"],
+    request: z.strictObject({
+      tenantId: id,
+      entityId: id,
+      domain: id.optional(),
+      format: z.enum(["jsonl", "csv"]).default("jsonl"),
+    }),
+    result: Object.values(EXPORT_TYPES),
+    run: (options, { store }) => download(store, options),
+  }),
+};

@@ -1,0 +1,16 @@
+import type { Ledger } from "@casemem/admin";
+import type { RequestLog } from "./http/observe.js";
+
+export interface ServerOptions {
+  /** What keys are signed with. Every replica needs the same one. */
+  secret: string;
+  /** Records every erasure, under the name of the key that made it. */
+  ledger?: Ledger;
+  /** The names that it answers to, beside `localhost` and IP addresses. Without them, any name. */
+  allowedHosts?: readonly string[];
+  /** Defaults to 8 MiB, and to 96 MiB for `storeAll`. */
+  maxBodyBytes?: number;
+  /** For each key, on each replica. Defaults to 60,000. */
+  requestsPerMinute?: number;
+  onRequest?: (log: RequestLog) => void;
+}
