@@ -19,7 +19,7 @@ CREATE TRIGGER casemem_entities_drop_edits AFTER DELETE ON casemem_entities BEGI
 END;
 
 -- Holds and tickets name their entity in full, because it may have no memories and so no key.
--- A null domain or case_id stands for all.
+-- In a hold, a null domain or case_id stands for all.
 CREATE TABLE casemem_holds (
   tenant_id TEXT NOT NULL,
   entity_id TEXT NOT NULL,
@@ -31,12 +31,13 @@ CREATE TABLE casemem_holds (
   PRIMARY KEY (tenant_id, entity_id, hold_id)
 ) STRICT, WITHOUT ROWID;
 
+-- One for each place that is being written to. An empty case_id stands for the memories that have no case.
 CREATE TABLE casemem_tickets (
   tenant_id TEXT NOT NULL,
   entity_id TEXT NOT NULL,
+  domain TEXT NOT NULL,
+  case_id TEXT NOT NULL,
   ticket TEXT NOT NULL,
-  domain TEXT,
-  case_id TEXT,
   expires_at INTEGER NOT NULL,
-  PRIMARY KEY (tenant_id, entity_id, ticket)
+  PRIMARY KEY (tenant_id, entity_id, domain, case_id)
 ) STRICT, WITHOUT ROWID;

@@ -23,6 +23,10 @@ const OPERATIONS = [
   "eraseEntityAcrossTenants",
   "eraseTenant",
   "purge",
+  "hold",
+  "releaseHold",
+  "listHolds",
+  "takeTickets",
   "listTenants",
   "listEntities",
   "reembed",
@@ -34,6 +38,7 @@ type Method = (...args: unknown[]) => Promise<unknown>;
 
 function countOf(result: unknown): number | undefined {
   if (typeof result === "number") return result;
+  if (typeof result === "boolean") return Number(result);
   if (result === undefined) return 0;
   if (typeof result === "string" || "memoryId" in (result as object)) return 1;
   const page = result as { memories?: unknown[]; entityIds?: unknown[] };

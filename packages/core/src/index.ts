@@ -38,6 +38,7 @@ export {
   redactError,
   toMemoryError,
 } from "./spi/errors.js";
+export type { Hold, HoldRecord, HoldRequest } from "./spi/holds.js";
 export { LIMITS } from "./spi/limits.js";
 export type * from "./spi/memory.js";
 export {
@@ -54,6 +55,7 @@ export { runErasure } from "./spi/run-erasure.js";
 export { scanPages } from "./spi/scan-pages.js";
 export type * from "./spi/search.js";
 export type * from "./spi/store.js";
+export type { TicketPlace, TicketRequest, TicketTerms } from "./spi/tickets.js";
 export { withTimeout } from "./spi/timeout.js";
 export { redactUrl } from "./spi/url.js";
 export { decodeVector, encodeVector } from "./spi/vectors.js";

@@ -3,13 +3,17 @@
 export { searchesAsItQueries } from "./pipeline/decorate.js";
 export { eraseInTurn } from "./pipeline/intercept.js";
 export { pipelineOf, undecidedErasure } from "./pipeline/pipeline.js";
+export { holdsOf, ticketsOf } from "./pipeline/safeguards.js";
 export { isRefusal } from "./pipeline/turns.js";
 export { LAST_TIME } from "./recall/text/dates.js";
 export { SERVICE_OPTIONS } from "./service/settings.js";
 export type { Complete } from "./spi/complete.js";
 export { EDIT_LOG_LENGTH, type Edit, logEdit } from "./spi/edit-log.js";
 export { factOf } from "./spi/erasure.js";
+export { heldConflict, holdOn, isHeldConflict } from "./spi/holds.js";
 export { warn } from "./spi/options.js";
 export { type Projection, projection, type Sources } from "./spi/projection.js";
-export { missingSource } from "./spi/writes.js";
+export { erasedSinceTicket, TICKET_LIFE_MS } from "./spi/tickets.js";
+export { missingSource, rewrites } from "./spi/writes.js";
+export { GuardedTable, type Safeguards } from "./storage/guarded-table.js";
 export { createJoinedStore } from "./storage/storage-store.js";

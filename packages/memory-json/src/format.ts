@@ -1,5 +1,5 @@
 import { decodeVector, type EntityDump, encodeVector, MemoryError, type StoredRecord } from "@casemem/core";
-import type { Complete } from "@casemem/core/internal";
+import type { Complete, Safeguards } from "@casemem/core/internal";
 import {
   type EntityBlock,
   FORMAT,
@@ -12,7 +12,7 @@ import {
 
 /** All of a file that the table does not hold, and that a rewrite must keep. */
 export interface Envelope {
-  header: Omit<StoredFile, "format" | "revision" | "entities">;
+  header: Omit<StoredFile, "format" | "revision" | "holds" | "tickets" | "entities">;
   /** In a newer file, each entity's fields as they were read, by `ownerOf`. */
   blocks: Map<string, object>;
 }
@@ -28,8 +28,7 @@ const isoTime = (time: number): string => new Date(time).toISOString();
 export function nextEnvelope(before: Envelope | undefined, entities: EntityDump[]): Envelope {
   const blocks = new Map<string, object>();
   if (before === undefined || before.header.version < FORMAT_VERSION) {
-    const header = { holds: [], tickets: [], ...before?.header };
-    return { header: { ...header, version: FORMAT_VERSION, compatibleFrom: FORMAT_VERSION }, blocks };
+    return { header: { ...before?.header, version: FORMAT_VERSION, compatibleFrom: FORMAT_VERSION }, blocks };
   }
   for (const owner of before.blocks.size > 0 ? entities.map(ownerOf) : []) {
     const block = before.blocks.get(owner);
@@ -71,7 +70,12 @@ function encodeRecord(record: StoredRecord): string {
 }
 
 /** A memory a line. The revision comes early, so that a reader sees a change in the first bytes. */
-export function encodeFile({ header, blocks }: Envelope, entities: EntityDump[], revision: string): string {
+export function encodeFile(
+  { header, blocks }: Envelope,
+  entities: EntityDump[],
+  safeguards: Safeguards,
+  revision: string,
+): string {
   const encoded = entities.map((entity) => {
     const { tenantId, entityId, version, lastSeq, edits, records } = entity;
     const block: Complete<Omit<EntityBlock, "memories">> = {
@@ -85,8 +89,10 @@ export function encodeFile({ header, blocks }: Envelope, entities: EntityDump[],
     const head = JSON.stringify(blocks.size > 0 ? { ...blocks.get(ownerOf(entity)), ...block } : block);
     return `\n  ${head.slice(0, -1)},"memories":[\n    ${records.map(encodeRecord).join(",\n    ")}\n  ]}`;
   });
+  const holds = safeguards.holds.map((hold) => ({ ...hold, createdAt: isoTime(hold.createdAt) }));
+  const tickets = safeguards.tickets.map((ticket) => ({ ...ticket, expiresAt: isoTime(ticket.expiresAt) }));
   const { version, ...rest } = header;
-  const head = JSON.stringify({ format: FORMAT, version, revision, ...rest });
+  const head = JSON.stringify({ format: FORMAT, version, revision, ...rest, holds, tickets });
   return `${head.slice(0, -1)},"entities":[${encoded.join(",")}\n]}\n`;
 }
 
@@ -118,7 +124,10 @@ function decodeRecord({ tenantId, entityId }: EntityBlock, line: MemoryLine, new
 }
 
 /** Refuses all that the next write could not keep. */
-export function decodeFile(bytes: Uint8Array, path: string): { envelope: Envelope; entities: EntityDump[] } {
+export function decodeFile(
+  bytes: Uint8Array,
+  path: string,
+): { envelope: Envelope; entities: EntityDump[]; safeguards: Safeguards } {
   function refuse(problem: string, remedy = "Repair it or restore a backup."): never {
     throw new MemoryError("INCOMPATIBLE_STORE", `${path} ${problem}, and was left untouched. ${remedy}`);
   }
@@ -143,7 +152,14 @@ export function decodeFile(bytes: Uint8Array, path: string): { envelope: Envelop
   const damage = findDamage(file);
   if (damage !== undefined) refuse(`is damaged at ${damage}`);
 
-  const { format: _format, revision: _revision, entities: stored, ...header } = file as unknown as StoredFile;
+  const {
+    format: _format,
+    revision: _revision,
+    holds = [],
+    tickets = [],
+    entities: stored,
+    ...header
+  } = file as unknown as StoredFile;
   const newer = header.version > FORMAT_VERSION;
   const blocks = new Map<string, object>();
   const owners = new Set<string>();
@@ -159,5 +175,9 @@ export function decodeFile(bytes: Uint8Array, path: string): { envelope: Envelop
     if (newer) blocks.set(ownerOf(entity), block);
     return { tenantId, entityId, version: { stamp, epoch }, lastSeq, edits, records };
   });
-  return { envelope: { header, blocks }, entities };
+  const safeguards = {
+    holds: holds.map((hold) => ({ ...hold, createdAt: Date.parse(hold.createdAt) })),
+    tickets: tickets.map((ticket) => ({ ...ticket, expiresAt: Date.parse(ticket.expiresAt) })),
+  };
+  return { envelope: { header, blocks }, entities, safeguards };
 }

@@ -10,7 +10,8 @@ import {
   readSync,
 } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { isMemoryError, MemoryError, MemoryTable } from "@casemem/core";
+import { isMemoryError, MemoryError } from "@casemem/core";
+import { GuardedTable } from "@casemem/core/internal";
 import { translate } from "./errors.js";
 import { decodeFile, type Envelope, encodeFile, nextEnvelope } from "./format.js";
 import { acquireLock, type Lock } from "./lock.js";
@@ -20,8 +21,8 @@ import { FORMAT_VERSION } from "./schema.js";
 const HEAD_BYTES = 96;
 
 interface Change {
-  /** Resolves to whether the table changed. May run again, on a reloaded table. */
-  apply(table: MemoryTable): Promise<boolean>;
+  /** Resolves to whether the memories changed. May run again, on a reloaded table. */
+  apply(table: GuardedTable): Promise<boolean>;
   settle(): void;
   fail(error: unknown): void;
 }
@@ -30,7 +31,7 @@ interface Change {
 export class JsonFile {
   readonly #path: string;
   readonly #timeoutMs: number;
-  readonly #table: MemoryTable;
+  readonly #table: GuardedTable;
   /** Which content of the file the table holds. Unset while the table holds anything else. */
   #loaded: { head: Buffer; size: number; mtimeMs: number } | undefined;
   #envelope: Envelope = nextEnvelope(undefined, []);
@@ -41,7 +42,7 @@ export class JsonFile {
   constructor(path: string, timeoutMs: number) {
     this.#path = path;
     this.#timeoutMs = timeoutMs;
-    this.#table = new MemoryTable("json", path);
+    this.#table = new GuardedTable("json", path);
   }
 
   /** The format version of the file as it was last read or written. */
@@ -53,7 +54,8 @@ export class JsonFile {
     await this.#locked(
       async (lock) =>
         existsSync(this.#path) ||
-        (await lock.commit(encodeFile(this.#envelope, [], randomUUID()))) !== undefined,
+        (await lock.commit(encodeFile(this.#envelope, [], { holds: [], tickets: [] }, randomUUID()))) !==
+          undefined,
     );
   }
 
@@ -78,8 +80,9 @@ export class JsonFile {
       readSync(file, head, 0, HEAD_BYTES, 0);
       const loaded = this.#loaded;
       if (!loaded?.head.equals(head) || loaded.size !== size || loaded.mtimeMs !== mtimeMs) {
-        const { envelope, entities } = decodeFile(readFileSync(file), this.#path);
+        const { envelope, entities, safeguards } = decodeFile(readFileSync(file), this.#path);
         this.#table.load(entities);
+        this.#table.loadSafeguards(safeguards);
         this.#envelope = envelope;
       }
       this.#loaded = { head, size, mtimeMs };
@@ -88,7 +91,7 @@ export class JsonFile {
     }
   }
 
-  async read<T>(work: (table: MemoryTable) => Promise<T>): Promise<T> {
+  async read<T>(work: (table: GuardedTable) => Promise<T>): Promise<T> {
     while (this.#uncommitted) await this.#uncommitted;
     try {
       this.refresh();
@@ -99,7 +102,10 @@ export class JsonFile {
   }
 
   /** Resolves once the change is on disk. Changes that arrive meanwhile share the next write. */
-  change<T>(work: (table: MemoryTable) => Promise<T>, changed: (result: T) => boolean): Promise<T> {
+  change<T>(
+    work: (table: GuardedTable) => Promise<T>,
+    changed: (result: T) => boolean = () => false,
+  ): Promise<T> {
     return new Promise((resolve, reject) => {
       let settle: () => void;
       this.#waiting.push({
@@ -150,15 +156,16 @@ export class JsonFile {
     this.refresh();
     const loaded = this.#loaded;
     this.#loaded = undefined;
+    const { safeguardsRevision } = this.#table;
     let changed = false;
     for (const change of burst) changed = (await change.apply(this.#table)) || changed;
-    if (!changed) {
+    if (!changed && safeguardsRevision === this.#table.safeguardsRevision) {
       this.#loaded = loaded;
       return true;
     }
     const entities = this.#table.dump();
     const envelope = nextEnvelope(this.#envelope, entities);
-    const content = encodeFile(envelope, entities, randomUUID());
+    const content = encodeFile(envelope, entities, this.#table.dumpSafeguards(), randomUUID());
     const written = await lock.commit(content);
     if (!written) return false;
     const head = Buffer.alloc(HEAD_BYTES);

@@ -5,7 +5,7 @@ export const FORMAT = "casemem-json";
 export const FORMAT_VERSION = 2;
 
 type Owner = { tenantId: string; entityId: string };
-/** Narrows a hold or a ticket to part of its entity. */
+/** Narrows a hold to part of its entity. */
 type Part = { domain?: string; caseId?: string };
 type Times = "createdAt" | "storedAt" | "expiresAt";
 
@@ -32,7 +32,9 @@ export interface HoldLine extends Owner, Part {
   createdAt: string;
 }
 
-export interface TicketLine extends Owner, Part {
+export interface TicketLine extends Owner {
+  domain: string;
+  caseId?: string;
   ticket: string;
   expiresAt: string;
 }
@@ -96,7 +98,8 @@ const hold = z.strictObject({
 
 const ticket = z.strictObject({
   ...owner,
-  ...part,
+  domain: text,
+  caseId: text.optional(),
   ticket: text,
   expiresAt: time,
 } satisfies Shape<TicketLine>);

@@ -48,6 +48,14 @@ function jsonPort(file: JsonFile, path: string): StoragePort {
     removeTenant: (tenantId) => file.change((table) => table.removeTenant(tenantId), Boolean),
     setEmbeddings: (entity, rows, stamp) =>
       file.change((table) => table.setEmbeddings(entity, rows, stamp), Boolean),
+    addHold: (hold) => file.change((table) => table.addHold(hold)),
+    removeHold: (entity, holdId) => file.change((table) => table.removeHold(entity, holdId)),
+    readHolds: (where) => file.read((table) => table.readHolds(where)),
+    takeTickets: async (tenantId, places, terms) =>
+      (await file.read(async (table) => table.lastingTickets(tenantId, places, terms.keepUntil))) ??
+      file.change((table) => table.takeTickets(tenantId, places, terms)),
+    sweepTickets: (tenantId, time, limit) =>
+      file.change((table) => table.sweepTickets(tenantId, time, limit)),
     readChanges: (scope, request) => file.read((table) => table.readChanges(scope, request)),
     readFacts: (scope, factIds) => file.read((table) => table.readFacts(scope, factIds)),
     fetch: (scope, seqs) => file.read((table) => table.fetch(scope, seqs)),

@@ -82,7 +82,7 @@ it("keeps holds and tickets, which need no memories", async () => {
   const owner = { tenantId, entityId: "nobody" };
   const time = "2030-01-01T00:00:00.000Z";
   const holds = [{ ...owner, holdId: "h", domain: "d", caseId: "c", reference: "R-1", createdAt: time }];
-  const tickets = [{ ...owner, ticket: "t", expiresAt: time }];
+  const tickets = [{ ...owner, domain: "d", ticket: "t", expiresAt: time }];
   const { path } = sample((file) => Object.assign(file, { version: 2, holds, tickets }));
   const store = await open({ path });
   await store.store({ ...scope, text: "new" });

@@ -4,6 +4,7 @@ import { translate } from "./errors.js";
 import { CURRENT, FORMAT_1, type Format } from "./format.js";
 import * as reads from "./reads.js";
 import { retryWhileBusy } from "./retry.js";
+import * as safeguards from "./safeguards.js";
 import { schemaVersion } from "./schema.js";
 import { diagnose, scrub } from "./upkeep.js";
 import { listVersions, walk } from "./walk.js";
@@ -57,6 +58,16 @@ export function sqlitePort(
     removeFact: (scope, factId, stamp) => change(() => writes.removeFact(scope, factId, stamp)),
     removeTenant: (tenantId) => change(() => writes.removeTenant(tenantId)),
     setEmbeddings: (entity, rows, stamp) => change(() => writes.setEmbeddings(entity, rows, stamp)),
+    addHold: (hold) => change(() => safeguards.addHold(hold)),
+    removeHold: (entity, holdId) => change(() => safeguards.removeHold(entity, holdId)),
+    readHolds: (where) =>
+      readRows(function* (format) {
+        return format === FORMAT_1 ? [] : yield* safeguards.readHolds(where);
+      }),
+    takeTickets: async (tenantId, places, terms) =>
+      (await read(() => safeguards.lastingTickets(tenantId, places, terms.keepUntil))) ??
+      change(() => safeguards.issueTickets(tenantId, places, terms)),
+    sweepTickets: (tenantId, time, limit) => read(() => safeguards.sweepTickets(tenantId, time, limit)),
     readChanges: (scope, request) => readRows((format) => reads.readChanges(format, scope, request)),
     fetch: (scope, seqs) => readRows((format) => reads.fetch(format, scope, seqs)),
     readFacts: (scope, factIds) => readRows((format) => reads.readFacts(format, scope, factIds)),

@@ -3,6 +3,7 @@ import {
   type EntityVersion,
   type EntityWrite,
   encodeVector,
+  type HoldRecord,
   type MemoryWrite,
   nextVersion,
   type Removal,
@@ -13,10 +14,19 @@ import {
   type StoredEmbedding,
   type WriteResult,
 } from "@casemem/core";
-import { EDIT_LOG_LENGTH, type Edit, logEdit, missingSource } from "@casemem/core/internal";
+import {
+  EDIT_LOG_LENGTH,
+  type Edit,
+  heldConflict,
+  holdOn,
+  logEdit,
+  missingSource,
+  rewrites,
+} from "@casemem/core/internal";
 import type { Routine, Value } from "./driver.js";
 import { CURRENT, SEQ, WRITTEN_COLUMNS, writtenValues } from "./format.js";
 import { OWNER, page } from "./reads.js";
+import { checkTickets, readHolds, removeTickets } from "./safeguards.js";
 
 // Every routine here runs inside a transaction, and reaches rows only by the key of its tenant and entity.
 
@@ -92,10 +102,12 @@ function* checkSources(key: number, writes: MemoryWrite[]): Routine<void> {
 }
 
 function* writeEntity(batch: EntityWrite, stamp: number): Routine<WriteResult> {
+  yield* checkTickets(batch.writes);
   const entity = yield* findEntity(batch);
   const key = entity?.key ?? (yield* addEntity(batch, stamp));
   yield* checkSources(key, batch.writes);
   const taken = entity && (yield* takenIds(key, batch.writes));
+  const holds = taken?.size ? yield* readHolds(batch) : [];
   let lastSeq = entity?.lastSeq ?? 0;
   const outcomes: WriteResult["outcomes"] = [];
   const changed: number[] = [];
@@ -112,6 +124,8 @@ function* writeEntity(batch: EntityWrite, stamp: number): Routine<WriteResult> {
         })
       : [];
     const { change, createdAt } = resolveWrite(stored, write);
+    const hold = stored && holdOn(holds, stored);
+    if (hold && rewrites(stored, write)) throw heldConflict(hold);
     const seq = stored?.seq ?? ++lastSeq;
     outcomes.push({ change, seq, createdAt });
     if (change === "unchanged") continue;
@@ -145,8 +159,10 @@ function* dropEntity({ tenantId, entityId, key }: Entity): Routine<number> {
 /** A condition on the rows of the entity, with its values. */
 type Selection = [where: string, values: Value[]];
 
-function selections(key: number, removal: Exclude<Removal, { by: "entity" }>): Selection[] {
+function selections(key: number, removal: Removal): Selection[] {
   switch (removal.by) {
+    case "entity":
+      return [[OF_ENTITY, [key, key]]];
     case "domain":
       return [["entity_key = ? AND domain = ?", [key, removal.domain]]];
     case "case":
@@ -159,6 +175,27 @@ function selections(key: number, removal: Exclude<Removal, { by: "entity" }>): S
     case "rows":
       return removal.rows.map(({ seq, stamp }) => [`${AT_SEQ} AND stamp = ?`, [key, seq, stamp]]);
   }
+}
+
+/** The hold on a selected row, if there is one. */
+function* holdAmong(holds: HoldRecord[], selected: Selection[]): Routine<HoldRecord | undefined> {
+  for (const hold of holds) {
+    const { domain = null, caseId = null } = hold;
+    for (const [where, values] of selected) {
+      const held = yield [
+        `SELECT 1 FROM casemem_memories
+         WHERE ${where} AND domain = coalesce(?, domain) AND case_id IS coalesce(?, case_id) LIMIT 1`,
+        [...values, domain, caseId],
+      ];
+      if (held.length > 0) return hold;
+    }
+  }
+  return undefined;
+}
+
+function* refuseIfHeld(holds: HoldRecord[], selected: Selection[]): Routine<void> {
+  const hold = yield* holdAmong(holds, selected);
+  if (hold) throw heldConflict(hold);
 }
 
 function* removeSelected(entity: Entity, selected: Selection[], stamp: number): Routine<RemoveResult> {
@@ -177,10 +214,19 @@ function* removeSelected(entity: Entity, selected: Selection[], stamp: number): 
 }
 
 export function* remove(owner: EntityKey, removal: Removal, stamp: number): Routine<RemoveResult> {
+  yield* removeTickets(owner, removal);
   const entity = yield* findEntity(owner);
   if (!entity) return { count: 0, seqs: [] };
+  const holds = yield* readHolds(owner);
+  const selected = selections(entity.key, removal);
+  if (removal.by === "rows") {
+    const free: Selection[] = [];
+    for (const row of selected) if (!(yield* holdAmong(holds, [row]))) free.push(row);
+    return yield* removeSelected(entity, free, stamp);
+  }
+  yield* refuseIfHeld(holds, selected);
   if (removal.by === "entity") return { count: yield* dropEntity(entity), before: entity.version };
-  return yield* removeSelected(entity, selections(entity.key, removal), stamp);
+  return yield* removeSelected(entity, selected, stamp);
 }
 
 export function* removeFact(scope: Scope, factId: string, stamp: number): Routine<RemoveResult> {
@@ -192,10 +238,16 @@ export function* removeFact(scope: Scope, factId: string, stamp: number): Routin
       [entity.key, factId, scope.domain],
     ],
   );
+  yield* refuseIfHeld(yield* readHolds(scope), selected);
   return yield* removeSelected(entity, selected, stamp);
 }
 
 export function* removeTenant(tenantId: string): Routine<number> {
+  for (const hold of yield* readHolds({ tenantId })) {
+    const entity = yield* findEntity(hold);
+    if (entity) yield* refuseIfHeld([hold], selections(entity.key, { by: "entity" }));
+  }
+  yield ["DELETE FROM casemem_tickets WHERE tenant_id = ?", [tenantId]];
   yield [
     "DELETE FROM casemem_memories WHERE entity_key IN (SELECT key FROM casemem_entities WHERE tenant_id = ?)",
     [tenantId],

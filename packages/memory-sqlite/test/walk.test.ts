@@ -33,7 +33,7 @@ test("work over a whole tenant takes statements by the page, and misses no row a
   const scanned = async () =>
     (await store.scan({ tenantId: "t", caseId: "rare" })).memories.map(({ text }) => Number(text));
   expect(await cost(scanned)).toEqual([rare, 4]);
-  expect(await cost(() => store.purge({ tenantId: "t", expired: true }))).toEqual([0, 4]);
+  expect(await cost(() => store.purge({ tenantId: "t", expired: true }))).toEqual([0, 5]);
   expect(await cost(() => store.count(ALL))).toEqual([25_000, 13]);
   expect(await store.purge({ tenantId: "t", importanceBelow: 0.5 })).toBe(rare.length);
 });

@@ -1,4 +1,5 @@
-import { createStorageStore, decorateStore, MemoryTable } from "@casemem/core";
+import { createStorageStore, decorateStore } from "@casemem/core";
+import { GuardedTable } from "@casemem/core/internal";
 import { expect, it } from "vitest";
 import { TOPICS } from "../src/contract/suite.js";
 import { runCase } from "../src/contract/trial.js";
@@ -6,7 +7,7 @@ import { runCase } from "../src/contract/trial.js";
 /** A factory of stores on one table, with some of the port's or the store's methods replaced. */
 function factoryWith({ port = () => ({}), store = () => ({}) }) {
   return (options) => {
-    const table = new MemoryTable("table", "table:");
+    const table = new GuardedTable("table", "table:");
     const overrides = { durable: true, close: undefined, ...port(table) };
     const broken = new Proxy(table, {
       get(_table, key) {
@@ -18,7 +19,11 @@ function factoryWith({ port = () => ({}), store = () => ({}) }) {
       const inner = createStorageStore(broken, given);
       return decorateStore(inner, store(inner));
     };
-    return { store: open(options), reopen: open, dump: () => JSON.stringify(table.dump()) };
+    return {
+      store: open(options),
+      reopen: open,
+      dump: () => JSON.stringify([table.dump(), table.dumpSafeguards()]),
+    };
   };
 }
 
@@ -84,6 +89,28 @@ const BROKEN = [
         return table.remove(key, { by: "rows", rows }, stamp);
       },
     }),
+  },
+  {
+    fault: "does not look at a write's ticket",
+    topic: "fence",
+    caughtBy: "refuses the writes whose place was erased",
+    port: (table) => ({
+      write: (entities, stamp) =>
+        table.write(
+          entities.map((each) => ({ ...each, writes: each.writes.map(({ ticket, ...write }) => write) })),
+          stamp,
+        ),
+    }),
+  },
+  {
+    fault: "lists holds and does not obey them",
+    topic: "holds",
+    caughtBy: "refuses every erasure of held text",
+    port: () => {
+      const apart = new GuardedTable("apart", "apart:");
+      const methods = ["addHold", "removeHold", "readHolds"];
+      return Object.fromEntries(methods.map((name) => [name, apart[name].bind(apart)]));
+    },
   },
   {
     fault: "folds the case of ids",

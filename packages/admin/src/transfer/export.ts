@@ -23,7 +23,7 @@ export interface ExportOptions extends JobOptions {
   embeddings?: boolean;
 }
 
-type Column = Exclude<keyof MemoryInput, "embedding">;
+type Column = Exclude<keyof MemoryInput, "embedding" | "ticket">;
 
 const FACT_COLUMNS = ["factId", "sourceId"] as const;
 const CSV_COLUMNS = Object.keys({

@@ -44,20 +44,25 @@ async function openRung({ descriptor, url, error }: Rung, options: LadderOptions
   return asMemoryStore(store);
 }
 
-/** An erasure here would report success while the data stays in the store that was skipped. */
+/** An erasure or a hold here would report success and not reach the store that was skipped. */
 function withoutErasure(store: MemoryStore): MemoryStore {
   const refuse = (): Promise<never> =>
     Promise.reject(
       new MemoryError(
         "UNSUPPORTED",
-        `This ${store.backend} store was reached by fallback, so it rejects erasures. Restore the skipped backend, or pin this one by its URL.`,
+        `This ${store.backend} store was reached by fallback, so it rejects erasures and holds. Restore the skipped backend, or pin this one by its URL.`,
       ),
     );
   return decorateStore(interceptErasures(store, refuse), {
     capabilities: new Set(
-      [...store.capabilities].filter((capability) => !/^erase-|^purge$|^complete-erasure$/.test(capability)),
+      [...store.capabilities].filter(
+        (capability) => !/^erase-|^purge$|^holds$|^complete-erasure$/.test(capability),
+      ),
     ),
     checkErasure: (erasure: Erasure) => store.checkErasure(erasure).then(refuse),
+    hold: refuse,
+    releaseHold: refuse,
+    listHolds: refuse,
   });
 }
 

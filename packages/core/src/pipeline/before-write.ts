@@ -39,6 +39,7 @@ export async function runBeforeWrite(
     ...result,
     memoryId: write.memoryId,
     requiresSource: write.requiresSource,
+    ticket: write.ticket,
     embedding: isStale ? undefined : result.embedding,
   };
 }

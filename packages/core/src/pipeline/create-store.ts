@@ -13,9 +13,11 @@ import { checkErasureArguments, checkErasureShape } from "../validate/erasure.js
 import { checkInput, checkInputs } from "../validate/input.js";
 import { checkStoreOptions, clockOf } from "../validate/options.js";
 import { checkListEntities, checkQuery, checkReembed, checkScan } from "../validate/reads.js";
+import { checkHold, checkListHolds, checkRelease, checkTicketRequest } from "../validate/safeguards.js";
 import { checkPatch, checkRef, checkSearch, checkSelection } from "../validate/search.js";
 import { runBeforeWrite } from "./before-write.js";
 import { derivedCount, derivedGet, derivedSearch } from "./derived.js";
+import { toHolds } from "./holds.js";
 import { ErasureListeners } from "./listeners.js";
 import { erasingMethods, type Parent, type Pipeline, withPipeline } from "./pipeline.js";
 import { Queue } from "./queue.js";
@@ -85,7 +87,7 @@ export function createStoreUnder(
   async function update(ref: unknown, patch: unknown): Promise<Memory | undefined> {
     const principal = hasWriteHooks ? pinPrincipal(caller()) : caller();
     const [checked, change] = admit(() => [checkRef(ref), checkPatch(patch)] as const);
-    admit(() => guard.update(checked, principal));
+    admit(() => guard.change(checked, principal, "update"));
     const read = (ref: MemoryRef) =>
       (backend.read?.(ref) ?? lacks("update")).catch((error: unknown) => Promise.reject(translate(error)));
     const runHooks = async (write: MemoryWrite): Promise<MemoryWrite> =>
@@ -183,6 +185,33 @@ export function createStoreUnder(
       (erasure) => direct(async (caller) => guard.erasure(checkErasureShape(erasure), caller)),
       pipeline,
     ),
+
+    hold: (request) =>
+      direct(async (caller) => {
+        const hold = guard.change(checkHold(request, now()), caller, "holds");
+        await queue.changeHold(hold, "place", () => backend.hold?.(hold) ?? lacks("hold"));
+        return hold.holdId;
+      }),
+    releaseHold: (request) =>
+      direct((caller) => {
+        const checked = guard.change(checkRelease(request), caller, "holds");
+        return queue.changeHold(
+          checked,
+          "release",
+          () => backend.releaseHold?.(checked) ?? lacks("releaseHold"),
+        );
+      }),
+    listHolds: (request) =>
+      direct(async (caller) => {
+        const checked = guard.tenant(checkListHolds(request), caller);
+        guard.need("holds");
+        return toHolds(await (backend.listHolds?.(checked) ?? lacks("listHolds")));
+      }),
+    takeTickets: (request) =>
+      direct((caller) => {
+        const checked = guard.change(checkTicketRequest(request), caller, "fence");
+        return backend.takeTickets?.(checked) ?? lacks("takeTickets");
+      }),
 
     listTenants: () =>
       direct((caller) => {

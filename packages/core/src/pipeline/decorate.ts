@@ -2,7 +2,7 @@ import { type EraseFactRequest, isTargeted } from "../spi/erasure.js";
 import { unsupported } from "../spi/errors.js";
 import type { Memory } from "../spi/memory.js";
 import { scanPages } from "../spi/scan-pages.js";
-import type { CaseMemoryStore, MemoryStore } from "../spi/store.js";
+import type { Capability, CaseMemoryStore, MemoryStore } from "../spi/store.js";
 import { checkRef, checkSearch, checkSelection } from "../validate/search.js";
 import { derivedCount, derivedGet, derivedSearch } from "./derived.js";
 import { pipelineOf, withPipeline } from "./pipeline.js";
@@ -23,12 +23,18 @@ async function eraseVersionByVersion(store: CaseMemoryStore, request: EraseFactR
 
 /** What a store written by hand lacks. Any methods of its own by these names are not ours, and are left alone. */
 function newerMethodsOf(store: CaseMemoryStore): Omit<MemoryStore, keyof CaseMemoryStore> {
+  const lacks = (capability: Capability) => () =>
+    Promise.reject(unsupported(store.backend, `"${capability}"`));
   return {
     get: async (ref) => derivedGet(store, checkRef(ref)),
-    update: () => Promise.reject(unsupported(store.backend, '"update"')),
+    update: lacks("update"),
     search: async (request) => derivedSearch(store, checkSearch(request)),
     count: async (selection) => derivedCount(store, checkSelection(selection)),
     eraseFact: (request) => eraseVersionByVersion(store, request),
+    hold: lacks("holds"),
+    releaseHold: lacks("holds"),
+    listHolds: lacks("holds"),
+    takeTickets: lacks("fence"),
   };
 }
 
@@ -67,6 +73,10 @@ export function decorateStore(store: CaseMemoryStore, overrides: Partial<MemoryS
     eraseTenant: (tenantId) => store.eraseTenant(tenantId),
     purge: (policy) => store.purge(policy),
     checkErasure: withPipeline((erasure) => store.checkErasure(erasure), pipelineOf(store)),
+    hold: (request) => newer.hold(request),
+    releaseHold: (request) => newer.releaseHold(request),
+    listHolds: (request) => newer.listHolds(request),
+    takeTickets: (request) => newer.takeTickets(request),
     listTenants: () => store.listTenants(),
     listEntities: (request) => store.listEntities(request),
     reembed: (request) => store.reembed(request),

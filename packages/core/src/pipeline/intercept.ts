@@ -54,6 +54,8 @@ function queueInFront(store: CaseMemoryStore): { pipeline: Pipeline; overrides: 
       store: (input) => handOn([input], () => store.store(input)),
       storeAll: (inputs) => handOn(inputs, () => store.storeAll(inputs)),
       update: (ref, patch) => handOn([ref], () => decorateStore(store, {}).update(ref, patch)),
+      hold: (request) => handOn([request], () => decorateStore(store, {}).hold(request)),
+      releaseHold: (request) => handOn([request], () => decorateStore(store, {}).releaseHold(request)),
       checkErasure: withPipeline((erasure) => store.checkErasure(erasure), pipeline),
       close: () => turns.close(() => store.close()),
     },

@@ -1,7 +1,8 @@
 import type { MemoryWrite, StoreBackend } from "../spi/backend.js";
-import { type ErasureTarget, isTargeted } from "../spi/erasure.js";
+import { type ErasureTarget, hasConditions, isTargeted } from "../spi/erasure.js";
 import { isOutage, toMemoryError } from "../spi/errors.js";
 import { domainConflict, isStale } from "../spi/writes.js";
+import { heldOnArrival, refuseIfHeld } from "./holds.js";
 import type { Claim, Place } from "./lines.js";
 import { type HookCall, noteFailure, type Turns } from "./turns.js";
 import { WriteCall, WriteGroup } from "./write-group.js";
@@ -27,6 +28,13 @@ function dropDuplicates(writes: MemoryWrite[]): MemoryWrite[] {
 function isSparedBy(purge: ErasureTarget, write: MemoryWrite, now: number): boolean {
   const createdAt = write.idGiven && !write.createdAtGiven ? -Infinity : write.createdAt;
   return !isTargeted(purge, { ...write, createdAt }, now);
+}
+
+/** Whether the erasure takes several entities whole. */
+function spansEntities(targets: ErasureTarget[]): boolean {
+  return (
+    targets.length > 1 || targets.some((target) => target.entityId === undefined && !hasConditions(target))
+  );
 }
 
 /** Sends an entity's writes and erasures to the backend in call order, so that no write outlives a later erasure. */
@@ -112,14 +120,35 @@ export class Queue {
       const waiting = this.#turns.lines.turn(place);
       if (waiting) await waiting;
       const passed = place.passed.flatMap((call) => call?.group?.calls ?? call ?? []);
+      if (spansEntities(targets)) await this.#reach(place, () => refuseIfHeld(this.#backend, targets));
+      const isHeld =
+        passed.length > 0 ? await this.#reach(place, () => heldOnArrival(this.#backend, targets)) : undefined;
+      const takes = (write: MemoryWrite): boolean =>
+        targets.some((target) => isTargeted(target, write, now)) && !isHeld?.(write);
       let count = 0;
-      for (const target of [...targets, ...passed.flatMap((call) => call.replacedUnder(targets, now))])
+      for (const target of [...targets, ...passed.flatMap((call) => call.replacedUnder(targets, takes))])
         count += await this.#reach(place, () => this.#backend.erase(target));
-      for (const call of passed) call.drop(targets, now);
+      for (const call of passed) call.drop(takes);
       return count;
     } catch (error) {
       noteFailure(error);
       throw error;
+    } finally {
+      this.#turns.lines.leave(place);
+    }
+  }
+
+  /** A hold is placed at once even during a purge of its tenant, which may not have reached the entity yet. */
+  async changeHold<T>(
+    { tenantId, entityId }: Claim,
+    change: "place" | "release",
+    work: () => Promise<T>,
+  ): Promise<T> {
+    const place = this.#turns.join([{ tenantId, entityId }], undefined, {});
+    if (this.#backend.purgesBesideWrites) place.isApartFrom = () => change === "place";
+    try {
+      await this.#turns.lines.turn(place);
+      return await this.#reach(place, work);
     } finally {
       this.#turns.lines.leave(place);
     }

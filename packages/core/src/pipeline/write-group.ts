@@ -1,5 +1,5 @@
 import type { MemoryWrite } from "../spi/backend.js";
-import { type ErasureTarget, hasConditions, isTargeted } from "../spi/erasure.js";
+import { type ErasureTarget, hasConditions } from "../spi/erasure.js";
 import { isMemoryError } from "../spi/errors.js";
 
 /** A larger batch gains nothing from sharing a commit. */
@@ -19,17 +19,17 @@ export class WriteCall {
   onEmptied: (() => void) | undefined;
 
   /** The stored memories that its targeted writes would have replaced, and that the targets themselves may miss. */
-  replacedUnder(targets: ErasureTarget[], now: number): ErasureTarget[] {
-    const byContent = targets.filter(
+  replacedUnder(targets: ErasureTarget[], takes: (write: MemoryWrite) => boolean): ErasureTarget[] {
+    const byContent = targets.some(
       (target) => (target.caseId ?? target.factId) !== undefined || hasConditions(target),
     );
     return this.writes
-      .filter((write) => write.idGiven && byContent.some((target) => isTargeted(target, write, now)))
+      .filter((write) => write.idGiven && byContent && takes(write))
       .map(({ tenantId, entityId, domain, memoryId }) => ({ tenantId, entityId, domain, memoryId }));
   }
 
-  drop(targets: ErasureTarget[], now: number): void {
-    this.writes = this.writes.filter((write) => !targets.some((target) => isTargeted(target, write, now)));
+  drop(takes: (write: MemoryWrite) => boolean): void {
+    this.writes = this.writes.filter((write) => !takes(write));
     if (this.writes.length === 0) this.onEmptied?.();
   }
 }

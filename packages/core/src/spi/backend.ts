@@ -1,7 +1,9 @@
 import type { ErasureTarget } from "./erasure.js";
+import type { HoldRecord } from "./holds.js";
 import type { EntityPage, Memory, MemoryQuery, QueryOrder, ScanPage, ScanRequest } from "./memory.js";
 import type { MemoryRef, SearchPage, SearchRequest, Selection } from "./search.js";
 import type { Capability, Diagnosis, ScrubReport } from "./store.js";
+import type { TicketRequest } from "./tickets.js";
 
 export interface StoredEmbedding {
   id: string;
@@ -37,6 +39,8 @@ export interface MemoryWrite extends MemoryRecord {
   storedAtGiven?: boolean;
   /** When true, the write is refused unless its scope already holds the memory that `sourceId` names. */
   requiresSource?: boolean;
+  /** When given, the write is refused unless this is still the ticket of its place. It is never stored. */
+  ticket?: string;
   /** For an update: the row as it was read. `resolveWrite` refuses the write unless that is still the stored row. */
   replaces?: MemoryRecord & { seq: number; stamp: number };
 }
@@ -71,6 +75,12 @@ export interface StoreBackend {
   /** For `search`. Without these two, core makes what it can of `query` and `scan`. */
   search?(request: CheckedSearch): Promise<SearchPage>;
   count?(selection: Selection): Promise<number>;
+  /** For `holds`, which also declares that `write` and `erase` obey them. */
+  hold?(hold: HoldRecord): Promise<void>;
+  releaseHold?(request: { tenantId: string; entityId: string; holdId: string }): Promise<boolean>;
+  listHolds?(request: { tenantId: string; entityId?: string }): Promise<HoldRecord[]>;
+  /** For `fence`, which also declares that `write` checks each `ticket`. It does not wait for the entity's other calls. */
+  takeTickets?(request: TicketRequest): Promise<string[]>;
   scan?(request: CheckedScan): Promise<ScanPage>;
   listTenants?(): Promise<string[]>;
   listEntities?(request: { tenantId: string; cursor?: string }): Promise<EntityPage>;

@@ -3,6 +3,8 @@ export type MemoryErrorCode =
   | "PERMISSION_DENIED"
   | "UNSUPPORTED"
   | "CONFLICT"
+  /** Only for a write that has a `ticket`. */
+  | "ERASED"
   | "READ_ONLY"
   | "UNAVAILABLE"
   | "NO_BACKEND"

@@ -32,9 +32,11 @@ export interface MemoryInput {
   storedAt?: Date;
   /** Made by the store's embedder; given only by import and copy. */
   embedding?: Embedding;
+  /** From `takeTickets`, for this place. The write is refused with `ERASED` if the place has been erased since. */
+  ticket?: string;
 }
 
-export interface Memory extends MemoryInput {
+export interface Memory extends Omit<MemoryInput, "ticket"> {
   memoryId: string;
   createdAt: Date;
   storedAt: Date;

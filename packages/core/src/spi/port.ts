@@ -1,5 +1,7 @@
 import type { CheckedQuery, MemoryRecord, MemoryWrite, StoredEmbedding } from "./backend.js";
+import type { HoldRecord } from "./holds.js";
 import type { Diagnosis, ScrubReport } from "./store.js";
+import type { TicketPlace, TicketTerms } from "./tickets.js";
 
 export interface EntityKey {
   tenantId: string;
@@ -193,6 +195,42 @@ export interface StoragePort {
    * Core calls it before a purge or a tenant's erasure, which first read what to remove. `remove` must wait by itself.
    */
   settle?(where: { tenantId: string; entityId?: string }): Promise<void>;
+
+  /**
+   * Adds the hold under its entity's lock, unless the entity has one with that id. The entity need have no memories.
+   * With `removeHold` and `readHolds` it gives `holds`, and declares that each change reads the holds under that lock.
+   * A row is held if a hold of its entity has its `domain` or none, and its `caseId` or none.
+   *
+   * - `write` rejects with `CONFLICT` if it would change more of a held row than its importance, or bring its expiry forward.
+   * - `remove` by `"rows"` passes over held rows.
+   * - Any other `remove`, `removeFact` and `removeTenant` reject with `CONFLICT` if they select a held row.
+   *
+   * A refusal names the reference, and leaves the entity's rows and tickets as they were. No erasure removes a hold.
+   */
+  addHold?(hold: HoldRecord): Promise<void>;
+  /** Resolves to whether there was one. */
+  removeHold?(entity: EntityKey, holdId: string): Promise<boolean>;
+  /** The entity's holds, or else the tenant's, in any order. */
+  readHolds?(where: { tenantId: string; entityId?: string }): Promise<HoldRecord[]>;
+
+  /**
+   * Resolves to the ticket of each place, in order. No place appears twice, and each has at most one ticket, which all
+   * its writers share. One that lasts until `keepUntil` may be read without a lock. Otherwise, under the entity's lock,
+   * the place keeps its ticket or gets `terms.ticket`, with the expiry `terms.expiresAt`. The entity need have no
+   * memories, and its version does not move. A ticket need not survive a crash.
+   * It gives `fence`, and declares that, under the entity's lock and atomically with the change:
+   *
+   * - `write` first rejects with `ERASED` if a write has a `ticket` that is not the one of its entity, domain and case.
+   *   It pays no heed to expiry, and leaves the ticket in place.
+   * - `remove` by `"entity"`, `"domain"` or `"case"`, and `removeTenant`, remove the tickets of the places within what
+   *   they name, even if they remove no row. Other removals leave tickets alone.
+   */
+  takeTickets?(tenantId: string, places: TicketPlace[], terms: TicketTerms): Promise<string[]>;
+  /**
+   * Removes up to `limit` of the tenant's tickets that expire at `time` or before, and resolves to their number. The
+   * default `removeTenant` removes them all this way, before `settle`. A port that has its own may let tickets expire instead.
+   */
+  sweepTickets?(tenantId: string, time: number, limit: number): Promise<number>;
 
   /** Answers queries that have a question in place of core's ranker, with every filter, expiry and the order applied. */
   search?(

@@ -1,6 +1,8 @@
 import type { EraseFactRequest, EraseRequest, Erasure, RetentionPolicy } from "./erasure.js";
+import type { Hold, HoldRequest } from "./holds.js";
 import type { EntityPage, Memory, MemoryInput, MemoryQuery, ScanPage, ScanRequest } from "./memory.js";
 import type { MemoryPatch, MemoryRef, SearchPage, SearchRequest, Selection } from "./search.js";
+import type { TicketRequest } from "./tickets.js";
 
 export interface Principal {
   tenantId: string;
@@ -30,6 +32,10 @@ export type Capability =
   /** `search` and `count` take every selection, across a whole tenant too. */
   | "search"
   | "update"
+  /** Legal holds, which every process obeys. */
+  | "holds"
+  /** An erasure in any process stops the writes whose tickets were taken before it. */
+  | "fence"
   /** Changes commit or roll back with a transaction of the application's. */
   | "in-transaction"
   | "explain"
@@ -88,7 +94,7 @@ export interface CaseMemoryStore extends AsyncDisposable {
   eraseEntityAcrossTenants(entityId: string, tenantIds: readonly string[]): Promise<number>;
   eraseTenant(tenantId: string): Promise<number>;
   purge(policy: RetentionPolicy): Promise<number>;
-  /** Rejects as the erasure itself would be refused, and erases nothing. Resolves to a checked copy. */
+  /** Rejects as the erasure itself would be refused, holds apart, and erases nothing. Resolves to a checked copy. */
   checkErasure(erasure: Erasure): Promise<Erasure>;
 
   listTenants(): Promise<string[]>;
@@ -119,4 +125,19 @@ export interface MemoryStore extends CaseMemoryStore {
   count(selection: Selection): Promise<number>;
   /** Erases every version of a fact at once, so that no older one becomes current. */
   eraseFact(request: EraseFactRequest): Promise<number>;
+
+  /**
+   * Places a legal hold, and resolves to its id. Until it is released, an erasure, replacement or update that would
+   * remove what it covers is a `CONFLICT`, and a purge passes over that.
+   */
+  hold(request: HoldRequest): Promise<string>;
+  /** Resolves to whether there was such a hold. */
+  releaseHold(request: { tenantId: string; entityId: string; holdId: string }): Promise<boolean>;
+  /** Oldest first. */
+  listHolds(request: { tenantId: string; entityId?: string }): Promise<Hold[]>;
+  /**
+   * Resolves to a ticket per place, good for a day. Take it before reading what a write will be made from, and give it
+   * as that write's `ticket`: erasing its tenant, entity, domain or case, in any process, then stops the write.
+   */
+  takeTickets(request: TicketRequest): Promise<string[]>;
 }

@@ -76,6 +76,15 @@ export function resolveWrite(
   return { change: Object.values(same).includes(false) ? "replaced" : "unchanged", createdAt };
 }
 
+/** Whether a hold on the stored memory forbids the write. It may only change the importance and put off the expiry. */
+export function rewrites(stored: MemoryRecord & { stamp?: number }, write: MemoryWrite): boolean {
+  const { importance, expiresAt } = stored;
+  return (
+    (write.expiresAt ?? Infinity) < (expiresAt ?? Infinity) ||
+    resolveWrite(stored, { ...write, importance, expiresAt }).change === "replaced"
+  );
+}
+
 /** The version after a write. A removal or `setEmbeddings` that touches a row gives `{ stamp, epoch: stamp }`. */
 export function nextVersion(
   before: EntityVersion | undefined,

@@ -2,6 +2,7 @@ import { type ErasureTarget, hasConditions, isTargeted } from "../spi/erasure.js
 import { unsupported } from "../spi/errors.js";
 import type { EntityKey, Removal, RowRef, Scope, StoragePort } from "../spi/port.js";
 import { newStamp } from "../spi/writes.js";
+import { sweepTickets } from "./fence.js";
 import type { IndexCache } from "./index-cache.js";
 import { entitiesOf } from "./paging.js";
 import { pacer, walk } from "./walk.js";
@@ -76,6 +77,9 @@ export function eraser(
     // A port removes by id in any domain, so an id within one is looked up like a condition.
     const conditional = hasConditions(target) || (target.memoryId !== undefined && domain !== undefined);
     if (!conditional && entityId !== undefined) return remove({ tenantId, entityId }, removalOf(target));
+    // A tenant's erasure takes every ticket, and first, so that no write gets in behind its list of entities.
+    if (entityId === undefined && (conditional || !port.removeTenant))
+      await sweepTickets(port, tenantId, conditional ? now() : Number.MAX_SAFE_INTEGER);
     await port.settle?.({ tenantId, entityId });
     return conditional ? purge(target) : removeTenant(tenantId).finally(() => cache.clear(tenantId));
   };

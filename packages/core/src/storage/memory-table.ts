@@ -1,5 +1,5 @@
 import { partitionPoint } from "../recall/sorted.js";
-import type { StoredEmbedding } from "../spi/backend.js";
+import type { MemoryWrite, StoredEmbedding } from "../spi/backend.js";
 import { type Edit, logEdit } from "../spi/edit-log.js";
 import { factOf, isTargeted } from "../spi/erasure.js";
 import type {
@@ -115,10 +115,11 @@ export class MemoryTable implements StoragePort {
       const entity = this.#find(batch);
       let lastSeq = entity?.lastSeq ?? 0;
       const outcomes = batch.writes.map((write) => {
+        const stored = entity?.rows.withId(write.memoryId);
+        this.checkWrite?.(write, stored);
         const { sourceId = "" } = write;
         if (write.requiresSource && entity?.rows.withId(sourceId)?.domain !== write.domain)
           throw missingSource(sourceId);
-        const stored = entity?.rows.withId(write.memoryId);
         const { change, createdAt } = resolveWrite(stored, write);
         return { change, createdAt, seq: stored?.seq ?? ++lastSeq };
       });
@@ -129,9 +130,14 @@ export class MemoryTable implements StoragePort {
   }
 
   async remove(key: EntityKey, removal: Removal, stamp: number): Promise<RemoveResult> {
+    return this.removeNow(key, removal, stamp);
+  }
+
+  protected removeNow(key: EntityKey, removal: Removal, stamp: number): RemoveResult {
     const entity = this.#find(key);
     const before = entity?.version;
-    const doomed = entity ? select(entity.rows, removal) : [];
+    const selected = entity ? select(entity.rows, removal) : [];
+    const doomed = this.removable?.(key, selected, removal.by === "rows" ? "pass" : "refuse") ?? selected;
     if (!entity || doomed.length === 0) return { count: 0, before, after: before, seqs: [] };
     const seqs = doomed.map((row) => row.seq);
     if (doomed.length === entity.rows.all.length) {
@@ -143,10 +149,12 @@ export class MemoryTable implements StoragePort {
     return { count: seqs.length, before, after: entity.version, seqs };
   }
 
-  removeFact(scope: Scope, factId: string, stamp: number): Promise<RemoveResult> {
+  async removeFact(scope: Scope, factId: string, stamp: number): Promise<RemoveResult> {
     const target = { tenantId: scope.tenantId, domain: scope.domain, factId };
     const named = this.#find(scope)?.rows.naming(new Set([factId])) ?? [];
-    return this.remove(scope, { by: "rows", rows: named.filter((row) => isTargeted(target, row, 0)) }, stamp);
+    const rows = named.filter((row) => isTargeted(target, row, 0));
+    this.removable?.(scope, rows, "refuse");
+    return this.remove(scope, { by: "rows", rows }, stamp);
   }
 
   async setEmbeddings(
@@ -242,6 +250,17 @@ export class MemoryTable implements StoragePort {
     this.#tenants.delete(tenantId);
     return count;
   }
+
+  protected rowsOf(key: EntityKey): readonly StoredRecord[] {
+    return this.#find(key)?.rows.all ?? [];
+  }
+
+  protected checkWrite?(write: MemoryWrite, stored: StoredRecord | undefined): void;
+  protected removable?(
+    key: EntityKey,
+    rows: readonly StoredRecord[],
+    ifHeld: "refuse" | "pass",
+  ): readonly StoredRecord[];
 
   #apply(batch: EntityWrite, { after, outcomes }: WriteResult, stamp: number): void {
     const version = after as EntityVersion;

@@ -23,6 +23,7 @@ import { count } from "./count.js";
 import { checkDimensions } from "./dimensions.js";
 import { eraser } from "./erase.js";
 import { searchInPort } from "./facts.js";
+import { Fence } from "./fence.js";
 import { IndexCache } from "./index-cache.js";
 import { type Found, type Ranking, rankedQuery } from "./ranked-query.js";
 import { listEntities, scan } from "./scan.js";
@@ -76,12 +77,16 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
   };
   const cache = new IndexCache(source, options.indexCache, (message) => warn(options, message));
 
+  const fence = port.takeTickets && new Fence(port, now, (message) => warn(options, message));
+
   const capabilities = [...ALWAYS];
   if (port.durable) capabilities.push("durable");
   if (port.scrub) capabilities.push("scrub");
   if (!port.search) capabilities.push("explain", "loose-match");
   if (port.readFacts && port.removeFact) capabilities.push("history");
   if (port.comparesStamps) capabilities.push("update");
+  if (port.addHold && port.removeHold && port.readHolds) capabilities.push("holds");
+  if (fence) capabilities.push("fence");
   if (embedder) capabilities.push("semantic-search");
 
   async function checkVectors(entities: EntityWrite[]): Promise<void> {
@@ -95,7 +100,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
   }
 
   async function write(writes: MemoryWrite[]): Promise<string[]> {
-    const entities = groupByEntity(writes);
+    const entities = groupByEntity(fence ? writes.map((write) => fence.present(write)) : writes);
     const hasVectors = writes.some(({ embedding }) => embedding);
     if (hasVectors) await checkVectors(entities);
     const stamp = newStamp();
@@ -136,6 +141,12 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
     count: (selection) => count(port, selection, now()),
     read: async (ref) => (await port.page({ ...ref, afterSeq: 0, limit: 1, includeEmbeddings: true }))[0],
     erase: eraser(port, cache, now),
+    hold: port.addHold?.bind(port),
+    releaseHold:
+      port.removeHold &&
+      (({ holdId, ...entity }) => (port as Required<StoragePort>).removeHold(entity, holdId)),
+    listHolds: port.readHolds?.bind(port),
+    takeTickets: fence && ((request) => fence.take(request)),
     scan: (request: CheckedScan) => scan(port, request, now()),
     listTenants: async () => (await port.listTenants()).toSorted(compareUtf8),
     listEntities: (request) => listEntities(port, request),

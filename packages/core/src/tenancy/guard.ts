@@ -66,10 +66,12 @@ export class Guard {
     return writes;
   }
 
-  update(ref: { tenantId: string }, caller: PrincipalOption): void {
-    this.tenant(ref, caller);
+  /** For a change that is neither a plain write nor an erasure. */
+  change<T extends { tenantId: string }>(request: T, caller: PrincipalOption, capability: Capability): T {
+    this.tenant(request, caller);
     this.writable();
-    this.need("update");
+    this.need(capability);
+    return request;
   }
 
   /** A field that the backend would drop is refused. */

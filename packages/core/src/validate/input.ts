@@ -31,6 +31,7 @@ const FIELDS = Object.keys({
   expiresAt: true,
   storedAt: true,
   embedding: true,
+  ticket: true,
 } satisfies Record<keyof MemoryInput, true>);
 /** What a query adds to a memory. They are passed over, so that a hit can be stored again. */
 const QUERY_RESULTS = Object.keys({
@@ -102,6 +103,7 @@ export function checkInput(input: unknown, now: number): MemoryWrite {
     storedAt: checkPastTime(fields.storedAt, "storedAt", now),
     expiresAt: optional(fields.expiresAt, "expiresAt", checkTime),
     embedding: optional(fields.embedding, "embedding", checkEmbedding),
+    ticket: optional(fields.ticket, "ticket", checkId),
     idGiven: fields.memoryId !== undefined,
     createdAtGiven: fields.createdAt !== undefined,
     storedAtGiven: fields.storedAt !== undefined,

@@ -55,6 +55,10 @@ export function scopeStore(store: MemoryStore, key: Key): MemoryStore {
     memories: page.memories.map((memory) => rights.shown(memory)),
   });
 
+  /** A hold that names no domain covers the key's too. */
+  const holdsWithin: MemoryStore["listHolds"] = async (request) =>
+    (await store.listHolds(request)).filter(({ domain }) => domain === undefined || rights.hasDomain(domain));
+
   const erase = guarded((erasure: Erasure) => {
     rights.erasure(erasure);
     return erasure.kind === "eraseById" && onlyDomains
@@ -143,6 +147,37 @@ export function scopeStore(store: MemoryStore, key: Key): MemoryStore {
     checkErasure: guarded((erasure) => {
       rights.erasure(erasure);
       return store.checkErasure(erasure);
+    }),
+
+    hold: guarded((request) => {
+      rights.need("hold");
+      rights.place(request);
+      if (request.createdAt !== undefined) rights.need("admin");
+      return store.hold(request);
+    }),
+    releaseHold: guarded(async (request) => {
+      const { tenantId, entityId, holdId } = request;
+      rights.need("hold");
+      rights.entity({ tenantId, entityId });
+      if (onlyDomains) {
+        const hold = (await holdsWithin({ tenantId, entityId })).find((each) => each.holdId === holdId);
+        if (hold === undefined) return false;
+        rights.domain(hold.domain);
+      }
+      return store.releaseHold(request);
+    }),
+    listHolds: guarded((request) => {
+      const within = { ...request, entityId: request.entityId ?? onlyEntity };
+      rights.need("hold", "list");
+      rights.entity(within);
+      return holdsWithin(within);
+    }),
+    takeTickets: guarded((request) => {
+      const { tenantId } = request;
+      rights.need("write");
+      rights.tenant(tenantId);
+      for (const { entityId, domain } of request.places) rights.place({ tenantId, entityId, domain });
+      return store.takeTickets(request);
     }),
 
     reembed: guarded((request) => {

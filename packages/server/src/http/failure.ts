@@ -34,6 +34,7 @@ export const STATUS: Record<MemoryErrorCode, ContentfulStatusCode> = {
   PERMISSION_DENIED: 403,
   READ_ONLY: 403,
   CONFLICT: 409,
+  ERASED: 409,
   UNAVAILABLE: 503,
   CLOSED: 503,
   NO_BACKEND: 500,

@@ -3,6 +3,7 @@ import {
   type EraseRequest,
   type Erasure,
   type Filter,
+  type HoldRequest,
   type JsonValue,
   LIMITS,
   type MemoryInput,
@@ -50,6 +51,7 @@ export const memoryInput: z.ZodType<MemoryInput> = z.strictObject({
   memoryId: id.optional(),
   factId: id.optional(),
   sourceId: id.optional(),
+  ticket: id.optional(),
   createdAt: time.optional(),
   expiresAt: time.optional(),
   storedAt: time.optional().describe("For admin keys."),
@@ -124,6 +126,16 @@ export const patch: z.ZodType<MemoryPatch> = z.strictObject({
   caseId: id.nullish(),
   expiresAt: time.nullish(),
 } satisfies Fields<MemoryPatch>);
+
+export const hold: z.ZodType<HoldRequest> = z.strictObject({
+  tenantId: id,
+  entityId: id,
+  domain: id.optional(),
+  caseId: id.optional(),
+  reference: id,
+  holdId: id.optional(),
+  createdAt: time.optional().describe("For admin keys."),
+} satisfies Fields<HoldRequest>);
 
 /** The arguments of each erasing method. */
 export const ERASURE_FIELDS: Record<Erasure["kind"], z.ZodRawShape> = {

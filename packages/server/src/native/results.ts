@@ -1,5 +1,5 @@
 import type { HealthReport, Receipt } from "@casemem/admin";
-import type { Diagnosis, Finding, Memory, Principal, ScrubReport } from "@casemem/core";
+import type { Diagnosis, Finding, Hold, Memory, Principal, ScrubReport } from "@casemem/core";
 import { z } from "zod";
 import { STATUS } from "../http/failure.js";
 
@@ -34,6 +34,16 @@ export const memory: z.ZodType = described<Memory>({
 });
 
 export const page: z.ZodType = z.object({ memories: z.array(memory), cursor: maybeString });
+
+export const hold: z.ZodType = described<Hold>({
+  holdId: z.string(),
+  tenantId: z.string(),
+  entityId: z.string(),
+  domain: maybeString,
+  caseId: maybeString,
+  reference: z.string(),
+  createdAt: time,
+});
 
 export const principal: z.ZodType = described<Principal>({
   tenantId: z.string(),

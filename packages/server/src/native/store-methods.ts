@@ -115,6 +115,40 @@ export const STORE_METHODS: Record<Exclude<keyof MemoryStore, Local>, Method> = 
     run: (erasure, { store }) => store.checkErasure(erasure),
   }),
 
+  hold: method({
+    summary: "Place a legal hold, and give its id",
+    needs: ["hold"],
+    request: requests.hold,
+    result: z.string(),
+    run: (request, { store }) => store.hold(request),
+  }),
+  releaseHold: method({
+    summary: "Release a hold, and say whether there was one",
+    needs: ["hold"],
+    request: z.strictObject({ tenantId: id, entityId: id, holdId: id }),
+    result: z.boolean(),
+    run: (request, { store }) => store.releaseHold(request),
+  }),
+  listHolds: method({
+    summary: "List the holds of an entity or a tenant",
+    needs: ["hold", "list"],
+    request: z.strictObject({ tenantId: id, entityId: id.optional() }),
+    result: z.array(results.hold),
+    run: (request, { store }) => store.listHolds(request),
+  }),
+  takeTickets: method({
+    summary: "Give a ticket for each place. A write that bears it is refused once its place has been erased",
+    needs: ["write"],
+    request: z.strictObject({
+      tenantId: id,
+      places: z
+        .array(z.strictObject({ entityId: id, domain: id, caseId: id.optional() }))
+        .max(LIMITS.batchInputs),
+    }),
+    result: results.strings,
+    run: (request, { store }) => store.takeTickets(request),
+  }),
+
   reembed: method({
     summary: "Give a vector to each memory that lacks one, and count them",
     needs: ["write"],

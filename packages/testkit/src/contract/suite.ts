@@ -3,7 +3,9 @@ import { editing } from "./editing.js";
 import { embeddings } from "./embeddings.js";
 import { erasure } from "./erasure.js";
 import { facts } from "./facts.js";
+import { fence } from "./fence.js";
 import { guard } from "./guard.js";
+import { holds } from "./holds.js";
 import { identity } from "./identity.js";
 import { isolation } from "./isolation.js";
 import { lifecycle } from "./lifecycle.js";
@@ -36,6 +38,8 @@ export const TOPICS: Record<string, ContractCase[]> = {
   editing,
   searching,
   retention,
+  holds,
+  fence,
   sharing,
   lifecycle,
 };

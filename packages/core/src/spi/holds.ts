@@ -1,0 +1,56 @@
+import { isMemoryError, MemoryError } from "./errors.js";
+
+/** Covers the entity's memories, present and future, that have the `domain` and the `caseId`, where those are given. */
+export interface HoldRequest {
+  tenantId: string;
+  entityId: string;
+  domain?: string;
+  caseId?: string;
+  /** The matter or order. A refusal quotes it, so put no personal data in it. */
+  reference: string;
+  /** Defaults to a UUIDv7. If the entity has a hold with this id, that one stays as it is. */
+  holdId?: string;
+  /** Set by the store; given only by copy. */
+  createdAt?: Date;
+}
+
+export interface Hold extends HoldRequest {
+  holdId: string;
+  createdAt: Date;
+}
+
+/** A hold as backends keep it. `createdAt` is in UTC milliseconds; an absent field is `undefined`, never `null`. */
+export interface HoldRecord extends Omit<Hold, "createdAt"> {
+  createdAt: number;
+}
+
+type Located = { tenantId: string; entityId: string; domain: string; caseId?: string };
+
+/** The first of the holds that covers the memory. */
+export function holdOn<T extends Omit<HoldRequest, "createdAt">>(
+  holds: readonly T[],
+  memory: Located,
+): T | undefined {
+  return holds.find(
+    ({ tenantId, entityId, domain = memory.domain, caseId = memory.caseId }) =>
+      tenantId === memory.tenantId &&
+      entityId === memory.entityId &&
+      domain === memory.domain &&
+      caseId === memory.caseId,
+  );
+}
+
+const HELD = "The legal hold";
+
+/** The refusal of a change that would remove held text. */
+export function heldConflict({ reference, holdId }: Pick<Hold, "reference" | "holdId">): MemoryError {
+  return new MemoryError(
+    "CONFLICT",
+    `${HELD} ${JSON.stringify(reference)} covers memories that this would remove or rewrite. Release the hold ${JSON.stringify(holdId)} first.`,
+  );
+}
+
+/** Goes by the message, which is all that crosses HTTP beside the code. */
+export function isHeldConflict(error: unknown): boolean {
+  return isMemoryError(error, "CONFLICT") && error.message.startsWith(HELD);
+}
