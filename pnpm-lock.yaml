@@ -293,6 +293,9 @@ importers:
       '@casemem/memory-redis':
         specifier: workspace:^
         version: link:../memory-redis
+      '@casemem/memory-remote':
+        specifier: workspace:^
+        version: link:../memory-remote
       '@casemem/memory-sqlite':
         specifier: workspace:^
         version: link:../memory-sqlite
@@ -517,6 +520,15 @@ importers:
         specifier: ^5
         version: 5.12.5(@opentelemetry/api@1.10.0)
 
+  packages/memory-remote:
+    devDependencies:
+      '@casemem/core':
+        specifier: workspace:^
+        version: link:../core
+      better-sqlite3:
+        specifier: ^12.11.1
+        version: 12.11.1
+
   packages/memory-sqlite:
     dependencies:
       better-sqlite3:
@@ -605,6 +617,9 @@ importers:
       '@casemem/memory-redis':
         specifier: workspace:^
         version: link:../memory-redis
+      '@casemem/memory-remote':
+        specifier: workspace:^
+        version: link:../memory-remote
       '@casemem/memory-sqlite':
         specifier: workspace:^
         version: link:../memory-sqlite

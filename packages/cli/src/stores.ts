@@ -15,6 +15,7 @@ import json from "@casemem/memory-json";
 import mem0 from "@casemem/memory-mem0";
 import postgres from "@casemem/memory-postgres";
 import redis from "@casemem/memory-redis";
+import remote from "@casemem/memory-remote";
 import sqlite from "@casemem/memory-sqlite";
 import type { GlobalFlags } from "./flags.js";
 import { warn } from "./terminal.js";
@@ -25,6 +26,7 @@ export const CARRIED: readonly BackendDescriptor[] = [
   sqlite,
   postgres,
   redis,
+  remote,
   mem0,
   honcho,
   hindsight,

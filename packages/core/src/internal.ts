@@ -1,8 +1,10 @@
 // Shared by casemem's own packages, which are released together. No part of the public API.
 
+export { createStoreUnder } from "./pipeline/create-store.js";
 export { searchesAsItQueries } from "./pipeline/decorate.js";
 export { eraseInTurn } from "./pipeline/intercept.js";
 export { pipelineOf, undecidedErasure } from "./pipeline/pipeline.js";
+export type { Relay } from "./pipeline/relay.js";
 export { holdsOf, ticketsOf } from "./pipeline/safeguards.js";
 export { isRefusal } from "./pipeline/turns.js";
 export { LAST_TIME } from "./recall/text/dates.js";
@@ -17,3 +19,4 @@ export { erasedSinceTicket, TICKET_LIFE_MS } from "./spi/tickets.js";
 export { missingSource, rewrites } from "./spi/writes.js";
 export { GuardedTable, type Safeguards } from "./storage/guarded-table.js";
 export { createJoinedStore } from "./storage/storage-store.js";
+export { checkStoreOptions, requireOption } from "./validate/options.js";

@@ -21,6 +21,7 @@ import { toHolds } from "./holds.js";
 import { ErasureListeners } from "./listeners.js";
 import { erasingMethods, type Parent, type Pipeline, withPipeline } from "./pipeline.js";
 import { Queue } from "./queue.js";
+import { hookedChange, type Relay } from "./relay.js";
 import { type HookCall, Turns } from "./turns.js";
 import { Update } from "./update.js";
 import type { WriteCall } from "./write-group.js";
@@ -38,6 +39,7 @@ export function createStoreUnder(
   parent: Parent | undefined,
   backend: StoreBackend,
   options: StoreOptions,
+  relay?: Relay,
 ): MemoryStore {
   checkStoreOptions(options);
   const { principal: principalOption } = options;
@@ -93,12 +95,21 @@ export function createStoreUnder(
     const runHooks = async (write: MemoryWrite): Promise<MemoryWrite> =>
       hasWriteHooks ? guard.fields(await runBeforeWrite(hooks, write, now())) : write;
     const call = new Update(checked, change);
-    const landed = await queue.update(
-      checked,
-      () => call.attempt(read, now, runHooks),
-      hasWriteHooks ? { principal } : undefined,
-    );
-    return landed ? call.result : undefined;
+    const hookCall = hasWriteHooks ? { principal } : undefined;
+    const attempt = (): Promise<MemoryWrite[]> => call.attempt(read, now, runHooks);
+    if (!relay) return (await queue.update(checked, attempt, hookCall)) ? call.result : undefined;
+
+    let result: Memory | undefined;
+    const passOn = async (): Promise<MemoryWrite[]> => {
+      const [write] = hasWriteHooks ? await attempt() : [];
+      result =
+        hasWriteHooks && !write
+          ? call.result
+          : await relay.update(checked, write ? hookedChange(change, write) : change);
+      return [];
+    };
+    await queue.update(checked, passOn, hookCall);
+    return result;
   }
 
   /** An interceptor carries out its erasure by calling the store again, and that is the same call. */
@@ -121,7 +132,7 @@ export function createStoreUnder(
     const hook = eraseHooks[depth];
     if (!hook) {
       announce(call.erasure);
-      return queue.erase(erasureTargets(call.erasure));
+      return queue.erase(erasureTargets(call.erasure), relay && (() => relay.erase(call.erasure)));
     }
     return turns.aroundErasure(call, (erasure) => {
       // Bound, so that it keeps its place even when it is called from an emitter or a pool.
@@ -182,7 +193,12 @@ export function createStoreUnder(
 
     ...erasingMethods((kind, request) => turns.call(() => erase(admitErasure(kind, request)))),
     checkErasure: withPipeline(
-      (erasure) => direct(async (caller) => guard.erasure(checkErasureShape(erasure), caller)),
+      (erasure) =>
+        direct(async (caller) => {
+          const checked = guard.erasure(checkErasureShape(erasure), caller);
+          await relay?.checkErasure(checked);
+          return checked;
+        }),
       pipeline,
     ),
 

@@ -113,12 +113,13 @@ export class Queue {
   }
 
   /** Does not wait for writes that wait for an embedder: it goes first, and takes what it targets out of them. */
-  async erase(targets: ErasureTarget[]): Promise<number> {
+  async erase(targets: ErasureTarget[], relayed?: () => Promise<number>): Promise<number> {
     const now = this.#now();
     const place = this.#turns.join(targets, undefined, { passes: true });
     try {
       const waiting = this.#turns.lines.turn(place);
       if (waiting) await waiting;
+      if (relayed) return await this.#reach(place, relayed);
       const passed = place.passed.flatMap((call) => call?.group?.calls ?? call ?? []);
       if (spansEntities(targets)) await this.#reach(place, () => refuseIfHeld(this.#backend, targets));
       const isHeld =

@@ -134,7 +134,7 @@ export const hold: z.ZodType<HoldRequest> = z.strictObject({
   caseId: id.optional(),
   reference: id,
   holdId: id.optional(),
-  createdAt: time.optional().describe("For admin keys."),
+  createdAt: time.optional(),
 } satisfies Fields<HoldRequest>);
 
 /** The arguments of each erasing method. */
