@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { readFileSync, statSync } from "node:fs";
 import { createInterface } from "node:readline";
-import { expect, onTestFinished, test } from "vitest";
-import { memory, workspace } from "./support.js";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { memory, SCOPE, workspace } from "./support.js";
 
 async function serve(cli, flags = "", options?) {
   const child = cli.start(`serve --port 0 ${flags}`, options);
@@ -69,7 +69,30 @@ test("serves an empty folder, with a key that the command makes and revokes", as
     expect(stderr).not.toContain(secret);
 });
 
+test("the command works on a server, through the remote backend", async () => {
+  const cli = workspace();
+  const { url } = await serve(cli);
+  const { key } = await cli.json("keys create --tenant acme --can read,write,erase,list");
+  const client = workspace({ CASEMEM_URL: `casemem+${url}`, CASEMEM_REMOTE_API_KEY: key });
+  await client.json(`remember Lyon ${SCOPE}`);
+  expect(await client.json(`recall Lyon ${SCOPE}`)).toMatchObject([{ text: "Lyon" }]);
+  expect(await client.json("erase-entity alice --tenant acme --yes")).toMatchObject({
+    erased: 1,
+    backend: "remote",
+  });
+  expect(await cli.texts()).toEqual([]);
+});
+
+test("purges on a schedule, and stops with it", async () => {
+  const cli = workspace();
+  await cli.seed(memory("alice", "old", { createdAt: new Date(0) }), memory("alice", "new"));
+  const { stop } = await serve(cli, "--purge-every 50ms --purge-older-than 1y");
+  await vi.waitFor(async () => expect(await cli.texts()).toEqual(["new"]), 20_000);
+  expect(await stop()).toEqual({ code: 0, stderr: expect.stringContaining('"event":"purge","erased":1') });
+});
+
 test.each([
+  ["serve --port 0 --purge-older-than 1y", {}, 2, /needs --purge-every/],
   ["keys create --tenant acme --can reed", {}, 2, /some of read,write/],
   ["keys create --tenant acme --can read", { CASEMEM_SERVER_SECRET: "" }, 1, /at least 16 characters/],
   ["keys revoke 0b0e7c1e-7f0c-4a5e-9d0a-3f1c2b4a5d6e", {}, 1, /casemem\.db/],

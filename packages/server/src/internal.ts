@@ -1,3 +1,4 @@
 // Shared by casemem's own packages, which are released together. No part of the public API.
 
 export { type Listening, listen } from "./listen.js";
+export { runRetention } from "./retention.js";

@@ -25,6 +25,7 @@ export async function listen(app: MemoryServer, host: string, port: number): Pro
   return {
     url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
     async close(graceMs = 20_000) {
+      if (!server.listening) return;
       const closed = once(server.close(), "close");
       // A connection that was busy stays open after its reply, and a client may go on using it.
       server.prependListener("request", (_request, response) => response.setHeader("Connection", "close"));

@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describeLadder, openStore } from "@casemem/core/container";
+import { createKey, memoryServer } from "@casemem/server";
+import { listen } from "@casemem/server/internal";
 import {
   fakeGraphiti,
   fakeHindsight,
@@ -34,12 +36,19 @@ async function urlOfServer(start) {
   return server?.url;
 }
 
+const secret = "a secret that is only for tests";
 const URLS = {
   inmem: () => "inmem:",
   json: () => `json:${temporaryPath()}`,
   sqlite: () => `sqlite:${temporaryPath()}`,
   postgres: () => urlOfServer(startPostgres),
   redis: () => urlOfServer(startRedis),
+  async remote() {
+    const store = await openStore({ appDir, url: URLS.sqlite(), env: {} });
+    const { url, close } = await listen(memoryServer(store, { secret }), "127.0.0.1", 0);
+    onTestFinished(() => close().then(() => store.close()));
+    return `casemem+${url}`;
+  },
   mem0: async () => `mem0+${(await serve(fakeMem0())).url}`,
   honcho: async () => `honcho+${(await serve(fakeHoncho())).url}`,
   hindsight: async () => `hindsight+${(await serve(fakeHindsight())).url}`,
@@ -58,7 +67,9 @@ it("lists every backend package, with the priority and schemes that the ladder f
 it.for(rows)("gives the capabilities that $name declares", async ({ name, capabilities }, { skip }) => {
   const url = await URLS[name]();
   if (!url) skip(`no ${name} server`);
-  const store = await openStore({ appDir, url, env: {}, apiKey: KEY });
+  const apiKey =
+    name === "remote" ? (await createKey({ tenantId: "acme", can: ["read"] }, { secret })).key : KEY;
+  const store = await openStore({ appDir, url, env: {}, apiKey });
   await store.close();
   expect(store.backend).toBe(name);
   expect([...store.capabilities].sort()).toEqual(capabilities);

@@ -1,8 +1,10 @@
+import { once } from "node:events";
 import { isIP } from "node:net";
+import { MemoryError } from "@casemem/core";
 import { memoryServer } from "@casemem/server";
-import { listen } from "@casemem/server/internal";
+import { listen, runRetention } from "@casemem/server/internal";
 import { embedderOptions } from "../embedder.js";
-import type { GlobalFlags, LedgerFlags } from "../flags.js";
+import { type GlobalFlags, type LedgerFlags, UsageError } from "../flags.js";
 import { serverSecret } from "../secret.js";
 import { ledgerToWrite } from "../settings.js";
 import { nameOf, withStore } from "../stores.js";
@@ -14,6 +16,8 @@ interface ServeFlags extends GlobalFlags, LedgerFlags {
   allowHost?: string[];
   maxBody?: number;
   rateLimit?: number;
+  purgeEvery?: number;
+  purgeOlderThan?: number;
   language?: string;
   acceptResidue?: boolean;
 }
@@ -29,14 +33,15 @@ function log(event: string, fields: object): void {
 }
 
 /** A second signal finds no listener, and ends the process at once. */
-function stopSignal(): Promise<string> {
-  return new Promise((resolve) => {
-    function stop(signal: string): void {
-      for (const each of SIGNALS) process.off(each, stop);
-      resolve(signal);
-    }
-    for (const each of SIGNALS) process.on(each, stop);
-  });
+function stopSignal(): AbortSignal {
+  const stopping = new AbortController();
+  function stop(signal: string): void {
+    for (const each of SIGNALS) process.off(each, stop);
+    log("stopping", { signal });
+    stopping.abort();
+  }
+  for (const each of SIGNALS) process.on(each, stop);
+  return stopping.signal;
 }
 
 function firstKeyAdvice(): string {
@@ -47,24 +52,32 @@ function firstKeyAdvice(): string {
 
 export async function serve(flags: ServeFlags): Promise<void> {
   const { host = "127.0.0.1", port = 7433, language, acceptResidue } = flags;
+  const { purgeEvery: everyMs, purgeOlderThan: olderThanMs } = flags;
+  if (olderThanMs && !everyMs) throw new UsageError("--purge-older-than needs --purge-every.");
   const secret = serverSecret();
   const options = { language, acceptResidue, ...(await embedderOptions(flags)) };
   await withStore(flags, "write", options, async (store) => {
+    if (everyMs && !store.capabilities.has("purge"))
+      throw new MemoryError("UNSUPPORTED", `${nameOf(store)} cannot purge. Leave out --purge-every.`);
+    const ledger = await ledgerToWrite(flags);
     const server = memoryServer(store, {
       secret,
-      ledger: await ledgerToWrite(flags),
+      ledger,
       allowedHosts: flags.allowHost ?? (isLoopback(host) ? [] : undefined),
       maxBodyBytes: flags.maxBody,
       requestsPerMinute: flags.rateLimit,
       onRequest: (request) => log("request", request),
     });
     const { url, close } = await listen(server, host, port);
-    const stopped = stopSignal();
+    const signal = stopSignal();
     print(`Listening on ${url}`);
     note(`Serving ${nameOf(store)}.`);
     note(firstKeyAdvice());
     if (!isLoopback(host)) warn("Keys and memories travel in plain text. Put TLS in front of this server.");
-    log("stopping", { signal: await stopped });
-    await close();
+    const onRound = (report: object): void => log("purge", report);
+    await Promise.all([
+      once(signal, "abort").then(() => close()),
+      everyMs && runRetention(store, { everyMs, olderThanMs, ledger, signal, onRound }),
+    ]);
   });
 }

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { age, repeatable, single, wholeNumber } from "../flags.js";
+import { age, duration, repeatable, single, wholeNumber } from "../flags.js";
 import { define } from "./define.js";
 import { acceptResidue, entity, language, ledgerFile, required, tenant } from "./options.js";
 
@@ -15,6 +15,12 @@ function permissions(value: string): string[] {
 }
 
 const port = (value: string): number => (value === "0" ? 0 : wholeNumber(65_535)(value));
+
+/** A timer cannot wait much longer than this. */
+function period(value: string): number {
+  if (duration(value) <= duration("3w")) return duration(value);
+  throw new InvalidArgumentError("It must be at most 3w.");
+}
 
 export function addServerCommands(program: Command): void {
   program.commandsGroup("Serving:");
@@ -33,6 +39,8 @@ export function addServerCommands(program: Command): void {
         wholeNumber(2 ** 28),
       ),
       single("--rate-limit <requests>", "for each key, in a minute (default: 60000)", wholeNumber(10 ** 9)),
+      single("--purge-every <duration>", "purge expired memories this often", period),
+      single("--purge-older-than <duration>", "have those purges take older memories too", age),
       ledgerFile(),
       language(),
       acceptResidue(),

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type CaseMemoryStore, MemoryError, runAs } from "@casemem/core";
+import { type CaseMemoryStore, decorateStore, MemoryError, runAs } from "@casemem/core";
 import { z } from "zod";
 import { SERVER_TENANT } from "./key.js";
 
@@ -21,5 +21,8 @@ export async function revokeKey(store: CaseMemoryStore, id: string): Promise<voi
   const entityId = id.toLowerCase();
   if (!(await isRevoked(store, entityId)))
     await runAs(SERVER, () => store.store({ ...SERVER, entityId, domain, text: "This key is revoked." }));
+  // Without it, a purge of every tenant would bring the key back.
+  const hold = { ...SERVER, entityId, holdId: domain, reference: "a revoked key" };
+  if (store.capabilities.has("holds")) await runAs(SERVER, () => decorateStore(store, {}).hold(hold));
   await sleep(RECHECK_MS);
 }
