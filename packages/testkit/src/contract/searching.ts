@@ -11,14 +11,18 @@ async function found(store: MemoryStore, request: Partial<SearchRequest>): Promi
 }
 
 /** `between` runs after each page. */
-async function paged(store: MemoryStore, request: SearchRequest, between?: () => unknown): Promise<string[]> {
+async function paged(
+  store: MemoryStore,
+  request: SearchRequest,
+  between?: (page: Memory[]) => unknown,
+): Promise<string[]> {
   const texts: string[] = [];
   let cursor: string | undefined;
   do {
     const page = await store.search({ ...request, cursor });
     texts.push(...textsOf(page.memories));
     cursor = page.cursor;
-    await between?.();
+    await between?.(page.memories);
   } while (cursor !== undefined);
   return texts;
 }
@@ -26,8 +30,15 @@ async function paged(store: MemoryStore, request: SearchRequest, between?: () =>
 const ATTRIBUTES: Record<string, Record<string, JsonValue>> = {
   a: { n: 1, tags: ["vip", "eu"], owner: { name: "kim" }, due: "2024-01-05" },
   b: { n: 5, tags: ["eu"], owner: { name: "lee" }, note: null },
-  c: { n: "5", tags: "vip", items: [{ sku: "x" }, { sku: 'y"\n' }] },
-  d: {},
+  c: {
+    n: "5",
+    tags: "vip",
+    items: [
+      { sku: "x", sizes: [1] },
+      { sku: 'y"\n', sizes: [2, 3] },
+    ],
+  },
+  d: { odd: { constructor: 1, toString: "x" } },
 };
 const FILTERS: [Filter, string][] = [
   [{}, "abcd"],
