@@ -1,7 +1,7 @@
 import type { CheckedEmbedder } from "../embedding/checked-embedder.js";
 import type { RankQuery } from "../recall/board.js";
 import type { Hit, Ranker } from "../recall/ranker.js";
-import type { Position } from "../recall/stages/select.js";
+import type { PageBreak, Position } from "../recall/stages/select.js";
 import { type AttributeFilter, passes } from "../spi/attribute-filter.js";
 import type { Memory } from "../spi/memory.js";
 import type { StoredRecord } from "../spi/port.js";
@@ -27,7 +27,7 @@ export interface Ranking {
   query: RankQuery;
   filter?: AttributeFilter;
   /** Only what comes after this. */
-  after?: Position;
+  pageBreak?: PageBreak;
 }
 
 export interface Found {
@@ -38,7 +38,7 @@ export interface Found {
 /** Ranks in the local indexes, then fetches the winners, which shows whether the indexes were up to date. */
 export async function rankedQuery(
   parts: RankingParts,
-  { pool, query, filter, after }: Ranking,
+  { pool, query, filter, pageBreak }: Ranking,
 ): Promise<Found[]> {
   const { source, ranker, cache, embedder, clock } = parts;
   // Read again before each ranking, since an index cannot go back behind an expiry that another query has applied.
@@ -77,6 +77,7 @@ export async function rankedQuery(
         createdAt: record.createdAt,
         entityId: record.entityId,
         seq: record.seq,
+        stamp: record.stamp,
       };
       if (found.push({ memory, position }) === query.limit) break;
     }
@@ -99,7 +100,7 @@ export async function rankedQuery(
         embedded = subject;
         continue;
       }
-      const choosing = { ...view.choosing, filter, after };
+      const choosing = { ...view.choosing, filter, pageBreak };
       const hits = ranker.rank(view.indexes, { query: view.query, vector, now, depth, choosing });
       if (!(await corpus.fetch(hits, now, reranks < MAX_RERANKS))) {
         reranks++;

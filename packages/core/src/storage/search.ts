@@ -1,34 +1,40 @@
-import type { Position } from "../recall/stages/select.js";
+import type { PageBreak, Position } from "../recall/stages/select.js";
 import { whereFilter } from "../spi/attribute-filter.js";
 import type { CheckedSearch } from "../spi/backend.js";
 import type { SearchPage } from "../spi/search.js";
 import { decodeCursor, encodeCursor, foreignCursor, requestDigest } from "../validate/cursor.js";
 import type { Found, Ranking } from "./ranked-query.js";
 
-function positionIn(cursor: string, digest: string): Position {
-  const [madeFor, key, createdAt, entityId, seq] = decodeCursor(cursor, [
-    "string",
-    "string",
-    "number",
-    "string",
-    "number",
-  ]);
-  if (madeFor !== digest || Number.isNaN(Number(key))) throw foreignCursor();
-  return { key: Number(key), createdAt, entityId, seq };
+const POSITION = ["string", "number", "string", "number", "number"] as const;
+type Parts = [key: string, createdAt: number, entityId: string, seq: number, stamp: number];
+
+function partsOf({ position: { key, createdAt, entityId, seq, stamp } }: Found): Parts {
+  return [String(key), createdAt, entityId, seq, stamp];
 }
 
-/** A page of a search. Its cursor is the last memory's place in the order, so writes between pages shift nothing. */
+function positionOf([key, createdAt, entityId, seq, stamp]: Parts): Position {
+  if (Number.isNaN(Number(key))) throw foreignCursor();
+  return { key: Number(key), createdAt, entityId, seq, stamp };
+}
+
+function pageBreakIn(cursor: string, digest: string): PageBreak {
+  const [madeFor, ...parts] = decodeCursor(cursor, ["string", ...POSITION, ...POSITION]);
+  if (madeFor !== digest) throw foreignCursor();
+  const [last, next] = [parts.slice(0, POSITION.length), parts.slice(POSITION.length)] as [Parts, Parts];
+  return { last: positionOf(last), next: positionOf(next) };
+}
+
+/** A page of a search. Its cursor is a place in the order, so writes between pages shift nothing. */
 export async function search(
   request: CheckedSearch,
   rank: (ranking: Ranking) => Promise<Found[]>,
 ): Promise<SearchPage> {
   const { cursor, limit } = request;
-  const after = cursor === undefined ? undefined : positionIn(cursor, requestDigest(request));
+  const pageBreak = cursor === undefined ? undefined : pageBreakIn(cursor, requestDigest(request));
   const filter = await whereFilter(request.where);
   // One more than the page needs tells whether another page follows.
-  const found = await rank({ pool: request, query: { ...request, limit: limit + 1 }, filter, after });
+  const found = await rank({ pool: request, query: { ...request, limit: limit + 1 }, filter, pageBreak });
   const memories = found.slice(0, limit).map(({ memory }) => memory);
   if (found.length <= limit) return { memories };
-  const { key, createdAt, entityId, seq } = (found[limit - 1] as Found).position;
-  return { memories, cursor: encodeCursor([requestDigest(request), String(key), createdAt, entityId, seq]) };
+  return { memories, cursor: encodeCursor([requestDigest(request), ...found.slice(-2).flatMap(partsOf)]) };
 }

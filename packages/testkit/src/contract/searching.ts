@@ -1,4 +1,4 @@
-import type { Filter, JsonValue, MemoryStore, SearchRequest } from "@casemem/core";
+import type { Filter, JsonValue, Memory, MemoryStore, SearchRequest } from "@casemem/core";
 import { expect, vi } from "vitest";
 import { at, DAY, expectRejection, MINUTE, memory, textsOf, untyped } from "./samples.js";
 import type { ContractCase } from "./trial.js";
@@ -54,6 +54,11 @@ const FILTERS: [Filter, string][] = [
   [{ tags: { $ne: "vip" } }, "bd"],
   [{ tags: { $in: ["eu", "us"] } }, "ab"],
   [{ tags: { $nin: ["eu"] } }, "cd"],
+  [{ tags: { $in: [["vip", "eu"], null] } }, "ad"],
+  [{ "items.sizes": { $in: [3, 4] } }, "c"],
+  [{ "items.sizes": { $nin: [3, 4] } }, "abd"],
+  [{ "items.sizes": { $gt: 2 } }, "c"],
+  [{ odd: { $in: ["x", { name: "kim" }] } }, ""],
   [{ note: { $exists: true } }, "b"],
   [{ owner: { $exists: false } }, "cd"],
   [{ n: { $not: { $gt: 1 } } }, "acd"],
@@ -231,6 +236,22 @@ export const searching: ContractCase[] = [
       expect(await paged(whole, { ...TENANT, question: "parcel", limit: 2 }, write)).toEqual(texts);
       const all = await found(whole, {});
       expect(await paged(whole, { ...TENANT, limit: 2 }, write)).toEqual(all);
+    },
+  },
+  {
+    name: "skips nothing when the memories of each page are erased or rewritten before the next",
+    needs: ["search", "update", "erase-by-id"],
+    async run({ whole, seed }) {
+      const erase = ({ memoryId, entityId }: Memory) => whole.eraseById(memoryId, entityId, "acme");
+      const redact = (hit: Memory) => whole.update(hit, { text: "redacted" });
+      for (const handle of [erase, redact]) {
+        const texts = Array.from({ length: 9 }, (_, i) => `parcel${" word".repeat(i % 3)}`);
+        await seed(...[...texts, ...texts.map(() => "unrelated")].map((text) => memory(text)));
+        const handled = await paged(whole, { ...TENANT, question: "parcel", limit: 2 }, async (page) => {
+          for (const hit of page) await handle(hit);
+        });
+        expect(handled.sort()).toEqual(texts.sort());
+      }
     },
   },
   {

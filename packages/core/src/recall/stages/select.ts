@@ -18,13 +18,20 @@ export interface Position {
   createdAt: number;
   entityId: string;
   seq: number;
+  stamp: number;
+}
+
+/** The memories on either side of the end of a page. */
+export interface PageBreak {
+  last: Position;
+  next: Position;
 }
 
 export interface Choosing extends RowNames {
   accepts?(slot: number): boolean;
   filter?: AttributeFilter;
   /** Only what comes after this. */
-  after?: Position;
+  pageBreak?: PageBreak;
 }
 
 type Order = (a: Choice, b: Choice) => number;
@@ -42,23 +49,31 @@ function replaceWorst(heap: Choice[], choice: Choice, inOrder: Order): void {
   heap[at] = choice;
 }
 
-/** Every write moves all scores a little, so a page goes on from its last memory's present score, if it has one. */
-function presentScore(
+/**
+ * Every write moves all scores a little, so a page goes on from the present score of the last memory given. Once that
+ * is erased or edited, as callers do with what they are given, it starts at the memory that was to come next.
+ */
+function presentPlace(
   shortlists: Shortlist[],
   scores: Float64Array[],
-  after: Position,
+  { last, next }: PageBreak,
   { entityOf, seqOf }: RowNames,
-): number {
-  for (const { scope, candidates, index } of shortlists) {
-    const slot = candidates.find(
-      (slot) =>
-        index.createdAt[slot] === after.createdAt &&
-        seqOf(scope, slot) === after.seq &&
-        entityOf(scope, slot) === after.entityId,
-    );
-    if (slot !== undefined) return scores[scope]![slot]!;
+): Position {
+  function presentScore({ entityId, seq, stamp }: Position): number | undefined {
+    for (const { scope, candidates, index } of shortlists) {
+      const slot = candidates.find(
+        (slot) =>
+          index.stamps[slot] === stamp && seqOf(scope, slot) === seq && entityOf(scope, slot) === entityId,
+      );
+      if (slot !== undefined) return scores[scope]![slot]!;
+    }
+    return undefined;
   }
-  return after.key;
+  const ofLast = presentScore(last);
+  if (ofLast !== undefined) return { ...last, key: ofLast };
+  const ofNext = presentScore(next);
+  // A later write comes first in a tie, so this is the place just before it.
+  return ofNext === undefined ? last : { ...next, key: ofNext, seq: next.seq + 1 };
 }
 
 /** The first `depth` candidates in the query's order, among those that meet its filters. */
@@ -69,7 +84,7 @@ export function selectBest(
   depth: number,
   choosing: Choosing,
 ): Choice[] {
-  const { entityOf, seqOf, accepts, filter, after } = choosing;
+  const { entityOf, seqOf, accepts, filter, pageBreak } = choosing;
   const since = query.since?.getTime() ?? -Infinity;
   const until = query.until?.getTime() ?? Infinity;
   const fact = query.factId === undefined ? undefined : factKey(query.factId);
@@ -83,10 +98,11 @@ export function selectBest(
     b.key - a.key ||
     b.createdAt - a.createdAt ||
     tieWith(a, b.createdAt, entityOf(b.scope, b.slot), seqOf(b.scope, b.slot));
-  const ceiling =
-    after && query.order === "relevance"
-      ? presentScore(shortlists, scores, after, choosing)
-      : (after?.key ?? Infinity);
+  const after =
+    pageBreak && query.order === "relevance"
+      ? presentPlace(shortlists, scores, pageBreak, choosing)
+      : pageBreak?.last;
+  const ceiling = after?.key ?? Infinity;
 
   const best: Choice[] = [];
   let threshold = -Infinity;
