@@ -70,7 +70,7 @@ function scopeCorpus(
   };
 }
 
-/** One index for them all. No version vouches for it, so each hit stands or falls by its own row's stamp. */
+/** One index for them all. No version vouches for it, so each hit stands or falls by its row and its entity. */
 function pooledCorpus(pool: Pool, { port, cache, query, withAttributes, accepts }: Source): Corpus {
   const pooled = cache.acquirePool(pool, withAttributes);
   const fetched = new Map<Hit, StoredRecord>();
@@ -80,7 +80,9 @@ function pooledCorpus(pool: Pool, { port, cache, query, withAttributes, accepts 
   async function fetchScope(hits: [Hit, Member][]): Promise<boolean> {
     const [, { entity, domain }] = hits[0] as [Hit, Member];
     const { entityId } = entity;
-    const { records } = await port.fetch(
+    const rankedEpoch = entity.version?.epoch;
+    const isSynced = pooled.isSyncedSince(mark);
+    const { version, records } = await port.fetch(
       { tenantId: pool.tenantId, entityId, domain },
       hits.map(([, { seq }]) => seq),
     );
@@ -89,7 +91,9 @@ function pooledCorpus(pool: Pool, { port, cache, query, withAttributes, accepts 
       const record = bySeq.get(seq);
       if (record && accepts(record)) fetched.set(hit, record);
     }
-    if (hits.every(([, { seq, stamp }]) => bySeq.get(seq)?.stamp === stamp)) return true;
+    // A hit may owe its place to a row that has been erased, such as an earlier version of its fact.
+    const knowsErasures = isSynced || version?.epoch === rankedEpoch;
+    if (knowsErasures && hits.every(([, { seq, stamp }]) => bySeq.get(seq)?.stamp === stamp)) return true;
     pooled.noteChange(entityId);
     return false;
   }

@@ -255,6 +255,21 @@ export const searching: ContractCase[] = [
     },
   },
   {
+    name: "neither finds nor hides a fact through a version that another store has just erased",
+    needs: ["search", "history", "reopen", "erase-by-id"],
+    async run({ whole, seed, reopen }) {
+      const other = await reopen();
+      const [lyon, , oslo] = await seed(
+        ...["Lyon", "Porto", "Oslo"].map((town) => memory(`lives in ${town}`, { factId: "home" })),
+      );
+      expect(await found(whole, { question: "Lyon" })).toEqual(["lives in Oslo"]);
+      await other.eraseById(lyon as string, "ada", "acme");
+      expect(await found(whole, { question: "Lyon" })).toEqual([]);
+      await other.eraseById(oslo as string, "ada", "acme");
+      expect(await found(whole, { question: "lives" })).toEqual(["lives in Porto"]);
+    },
+  },
+  {
     name: "shows a search of a tenant its own changes and another store's erasures at once, and that store's writes soon",
     needs: ["search", "update", "reopen", "erase-entity", "erase-by-id"],
     async run({ store, whole, seed, reopen }) {
