@@ -133,6 +133,14 @@ test("a query ranks within the prefix, the filter and the indexed fields", async
   expect((await keys(["m"])).sort()).toEqual(["best", "bob's", "closed"]);
 });
 
+test("a query goes on past the best hits until enough pass a range", async () => {
+  const store = langGraphStore(adminStore(), { entityOf });
+  for (let n = 0; n < 6; n++)
+    await store.put(["m", `u${n}`], `k${n}`, { text: `tea${" word".repeat(n)}`, n });
+  const hits = await store.search(["m"], { query: "tea", filter: { n: { $gte: 4 } }, limit: 2 });
+  expect(hits.map(({ key }) => key)).toEqual(["k4", "k5"]);
+});
+
 test("a search finds the items whose owner a later label decides", async () => {
   const store = langGraphStore(adminStore(), { entityOf: ([org, kind, id]) => (kind === "user" ? id : org) });
   await store.put(["oak", "team"], "shared", { text: FACT });

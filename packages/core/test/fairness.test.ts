@@ -89,6 +89,31 @@ test("a tenant's index reads again only what has changed, and drops at once what
   expect([terms.find("secret"), compact.mock.calls.length]).toEqual([undefined, 1]);
 });
 
+test("a tenant's index follows an edit among the earlier rows of a large entity", async () => {
+  const store = storeOn();
+  await store.storeAll(notes(300, (i) => ({ memoryId: `m${i}` })));
+  await store.search(TENANT);
+  await store.update({ ...scope, memoryId: "m5" }, { text: "edited" });
+  expect(textsOf((await store.search({ ...TENANT, question: "edited" })).memories)).toEqual(["edited"]);
+});
+
+test("a tenant's index keeps nothing of an entity that this store erases while its page is on the way", async () => {
+  const table = new MemoryTable("test", "test:");
+  const store = storeOn(table);
+  await store.storeAll([...notes(1), { ...scope, entityId: "other", text: "secret" }]);
+  const compact = vi.spyOn(ScopeIndex.prototype, "compact");
+  onTestFinished(() => vi.restoreAllMocks());
+  const read = table.page.bind(table);
+  vi.spyOn(table, "page").mockImplementation(async (request) => {
+    const rows = await read(request);
+    if (rows[0]?.text === "secret") await store.eraseEntity("other", "t");
+    return rows;
+  });
+  await store.search({ ...TENANT, question: "absent" });
+  const { terms } = compact.mock.contexts[0].postings;
+  expect([terms.find("secret"), terms.find("note")]).toEqual([undefined, expect.any(Number)]);
+});
+
 test("a tenant's index follows a restored backup", async () => {
   const table = new MemoryTable("test", "test:");
   const store = storeOn(table);

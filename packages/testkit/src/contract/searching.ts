@@ -159,7 +159,7 @@ export const searching: ContractCase[] = [
     },
   },
   {
-    name: "keeps the cases and facts of different entities apart in a search",
+    name: "keeps the cases and facts of different entities and domains apart in a search",
     needs: ["search", "history", "expiry"],
     async run({ whole, seed }) {
       const plan = (text: string, daysAgo: number, more = {}) =>
@@ -183,6 +183,8 @@ export const searching: ContractCase[] = [
         ]);
       }
       expect(await found(whole, { question: "starter" })).toEqual(["pro"]);
+      await seed(plan("floor plan", 0, { domain: "property" }));
+      expect(await found(whole, {})).toEqual(["floor plan", "pro", "basic plan"]);
     },
   },
   {
