@@ -135,6 +135,9 @@ importers:
       p-retry:
         specifier: ^7.1.1
         version: 7.1.1
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
       proper-lockfile:
         specifier: ^4.1.2
         version: 4.1.2
@@ -151,6 +154,9 @@ importers:
       '@opentelemetry/sdk-trace-base':
         specifier: ^2.12.2
         version: 2.12.2(@opentelemetry/api@1.9.1)
+      '@types/pg':
+        specifier: ^8
+        version: 8.23.1
       '@types/proper-lockfile':
         specifier: ^4
         version: 4.1.4

@@ -1,4 +1,6 @@
-import type { Capability, CaseMemoryStore, Finding } from "@casemem/core";
+import { type Capability, type CaseMemoryStore, type Finding, isMemoryError } from "@casemem/core";
+import type { Ledger } from "./ledger/ledger.js";
+import { readRecords } from "./ledger/records.js";
 import { missingVectors } from "./missing-vectors.js";
 
 export interface HealthReport {
@@ -11,8 +13,35 @@ export interface HealthReport {
   findings: Finding[];
 }
 
+async function ledgerFindings(store: CaseMemoryStore, ledger: Ledger): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  try {
+    await readRecords(ledger, {}, () => {});
+    // Addresses cannot tell, since a pooler or an alias gives one database several.
+    if (["postgres", "remote"].includes(store.backend) && (await ledger.log.sharesDatabase?.())) {
+      findings.push({
+        severity: "error",
+        problem: `The ledger ${ledger.path} shares its database with a store, so a restore would roll both back.`,
+        remedy:
+          "Run casemem ledger copy --to with a database on another server, and point CASEMEM_LEDGER at that.",
+      });
+    }
+  } catch (error) {
+    if (!isMemoryError(error)) throw error;
+    findings.push({
+      severity: "error",
+      problem: `The ledger cannot be read. [${error.code}]`,
+      remedy: error.message,
+    });
+  }
+  return findings;
+}
+
 /** Reaches the store and lists what could lose data, keep erased data or hide a memory from recall. For cross-tenant admins. */
-export async function checkHealth(store: CaseMemoryStore): Promise<HealthReport> {
+export async function checkHealth(
+  store: CaseMemoryStore,
+  options: { ledger?: Ledger } = {},
+): Promise<HealthReport> {
   const started = performance.now();
   const { schemaVersion, embedderId, findings: reported } = await store.diagnose();
   const latencyMs = Math.round(performance.now() - started);
@@ -35,6 +64,7 @@ export async function checkHealth(store: CaseMemoryStore): Promise<HealthReport>
     });
   }
   findings.push(...(await missingVectors(store, embedderId)));
+  if (options.ledger) findings.push(...(await ledgerFindings(store, options.ledger)));
   const { backend, location } = store;
   return { backend, location, latencyMs, schemaVersion, capabilities: [...store.capabilities], findings };
 }

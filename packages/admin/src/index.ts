@@ -18,15 +18,25 @@ export {
 export { type ErasureListOptions, readErasureList } from "./files/erasure-list.js";
 export { parseInstant } from "./files/instant.js";
 export type { JobOptions, Progress } from "./job.js";
-export { type Ledger, type LedgerOptions, openLedger } from "./ledger/ledger.js";
+export { copyLedger } from "./ledger/copy-ledger.js";
+export { type Ledger, type LedgerOptions, openLedger, type PostgresLedgerOptions } from "./ledger/ledger.js";
+export { type Proof, type ProofEntry, type ProofOptions, proveErasure } from "./ledger/prove.js";
+export type { CheckedLedger } from "./ledger/records.js";
 export {
   type ReplayOptions,
   type ReplayReport,
   replayLedger,
-  type Survivor,
   type VerifyReport,
   verifyLedger,
 } from "./ledger/replay.js";
+export type { Survivor } from "./ledger/survivors.js";
+export { findMentions, type MentionOptions } from "./mentions/find.js";
+export {
+  type RedactedRow,
+  type RedactOptions,
+  type RedactReport,
+  redactMentions,
+} from "./mentions/redact.js";
 export { type CopyOptions, type CopyReport, copyStore } from "./transfer/copy.js";
 export { type ExportOptions, exportMemories } from "./transfer/export.js";
 export type {

@@ -1,7 +1,15 @@
 import { type CaseMemoryStore, type Memory, MemoryError, type ScanRequest, scanPages } from "@casemem/core";
 
 export interface Progress {
-  phase: "checking" | "counting" | "erasing" | "exporting" | "importing" | "copying" | "comparing";
+  phase:
+    | "checking"
+    | "counting"
+    | "erasing"
+    | "exporting"
+    | "importing"
+    | "copying"
+    | "comparing"
+    | "redacting";
   done: number;
   total?: number;
 }
@@ -10,6 +18,11 @@ export interface JobOptions {
   onProgress?: (progress: Progress) => void;
   /** Told of whatever the job assumed or left out, such as a title above a list's header. */
   onNotice?: (message: string) => void;
+}
+
+export interface StoppableOptions extends JobOptions {
+  /** Stops the job between two steps. It then rejects with the signal's reason, and can be run again. */
+  signal?: AbortSignal;
 }
 
 /** Jobs act on all that a store holds, so expired memories count. */

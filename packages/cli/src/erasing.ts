@@ -20,6 +20,8 @@ export interface Outcome {
   result: { erased: number; receipt?: Receipt };
   /** Shown above the summary. */
   details?: string[];
+  /** Of a dry run: what else the job will do, for the question to name. */
+  besides?: string;
   /** Why the command must exit 1. */
   failure?: string;
   /** Said on standard error, after the result. */
@@ -37,7 +39,7 @@ export interface ErasingJob {
   run(store: CaseMemoryStore, options: ReceiptOptions): Promise<Outcome>;
 }
 
-function ask(question: string): Promise<boolean> {
+export function ask(question: string): Promise<boolean> {
   clearProgress();
   const prompt = createInterface({ input: process.stdin, output: process.stderr });
   return new Promise((resolve) => {
@@ -53,7 +55,7 @@ function ask(question: string): Promise<boolean> {
   });
 }
 
-function receiptLines(receipt: Receipt | undefined): string[] {
+export function receiptLines(receipt: Receipt | undefined): string[] {
   if (receipt === undefined) return [];
   const fields = {
     time: receipt.at.toISOString(),
@@ -61,7 +63,7 @@ function receiptLines(receipt: Receipt | undefined): string[] {
     reference: receipt.reference,
     backend: receipt.backend,
     kind: receipt.kind,
-    erased: String(receipt.erased),
+    [receipt.kind === "redact" ? "redacted" : "erased"]: String(receipt.erased),
     residue: receipt.residue ? "the backend may keep a readable copy" : undefined,
     "ledger head": receipt.ledgerHead,
   };
@@ -113,10 +115,10 @@ export async function runErasing(flags: ErasingFlags, job: ErasingJob): Promise<
     }
     note(`Store: ${name}`);
     if (!dryRun && !yes) {
-      const count = store.capabilities.has("scan")
-        ? memoriesCounted((await job.dryRun(store)).result.erased)
-        : "the memories";
-      if (!(await ask(`Erase ${count} of ${job.subject}? This cannot be undone.`)))
+      const counted = store.capabilities.has("scan") ? await job.dryRun(store) : undefined;
+      const count = counted ? memoriesCounted(counted.result.erased) : "the memories";
+      const besides = counted?.besides ? `, and ${counted.besides}` : "";
+      if (!(await ask(`Erase ${count} of ${job.subject}${besides}? This cannot be undone.`)))
         return fail("Cancelled. Nothing was erased.");
     }
     const {

@@ -1,11 +1,13 @@
 import { existsSync, statSync } from "node:fs";
 import { userInfo } from "node:os";
 import { type Ledger, openLedger, parseInstant } from "@casemem/admin";
-import { MemoryError } from "@casemem/core";
-import { type LedgerFlags, refuseAddress, UsageError } from "./flags.js";
+import { MemoryError, redactUrl } from "@casemem/core";
+import { type LedgerFlags, UsageError } from "./flags.js";
 import { note, warn } from "./terminal.js";
 
 const SHORT_KEY = 16;
+/** The codes of a missing file and of a missing table. */
+const NOT_THERE = ["ENOENT", "42P01"];
 
 export function timeFlag(flag: string, value: string | undefined): Date | undefined {
   const time = value === undefined ? undefined : parseInstant(value);
@@ -24,13 +26,16 @@ export function actorOf(flags: { actor?: string }): string {
   }
 }
 
-/** The ledger's path and key, if one is configured. */
-export function ledgerSettings(flags: LedgerFlags): { path: string; key: string } | undefined {
-  const path = flags.ledger ?? process.env.CASEMEM_LEDGER;
-  if (path === undefined) return undefined;
-  if (path.trim() === "")
-    throw new MemoryError("BAD_CONFIG", "CASEMEM_LEDGER is empty. Give it a path, or unset it.");
-  refuseAddress(flags.ledger === undefined ? "CASEMEM_LEDGER" : "--ledger", path);
+/** Where a ledger is, and its key. */
+type LedgerSettings = Parameters<typeof openLedger>[0];
+
+/** `source` names where the place was given, since no message may quote an address. */
+export function ledgerAt(place: string, source: string): LedgerSettings {
+  if (place.trim() === "")
+    throw new MemoryError("BAD_CONFIG", `${source} is empty. Give it a path or an address, or unset it.`);
+  const isAddress = /^postgres(ql)?:\/\//i.test(place);
+  if (!isAddress && place.indexOf("://") > 1)
+    throw new UsageError(`${source} takes the path of a file, or a postgres:// address.`);
   const key = process.env.CASEMEM_LEDGER_KEY;
   if (!key?.trim()) {
     throw new MemoryError(
@@ -38,29 +43,45 @@ export function ledgerSettings(flags: LedgerFlags): { path: string; key: string 
       "A ledger needs its key in CASEMEM_LEDGER_KEY. For a new ledger, make one with `openssl rand -base64 32` and keep it safe.",
     );
   }
-  return { path, key };
+  return isAddress ? { url: place, key } : { path: place, key };
+}
+
+/** The ledger that is configured, if any. */
+export function ledgerSettings(flags: LedgerFlags): LedgerSettings | undefined {
+  const place = flags.ledger ?? process.env.CASEMEM_LEDGER;
+  if (place === undefined) return undefined;
+  return ledgerAt(place, flags.ledger === undefined ? "CASEMEM_LEDGER" : "--ledger");
+}
+
+/** Opens a ledger, unless no erasure has created it yet. */
+function openIfThere(settings: LedgerSettings): Promise<Ledger | undefined> {
+  return openLedger({ ...settings, create: false }).catch((error) =>
+    NOT_THERE.includes(error?.cause?.code) ? undefined : Promise.reject(error),
+  );
 }
 
 /** An emptied file starts a new chain, just as a missing one does. */
-function isUnstarted(path: string): boolean {
-  return !existsSync(path) || statSync(path).size === 0;
+async function openIfStarted(settings: LedgerSettings): Promise<Ledger | undefined> {
+  const isEmptied = "path" in settings && existsSync(settings.path) && statSync(settings.path).size === 0;
+  return isEmptied ? undefined : openIfThere(settings);
 }
 
 /** Rejects if the ledger is there and would refuse an erasure, as on a wrong key. Creates nothing. */
 export async function checkLedger(flags: LedgerFlags): Promise<void> {
   const settings = ledgerSettings(flags);
-  if (settings && !isUnstarted(settings.path)) await openLedger({ ...settings, create: false });
+  if (settings) await openIfStarted(settings);
 }
 
 /** The ledger to record erasures in, created if need be. */
 export async function ledgerToWrite(flags: LedgerFlags): Promise<Ledger | undefined> {
   const settings = ledgerSettings(flags);
   if (settings === undefined) return undefined;
-  const isNew = isUnstarted(settings.path);
+  const started = await openIfStarted(settings);
+  if (started) return started;
   const ledger = await openLedger(settings);
   // A mistyped path would otherwise split the record in two, unnoticed.
-  if (isNew) note(`note: Started a new ledger at ${ledger.path}.`);
-  if (isNew && settings.key.length < SHORT_KEY) {
+  note(`note: Started a new ledger at ${ledger.path}.`);
+  if (settings.key.length < SHORT_KEY) {
     warn(
       `CASEMEM_LEDGER_KEY has under ${SHORT_KEY} characters. Whoever guesses it can test the ledger for ids.`,
     );
@@ -68,22 +89,33 @@ export async function ledgerToWrite(flags: LedgerFlags): Promise<Ledger | undefi
   return ledger;
 }
 
-/** The path in `CASEMEM_LEDGER`, if no file is there: a deployment sets it before its first erasure creates one. */
-export function awaitedLedger(flags: LedgerFlags): string | undefined {
-  const path = ledgerSettings(flags)?.path;
-  return path !== undefined && flags.ledger === undefined && !existsSync(path) ? path : undefined;
+/**
+ * The ledger that is configured. One that `--ledger` names must exist. `CASEMEM_LEDGER` is set before the first
+ * erasure creates the ledger, so until then this gives its name as `awaited`.
+ */
+export async function ledgerToRead(flags: LedgerFlags): Promise<{ ledger?: Ledger; awaited?: string }> {
+  const settings = ledgerSettings(flags);
+  if (settings === undefined) return {};
+  if (flags.ledger !== undefined) return { ledger: await openLedger({ ...settings, create: false }) };
+  const ledger = await openIfThere(settings);
+  return ledger ? { ledger } : { awaited: "path" in settings ? settings.path : redactUrl(settings.url) };
 }
 
-/** The ledger that is configured, which must exist. */
-export async function ledgerToRead(flags: LedgerFlags): Promise<Ledger | undefined> {
-  const settings = ledgerSettings(flags);
-  return settings && openLedger({ ...settings, create: false });
+/** The ledgers that are configured, which must exist. */
+export async function existingLedgers({ ledger: named }: { ledger?: string[] }): Promise<Ledger[]> {
+  const ledgers: Ledger[] = [];
+  for (const ledger of new Set(named ?? [undefined])) {
+    const settings = ledgerSettings({ ledger });
+    if (settings === undefined) throw new UsageError("Name the ledger with --ledger or CASEMEM_LEDGER.");
+    ledgers.push(await openLedger({ ...settings, create: false }));
+  }
+  return ledgers;
 }
 
 /** The ledger whose erasures an import or copy must honour. */
 export async function ledgerToHonour(flags: LedgerFlags): Promise<Ledger | undefined> {
-  const awaited = awaitedLedger(flags);
-  if (awaited === undefined) return ledgerToRead(flags);
-  warn(`CASEMEM_LEDGER names ${awaited}, which does not exist, so no erased memory will be skipped.`);
-  return undefined;
+  const { ledger, awaited } = await ledgerToRead(flags);
+  if (awaited !== undefined)
+    warn(`CASEMEM_LEDGER names ${awaited}, which does not exist, so no erased memory will be skipped.`);
+  return ledger;
 }

@@ -6,13 +6,6 @@ import { memory, SCOPE, workspace } from "./support.js";
 const ADDRESS = "postgres://app:hunter2@127.0.0.1:1/db";
 
 test.each([
-  [`erase-entity alice --tenant acme --yes --ledger ${ADDRESS}`, {}],
-  [`erase-entity alice --tenant acme --dry-run --ledger ${ADDRESS}`, {}],
-  [`ledger verify --ledger ${ADDRESS}`, {}],
-  [`mcp ${SCOPE} --ledger ${ADDRESS}`, {}],
-  ["erase-entity alice --tenant acme --yes", { CASEMEM_LEDGER: ADDRESS }],
-  ["doctor --json", { CASEMEM_LEDGER: ADDRESS }],
-  ["copy --to json:copy.json", { CASEMEM_LEDGER: ADDRESS }],
   [`erase-entity --tenant acme --yes --from ${ADDRESS}`, {}],
   [`export --tenant acme --output ${ADDRESS}`, {}],
   [`import ${ADDRESS}`, {}],
@@ -23,6 +16,27 @@ test.each([
   const { code, stdout, stderr } = await cli.run(line);
   expect(stdout + stderr).not.toContain("hunter2");
   expect(stdout + stderr).toContain("not a URL");
+  expect([code === 0, await cli.texts()]).toEqual([false, ["kept"]]);
+});
+
+test.each([
+  [`erase-entity alice --tenant acme --yes --ledger ${ADDRESS}`, {}],
+  [`erase-entity alice --tenant acme --dry-run --ledger ${ADDRESS}`, {}],
+  [`ledger verify --ledger ${ADDRESS}`, {}],
+  [`mcp ${SCOPE} --ledger ${ADDRESS}`, {}],
+  ["erase-entity alice --tenant acme --yes", { CASEMEM_LEDGER: ADDRESS }],
+  ["doctor --json", { CASEMEM_LEDGER: ADDRESS }],
+  ["copy --to json:copy.json", { CASEMEM_LEDGER: ADDRESS }],
+  [`prove alice --tenant acme --ledger ${ADDRESS}`, {}],
+  [`ledger verify --ledger ${ADDRESS.replace("postgres", "mysql")}`, {}],
+  [`ledger verify --ledger ${ADDRESS.replace("hunter2", "hunter2/?#%")}`, {}],
+  ["ledger verify --ledger postgres://127.0.0.1:1/db?password=hunter2", {}],
+])("`%s` with %j fails on a ledger that is out of reach, and hides its password", async (line, env) => {
+  const cli = workspace(env);
+  await cli.seed(memory("alice", "kept"));
+  const { code, stdout, stderr } = await cli.run(line);
+  expect(stdout + stderr).not.toContain("hunter2");
+  expect(stdout + stderr).toMatch(/ledger/);
   expect([code === 0, await cli.texts()]).toEqual([false, ["kept"]]);
 });
 

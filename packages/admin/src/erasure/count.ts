@@ -1,6 +1,7 @@
-import { type CaseMemoryStore, type Erasure, erasureTargets, isTargeted, MemoryError } from "@casemem/core";
-import { heldPages, type JobOptions } from "../job.js";
+import { type CaseMemoryStore, type Erasure, erasureTargets, MemoryError } from "@casemem/core";
+import type { JobOptions } from "../job.js";
 import { now } from "./receipts.js";
+import { targetedPages } from "./survey.js";
 
 /** A dry run: the number of memories that the erasure would remove. It is refused where the erasure would be. */
 export async function countErasure(
@@ -18,12 +19,8 @@ export async function countErasure(
   const time = now(options).getTime();
   let done = 0;
   for (const target of erasureTargets(checked)) {
-    const { tenantId, entityId, domain, caseId } = target;
-    // An erasure by id also takes the memories drawn from that one, which a scan by id would miss.
-    const memoryId =
-      checked.kind === "eraseById" && store.capabilities.has("history") ? undefined : target.memoryId;
-    for await (const page of heldPages(store, { tenantId, entityId, domain, caseId, memoryId })) {
-      done += page.filter((memory) => isTargeted(target, memory, time)).length;
+    for await (const page of targetedPages(store, checked, target, time)) {
+      done += page.length;
       options.onProgress?.({ phase: "counting", done });
     }
   }

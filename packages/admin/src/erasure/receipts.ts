@@ -10,10 +10,12 @@ import {
   runErasure,
   toMemoryError,
 } from "@casemem/core";
-import { eraseInTurn, isRefusal, pipelineOf } from "@casemem/core/internal";
+import { eraseInTurn, isHeldConflict, isRefusal, pipelineOf } from "@casemem/core/internal";
 import { located } from "../job.js";
-import { formatHead, type Link } from "../ledger/format.js";
+import { formatHead, type Intent, type Link, type Outcome } from "../ledger/format.js";
 import type { Ledger } from "../ledger/ledger.js";
+import { isRefusalCode } from "../ledger/records.js";
+import { type Covered, goneSince, type Survey, survey } from "./survey.js";
 
 /** Proof of an erasure. It holds no memory text and does not name who was erased, so it can be kept. */
 export interface Receipt {
@@ -22,7 +24,7 @@ export interface Receipt {
   reference?: string;
   backend: string;
   location: string;
-  kind: Erasure["kind"] | "replay";
+  kind: Erasure["kind"] | "replay" | "redact";
   /** The number of memories removed. */
   erased: number;
   /** Whether the backend may keep a readable copy. */
@@ -52,6 +54,10 @@ export interface Attempt {
   error?: MemoryError;
   /** What the caller is to get: a hook's own error as it is, and that of a store written by hand redacted. */
   thrown?: unknown;
+  /** Whether a legal hold refused it. */
+  held?: true;
+  /** What it removed that its intent does not cover. */
+  also?: Covered[];
 }
 
 export function makeReceipt(
@@ -80,10 +86,19 @@ export async function attempt(
   erasure: Erasure,
   options: ReceiptOptions,
 ): Promise<Attempt> {
-  const at = now(options);
+  let at = now(options);
+  let before: Survey | undefined;
   try {
-    return { at, erased: await runErasure(store, erasure) };
+    if (options.ledger) {
+      before = await survey(store, erasure, +at);
+      at = now(options);
+    }
+    return { at, erased: await runErasure(store, erasure), also: before?.ahead };
   } catch (thrown) {
+    if (isHeldConflict(thrown)) {
+      const also = before && (await goneSince(store, erasure, before));
+      return { at, erased: 0, error: thrown as MemoryError, thrown, held: true, also };
+    }
     // Every release's replay passes over an outcome with this code.
     const error = isRefusal(thrown)
       ? new MemoryError(
@@ -91,16 +106,45 @@ export async function attempt(
           `A hook refused the erasure: ${(thrown as Error)?.message ?? thrown}`,
         )
       : toMemoryError(thrown, `The ${store.backend} backend`);
-    return { at, erased: 0, error, thrown: isRefusal(thrown) || pipelineOf(store) ? thrown : error };
+    const also = isRefusalCode(error.code) ? undefined : before?.ahead;
+    return { at, erased: 0, error, thrown: isRefusal(thrown) || pipelineOf(store) ? thrown : error, also };
   }
 }
 
-function checkLedgerSuits(store: CaseMemoryStore, { ledger }: Pick<ReceiptOptions, "ledger">): void {
+export function checkLedgerSuits(store: CaseMemoryStore, { ledger }: Pick<ReceiptOptions, "ledger">): void {
   if (ledger === undefined || !store.capabilities.has("in-transaction")) return;
   throw new MemoryError(
     "UNSUPPORTED",
     "A ledger cannot record an erasure that its transaction may yet roll back. Erase through the store itself, outside within().",
   );
+}
+
+/** What every intent says: when, where, by whom and why. */
+export function intentOf(
+  store: CaseMemoryStore,
+  ledger: Ledger,
+  options: ReceiptOptions,
+): (kind: Intent["kind"], what: Pick<Intent, "targets" | "redaction">) => Intent {
+  const { tenantId = "", actorId } = store.principal() ?? {};
+  // People erase themselves, so the actor's id may be the very id to forget.
+  const actor = actorId && ledger.codec.hashId("actor", tenantId, actorId);
+  const at = now(options).toISOString();
+  const { reference } = options;
+  return (kind, what) => ({ type: "intent", at, kind, backend: store.backend, actor, reference, ...what });
+}
+
+function outcomeOf(ledger: Ledger, { seq }: Link, { at, erased, error, held, also = [] }: Attempt): Outcome {
+  const outcome: Outcome = { type: "outcome", of: seq, at: at.toISOString() };
+  if (held) Object.assign(outcome, { error: "PERMISSION_DENIED", held });
+  else Object.assign(outcome, error ? { error: error.code } : { erased });
+  if (also.length === 0) return outcome;
+  return {
+    ...outcome,
+    also: also.map(([target, time]) => ({
+      ...ledger.codec.hashTarget(target),
+      storedThrough: new Date(time).toISOString(),
+    })),
+  };
 }
 
 /** Runs `work` between the ledger's intents and its outcomes. The erasures must have passed `checkErasure`. */
@@ -111,34 +155,20 @@ export async function recorded(
   work: () => Promise<Attempt[]>,
 ): Promise<{ attempts: Attempt[]; ledgerHead?: string }> {
   checkLedgerSuits(store, options);
-  const { ledger, reference } = options;
+  const { ledger } = options;
   if (ledger === undefined) return { attempts: await work() };
-  const { tenantId = "", actorId } = store.principal() ?? {};
-  // People erase themselves, so the actor's id may be the very id to forget.
-  const actor = actorId && ledger.codec.hashId("actor", tenantId, actorId);
-  const at = now(options).toISOString();
+  const intent = intentOf(store, ledger, options);
   const intents = await ledger.append(
-    erasures.map((erasure) => ({
-      type: "intent",
-      at,
-      kind: erasure.kind,
-      backend: store.backend,
-      actor,
-      reference,
-      targets: erasureTargets(erasure).map((target) => ledger.codec.hashTarget(target)),
-    })),
+    erasures.map((erasure) =>
+      intent(erasure.kind, {
+        targets: erasureTargets(erasure).map((target) => ledger.codec.hashTarget(target)),
+      }),
+    ),
   );
   const attempts = await work();
   const finished = Date.now();
   const outcomes = await ledger
-    .append(
-      attempts.map(({ at, erased, error }, i) => ({
-        type: "outcome",
-        of: (intents[i] as Link).seq,
-        at: at.toISOString(),
-        ...(error ? { error: error.code } : { erased }),
-      })),
-    )
+    .append(attempts.map((each, i) => outcomeOf(ledger, intents[i] as Link, each)))
     .catch((error) => {
       throw located(error, "The delete was sent, but its outcome was not recorded");
     });

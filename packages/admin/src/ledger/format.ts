@@ -17,20 +17,42 @@ export interface HashedTarget {
    */
   memory?: string;
   expired?: true;
+  expiredBy?: string;
   createdBefore?: string;
   storedBefore?: string;
   importanceBelow?: number;
+}
+
+/** A target that an outcome covers in its own right, up to a time of its own. */
+export interface CoveredTarget extends HashedTarget {
+  storedThrough: string;
+}
+
+/** Words taken out of memories. It is no target, so that a reader that does not know it erases nothing for it. */
+export interface Redaction {
+  tenant: string;
+  /** The entity whose words they are, if that was said. */
+  about?: string;
+  words: HashedTerm[];
+  memories: { entity: string; memory: string }[];
+}
+
+/** A term, known by the hash of its plain form and the number of its letters and digits. */
+export interface HashedTerm {
+  hash: string;
+  length: number;
 }
 
 /** Written before the delete. */
 export interface Intent {
   type: "intent";
   at: string;
-  kind: Erasure["kind"];
+  kind: Erasure["kind"] | "redact";
   backend: string;
   actor?: string;
   reference?: string;
   targets: HashedTarget[];
+  redaction?: Redaction;
 }
 
 /** Written after it. `at` is when the delete began. */
@@ -40,6 +62,12 @@ export interface Outcome {
   at: string;
   erased?: number;
   error?: MemoryErrorCode;
+  /** Set when the refusal was a legal hold's. */
+  held?: true;
+  /** What was removed that the intent does not cover, such as memories stored ahead of the job's clock. */
+  also?: CoveredTarget[];
+  /** Of a redaction: the places in its list of the memories that it was refused. */
+  spared?: number[];
 }
 
 export type Entry = (Intent | Outcome) & { seq: number };
@@ -61,6 +89,19 @@ export function damagedLedger(path: string, problem: string): MemoryError {
   );
 }
 
+/** The place in the chain that a line claims, unchecked. */
+export function claimedLink(line: string): Link {
+  return { seq: Number(/^\{"seq":(\d+),/.exec(line)?.[1] ?? 0), mac: SIGNED_LINE.exec(line)?.[2] ?? "" };
+}
+
+/** Whether a last line with no line end is the start of the next entry, as a crash leaves it. */
+export function isTorn(tail: string, previousLine: string): boolean {
+  // After a power cut, a file can have its new length but zeros for its new bytes.
+  const [line = ""] = tail.split("\0", 1);
+  const start = `{"seq":${claimedLink(previousLine).seq + 1},`;
+  return start.startsWith(line) || (line.startsWith(start) && !/"mac":"[^"]*"\}/.test(line));
+}
+
 /** Signs and checks lines, and hashes ids, under keys derived from one secret. */
 export class LedgerCodec {
   readonly #path: string;
@@ -79,7 +120,7 @@ export class LedgerCodec {
 
   /** The tenant is part of every hash, so one person cannot be followed from tenant to tenant. */
   hashId(
-    field: "tenant" | "entity" | "domain" | "case" | "memory" | "fact" | "actor",
+    field: "tenant" | "entity" | "domain" | "case" | "memory" | "fact" | "actor" | "words",
     tenantId: string,
     id: string,
   ): string {
@@ -106,6 +147,7 @@ export class LedgerCodec {
         ? this.hashId("fact", tenantId, factId)
         : memoryId && this.hashId("memory", tenantId, memoryId),
       expired: target.expired,
+      expiredBy: target.expiredBy?.toISOString(),
       createdBefore: target.createdBefore?.toISOString(),
       storedBefore: target.storedBefore?.toISOString(),
       importanceBelow: target.importanceBelow,
@@ -147,14 +189,6 @@ export class LedgerCodec {
     return { entry: JSON.parse(`${body}}`), link };
   }
 
-  /** Whether a last line with no line end is the start of the next entry, as a crash leaves it. */
-  isTorn(tail: string, previous: Link): boolean {
-    // After a power cut, a file can have its new length but zeros for its new bytes.
-    const [line = ""] = tail.split("\0", 1);
-    const start = `{"seq":${previous.seq + 1},`;
-    return start.startsWith(line) || (line.startsWith(start) && !/"mac":"[^"]*"\}/.test(line));
-  }
-
   #mac(previousMac: string, body: string): string {
     return createHmac("sha256", this.#chainKey)
       .update(previousMac + body)
@@ -164,7 +198,7 @@ export class LedgerCodec {
   #sign(fields: object, seq: number, previousMac: string): { line: string; link: Link } {
     const body = JSON.stringify(fields).slice(0, -1);
     const mac = this.#mac(previousMac, body);
-    return { line: `${body},"mac":"${mac}"}\n`, link: { seq, mac } };
+    return { line: `${body},"mac":"${mac}"}`, link: { seq, mac } };
   }
 
   #check(line: string, seq: number, previousMac: string): { body: string; link: Link } {

@@ -1,12 +1,10 @@
-import { constants, fstatSync, ftruncateSync, readSync, writeFileSync } from "node:fs";
-import { type FileHandle, open, realpath } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
-import { setImmediate as nextTurn } from "node:timers/promises";
-import { isMemoryError, MemoryError } from "@casemem/core";
-import pRetry from "p-retry";
+import { resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { MemoryError } from "@casemem/core";
 import { refuseAddress } from "../files/path.js";
-import { ChainReader } from "./chain-reader.js";
+import { FileLog } from "./file-log.js";
 import {
+  claimedLink,
   damagedLedger,
   type Entry,
   formatHead,
@@ -15,6 +13,8 @@ import {
   type Link,
   type Outcome,
 } from "./format.js";
+import type { Line, Log } from "./log.js";
+import { PostgresLog } from "./postgres-log.js";
 
 export interface LedgerOptions {
   path: string;
@@ -24,59 +24,70 @@ export interface LedgerOptions {
   create?: boolean;
 }
 
-// A lock is held for one synchronous write, so one this old belongs to a dead process.
-const LOCK_STALE_MS = 10_000;
-const LOCK_WAIT_MS = 30_000;
-const { O_APPEND, O_CREAT, O_RDONLY, O_RDWR } = constants;
+export interface PostgresLedgerOptions extends Omit<LedgerOptions, "path"> {
+  /** A `postgres://` address, in a database that is not restored with the store. */
+  url: string;
+}
+
+/** Each try that fails is another writer's success, so only a fault uses these up. */
+const MAX_TRIES = 1_000;
+const MAX_BACKOFF_MS = 20;
+
+/** A line that has been checked, with its place in the chain. */
+interface Checked {
+  line: Line;
+  link: Link;
+  entry?: Entry;
+}
 
 interface Group {
   bodies: (Intent | Outcome)[];
   written: Promise<Link[]>;
 }
 
-/** An append-only record of erasures, shared safely among processes. It keeps no file open between calls. */
+/** An append-only record of erasures, shared safely among processes. It needs no closing. */
 export class Ledger {
+  /** The file, or the address without its password. */
   readonly path: string;
   /** @internal */
   readonly codec: LedgerCodec;
-  readonly #reader: ChainReader;
+  /** @internal */
+  readonly log: Log;
+  #last: Checked | undefined;
   #waiting: Group | undefined;
   #lastWrite: Promise<unknown> = Promise.resolve();
 
   /** @internal */
-  constructor(path: string, key: string) {
-    this.path = path;
-    this.codec = new LedgerCodec(path, key);
-    this.#reader = new ChainReader(path, this.codec);
+  constructor(log: Log, key: string) {
+    this.path = log.name;
+    this.log = log;
+    this.codec = new LedgerCodec(log.name, key);
   }
 
   /** The last entry that this process has seen, as receipts give it. */
   get head(): string {
-    return formatHead(this.#reader.link as Link);
-  }
-
-  /** @internal */
-  async load(create: boolean): Promise<void> {
-    await this.#withFile(create ? O_RDWR | O_APPEND | O_CREAT : O_RDONLY, async (file) => {
-      if (create && (await file.stat()).size === 0) {
-        await this.#locked(() => {
-          if (fstatSync(file.fd).size === 0) writeFileSync(file.fd, this.codec.header().line);
-        });
-        await file.sync();
-        await syncFolder(dirname(this.path));
-      }
-      await this.#readToEnd(file, this.#reader);
-    });
+    return formatHead((this.#last as Checked).link);
   }
 
   /**
-   * Checks the whole chain as it is now. Resolves to whether a torn line ends it.
+   * Checks the header and the last entries, so that opening costs the same at any length.
    * @internal
    */
-  read(visit: (link: Link, entry?: Entry) => void): Promise<boolean> {
-    return this.#withFile(O_RDONLY, (file) =>
-      this.#readToEnd(file, new ChainReader(this.path, this.codec, visit)),
-    );
+  async load(): Promise<void> {
+    const header = await this.#lineAt(0);
+    const link = this.codec.readHeader(header.text);
+    const position = await this.log.nearEnd();
+    const line = position === 0 ? header : await this.#lineAt(position);
+    this.#last = { line, link: position === 0 ? link : claimedLink(line.text) };
+    await this.#catchUp();
+  }
+
+  /**
+   * Checks the whole chain as it is now, a page at a time.
+   * @internal
+   */
+  read(onTorn?: () => void): AsyncGenerator<Checked[]> {
+    return this.#follow(undefined, onTorn);
   }
 
   /**
@@ -99,112 +110,80 @@ export class Ledger {
     return (await group.written).slice(start, start + bodies.length);
   }
 
-  #write(bodies: Group["bodies"]): Promise<Link[]> {
-    const reader = this.#reader;
-    return this.#withFile(O_RDWR | O_APPEND, async (file) => {
-      this.#assertSameChain(file.fd);
-      await this.#readToEnd(file, reader);
-      const links = await this.#locked(() => {
-        const { size } = fstatSync(file.fd);
-        while (reader.advance(file.fd, size));
-        // A torn line was never acknowledged, so no delete followed it.
-        if (reader.offset < size) ftruncateSync(file.fd, reader.offset);
-        let last = reader.link as Link;
-        let text = reader.unterminated ? "\n" : "";
-        const links = bodies.map((body) => {
-          const { line, link } = this.codec.entry(body, last);
-          text += line;
-          last = link;
-          return link;
-        });
-        writeFileSync(file.fd, text);
-        reader.link = last;
-        reader.offset += Buffer.byteLength(text);
-        reader.unterminated = false;
-        return links;
+  /** Signs after the last line seen. If others have written since, it reads their lines and signs again. */
+  async #write(bodies: Group["bodies"]): Promise<Link[]> {
+    for (let tries = 0; tries < MAX_TRIES; tries++) {
+      let { link, line: last } = this.#last as Checked;
+      const signed = bodies.map((body) => {
+        const next = this.codec.entry(body, link);
+        link = next.link;
+        return next;
       });
-      await file.datasync();
-      return links;
-    });
-  }
-
-  /** Refuses to extend a file that was cut short or swapped since the last call. */
-  #assertSameChain(fd: number): void {
-    const { offset, link } = this.#reader;
-    const tail = Buffer.alloc(64);
-    readSync(fd, tail, 0, tail.length, offset - tail.length);
-    if (!tail.includes((link as Link).mac)) throw damagedLedger(this.path, "has been truncated or replaced");
-  }
-
-  async #readToEnd(file: FileHandle, reader: ChainReader): Promise<boolean> {
-    const { size } = await file.stat();
-    if (size === 0) throw damagedLedger(this.path, "is empty");
-    while (reader.advance(file.fd, size)) await nextTurn();
-    return reader.offset < size;
-  }
-
-  /** `work` is synchronous, so that a busy event loop cannot make a live lock look stale. */
-  async #locked<T>(work: () => T): Promise<T> {
-    const { default: lockfile } = await import("proper-lockfile");
-    const target = await realpath(this.path);
-    function attempt(): T {
-      const release = lockfile.lockSync(target, { stale: LOCK_STALE_MS, realpath: false });
-      try {
-        return work();
-      } finally {
-        release();
-      }
-    }
-    return pRetry(attempt, {
-      retries: Number.POSITIVE_INFINITY,
-      maxRetryTime: LOCK_WAIT_MS,
-      minTimeout: 4,
-      factor: 1,
-      randomize: true,
-      shouldRetry: ({ error }) => (error as NodeJS.ErrnoException).code === "ELOCKED",
-    });
-  }
-
-  async #withFile<T>(flags: number, work: (file: FileHandle) => Promise<T>): Promise<T> {
-    let file: FileHandle | undefined;
-    try {
-      file = await open(this.path, flags, 0o640);
-      return await work(file);
-    } catch (cause) {
-      if (isMemoryError(cause)) throw cause;
-      const { code } = cause as NodeJS.ErrnoException;
-      if (code === "ENOENT") {
-        const missing = flags & O_CREAT ? "The folder of the ledger" : "The ledger";
-        throw new MemoryError("BAD_CONFIG", `${missing} ${this.path} does not exist. Check the path.`, {
-          cause,
-        });
-      }
-      throw new MemoryError(
-        "UNAVAILABLE",
-        `The ledger ${this.path} cannot be used (${code}). Check the rights to it and its folder, and the free space.`,
-        { cause },
+      const line = await this.log.append(
+        last,
+        signed.map((each) => each.line),
       );
-    } finally {
-      await file?.close();
+      if (line) {
+        this.#last = { line, link };
+        return signed.map((each) => each.link);
+      }
+      if (tries > 0) await sleep(Math.random() * Math.min(tries, MAX_BACKOFF_MS));
+      await this.#catchUp();
     }
+    throw new MemoryError("UNAVAILABLE", `Other writers kept the ledger ${this.path} busy. Try again.`);
+  }
+
+  async #catchUp(): Promise<void> {
+    for await (const page of this.#follow(this.#last)) this.#last = page.at(-1);
+  }
+
+  /** The lines from a known one, which must still be there, or else from the header. */
+  async *#follow(known: Checked | undefined, onTorn?: () => void): AsyncGenerator<Checked[]> {
+    const gone = () => damagedLedger(this.path, known ? "has been truncated or replaced" : "is empty");
+    let previous: Link | undefined;
+    const check = (line: Line): Checked => {
+      if (previous) return { line, ...this.codec.readEntry(line.text, previous) };
+      if (!known) return { line, link: this.codec.readHeader(line.text) };
+      if (line.text !== known.line.text) throw gone();
+      return known;
+    };
+    for await (const lines of this.log.read(known?.line.position ?? 0, onTorn)) {
+      yield lines.map((line) => {
+        const checked = check(line);
+        previous = checked.link;
+        return checked;
+      });
+    }
+    if (!previous) throw gone();
+  }
+
+  async #lineAt(position: number): Promise<Line> {
+    for await (const [line] of this.log.read(position)) if (line) return line;
+    throw damagedLedger(this.path, "is empty");
   }
 }
 
-async function syncFolder(path: string): Promise<void> {
-  if (process.platform === "win32") return;
-  const folder = await open(path, O_RDONLY);
-  await folder.sync().finally(() => folder.close());
-}
-
-/** Opens a ledger and checks its whole chain. Rejects if it was edited, or made with another key. */
-export async function openLedger({ path, key, create = true }: LedgerOptions): Promise<Ledger> {
-  for (const [name, value] of Object.entries({ path, key })) {
-    if (typeof value !== "string" || value.trim() === "") {
+/** The log that the options name. Nothing is read or created yet. */
+export async function logOf(options: LedgerOptions | PostgresLedgerOptions): Promise<Log> {
+  const { path, url, key } = options as Partial<LedgerOptions & PostgresLedgerOptions>;
+  if (path !== undefined && url !== undefined)
+    throw new MemoryError("BAD_CONFIG", "Give a ledger a path or a url, and not both.");
+  for (const [name, value] of Object.entries(url === undefined ? { path, key } : { url, key })) {
+    if (typeof value !== "string" || value.trim() === "")
       throw new MemoryError("BAD_CONFIG", `A ledger needs a ${name}. Give one that is not blank.`);
-    }
   }
-  refuseAddress(path, "BAD_CONFIG", "The ledger");
-  const ledger = new Ledger(resolve(path), key);
-  await ledger.load(create);
+  if (url !== undefined) return PostgresLog.at(url);
+  refuseAddress(path as string, "BAD_CONFIG", "A ledger's path");
+  return new FileLog(resolve(path as string));
+}
+
+/**
+ * Opens a ledger in a file or in Postgres. Rejects if it was made with another key, or its last entries were edited.
+ * Verify, replay and proof check the whole chain.
+ */
+export async function openLedger(options: LedgerOptions | PostgresLedgerOptions): Promise<Ledger> {
+  const ledger = new Ledger(await logOf(options), options.key);
+  if (options.create ?? true) await ledger.log.start(ledger.codec.header().line);
+  await ledger.load();
   return ledger;
 }

@@ -1,64 +1,108 @@
-import { type Ledger, replayLedger, type Survivor, verifyLedger } from "@casemem/admin";
+import {
+  type CheckedLedger,
+  copyLedger,
+  type Ledger,
+  type ReplayReport,
+  replayLedger,
+  type Survivor,
+  verifyLedger,
+} from "@casemem/admin";
 import { runErasing } from "../erasing.js";
-import { type ErasingFlags, type LedgerFlags, UsageError } from "../flags.js";
-import { ledgerToRead } from "../settings.js";
+import type { ErasingFlags, GlobalFlags, LedgerFlags } from "../flags.js";
+import { existingLedgers, ledgerAt } from "../settings.js";
 import { ADMIN, nameOf, withStore } from "../stores.js";
 import { counted, fail, jobOutput, memoriesCounted, printResult, table } from "../terminal.js";
 
-interface ReplayFlags extends ErasingFlags {
-  head?: string;
+interface ReplayFlags extends Omit<ErasingFlags, "ledger"> {
+  ledger?: string[];
+  head?: string[];
   tenant?: string[];
 }
 
-async function existingLedger(flags: LedgerFlags): Promise<Ledger> {
-  const ledger = await ledgerToRead(flags);
-  if (ledger === undefined) throw new UsageError("Name the ledger with --ledger or CASEMEM_LEDGER.");
-  return ledger;
-}
-
-function survivorLines(survivors: Survivor[]): string[] {
-  const rows = survivors.map(({ tenantId, entityId, memories }) => [tenantId, entityId, String(memories)]);
-  return rows.length > 0 ? table([["TENANT", "ENTITY", "MEMORIES"], ...rows]) : [];
-}
+type Found = Pick<ReplayReport, "survivors" | "unredacted" | "held">;
 
 function total(survivors: Survivor[]): number {
   return survivors.reduce((sum, { memories }) => sum + memories, 0);
 }
 
+function survivorLines(survivors: (Survivor & { reference?: string })[], title?: string): string[] {
+  if (survivors.length === 0) return [];
+  const rows = survivors.map(({ tenantId, entityId, memories, reference = "" }) => [
+    tenantId,
+    entityId,
+    String(memories),
+    reference,
+  ]);
+  return [
+    ...(title ? [`${title}: ${memoriesCounted(total(survivors))}.`] : []),
+    ...table([["TENANT", "ENTITY", "MEMORIES", survivors[0]?.reference ? "HOLD" : ""], ...rows]),
+  ];
+}
+
+function foundLines({ survivors, unredacted, held }: Found, wordsTitle: string): string[] {
+  return [
+    ...survivorLines(survivors),
+    ...survivorLines(unredacted, wordsTitle),
+    ...survivorLines(held, "Kept under a legal hold"),
+  ];
+}
+
+function chainLine({ path, erasures, head }: CheckedLedger, _index: number, all: CheckedLedger[]): string {
+  const name = all.length === 1 ? "The ledger's chain" : `The chain of ${path}`;
+  return `${name} is whole: ${counted(erasures, "erasure")}, head ${head}`;
+}
+
 export async function verify(flags: ReplayFlags): Promise<void> {
-  const ledger = await existingLedger(flags);
+  const ledgers = await existingLedgers(flags);
   await withStore(flags, "read", { principal: ADMIN }, async (store) => {
-    const report = await verifyLedger(store, ledger, {
+    const report = await verifyLedger(store, ledgers, {
       ...jobOutput,
       head: flags.head,
       tenantIds: flags.tenant,
     });
+    const survivors = total(report.survivors);
     printResult(flags, { ...report, backend: store.backend, location: store.location }, [
-      `The ledger's chain is whole: ${counted(report.erasures, "erasure")}, head ${report.head}`,
-      `Survivors in ${nameOf(store)}: ${report.ok ? "none" : memoriesCounted(total(report.survivors))}.`,
-      ...survivorLines(report.survivors),
+      ...report.ledgers.map(chainLine),
+      `Survivors in ${nameOf(store)}: ${survivors === 0 ? "none" : memoriesCounted(survivors)}.`,
+      ...foundLines(report, "With redacted words again"),
     ]);
-    if (!report.ok) fail("Erased memories are in the store. Run `casemem ledger replay`.");
+    if (!report.ok)
+      fail(
+        `${survivors > 0 ? "Erased memories" : "Redacted words"} are in the store. Run \`casemem ledger replay\`.`,
+      );
   });
 }
 
 export async function replay(flags: ReplayFlags): Promise<void> {
-  const ledger = await existingLedger(flags);
+  const ledgers = await existingLedgers(flags);
   const options = { ...jobOutput, head: flags.head, tenantIds: flags.tenant };
-  await runErasing(flags, {
-    subject: "entities that the ledger names",
-    readsLedger: true,
-    async dryRun(store) {
-      const { erasures, survivors } = await verifyLedger(store, ledger, options);
-      const result = { erased: total(survivors), erasures, survivors };
-      return { result, details: survivorLines(survivors) };
+  await runErasing(
+    { ...flags, ledger: flags.ledger?.[0] },
+    {
+      subject: "entities that the ledger names",
+      readsLedger: true,
+      async dryRun(store) {
+        const { erasures, survivors, unredacted, held } = await verifyLedger(store, ledgers, options);
+        const result = { erased: total(survivors), erasures, survivors, unredacted, held };
+        const besides = unredacted.length > 0 ? `redact ${memoriesCounted(total(unredacted))}` : undefined;
+        return { result, details: foundLines(result, "Would redact again"), besides };
+      },
+      async run(store, { reference }) {
+        const report = await replayLedger(store, ledgers, { ...options, reference });
+        return {
+          result: { erased: report.receipt.erased, ...report },
+          details: foundLines(report, "Redacted again"),
+        };
+      },
     },
-    async run(store, { reference }) {
-      const report = await replayLedger(store, ledger, { ...options, reference });
-      return {
-        result: { erased: report.receipt.erased, ...report },
-        details: survivorLines(report.survivors),
-      };
-    },
-  });
+  );
+}
+
+export async function copy(flags: GlobalFlags & LedgerFlags & { to: string }): Promise<void> {
+  const [from] = await existingLedgers({ ledger: flags.ledger === undefined ? undefined : [flags.ledger] });
+  const result = await copyLedger(from as Ledger, ledgerAt(flags.to, "--to"), jobOutput);
+  printResult(flags, result, [
+    `Copied ${counted(result.copied, "line")} to ${result.path}, up to the head ${result.head}`,
+    "Point CASEMEM_LEDGER at it in every process before the next erasure.",
+  ]);
 }

@@ -1,4 +1,4 @@
-import { checkHealth, type HealthReport } from "@casemem/admin";
+import { checkHealth, type HealthReport, type Ledger } from "@casemem/admin";
 import {
   DEFAULT_TIMEOUT_MS,
   type Embedder,
@@ -10,7 +10,7 @@ import {
 import { embedderOptions } from "../embedder.js";
 import { scrubLines } from "../erasing.js";
 import type { GlobalFlags, LedgerFlags } from "../flags.js";
-import { awaitedLedger, ledgerToRead } from "../settings.js";
+import { ledgerToRead } from "../settings.js";
 import { ADMIN, CARRIED, chooseStore, nameOf, withStore } from "../stores.js";
 import { fail, note, printResult, table, warn } from "../terminal.js";
 
@@ -117,7 +117,7 @@ export async function doctor(flags: GlobalFlags & LedgerFlags): Promise<void> {
   const { ladder, reason } = await chooseStore(flags.url);
   const findings: Finding[] = [];
   let health: HealthReport | undefined;
-  let ledger: { path: string; head: string } | undefined;
+  let opened: Ledger | undefined;
   let embedder: Embedder | undefined;
   try {
     ({ embedder } = await embedderOptions(flags));
@@ -126,26 +126,28 @@ export async function doctor(flags: GlobalFlags & LedgerFlags): Promise<void> {
     findings.push(findingOf(error, "The embedder does not work."));
   }
   try {
-    health = await withStore(flags, "read", { principal: ADMIN, embedder }, checkHealth);
-    findings.push(...health.findings);
-  } catch (error) {
-    findings.push(findingOf(error, "The store cannot be opened."));
-  }
-  try {
-    const awaited = awaitedLedger(flags);
+    const { ledger, awaited } = await ledgerToRead(flags);
+    opened = ledger;
     if (awaited !== undefined) {
       findings.push({
         severity: "warning",
         problem: `The ledger ${awaited} does not exist.`,
         remedy:
-          "The first erasure creates it. If there has been one, correct CASEMEM_LEDGER or put the file back.",
+          "The first erasure creates it. If there has been one, correct CASEMEM_LEDGER or put the ledger back.",
       });
     }
-    const opened = awaited === undefined ? await ledgerToRead(flags) : undefined;
-    ledger = opened && { path: opened.path, head: opened.head };
   } catch (error) {
     findings.push(findingOf(error, "The ledger cannot be read."));
   }
+  try {
+    health = await withStore(flags, "read", { principal: ADMIN, embedder }, (store) =>
+      checkHealth(store, { ledger: opened }),
+    );
+    findings.push(...health.findings);
+  } catch (error) {
+    findings.push(findingOf(error, "The store cannot be opened."));
+  }
+  const ledger = opened && { path: opened.path, head: opened.head };
   const ok = findings.every(({ severity }) => severity !== "error");
   const facts = { ok, backend: ladder.winner, location: ladder.url, reason, reachable: health !== undefined };
   printResult(

@@ -2,12 +2,14 @@ import { type Command, Option } from "commander";
 import { age, fraction, notBlank, repeatable, single, wholeNumber } from "../flags.js";
 import { define } from "./define.js";
 import {
+  actor,
   allTenants,
   caseId,
   domain,
   entity,
   erasing,
   ledgerFile,
+  reference,
   required,
   scope,
   someTenants,
@@ -18,7 +20,12 @@ const erase = () => import("../commands/erase.js");
 const ledger = () => import("../commands/ledger.js");
 const upkeep = () => import("../commands/upkeep.js");
 
-const head = () => single("--head <head>", "the ledger head on the latest receipt, to detect truncation");
+const mentions = () => import("../commands/mentions.js");
+const prove = () => import("../commands/prove.js");
+
+const head = () => repeatable("--head <head>", "the ledger head on the latest receipt, to detect truncation");
+const ledgers = () =>
+  repeatable("--ledger <file>", "a ledger: a path or a postgres:// address (default: $CASEMEM_LEDGER)");
 
 export function addErasingCommands(program: Command): void {
   program.commandsGroup("Erasure:");
@@ -86,20 +93,50 @@ export function addErasingCommands(program: Command): void {
       ...erasing(),
     ],
   );
+  define(
+    program,
+    "mentions",
+    "find a name, an email or a number anywhere in a tenant",
+    [mentions, "mentions"],
+    [
+      required(tenant()),
+      single("--except <entity>", "the entity whose words they are, whose own memories are left out"),
+      new Option("--redact", "replace those words with [redacted]"),
+      new Option("--dry-run", "show what --redact would change, and change nothing"),
+      new Option("-y, --yes", "do not ask first"),
+      ledgerFile(),
+      reference(),
+      actor(),
+    ],
+  ).argument("<text...>", "each name, email or number, in quotes if it has spaces");
+  define(
+    program,
+    "prove",
+    "report that an entity is erased, recorded and still absent",
+    [prove, "prove"],
+    [required(tenant()), ledgers(), head()],
+  ).argument("<entity>", "the entity's id", notBlank);
   define(program, "scrub", "clear erased bytes from the engine's files", [upkeep, "scrub"]);
-  const group = program.command("ledger").description("verify or replay the erasure ledger");
+  const group = program.command("ledger").description("verify, replay or copy the erasure ledger");
   define(
     group,
     "verify",
     "fail if anything erased is in the store",
     [ledger, "verify"],
-    [ledgerFile(), head(), someTenants()],
+    [ledgers(), head(), someTenants()],
   );
   define(
     group,
     "replay",
     "erase again what a restore brought back",
     [ledger, "replay"],
-    [head(), someTenants(), ...erasing()],
+    [head(), someTenants(), ...erasing(ledgers())],
+  );
+  define(
+    group,
+    "copy",
+    "copy the ledger into a new one, such as a file into Postgres",
+    [ledger, "copy"],
+    [required(single("--to <ledger>", "a postgres:// address or a path")), ledgerFile()],
   );
 }

@@ -14,15 +14,19 @@ export const someTenants = (): Option => repeatable("--tenant <id>", "only this 
 export const language = (): Option =>
   single("--language <name>", "the language of the memories (default: english)");
 export const ledgerFile = (): Option =>
-  single("--ledger <file>", "the erasure ledger (default: $CASEMEM_LEDGER)");
+  single("--ledger <file>", "the erasure ledger: a path or a postgres:// address (default: $CASEMEM_LEDGER)");
 export const acceptResidue = (): Option =>
   new Option("--accept-residue", "erase on a backend that keeps a readable copy");
-export const erasing = (): Option[] => [
+export const reference = (): Option =>
+  single("--reference <text>", "a ticket or request number for the receipt");
+export const actor = (): Option =>
+  single("--actor <name>", "who is erasing (default: $CASEMEM_ACTOR, else your login)");
+export const erasing = (ledger: Option = ledgerFile()): Option[] => [
   new Option("--dry-run", "count what would be erased, and erase nothing"),
   new Option("-y, --yes", "do not ask first"),
   new Option("--scrub", "then clear erased bytes from the engine's files"),
-  ledgerFile(),
-  single("--reference <text>", "a ticket or request number for the receipt"),
-  single("--actor <name>", "who is erasing (default: $CASEMEM_ACTOR, else your login)"),
+  ledger,
+  reference(),
+  actor(),
   acceptResidue(),
 ];

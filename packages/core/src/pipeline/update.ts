@@ -1,18 +1,20 @@
 import type { MemoryRecord, MemoryWrite, StoreBackend } from "../spi/backend.js";
 import { isExpired } from "../spi/erasure.js";
+import { MemoryError } from "../spi/errors.js";
 import type { Memory } from "../spi/memory.js";
 import { recordOf, toMemory } from "../spi/records.js";
 import type { MemoryRef } from "../spi/search.js";
-import { resolveWrite } from "../spi/writes.js";
+import { resolveWrite, saysTheSame } from "../spi/writes.js";
+import type { CheckedPatch } from "../validate/search.js";
 
 /** One call of `update`: it reads the memory, and makes a write that lands only if that has not changed since. */
 export class Update {
   /** The memory as it will be once the last write that was made has landed. */
   #result: MemoryRecord | undefined;
   readonly #ref: MemoryRef;
-  readonly #patch: Partial<MemoryRecord>;
+  readonly #patch: CheckedPatch;
 
-  constructor(ref: MemoryRef, patch: Partial<MemoryRecord>) {
+  constructor(ref: MemoryRef, patch: CheckedPatch) {
     this.#ref = ref;
     this.#patch = patch;
   }
@@ -30,10 +32,13 @@ export class Update {
     const stored = await read(this.#ref);
     const now = clock();
     this.#result = undefined;
-    if (!stored || isExpired(stored, now)) return [];
+    const { ifUnchanged, ...fields } = this.#patch;
+    if (!stored || (!ifUnchanged && isExpired(stored, now))) return [];
+    if (ifUnchanged && !saysTheSame(stored, ifUnchanged))
+      throw new MemoryError("CONFLICT", "The memory has changed since it was read. Read it, and try again.");
     const patched = {
       ...recordOf(stored),
-      ...this.#patch,
+      ...fields,
       storedAt: now,
       embedding: undefined,
       idGiven: true,

@@ -24,6 +24,8 @@ export interface ErasureTarget {
   /** Every version of that fact, and the memories drawn from the one that has it as its id. */
   factId?: string;
   expired?: true;
+  /** Narrows `expired` to what had expired by then. It takes the capability `history`. */
+  expiredBy?: Date;
   createdBefore?: Date;
   storedBefore?: Date;
   /** A memory without an importance is never below. */
@@ -95,6 +97,7 @@ export function isTargeted(target: ErasureTarget, memory: Erasable, now: number)
       (target.memoryId === memory.sourceId && !hasConditions(target))) &&
     (target.factId === undefined || target.factId === factOf(memory) || target.factId === memory.sourceId) &&
     (target.expired === undefined || isExpired(memory, now)) &&
+    (target.expiredBy === undefined || isExpired(memory, +target.expiredBy)) &&
     (target.createdBefore === undefined || +memory.createdAt < +target.createdBefore) &&
     (target.storedBefore === undefined || +memory.storedAt < +target.storedBefore) &&
     (target.importanceBelow === undefined || (memory.importance ?? Infinity) < target.importanceBelow)

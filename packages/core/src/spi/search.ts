@@ -13,6 +13,8 @@ export interface MemoryPatch {
   importance?: number | null;
   caseId?: string | null;
   expiresAt?: Date | null;
+  /** What the caller read. If the memory now differs, the update is a `CONFLICT`. With it, an expired memory is updated too. */
+  ifUnchanged?: Pick<Memory, "text" | "attributes">;
 }
 
 /**

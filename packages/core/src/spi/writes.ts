@@ -49,6 +49,12 @@ function canonical(attributes: string): string {
   return JSON.stringify(JSON.parse(attributes), sortKeys);
 }
 
+type Wording = Pick<MemoryRecord, "text" | "attributes">;
+
+export function saysTheSame(a: Wording, b: Wording): boolean {
+  return a.text === b.text && canonical(a.attributes) === canonical(b.attributes);
+}
+
 /**
  * What a write does to the memory that has its id, and the `createdAt` that results.
  * Throws `CONFLICT` when that memory is in another domain, or is not the one that the write `replaces`.

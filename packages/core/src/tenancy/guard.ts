@@ -97,6 +97,7 @@ export class Guard {
     else this.tenant(erasure, caller);
     this.writable();
     this.need(erasure.kind === "erase" && erasure.caseId ? "erase-case" : ERASURE_CAPABILITY[erasure.kind]);
+    if (erasure.kind === "purge" && erasure.expiredBy) this.need("history");
     if (!this.#capabilities.has("complete-erasure") && !this.#options.acceptResidue) {
       throw unsupported(
         this.#backend,

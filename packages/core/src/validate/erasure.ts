@@ -9,6 +9,7 @@ const CHECKS = {
   memoryId: checkId,
   factId: checkId,
   tenantIds: (value: unknown, field: string) => checkIds(value, field, Infinity),
+  expiredBy: checkDate,
   createdBefore: checkDate,
   storedBefore: checkDate,
   importanceBelow: checkFraction,
@@ -35,6 +36,7 @@ const SHAPES: Record<Erasure["kind"], { required: Field[]; narrowing: Field[] }>
       "caseId",
       "memoryId",
       "expired",
+      "expiredBy",
       "createdBefore",
       "storedBefore",
       "importanceBelow",
@@ -64,6 +66,7 @@ export function checkErasureArguments(kind: unknown, request: unknown): Erasure 
     checked[field] = CHECKS[field](fields[field], field);
   }
   const erasure = checked as unknown as Erasure;
+  if (checked.expiredBy && !checked.expired) throw invalid("expiredBy goes with expired: true.");
   if (erasure.kind === "purge" && !hasConditions(erasure)) {
     throw invalid("purge needs a condition: expired, createdBefore, storedBefore or importanceBelow.");
   }

@@ -100,10 +100,20 @@ const PATCH_CHECKS = {
   importance: (value) => optional(value ?? undefined, "importance", checkFraction),
   caseId: (value) => optional(value ?? undefined, "caseId", checkId),
   expiresAt: (value) => optional(value ?? undefined, "expiresAt", checkTime),
+  ifUnchanged(value) {
+    const { text, attributes } = Object(value) as Record<string, unknown>;
+    if (typeof text !== "string" || !attributes)
+      throw invalid("ifUnchanged must have the text and the attributes that were read.");
+    return { text, attributes: checkAttributes(attributes) };
+  },
 } satisfies Record<keyof MemoryPatch, (value: unknown) => unknown>;
 
 /** The fields of a record that a patch sets. One that it clears is present, as `undefined`. */
-export function checkPatch(patch: unknown): Partial<Pick<MemoryRecord, keyof MemoryPatch>> {
+export type CheckedPatch = Partial<MemoryRecord> & {
+  ifUnchanged?: Pick<MemoryRecord, "text" | "attributes">;
+};
+
+export function checkPatch(patch: unknown): CheckedPatch {
   const fields = checkFields(patch, "A patch", Object.keys(PATCH_CHECKS));
   const given = Object.entries(PATCH_CHECKS).filter(([field]) => fields[field] !== undefined);
   return Object.fromEntries(given.map(([field, check]) => [field, check(fields[field])]));

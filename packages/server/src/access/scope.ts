@@ -100,6 +100,8 @@ export function scopeStore(store: MemoryStore, key: Key): MemoryStore {
     }),
     update: guarded(async (ref: MemoryRef, patch) => {
       rights.need("write");
+      // Whether it conflicts tells what the memory says.
+      if (patch?.ifUnchanged) rights.need("read");
       rights.entity(ref);
       if (onlyDomains && !ifWithin(await store.get(ref))) return undefined;
       return ifWithin(await store.update(ref, patch));

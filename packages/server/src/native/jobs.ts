@@ -101,7 +101,7 @@ export const JOBS: Record<string, Method> = {
     async run({ tenantId, head }, caller) {
       caller.rights.place({ tenantId });
       const report = await verifyLedger(caller.store, ledgerOf(caller), { tenantIds: [tenantId], head });
-      return caller.rights.has("admin") ? report : { ...report, erasures: undefined };
+      return caller.rights.has("admin") ? report : { ...report, erasures: undefined, ledgers: undefined };
     },
   }),
   checkHealth: method({

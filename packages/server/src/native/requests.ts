@@ -125,6 +125,7 @@ export const patch: z.ZodType<MemoryPatch> = z.strictObject({
   importance: fraction.nullish(),
   caseId: id.nullish(),
   expiresAt: time.nullish(),
+  ifUnchanged: z.object({ text, attributes }).optional(),
 } satisfies Fields<MemoryPatch>);
 
 export const hold: z.ZodType<HoldRequest> = z.strictObject({
@@ -152,6 +153,7 @@ export const ERASURE_FIELDS: Record<Erasure["kind"], z.ZodRawShape> = {
     caseId: id.optional(),
     memoryId: id.optional(),
     expired: z.literal(true).optional(),
+    expiredBy: time.optional(),
     createdBefore: time.optional(),
     storedBefore: time.optional(),
     importanceBelow: fraction.optional(),

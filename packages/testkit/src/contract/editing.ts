@@ -35,6 +35,25 @@ export const editing: ContractCase[] = [
     },
   },
   {
+    name: "updates with ifUnchanged only what is as it was read, and then even if it has expired",
+    needs: ["update", "expiry"],
+    async run({ whole, seed, advance }) {
+      await seed(NOTE);
+      const read = { text: "red parcel", attributes: { tag: "a" } };
+      for (const stale of [{ text: "old" }, { attributes: {} }])
+        await expectRejection(
+          whole.update(REF, { text: "x", ifUnchanged: { ...read, ...stale } }),
+          "CONFLICT",
+        );
+      await expectRejection(whole.update(REF, untyped({ ifUnchanged: { text: "x" } })), "INVALID_INPUT");
+      advance(DAY);
+      expect(await whole.update(REF, { text: "parcel", ifUnchanged: read })).toMatchObject({
+        text: "parcel",
+      });
+      expect(await whole.get(REF)).toBeUndefined();
+    },
+  },
+  {
     name: "updates only the fields given, and clears one with null",
     needs: ["update", "search"],
     async run({ whole, seed, advance, texts }) {

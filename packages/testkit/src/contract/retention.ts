@@ -44,6 +44,16 @@ export const retention: ContractCase[] = [
     },
   },
   {
+    name: "purges what had expired by a given time, and never what has yet to",
+    needs: ["purge", "expiry", "history"],
+    async run({ store, seed, advance }) {
+      await seed(...[1, 2, 3].map((days) => memory("note", { expiresAt: at(days * DAY) })));
+      advance(2 * DAY);
+      for (const expiredBy of [at(DAY), at(9 * DAY)])
+        expect(await store.purge({ tenantId: "acme", expired: true, expiredBy })).toBe(1);
+    },
+  },
+  {
     name: "purges past any page size",
     needs: ["purge"],
     async run({ store, seed, texts, has }) {

@@ -1,0 +1,80 @@
+import {
+  type CaseMemoryStore,
+  type Erasure,
+  type ErasureTarget,
+  erasureTargets,
+  isMemoryError,
+  isTargeted,
+  type Memory,
+} from "@casemem/core";
+import { heldPages } from "../job.js";
+
+/** A target that an erasure's outcome covers, with the last instant whose writes it covers. */
+export type Covered = [target: ErasureTarget, storedThrough: number];
+
+/** What an erasure is about to remove, as far as its entry needs to know. */
+export interface Survey {
+  /** The memories whose `storedAt` is ahead of the job's clock, which the time of the entry would not cover. */
+  ahead: Covered[];
+  /** Of an erasure that a hold can stop halfway: each entity, with the time of its newest memory. */
+  entities: Map<string, Covered>;
+}
+
+/** Naming them one by one spares what is stored just afterwards. Past this many, the whole target's time moves. */
+const MAX_NAMED = 100;
+
+/** The memories that a target of the erasure selects at `time`, a page at a time. */
+export async function* targetedPages(
+  store: CaseMemoryStore,
+  { kind }: Erasure,
+  target: ErasureTarget,
+  time: number,
+): AsyncGenerator<Memory[]> {
+  const { tenantId, entityId, domain, caseId } = target;
+  // An erasure by id also takes the memories drawn from that one, which a scan by id would miss.
+  const memoryId = kind === "eraseById" && store.capabilities.has("history") ? undefined : target.memoryId;
+  for await (const page of heldPages(store, { tenantId, entityId, domain, caseId, memoryId }))
+    yield page.filter((memory) => isTargeted(target, memory, time));
+}
+
+/** Empty where the store has no scan, or the caller may erase but not read. The entry then rests on its clock. */
+export async function survey(store: CaseMemoryStore, erasure: Erasure, time: number): Promise<Survey> {
+  const found: Survey = { ahead: [], entities: new Map() };
+  if (!store.capabilities.has("scan")) return found;
+  const spansEntities = erasure.kind === "eraseTenant" || erasure.kind === "eraseEntityAcrossTenants";
+  try {
+    for (const target of erasureTargets(erasure)) {
+      const named: Covered[] = [];
+      const mayWiden = (target.memoryId ?? target.factId) === undefined;
+      let newest = time;
+      for await (const page of targetedPages(store, erasure, target, time)) {
+        for (const { tenantId, entityId, memoryId, storedAt } of page) {
+          newest = Math.max(newest, +storedAt);
+          if (+storedAt > time && (named.length <= MAX_NAMED || !mayWiden))
+            named.push([{ tenantId, entityId, memoryId }, +storedAt]);
+          if (!spansEntities) continue;
+          const key = `${tenantId}\0${entityId}`;
+          found.entities.set(key, [
+            { tenantId, entityId },
+            Math.max(found.entities.get(key)?.[1] ?? time, +storedAt),
+          ]);
+        }
+      }
+      found.ahead.push(...(mayWiden && named.length > MAX_NAMED ? [[target, newest] as Covered] : named));
+    }
+  } catch (error) {
+    if (!isMemoryError(error, "PERMISSION_DENIED")) throw error;
+  }
+  return found;
+}
+
+/** The entities that an erasure removed before a hold stopped it. */
+export async function goneSince(
+  store: CaseMemoryStore,
+  erasure: Erasure,
+  before: Survey,
+): Promise<Covered[]> {
+  if (before.entities.size === 0) return [];
+  const { entities: left } = await survey(store, erasure, Date.now());
+  return [...before.entities].flatMap(([key, covered]) => (left.has(key) ? [] : [covered]));
+}

@@ -1,0 +1,60 @@
+import { DigestTable } from "../transfer/digest-table.js";
+
+/** What a memory must be under to be covered. `Infinity` stands for no condition, and times are UTC milliseconds. */
+export type Limits = [
+  storedThrough: number,
+  expiredBy: number,
+  createdBefore: number,
+  storedBefore: number,
+  importanceBelow: number,
+];
+
+const LIMITS = 5;
+/** A row is its limits, then the number of the next row under the same digest, or 0. */
+const STRIDE = LIMITS + 1;
+
+const includes = (wide: ArrayLike<number>, narrow: ArrayLike<number>): boolean => {
+  for (let i = 0; i < LIMITS; i++) if ((wide[i] as number) < (narrow[i] as number)) return false;
+  return true;
+};
+
+/**
+ * Limits by digest, outside the heap. Limits that include others take their place, so years of one nightly purge
+ * are one row.
+ */
+export class LimitsTable {
+  readonly #firstRows = new DigestTable();
+  #rows = new Float64Array(256 * STRIDE);
+  #count = 0;
+
+  add(digest: Buffer, limits: Limits): void {
+    const first = this.#firstRows.get(digest);
+    for (const row of this.#chain(first)) {
+      if (includes(row, limits)) return;
+      if (includes(limits, row)) return void row.set(limits);
+    }
+    const at = this.#count * STRIDE;
+    if (at === this.#rows.length) {
+      const grown = new Float64Array(at * 2);
+      grown.set(this.#rows);
+      this.#rows = grown;
+    }
+    this.#rows.set([...limits, first], at);
+    this.#firstRows.set(digest, ++this.#count);
+  }
+
+  find(digest: Buffer, test: (limits: Limits) => boolean): Limits | undefined {
+    for (const row of this.#chain(this.#firstRows.get(digest))) {
+      const limits = [row[0], row[1], row[2], row[3], row[4]] as Limits;
+      if (test(limits)) return limits;
+    }
+    return undefined;
+  }
+
+  #chain(first: number): Float64Array[] {
+    const rows: Float64Array[] = [];
+    for (let number = first; number !== 0; number = rows.at(-1)?.[LIMITS] as number)
+      rows.push(this.#rows.subarray((number - 1) * STRIDE, number * STRIDE));
+    return rows;
+  }
+}

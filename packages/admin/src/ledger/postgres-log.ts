@@ -1,0 +1,148 @@
+import { DEFAULT_TIMEOUT_MS, MemoryError, redactError, redactUrl } from "@casemem/core";
+import type pg from "pg";
+import type { Line, Log } from "./log.js";
+
+const PAGE_LINES = 1_000;
+const NEAR_END_LINES = 200;
+/** A ledger has no `close`, so its connections go soon after their last use. */
+const IDLE_MS = 1_000;
+const NO_TABLE = "42P01";
+const TAKEN = "23505";
+
+/** By SQLSTATE or driver code. The driver's own message may quote the address. */
+const MISCONFIGURATIONS: [RegExp, string][] = [
+  [/^28...$/, "The login was refused. Check the role and its password."],
+  [/^3D000$/, "Its database does not exist. Create it, or correct the address."],
+  [
+    /^42501$/,
+    "The role needs SELECT and INSERT on the table casemem_ledger, and at first the right to create it.",
+  ],
+  [/^25006$/, "The server is read-only. Give the address of the primary."],
+  [
+    /CERT|LEAF_SIGNATURE/,
+    "The server's certificate is not trusted. Name its authority with ?sslrootcert=FILE.",
+  ],
+  [/^ERR_INVALID_URL$|^URIError$/, "The address is invalid. Check it, and percent-encode the password."],
+];
+
+const codeOf = (error: unknown): string => {
+  const { code, name } = redactError(error);
+  return String(code ?? name);
+};
+
+/** A table of lines, whose positions are their sequence numbers. */
+export class PostgresLog implements Log {
+  readonly name: string;
+  readonly #pool: pg.Pool;
+  readonly #schema: string;
+  readonly #table: string;
+
+  static async at(url: string): Promise<PostgresLog> {
+    if (!/^postgres(ql)?:\/\//i.test(url))
+      throw new MemoryError("BAD_CONFIG", "A ledger's address must start with postgres:// or postgresql://.");
+    const schema = new URLSearchParams(url.split("?")[1]).get("schema") ?? "casemem_ledger";
+    if (!/^[A-Za-z_][\w-]{0,62}$/.test(schema))
+      throw new MemoryError("BAD_CONFIG", "A ledger's schema must be a plain name of at most 63 characters.");
+    const { Pool } = (await import("pg")).default;
+    const pool = new Pool({
+      connectionString: url,
+      application_name: "casemem ledger",
+      max: 2,
+      allowExitOnIdle: true,
+      idleTimeoutMillis: IDLE_MS,
+      connectionTimeoutMillis: DEFAULT_TIMEOUT_MS,
+      query_timeout: DEFAULT_TIMEOUT_MS,
+    });
+    // The pool has dropped the idle connection that failed. Unheard, that would end the process.
+    pool.on("error", () => {});
+    return new PostgresLog(redactUrl(url), pool, schema);
+  }
+
+  private constructor(name: string, pool: pg.Pool, schema: string) {
+    this.name = name;
+    this.#pool = pool;
+    this.#schema = schema;
+    this.#table = `"${schema}".casemem_ledger`;
+  }
+
+  async start(header: string): Promise<boolean> {
+    // Asked first, since IF NOT EXISTS takes the right to create even when there is nothing to do.
+    const [found] = await this.#rows<{ schema: boolean; table: boolean }>(
+      "SELECT to_regnamespace($1) IS NOT NULL AS schema, to_regclass($2) IS NOT NULL AS table",
+      [`"${this.#schema}"`, this.#table],
+    );
+    if (!found?.table) {
+      await this.#rows(`SELECT pg_advisory_xact_lock(hashtext('casemem_ledger'));
+        ${found?.schema ? "" : `CREATE SCHEMA IF NOT EXISTS "${this.#schema}";`}
+        CREATE TABLE IF NOT EXISTS ${this.#table} (seq bigint PRIMARY KEY, line text NOT NULL)`);
+    }
+    return this.#insert(0, [header], `NOT EXISTS (SELECT FROM ${this.#table})`, []);
+  }
+
+  async *read(from: number): AsyncGenerator<Line[]> {
+    for (let next = from; ; ) {
+      const lines = await this.#rows<Line>(
+        `SELECT line AS text, seq::float8 AS position FROM ${this.#table} WHERE seq >= $1 ORDER BY seq LIMIT ${PAGE_LINES}`,
+        [next],
+      );
+      if (lines.length > 0) yield lines;
+      if (lines.length < PAGE_LINES) return;
+      next = (lines.at(-1) as Line).position + 1;
+    }
+  }
+
+  async nearEnd(): Promise<number> {
+    const [end] = await this.#rows<{ seq: number | null }>(
+      `SELECT max(seq)::float8 AS seq FROM ${this.#table}`,
+    );
+    return Math.max(0, (end?.seq ?? 0) - NEAR_END_LINES);
+  }
+
+  async append(last: Line, texts: string[]): Promise<Line | undefined> {
+    const isThere = `EXISTS (SELECT FROM ${this.#table} WHERE seq = $1 - 1 AND line = $3)`;
+    const added = await this.#insert(last.position + 1, texts, isThere, [last.text]);
+    return added ? { text: texts.at(-1) as string, position: last.position + texts.length } : undefined;
+  }
+
+  async sharesDatabase(): Promise<boolean> {
+    return (await this.#rows("SELECT FROM pg_class WHERE relname = 'casemem_memories'")).length > 0;
+  }
+
+  /**
+   * One statement that commits by itself, so a writer that is paused or killed holds nobody up. The primary key
+   * decides between two that race. The commit is synchronous even on a server whose others are not.
+   */
+  async #insert(first: number, texts: string[], condition: string, values: string[]): Promise<boolean> {
+    const added = await this.#rows(
+      `INSERT INTO ${this.#table} (seq, line)
+        SELECT $1::bigint + place - 1, line FROM unnest($2::text[]) WITH ORDINALITY AS given (line, place)
+        WHERE ${condition} AND NOT EXISTS (SELECT FROM ${this.#table} WHERE seq = $1)
+        RETURNING CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END`,
+      [first, texts, ...values],
+    );
+    return added.length > 0;
+  }
+
+  /** An insert that lost its race gives no rows. */
+  async #rows<Row extends object>(sql: string, values?: unknown[]): Promise<Row[]> {
+    try {
+      return (await this.#pool.query<Row>(sql, values)).rows;
+    } catch (error) {
+      const code = codeOf(error);
+      if (code === TAKEN) return [];
+      const options = { cause: redactError(error) };
+      if (code === NO_TABLE)
+        throw new MemoryError(
+          "BAD_CONFIG",
+          `The ledger ${this.name} does not exist. Check the address.`,
+          options,
+        );
+      const remedy = MISCONFIGURATIONS.find(([codes]) => codes.test(code))?.[1];
+      throw new MemoryError(
+        remedy ? "BAD_CONFIG" : "UNAVAILABLE",
+        `The ledger ${this.name} cannot be used (${code}). ${remedy ?? "Check the address and its password, and that the server is running."}`,
+        options,
+      );
+    }
+  }
+}

@@ -1,0 +1,65 @@
+import type { MemoryInput } from "@casemem/core";
+import { type Wording, Words } from "../mentions/words.js";
+import type { HashedTerm, LedgerCodec } from "./format.js";
+import type { LedgerRecord } from "./records.js";
+
+interface Taken {
+  words: HashedTerm[];
+  storedThrough: number;
+}
+
+/** What one ledger's redactions cover: these words, in these memories, as they were stored until then. */
+export class Redactions {
+  readonly #codec: LedgerCodec;
+  readonly #tenants = new Set<string>();
+  /** By the hashes of the entity and then of the memory. */
+  readonly #entities = new Map<string, Map<string, Taken[]>>();
+
+  constructor(codec: LedgerCodec) {
+    this.#codec = codec;
+  }
+
+  add({ intent: { redaction }, outcome, at }: LedgerRecord): void {
+    if (redaction === undefined) return;
+    const taken = { words: redaction.words, storedThrough: at };
+    const spared = new Set(outcome?.spared);
+    this.#tenants.add(redaction.tenant);
+    for (const [place, { entity, memory }] of redaction.memories.entries()) {
+      if (spared.has(place)) continue;
+      const memories = this.#entities.get(entity) ?? new Map<string, Taken[]>();
+      this.#entities.set(entity, memories.set(memory, [...(memories.get(memory) ?? []), taken]));
+    }
+  }
+
+  touchesTenant(tenantId: string): boolean {
+    return this.#tenants.has(this.#codec.hashTenant(tenantId));
+  }
+
+  touchesEntity(tenantId: string, entityId: string): boolean {
+    return this.#of(tenantId, entityId) !== undefined;
+  }
+
+  /** The words that were taken out of the memory, if it has any of them again. */
+  wordsBackIn(memory: MemoryInput & Wording): Words | undefined {
+    const { tenantId, entityId, memoryId, storedAt } = memory;
+    if (memoryId === undefined) return undefined;
+    const terms = this.#of(tenantId, entityId)
+      ?.get(this.#codec.hashId("memory", tenantId, memoryId))
+      ?.filter(({ storedThrough }) => storedAt === undefined || +storedAt <= storedThrough)
+      .flatMap(({ words }) => words);
+    if (!terms?.length) return undefined;
+    const words = new Words(
+      terms.map(({ length }) => length),
+      (form) => {
+        const hash = this.#codec.hashId("words", tenantId, form);
+        return terms.some((term) => term.hash === hash);
+      },
+    );
+    return words.areIn(memory) ? words : undefined;
+  }
+
+  #of(tenantId: string, entityId: string): Map<string, Taken[]> | undefined {
+    if (this.#entities.size === 0) return undefined;
+    return this.#entities.get(this.#codec.hashId("entity", tenantId, entityId));
+  }
+}

@@ -1,0 +1,175 @@
+import { type CaseMemoryStore, type JsonValue, type Memory, MemoryError, toMemoryError } from "@casemem/core";
+import { holdOn, holdsOf } from "@casemem/core/internal";
+import {
+  checkLedgerSuits,
+  intentOf,
+  makeReceipt,
+  now,
+  type Receipt,
+  type ReceiptOptions,
+} from "../erasure/receipts.js";
+import { located } from "../job.js";
+import { formatHead, type Link, type Redaction } from "../ledger/format.js";
+import type { Ledger } from "../ledger/ledger.js";
+import { checkedTerms, findMentions, type MentionOptions } from "./find.js";
+import { Rewriter, readMemory } from "./rewrite.js";
+import { type Term, Words } from "./words.js";
+
+export interface RedactOptions extends MentionOptions, ReceiptOptions {
+  /** Only these memories, such as those that someone has been shown. Defaults to every mention. */
+  only?: readonly { entityId: string; memoryId: string }[];
+  dryRun?: boolean;
+}
+
+export interface RedactedRow {
+  entityId: string;
+  memoryId: string;
+  /** In a dry run, `"redacted"` means that it would be. `"gone"`: the memory or the words went in the meantime. */
+  status: "redacted" | "held" | "gone" | "failed";
+  /** As they are once redacted. */
+  text?: string;
+  attributes?: Record<string, JsonValue>;
+  /** The hold's reference, or the error's message. */
+  reason?: string;
+}
+
+export interface RedactReport {
+  /** The number of memories changed. */
+  redacted: number;
+  rows: RedactedRow[];
+  /** Absent in a dry run. */
+  receipt?: Receipt;
+}
+
+/** This many memories share an entry in the ledger. */
+const CHUNK_SIZE = 500;
+
+async function chosenMentions(
+  store: CaseMemoryStore,
+  words: Words,
+  options: RedactOptions,
+): Promise<Memory[]> {
+  const { tenantId, only, except } = options;
+  if (only === undefined) return findMentions(store, options);
+  if (!Array.isArray(only) || !only.every((ref) => ref?.entityId && ref.memoryId))
+    throw new MemoryError("INVALID_INPUT", "only must list an entityId and a memoryId for each memory.");
+  const mentions = new Map<string, Memory>();
+  for (const { entityId, memoryId } of only) {
+    options.signal?.throwIfAborted();
+    const memory =
+      entityId === except ? undefined : await readMemory(store, { tenantId, entityId, memoryId });
+    if (memory && words.areIn(memory))
+      mentions.set(`${entityId}\0${memoryId}`, { ...memory, embedding: undefined });
+  }
+  return [...mentions.values()];
+}
+
+function redactionOf(
+  { codec }: Ledger,
+  terms: Term[],
+  memories: Memory[],
+  options: MentionOptions,
+): Redaction {
+  const { tenantId, except } = options;
+  return {
+    tenant: codec.hashTenant(tenantId),
+    about: except && codec.hashId("entity", tenantId, except),
+    words: terms.map(({ form, length }) => ({ hash: codec.hashId("words", tenantId, form), length })),
+    memories: memories.map(({ entityId, memoryId }) => ({
+      entity: codec.hashId("entity", tenantId, entityId),
+      memory: codec.hashId("memory", tenantId, memoryId),
+    })),
+  };
+}
+
+function rowOf(
+  { entityId, memoryId }: Memory,
+  rest: Omit<RedactedRow, "entityId" | "memoryId">,
+): RedactedRow {
+  return { entityId, memoryId, ...rest };
+}
+
+/**
+ * Replaces the terms with `[redacted]` wherever `findMentions` finds them, and changes nothing else. A failure is
+ * reported on its row, and running it again is safe. With a ledger, a replay repeats it after a restore.
+ */
+export async function redactMentions(store: CaseMemoryStore, options: RedactOptions): Promise<RedactReport> {
+  const { tenantId, ledger, signal } = options;
+  const terms = checkedTerms(options);
+  const words = Words.of(terms);
+  checkLedgerSuits(store, options);
+  if (!store.capabilities.has("update"))
+    throw new MemoryError(
+      "UNSUPPORTED",
+      `The ${store.backend} backend cannot update memories, so it cannot redact.`,
+    );
+  const at = now(options);
+  const mentions = await chosenMentions(store, words, options);
+  const holds = await holdsOf(store, { tenantId });
+  const rows = new Map<Memory, RedactedRow>();
+  for (const memory of mentions) {
+    const reason = holdOn(holds, memory)?.reference;
+    rows.set(
+      memory,
+      rowOf(memory, reason ? { status: "held", reason } : { status: "redacted", ...words.redact(memory) }),
+    );
+  }
+  const due = mentions.filter((memory) => rows.get(memory)?.status === "redacted");
+  if (options.dryRun) return { redacted: due.length, rows: [...rows.values()] };
+
+  const rewriter = new Rewriter(store);
+  let [done, redacted] = [0, 0];
+  let ledgerHead: string | undefined;
+
+  /** Resolves to whether the memory was refused, and so is as it was for certain. */
+  async function redactOne(memory: Memory): Promise<boolean> {
+    try {
+      const { text, attributes } = (await rewriter.rewrite(memory, words)) ?? {};
+      if (text !== undefined) redacted++;
+      rows.set(
+        memory,
+        rowOf(memory, text === undefined ? { status: "gone" } : { status: "redacted", text, attributes }),
+      );
+      return false;
+    } catch (thrown) {
+      const { code, message } = toMemoryError(thrown, "The update");
+      const hold = code === "CONFLICT" ? holdOn(await holdsOf(store, { tenantId }), memory) : undefined;
+      rows.set(
+        memory,
+        rowOf(memory, { status: hold ? "held" : "failed", reason: hold?.reference ?? message }),
+      );
+      return code !== "UNAVAILABLE";
+    }
+  }
+
+  for (let start = 0; start < due.length && !signal?.aborted; start += CHUNK_SIZE) {
+    const chunk = due.slice(start, start + CHUNK_SIZE);
+    const redaction = ledger && redactionOf(ledger, terms, chunk, options);
+    const [intent] =
+      (await ledger?.append([intentOf(store, ledger, options)("redact", { targets: [], redaction })])) ?? [];
+    const spared: number[] = [];
+    const before = redacted;
+    for (const [place, memory] of chunk.entries()) {
+      if (signal?.aborted || (await redactOne(memory))) spared.push(place);
+      options.onProgress?.({ phase: "redacting", done: ++done, total: due.length });
+    }
+    if (!ledger || !intent) continue;
+    const through = new Date(Math.max(+now(options), rewriter.newest)).toISOString();
+    const [outcome] = await ledger
+      .append([{ type: "outcome", of: intent.seq, at: through, erased: redacted - before, spared }])
+      .catch((error) =>
+        Promise.reject(located(error, "The words were taken out, but the outcome was not recorded")),
+      );
+    ledgerHead = formatHead(outcome as Link);
+  }
+  rewriter.tellOfVectors(options);
+  signal?.throwIfAborted();
+  const receipt = makeReceipt(store, {
+    at,
+    kind: "redact",
+    erased: redacted,
+    reference: options.reference,
+    ledgerHead,
+  });
+  return { redacted, rows: [...rows.values()], receipt };
+}
