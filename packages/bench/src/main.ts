@@ -8,6 +8,7 @@ import { BACKENDS } from "./rigs.js";
 import { batchErasure, transfer } from "./sections/admin.js";
 import { casework } from "./sections/casework.js";
 import { largeInput } from "./sections/large-input.js";
+import { ledger } from "./sections/ledger.js";
 import { memory } from "./sections/memory.js";
 import { prompts } from "./sections/prompts.js";
 import { quality } from "./sections/quality.js";
@@ -29,6 +30,7 @@ const SECTIONS = {
   memory,
   input: largeInput,
   erasure: batchErasure,
+  ledger,
   transfer,
   startup,
 };

@@ -1,9 +1,10 @@
 // One transfer job in a process of its own, so that its peak memory is its alone.
-import { createWriteStream, existsSync, readFileSync } from "node:fs";
+import { createWriteStream } from "node:fs";
 import { join } from "node:path";
 import { finished } from "node:stream/promises";
 import { copyStore, exportMemories, importMemories } from "@casemem/admin";
 import { TENANT } from "./corpus.js";
+import { peakMegabytes } from "./peak-memory.js";
 import { open } from "./rigs.js";
 
 const [job, url, folder] = process.argv.slice(2) as [string, string, string];
@@ -23,19 +24,12 @@ async function run(): Promise<number> {
     : (await copyStore(source, target)).copied;
 }
 
-/** On Linux, `maxRSS` starts at the size of the parent that forked this process. */
-function peakKibibytes(): number {
-  const status = "/proc/self/status";
-  if (!existsSync(status)) return process.resourceUsage().maxRSS;
-  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(status, "utf8"))?.[1]);
-}
-
 const start = performance.now();
 const count = await run();
 console.log(
   JSON.stringify({
     count,
     seconds: (performance.now() - start) / 1e3,
-    megabytes: (peakKibibytes() * 1024) / 1e6,
+    megabytes: peakMegabytes(),
   }),
 );

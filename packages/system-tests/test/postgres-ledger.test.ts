@@ -1,0 +1,136 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { inspect } from "node:util";
+import {
+  checkHealth,
+  copyLedger,
+  eraseEntities,
+  eraseWithReceipt,
+  openLedger,
+  verifyLedger,
+} from "@casemem/admin";
+import { inMemoryStore } from "@casemem/memory-inmem";
+import { postgresStore } from "@casemem/memory-postgres";
+import { temporaryPath } from "@casemem/test-support/json";
+import { optionalServer, startLocalPostgres } from "@casemem/testkit/servers";
+import pg from "pg";
+import { afterAll, describe, expect, it, onTestFinished } from "vitest";
+
+const key = "a key that is only for tests";
+const principal = { tenantId: "ops", crossTenantAdmin: true };
+const server = await optionalServer(() => startLocalPostgres({ settings: { synchronous_commit: "off" } }));
+afterAll(() => server?.stop());
+
+const store = inMemoryStore({ principal });
+const people = (count) => Array.from({ length: count }, (_, i) => ({ tenantId: "acme", entityId: `u${i}` }));
+const erase = (ledger, entityId = "ann", reference = undefined) =>
+  eraseWithReceipt(store, { kind: "eraseEntity", tenantId: "acme", entityId }, { ledger, reference });
+const at = (schema) => ({ url: `${server.url}?schema=${schema}`, key });
+
+async function sql(text) {
+  const client = new pg.Client(server.url);
+  await client.connect();
+  return client.query(text).finally(() => client.end());
+}
+
+describe.skipIf(!server)("a ledger in Postgres", () => {
+  it("is created once by writers that race, who keep one chain", async () => {
+    const ledgers = await Promise.all(people(8).map(() => openLedger(at("race"))));
+    const receipts = await Promise.all(people(160).map(({ entityId }, i) => erase(ledgers[i % 8], entityId)));
+    const head = receipts.map(({ ledgerHead }) => ledgerHead);
+    expect(await verifyLedger(store, ledgers[0], { head })).toMatchObject({ erasures: 160 });
+  });
+
+  it("takes a released file line for line, in steps, and gives it back", async () => {
+    const released = readFileSync(
+      new URL("../../admin/test/fixtures/ledger-v1.jsonl", import.meta.url),
+      "utf8",
+    );
+    const path = temporaryPath();
+    writeFileSync(path, released.replaceAll("\n", "\r\n"));
+    const file = await openLedger({ path, key });
+    expect(await copyLedger(file, at("moved"))).toMatchObject({ copied: 17, head: file.head });
+    await eraseEntities(store, people(1100), { ledger: file });
+    expect(await copyLedger(file, at("moved"))).toMatchObject({ copied: 2200 });
+    const moved = await openLedger({ ...at("moved"), create: false });
+    await erase(moved, "ann", '\'); \\ {"Zoë"} \0');
+    expect(await copyLedger(file, at("moved"))).toMatchObject({ copied: 0 });
+    expect(await verifyLedger(store, moved, { head: file.head })).toMatchObject({ erasures: 1109 });
+
+    const back = { path: temporaryPath(), key };
+    await copyLedger(moved, back);
+    expect(readFileSync(back.path, "utf8").startsWith(released)).toBe(true);
+    expect((await openLedger(back)).head).toBe(moved.head);
+
+    await erase(file, "bob");
+    const other = await openLedger({ path: temporaryPath(), key });
+    for (const ledger of [file, other])
+      await expect(copyLedger(ledger, at("moved"))).rejects.toMatchObject({ code: "CONFLICT" });
+    expect((await verifyLedger(store, moved)).head).toBe(moved.head);
+  });
+
+  it.each([
+    ["edited", "UPDATE TABLE SET line = replace(line, 'inmem', 'other') WHERE seq = 1", /breaks at line 2/],
+    ["holed", "DELETE FROM TABLE WHERE seq = 2", /breaks at line 3/],
+    ["cut", "DELETE FROM TABLE WHERE seq > 2", /truncated/],
+    ["emptied", "DELETE FROM TABLE", /is empty/],
+    ["dropped", "DROP TABLE TABLE", /does not exist/],
+  ])("shows that it was %s", async (schema, statement, message) => {
+    const ledger = await openLedger(at(schema));
+    for (const id of ["ann", "bob"]) await erase(ledger, id);
+    await sql(statement.replace(/TABLE(?! TABLE)/, `${schema}.casemem_ledger`));
+    await expect(verifyLedger(store, ledger, { head: ledger.head })).rejects.toThrow(message);
+    if (!["edited", "holed"].includes(schema))
+      await expect(erase(ledger)).rejects.toThrow(/truncated|not exist/);
+  });
+
+  it("works for a role that may only read and insert, and names each failure without the password", async () => {
+    await openLedger(at("roles"));
+    await sql(`CREATE ROLE app LOGIN; CREATE ROLE guest LOGIN; GRANT USAGE ON SCHEMA roles TO app;
+      GRANT SELECT, INSERT ON roles.casemem_ledger TO app`);
+    const as = (role) => at("roles").url.replace("postgres@", `${role}:hunter2@`);
+    const ledger = await openLedger({ url: as("app"), key });
+    expect((await erase(ledger)).ledgerHead).toMatch(/^2:/);
+    expect(ledger.path).not.toContain("hunter2");
+    for (const [options, message] of [
+      [{ url: as("guest") }, /SELECT and INSERT/],
+      [{ url: as("nobody") }, /login was refused/],
+      [{ url: as("app").replace("/postgres?", "/missing?") }, /database does not exist/],
+      [{ url: as("app").replace("=roles", "=none"), create: false }, /does not exist/],
+      [{ url: as("app").replace("=roles", '=a"b') }, /plain name/],
+      [{ url: as("app").replace("postgres:", "mysql:") }, /postgres:\/\//],
+      [{ url: as("app").replace("hunter2", "hunter2/#") }, /percent-encode/],
+      [{ url: as("app"), key: "another" }, /Wrong key/],
+      [{ url: as("app"), path: "file" }, /not both/],
+    ]) {
+      const error = await openLedger({ key, ...options }).catch((reason) => reason);
+      expect(error).toMatchObject({ code: "BAD_CONFIG", message: expect.stringMatching(message) });
+      expect(inspect(error)).not.toContain("hunter2");
+    }
+  });
+
+  it("draws an error from checkHealth in the store's database, under any address", async () => {
+    await sql("CREATE DATABASE apart");
+    const own = await postgresStore({ url: server.url, principal });
+    onTestFinished(() => own.close());
+    const errorsWith = async (url) =>
+      (await checkHealth(own, { ledger: await openLedger({ url, key }) })).findings.filter(
+        ({ severity }) => severity === "error",
+      );
+    expect(await errorsWith(server.url.replace("127.0.0.1", "localhost"))).toMatchObject([
+      { problem: expect.stringContaining("shares its database") },
+    ]);
+    expect(await errorsWith(server.url.replace(/postgres$/, "apart"))).toEqual([]);
+  });
+
+  it("keeps what it acknowledged through a crash, though the server's commits are not synchronous", async () => {
+    const ledger = await openLedger(at("crash"));
+    await sql("ALTER SYSTEM SET wal_writer_delay = '10s'");
+    await sql("SELECT pg_reload_conf()");
+    const { ledgerHead: head } = await erase(ledger);
+    await server.crash();
+    await expect(erase(ledger)).rejects.toMatchObject({ code: "UNAVAILABLE" });
+    await server.start();
+    await erase(ledger);
+    expect(await verifyLedger(store, ledger, { head })).toMatchObject({ erasures: 2 });
+  });
+});
