@@ -1,7 +1,9 @@
 import {
   type Erasure,
   erasureTargets,
+  type Hold,
   type Memory,
+  MemoryError,
   type MemoryInput,
   type MemoryRef,
   type MemoryStore,
@@ -58,6 +60,9 @@ export function scopeStore(store: MemoryStore, key: Key): MemoryStore {
   /** A hold that names no domain covers the key's too. */
   const holdsWithin: MemoryStore["listHolds"] = async (request) =>
     (await store.listHolds(request)).filter(({ domain }) => domain === undefined || rights.hasDomain(domain));
+
+  const findHold = async ({ holdId, ...entity }: Pick<Hold, "tenantId" | "entityId" | "holdId">) =>
+    (await holdsWithin(entity)).find((hold) => hold.holdId === holdId);
 
   const erase = guarded((erasure: Erasure) => {
     rights.erasure(erasure);
@@ -151,17 +156,25 @@ export function scopeStore(store: MemoryStore, key: Key): MemoryStore {
       return store.checkErasure(erasure);
     }),
 
-    hold: guarded((request) => {
+    hold: guarded(async (request) => {
+      const { tenantId, entityId } = request;
       rights.need("hold");
       rights.place(request);
-      return store.hold(request);
+      const holdId = await store.hold(request);
+      // A store keeps the hold that already has the id, which would leave this key's memories unheld in silence.
+      if (onlyDomains && !(await findHold({ tenantId, entityId, holdId })))
+        throw new MemoryError(
+          "CONFLICT",
+          "The holdId is used in another domain. Use another, or leave it out.",
+        );
+      return holdId;
     }),
     releaseHold: guarded(async (request) => {
       const { tenantId, entityId, holdId } = request;
       rights.need("hold");
       rights.entity({ tenantId, entityId });
       if (onlyDomains) {
-        const hold = (await holdsWithin({ tenantId, entityId })).find((each) => each.holdId === holdId);
+        const hold = await findHold({ tenantId, entityId, holdId });
         if (hold === undefined) return false;
         rights.domain(hold.domain);
       }

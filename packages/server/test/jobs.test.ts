@@ -1,0 +1,135 @@
+import { readFileSync } from "node:fs";
+import { openLedger } from "@casemem/admin";
+import { decorateStore } from "@casemem/core";
+import { inMemoryStore } from "@casemem/memory-inmem";
+import { temporaryPath } from "@casemem/test-support/sqlite";
+import { expect, test } from "vitest";
+import { keyFor, memory, SECRET, served } from "./support.js";
+
+const ADA = { tenantId: "acme", entityId: "ada" };
+const ERASE_ADA = { kind: "eraseEntity", ...ADA };
+
+async function withLedger() {
+  const path = temporaryPath();
+  const ledger = await openLedger({ path, key: SECRET });
+  const entries = () => readFileSync(path, "utf8");
+  return { ...(await served({ ledger })), ledger, entries };
+}
+
+test("a key that can only erase counts first, erases under a reference, and gets a receipt", async () => {
+  const { client, seed, texts, ledger, entries } = await withLedger();
+  await seed(memory("one"), memory("two", { domain: "notes" }), memory("kept", { entityId: "bob" }));
+  const call = await client({ can: ["erase"], name: "privacy" });
+  expect(await call("countErasure", ERASE_ADA)).toEqual({ status: 200, result: 2 });
+  const { result } = await call("eraseWithReceipt", { erasure: ERASE_ADA, reference: "DSR-204" });
+  expect(result).toMatchObject({
+    erased: 2,
+    receipt: { actor: "privacy", reference: "DSR-204", ledgerHead: ledger.head },
+  });
+  expect(await texts()).toEqual(["kept"]);
+  expect(entries().match(/DSR-204/g)).toHaveLength(1);
+});
+
+test("erasures made at once go to the ledger under each key's own name", async () => {
+  const { client, ledger, entries } = await withLedger();
+  const names = ["first", "second", "third"];
+  const calls = await Promise.all(names.map((name) => client({ name })));
+  await Promise.all(calls.map((call) => call("eraseEntity", ADA)));
+  for (const name of names)
+    expect(entries().split(ledger.codec.hashId("actor", "acme", name))).toHaveLength(2);
+});
+
+test("the ledger's state shows a memory that has come back, and only an admin how many erasures it has", async () => {
+  const { client, seed } = await withLedger();
+  await seed(memory("back", { memoryId: "m", storedAt: new Date(0) }));
+  const call = await client();
+  await call("eraseEntity", ADA);
+  await seed(memory("back", { memoryId: "m", storedAt: new Date(0) }));
+  const { result } = await call("verifyLedger", { tenantId: "acme" });
+  expect(result).toMatchObject({ ok: false, survivors: [{ ...ADA, memories: 1 }] });
+  expect(result).not.toHaveProperty("erasures");
+  expect(
+    await (await client({ can: ["admin", "list"] }))("verifyLedger", { tenantId: "acme" }),
+  ).toMatchObject({ result: { erasures: 1 } });
+  expect(await (await (await served()).client())("verifyLedger", { tenantId: "acme" })).toMatchObject({
+    status: 400,
+    code: "UNSUPPORTED",
+  });
+});
+
+test("a health check needs admin alone", async () => {
+  const call = await (await served()).client({ can: ["admin"] });
+  expect((await call("checkHealth")).result).toMatchObject({
+    backend: "inmem",
+    findings: [{ severity: "warning" }],
+  });
+});
+
+test("an export holds the key's domains, and is broken off if the store fails halfway", async () => {
+  const inner = inMemoryStore();
+  let pagesLeft = Infinity;
+  const scan = (request) =>
+    pagesLeft-- > 0 ? inner.scan({ ...request, limit: 1 }) : Promise.reject(new Error("down"));
+  const { request, seed } = await served({ store: decorateStore(inner, { scan }) });
+  await seed(
+    memory("one"),
+    memory("two"),
+    memory("hidden", { domain: "health" }),
+    memory("three", { domain: "notes" }),
+  );
+  const { key } = await keyFor({ domains: ["chat", "notes"] });
+  const download = (body = ADA) => request("/casemem/v1/exportMemories", { key, body });
+
+  const lines = (await (await download()).text()).trimEnd().split("\n");
+  expect(lines.map((line) => JSON.parse(line).text)).toEqual(["one", "two", "three"]);
+  expect(await (await download({ ...ADA, entityId: "nobody" })).text()).toBe("");
+  expect((await download({ ...ADA, format: "csv" })).headers.get("content-type")).toMatch(/^text\/csv/);
+  expect((await download({ ...ADA, tenantId: "globex" })).status).toBe(403);
+  pagesLeft = 2;
+  await expect(
+    download().then((response) => (response.ok ? response.text() : Promise.reject())),
+  ).rejects.toThrow();
+});
+
+test.each([
+  [{ can: ["read"] }, "search", { tenantId: "acme", entityIds: "all", domains: "all" }, 403],
+  [{ can: ["read"] }, "scan", { tenantId: "acme" }, 403],
+  [{ can: ["read"], entityId: "ada" }, "search", { tenantId: "acme", entityIds: "all", domains: "all" }, 200],
+  [{ can: ["forget"] }, "purge", { ...ADA, expired: true }, 403],
+  [{ can: ["forget"] }, "purge", { ...ADA, domain: "chat", expired: true }, 200],
+  [{ can: ["forget"] }, "eraseWithReceipt", { erasure: ERASE_ADA }, 403],
+  [{ can: ["erase"] }, "purge", { tenantId: "acme", expired: true }, 403],
+  [{ can: ["erase", "list"] }, "purge", { tenantId: "acme", expired: true }, 200],
+  [{ can: ["erase"] }, "eraseWithReceipt", { erasure: { kind: "eraseTenant", tenantId: "acme" } }, 403],
+  [{ can: ["admin"] }, "eraseTenant", { tenantId: "globex" }, 403],
+  [{ can: ["admin", "erase"] }, "eraseTenant", { tenantId: "globex" }, 200],
+  [{ can: ["write"] }, "store", memory("late", { storedAt: "2020-01-01T00:00:00Z" }), 403],
+  [{ can: ["write", "admin"] }, "store", memory("late", { storedAt: "2020-01-01T00:00:00Z" }), 200],
+  [{}, "erase", { ...ADA, domain: "chat", caseId: null }, 400],
+  [{}, "erase", { ...ADA, domain: "chat", case_id: "c" }, 400],
+  [{}, "store", memory("naive", { createdAt: "2020-01-01T00:00:00" }), 400],
+  [{}, "store", memory("from Python", { createdAt: "2020-01-01T00:00:00.123456+02:00" }), 200],
+])("a key with %j calls %s with %j: %i", async (grant, method, body, status) => {
+  expect(await (await (await served()).client(grant))(method, body)).toMatchObject({ status });
+});
+
+test("a key with domains pages through the entities that it can see, and no cursor names another", async () => {
+  const { client, seed } = await served();
+  const entityIds = Array.from({ length: 2100 }, (_, i) => `e${String(i).padStart(4, "0")}`);
+  const seen = entityIds.filter((_, i) => i % 700 === 5);
+  await seed(
+    ...entityIds.map((entityId) =>
+      memory("x", { entityId, domain: seen.includes(entityId) ? "chat" : "health" }),
+    ),
+  );
+  const call = await client({ domains: ["chat"] });
+  const listed = [];
+  let cursor: string | undefined;
+  do {
+    const { result } = await call("listEntities", { tenantId: "acme", cursor });
+    listed.push(...result.entityIds);
+    ({ cursor } = result);
+    expect([...seen, undefined]).toContain(cursor);
+  } while (cursor);
+  expect(listed).toEqual(seen);
+});
