@@ -226,9 +226,18 @@ importers:
       '@casemem/memory-redis':
         specifier: workspace:^
         version: link:../memory-redis
+      '@casemem/memory-remote':
+        specifier: workspace:^
+        version: link:../memory-remote
       '@casemem/memory-sqlite':
         specifier: workspace:^
         version: link:../memory-sqlite
+      '@casemem/server':
+        specifier: workspace:^
+        version: link:../server
+      '@casemem/test-support':
+        specifier: workspace:^
+        version: link:../test-support
       '@casemem/testkit':
         specifier: workspace:^
         version: link:../testkit
@@ -629,6 +638,9 @@ importers:
       '@casemem/memory-sqlite':
         specifier: workspace:^
         version: link:../memory-sqlite
+      '@casemem/server':
+        specifier: workspace:^
+        version: link:../server
       '@casemem/test-support':
         specifier: workspace:^
         version: link:../test-support

@@ -13,6 +13,7 @@ import { memory } from "./sections/memory.js";
 import { prompts } from "./sections/prompts.js";
 import { quality } from "./sections/quality.js";
 import { queries } from "./sections/queries.js";
+import { server } from "./sections/server.js";
 import { smallScopes } from "./sections/small-scopes.js";
 import { startup } from "./sections/startup.js";
 import { vectors } from "./sections/vectors.js";
@@ -32,6 +33,7 @@ const SECTIONS = {
   erasure: batchErasure,
   ledger,
   transfer,
+  server,
   startup,
 };
 

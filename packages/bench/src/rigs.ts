@@ -33,7 +33,7 @@ export interface Rig {
 
 export const PRINCIPAL: Principal = { tenantId: TENANT, crossTenantAdmin: true };
 
-export function open(url: string, options: StorageOptions = {}): Promise<MemoryStore> {
+export function open(url: string, options: StorageOptions & { apiKey?: string } = {}): Promise<MemoryStore> {
   return openStore({
     url,
     appDir: join(import.meta.dirname, ".."),

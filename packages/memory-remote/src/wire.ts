@@ -23,6 +23,7 @@ export function patchOf(change: Partial<MemoryRecord>): object {
   const encoders: Record<string, (value: never) => unknown> = {
     attributes: JSON.parse,
     expiresAt: dateOf,
+    ifUnchanged: patchOf,
   };
   return Object.fromEntries(
     Object.entries(change).map(([field, value]) => [

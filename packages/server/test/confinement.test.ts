@@ -23,14 +23,12 @@ import {
 const RUNS = Number(process.env.CASEMEM_TEST_RUNS ?? 100);
 const seed = Number(process.env.CASEMEM_TEST_SEED ?? 1);
 
-const grants = fc.record(
-  {
-    tenantId: fc.constant("acme"),
-    entityId: oneOf(ENTITIES),
-    domains: fc.subarray(DOMAINS, { minLength: 1, maxLength: 2 }),
-    can: fc.oneof(fc.subarray(ALL_BUT_ADMIN, { minLength: 1 }), fc.subarray(ALL_BUT_ADMIN, { minLength: 5 })),
-  },
-  { requiredKeys: ["tenantId", "can"], noNullPrototype: true },
+const tenantId = fc.constant("acme");
+const entityId = oneOf(ENTITIES);
+const domains = fc.subarray(DOMAINS, { minLength: 1, maxLength: 2 });
+const can = fc.oneof(fc.subarray(ALL_BUT_ADMIN, { minLength: 1 }), fc.subarray(ALL_BUT_ADMIN, { minLength: 5 }));
+const grants = fc.oneof(
+  ...[{}, { entityId }, { domains }, { entityId, domains }].map((within) => fc.record({ tenantId, can, ...within })),
 );
 const place = { tenantId: oneOf(["acme", ...TENANTS]), entityId: oneOf(ENTITIES), domain: oneOf(DOMAINS) };
 const past = oneOf(TIMES.slice(0, 2)).map((time) => new Date(time));
@@ -63,8 +61,8 @@ const holds = uniqueBy(
   { maxLength: 3 },
 );
 
-const isOfEntity = (grant, { tenantId, entityId }) =>
-  tenantId === grant.tenantId && entityId === (grant.entityId ?? entityId);
+const isOfEntity = (grant, row) =>
+  row.tenantId === grant.tenantId && row.entityId === (grant.entityId ?? row.entityId);
 const isWithin = (grant, row) => isOfEntity(grant, row) && (grant.domains?.includes(row.domain) ?? true);
 /** A hold that names no domain covers the key's, so the key may know of it. */
 const mayKnow = (grant, row) => isWithin(grant, row) || (isOfEntity(grant, row) && row.domain === undefined);
@@ -84,7 +82,7 @@ async function replyTo({ request }, key, { path, ...options }) {
   const response = await request(path, { key, ...options });
   const text = (await response.text())
     .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g, "UUID")
-    .replace(/"(\w*[aA]t)":"(?!2025)[^"]*"|"(\w*[hH]ead|path)":"[^"]*"/g, '"$1$2":""')
+    .replace(/"(\w*[aA]t)":"(?!2025)[^"]*"|"(\w*[hH]ead|path|ledger)":"[^"]*"/g, '"$1$2":""')
     .replace(/"cursor":"(?:\d+:)?([^"]*)"/g, (_, cursor) => {
       const decoded = `${cursor} ${Buffer.from(cursor, "base64url")}`;
       return `"cursor":"${ENTITIES.filter((id) => decoded.includes(`"${id}"`))}"`;

@@ -39,7 +39,7 @@ test("erasures made at once go to the ledger under each key's own name", async (
     expect(entries().split(ledger.codec.hashId("actor", "acme", name))).toHaveLength(2);
 });
 
-test("the ledger's state shows a memory that has come back, and only an admin how many erasures it has", async () => {
+test("the ledger's state shows a memory that has come back", async () => {
   const { client, seed } = await withLedger();
   await seed(memory("back", { memoryId: "m", storedAt: new Date(0) }));
   const call = await client();
@@ -47,14 +47,36 @@ test("the ledger's state shows a memory that has come back, and only an admin ho
   await seed(memory("back", { memoryId: "m", storedAt: new Date(0) }));
   const { result } = await call("verifyLedger", { tenantId: "acme" });
   expect(result).toMatchObject({ ok: false, survivors: [{ ...ADA, memories: 1 }] });
-  expect(result).not.toHaveProperty("erasures");
-  expect(
-    await (await client({ can: ["admin", "list"] }))("verifyLedger", { tenantId: "acme" }),
-  ).toMatchObject({ result: { erasures: 1 } });
   expect(await (await (await served()).client())("verifyLedger", { tenantId: "acme" })).toMatchObject({
     status: 400,
     code: "UNSUPPORTED",
   });
+});
+
+test("mentions are found, redacted and proved, and a key that cannot read sees when they are back", async () => {
+  const { client, seed, texts } = await withLedger();
+  const mention = memory("Met Ada Lovelace", { entityId: "bob", memoryId: "m", storedAt: new Date(0) });
+  await seed(memory("I am Ada Lovelace"), mention, memory("Ada Lovelace", { tenantId: "globex" }));
+  const [officer, clerk] = [await client({ name: "privacy" }), await client({ can: ["erase", "list"] })];
+  const request = { tenantId: "acme", terms: ["ada lovelace"], except: "ada" };
+
+  expect(await clerk("findMentions", request)).toMatchObject({ status: 403 });
+  expect(await officer("findMentions", request)).toMatchObject({ result: [{ text: "Met Ada Lovelace" }] });
+  expect(await (await client({ can: ["read", "list"] }))("redactMentions", request)).toMatchObject({
+    status: 403,
+  });
+  expect(await officer("redactMentions", { ...request, reference: "DSR-204" })).toMatchObject({
+    result: { redacted: 1, receipt: { kind: "redact", actor: "privacy" } },
+  });
+  await clerk("eraseEntity", ADA);
+  expect(await texts()).toEqual(["Met [redacted]", "Ada Lovelace"]);
+  expect(await clerk("proveErasure", ADA)).toMatchObject({ result: { ok: true } });
+
+  await seed(mention);
+  expect(await clerk("proveErasure", ADA)).toMatchObject({
+    result: { ok: false, present: { unredacted: 1 } },
+  });
+  expect(await clerk("verifyLedger", { tenantId: "acme" })).toMatchObject({ result: { ok: false } });
 });
 
 test("a health check needs admin alone", async () => {

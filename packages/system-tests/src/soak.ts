@@ -4,6 +4,7 @@ import { killWriters } from "./faults/kill.js";
 import { manyCallers } from "./faults/load.js";
 import { brokenConnections, failovers, restarts, TIMEOUT_MS } from "./faults/outages.js";
 import { PLACES } from "./faults/places.js";
+import { killReplicas } from "./faults/replicas.js";
 import { sharedEntity } from "./faults/sharing.js";
 
 interface Report {
@@ -26,6 +27,8 @@ for (const engine of ENGINES) {
   scenarios.set(`stall, ${engine}`, () => brokenConnections(engine, "stall", { faults: 10, seed }));
 }
 scenarios.set("failover, redis cluster", () => failovers({ faults: 5, seed }));
+for (const place of ["postgres", "redis cluster"] as const)
+  scenarios.set(`two servers, ${place}`, () => killReplicas(place, { faults: 20, seed }));
 for (const place of [...FILES, ...ENGINES]) scenarios.set(`full disk, ${place}`, () => fullDisk(place));
 for (const place of PLACES)
   scenarios.set(`200 callers, ${place}`, () => manyCallers(place, place === "json" ? 150 : 600, seed));

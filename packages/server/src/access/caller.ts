@@ -12,7 +12,7 @@ export interface Caller {
   store: MemoryStore;
   ledger?: Ledger;
   /** Confined to the same place, for a job whose reply shows less than it must read, such as a count. */
-  storeThatCan(permission: Permission): MemoryStore;
+  storeThatCan(...permissions: Permission[]): MemoryStore;
   /** There is no receipt for an id that a key with domains cannot find, since no erasure is made. */
   erase(erasure: Erasure, reference?: string): Promise<{ erased: number; receipt?: Receipt }>;
 }
@@ -24,7 +24,7 @@ export function callerFactory(store: MemoryStore, ledger: Ledger | undefined): (
     ledger,
     rights: new Rights(key),
     store: scopeStore(recorded, key),
-    storeThatCan: (permission) => scopeStore(recorded, { ...key, can: [...key.can, permission] }),
+    storeThatCan: (...more) => scopeStore(recorded, { ...key, can: [...key.can, ...more] }),
     async erase(erasure, reference) {
       let receipt: Receipt | undefined;
       const onReceipt = (given: Receipt): void => {

@@ -108,7 +108,11 @@ export function scopeStore(store: MemoryStore, key: Key): MemoryStore {
       // Whether it conflicts tells what the memory says.
       if (patch?.ifUnchanged) rights.need("read");
       rights.entity(ref);
-      if (onlyDomains && !ifWithin(await store.get(ref))) return undefined;
+      if (onlyDomains) {
+        const { tenantId, entityId, memoryId } = ref;
+        const { memories } = await store.scan({ tenantId, entityId, memoryId, includeExpired: true, limit: 1 });
+        if (!ifWithin(memories[0])) return undefined;
+      }
       return ifWithin(await store.update(ref, patch));
     }),
 

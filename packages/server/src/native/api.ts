@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { type Protocol, type Route, readBody } from "../http/route.js";
+import { ERASURE_JOBS } from "./erasure-jobs.js";
 import { JOBS } from "./jobs.js";
 import type { Download, Method } from "./method.js";
 import { openApiDocument } from "./openapi.js";
 import { STORE_METHODS } from "./store-methods.js";
 
 const PREFIX = "/casemem/v1/";
-export const METHODS: Record<string, Method> = { ...STORE_METHODS, ...JOBS };
+export const METHODS: Record<string, Method> = { ...STORE_METHODS, ...JOBS, ...ERASURE_JOBS };
 
 function routeOf(name: string, { needs, maxBodyBytes, request, result, run }: Method): Route {
   return {
@@ -15,7 +16,7 @@ function routeOf(name: string, { needs, maxBodyBytes, request, result, run }: Me
     needs,
     maxBodyBytes,
     async handle(c, caller) {
-      const value = await run(await readBody(c, request), caller);
+      const value = await run(await readBody(c, request), caller, c.req.raw);
       if (result instanceof z.ZodType) return c.json({ result: value ?? null });
       const { body, type } = value as Download;
       return c.body(body, 200, { "Content-Type": type });

@@ -1,16 +1,8 @@
 import { once } from "node:events";
 import { PassThrough, Readable } from "node:stream";
-import {
-  checkHealth,
-  countErasure,
-  type ExportOptions,
-  exportMemories,
-  type Ledger,
-  verifyLedger,
-} from "@casemem/admin";
-import { MemoryError, type MemoryStore } from "@casemem/core";
+import { checkHealth, type ExportOptions, exportMemories } from "@casemem/admin";
+import type { MemoryStore } from "@casemem/core";
 import { z } from "zod";
-import type { Caller } from "../access/caller.js";
 import { type Key, PERMISSIONS } from "../keys/key.js";
 import { type Download, type Method, method } from "./method.js";
 import * as requests from "./requests.js";
@@ -18,14 +10,6 @@ import * as results from "./results.js";
 
 const { id } = requests;
 const EXPORT_TYPES = { jsonl: "application/x-ndjson", csv: "text/csv" };
-
-function ledgerOf({ ledger }: Caller): Ledger {
-  if (ledger) return ledger;
-  throw new MemoryError(
-    "UNSUPPORTED",
-    "The server keeps no ledger. Start it with --ledger or CASEMEM_LEDGER.",
-  );
-}
 
 /** A failure before the first byte is an ordinary error. A later one breaks the reply off, so it never looks whole. */
 async function download(
@@ -70,39 +54,6 @@ export const JOBS: Record<string, Method> = {
       capabilities: [...store.capabilities],
       hasLedger: ledger !== undefined,
     }),
-  }),
-  countErasure: method({
-    summary: "Count what an erasure or a purge would remove",
-    needs: ["forget", "erase"],
-    request: requests.erasure,
-    result: results.count,
-    run(erasure, caller) {
-      caller.rights.erasure(erasure);
-      return countErasure(caller.storeThatCan("list"), erasure);
-    },
-  }),
-  eraseWithReceipt: method({
-    summary: "Make an erasure of any kind under a reference, and give its receipt",
-    needs: ["forget", "erase"],
-    request: z.strictObject({ erasure: requests.erasure, reference: id.optional() }),
-    result: z.object({ erased: results.count, receipt: results.receipt.optional() }),
-    run: ({ erasure, reference }, caller) => caller.erase(erasure, reference),
-  }),
-  verifyLedger: method({
-    summary: "Check the ledger's chain, and find erased memories that are back in a tenant",
-    needs: ["list"],
-    request: z.strictObject({ tenantId: id, head: id.optional() }),
-    result: z.object({
-      ok: z.boolean(),
-      head: z.string(),
-      erasures: results.count.optional().describe("In all tenants, so only for admin keys."),
-      survivors: z.array(z.object({ tenantId: z.string(), entityId: z.string(), memories: results.count })),
-    }),
-    async run({ tenantId, head }, caller) {
-      caller.rights.place({ tenantId });
-      const report = await verifyLedger(caller.store, ledgerOf(caller), { tenantIds: [tenantId], head });
-      return caller.rights.has("admin") ? report : { ...report, erasures: undefined, ledgers: undefined };
-    },
   }),
   checkHealth: method({
     summary: "List what could lose data, keep erased data or hide a memory from recall",

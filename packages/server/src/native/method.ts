@@ -8,7 +8,8 @@ export interface Method<Request = unknown> extends Pick<KeyedRoute, "needs" | "m
   request: z.ZodType<Request>;
   /** What stands under `result`. For a download, the media types of the `Download` that `run` gives. */
   result: z.ZodType | readonly string[];
-  run(request: Request, caller: Caller): unknown;
+  /** A long job stops when `http.signal` says that its client has gone. */
+  run(request: Request, caller: Caller, http: { signal: AbortSignal }): unknown;
 }
 
 export interface Download {

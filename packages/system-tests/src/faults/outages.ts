@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { OpenOptions } from "@casemem/core";
+import type { CaseMemoryStore, OpenOptions } from "@casemem/core";
 import { startProxy } from "@casemem/test-support/proxy";
 import {
   type LocalRedis,
@@ -37,49 +37,57 @@ export async function until(what: string, check: () => boolean | Promise<boolean
 }
 
 /** Keeps callers busy on one store through each fault, and waits until every one of them works again. */
+export async function keepBusy(
+  store: CaseMemoryStore,
+  plan: Plan,
+  fault: () => Promise<void>,
+): Promise<OutageReport> {
+  const tally = newTally();
+  const callers = Array.from(
+    { length: CALLERS },
+    (_, i) => new Caller(store, { tenantId: `t${i % 4}`, entityId: `e${i}` }, seeded(plan.seed, i), tally),
+  );
+  const successes = new Map<Caller, number>();
+  let running = true;
+  const loops = callers.map(async (caller) => {
+    while (running) successes.set(caller, (await caller.step()) ? (successes.get(caller) ?? 0) + 1 : 0);
+    await until("a last read", () => caller.verify(true));
+  });
+  const recovery = () => {
+    successes.clear();
+    return until(
+      "the callers to recover",
+      () => !running || callers.every((caller) => (successes.get(caller) ?? 0) >= 10),
+    );
+  };
+  const faults = async () => {
+    const random = seeded(plan.seed);
+    await recovery();
+    for (let i = 0; i < plan.faults && running; i++) {
+      await sleep(random(100));
+      await fault();
+      await recovery();
+    }
+  };
+  const tasks = [faults(), ...loops].map((task) =>
+    task.finally(() => {
+      running = false;
+    }),
+  );
+  await Promise.allSettled(tasks);
+  await Promise.all(tasks);
+  return { faults: plan.faults, ...tally };
+}
+
 function underLoad(
   url: string,
   options: OpenOptions,
   plan: Plan,
   fault: () => Promise<void>,
 ): Promise<OutageReport> {
-  return withStore(url, { principal: ADMIN, timeoutMs: TIMEOUT_MS, ...options }, async (store) => {
-    const tally = newTally();
-    const callers = Array.from(
-      { length: CALLERS },
-      (_, i) => new Caller(store, { tenantId: `t${i % 4}`, entityId: `e${i}` }, seeded(plan.seed, i), tally),
-    );
-    const successes = new Map<Caller, number>();
-    let running = true;
-    const loops = callers.map(async (caller) => {
-      while (running) successes.set(caller, (await caller.step()) ? (successes.get(caller) ?? 0) + 1 : 0);
-      await until("a last read", () => caller.verify(true));
-    });
-    const recovery = () => {
-      successes.clear();
-      return until(
-        "the callers to recover",
-        () => !running || callers.every((caller) => (successes.get(caller) ?? 0) >= 10),
-      );
-    };
-    const faults = async () => {
-      const random = seeded(plan.seed);
-      await recovery();
-      for (let i = 0; i < plan.faults && running; i++) {
-        await sleep(random(100));
-        await fault();
-        await recovery();
-      }
-    };
-    const tasks = [faults(), ...loops].map((task) =>
-      task.finally(() => {
-        running = false;
-      }),
-    );
-    await Promise.allSettled(tasks);
-    await Promise.all(tasks);
-    return { faults: plan.faults, ...tally };
-  });
+  return withStore(url, { principal: ADMIN, timeoutMs: TIMEOUT_MS, ...options }, (store) =>
+    keepBusy(store, plan, fault),
+  );
 }
 
 export function startDurable(engine: "postgres" | "redis"): Promise<LocalServer> {

@@ -3,12 +3,20 @@ import { canFillDisk, fullDisk } from "../../src/faults/full-disk.js";
 import { killWriters } from "../../src/faults/kill.js";
 import { manyCallers } from "../../src/faults/load.js";
 import { PLACES } from "../../src/faults/places.js";
+import { killReplicas } from "../../src/faults/replicas.js";
 import { installed } from "./installed.js";
 
 it.for(["json", "sqlite"])("kill -9 on %s loses, undoes and halves nothing", async (place) => {
   const report = await killWriters(place, 6, 1);
   expect(report.violations).toEqual([]);
   expect(report.acknowledged).toBeGreaterThan(0);
+});
+
+it("two servers on one database, killed in turn, lose and undo nothing", async ({ skip }) => {
+  skip(!installed("postgres"));
+  const report = await killReplicas("postgres", { faults: 2, seed: 1 });
+  expect(report.violations).toEqual([]);
+  expect(report.failed).toBeGreaterThan(0);
 });
 
 describe.skipIf(!canFillDisk() && process.env.CI !== "true")("a full disk", () => {

@@ -1,0 +1,148 @@
+import {
+  countErasure,
+  findMentions,
+  type Ledger,
+  type Proof,
+  type ProofEntry,
+  proveErasure,
+  type RedactedRow,
+  type RedactReport,
+  redactMentions,
+  type VerifyReport,
+  verifyLedger,
+} from "@casemem/admin";
+import { LIMITS, MemoryError, type MemoryStore } from "@casemem/core";
+import { z } from "zod";
+import type { Caller } from "../access/caller.js";
+import { type Method, method } from "./method.js";
+import { erasure, id } from "./requests.js";
+import { count, described, hold, maybeString, memory, receipt, strings, time } from "./results.js";
+
+const mentioning = { tenantId: id, terms: z.array(id).min(1).max(100), except: id.optional() };
+const ledgers = z.array(z.object({ path: z.string(), erasures: count, head: z.string() }));
+const survivor = z.object({ tenantId: z.string(), entityId: z.string(), memories: count });
+
+/** A check of the ledger reads the whole tenant, text included, and reports only counts. */
+function checking(caller: Caller, tenantId: string): [MemoryStore, Ledger] {
+  caller.rights.place({ tenantId });
+  if (caller.ledger) return [caller.storeThatCan("read", "list"), caller.ledger];
+  throw new MemoryError(
+    "UNSUPPORTED",
+    "The server keeps no ledger. Start it with --ledger or CASEMEM_LEDGER.",
+  );
+}
+
+/** The steps of an erasure request, from its dry run to its proof. */
+export const ERASURE_JOBS: Record<string, Method> = {
+  countErasure: method({
+    summary: "Count what an erasure or a purge would remove",
+    needs: ["forget", "erase"],
+    request: erasure,
+    result: count,
+    run(request, caller) {
+      caller.rights.erasure(request);
+      return countErasure(caller.storeThatCan("list"), request);
+    },
+  }),
+  eraseWithReceipt: method({
+    summary: "Make an erasure of any kind under a reference, and give its receipt",
+    needs: ["forget", "erase"],
+    request: z.strictObject({ erasure, reference: id.optional() }),
+    result: z.object({ erased: count, receipt: receipt.optional() }),
+    run: (request, caller) => caller.erase(request.erasure, request.reference),
+  }),
+  findMentions: method({
+    summary: "Find the memories that have any of the terms. A key for several entities also needs list",
+    needs: ["read"],
+    request: z.strictObject(mentioning),
+    result: z.array(memory),
+    run: (request, { store }, { signal }) => findMentions(store, { ...request, signal }),
+  }),
+  redactMentions: method({
+    summary: "Replace the terms with [redacted]. It takes a key for the whole tenant, with read and list too",
+    needs: ["write"],
+    request: z.strictObject({
+      ...mentioning,
+      only: z
+        .array(z.strictObject({ entityId: id, memoryId: id }))
+        .max(LIMITS.batchInputs)
+        .optional(),
+      dryRun: z.boolean().optional(),
+      reference: id.optional(),
+    }),
+    result: described<RedactReport>({
+      redacted: count,
+      rows: z.array(
+        described<RedactedRow>({
+          entityId: z.string(),
+          memoryId: z.string(),
+          status: z.enum(["redacted", "held", "gone", "failed"]),
+          text: maybeString,
+          attributes: z.record(z.string(), z.unknown()).optional(),
+          reason: maybeString,
+        }),
+      ),
+      receipt: receipt.optional(),
+    }),
+    run(request, { store, rights, ledger }, { signal }) {
+      rights.need("read");
+      rights.need("list");
+      rights.place({ tenantId: request.tenantId });
+      return redactMentions(store, { ...request, ledger, signal });
+    },
+  }),
+  proveErasure: method({
+    summary: "Show that an entity's erasure is recorded, and that nothing of it is back",
+    needs: ["erase", "list"],
+    request: z.strictObject({ tenantId: id, entityId: id, head: id.optional() }),
+    result: described<Proof>({
+      ok: z.boolean(),
+      problems: strings,
+      tenantId: z.string(),
+      entityId: z.string(),
+      at: time,
+      backend: z.string(),
+      location: z.string(),
+      ledgers,
+      entries: z.array(
+        described<ProofEntry>({
+          ledger: z.string(),
+          seq: count,
+          at: time,
+          kind: z.string(),
+          reference: maybeString,
+          whole: z.boolean(),
+          outcome: z.enum(["done", "unconfirmed", "refused", "held"]),
+          memories: count.optional(),
+        }),
+      ),
+      present: described<Proof["present"]>({
+        covered: count,
+        held: count,
+        other: count,
+        unredacted: count,
+        unredactedHeld: count,
+      }),
+      holds: z.array(hold),
+      beyondReach: strings,
+    }),
+    run: (request, caller, { signal }) =>
+      proveErasure(...checking(caller, request.tenantId), { ...request, signal }),
+  }),
+  verifyLedger: method({
+    summary: "Check the ledger's chain, and find what is back in a tenant",
+    needs: ["list"],
+    request: z.strictObject({ tenantId: id, head: id.optional() }),
+    result: described<VerifyReport>({
+      ok: z.boolean(),
+      head: z.string(),
+      erasures: count,
+      ledgers,
+      survivors: z.array(survivor),
+      unredacted: z.array(survivor),
+      held: z.array(survivor.extend({ reference: z.string() })),
+    }),
+    run: ({ tenantId, head }, caller, { signal }) =>
+      verifyLedger(...checking(caller, tenantId), { tenantIds: [tenantId], head, signal }),
+  }),
+};
