@@ -26,9 +26,14 @@ const seed = Number(process.env.CASEMEM_TEST_SEED ?? 1);
 const tenantId = fc.constant("acme");
 const entityId = oneOf(ENTITIES);
 const domains = fc.subarray(DOMAINS, { minLength: 1, maxLength: 2 });
-const can = fc.oneof(fc.subarray(ALL_BUT_ADMIN, { minLength: 1 }), fc.subarray(ALL_BUT_ADMIN, { minLength: 5 }));
+const can = fc.oneof(
+  fc.subarray(ALL_BUT_ADMIN, { minLength: 1 }),
+  fc.subarray(ALL_BUT_ADMIN, { minLength: 5 }),
+);
 const grants = fc.oneof(
-  ...[{}, { entityId }, { domains }, { entityId, domains }].map((within) => fc.record({ tenantId, can, ...within })),
+  ...[{}, { entityId }, { domains }, { entityId, domains }].map((within) =>
+    fc.record({ tenantId, can, ...within }),
+  ),
 );
 const place = { tenantId: oneOf(["acme", ...TENANTS]), entityId: oneOf(ENTITIES), domain: oneOf(DOMAINS) };
 const past = oneOf(TIMES.slice(0, 2)).map((time) => new Date(time));
@@ -43,8 +48,9 @@ const memories = uniqueBy(
   {
     ...place,
     memoryId: oneOf(MEMORY_IDS),
-    text: oneOf(WORDS),
-    attributes: fc.record({ fruit: oneOf(WORDS) }, { noNullPrototype: true }),
+    // No request repeats these whole. A write that changes nothing leaves storedAt, and so shows that it guessed right.
+    text: oneOf(WORDS).map((word) => `${word} tree`),
+    attributes: oneOf(WORDS).map((fruit) => ({ fruit, ripe: true })),
     caseId: maybe(oneOf(CASES)),
     factId: maybe(oneOf(MEMORY_IDS)),
     // With storedAt, a memory may name a source that has gone, or that is in another domain.

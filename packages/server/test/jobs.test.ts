@@ -127,6 +127,12 @@ test.each([
   [{ can: ["admin", "erase"] }, "eraseTenant", { tenantId: "globex" }, 200],
   [{ can: ["write"] }, "store", memory("late", { storedAt: "2020-01-01T00:00:00Z" }), 403],
   [{ can: ["write", "admin"] }, "store", memory("late", { storedAt: "2020-01-01T00:00:00Z" }), 200],
+  [
+    { can: ["write"] },
+    "update",
+    { ref: { ...ADA, memoryId: "m" }, patch: { ifUnchanged: { text: "a guess", attributes: {} } } },
+    403,
+  ],
   [{}, "erase", { ...ADA, domain: "chat", caseId: null }, 400],
   [{}, "erase", { ...ADA, domain: "chat", case_id: "c" }, 400],
   [{}, "store", memory("naive", { createdAt: "2020-01-01T00:00:00" }), 400],

@@ -110,7 +110,13 @@ export function scopeStore(store: MemoryStore, key: Key): MemoryStore {
       rights.entity(ref);
       if (onlyDomains) {
         const { tenantId, entityId, memoryId } = ref;
-        const { memories } = await store.scan({ tenantId, entityId, memoryId, includeExpired: true, limit: 1 });
+        const { memories } = await store.scan({
+          tenantId,
+          entityId,
+          memoryId,
+          includeExpired: true,
+          limit: 1,
+        });
         if (!ifWithin(memories[0])) return undefined;
       }
       return ifWithin(await store.update(ref, patch));

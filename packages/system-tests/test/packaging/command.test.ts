@@ -1,9 +1,10 @@
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
+import { whenListening } from "@casemem/test-support/serve";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { root } from "../../../../scripts/workspace.mjs";
 
@@ -65,7 +66,7 @@ test.concurrent("the demo runs after npm install from git", { timeout: SLOW }, a
   expect(await demoAfterInstalling("from-git", `git+${pathToFileURL(repository)}`)).toBe(PASSED);
 });
 
-test.concurrent("a fresh clone starts, and the demo runs from its packed tarball", {
+test.concurrent("a fresh clone starts, and its packed tarball runs the demo and serves", {
   timeout: SLOW,
 }, async () => {
   const clone = join(folder, "clone");
@@ -84,4 +85,18 @@ test.concurrent("a fresh clone starts, and the demo runs from its packed tarball
 
   const tarball = lastLine(await run(clone, "npm", "pack", "--silent"));
   expect(await demoAfterInstalling("from-tarball", join(clone, tarball))).toBe(PASSED);
+
+  const cwd = join(folder, "from-tarball");
+  const command = join(cwd, "node_modules", ".bin", "casemem");
+  const server = await whenListening(spawn(command, ["serve", "--port", "0"], { cwd, env }));
+  try {
+    const key = lastLine(await run(cwd, command, "keys", "create", "--tenant", "acme", "--can", "read"));
+    const reply = await fetch(`${server.url}/casemem/v1/describe`, {
+      method: "POST",
+      headers: { "x-api-key": key },
+    });
+    expect(await reply.json()).toMatchObject({ result: { backend: "sqlite" } });
+  } finally {
+    await server.stop();
+  }
 });
