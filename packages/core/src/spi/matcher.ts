@@ -73,8 +73,18 @@ function rangeTests(where: Filter): ((attributes: Attributes) => boolean)[] {
   });
 }
 
+/** Likewise for each top-level equality or `$in`. A list or an object is left to the library. */
+function equalityTests(where: Filter): ((attributes: Attributes) => boolean)[] {
+  return Object.entries(where).flatMap(([name, condition]) => {
+    const wanted: unknown = typeof condition === "object" ? (condition as Filter | null)?.$in : [condition];
+    if (!Array.isArray(wanted) || wanted.includes(null) || name.includes(".")) return [];
+    const among = new Set(wanted);
+    return ({ [name]: value }: Attributes) => typeof value === "object" || among.has(value);
+  });
+}
+
 export function matcherOf(where: Filter): (attributes: Attributes) => boolean {
   const query = new Query(inMongoTerms(where), { context });
-  const ranges = rangeTests(where);
-  return (attributes) => ranges.every((mayMatch) => mayMatch(attributes)) && query.test(attributes);
+  const quickTests = [...rangeTests(where), ...equalityTests(where)];
+  return (attributes) => quickTests.every((mayMatch) => mayMatch(attributes)) && query.test(attributes);
 }
