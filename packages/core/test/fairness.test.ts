@@ -89,12 +89,26 @@ test("a tenant's index reads again only what has changed, and drops at once what
   expect([terms.find("secret"), compact.mock.calls.length]).toEqual([undefined, 1]);
 });
 
-test("a tenant's index follows an edit among the earlier rows of a large entity", async () => {
-  const store = storeOn();
+test("a tenant's index follows edits of a large entity by reading the edited rows alone", async () => {
+  const table = new MemoryTable("test", "test:");
+  const [store, other] = [storeOn(table), storeOn(table)];
+  const request = { ...TENANT, entityIds: ["e"], question: "edited note", limit: 1_000 };
   await store.storeAll(notes(300, (i) => ({ memoryId: `m${i}` })));
-  await store.search(TENANT);
-  await store.update({ ...scope, memoryId: "m5" }, { text: "edited" });
-  expect(textsOf((await store.search({ ...TENANT, question: "edited" })).memories)).toEqual(["edited"]);
+  await store.search(request);
+  await other.update({ ...scope, memoryId: "m5" }, { text: "edited" });
+  await other.eraseById("m200", "e", "t");
+  await other.store({ ...scope, text: "added note" });
+  const expected = await other.search(request);
+  const page = vi.spyOn(table, "page");
+  expect(await store.search(request)).toEqual(expected);
+  const read = await Promise.all(page.mock.results.map(({ value }) => value));
+  expect(textsOf(read.flat()).sort()).toEqual(["added note", "edited", "note n299"]);
+
+  for (const change of [{ memoryId: "m6" }, expected.memories.find(({ text }) => text === "added note")]) {
+    await other.update({ ...scope, ...change }, { text: "edited again" });
+    await other.eraseById(change.memoryId, "e", "t");
+    expect(await store.search(request)).toEqual(await storeOn(table).search(request));
+  }
 });
 
 test("a tenant's index keeps nothing of an entity that this store erases while its page is on the way", async () => {

@@ -1,8 +1,10 @@
+import { editsBetween } from "../spi/edit-log.js";
 import type { EntityVersion, RemoveResult, StoredRecord } from "../spi/port.js";
 import type { Selection } from "../spi/search.js";
 import type { Builds } from "./builds.js";
 import { type IndexSettings, type IndexSource, inSlices } from "./index-reads.js";
-import { type PooledEntity, PooledRows } from "./pooled-rows.js";
+import { rowsAt } from "./paging.js";
+import { type Member, type PooledEntity, PooledRows } from "./pooled-rows.js";
 import { versionsOf, walk } from "./walk.js";
 
 /** How long a listing of a whole tenant's versions is trusted. The manual promises a second. */
@@ -129,7 +131,7 @@ export class PooledIndex {
       const toRead: string[] = [];
       for (const [entityId, version] of versions) {
         const entity = rows.entity(entityId);
-        if (entity.version?.stamp !== version.stamp && !(await this.#readAdditions(rows, entity, version)))
+        if (entity.version?.stamp !== version.stamp && !(await this.#catchUp(rows, entity, version)))
           toRead.push(entityId);
       }
       const readAll = async (roomToGrow?: () => Promise<void>): Promise<void> => {
@@ -146,20 +148,41 @@ export class PooledIndex {
     }
   }
 
-  /** Resolves to `false` unless the entity has only gained rows: its epoch and its last row must be as they were. */
-  async #readAdditions(rows: PooledRows, entity: PooledEntity, version: EntityVersion): Promise<boolean> {
+  /** Reads only the added and edited rows. Resolves to `false` if the edit log cannot tell which those are. */
+  async #catchUp(rows: PooledRows, entity: PooledEntity, version: EntityVersion): Promise<boolean> {
+    const { port, withVectors } = this.#source;
     const last = entity.members.get(entity.lastSeq);
-    if (!last || entity.members.size < LARGE_ENTITY || entity.version?.epoch !== version.epoch) return false;
+    const knownEpoch = entity.version?.epoch;
+    if (!last || knownEpoch === undefined || entity.members.size < LARGE_ENTITY) return false;
+    const scope = { tenantId: this.pool.tenantId, entityId: entity.entityId, domain: last.domain };
+    const logged =
+      knownEpoch === version.epoch
+        ? { version, edits: "" }
+        : await port.readChanges(scope, {
+            fromSeq: last.seq,
+            limit: 1,
+            includeEmbeddings: false,
+            knownEpoch,
+          });
+    const edits = logged.version && editsBetween(logged.edits ?? "", knownEpoch, logged.version.epoch);
+    if (!edits) return false;
+    const changed = edits.changed.filter((seq) => entity.members.has(seq));
+    if (!(await this.#readAdditions(rows, last))) return false;
+    rows.remove(edits.removed.flatMap((seq) => entity.members.get(seq) ?? []));
+    for await (const page of rowsAt(port, scope, changed, withVectors)) await inSlices(putting(rows, page));
+    entity.version = logged.version;
+    return true;
+  }
+
+  /** Resolves to `false` unless the last row is as it was. A restored backup may have given its number to another. */
+  async #readAdditions(rows: PooledRows, last: Member): Promise<boolean> {
+    const { entityId } = last.entity;
     let continues = false;
-    for await (const page of this.#pages([entity.entityId], {
-      entityId: entity.entityId,
-      seq: last.seq - 1,
-    })) {
+    for await (const page of this.#pages([entityId], { entityId, seq: last.seq - 1 })) {
       continues ||= page[0]?.seq === last.seq && page[0].stamp === last.stamp;
       if (!continues && page.length > 0) return false;
       await inSlices(putting(rows, page));
     }
-    if (continues) entity.version = version;
     return continues;
   }
 
