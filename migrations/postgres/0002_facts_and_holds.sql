@@ -16,7 +16,7 @@ CREATE INDEX casemem_memories_by_fact ON {{schema}}.casemem_memories (tenant_id,
 CREATE INDEX casemem_memories_by_source ON {{schema}}.casemem_memories (tenant_id, entity_id, source_id)
   WHERE source_id IS NOT NULL;
 
--- A hold or a ticket may name an entity that has no memories. A null domain or case_id stands for all.
+-- A hold or a ticket may name an entity that has no memories. In a hold, a null domain or case_id stands for all.
 CREATE TABLE {{schema}}.casemem_holds (
   tenant_id text COLLATE "C" NOT NULL,
   entity_id text COLLATE "C" NOT NULL,
@@ -35,14 +35,15 @@ ALTER TABLE {{schema}}.casemem_holds
   ALTER case_id SET STATISTICS 0,
   ALTER reference SET STATISTICS 0;
 
+-- One for each place that is being written to. An empty case_id stands for the memories that have no case.
 CREATE TABLE {{schema}}.casemem_tickets (
   tenant_id text COLLATE "C" NOT NULL,
   entity_id text COLLATE "C" NOT NULL,
+  domain text COLLATE "C" NOT NULL,
+  case_id text COLLATE "C" NOT NULL,
   ticket text COLLATE "C" NOT NULL,
-  domain text COLLATE "C",
-  case_id text COLLATE "C",
   expires_at bigint NOT NULL,
-  PRIMARY KEY (tenant_id, entity_id, ticket)
+  PRIMARY KEY (tenant_id, entity_id, domain, case_id)
 );
 ALTER TABLE {{schema}}.casemem_tickets
   ALTER tenant_id SET STATISTICS 0,

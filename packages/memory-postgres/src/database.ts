@@ -52,6 +52,8 @@ export abstract class Database {
   readonly timeoutMs: number;
   readonly memories: string;
   readonly entities: string;
+  readonly holds: string;
+  readonly tickets: string;
   format: Format = CURRENT;
   /** Whether policies bind this role, so that reads too must name their tenant. */
   rowSecurity = false;
@@ -62,6 +64,8 @@ export abstract class Database {
     this.timeoutMs = timeoutMs;
     this.memories = `"${schema}".casemem_memories`;
     this.entities = `"${schema}".casemem_entities`;
+    this.holds = `"${schema}".casemem_holds`;
+    this.tickets = `"${schema}".casemem_tickets`;
   }
 
   abstract readonly query: Query;

@@ -8,19 +8,19 @@ import {
   type Scope,
   type StoredEmbedding,
 } from "@casemem/core";
-import { EDIT_LOG_LENGTH, logEdit } from "@casemem/core/internal";
+import { EDIT_LOG_LENGTH, heldConflict, logEdit } from "@casemem/core/internal";
 import { binder, type Database, type Query } from "./database.js";
+import { ENTITY, lockExisting } from "./entity-locks.js";
 import { CURRENT } from "./format.js";
-import { writersSql } from "./locks.js";
+import { holdsOnSql } from "./holds.js";
 import { checkPolicies } from "./policies.js";
+import { deleteTicketsSql } from "./tickets.js";
 
 type Bind = ReturnType<typeof binder>;
 /** Conditions on an entity's rows, any of which selects one. With `OR`, they would not each use their index. */
 type Selection = (bind: Bind) => string[];
 
 const ROWS_AT_ONCE = 500;
-
-const ENTITY = "tenant_id = $1 AND entity_id = $2";
 
 /** The log of the entity `e`, with an entry that `logEdit` made. */
 export function appendEditSql(entry: string): string {
@@ -38,8 +38,10 @@ function matchRows(rows: RowRef[], bind: Bind): { condition: string; position: s
   };
 }
 
-function selections(removal: Exclude<Removal, { by: "entity" }>): Selection[] {
+function selections(removal: Removal): Selection[] {
   switch (removal.by) {
+    case "entity":
+      return [() => ["seq > 0"]];
     case "domain":
       return [(bind) => [`seq > 0 AND domain = ${bind(removal.domain)}`]];
     case "case":
@@ -54,34 +56,40 @@ function selections(removal: Exclude<Removal, { by: "entity" }>): Selection[] {
   }
 }
 
-/** Waits for the writes under way to the entity, or else to the tenant. Their callers may have given up. */
-export async function awaitWriters(
-  db: Database,
-  query: Query,
-  tenantId: string,
-  entityId?: string,
-): Promise<void> {
-  for (const lock of await query(writersSql(db.schema, tenantId, entityId)))
-    await query("SELECT pg_advisory_xact_lock_shared($1, $2)", lock);
+/** The condition on an entity's tickets that selects those which go with the removal. */
+function ticketsOf(removal: Removal, bind: Bind): string {
+  if (removal.by === "entity") return "true";
+  if (removal.by === "domain") return `domain = ${bind(removal.domain)}`;
+  return removal.by === "case"
+    ? `domain = ${bind(removal.domain)} AND case_id = ${bind(removal.caseId)}`
+    : "false";
 }
 
-/** Runs `work` with the entity's row locked, and gives it the version. An entity with no memories has neither. */
+/** Runs `work` with the entity locked, and gives it the version. An entity with no memories has none. */
 function edit<T>(
   db: Database,
   entity: EntityKey,
-  work: (query: Query, version: EntityVersion | undefined) => Promise<T>,
+  work: (query: Query, version: EntityVersion | undefined, isLocked: boolean) => Promise<T>,
 ): Promise<T> {
-  const { tenantId, entityId } = entity;
   return db.mutate("edit", [entity], async (query, rowSecurity) => {
-    const lock = async (): Promise<[stamp: number, epoch: number] | undefined> => {
-      const sql = `SELECT stamp, epoch FROM ${db.entities} WHERE ${ENTITY} FOR UPDATE`;
-      return (await query<[number, number]>(sql, [tenantId, entityId]))[0];
-    };
-    // Inserting a row to lock would also wait for a first write, but would put the erased id on disk again.
-    const row = (await lock()) ?? (await awaitWriters(db, query, tenantId, entityId).then(lock));
+    const { version, isLocked } = await lockExisting(db, query, entity);
     if (rowSecurity) await checkPolicies(db, query);
-    return work(query, row && { stamp: row[0], epoch: row[1] });
+    return work(query, version, isLocked);
   });
+}
+
+async function refuseIfHeld(db: Database, query: Query, key: string[], selected: Selection[]): Promise<void> {
+  for (const selection of selected) {
+    const values = [...key];
+    const probes = selection(binder(values)).map(
+      (
+        condition,
+      ) => `(SELECT held.* FROM (SELECT domain, case_id FROM ${db.memories} WHERE ${ENTITY} AND ${condition}) m,
+        LATERAL (${holdsOnSql(db)}) held LIMIT 1)`,
+    );
+    const [held] = await query<[holdId: string, reference: string]>(probes.join(" UNION ALL "), values);
+    if (held) throw heldConflict({ holdId: held[0], reference: held[1] });
+  }
 }
 
 export function remove(
@@ -90,8 +98,22 @@ export function remove(
   removal: Removal,
   stamp: number,
 ): Promise<RemoveResult> {
-  if (removal.by !== "entity") return removeSelected(db, entity, selections(removal), stamp);
-  return edit(db, entity, async (query, version) => {
+  const key = [entity.tenantId, entity.entityId];
+  const selected = selections(removal);
+  return edit(db, entity, async (query, version, isLocked) => {
+    const values = [...key];
+    const tickets = isLocked ? ticketsOf(removal, binder(values)) : "false";
+    // A refusal rolls the tickets back.
+    const holds = await query(
+      `WITH holds AS (SELECT FROM ${db.holds} WHERE ${ENTITY} LIMIT 1),
+         tickets AS (${deleteTicketsSql(db, `${ENTITY} AND ${tickets}`)})
+       TABLE holds`,
+      values,
+    );
+    const spared = holds.length > 0 && removal.by === "rows" ? `AND NOT EXISTS (${holdsOnSql(db)})` : "";
+    if (holds.length > 0 && !spared) await refuseIfHeld(db, query, key, selected);
+    if (removal.by !== "entity")
+      return removeSelected(db, query, key, { selected, spared, before: version, stamp });
     // With no lock, a write may commit at any moment. Only rows that have lost their entity can go.
     const [ofVersion, ofRows] = version
       ? ["true", "true"]
@@ -100,7 +122,7 @@ export function remove(
       `WITH version AS (DELETE FROM ${db.entities} WHERE ${ENTITY} AND ${ofVersion}),
          gone AS (DELETE FROM ${db.memories} WHERE ${ENTITY} AND seq > 0 AND ${ofRows} RETURNING 1)
        SELECT count(*) FROM gone`,
-      [entity.tenantId, entity.entityId],
+      key,
     );
     return { count: (row as [number])[0] };
   });
@@ -112,43 +134,50 @@ export function removeFact(db: Database, scope: Scope, factId: string, stamp: nu
     const conditions = [...CURRENT.ofFact.map((condition) => condition(id)), `source_id = ${id}`];
     return conditions.map((condition) => `${condition} AND domain = ${domain}`);
   };
-  return removeSelected(db, scope, [selection], stamp);
+  const key = [scope.tenantId, scope.entityId];
+  return edit(db, scope, async (query, before) => {
+    await refuseIfHeld(db, query, key, [selection]);
+    return removeSelected(db, query, key, { selected: [selection], before, stamp });
+  });
 }
 
-function removeSelected(
+/** `spared` is a further condition on the rows, which it names `m`. */
+async function removeSelected(
   db: Database,
-  entity: EntityKey,
-  selected: Selection[],
-  stamp: number,
+  query: Query,
+  key: string[],
+  {
+    selected,
+    spared = "",
+    before,
+    stamp,
+  }: { selected: Selection[]; spared?: string; before: EntityVersion | undefined; stamp: number },
 ): Promise<RemoveResult> {
-  const key = [entity.tenantId, entity.entityId];
-  return edit(db, entity, async (query, before) => {
-    if (!before) return { count: 0, seqs: [] };
-    let seqs: number[] = [];
-    for (const selection of selected) {
-      const values = [...key];
-      const deletes = selection(binder(values)).map(
-        (condition, i) =>
-          `gone${i} AS (DELETE FROM ${db.memories} WHERE ${ENTITY} AND ${condition} RETURNING seq)`,
-      );
-      const gone = deletes.map((_, i) => `TABLE gone${i}`).join(" UNION ALL ");
-      const [row] = await query<[seqs: string]>(
-        `WITH ${deletes.join(", ")} SELECT to_json(ARRAY(${gone} ORDER BY seq))`,
-        values,
-      );
-      seqs = seqs.concat(JSON.parse((row as [string])[0]));
-    }
-    if (seqs.length === 0) return { count: 0, seqs, before, after: before };
+  if (!before) return { count: 0, seqs: [] };
+  let seqs: number[] = [];
+  for (const selection of selected) {
+    const values = [...key];
+    const deletes = selection(binder(values)).map(
+      (condition, i) =>
+        `gone${i} AS (DELETE FROM ${db.memories} m WHERE ${ENTITY} AND ${condition} ${spared} RETURNING seq)`,
+    );
+    const gone = deletes.map((_, i) => `TABLE gone${i}`).join(" UNION ALL ");
+    const [row] = await query<[seqs: string]>(
+      `WITH ${deletes.join(", ")} SELECT to_json(ARRAY(${gone} ORDER BY seq))`,
+      values,
+    );
+    seqs = seqs.concat(JSON.parse((row as [string])[0]));
+  }
+  if (seqs.length === 0) return { count: 0, seqs, before, after: before };
 
-    const anyLeft = `(SELECT seq FROM ${db.memories} WHERE ${ENTITY} AND seq > 0 ORDER BY seq DESC LIMIT 1)`;
-    const kept = await query(
-      `WITH emptied AS (DELETE FROM ${db.entities} WHERE ${ENTITY} AND ${anyLeft} IS NULL)
+  const anyLeft = `(SELECT seq FROM ${db.memories} WHERE ${ENTITY} AND seq > 0 ORDER BY seq DESC LIMIT 1)`;
+  const kept = await query(
+    `WITH emptied AS (DELETE FROM ${db.entities} WHERE ${ENTITY} AND ${anyLeft} IS NULL)
        UPDATE ${db.entities} e SET stamp = $3, epoch = $3, edits = ${appendEditSql("$4::text")}
        WHERE ${ENTITY} AND ${anyLeft} IS NOT NULL RETURNING 1`,
-      [...key, stamp, logEdit("", { from: before.epoch, to: stamp, removed: seqs })],
-    );
-    return { count: seqs.length, seqs, before, after: kept.length > 0 ? { stamp, epoch: stamp } : undefined };
-  });
+    [...key, stamp, logEdit("", { from: before.epoch, to: stamp, removed: seqs })],
+  );
+  return { count: seqs.length, seqs, before, after: kept.length > 0 ? { stamp, epoch: stamp } : undefined };
 }
 
 export function setEmbeddings(

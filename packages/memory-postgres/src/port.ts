@@ -1,10 +1,12 @@
 import type { NewestRequest, StoragePort } from "@casemem/core";
 import type { Database } from "./database.js";
 import { diagnose } from "./diagnose.js";
-import { awaitWriters, remove, removeFact, setEmbeddings } from "./edits.js";
+import { remove, removeFact, setEmbeddings } from "./edits.js";
+import { awaitWriters } from "./entity-locks.js";
 import { callError } from "./errors.js";
 import { CURRENT } from "./format.js";
 import { gather } from "./gather.js";
+import { addHold, readHolds, removeHold } from "./holds.js";
 import { readHistory } from "./migrate.js";
 import { nativeSearch } from "./native-search.js";
 import { PooledDatabase } from "./pooled-database.js";
@@ -13,6 +15,7 @@ import { listTenants, page, readFacts } from "./reads.js";
 import { type ChangesCall, type FetchCall, fetch, newest, readChanges } from "./scope-reads.js";
 import { scrub } from "./scrub.js";
 import type { Settings } from "./settings.js";
+import { sweepTickets, takeTickets } from "./tickets.js";
 import { listVersions, walk } from "./walk.js";
 import { write } from "./writes.js";
 
@@ -72,6 +75,11 @@ export function createPort(db: Database, { nativeLanguage }: Settings): StorageP
       await on(awaitWriters)(db.query, tenantId, entityId);
     },
     setEmbeddings: on(setEmbeddings),
+    addHold: on(addHold),
+    removeHold: on(removeHold),
+    readHolds: on(inItsFormat(readHolds)),
+    takeTickets: on(takeTickets),
+    sweepTickets: on(sweepTickets),
     readChanges: (scope, request) => changesOfOne({ ...scope, ...request }),
     readFacts: on(inItsFormat(readFacts)),
     fetch: (scope, seqs) => fetchOne({ ...scope, seqs }),

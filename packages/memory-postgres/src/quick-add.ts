@@ -26,7 +26,7 @@ export class QuickAdd {
 
   /** Gives `undefined`, having changed nothing, when the write needs a full transaction. */
   add(write: MemoryWrite, stamp: number): Promise<WriteResult | undefined> | undefined {
-    if (write.replaces || write.requiresSource) return undefined;
+    if (write.replaces || write.requiresSource || write.ticket !== undefined) return undefined;
     return this.#db.inShareOf(write.tenantId, () => this.#send(write, stamp));
   }
 

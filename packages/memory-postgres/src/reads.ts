@@ -1,13 +1,12 @@
 import type { PageRequest, Scope, StoredRecord } from "@casemem/core";
 import { binder, type Database, setTenantSql } from "./database.js";
+import { ENTITY } from "./entity-locks.js";
 import { toRecord } from "./format.js";
 import { checkPolicies } from "./policies.js";
 
 // The planner has no statistics for ids, so these queries leave it no choice:
 // - `seq > 0`, and plain comparisons on `created_at` or `case_id`, each admit one partial index.
 // - A limit in a subquery is unknown when planning, which favours an ordered walk over a sort.
-
-const ENTITY = "tenant_id = $1 AND entity_id = $2";
 
 export async function readFacts(db: Database, scope: Scope, factIds: string[]): Promise<StoredRecord[]> {
   const { record, ofFact } = db.format;

@@ -2,16 +2,20 @@ import {
   compareUtf8,
   type EntityVersion,
   type EntityWrite,
+  type HoldRecord,
   type MemoryRecord,
   nextVersion,
   resolveWrite,
   type StoredRecord,
   type WriteResult,
 } from "@casemem/core";
-import { logEdit, missingSource } from "@casemem/core/internal";
+import { heldConflict, holdOn, logEdit, missingSource, rewrites } from "@casemem/core/internal";
 import { type Database, type Query, setTenantSql } from "./database.js";
 import { appendEditSql } from "./edits.js";
+import { lockEntities } from "./entity-locks.js";
 import { CURRENT, toRecord, WRITTEN_COLUMNS } from "./format.js";
+import { selectHolds } from "./holds.js";
+import { checkTickets } from "./tickets.js";
 
 /** Bounds one statement, so that `timeoutMs` is enough for any batch. */
 const CHUNK_CHARACTERS = 4 * 2 ** 20;
@@ -26,6 +30,8 @@ interface EntityState {
   lastSeq: number;
   /** Only those whose ids the batch names, as its own or as sources. */
   stored: Map<string, StoredRecord>;
+  /** Read only if one of those exists. */
+  holds?: HoldRecord[];
 }
 
 const NAMES = WRITTEN_COLUMNS.map(({ name }) => name);
@@ -57,6 +63,12 @@ async function writeTenant(
   stamp: number,
 ): Promise<WriteResult[]> {
   const states = await lockStates(db, query, tenantId, entities);
+  await checkTickets(
+    db,
+    query,
+    tenantId,
+    entities.flatMap(({ writes }) => writes),
+  );
   const changes: Change[] = [];
   const moved: { entityId: string; epoch: number; lastSeq: number; edit: string | undefined }[] = [];
   let replaces = false;
@@ -70,6 +82,8 @@ async function writeTenant(
         throw missingSource(sourceId);
       const stored = state?.stored.get(write.memoryId);
       const { change, createdAt } = resolveWrite(stored, write);
+      const hold = stored && holdOn(state?.holds ?? [], stored);
+      if (hold && rewrites(stored, write)) throw heldConflict(hold);
       const seq = stored?.seq ?? ++lastSeq;
       if (change !== "unchanged")
         changes.push({ record: createdAt === write.createdAt ? write : { ...write, createdAt }, seq });
@@ -121,15 +135,11 @@ async function lockStates(
   tenantId: string,
   entities: EntityWrite[],
 ): Promise<Map<string, EntityState>> {
-  // A new entity gets a blank row to hold its lock, which the write goes on to fill.
-  const versions = await query<[entityId: string, stamp: number, epoch: number, lastSeq: number]>(
-    `WITH locked AS (
-       INSERT INTO ${db.entities} AS e (tenant_id, entity_id, stamp, epoch, last_seq)
-       SELECT $1, id, 0, 0, 0 FROM unnest($2::text[]) id ORDER BY id COLLATE "C"
-       ON CONFLICT (tenant_id, entity_id) DO UPDATE SET stamp = e.stamp
-       RETURNING entity_id, stamp, epoch, last_seq
-     ) SELECT * FROM locked WHERE last_seq > 0`,
-    [tenantId, entities.map(({ entityId }) => entityId)],
+  const versions = await lockEntities(
+    db,
+    query,
+    tenantId,
+    entities.map(({ entityId }) => entityId),
   );
   const states = new Map<string, EntityState>(
     versions.map(([entityId, stamp, epoch, lastSeq]) => [
@@ -147,15 +157,20 @@ async function lockStates(
   if (named.length === 0) return states;
   // `LATERAL (... LIMIT 1)` forces one index probe per key, whatever the planner estimates.
   const rows = await query(
-    `SELECT found.* FROM unnest($2::text[], $3::text[]) wanted(entity, id), LATERAL (
+    `SELECT found.*, held FROM unnest($2::text[], $3::text[]) wanted(entity, id), LATERAL (
        SELECT ${CURRENT.record.sql}, entity_id FROM ${db.memories}
        WHERE tenant_id = $1 AND entity_id = entity AND memory_id = id LIMIT 1
-     ) found`,
+     ) found LEFT JOIN LATERAL (
+       SELECT true held FROM ${db.holds} WHERE tenant_id = $1 AND entity_id = entity LIMIT 1
+     ) holds ON true`,
     [tenantId, named.map(([entityId]) => entityId), named.map(([, memoryId]) => memoryId)],
   );
   for (const row of rows) {
-    const record = toRecord(CURRENT.record, { tenantId, entityId: row.at(-1) as string }, row);
-    states.get(record.entityId)?.stored.set(record.memoryId, record);
+    const [entityId, hasHolds] = row.slice(-2) as [string, true | null];
+    const record = toRecord(CURRENT.record, { tenantId, entityId }, row);
+    const state = states.get(entityId) as EntityState;
+    state.stored.set(record.memoryId, record);
+    if (hasHolds) state.holds ??= await selectHolds(db, query, record);
   }
   return states;
 }

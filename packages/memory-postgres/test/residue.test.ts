@@ -52,19 +52,17 @@ describe.skipIf(!server)("what an erasure leaves", () => {
       `SET search_path = ${schema};
        INSERT INTO casemem_holds SELECT 'acme', 'canaryid' || n || 'x', 'h', NULL, NULL, 'canaryhold' || n || 'x', n
          FROM generate_series(0, 299) n;
-       INSERT INTO casemem_tickets SELECT 'acme', 'canaryid' || n || 'x', 'canaryticket' || n || 'x', NULL, NULL, n
+       INSERT INTO casemem_tickets SELECT 'acme', 'canaryid' || n || 'x', 'd', '', 'canaryticket' || n || 'x', n
          FROM generate_series(0, 299) n;
        ANALYZE casemem_memories, casemem_entities, casemem_holds, casemem_tickets`,
     );
     expect(await canariesOnDisk()).toEqual(new Set(people.flatMap(canaries)));
 
     const [erased, kept] = [people.filter((n) => n % 2 === 0), people.filter((n) => n % 2 === 1)];
-    for (const n of erased) expect(await store.eraseEntity(canaries(n)[0], "acme")).toBe(4);
-    await sql(
-      url,
-      `DELETE FROM ${schema}.casemem_holds WHERE created_at % 2 = 0;
-       DELETE FROM ${schema}.casemem_tickets WHERE expires_at % 2 = 0`,
-    );
+    for (const n of erased) {
+      await store.releaseHold({ tenantId: "acme", entityId: canaries(n)[0], holdId: "h" });
+      expect(await store.eraseEntity(canaries(n)[0], "acme")).toBe(4);
+    }
     const statistics = await sql(url, "SELECT s::text FROM pg_stats s WHERE schemaname = $1", [schema]);
     expect(statistics.length).toBeGreaterThan(0);
     expect(JSON.stringify(statistics)).not.toMatch(/canary|acme/);

@@ -50,7 +50,7 @@ describe.skipIf(!server)("a tenant of 5,000 entities", () => {
       () => store.query({ ...HUNDRED, question: "tea 7", attributes: { drink: "milk" }, limit: 1 }),
     ],
     ["the newest of 100 entities", 1, 100, () => store.query(HUNDRED)],
-    ["a purge with nothing due", 4, 0, () => store.purge({ tenantId: "acme", expired: true })],
+    ["a purge with nothing due", 5, 0, () => store.purge({ tenantId: "acme", expired: true })],
     [
       "a scan of a rare case",
       2,

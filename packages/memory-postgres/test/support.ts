@@ -62,7 +62,9 @@ export function contractFactory(url, adminUrl = url, extra = {}) {
       async dump() {
         const rows = await sql(
           adminUrl,
-          `SELECT m::text FROM ${schema}.casemem_memories m UNION ALL SELECT e::text FROM ${schema}.casemem_entities e`,
+          ["memories", "entities", "holds", "tickets"]
+            .map((table) => `SELECT m::text FROM ${schema}.casemem_${table} m`)
+            .join(" UNION ALL "),
         );
         return rows.map(({ m }) => m).join("\n");
       },

@@ -90,12 +90,12 @@ describe.skipIf(!server)("a store of version 1", () => {
       await store.store({ ...SCOPE, sourceId: "city", text: "Ann knows the temples" });
       expect(texts(await store.query({ ...QUERY, question: "temples" }))).toEqual(["Ann knows the temples"]);
 
-      for (const [table, rest] of Object.entries({ holds: "'matter 7', 1", tickets: "1" })) {
+      for (const [table, rest] of Object.entries({ holds: "NULL, 'matter 7', 1", tickets: "'t', 1" })) {
         const insert = (tenant) =>
           sql(
             app.url,
             `SET casemem.tenant_id = 'acme';
-             INSERT INTO casemem.casemem_${table} VALUES ('${tenant}', 'nobody', 'id', NULL, NULL, ${rest})`,
+             INSERT INTO casemem.casemem_${table} VALUES ('${tenant}', 'nobody', 'id', '', ${rest})`,
           );
         await insert("acme");
         await expect(insert("globex")).rejects.toThrow("row-level security");

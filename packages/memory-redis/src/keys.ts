@@ -9,9 +9,11 @@ function encodeId(id: string): string {
   );
 }
 
-// An entity's `holds` and `tickets` keys, which are reserved, can exist without memories. They must not match.
 const ID = String.raw`((?:[\w.-]|%[0-9A-F]{2})+)`;
 const KEY = new RegExp(String.raw`^\{${ID}(?:\}:entities|:${ID}\}:(?:memories|index))$`);
+const SAFEGUARD_KEY = new RegExp(String.raw`^\{${ID}:${ID}\}:(?:holds|tickets)$`);
+
+export type Safeguard = "holds" | "tickets";
 
 /** The names of a store's keys. */
 export class Keys {
@@ -34,6 +36,10 @@ export class Keys {
     return [`${stem}:memories`, `${stem}:index`];
   }
 
+  safeguard(entity: EntityKey, kind: Safeguard): string {
+    return `${this.stem(entity)}:${kind}`;
+  }
+
   directory(tenantId: string): string {
     return `${this.#start}{${encodeId(tenantId)}}:entities`;
   }
@@ -44,9 +50,18 @@ export class Keys {
     return `${start}{${tenantId === undefined ? "" : `${encodeId(tenantId)}:`}*`;
   }
 
-  /** Whose key this is. A directory has no `entityId`. */
+  /** Whose key of memories this is. A directory has no `entityId`. */
   parse(key: string): { tenantId: string; entityId?: string } | undefined {
-    const match = key.startsWith(this.#start) ? KEY.exec(key.slice(this.#start.length)) : null;
+    return this.#owner(key, KEY);
+  }
+
+  /** Whose key of holds or tickets this is. Those can exist without memories. */
+  parseSafeguard(key: string): EntityKey | undefined {
+    return this.#owner(key, SAFEGUARD_KEY) as EntityKey | undefined;
+  }
+
+  #owner(key: string, shape: RegExp): { tenantId: string; entityId?: string } | undefined {
+    const match = key.startsWith(this.#start) ? shape.exec(key.slice(this.#start.length)) : null;
     if (!match) return undefined;
     return {
       tenantId: decodeURIComponent(match[1] as string),

@@ -8,6 +8,7 @@ import { Listing } from "./listing.js";
 import { checkMarker } from "./marker.js";
 import { nodeRedisEndpoint } from "./node-redis.js";
 import { fetch, newest, page, readChanges, readFacts } from "./reads.js";
+import { addHold, readHolds, removeHold, takeTickets } from "./safeguards.js";
 import { scrub } from "./scrub.js";
 import { info, Server } from "./server.js";
 import type { IoredisClient, RedisOptions, Settings } from "./settings.js";
@@ -87,6 +88,10 @@ function createPort(server: Server, location: string): StoragePort {
     settle: ({ tenantId, entityId }) =>
       server.settled(entityId === undefined ? undefined : server.keys.entity({ tenantId, entityId })[0]),
     setEmbeddings: on(setEmbeddings),
+    addHold: on(addHold),
+    removeHold: on(removeHold),
+    readHolds: on(readHolds),
+    takeTickets: on(takeTickets),
     readChanges: on(readChanges),
     readFacts: on(readFacts),
     fetch: on(fetch),

@@ -3,6 +3,7 @@ import {
   type EntityKey,
   type EntityWrite,
   MemoryError,
+  type MemoryWrite,
   nextVersion,
   type Removal,
   type RemoveResult,
@@ -13,7 +14,7 @@ import {
   type StoredRecord,
   type WriteResult,
 } from "@casemem/core";
-import { missingSource } from "@casemem/core/internal";
+import { erasedSinceTicket, heldConflict, missingSource, rewrites } from "@casemem/core/internal";
 import { mapPipelined } from "./concurrency.js";
 import { enter, leave, members, sweep } from "./directory.js";
 import { byTime, decodeSeqs, endOf, inOrder } from "./reads.js";
@@ -26,11 +27,15 @@ import {
   encodeSeq,
   leastOf,
 } from "./records.js";
+import { fieldOf } from "./safeguards.js";
 import { REMOVE, SET_VECTORS, WRITE } from "./scripts/changes.js";
 import type { Server } from "./server.js";
 
 type Text = string | null;
+type Held = [status: "held", token: Text, holdId: string, reference: string];
 type WriteReply =
+  | Held
+  | [status: "erased", token: Text]
   | [status: "claimed", token: string]
   | [status: "no source", token: Text, sourceId: string]
   | [
@@ -56,6 +61,14 @@ export function write(server: Server, entities: EntityWrite[], stamp: number): P
   return mapPipelined(entities, (entity) => writeEntity(server, entity, stamp));
 }
 
+function actionFor(write: MemoryWrite, old: StoredRecord | undefined, change: string): string {
+  if (!old) return write.idGiven ? "?" : "+";
+  if (change !== "replaced") return `=${old.stamp}`;
+  return `${rewrites(old, write) ? "!" : "~"}${old.stamp}`;
+}
+
+const refusalOf = ([, , holdId, reference]: Held): MemoryError => heldConflict({ holdId, reference });
+
 /** Assumes that the ids are new. If some are not, the script returns those memories, and the next attempt names them. */
 async function writeEntity(server: Server, entity: EntityWrite, stamp: number): Promise<WriteResult> {
   const claimMs = Math.ceil(Math.max(60_000, 4 * server.settings.timeoutMs));
@@ -63,6 +76,11 @@ async function writeEntity(server: Server, entity: EntityWrite, stamp: number): 
     .filter(({ requiresSource }) => requiresSource)
     .map(({ domain, sourceId }) => `${domain}\0${sourceId}`)
     .join("\0");
+  const tickets = new Set(
+    entity.writes.flatMap((write) =>
+      write.ticket === undefined ? [] : `${fieldOf(write)}\0${write.ticket}`,
+    ),
+  );
   let stored = new Map<string, StoredRecord>(
     entity.writes.flatMap(({ memoryId, replaces }) => (replaces ? [[memoryId, replaces]] : [])),
   );
@@ -70,11 +88,19 @@ async function writeEntity(server: Server, entity: EntityWrite, stamp: number): 
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     // A cluster needs a token that was never used before; a single server needs any.
     const fresh = server.cluster ? randomBytes(9).toString("base64url") : `${stamp}`;
-    const args = [`${stamp}`, entity.entityId, fresh, entered, `${claimMs}`, sources];
+    const args = [
+      `${stamp}`,
+      entity.entityId,
+      fresh,
+      entered,
+      `${claimMs}`,
+      sources,
+      [...tickets].join("\0"),
+    ];
     const outcomes = entity.writes.map((write) => {
       const old = stored.get(write.memoryId);
       const { change, createdAt } = resolveWrite(old, write);
-      const action = old ? `${change === "replaced" ? "!" : "="}${old.stamp}` : write.idGiven ? "?" : "+";
+      const action = actionFor(write, old, change);
       const { record, link, vector } = encodeRow(write, stamp, createdAt);
       args.push(action, record, link, vector);
       return { change, createdAt, seq: old?.seq ?? 0 };
@@ -86,6 +112,8 @@ async function writeEntity(server: Server, entity: EntityWrite, stamp: number): 
       entered = "";
     }
 
+    if (reply[0] === "erased") throw erasedSinceTicket();
+    if (reply[0] === "held") throw refusalOf(reply);
     if (reply[0] === "no source") throw missingSource(reply[2]);
     if (reply[0] === "claimed") {
       entered = reply[1];
@@ -114,9 +142,9 @@ function selection(removal: Removal): string[] {
     case "entity":
       return ["entity"];
     case "domain":
-      return within(inOrder(removal.domain));
+      return [...within(inOrder(removal.domain)), removal.domain, ""];
     case "case":
-      return within(byTime(removal.domain, removal.caseId));
+      return [...within(byTime(removal.domain, removal.caseId)), removal.domain, removal.caseId];
     case "id":
       return ["id", removal.memoryId];
     case "rows":
@@ -150,19 +178,18 @@ async function removeSelected(
 ): Promise<RemoveResult> {
   const { minReplicas } = server.settings;
   const args = [`${stamp}`, entity.entityId, minReplicas > 0 ? "wait" : ""].concat(selected);
-  const [count, gone, token, oldStamp, oldEpoch, seqs] = await server.mutate<RemoveReply>(
-    REMOVE,
-    keysToChange(server, entity),
-    args,
-    { replicated: true },
-  );
+  const reply = await server.mutate<RemoveReply | Held>(REMOVE, keysToChange(server, entity), args, {
+    replicated: true,
+  });
+  if (reply[0] === "held") throw refusalOf(reply);
+  const [count, gone, token, oldStamp, oldEpoch, seqs] = reply;
   if (gone && server.cluster) await sweep(server, entity, token);
   if (seqs === null) return { count };
   const before = decodeVersion(oldStamp, oldEpoch);
   return { count, seqs: decodeSeqs(seqs), before, after: count > 0 ? { stamp, epoch: stamp } : before };
 }
 
-/** Goes by the directory, which holds during slot migration, and then by the keys, which hold after eviction. */
+/** Goes by the directory, which holds during slot migration, and then by the keys, which hold after eviction and include tickets. */
 export async function removeTenant(server: Server, tenantId: string): Promise<number> {
   let total = 0;
   const removeAll = async (entityIds: string[]) => {
@@ -179,7 +206,9 @@ export async function removeTenant(server: Server, tenantId: string): Promise<nu
     await removeAll(ids);
   }
   for await (const keys of server.scan(server.keys.pattern(tenantId))) {
-    await removeAll(keys.flatMap((key) => server.keys.parse(key)?.entityId ?? []));
+    await removeAll(
+      keys.flatMap((key) => (server.keys.parse(key) ?? server.keys.parseSafeguard(key))?.entityId ?? []),
+    );
   }
   // Entities that an earlier attempt removed are no longer listed, and may not have reached the replicas.
   await server.confirmReplicas();

@@ -132,6 +132,19 @@ describe.skipIf(!cluster)("a cluster", () => {
       expect(texts(await store.query(QUERY))).toEqual(["new"]);
     });
 
+    it.for(["before", "after"])("never overlooks a hold placed %s the first memory", async (when) => {
+      const keyPrefix = uniquePrefix();
+      const store = await open({ url, keyPrefix, timeoutMs: 700 });
+      const steps = [
+        () => store.hold({ tenantId: "acme", entityId: "ann", reference: "M-7" }),
+        () => store.store({ ...SCOPE, text: "evidence" }),
+      ];
+      for (const step of when === "before" ? steps : steps.reverse()) await step();
+      await startMigration(new Keys(keyPrefix).entity(SCOPE)[0]);
+      await expect(store.eraseEntity("ann", "acme")).rejects.toThrow(/slot is migrating/);
+      expect(texts(await store.query(QUERY))).toEqual(["evidence"]);
+    });
+
     it("erases a tenant's only entity", async () => {
       const { store, keys, keyPrefix } = await storeWithOneMemory();
       await startMigration(keys.directory("acme"));

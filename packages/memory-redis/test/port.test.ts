@@ -143,6 +143,21 @@ describe.for([
     expect(await port.readFacts(SCOPE, ["fact"])).toHaveLength(20);
   });
 
+  itIf("lets the key of tickets expire, and clears old ones out of a key that is in use", async () => {
+    const { port, keyPrefix } = await openPort();
+    const key = `${keyPrefix}casemem:{acme:ann}:tickets`;
+    const take = (caseId, day) =>
+      port.takeTickets("acme", [{ ...SCOPE, caseId }], {
+        ticket: caseId,
+        keepUntil: day * 864e5,
+        expiresAt: day * 864e5 + 1000,
+      });
+    await take("old", 1);
+    await take("new", 3);
+    expect(await client.hkeys(key)).toEqual(["chat\0new"]);
+    expect(await client.ttl(key)).toBeCloseTo(86_400, -2);
+  });
+
   itIf("does not take the keys for holds and tickets for memories", async () => {
     const { store, keyPrefix } = await openPort();
     for (const name of ["holds", "tickets"])

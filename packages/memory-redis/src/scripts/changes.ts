@@ -11,6 +11,7 @@ import {
   script,
   WHOLE,
 } from "./common.js";
+import { SAFEGUARDS } from "./safeguards.js";
 
 const RECORDS = String.raw`
 local HEAD = '^(%Z*)%z(%Z*)%z(%Z*)%z(%Z*)%z(%Z*)'
@@ -61,10 +62,11 @@ local function startEpoch(seqs, sign)
 end`;
 
 /**
- * ARGV: deadline, stamp, entity id, a fresh token, the token entered in the directory, the life of a claim, and
- * the domain and id of each source that must exist, joined by NUL; then for each memory an action, its record,
- * its link and its vector; then their `least`. The actions are "+" (add), "?" (add unless the id exists), and "=" (keep) or
- * "!" (replace) followed by the stamp that the stored memory must have.
+ * ARGV: deadline, stamp, entity id, a fresh token, the token entered in the directory, the life of a claim, the
+ * domain and id of each source that must exist, and the domain, case and ticket of each place that must have one,
+ * both joined by NUL; then for each memory an action, its record, its link and its vector; then their `least`. The
+ * actions are "+" (add), "?" (add unless the id exists), and "=" (keep), "!" (replace unless held) or "~" (replace)
+ * followed by the stamp that the stored memory must have.
  */
 export const WRITE: Script = script(
   "",
@@ -75,8 +77,13 @@ export const WRITE: Script = script(
   IN_BATCHES,
   RECORDS,
   START_EPOCH,
+  SAFEGUARDS,
   String.raw`
 local newStamp = ARGV[2]
+local guarded = (not stamp or ARGV[8] ~= '') and isGuarded()
+for place, ticket in string.gmatch(ARGV[8], '(%Z+%z%Z*)%z(%Z*)') do
+  if not guarded or stampOf(redis.call('HGET', ticketsKey, place)) ~= ticket then return { 'erased', token } end
+end
 for domain, id in string.gmatch(ARGV[7], '(%Z+)%z(%Z+)') do
   local seq = redis.call('HGET', hash, 'i' .. id)
   if not seq or select(3, string.match(redis.call('HGET', hash, 'r' .. seq), HEAD)) ~= domain then
@@ -85,7 +92,7 @@ for domain, id in string.gmatch(ARGV[7], '(%Z+)%z(%Z+)') do
 end
 
 local seqs, stored, found, stale = {}, {}, {}, false
-for i = 8, #ARGV - 1, 4 do
+for i = 9, #ARGV - 1, 4 do
   if ARGV[i] ~= '+' then
     local _, _, _, id = string.match(ARGV[i + 1], HEAD)
     seqs[i] = stamp and redis.call('HGET', hash, 'i' .. id)
@@ -98,6 +105,12 @@ for i = 8, #ARGV - 1, 4 do
 end
 if stale then return { 'stale', token, stamp, epoch, found } end
 
+local holds = #found > 0 and readHolds()
+for i, record in pairs(stored) do
+  local held = string.byte(ARGV[i]) == string.byte('!') and refusal(holds, record)
+  if held then return held end
+end
+
 -- Not before the check above, or an update would claim an entity that was erased under it.
 if not stamp and not directory and token ~= ARGV[5] then
   need('PEXPIRE', hash, 0)
@@ -107,7 +120,7 @@ if not stamp and not directory and token ~= ARGV[5] then
 end
 
 local values, entries, v, e, added, replaced, links = {}, {}, 0, 0, 0, {}, false
-for i = 8, #ARGV - 1, 4 do
+for i = 9, #ARGV - 1, 4 do
   if string.byte(ARGV[i]) ~= string.byte('=') then
     local seq, record, link, vector = seqs[i], ARGV[i + 1], ARGV[i + 2], ARGV[i + 3]
     if seq then
@@ -143,6 +156,7 @@ if v > 0 then
     need('HSET', hash, '', '')
     token = token or ARGV[4]
     redis.call('PERSIST', hash)
+    if guarded then redis.call('HSET', hash, 'guarded', '1') end
     if directory then redis.call('ZADD', directory, 0, ARGV[3] .. '\0' .. token) end
   end
   local newEpoch = (#replaced > 0 or not stamp) and newStamp or epoch
@@ -192,10 +206,10 @@ local function renewLeast()
 end`;
 
 /**
- * ARGV: deadline, stamp, entity id, "wait" or "", then "entity", or "range" with two bounds, or "id" with
- * a memory id, or "fact" with a fact id and a domain, or "rows" with a seq and a stamp for each. Replies with
- * the count, whether the entity is now gone, its token, stamp and epoch from before, and the removed seqs
- * where some memories stay.
+ * ARGV: deadline, stamp, entity id, "wait" or "", then "entity", or "range" with two bounds, a domain and a case or "",
+ * or "id" with a memory id, or "fact" with a fact id and a domain, or "rows" with a seq and a stamp for each. Replies
+ * with a hold's refusal, or else the count, whether the entity is now gone, its token, stamp and epoch from before, and
+ * the removed seqs where some memories stay.
  */
 export const REMOVE: Script = script(
   "allow-oom",
@@ -208,8 +222,17 @@ export const REMOVE: Script = script(
   NAMING,
   DUE_FIELDS,
   RENEW_LEAST,
+  SAFEGUARDS,
   String.raw`
 local by = ARGV[5]
+local holds, places = readHolds(), {}
+if (by == 'entity' or by == 'range') and isGuarded() then
+  need('HDEL', ticketsKey, '')
+  for _, place in ipairs(redis.call('HKEYS', ticketsKey)) do
+    local domain, case = string.match(place, '^(%Z*)%z(.*)')
+    if by == 'entity' or domain == ARGV[8] and (ARGV[9] == '' or case == ARGV[9]) then places[#places + 1] = place end
+  end
+end
 -- WAIT follows this socket's last change, so even a repeated erasure must make one.
 if ARGV[4] == 'wait' then
   need('HDEL', hash, '')
@@ -221,16 +244,24 @@ local function removeAll()
   local removed = tonumber(count) or redis.call('ZLEXCOUNT', index, '[s', '(t')
   if directory then need('ZREMRANGEBYLEX', directory, '-', '+') end
   redis.call('UNLINK', hash, index)
+  inBatches('HDEL', ticketsKey, places)
   if directory then redis.call('ZREMRANGEBYLEX', directory, '[' .. ARGV[3] .. '\0', '(' .. ARGV[3] .. '\1') end
   return { removed, 1, token, stamp, epoch, false }
 end
-if by == 'entity' then return removeAll() end`,
+if by == 'entity' then
+  for _, member in ipairs(#holds > 0 and redis.call('ZRANGEBYLEX', index, '[s', '(t') or {}) do
+    local record = redis.call('HGET', hash, 'r' .. string.sub(member, 2))
+    local held = record and refusal(holds, record)
+    if held then return held end
+  end
+  return removeAll()
+end`,
   WHOLE,
   DROP_STALE_LINKS,
   String.raw`
 local seqs, expected = {}, {}
 if by == 'range' then
-  if redis.call('ZLEXCOUNT', index, ARGV[6], ARGV[7]) == tonumber(count) then return removeAll() end
+  if #holds == 0 and redis.call('ZLEXCOUNT', index, ARGV[6], ARGV[7]) == tonumber(count) then return removeAll() end
   for i, member in ipairs(redis.call('ZRANGEBYLEX', index, ARGV[6], ARGV[7])) do seqs[i] = string.sub(member, -12) end
 elseif by == 'id' then
   seqs[1] = redis.call('HGET', hash, 'i' .. ARGV[6]) or nil
@@ -255,7 +286,10 @@ local removed, seen = {}, {}
 for _, seq in ipairs(seqs) do
   local record = not seen[seq] and redis.call('HGET', hash, 'r' .. seq)
   seen[seq] = true
-  if record and isMeant(seq, record) then
+  local meant = record and isMeant(seq, record)
+  local held = meant and refusal(holds, record)
+  if held and by ~= 'rows' then return held end
+  if meant and not held then
     local domain = discard(seq, record)
     members[#members + 1] = 's' .. seq
     members[#members + 1] = 'd' .. domain .. '\0' .. seq
@@ -269,6 +303,7 @@ if #removed > 0 then
   redis.call('HSET', hash, 'count', count - #removed)
   if by == 'rows' then renewLeast() end
 end
+inBatches('HDEL', ticketsKey, places)
 return { #removed, token and 0 or 1, token, stamp, epoch, table.concat(removed) }`,
 );
 

@@ -3,7 +3,7 @@ import { MAX_TIME, NONE } from "../records.js";
 
 // KEYS are an entity's hash and index. On a single server, KEYS[3] is its tenant's directory.
 //
-// The hash:  stamp, epoch, seq, count, token, edits, linked, least, leastAt; r<seq> record; l<seq> link;
+// The hash:  stamp, epoch, seq, count, token, edits, linked, least, leastAt, guarded; r<seq> record; l<seq> link;
 //            v<seq> vector; i<memory id> seq.
 // The index: s<seq>; d<domain>\0<seq>; t<domain>\0<time><seq>; c<domain>\0<case>\0<time><seq>;
 //            f<fact id>\0<seq>; o<source id>\0<seq>.

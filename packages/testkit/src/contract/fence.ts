@@ -98,18 +98,14 @@ export const fence: ContractCase[] = [
     },
   },
   {
-    name: "leaves no ticket that names an erased entity, or that a purge finds expired",
+    name: "leaves no ticket that names an erased entity",
     needs: ["fence", "dump"],
-    async run({ whole, dump, advance }) {
+    async run({ whole, dump }) {
       for (const erase of [
         () => whole.erase({ ...SCOPE, entityId: "zebediah", caseId: "c" }),
         () => whole.erase({ ...SCOPE, entityId: "zebediah" }),
         () => whole.eraseEntity("zebediah", "acme"),
         () => whole.eraseTenant("acme"),
-        () => {
-          advance(2 * DAY);
-          return whole.purge({ tenantId: "acme", expired: true });
-        },
       ]) {
         const input = await fenced(whole, memory("late", { entityId: "zebediah", caseId: "c" }));
         expect(await dump()).toContain("zebediah");

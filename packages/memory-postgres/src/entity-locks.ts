@@ -1,0 +1,76 @@
+import type { EntityKey, EntityVersion } from "@casemem/core";
+import type { Database, Query } from "./database.js";
+import { writersSql } from "./locks.js";
+
+export const ENTITY = "tenant_id = $1 AND entity_id = $2";
+
+/**
+ * Locks the entities' rows, and gives those of the entities that have memories. Each of the others gets a blank row
+ * to hold its lock, which the transaction must fill or drop.
+ */
+export function lockEntities(
+  db: Database,
+  query: Query,
+  tenantId: string,
+  entityIds: string[],
+): Promise<[entityId: string, stamp: number, epoch: number, lastSeq: number][]> {
+  return query(
+    `WITH locked AS (
+       INSERT INTO ${db.entities} AS e (tenant_id, entity_id, stamp, epoch, last_seq)
+       SELECT $1, id, 0, 0, 0 FROM unnest($2::text[]) id ORDER BY id COLLATE "C"
+       ON CONFLICT (tenant_id, entity_id) DO UPDATE SET stamp = e.stamp
+       RETURNING entity_id, stamp, epoch, last_seq
+     ) SELECT * FROM locked WHERE last_seq > 0`,
+    [tenantId, entityIds],
+  );
+}
+
+/** As `lockEntities`, for a change that adds no memory. A dropped blank row keeps others out until the commit. */
+export async function lockWithoutAdding(
+  db: Database,
+  query: Query,
+  tenantId: string,
+  entityIds: string[],
+): Promise<void> {
+  if ((await lockEntities(db, query, tenantId, entityIds)).length === entityIds.length) return;
+  await query(`DELETE FROM ${db.entities} WHERE tenant_id = $1 AND entity_id = ANY($2) AND last_seq = 0`, [
+    tenantId,
+    entityIds,
+  ]);
+}
+
+/** Waits for the writes under way to the entity, or else to the tenant. Their callers may have given up. */
+export async function awaitWriters(
+  db: Database,
+  query: Query,
+  tenantId: string,
+  entityId?: string,
+): Promise<void> {
+  for (const lock of await query(writersSql(db.schema, tenantId, entityId)))
+    await query("SELECT pg_advisory_xact_lock_shared($1, $2)", lock);
+}
+
+/** Locks an entity for an edit, and gives its version if it has memories. One with no trace at all stays unlocked. */
+export async function lockExisting(
+  db: Database,
+  query: Query,
+  { tenantId, entityId }: EntityKey,
+): Promise<{ version?: EntityVersion; isLocked: boolean }> {
+  const key = [tenantId, entityId];
+  const lock = async (): Promise<EntityVersion | undefined> => {
+    const [row] = await query<[number, number]>(
+      `SELECT stamp, epoch FROM ${db.entities} WHERE ${ENTITY} FOR UPDATE`,
+      key,
+    );
+    return row && { stamp: row[0], epoch: row[1] };
+  };
+  let version = await lock();
+  if (version) return { version, isLocked: true };
+  // A blank row puts the id on disk, which is harmless only where a ticket already has.
+  const hasTickets = (await query(`SELECT FROM ${db.tickets} WHERE ${ENTITY} LIMIT 1`, key)).length > 0;
+  await (hasTickets
+    ? lockWithoutAdding(db, query, tenantId, [entityId])
+    : awaitWriters(db, query, tenantId, entityId));
+  version = await lock();
+  return { version, isLocked: hasTickets || version !== undefined };
+}
