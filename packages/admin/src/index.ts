@@ -7,6 +7,7 @@ export {
   eraseEntities,
 } from "./erasure/batch.js";
 export { countErasure } from "./erasure/count.js";
+export type { HeldMemories } from "./erasure/held.js";
 export { type PurgeOptions, purgeMemories } from "./erasure/purge.js";
 export {
   eraseWithReceipt,

@@ -7,7 +7,8 @@ import type {
   RecalledItem,
   RecallResult,
 } from "./adapter.js";
-import { PRINCIPAL_OF } from "./chat-turn.js";
+import { ENTER_TURN, PRINCIPAL_OF } from "./chat-turn.js";
+import { watchErasures } from "./erasures.js";
 import { Extraction, type Extractor } from "./facts/extraction.js";
 import { KINDS } from "./recall/memories.js";
 import { type IncludedPlace, includedSources, isTimeZone, TIME_ZONE_RULE } from "./recall/options.js";
@@ -17,7 +18,7 @@ import { dayIn, type Layout, originOf } from "./recall/sheet.js";
 import { isId, type Place, placeOf, type ScopeOptions } from "./scope.js";
 import { queryKinds } from "./stores.js";
 import { inParts, turnWriter } from "./turn-writer.js";
-import { currentTurn, type Mark, markNow, WaitingTurns, watchErasures } from "./turns.js";
+import { currentTurn, Turn, WaitingTurns } from "./turns.js";
 
 export interface AgentMemoryOptions extends ScopeOptions {
   /** Defaults to `"chat"`. */
@@ -95,7 +96,7 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
   const acrossThreads = options.acrossThreads !== false;
   const extraction = options.extract && new Extraction(store, options.extract, acrossThreads);
   // Callers with no notion of a turn still recall a message and then save it, which brackets one.
-  const recalled = new WaitingTurns<{ began: Mark; open: number }>();
+  const recalled = new WaitingTurns<{ turn: Turn; open: number }>();
   const turnKey = ({ tenantId, entityId, caseId }: Place, message: string) => [
     tenantId,
     entityId,
@@ -104,15 +105,21 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
   ];
   watchErasures(store);
 
-  function openTurn(key: unknown[]): void {
-    recalled.put(key, { began: markNow(), open: (recalled.take(key)?.open ?? 0) + 1 });
+  function openTurn(key: unknown[]): Turn {
+    const turn = new Turn();
+    recalled.put(key, { turn, open: (recalled.take(key)?.open ?? 0) + 1 });
+    return turn;
   }
 
-  /** When the turn began. A message that was sent twice has two turns open. */
-  function closeTurn(key: unknown[]): Mark {
-    const { began = markNow(), open = 0 } = recalled.take(key) ?? {};
-    if (open > 1) recalled.put(key, { began, open: open - 1 });
-    return began;
+  /** A message that was sent twice has two turns open. */
+  function closeTurn(key: unknown[]): Turn {
+    const { turn = new Turn(), open = 0 } = recalled.take(key) ?? {};
+    if (open > 1) recalled.put(key, { turn, open: open - 1 });
+    return turn;
+  }
+
+  async function enter(turn: Turn | undefined, { act, ...place }: Place): Promise<void> {
+    await act(() => turn?.enter(store, [{ ...place, domain }]));
   }
 
   function sourceOf({ tenantId, entityId, caseId }: Place): Source {
@@ -131,7 +138,7 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
     async recall(scope, query, { earlier = [] } = {}) {
       if (typeof query !== "string") throw new MemoryError("INVALID_INPUT", "The query must be a string.");
       const place = placeOf(store, scope, options);
-      if (currentTurn() === undefined) openTurn(turnKey(place, query));
+      await enter(currentTurn() ?? openTurn(turnKey(place, query)), place);
       const own = sourceOf(place);
       const included = options.include ? includedSources(own, await options.include(scope)) : [];
       const timeZone = await timeZoneOf(scope);
@@ -161,8 +168,7 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
         );
       }
       const place = placeOf(store, scope, options);
-      const began = currentTurn() ?? closeTurn(turnKey(place, turn.user));
-      const writer = turnWriter(store, place, domain, began);
+      const writer = turnWriter(store, place, domain, currentTurn() ?? closeTurn(turnKey(place, turn.user)));
       const notes = inParts(
         (["user", "assistant"] as const).map((role) => ({
           text: turn[role],
@@ -194,5 +200,8 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
       data: { memories: await newest(scope) },
     });
   }
-  return Object.assign(memory, { [PRINCIPAL_OF]: () => store.principal() });
+  return Object.assign(memory, {
+    [PRINCIPAL_OF]: () => store.principal(),
+    [ENTER_TURN]: (scope: MemoryScope) => enter(currentTurn(), placeOf(store, scope, options)),
+  });
 }

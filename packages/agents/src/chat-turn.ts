@@ -9,8 +9,9 @@ import type {
   RecallResult,
   SaveReceipt,
 } from "./adapter.js";
+import { erasuresSince, type Mark, markNow } from "./erasures.js";
 import { entityOfScope } from "./scope.js";
-import { erasuresSince, type Mark, markNow, runTurn } from "./turns.js";
+import { runTurn } from "./turns.js";
 
 export interface MemoryFailure {
   phase: "scope" | "recall" | "save" | "history" | "callback";
@@ -41,6 +42,9 @@ const FAILED: SaveReceipt = { ok: false, error: "The save failed or took too lon
 
 /** On an adapter of ours: who its store would act as now. */
 export const PRINCIPAL_OF: unique symbol = Symbol("casemem.principalOf");
+
+/** On an adapter of ours: takes the current turn's ticket for a scope, as a recall would. */
+export const ENTER_TURN: unique symbol = Symbol("casemem.enterTurn");
 
 /** Names a step of a turn by its content. The caller is part of it, as two tenants can have equal scopes. */
 export function stepKey(
@@ -109,10 +113,20 @@ export class ChatTurn {
     this.#options = options;
   }
 
+  /** For a turn that may not recall: from now on, an erasure in any process stops its save. */
+  async enter(scope: MemoryScope): Promise<void> {
+    const enter = (this.#options.adapter as { [ENTER_TURN]?: (scope: MemoryScope) => Promise<void> })[
+      ENTER_TURN
+    ];
+    // Whatever fails here fails the save too, and is reported then.
+    const quietly = { ...this.#options, onError() {} };
+    if (enter) await degrading(quietly, { phase: "save", scope }, () => this.#resume(() => enter(scope)));
+  }
+
   /** The prompt to add. Later steps of the turn reuse it, unless an erasure may have touched it. */
   async recall(scope: MemoryScope, query: string | undefined, earlier: ChatMessage[]): Promise<string> {
     const { adapter, role, onRecall } = this.#options;
-    if (role === "save-only" || !query?.trim()) return "";
+    if (role === "save-only" || !query?.trim()) return this.enter(scope).then(() => "");
     if (this.#recalled?.query === query && !touchedSince(this.#recalled.at, this.#recalled.entities))
       return this.#recalled.prompt;
     const at = markNow();

@@ -1,9 +1,8 @@
 import type { CaseMemoryStore, MemoryInput } from "@casemem/core";
 import type { SaveReceipt } from "./adapter.js";
 import { isId, type Place } from "./scope.js";
-import { storeInBatches } from "./stores.js";
 import { splitText } from "./text.js";
-import { type Mark, whenErasuresDecided, wipedSince } from "./turns.js";
+import type { Turn } from "./turns.js";
 
 export type Note = Omit<MemoryInput, "tenantId" | "entityId" | "domain" | "caseId">;
 
@@ -33,20 +32,16 @@ export function turnWriter(
   store: CaseMemoryStore,
   { act, ...place }: Place,
   domain: string,
-  began: Mark,
+  turn: Turn,
 ): TurnWriter {
   const where = { ...place, domain };
   return {
     where,
     act,
-    write(notes) {
+    async write(notes) {
       const started = performance.now();
-      const inputs = inParts(notes).map((note) => ({ ...where, ...note }));
-      return whenErasuresDecided(store, [where], async () => {
-        if (wipedSince(began, store, where)) return { ...ERASED };
-        const memoryIds = await act(() => storeInBatches(store, inputs));
-        return { ok: true, latencyMs: performance.now() - started, memoryIds };
-      });
+      const memoryIds = await act(() => turn.write(store, where, inParts(notes)));
+      return memoryIds ? { ok: true, latencyMs: performance.now() - started, memoryIds } : { ...ERASED };
     },
   };
 }

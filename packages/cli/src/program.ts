@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { duration, single } from "./flags.js";
 import { addErasingCommands } from "./usage/erasure.js";
+import { addHoldCommands } from "./usage/holds.js";
 import { addMemoryCommands } from "./usage/memories.js";
 import { addServerCommands } from "./usage/server.js";
 import { addSetupCommands } from "./usage/setup.js";
@@ -32,6 +33,7 @@ export function buildProgram(): Command {
     .exitOverride();
   addMemoryCommands(program);
   addErasingCommands(program);
+  addHoldCommands(program);
   addTransferCommands(program);
   addServerCommands(program);
   addSetupCommands(program);

@@ -3,6 +3,7 @@
 export { createStoreUnder } from "./pipeline/create-store.js";
 export { searchesAsItQueries } from "./pipeline/decorate.js";
 export { eraseInTurn } from "./pipeline/intercept.js";
+export { heldBack } from "./pipeline/listeners.js";
 export { pipelineOf, undecidedErasure } from "./pipeline/pipeline.js";
 export type { Relay } from "./pipeline/relay.js";
 export { holdsOf, ticketsOf } from "./pipeline/safeguards.js";

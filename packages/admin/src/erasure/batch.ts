@@ -1,4 +1,5 @@
 import { type CaseMemoryStore, type Erasure, MemoryError, type MemoryErrorCode } from "@casemem/core";
+import { isHeldConflict } from "@casemem/core/internal";
 import pMap from "p-map";
 import { type JobOptions, located } from "../job.js";
 import { countErasure } from "./count.js";
@@ -24,6 +25,8 @@ export interface EntityResult extends EntityRef {
   status: "erased" | "none-found" | "failed";
   erased: number;
   error?: { code: MemoryErrorCode; message: string };
+  /** Set if it failed because of a legal hold, which `error` names. */
+  held?: true;
 }
 
 export interface BatchOptions extends ReceiptOptions, JobOptions {
@@ -39,6 +42,8 @@ export interface BatchReport {
   notFound: string[];
   /** The entity ids to try again. */
   failed: string[];
+  /** Those of `failed` that a legal hold keeps whole. Absent if there are none. */
+  held?: string[];
   /** One per distinct entity, in the order given. */
   rows: EntityResult[];
   /** Absent in a dry run. */
@@ -85,9 +90,24 @@ async function checkAll(
 }
 
 function resultOf(entity: EntityRef, { erased, error }: Attempt): EntityResult {
-  if (error)
-    return { ...entity, status: "failed", erased, error: { code: error.code, message: error.message } };
-  return { ...entity, status: erased > 0 ? "erased" : "none-found", erased };
+  if (!error) return { ...entity, status: erased > 0 ? "erased" : "none-found", erased };
+  const { code, message } = error;
+  return {
+    ...entity,
+    status: "failed",
+    erased,
+    error: { code, message },
+    ...(isHeldConflict(error) && { held: true }),
+  };
+}
+
+async function count(store: CaseMemoryStore, erasure: Erasure, at: Date): Promise<Attempt> {
+  try {
+    return { at, erased: await countErasure(store, erasure) };
+  } catch (error) {
+    if (!isHeldConflict(error)) throw error;
+    return { at, erased: 0, error: error as MemoryError };
+  }
 }
 
 /**
@@ -115,11 +135,10 @@ export async function eraseEntities(
 
   async function run(erasure: Erasure): Promise<Attempt> {
     if (failuresInARow >= MAX_FAILURES_IN_A_ROW) return notTried;
-    const result: Attempt = dryRun
-      ? { at, erased: await countErasure(store, erasure) }
-      : await attempt(store, erasure, options);
+    const result = await (dryRun ? count(store, erasure, at) : attempt(store, erasure, options));
     // A refusal of one entity says nothing of the store's health.
-    failuresInARow = result.error && result.error.code !== "PERMISSION_DENIED" ? failuresInARow + 1 : 0;
+    const isRefused = result.error?.code === "PERMISSION_DENIED" || isHeldConflict(result.error);
+    failuresInARow = result.error && !isRefused ? failuresInARow + 1 : 0;
     options.onProgress?.({ phase: dryRun ? "counting" : "erasing", done: ++done, total: checked.length });
     return result;
   }
@@ -144,5 +163,13 @@ export async function eraseEntities(
   const receipt = dryRun
     ? undefined
     : makeReceipt(store, { at, kind: "eraseEntity", erased, reference, ledgerHead });
-  return { erased, notFound: idsOf("none-found"), failed: idsOf("failed"), rows, receipt };
+  const held = rows.filter((row) => row.held).map((row) => row.entityId);
+  return {
+    erased,
+    notFound: idsOf("none-found"),
+    failed: idsOf("failed"),
+    ...(held.length > 0 && { held }),
+    rows,
+    receipt,
+  };
 }

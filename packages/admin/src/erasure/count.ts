@@ -1,5 +1,7 @@
 import { type CaseMemoryStore, type Erasure, erasureTargets, MemoryError } from "@casemem/core";
+import { heldConflict } from "@casemem/core/internal";
 import type { JobOptions } from "../job.js";
+import { heldFrom } from "./held.js";
 import { now } from "./receipts.js";
 import { targetedPages } from "./survey.js";
 
@@ -17,6 +19,8 @@ export async function countErasure(
     );
   }
   const time = now(options).getTime();
+  const held = await heldFrom(store, checked, time);
+  if (held[0] && checked.kind !== "purge") throw heldConflict(held[0].hold);
   let done = 0;
   for (const target of erasureTargets(checked)) {
     for await (const page of targetedPages(store, checked, target, time)) {
@@ -24,5 +28,5 @@ export async function countErasure(
       options.onProgress?.({ phase: "counting", done });
     }
   }
-  return done;
+  return held.reduce((left, { memories }) => left - memories, done);
 }

@@ -2,6 +2,7 @@ import type { CaseMemoryStore, MemoryInput } from "@casemem/core";
 import { heldPages } from "../job.js";
 import { DigestTable, digestOf } from "./digest-table.js";
 import { contentOf } from "./exchange.js";
+import { Tickets } from "./tickets.js";
 
 const BATCH_INPUTS = 1000;
 /** In UTF-16 units, so a batch stays well inside the byte limit of `storeAll`. */
@@ -11,6 +12,9 @@ const BATCH_SIZE = 4 * 1024 * 1024;
 export class BatchWriter {
   /** The number of memories known to be in the store. */
   written = 0;
+  /** The number left out because their place was erased after `begin`. */
+  erased = 0;
+  readonly #tickets: Tickets;
   readonly #store: CaseMemoryStore;
   readonly #onWritten: (written: number) => void;
   #batch: MemoryInput[] = [];
@@ -21,7 +25,13 @@ export class BatchWriter {
 
   constructor(store: CaseMemoryStore, onWritten: (written: number) => void) {
     this.#store = store;
+    this.#tickets = new Tickets(store);
     this.#onWritten = onWritten;
+  }
+
+  /** From now on, an erasure in any process stops the writes to these memories' places. */
+  begin(memories: AsyncIterable<MemoryInput>): Promise<void> {
+    return this.#tickets.take(memories);
   }
 
   async add(input: MemoryInput): Promise<void> {
@@ -36,11 +46,18 @@ export class BatchWriter {
   }
 
   async flush(): Promise<void> {
-    if (this.#batch.length > 0) await this.#store.storeAll(this.#batch);
-    this.written += this.#batch.length;
+    const erased = await this.#tickets.storeAll(this.#batch);
+    this.erased += erased;
+    this.written += this.#batch.length - erased;
     this.#batch = [];
     this.#size = 0;
-    this.#onWritten(this.written);
+    this.#onWritten(this.written + this.erased);
+  }
+
+  /** For the job's `onNotice`, if anything was left out. */
+  get notice(): string | undefined {
+    if (this.erased === 0) return undefined;
+    return `An erasure came while this ran, so ${this.erased} of the records that it covers were not written.`;
   }
 
   async #isPresent(input: MemoryInput): Promise<boolean> {

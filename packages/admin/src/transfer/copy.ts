@@ -1,11 +1,14 @@
 import {
   type CaseMemoryStore,
+  decorateStore,
   encodeVector,
+  type Hold,
   isExpired,
   type Memory,
   MemoryError,
   MemoryPermissions,
 } from "@casemem/core";
+import { holdOn, holdsOf } from "@casemem/core/internal";
 import { chosenTenants, heldPages, type JobOptions, located } from "../job.js";
 import { ErasedSet } from "../ledger/erased-set.js";
 import type { Ledger } from "../ledger/ledger.js";
@@ -25,8 +28,10 @@ export interface CopyReport {
   ok: boolean;
   /** The memories now in the target, whether or not an earlier run put them there. */
   copied: number;
-  /** The memories that the ledger says were erased. */
+  /** The memories that the ledger says were erased, or that an erasure in the target stopped. */
   skipped: number;
+  /** The legal holds that were copied. Absent if there are none. */
+  holds?: number;
   /** In the source, and absent or different in the target. */
   missing: number;
   /** In the target, and absent or different in the source. */
@@ -34,6 +39,8 @@ export interface CopyReport {
   /** In the target, at another place in their entity's write order. */
   misordered: number;
 }
+
+const ownerOf = ({ tenantId, entityId }: Hold | Memory): string => `${tenantId}\0${entityId}`;
 
 function vectorDigest({ tenantId, entityId, memoryId, embedding }: Memory): Buffer | undefined {
   if (embedding === undefined) return undefined;
@@ -80,8 +87,26 @@ async function compare(
   report.extra += unmatched;
 }
 
+/** By tenant and entity. Throws if the target would lose them. */
+async function holdsToCopy(
+  from: CaseMemoryStore,
+  to: CaseMemoryStore,
+  tenantIds: string[],
+): Promise<Map<string, Hold[]>> {
+  const holds = new Map<string, Hold[]>();
+  for (const tenantId of tenantIds) {
+    for (const hold of await holdsOf(from, { tenantId }))
+      if (!holds.get(ownerOf(hold))?.push(hold)) holds.set(ownerOf(hold), [hold]);
+  }
+  if (holds.size === 0 || to.capabilities.has("holds")) return holds;
+  throw new MemoryError(
+    "UNSUPPORTED",
+    `The source has legal holds, which the ${to.backend} backend cannot keep. Nothing was copied: release them, or choose another target.`,
+  );
+}
+
 /**
- * Copies memories with their ids, times, order and vectors, then reads both sides again and compares them.
+ * Copies holds, and memories with their ids, times, order and vectors, then reads both sides again and compares them.
  * To resume an interrupted copy, run it again: what has arrived is left as it is.
  */
 export async function copyStore(
@@ -98,11 +123,12 @@ export async function copyStore(
       `The source and the target are both ${from.location}. Give another target.`,
     );
   }
-  const erased = options.ledger && (await ErasedSet.read(options.ledger));
+  let erased = options.ledger && (await ErasedSet.read(options.ledger));
   const tenantIds = await chosenTenants(from, options.tenantIds);
   for (const tenantId of tenantIds) {
     for (const store of [from, to]) MemoryPermissions.assertTenant(tenantId, store.principal());
   }
+  const holds = await holdsToCopy(from, to, tenantIds);
   const keepsIds = to.capabilities.has("caller-ids");
   if (!keepsIds)
     options.onNotice?.(`The ${to.backend} backend picks its own ids, so the copies have new ones.`);
@@ -114,11 +140,17 @@ export async function copyStore(
     );
   const report: CopyReport = { ok: false, copied: 0, skipped: 0, missing: 0, extra: 0, misordered: 0 };
 
-  async function* wanted(tenantId: string, onMemory: (skipped: boolean) => void): AsyncGenerator<Memory> {
-    for await (const page of heldPages(from, { tenantId, includeEmbeddings: isExact })) {
+  async function* wanted(
+    tenantId: string,
+    onMemory: (skipped: boolean) => void,
+    includeEmbeddings = isExact,
+  ): AsyncGenerator<Memory> {
+    for await (const page of heldPages(from, { tenantId, includeEmbeddings })) {
       for (const memory of page) {
         if (!isExact && isExpired(memory, Date.now())) continue;
-        const skipped = erased?.match(memory) !== undefined;
+        // A purge's entry also matches the held memories that it passed over.
+        const skipped =
+          erased?.match(memory) !== undefined && !holdOn(holds.get(ownerOf(memory)) ?? [], memory);
         onMemory(skipped);
         if (!skipped) yield memory;
       }
@@ -136,6 +168,14 @@ export async function copyStore(
 
   const writer = new BatchWriter(to, (done) => options.onProgress?.({ phase: "copying", done }));
   try {
+    // Holds go first, so that no memory is in the target without its own.
+    for (const hold of [...holds.values()].flat()) {
+      await decorateStore(to, {}).hold(hold);
+      report.holds = (report.holds ?? 0) + 1;
+    }
+    for (const tenantId of tenantIds) await writer.begin(wanted(tenantId, () => {}, false));
+    // An erasure that came before its ticket is in the ledger by now.
+    erased = options.ledger && (await ErasedSet.read(options.ledger));
     for (const tenantId of tenantIds) {
       let isEmpty = true;
       const count = (skipped: boolean) => {
@@ -151,6 +191,8 @@ export async function copyStore(
     throw located(error, `The copy stopped after ${writer.written} memories, and resumes when run again`);
   }
   report.copied = writer.written;
+  report.skipped += writer.erased;
+  if (writer.notice) options.onNotice?.(writer.notice);
 
   let done = 0;
   const total = report.copied + report.skipped;

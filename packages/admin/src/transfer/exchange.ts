@@ -33,6 +33,11 @@ export function toExchangeLine(memory: Memory): string {
 
 /** Turns a parsed record into an input, which has still to be validated. */
 export function fromExchange(fields: Record<string, unknown>): MemoryInput {
+  if ("ticket" in fields)
+    throw new MemoryError(
+      "INVALID_INPUT",
+      'A record has no field "ticket". Move it to caseId or attributes.',
+    );
   const input = { ...fields };
   for (const field in input)
     if (input[field] === null && !REQUIRED_FIELDS.includes(field)) input[field] = undefined;

@@ -29,7 +29,7 @@ export interface ImportOptions extends JobOptions {
 export interface ImportReport {
   /** The records now in the store, whether or not they were there before. */
   imported: number;
-  /** The records that the ledger says were erased. */
+  /** The records that the ledger says were erased, or that an erasure during the import stopped. */
   skipped: number;
 }
 
@@ -155,7 +155,7 @@ export async function importSource(
   source: Source,
   options: ImportOptions,
 ): Promise<ImportReport> {
-  const erased = options.ledger && (await ErasedSet.read(options.ledger));
+  let erased = options.ledger && (await ErasedSet.read(options.ledger));
   const demands = await checkSource(source, options);
   const { total } = demands;
   const store = typeof target !== "function" ? target : options.dryRun ? undefined : await target();
@@ -173,7 +173,23 @@ export async function importSource(
     new BatchWriter(store, (written) =>
       options.onProgress?.({ phase: "importing", done: written + skipped, total }),
     );
+  // Moving a record to another scope must not slip it past its erasure.
+  const isErased = (record: MemoryInput, input: MemoryInput): boolean =>
+    (erased?.match(input) ??
+      (options.override ? erased?.match({ ...input, ...ownScope(record) }) : undefined)) !== undefined;
+  async function* unerased(): AsyncGenerator<MemoryInput> {
+    for await (const { fields } of source.read()) {
+      const record = fromExchange(fields);
+      const input = withScope(record, options);
+      if (!isErased(record, input)) yield input;
+    }
+  }
   try {
+    if (writer && !options.dryRun) {
+      await writer.begin(unerased());
+      // An erasure that came before its ticket is in the ledger by now.
+      erased = options.ledger && (await ErasedSet.read(options.ledger));
+    }
     for await (const { fields } of source.read()) {
       const record = fromExchange(fields);
       const input = withScope(record, options);
@@ -181,10 +197,7 @@ export async function importSource(
         const identity = digestOf(source.identify(input));
         input.memoryId = derivedId(identity, occurrences.count(identity));
       }
-      // Moving a record to another scope must not slip it past its erasure.
-      const wasErased =
-        erased?.match(input) ??
-        (options.override ? erased?.match({ ...input, ...ownScope(record) }) : undefined);
+      const wasErased = isErased(record, input);
       if (wasErased) skipped++;
       else if ((identities?.count(identityOf(input)) ?? 1) === 1) imported++;
       if (!wasErased && !options.dryRun) await writer?.add(input);
@@ -196,7 +209,9 @@ export async function importSource(
       `The import stopped after ${writer?.written ?? 0} of ${total} records, and can be run again`,
     );
   }
-  return { imported, skipped };
+  if (writer?.notice) options.onNotice?.(writer.notice);
+  const stopped = writer?.erased ?? 0;
+  return { imported: Math.max(0, imported - stopped), skipped: skipped + stopped };
 }
 
 function ownScope({ tenantId, entityId, domain }: MemoryInput): Partial<MemoryInput> {

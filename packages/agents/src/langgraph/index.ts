@@ -12,9 +12,10 @@ import {
   type SearchOperation,
   validateNamespace,
 } from "@langchain/langgraph-checkpoint";
+import { watchErasures } from "../erasures.js";
 import { isId, tenantOf } from "../scope.js";
 import { findById, scanAll } from "../stores.js";
-import { currentTurn, markNow, watchErasures, whenErasuresDecided, wipedSince } from "../turns.js";
+import { currentTurn, Turn } from "../turns.js";
 import { filterTest } from "./filter.js";
 import { expiryOf, itemId, meetsCondition, prefixAttribute, toContent, toItem } from "./items.js";
 import { soleOwnerOf, tryEntityOf } from "./owners.js";
@@ -48,7 +49,8 @@ class CaseMemoryGraphStore extends BaseStore {
 
   /** As in LangGraph's own stores, reads do not see the writes of their batch, and a key's last write wins. */
   async batch<Op extends Operation[]>(operations: Op): Promise<OperationResults<Op>> {
-    const began = currentTurn() ?? markNow();
+    const running = currentTurn();
+    const turn = running ?? new Turn();
     const tenantId = tenantOf(this.#store, undefined);
     const domain = this.#domain;
     const changes = new Map<string, { entityId: string; input?: MemoryInput }>();
@@ -63,20 +65,28 @@ class CaseMemoryGraphStore extends BaseStore {
           : { tenantId, entityId, domain, memoryId, ...toContent(operation), ...expiryOf(operation) };
       changes.set(memoryId, { entityId, input });
     }
+    const placeOf = (entityId: string) => ({ tenantId, entityId, domain });
+    // A turn learns whom it is about from the namespaces that it uses.
+    const enter = (owners: unknown[]) =>
+      running?.enter(this.#store, [...new Set(owners)].filter(isId).map(placeOf));
+    if (running) await enter(operations.map((operation) => this.#namedOwner(operation)));
     const results = await Promise.all(
       operations.map((operation) => {
         if ("value" in operation) return null;
         if ("namespace" in operation) return this.#get(tenantId, operation);
-        return "namespacePrefix" in operation
-          ? this.#search(tenantId, operation)
-          : this.#list(tenantId, operation);
+        if (!("namespacePrefix" in operation)) return this.#list(tenantId, operation);
+        return this.#search(tenantId, operation).then(async (items) => {
+          await enter(items.map(({ namespace }) => tryEntityOf(this.#entityOf, [...namespace])));
+          return items;
+        });
       }),
     );
-    const puts = [...changes.values()].flatMap(({ input }) => input ?? []);
-    await whenErasuresDecided(this.#store, puts, async () => {
-      const inputs = puts.filter((input) => !wipedSince(began, this.#store, input));
-      if (inputs.length > 0) await this.#store.storeAll(inputs);
-    });
+    const puts = new Map<string, MemoryInput[]>();
+    for (const { entityId, input } of changes.values())
+      if (input && !puts.get(entityId)?.push(input)) puts.set(entityId, [input]);
+    await Promise.all(
+      [...puts].map(([entityId, inputs]) => turn.write(this.#store, placeOf(entityId), inputs)),
+    );
     for (const [memoryId, { entityId, input }] of changes)
       if (!input) await this.#store.eraseById(memoryId, entityId, tenantId);
     return results as OperationResults<Op>;
@@ -101,6 +111,15 @@ class CaseMemoryGraphStore extends BaseStore {
       "INVALID_INPUT",
       `entityOf names no entity for a namespace of length ${namespace.length}. Every item needs an owner.`,
     );
+  }
+
+  /** The one entity that an operation reads or puts to, if its namespace tells. */
+  #namedOwner(operation: Operation): string | undefined {
+    if ("value" in operation && operation.value === null) return undefined;
+    if ("namespace" in operation) return tryEntityOf(this.#entityOf, [...operation.namespace]);
+    return "namespacePrefix" in operation
+      ? soleOwnerOf(this.#entityOf, operation.namespacePrefix)
+      : undefined;
   }
 
   /** Only what `get` would find: a store with another `entityOf` may keep other users' items in the domain. */

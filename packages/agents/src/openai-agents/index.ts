@@ -10,9 +10,10 @@ import type {
 import type { MemoryScope } from "../adapter.js";
 import { agentMemory } from "../agent-memory.js";
 import { type ChatMemoryOptions, ChatTurn, checkChatOptions, degrading, splitAtUser } from "../chat-turn.js";
+import { watchErasures } from "../erasures.js";
 import { type Place, placeOf, type ScopeOptions } from "../scope.js";
-import { scanAll, storeInBatches } from "../stores.js";
-import { currentTurn, type Mark, markNow, watchErasures, whenErasuresDecided, wipedSince } from "../turns.js";
+import { scanAll } from "../stores.js";
+import { currentTurn, Turn } from "../turns.js";
 import {
   answersUnseenCall,
   finalReply,
@@ -37,7 +38,10 @@ export interface CaseMemorySession extends Session {
 
 interface Run {
   turn: ChatTurn;
-  began: Mark;
+  /** Guards the transcript. */
+  fence: Turn;
+  /** The fence that the run had before the session was cleared. */
+  beforeClearing?: Turn;
   user?: string;
   calledModel?: true;
   /** Begun by a later read of the history, which is either a step of this run or follows its failure. */
@@ -56,7 +60,7 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
   };
   checkChatOptions(chat);
   watchErasures(store);
-  const begin = (): Run => ({ turn: new ChatTurn(chat), began: currentTurn() ?? markNow() });
+  const begin = (): Run => ({ turn: new ChatTurn(chat), fence: currentTurn() ?? new Turn() });
   // The runner reads the history as a run starts, and adds the reply as it ends.
   let run: Run | undefined;
   // From a removal until the next read, the application is putting history back, which holds no new turn.
@@ -97,20 +101,31 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
   }
 
   /** `undefined` if the transcript cannot be read. */
-  async function history(last?: number): Promise<AgentInputItem[] | undefined> {
-    return (await degrading(chat, { phase: "history", scope }, () => read(last)))?.map(({ item }) => item);
+  async function history({ turn, fence }: Run, last?: number): Promise<AgentInputItem[] | undefined> {
+    const stored = await degrading(chat, { phase: "history", scope }, async () => {
+      await Promise.all([enter(fence), turn.enter(scope)]);
+      return read(last);
+    });
+    return stored?.map(({ item }) => item);
   }
 
-  function append({ began }: Run, items: AgentInputItem[]): Promise<void> {
-    return inPlace((where) =>
-      whenErasuresDecided(store, [where], async () => {
-        if (wipedSince(began, store, where)) return;
-        await storeInBatches(
-          store,
-          items.flatMap(toMemories).map((memory) => ({ ...where, ...memory })),
-        );
-      }),
-    );
+  /** The ticket that has no case outlives `clearSession`, and so tells that from an erasure of the user. */
+  function enter(fence: Turn): Promise<void> {
+    return inPlace((where) => fence.enter(store, [where, { ...where, caseId: undefined }]));
+  }
+
+  function append(current: Run, items: AgentInputItem[]): Promise<void> {
+    return inPlace(async (where) => {
+      const { fence, beforeClearing } = current;
+      if (beforeClearing) {
+        const user = { ...where, caseId: undefined };
+        if (await beforeClearing.wasWiped(store, user)) return;
+        await enter(fence);
+        const ticket = beforeClearing.ticketFor(store, user);
+        if (ticket && ticket !== (fence.ticketFor(store, user) ?? ticket)) return;
+      }
+      await fence.write(store, where, items.flatMap(toMemories));
+    });
   }
 
   function erase(items: StoredItem[]): Promise<void> {
@@ -129,7 +144,7 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
 
   /** A run that waited for approval may go on in another process, so only the transcript knows of it. */
   async function resume(current: Run, items: AgentInputItem[], context: RunContext): Promise<void> {
-    const earlier = await history();
+    const earlier = await history(current);
     if (earlier && answersUnseenCall(items, earlier)) orphaned.add(context);
     current.user ??= unansweredText(earlier ?? []);
     // Without a read or a model call before this, the reply would begin another run.
@@ -165,7 +180,8 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
       if (run?.calledModel) run.successor = next;
       else run = next;
       isRewriting = false;
-      const items = (await history(limit === undefined ? undefined : Math.max(1, Math.ceil(limit)))) ?? [];
+      const items =
+        (await history(next, limit === undefined ? undefined : Math.max(1, Math.ceil(limit)))) ?? [];
       next.user ??= unansweredText(items);
       return limit === undefined ? items : items.slice(Math.max(0, items.length - limit));
     },
@@ -185,10 +201,9 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
       await inPlace((where) => store.erase(where));
       isRewriting = true;
       // Compaction clears the session and then adds its summary, which must be kept.
-      const { tenantId, entityId } = placeOf(store, scope, options);
-      await whenErasuresDecided(store, [{ tenantId, entityId }], () => {
-        if (run && !wipedSince(run.began, store, { tenantId, entityId, domain })) run.began = markNow();
-      });
+      if (!run) return;
+      run.beforeClearing ??= run.fence;
+      run.fence = new Turn();
     },
 
     async recallFilter({ modelData }) {

@@ -11,7 +11,7 @@ import type { CaseMemoryStore, Erasure } from "@casemem/core";
 import { type Outcome, runErasing } from "../erasing.js";
 import { type ErasingFlags, type ScopeFlags, UsageError } from "../flags.js";
 import { timeFlag } from "../settings.js";
-import { counted, jobOutput, table } from "../terminal.js";
+import { counted, jobOutput, memoriesCounted, table } from "../terminal.js";
 
 interface TenantsFlags extends ErasingFlags {
   tenant?: string[];
@@ -137,25 +137,29 @@ export function eraseEntity(flags: EntityFlags, entityId: string | undefined): P
 
 function listOutcome(report: BatchReport, { dryRun, allowNone }: EntityFlags): Outcome {
   const words = { erased: dryRun ? "would erase" : "erased", "none-found": "none found", failed: "failed" };
-  const { rows, notFound, failed } = report;
+  const { rows, notFound, failed, held = [] } = report;
+  const broken = failed.length - held.length;
   const found = rows.length - notFound.length - failed.length;
   const details = table([
     ["ROW", "TENANT", "ENTITY", "MEMORIES", "RESULT"],
-    ...rows.map(({ row, tenantId, entityId, erased, status, error }) => [
+    ...rows.map(({ row, tenantId, entityId, erased, status, error, held: isHeld }) => [
       String(row),
       tenantId,
       entityId,
       String(erased),
-      error ? `failed: ${error.message}` : words[status],
+      error ? `${isHeld ? "held" : "failed"}: ${error.message}` : words[status],
     ]),
   ]);
-  details.push(`Entities: ${found} ${words.erased}, ${notFound.length} none found, ${failed.length} failed.`);
+  details.push(
+    `Entities: ${found} ${words.erased}, ${notFound.length} none found, ${held.length > 0 ? `${held.length} held, ` : ""}${broken} failed.`,
+  );
   const outcome = { result: report, details };
-  if (failed.length > 0)
-    return {
-      ...outcome,
-      failure: `${counted(failed.length, "row")} failed. Run the same command again to retry.`,
-    };
+  const problems = [
+    broken > 0 && `${counted(broken, "row")} failed. Run the same command again to retry.`,
+    held.length > 0 &&
+      `Legal holds keep ${counted(held.length, "entity", "entities")} whole. Run the same command again once they are released.`,
+  ].filter(Boolean);
+  if (problems.length > 0) return { ...outcome, failure: problems.join(" ") };
   if (found > 0 || allowNone) return outcome;
   const failure =
     "No id of the list was found. Check the tenant and the column. If they are right, or the list is already done, add --allow-none.";
@@ -204,9 +208,14 @@ export function purge(flags: PurgeFlags): Promise<void> {
   }
   const tenantIds = tenantsOf(flags);
   const policy = given({ entityId: entity, domain, caseId: flags.case, ...conditions });
-  const run = async (store: CaseMemoryStore, options: Partial<PurgeOptions>) => ({
-    result: await purgeMemories(store, policy, { ...jobOutput, ...options, tenantIds }),
-  });
+  async function run(store: CaseMemoryStore, options: Partial<PurgeOptions>): Promise<Outcome> {
+    const result = await purgeMemories(store, policy, { ...jobOutput, ...options, tenantIds });
+    const details = result.held?.map(
+      ({ hold, memories }) =>
+        `The legal hold ${quoted(hold.reference)} keeps ${memoriesCounted(memories)} of ${subjectOf({ entity: hold.entityId }, [hold.tenantId])}.`,
+    );
+    return { result, details };
+  }
   return runErasing(flags, {
     subject: subjectOf({ entity, domain, case: flags.case }, tenantIds),
     dryRun: (store) => run(store, { dryRun: true }),

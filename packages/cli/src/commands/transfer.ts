@@ -6,7 +6,16 @@ import { type GlobalFlags, type LedgerFlags, refuseAddress, type ScopeFlags, Usa
 import { toFile } from "../output-file.js";
 import { ledgerToHonour } from "../settings.js";
 import { ADMIN, nameOf, openFor, withStore } from "../stores.js";
-import { fail, jobOutput, memoriesCounted, note, printableLines, printResult, warn } from "../terminal.js";
+import {
+  counted,
+  fail,
+  jobOutput,
+  memoriesCounted,
+  note,
+  printableLines,
+  printResult,
+  warn,
+} from "../terminal.js";
 
 interface ExportFlags extends GlobalFlags {
   tenant: string;
@@ -82,7 +91,7 @@ export async function exportCommand(flags: ExportFlags): Promise<void> {
 }
 
 function skippedLines(skipped: number): string[] {
-  return skipped > 0 ? [`Skipped ${memoriesCounted(skipped)} that the ledger says had been erased.`] : [];
+  return skipped > 0 ? [`Skipped ${memoriesCounted(skipped)} that had been erased.`] : [];
 }
 
 export async function importCommand(flags: ImportFlags, path: string): Promise<void> {
@@ -138,6 +147,7 @@ export async function copy(flags: CopyFlags): Promise<void> {
       printResult(flags, report, [
         `Copied ${memoriesCounted(copied)} from ${nameOf(from)} to ${nameOf(to)}.`,
         ...skippedLines(report.skipped),
+        ...(report.holds ? [`Copied ${counted(report.holds, "legal hold")}.`] : []),
         ok
           ? "Compared both sides: they match."
           : `Compared both sides: ${missing} missing from the target, ${extra} only in the target, ${misordered} out of order.`,

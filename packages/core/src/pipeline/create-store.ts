@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { MemoryWrite, StoreBackend } from "../spi/backend.js";
 import { type Erasure, erasureTargets } from "../spi/erasure.js";
 import { toMemoryError, unsupported } from "../spi/errors.js";
+import { isHeldConflict } from "../spi/holds.js";
 import type { Memory } from "../spi/memory.js";
 import type { StoreOptions } from "../spi/options.js";
 import type { MemoryRef } from "../spi/search.js";
@@ -122,18 +123,22 @@ export function createStoreUnder(
     );
   }
 
-  function announce(erasure: Erasure): void {
+  function announceAndErase(erasure: Erasure): Promise<number> {
+    let settle: (isHeldBack: Promise<boolean>) => void = () => {};
+    const isHeldBack = new Promise<boolean>((resolve) => {
+      settle = resolve;
+    });
     turns.erasureNoter()(erasure);
-    listeners.tell(erasure);
+    listeners.tell(erasure, backend.capabilities.includes("holds") ? isHeldBack : undefined);
+    const erased = queue.erase(erasureTargets(erasure), relay && (() => relay.erase(erasure)));
+    settle(erased.then(() => false, isHeldConflict));
+    return erased;
   }
 
   /** The first hook is the outermost. */
   function erase(call: ErasureCall, depth = 0): Promise<number> {
     const hook = eraseHooks[depth];
-    if (!hook) {
-      announce(call.erasure);
-      return queue.erase(erasureTargets(call.erasure), relay && (() => relay.erase(call.erasure)));
-    }
+    if (!hook) return announceAndErase(call.erasure);
     return turns.aroundErasure(call, (erasure) => {
       // Bound, so that it keeps its place even when it is called from an emitter or a pool.
       const next = AsyncResource.bind(() => turns.call(() => erase(call, depth + 1)));

@@ -4,6 +4,9 @@ import { type StoreOptions, warn } from "../spi/options.js";
 
 type Listener = (erasure: Erasure) => void;
 
+/** For an erasure that a listener of a store with holds was given: resolves to whether a hold refused it. */
+export const heldBack: WeakMap<Erasure, Promise<boolean>> = new WeakMap();
+
 /** A store's `onErase` listeners. A store and those that it has joined to transactions hear each other's erasures. */
 export class ErasureListeners {
   readonly #options: StoreOptions;
@@ -32,14 +35,16 @@ export class ErasureListeners {
     return () => void this.#own.delete(subscription);
   }
 
-  tell(erasure: Erasure): void {
+  tell(erasure: Erasure, isHeldBack?: Promise<boolean>): void {
     // A faulty listener must not keep a person's data in the store.
     const report = (error: unknown): void =>
       warn(this.#options, `An onErase listener failed (${redactError(error).name}).`);
     const stores = [this.#root, ...[...this.#root.#joined].flatMap((other) => other.deref() ?? [])];
     for (const listener of stores.flatMap((store) => [...store.#own])) {
+      const copy = structuredClone(erasure);
+      if (isHeldBack) heldBack.set(copy, isHeldBack);
       try {
-        Promise.resolve(listener(structuredClone(erasure))).catch(report);
+        Promise.resolve(listener(copy)).catch(report);
       } catch (error) {
         report(error);
       }

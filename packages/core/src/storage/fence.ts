@@ -2,8 +2,10 @@ import { hash, randomBytes } from "node:crypto";
 import type { MemoryWrite } from "../spi/backend.js";
 import type { StoragePort } from "../spi/port.js";
 import { TICKET_LIFE_MS, type TicketPlace, type TicketRequest } from "../spi/tickets.js";
+import { invalid } from "../validate/checks.js";
 
 const HOUR_MS = 3_600_000;
+const DIGEST_LENGTH = 6;
 const SWEPT_AT_ONCE = 1000;
 
 const keyOf = ({ entityId, domain, caseId = "" }: TicketPlace): string => `${entityId}\0${domain}\0${caseId}`;
@@ -51,6 +53,10 @@ export class Fence {
   present(write: MemoryWrite): MemoryWrite {
     if (write.ticket === undefined) return write;
     const [ticket, digest] = write.ticket.split(".");
+    if (digest?.length !== DIGEST_LENGTH)
+      throw invalid(
+        "ticket must come from takeTickets. Put a support ticket's number in caseId or attributes.",
+      );
     if (digest === this.#digestOf(write.tenantId, write)) return { ...write, ticket };
     this.#warn?.(
       "A write's ticket was taken for another place or backend, so an erasure cannot stop it. A decorator that changes ids must change them in takeTickets too.",
@@ -60,7 +66,10 @@ export class Fence {
   }
 
   #digestOf(tenantId: string, place: TicketPlace): string {
-    return hash("sha256", `${this.#port.name}\0${tenantId}\0${keyOf(place)}`, "base64url").slice(0, 6);
+    return hash("sha256", `${this.#port.name}\0${tenantId}\0${keyOf(place)}`, "base64url").slice(
+      0,
+      DIGEST_LENGTH,
+    );
   }
 
   /** A turn waits for this, so a backlog goes a part at a time. */

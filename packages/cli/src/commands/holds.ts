@@ -1,0 +1,65 @@
+import { type Hold, scanPages } from "@casemem/core";
+import { type GlobalFlags, UsageError } from "../flags.js";
+import { nameOf, withStore } from "../stores.js";
+import { fail, memoriesCounted, printResult, table, warn } from "../terminal.js";
+
+interface HoldFlags extends GlobalFlags {
+  tenant: string;
+  entity?: string;
+}
+
+function holdLines(holds: Hold[]): string[] {
+  return table([
+    ["ID", "ENTITY", "DOMAIN", "CASE", "PLACED", "REFERENCE"],
+    ...holds.map(({ holdId, entityId, domain = "(all)", caseId = "(all)", createdAt, reference }) => [
+      holdId,
+      entityId,
+      domain,
+      caseId,
+      createdAt.toISOString(),
+      reference,
+    ]),
+  ]);
+}
+
+/** A missing store is refused, as for an erasure: a hold in a new one would protect nothing. */
+export function add(
+  flags: HoldFlags & { reference: string; domain?: string; case?: string },
+  entityId: string,
+): Promise<void> {
+  const { tenant: tenantId, reference, domain, case: caseId } = flags;
+  return withStore(flags, "erase", { principal: { tenantId } }, async (store) => {
+    const place = { tenantId, entityId, domain, caseId };
+    const holdId = await store.hold({ ...place, reference });
+    let memories = 0;
+    for await (const page of scanPages(store, { ...place, includeExpired: true })) memories += page.length;
+    printResult(flags, { holdId, memories }, [
+      `Placed the hold ${holdId} on ${memoriesCounted(memories)} of entity ${JSON.stringify(entityId)} in ${nameOf(store)}.`,
+    ]);
+    if (memories === 0) warn("It covers nothing yet. Check the store and the ids, which must be exact.");
+  });
+}
+
+export function release(flags: HoldFlags, holdId: string): Promise<void> {
+  const { tenant: tenantId, entity: entityId } = flags;
+  return withStore(flags, "erase", { principal: { tenantId } }, async (store) => {
+    const [hold, ...others] = (await store.listHolds({ tenantId, entityId })).filter(
+      (each) => each.holdId === holdId,
+    );
+    if (others.length > 0)
+      throw new UsageError(`${others.length + 1} entities have a hold with this id. Add --entity.`);
+    const released =
+      hold !== undefined && (await store.releaseHold({ tenantId, entityId: hold.entityId, holdId }));
+    const what = `the hold ${JSON.stringify(hold?.reference)} on entity ${JSON.stringify(hold?.entityId)}`;
+    printResult(flags, { released }, released ? [`Released ${what}.`] : []);
+    if (!released) fail("There is no such hold. Check the tenant and the id with `casemem hold list`.");
+  });
+}
+
+export function list(flags: HoldFlags): Promise<void> {
+  const { tenant: tenantId, entity: entityId } = flags;
+  return withStore(flags, "read", { principal: { tenantId } }, async (store) => {
+    const holds = await store.listHolds({ tenantId, entityId });
+    printResult(flags, holds, holds.length > 0 ? holdLines(holds) : ["There are no holds."]);
+  });
+}

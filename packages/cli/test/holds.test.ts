@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { expect, test } from "vitest";
+import { memory, workspace } from "./support.js";
+
+test("a hold is placed, obeyed and reported by each erasing command, copied, and released", async () => {
+  const { run, json, seed, texts, write } = workspace();
+  await seed(memory("alice", "held", { caseId: "c" }), memory("alice", "free"), memory("bob", "bob's"));
+  const { holdId, memories } = await json("hold add alice --tenant acme --case c --reference Doe-v-Acme");
+  expect(memories).toBe(1);
+  write("list.txt", "entityId\nalice\nbob\n");
+  const [listed, one, dry] = await Promise.all([
+    run("hold list --tenant acme"),
+    run("erase-entity alice --tenant acme --yes"),
+    run("erase-tenant --tenant acme --dry-run"),
+  ]);
+  expect(listed.stdout).toMatch(new RegExp(`\n${holdId} +alice +\\(all\\) +c +\\S+ +Doe-v-Acme\n$`));
+  for (const refused of [one, dry])
+    expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('"Doe-v-Acme"') });
+
+  const batch = await run("erase-entity --from list.txt --tenant acme --yes");
+  expect(batch.stdout).toMatch(/alice +0 +held: .*Doe-v-Acme[\s\S]*1 erased, 0 none found, 1 held, 0 failed/);
+  expect(batch).toMatchObject({ code: 1, stderr: expect.stringContaining("Legal holds keep 1 entity") });
+  const purged = await run("purge --tenant acme --created-before 2999-01-01 --yes");
+  expect(purged.stdout).toContain('The legal hold "Doe-v-Acme" keeps 1 memory of entity "alice"');
+  expect([purged.code, await texts()]).toEqual([0, ["held"]]);
+  expect((await run("copy --to sqlite:copy.db")).stdout).toContain("Copied 1 legal hold.");
+
+  expect(await json(`hold release ${holdId} --tenant acme`)).toEqual({ released: true });
+  expect(await run(`hold release ${holdId} --tenant acme`)).toMatchObject({ code: 1, stdout: "" });
+  expect(await json("erase-entity alice --tenant acme --yes")).toMatchObject({ erased: 1 });
+});
+
+test("a hold on a mistyped store is refused, and one on a mistyped entity is warned of", async () => {
+  const { run, seed, path } = workspace();
+  expect((await run("hold add alice --tenant acme --reference R")).code).not.toBe(0);
+  expect(existsSync(path("casemem.db"))).toBe(false);
+  await seed(memory("alice", "note"));
+  expect((await run("hold add alcie --tenant acme --reference R")).stderr).toContain("covers nothing yet");
+});
