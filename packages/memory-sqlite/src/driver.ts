@@ -156,3 +156,15 @@ export function* transaction<T>(work: Routine<T>): Routine<T> {
     throw error;
   }
 }
+
+/** Syncs the commit of `work` to disk, whatever the connection does otherwise. */
+export function* synced<T>(work: Routine<T>): Routine<T> {
+  const level = Number((yield ["PRAGMA synchronous", []])[0]?.[0]);
+  // Unlike FULL, this also syncs the folder, where deleting a rollback journal is what commits.
+  yield ["PRAGMA synchronous = EXTRA", []];
+  try {
+    return yield* work;
+  } finally {
+    yield [`PRAGMA synchronous = ${level}`, []];
+  }
+}

@@ -39,7 +39,7 @@ function describe(error: unknown): [MemoryErrorCode, string] {
     case "ENOTDIR":
       return ["BAD_CONFIG", "cannot be opened. Check the path and the rights to the file and its folder."];
   }
-  if (String(error).includes("within a transaction")) {
+  if (/(within|inside) a transaction/.test(String(error))) {
     return [
       "UNAVAILABLE",
       "is in a transaction of the application. End it, or give the store its own connection.",

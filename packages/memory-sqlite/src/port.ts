@@ -1,5 +1,5 @@
 import type { StoragePort } from "@casemem/core";
-import { type Driver, type Routine, transaction } from "./driver.js";
+import { type Driver, type Routine, synced, transaction } from "./driver.js";
 import { translate } from "./errors.js";
 import { CURRENT, FORMAT_1, type Format } from "./format.js";
 import * as reads from "./reads.js";
@@ -47,6 +47,12 @@ export function sqlitePort(
       assertCurrent?.();
       return transaction(routine());
     });
+  /** For what a power cut must not undo: erasures, and holds. */
+  const changeForGood = <T>(routine: () => Routine<T>): Promise<T> =>
+    read(() => {
+      assertCurrent?.();
+      return synced(transaction(routine()));
+    });
 
   return {
     name: "sqlite",
@@ -54,11 +60,11 @@ export function sqlitePort(
     durable,
     comparesStamps: true,
     write: (entities, stamp) => change(() => writes.write(entities, stamp)),
-    remove: (entity, removal, stamp) => change(() => writes.remove(entity, removal, stamp)),
-    removeFact: (scope, factId, stamp) => change(() => writes.removeFact(scope, factId, stamp)),
-    removeTenant: (tenantId) => change(() => writes.removeTenant(tenantId)),
+    remove: (entity, removal, stamp) => changeForGood(() => writes.remove(entity, removal, stamp)),
+    removeFact: (scope, factId, stamp) => changeForGood(() => writes.removeFact(scope, factId, stamp)),
+    removeTenant: (tenantId) => changeForGood(() => writes.removeTenant(tenantId)),
     setEmbeddings: (entity, rows, stamp) => change(() => writes.setEmbeddings(entity, rows, stamp)),
-    addHold: (hold) => change(() => safeguards.addHold(hold)),
+    addHold: (hold) => changeForGood(() => safeguards.addHold(hold)),
     removeHold: (entity, holdId) => change(() => safeguards.removeHold(entity, holdId)),
     readHolds: (where) =>
       readRows(function* (format) {

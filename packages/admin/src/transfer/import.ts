@@ -155,9 +155,9 @@ export async function importSource(
   source: Source,
   options: ImportOptions,
 ): Promise<ImportReport> {
-  let erased = options.ledger && (await ErasedSet.read(options.ledger));
   const demands = await checkSource(source, options);
   const { total } = demands;
+  let erased = options.ledger && (await ErasedSet.read(options.ledger));
   const store = typeof target !== "function" ? target : options.dryRun ? undefined : await target();
   if (store) checkStore(store, demands, source);
   const occurrences = new DigestTable();

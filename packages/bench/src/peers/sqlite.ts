@@ -40,7 +40,12 @@ export function sqlitePeer(path: string): Peer {
       write: db.transaction((memories: MemoryInput[]) => {
         for (const memory of memories) insert.run(bareRow(memory));
       }),
-      erase: (entityId) => remove.run(TENANT, entityId),
+      erase(entityId) {
+        // Ours syncs every erasure.
+        db.pragma("synchronous = FULL");
+        remove.run(TENANT, entityId);
+        db.pragma("synchronous = NORMAL");
+      },
     },
     close: () => db.close(),
   };
