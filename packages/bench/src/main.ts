@@ -7,6 +7,7 @@ import { note } from "./report.js";
 import { BACKENDS } from "./rigs.js";
 import { batchErasure, transfer } from "./sections/admin.js";
 import { casework } from "./sections/casework.js";
+import { fence } from "./sections/fence.js";
 import { largeInput } from "./sections/large-input.js";
 import { ledger } from "./sections/ledger.js";
 import { memory } from "./sections/memory.js";
@@ -32,6 +33,7 @@ const SECTIONS = {
   input: largeInput,
   erasure: batchErasure,
   ledger,
+  fence,
   transfer,
   server,
   startup,
