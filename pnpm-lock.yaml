@@ -605,6 +605,9 @@ importers:
       '@casemem/admin':
         specifier: workspace:^
         version: link:../admin
+      '@casemem/agents':
+        specifier: workspace:^
+        version: link:../agents
       '@casemem/core':
         specifier: workspace:^
         version: link:../core

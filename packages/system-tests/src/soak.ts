@@ -1,5 +1,7 @@
 // The long run of the fault and load tests. Usage: npm run soak -- [SEED] [PART OF A SCENARIO'S NAME]
+import { fenceRaces } from "./faults/fence.js";
 import { fullDisk } from "./faults/full-disk.js";
+import { holdRaces } from "./faults/holds.js";
 import { killWriters } from "./faults/kill.js";
 import { manyCallers } from "./faults/load.js";
 import { brokenConnections, failovers, restarts, TIMEOUT_MS } from "./faults/outages.js";
@@ -33,8 +35,15 @@ for (const place of [...FILES, ...ENGINES]) scenarios.set(`full disk, ${place}`,
 for (const place of PLACES)
   scenarios.set(`200 callers, ${place}`, () => manyCallers(place, place === "json" ? 150 : 600, seed));
 for (const place of PLACES) scenarios.set(`one entity, ${place}`, () => sharedEntity(place, 15_000, seed));
+for (const place of PLACES.filter((name) => name !== "json")) {
+  scenarios.set(`fence, ${place}`, () => fenceRaces(place, { races: 1000, seed, fenced: true }));
+  scenarios.set(`no fence, ${place}`, () => fenceRaces(place, { races: 1000, seed, fenced: false }));
+  scenarios.set(`holds, ${place}`, () => holdRaces(place, 50, seed));
+}
 
 function problemsOf(name: string, report: Report): string[] {
+  // This control shows that the races can be lost.
+  if (name.startsWith("no fence")) return report.violations.length > 0 ? [] : ["no race was lost"];
   // Redis acknowledges a write before its replica has it. Erasures wait, through minReplicas.
   const problems: string[] = report.violations.filter(
     (kind) => kind !== "lost" || !name.startsWith("failover"),

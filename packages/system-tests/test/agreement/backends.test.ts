@@ -13,6 +13,7 @@ const RUNS = {
 
 const identity = ({ tenantId, entityId, memoryId }) =>
   memoryId && JSON.stringify([tenantId, entityId, memoryId]);
+const codeOf = ({ code }) => code;
 const distinct = (values) => [...new Set(values)];
 const byIdentity = (a, b) => (identity(a) < identity(b) ? -1 : 1);
 const unscored = (memories) => memories.map(({ score: _score, ...memory }) => memory);
@@ -85,7 +86,7 @@ const ACTIONS = {
     expect(await store.count(selection)).toBe(model.search(selection).length);
   },
   async update(store, model, { ref, patch }) {
-    expect(await store.update(ref, patch)).toEqual(model.update(ref, patch));
+    expect(await store.update(ref, patch).catch(codeOf)).toEqual(model.update(ref, patch));
     expect(await store.get(ref)).toEqual(model.get(ref));
   },
   async scan(store, model, request) {
@@ -99,28 +100,43 @@ const ACTIONS = {
     expect(found).toEqual(model.scan(request));
   },
   async erase(store, model, request) {
-    expect(await store.erase(request)).toBe(model.remove(request));
+    expect(await store.erase(request).catch(codeOf)).toBe(model.remove(request));
   },
   async eraseById(store, model, key) {
     const { memoryId, ...entity } = key;
     const named = (memory) => [memory.memoryId, memory.sourceId].includes(memoryId);
-    expect(await store.eraseById(memoryId, key.entityId, key.tenantId)).toBe(model.remove(entity, named));
+    expect(await store.eraseById(memoryId, key.entityId, key.tenantId).catch(codeOf)).toBe(
+      model.remove(entity, named),
+    );
   },
   async eraseFact(store, model, request) {
     const { factId, ...scope } = request;
     const named = (memory) => [factOf(memory), memory.sourceId].includes(factId);
-    expect(await store.eraseFact(request)).toBe(model.remove(scope, named));
+    expect(await store.eraseFact(request).catch(codeOf)).toBe(model.remove(scope, named));
   },
   async eraseEntity(store, model, key) {
-    expect(await store.eraseEntity(key.entityId, key.tenantId)).toBe(model.remove(key));
+    expect(await store.eraseEntity(key.entityId, key.tenantId).catch(codeOf)).toBe(model.remove(key));
   },
   async eraseTenant(store, model, tenantId) {
-    expect(await store.eraseTenant(tenantId)).toBe(model.remove({ tenantId }));
+    expect(await store.eraseTenant(tenantId).catch(codeOf)).toBe(model.remove({ tenantId }));
   },
   async purge(store, model, policy) {
     const { expired, importanceBelow, ...place } = policy;
     const due = (memory) => (expired ? !model.isLive(memory) : memory.importance < importanceBelow);
-    expect(await store.purge(policy)).toBe(model.remove(place, due));
+    expect(await store.purge(policy)).toBe(
+      model.remove(place, (memory) => due(memory) && !model.isHeld(memory)),
+    );
+  },
+  async hold(store, model, place) {
+    const request = { ...place, reference: "R" };
+    await store.hold(request);
+    model.hold(request);
+    const { tenantId } = place;
+    const expected = model.holds.filter((hold) => hold.tenantId === tenantId);
+    expect(new Set(await store.listHolds({ tenantId }))).toEqual(new Set(expected));
+  },
+  async releaseHold(store, model, key) {
+    expect(await store.releaseHold(key)).toBe(model.releaseHold(key));
   },
   async list(store, model, tenantId) {
     const entityIds = distinct(
@@ -154,7 +170,11 @@ it.for(["inmem", ...PLACES])(
     await fc.assert(
       fc.asyncProperty(steps, async (run) => {
         model = new Model();
-        for (const tenantId of TENANTS) await stores[0].eraseTenant(tenantId);
+        for (const tenantId of TENANTS) {
+          for (const { entityId, holdId } of await stores[0].listHolds({ tenantId }))
+            await stores[0].releaseHold({ tenantId, entityId, holdId });
+          await stores[0].eraseTenant(tenantId);
+        }
         for (const { kind, argument, instance } of run)
           await ACTIONS[kind](stores[instance], model, argument);
         for (const tenantId of TENANTS)

@@ -10,11 +10,43 @@ const content = ({ storedAt: _storedAt, ...rest }) => rest;
 /** The rules of a store, over one array in write order. It shares no code with the product. */
 export class Model {
   memories = [];
+  holds = [];
   now = Date.UTC(2024, 0, 1);
 
   isLive = (memory) => !(memory.expiresAt <= this.now);
 
-  conflicts({ tenantId, entityId, memoryId, domain, sourceId }) {
+  isHeld = (memory) =>
+    this.holds.some(({ tenantId, entityId, domain, caseId }) =>
+      matches(memory, { tenantId, entityId, domain, caseId }),
+    );
+
+  hold(request) {
+    const { tenantId, entityId, holdId } = request;
+    if (!this.holds.some((hold) => matches(hold, { tenantId, entityId, holdId })))
+      this.holds.push({ ...request, createdAt: new Date(this.now) });
+  }
+
+  releaseHold(key) {
+    const before = this.holds.length;
+    this.holds = this.holds.filter((hold) => !matches(hold, key));
+    return this.holds.length < before;
+  }
+
+  /** Whether it would change more of a held memory than its importance, or bring its expiry forward. */
+  rewritesHeld(input) {
+    const { tenantId, entityId, memoryId } = input;
+    const old = memoryId && this.memories.find((memory) => matches(memory, { tenantId, entityId, memoryId }));
+    if (!old || !this.isHeld(old)) return false;
+    const kept = ({ importance: _importance, expiresAt: _expiresAt, ...rest }) => content(rest);
+    return (
+      (input.expiresAt ?? Infinity) < (old.expiresAt ?? Infinity) ||
+      !isDeepStrictEqual(kept(old), kept({ attributes: {}, createdAt: old.createdAt, ...input }))
+    );
+  }
+
+  conflicts(input) {
+    const { tenantId, entityId, memoryId, domain, sourceId } = input;
+    if (this.rewritesHeld(input)) return true;
     const domainOf = (memoryId) =>
       memoryId && this.memories.find((old) => matches(old, { tenantId, entityId, memoryId }))?.domain;
     return (
@@ -38,6 +70,8 @@ export class Model {
   }
 
   remove(fields, condition = (_memory) => true) {
+    if (this.memories.some((memory) => matches(memory, fields) && condition(memory) && this.isHeld(memory)))
+      return "CONFLICT";
     const before = this.memories.length;
     this.memories = this.memories.filter((memory) => !(matches(memory, fields) && condition(memory)));
     return before - this.memories.length;
@@ -55,10 +89,12 @@ export class Model {
 
   update(ref, patch) {
     const old = this.get(ref);
-    if (old)
-      this.store(
-        Object.fromEntries(Object.entries({ ...old, ...patch }).filter(([, value]) => value !== null)),
-      );
+    if (!old) return undefined;
+    const input = Object.fromEntries(
+      Object.entries({ ...old, ...patch }).filter(([, value]) => value !== null),
+    );
+    if (this.rewritesHeld(input)) return "CONFLICT";
+    this.store(input);
     return this.get(ref);
   }
 

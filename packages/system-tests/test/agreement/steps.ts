@@ -10,6 +10,7 @@ const entityId = mostly("ann", "a{n}*", "\uFF5E", "😀");
 const domain = mostly("chat", "chat:2");
 const caseId = fc.constantFrom("c", "c1");
 const memoryId = fc.constantFrom("m1", "m2", "m3", "m4");
+const holdId = fc.constantFrom("h1", "h2");
 const factId = fc.constantFrom("f1", "f2", "m1");
 const word = fc.constantFrom("apple", "river", "violin", "marble", "tiger", "cloud");
 const words = (maxLength) => fc.array(word, { minLength: 1, maxLength }).map((list) => list.join(" "));
@@ -137,6 +138,8 @@ export const steps = fc.array(
     step(1, "eraseTenant", fc.constant(TENANTS[1])),
     step(1, "purge", record({ tenantId, expired: fc.constant(true) }, { entityId })),
     step(1, "purge", record({ tenantId, importanceBelow: fc.constant(0.5) }, { domain })),
+    step(2, "hold", record({ tenantId, entityId, holdId }, { domain, caseId })),
+    step(2, "releaseHold", record({ tenantId, entityId, holdId })),
     step(2, "list", tenantId),
     step(2, "wait", fc.constantFrom(1, HOUR)),
   ),

@@ -1,28 +1,11 @@
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { postgresProgram } from "@casemem/testkit/servers";
-import Database from "better-sqlite3";
 import { expect, it, onTestFinished } from "vitest";
 import { startChild } from "../../src/faults/child.js";
+import { contentsOf } from "../../src/faults/contents.js";
 import { BATCH_SIZE, batchTexts } from "../../src/faults/expectation.js";
 import { openAt, PLACES, startPlace } from "../../src/faults/places.js";
 import { installed } from "./installed.js";
 
 const ROUNDS = 15;
-
-/** The names of all keys, or the content of all rows. */
-async function everything(name, place) {
-  const path = place.url.slice(name.length + 1);
-  if (name === "json") return readFileSync(path, "utf8");
-  if (name === "postgres")
-    return execFileSync(postgresProgram("pg_dump"), ["--data-only", place.url], { encoding: "utf8" });
-  if (name !== "sqlite")
-    return (await Promise.all((place.nodes ?? [place]).map((node) => node.command("KEYS", "*")))).join();
-  const database = new Database(path, { readonly: true });
-  onTestFinished(() => database.close());
-  const tables = database.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").pluck().all();
-  return JSON.stringify(tables.map((table) => database.prepare(`SELECT * FROM "${table}"`).all()));
-}
 
 it.for(PLACES)(
   "writers in other processes leave a clean before and after of an erasure on %s",
@@ -80,9 +63,9 @@ it.for(PLACES)(
           Array.from({ length: totals[i] - first }, (_, n) => batchTexts(`${writer.id} ${first + n}`)).flat(),
         );
       }
-      if (round === 0) expect(await everything(name, place)).toContain(entityId);
+      if (round === 0) expect(await contentsOf(name, place)).toContain(entityId);
       expect(await store.eraseEntity(entityId, "acme")).toBe(survivors.length);
     }
-    expect(await everything(name, place)).not.toMatch(/person|acme|note /);
+    expect(await contentsOf(name, place)).not.toMatch(/person|acme|note /);
   },
 );
