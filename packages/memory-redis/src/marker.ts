@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { MemoryError } from "@casemem/core";
 import { replyCode } from "./errors.js";
 import { IN_TIME, script } from "./scripts/common.js";
@@ -18,6 +19,9 @@ if (tonumber(redis.call('HGET', KEYS[1], 'format')) or 0) < ${FORMAT} then
 end
 if ARGV[2] then redis.call('HSET', KEYS[1], 'checked', ARGV[2]) end`,
 );
+
+/** KEYS: the marker. ARGV: deadline, a field. */
+const SET_FLAG = script("allow-oom", IN_TIME, "\nreturn redis.call('HSET', KEYS[1], ARGV[2], '1')");
 
 interface Marker {
   format: number | undefined;
@@ -40,6 +44,18 @@ export async function readMarker(server: Server): Promise<Marker> {
 
 export async function writeMarker(server: Server, checked?: string): Promise<void> {
   await server.mutate(MARK, [server.keys.marker], checked === undefined ? [] : [checked]);
+}
+
+/** Many tenants share each of these, so it names none and may stay for good. */
+const holdsFlag = (tenantId: string): string => `holds:${hash("sha256", tenantId).slice(0, 3)}`;
+
+export async function noteHolds(server: Server, tenantId: string): Promise<void> {
+  await server.mutate(SET_FLAG, [server.keys.marker], [holdsFlag(tenantId)], { replicated: true });
+}
+
+/** False only if the tenant has never had a hold. A purge asks for each tenant's holds, and this spares it a SCAN. */
+export async function mayHaveHolds(server: Server, tenantId: string): Promise<boolean> {
+  return (await server.command("HGET", server.keys.marker, holdsFlag(tenantId))) !== null;
 }
 
 /** Refuses a format that shuts this one out. Unless the store is read-only, marks a new one and migrates an old one. */

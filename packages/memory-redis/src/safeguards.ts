@@ -2,6 +2,7 @@ import type { EntityKey, HoldRecord, TicketPlace, TicketTerms } from "@casemem/c
 import { TICKET_LIFE_MS } from "@casemem/core/internal";
 import { mapPipelined } from "./concurrency.js";
 import type { Safeguard } from "./keys.js";
+import { mayHaveHolds, noteHolds } from "./marker.js";
 import { ADD_HOLD, ISSUE_TICKETS, READ_HOLDS, REMOVE_HOLD } from "./scripts/safeguards.js";
 import type { Server } from "./server.js";
 
@@ -17,6 +18,7 @@ function keysOf({ keys }: Server, entity: EntityKey, kind: Safeguard): string[] 
 export async function addHold(server: Server, hold: HoldRecord): Promise<void> {
   const { holdId, domain = "", caseId = "", createdAt, reference } = hold;
   const args = [holdId, [domain, caseId, createdAt, reference].join("\0")];
+  await noteHolds(server, hold.tenantId);
   await server.mutate(ADD_HOLD, keysOf(server, hold, "holds"), args, { replicated: true });
 }
 
@@ -52,6 +54,7 @@ export async function readHolds(
   { tenantId, entityId }: { tenantId: string; entityId?: string },
 ): Promise<HoldRecord[]> {
   if (entityId !== undefined) return holdsOfEntity(server, { tenantId, entityId });
+  if (!(await mayHaveHolds(server, tenantId))) return [];
   const found = new Set<string>();
   for await (const keys of server.scan(`${server.keys.pattern(tenantId)}}:holds`))
     for (const key of keys) found.add(key);
