@@ -105,7 +105,8 @@ test.each([
   ["name,entityId\nAnn,1001\nBob,1002\nTotal,2", /row 4: .*total/],
   ["name;entityId\nAnn;1001\nSumme:;1", /row 3: .*total/],
   ["Entity,User ID\nAcme GmbH,u1", /row 1: the id column is ambiguous/],
-  [iconv.encode("entityId\nu1\nиванов", "windows-1251"), /row 3: .*encoding/],
+  ["Tenant ID (UUID),entityId\nother,u1", /row 2: .*tenant "other"/],
+  ["{\\rtf1\\ansi\nu1}", /rich text/],
   ...[",3", "Count,3", "Anzahl,4", "Somme,3006"].map((last) => [
     `${PEOPLE}\n${last}`,
     /row 5: .*count or a total/,
@@ -129,7 +130,7 @@ test.each([
   ['["u1"]', /this is JSON/],
   ["PK\x03\x04rest", /workbook.*CSV/],
   [Buffer.from("d0cf11e0a1b11ae1", "hex"), /workbook.*CSV/],
-  [Buffer.concat([Buffer.from("zoë\n"), Buffer.from([0xe9])]), /line 2: .*mixes UTF-8/],
+  [Buffer.concat([Buffer.from("zoë\n"), Buffer.from([0xe9])]), /line 2: .*not UTF-8.*--encoding/],
 ])("stops at %j", async (content, message) => {
   await expect(read(content)).rejects.toMatchObject(failure("INVALID_INPUT", message));
 });

@@ -122,7 +122,7 @@ describe("import", () => {
         await from.storeAll(inputs.map((each) => memory("a", each.text, each)));
         await importMemories(
           to,
-          fileWith(iconv.encode(await exported(from, { tenantId: "acme" }), encoding)),
+          fileWith(iconv.encode(await exported(from, { tenantId: "acme" }), encoding, { addBOM: true })),
         );
         expect(await everything(to)).toEqual(await everything(from));
       },
@@ -146,18 +146,6 @@ describe("import", () => {
     );
     await fc.assert(property, { numRuns: 300, seed: 1 });
   });
-});
-
-test.each([
-  [importMemories, jsonl([memory("a", "fine"), memory("a", "Любит чай")])],
-  [importMarkdown, "- fine\n- Любит чай"],
-])("%o does not take another code page for Windows-1252", async (job, text) => {
-  const store = adminStore();
-  const scope = { tenantId: "acme", entityId: "a", domain: "chat" };
-  await expect(job(store, fileWith(iconv.encode(text, "windows-1251")), scope)).rejects.toMatchObject(
-    failure("INVALID_INPUT", /line 2: .*encoding/),
-  );
-  expect(await texts(store)).toEqual([]);
 });
 
 describe("Markdown", () => {
@@ -196,6 +184,21 @@ describe("Markdown", () => {
         "Rules: Never: skip tests",
         "Rules: **Always** lint",
       ],
+    ],
+    [
+      "a comment does not part a list from the line that introduces it",
+      "Never:\n\n<!-- keep sorted -->\n\n- deploy on Friday",
+      ["Never: deploy on Friday"],
+    ],
+    [
+      "nor does a code block, which keeps that line too",
+      "Never:\n\n```\nrm -r /\n```\n\n- deploy on Friday",
+      ["Never:\n\n```\nrm -r /\n```", "Never: deploy on Friday"],
+    ],
+    [
+      "lines of § part the notes, but not in code",
+      "Likes tea\n§\nNever:\n- milk\n- sugar\n§ \nSee § 4:\n```\n§\n```\n§\n",
+      ["Likes tea", "Never:\n\n- milk\n- sugar", "See § 4:\n\n```\n§\n```"],
     ],
     ["a line that introduces no item stays", "To do:\n\n-\n\nDone:", ["To do:\n\nDone:"]],
     ["a number that is no count stays", "2019. Moved\n2021. Married", ["2019. Moved", "2021. Married"]],

@@ -18,6 +18,8 @@ export interface EntityRef {
   entityId: string;
   /** Where it stands in its list, such as a line of a file, for messages and results. */
   row?: number;
+  /** The encoding that its ids were only guessed to be in. Finding nothing is then a failure. */
+  guessedEncoding?: string;
 }
 
 export interface EntityResult extends EntityRef {
@@ -76,12 +78,13 @@ async function checkAll(
 ): Promise<[EntityRef, Erasure][]> {
   const checked = new Map<string, [EntityRef, Erasure]>();
   let position = 0;
-  for (const { tenantId, entityId, row } of entities) {
+  for (const { tenantId, entityId, row, guessedEncoding } of entities) {
     position++;
     try {
       const erasure = await store.checkErasure({ kind: "eraseEntity", tenantId, entityId });
       const key = `${tenantId}\0${entityId}`;
-      if (!checked.has(key)) checked.set(key, [{ row, tenantId, entityId }, erasure]);
+      if (!checked.has(key))
+        checked.set(key, [{ row, tenantId, entityId, ...(guessedEncoding && { guessedEncoding }) }, erasure]);
     } catch (error) {
       throw located(error, `Nothing was erased. Row ${row ?? position}`);
     }
@@ -90,6 +93,10 @@ async function checkAll(
 }
 
 function resultOf(entity: EntityRef, { erased, error }: Attempt): EntityResult {
+  if (!error && erased === 0 && entity.guessedEncoding) {
+    const message = `Nothing was found, and the id may be misread: the list was taken for ${entity.guessedEncoding}. Name its encoding with --encoding.`;
+    return { ...entity, status: "failed", erased, error: { code: "INVALID_INPUT", message } };
+  }
   if (!error) return { ...entity, status: erased > 0 ? "erased" : "none-found", erased };
   const { code, message } = error;
   return {

@@ -1,20 +1,23 @@
 import type { FileHandle } from "node:fs/promises";
 import type { EntityRef } from "../erasure/batch.js";
-import type { JobOptions } from "../job.js";
+import { badFile } from "./errors.js";
+import { forThisHeap } from "./heap.js";
 import { type ColumnChoice, findLayout, type ListLayout, readings } from "./list-layout.js";
 import { checkShape } from "./list-shape.js";
 import { problemWith, SCIENTIFIC } from "./mangled-id.js";
 import type { SheetRow } from "./sheet.js";
 import { withFile } from "./source.js";
-import { badFile, FOREIGN_ENCODING, FOREIGN_RUN, readText } from "./text.js";
-import { isWorkbook, readWorkbook } from "./workbook.js";
+import { openText, type TextOptions, wholeText } from "./text.js";
+import { type SheetChoice, workbookRows } from "./workbook.js";
 
-export interface ErasureListOptions extends ColumnChoice, Pick<JobOptions, "onNotice"> {
+export interface ErasureListOptions extends ColumnChoice, SheetChoice, TextOptions {
   /** The tenant of rows that name none. A row that names another is an error. */
   tenantId?: string;
-  /** The sheet to read, in a workbook where several hold data. */
-  sheet?: string;
 }
+
+type ListedEntity = EntityRef & { row: number };
+
+const LIST_LIMITS = { lines: forThisHeap(100_000), megabytes: forThisHeap(8) };
 
 const CODE_FENCE = /^[ \t]*```\w*[ \t]*$/gm;
 
@@ -22,6 +25,7 @@ function checkFormat(text: string, name: string): void {
   if (/^\s*(\[\s*(["{\d]|\n)|\{\s*"[^"\n]*"\s*:)/.test(text)) {
     throw badFile(name, "this is JSON. Give CSV, TSV or one id a line.");
   }
+  if (text.startsWith("{\\rtf")) throw badFile(name, "this is rich text. Save it as plain text.");
   if (/^\s*<(\?xml|!doctype|html|table)/i.test(text)) {
     throw badFile(name, "this is XML or a web page. Save the sheet as .xlsx or CSV.");
   }
@@ -30,26 +34,22 @@ function checkFormat(text: string, name: string): void {
 async function readSheets(
   file: FileHandle,
   name: string,
-  { sheet, column, onNotice }: ErasureListOptions,
-): Promise<{ sheets: SheetRow[][]; isWindows1252?: boolean }> {
-  if (await isWorkbook(file)) return { sheets: [await readWorkbook(file, name, sheet)] };
-  if (sheet !== undefined) throw badFile(name, "this is no .xlsx workbook, so it has no sheet to choose.");
-  const { text: whole, isWindows1252 } = await readText(file, name, onNotice);
-  const text = whole.replace(CODE_FENCE, "");
+  options: ErasureListOptions,
+): Promise<{ sheets: SheetRow[][]; guessedEncoding?: string }> {
+  const rows = await workbookRows(file, name, options);
+  if (rows) return { sheets: [rows] };
+  const source = await openText(file, name, options);
+  const text = (await wholeText(source, LIST_LIMITS)).replace(CODE_FENCE, "");
   checkFormat(text, name);
   // Named here, since a decimal comma would otherwise be reported as a second column.
   for (const [i, line] of text.split("\n").entries()) {
     if (SCIENTIFIC.test(line.trim()))
       throw badFile(`${name}, row ${i + 1}`, problemWith(line.trim()) as string);
   }
-  return { sheets: readings(text, name, column), isWindows1252 };
+  return { sheets: readings(text, name, options.column), guessedEncoding: source.guessedEncoding };
 }
 
-function checkCells(
-  { rows, entityColumn, tenantColumn = -1 }: ListLayout,
-  name: string,
-  isWindows1252?: boolean,
-): void {
+function checkCells({ rows, entityColumn, tenantColumn = -1 }: ListLayout, name: string): void {
   for (const { row, cells, doubts } of rows) {
     const [entityId = "", tenantId = ""] = [cells[entityColumn], cells[tenantColumn]];
     // An unquoted decimal comma splits a number over two cells.
@@ -58,9 +58,7 @@ function checkCells(
       doubts?.[entityColumn] ??
       doubts?.[tenantColumn] ??
       problemWith(SCIENTIFIC.test(rejoined) ? rejoined : entityId) ??
-      problemWith(tenantId) ??
-      // Other columns may be in any code page, since nothing is taken from them.
-      (isWindows1252 && FOREIGN_RUN.test(`${entityId} ${tenantId}`) ? FOREIGN_ENCODING : undefined);
+      problemWith(tenantId);
     if (problem) throw badFile(`${name}, row ${row}`, problem);
   }
 }
@@ -70,7 +68,7 @@ function readRow(
   { entityColumn, tenantColumn = -1 }: ListLayout,
   name: string,
   tenant?: string,
-): Required<EntityRef> {
+): ListedEntity {
   const fail = (problem: string) => badFile(`${name}, row ${row}`, problem);
   const [entityId, named] = [cells[entityColumn], cells[tenantColumn]];
   if (!entityId) throw fail("the row has no id. Fill it in or remove the row.");
@@ -92,21 +90,22 @@ function readRow(
 export function readErasureList(
   source: string | AsyncIterable<Uint8Array>,
   options: ErasureListOptions = {},
-): Promise<Required<EntityRef>[]> {
+): Promise<ListedEntity[]> {
   return withFile(source, async (file, name) => {
-    const { sheets, isWindows1252 } = await readSheets(file, name, options);
+    const { sheets, guessedEncoding } = await readSheets(file, name, options);
     const layout = findLayout(sheets, name, options);
-    checkCells(layout, name, isWindows1252);
+    checkCells(layout, name);
     checkShape(layout, name);
     if (layout.titles.length > 0)
       options.onNotice?.(
         `${name}: what stands above the header in row ${layout.header?.row} was read as a title.`,
       );
 
-    const entities = new Map<string, Required<EntityRef>>();
+    const entities = new Map<string, ListedEntity>();
     for (const row of layout.rows) {
       const entity = readRow(row, layout, name, options.tenantId);
       const key = `${entity.tenantId}\0${entity.entityId}`;
+      if (guessedEncoding && /\P{ASCII}/u.test(key)) entity.guessedEncoding = guessedEncoding;
       if (!entities.has(key)) entities.set(key, entity);
     }
     if (entities.size === 0) throw badFile(name, "the list holds no ids.");

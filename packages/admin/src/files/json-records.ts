@@ -1,149 +1,149 @@
-import { isUtf8 } from "node:buffer";
-import type { FileHandle } from "node:fs/promises";
-import type { FileRecord } from "../transfer/import-source.js";
+import { isMemoryError } from "@casemem/core";
 import {
-  badFile,
-  decodeText,
-  FOREIGN_ENCODING,
-  FOREIGN_RUN,
-  MIXED_ENCODING,
-  textBytes,
-  WINDOWS_1252_NOTICE,
-} from "./text.js";
+  type ParsedElementInfo,
+  type ParsedTokenInfo,
+  Tokenizer,
+  TokenParser,
+  TokenType,
+} from "@streamparser/json";
+import { badFile } from "./errors.js";
+import { forThisHeap } from "./heap.js";
+import type { TextFile } from "./text.js";
 
-/** More than the largest valid memory takes with every character escaped. */
-const MAX_RECORD_BYTES = 16 * 1024 * 1024;
-const [TAB, LF, CR, CTRL_Z, SPACE, QUOTE, COMMA] = [0x09, 0x0a, 0x0d, 0x1a, 0x20, 0x22, 0x2c];
-const [OPEN_ARRAY, BACKSLASH, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5c, 0x5d, 0x7b, 0x7d];
-// Joined files have a byte order mark in the middle.
-const BETWEEN_RECORDS = new Set([TAB, LF, CR, CTRL_Z, SPACE, COMMA, 0xef, 0xbb, 0xbf]);
-const UNFINISHED = "the record that starts here is not valid JSON: a quote or a brace is not closed.";
+export type JsonObject = Record<string, unknown>;
 
-/** Finds the top-level objects of JSON Lines or a JSON array, so that neither is ever held whole. */
-class Splitter {
+export interface JsonRecord {
+  /** The line on which it starts. */
+  line: number;
+  fields: JsonObject;
+  /** The object in whose list it stands, with the fields that come before that list. */
+  wrapper?: JsonObject;
+  /** It has a whole number whose digits JavaScript would change, and which is given as a string. */
+  hasLongNumber: boolean;
+}
+
+/** The fields under which other programs list their records. */
+const LISTS = ["results", "memories", "records", "data", "conversations", "entities", "relations"];
+/** Each is more than the largest valid memory takes. */
+const MOST = { megabytes: forThisHeap(16), tokens: forThisHeap(2_000_000), depth: 100 };
+const NOT_JSON = "the record that starts here is not valid JSON. Check its quotes, commas and braces.";
+const NO_OBJECT = "expected a JSON object. The file must be JSON Lines or a JSON array of objects.";
+const BREAKS = /(\r\n?|\n|\ufeff|\cZ)/;
+
+class ExactTokenizer extends Tokenizer {
+  constructor() {
+    super();
+    // Its own decoder drops U+FEFF from the middle of a string, and it has no option for that.
+    Reflect.get(this, "bufferedString").decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  }
+
+  protected override parseNumber(digits: string): number {
+    const number = Number(digits);
+    const isChanged = digits.length > 15 && /^-?\d+$/.test(digits) && String(number) !== digits;
+    return isChanged ? (digits as unknown as number) : number;
+  }
+}
+
+/** Gives the parser a line at a time, which is how a record's line is known. */
+class RecordParser {
   readonly #name: string;
+  readonly #tokenizer = new ExactTokenizer();
+  readonly #parser = new TokenParser({ separator: "", paths: ["$", ...LISTS.map((list) => `$.${list}.*`)] });
+  readonly #ready: JsonRecord[] = [];
   #line = 1;
-  #previous = 0;
-  #inArray = false;
+  #endedInReturn = false;
   #depth = 0;
-  #inString = false;
-  #escaped = false;
-  #startLine = 0;
-  #parts: Buffer[] = [];
-  #partBytes = 0;
+  #inArray = false;
+  #record = { line: 1, size: 0, tokens: 0, hasLongNumber: false };
+  /** Between the items of a wrapper's list, where the next token starts a record. */
+  #inList = false;
+  #key: unknown;
 
   constructor(name: string) {
     this.#name = name;
+    this.#tokenizer.onToken = (token) => this.#onToken(token);
+    this.#parser.onValue = (value) => this.#onValue(value);
   }
 
-  *push(chunk: Buffer): Generator<{ line: number; bytes: Buffer }> {
-    let start = 0;
-    for (let i = 0; i < chunk.length; i++) {
-      const byte = chunk[i] as number;
-      if (byte === CR || (byte === LF && this.#previous !== CR)) this.#line++;
-      this.#previous = byte;
-      if (this.#depth === 0) {
-        if (this.#opensRecord(byte)) start = i;
-      } else if (this.#closesRecord(byte)) {
-        const last = chunk.subarray(start, i + 1);
-        yield {
-          line: this.#startLine,
-          bytes: this.#partBytes > 0 ? Buffer.concat([...this.#parts, last]) : last,
-        };
-        this.#parts = [];
-        this.#partBytes = 0;
-      }
-    }
-    if (this.#depth === 0) return;
-    this.#parts.push(chunk.subarray(start));
-    this.#partBytes += chunk.length - start;
-    if (this.#partBytes > MAX_RECORD_BYTES) {
-      this.#fail(
-        this.#startLine,
-        "the record that starts here is over 16 MiB, or a brace in it is not closed.",
-      );
+  *write(text: string): Generator<JsonRecord> {
+    for (const piece of text.split(BREAKS)) {
+      if (piece === "") continue;
+      // Joined files have byte order marks and Ctrl-Z between records.
+      const isFiller = this.#depth === 0 && (piece === "\ufeff" || piece === "\x1a");
+      if (!isFiller) this.#parse(() => this.#tokenizer.write(piece));
+      if (piece[0] === "\r" || (piece === "\n" && !this.#endedInReturn)) this.#line++;
+      this.#endedInReturn = piece === "\r";
+      this.#record.size += piece.length;
+      if (this.#record.size > MOST.megabytes * 2 ** 20) this.#tooLarge(`${MOST.megabytes} MB`);
+      yield* this.#ready.splice(0);
     }
   }
 
   end(): void {
-    if (this.#depth > 0) this.#fail(this.#startLine, UNFINISHED);
-    if (this.#inArray)
-      this.#fail(this.#line, "the file ends before its array is closed. It may have been cut short.");
+    this.#parse(() => this.#tokenizer.end());
+    if (this.#depth > 0) this.#fail(`${NOT_JSON} The file may have been cut short.`);
+    if (this.#inArray) this.#fail("the file ends before its array is closed. It may have been cut short.");
   }
 
-  #opensRecord(byte: number): boolean {
-    if (byte === OPEN_OBJECT) {
-      this.#depth = 1;
-      this.#startLine = this.#line;
-      return true;
+  #parse(step: () => void): void {
+    try {
+      step();
+    } catch (error) {
+      if (isMemoryError(error)) throw error;
+      // The parser's own message quotes the text.
+      this.#fail(this.#depth > 0 ? NOT_JSON : NO_OBJECT);
     }
-    if (byte === (this.#inArray ? CLOSE_ARRAY : OPEN_ARRAY)) this.#inArray = !this.#inArray;
-    else if (!BETWEEN_RECORDS.has(byte)) {
-      this.#fail(
-        this.#line,
-        "expected a JSON object. The file must be JSON Lines or a JSON array of objects.",
-      );
+  }
+
+  #onToken(parsed: ParsedTokenInfo): void {
+    const { token, value } = parsed;
+    if (this.#depth === 0 && token !== TokenType.LEFT_BRACE) {
+      if (token === (this.#inArray ? TokenType.RIGHT_BRACKET : TokenType.LEFT_BRACKET))
+        this.#inArray = !this.#inArray;
+      else if (token !== TokenType.COMMA) this.#fail(NO_OBJECT);
+      return;
     }
-    return false;
+    if (this.#depth === 0 || (this.#depth === 2 && this.#inList))
+      this.#record = { line: this.#line, size: 0, tokens: 0, hasLongNumber: false };
+    if (this.#depth === 1) {
+      if (token === TokenType.STRING) this.#key = value;
+      this.#inList = token === TokenType.LEFT_BRACKET && LISTS.includes(this.#key as string);
+    }
+    if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) this.#depth++;
+    if (token === TokenType.NUMBER && typeof value === "string") this.#record.hasLongNumber = true;
+    if (this.#depth > MOST.depth) this.#tooLarge(`${MOST.depth} levels of nesting`);
+    if (++this.#record.tokens > MOST.tokens)
+      this.#tooLarge(`${MOST.tokens.toLocaleString("en")} JSON tokens`);
+    this.#parser.write(parsed);
+    if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) this.#depth--;
   }
 
-  #closesRecord(byte: number): boolean {
-    if (this.#inString) {
-      if (byte === LF || byte === CR) this.#fail(this.#startLine, UNFINISHED);
-      if (this.#escaped) this.#escaped = false;
-      else if (byte === BACKSLASH) this.#escaped = true;
-      else if (byte === QUOTE) this.#inString = false;
-    } else if (byte === QUOTE) this.#inString = true;
-    else if (byte === OPEN_OBJECT) this.#depth++;
-    else if (byte === CLOSE_OBJECT) this.#depth--;
-    return this.#depth === 0;
+  #onValue({ value, parent, stack }: ParsedElementInfo): void {
+    const { line, hasLongNumber } = this.#record;
+    const fields = value as JsonObject;
+    if (stack.length === 0) {
+      const isWrapper = !("text" in fields) && LISTS.some((list) => Array.isArray(fields[list]));
+      if (!isWrapper) this.#ready.push({ line, fields, hasLongNumber });
+    } else if (Array.isArray(parent)) {
+      if (typeof value !== "object" || value === null || Array.isArray(value)) this.#fail(NO_OBJECT);
+      // Taken out of the list, so that the wrapper stays small.
+      parent.pop();
+      this.#ready.push({ line, fields, wrapper: stack[1]?.value as JsonObject, hasLongNumber });
+    }
   }
 
-  #fail(line: number, problem: string): never {
-    throw badFile(`${this.#name}, line ${line}`, problem);
+  #tooLarge(limit: string): never {
+    this.#fail(`the record that starts here is past the limit of ${limit}, or a brace in it is not closed.`);
+  }
+
+  #fail(problem: string): never {
+    throw badFile(`${this.#name}, line ${this.#depth > 0 ? this.#record.line : this.#line}`, problem);
   }
 }
 
-/** Whether `JSON.parse` would change the digits of a whole number, as it does to long numeric ids. */
-function losesDigits(json: string): boolean {
-  if (!/[:,[]\s*-?\d{16}/.test(json)) return false;
-  const outsideStrings = json.replace(/\\./g, "").replace(/"[^"]*"/g, "");
-  return (outsideStrings.match(/(?<![\d.])\d{16,}(?![\d.eE])/g) ?? []).some(
-    (digits) => String(Number(digits)) !== digits,
-  );
-}
-
-function parseRecord(text: string | undefined, name: string, line: number): FileRecord["fields"] {
-  const fail = (problem: string) => badFile(`${name}, line ${line}`, problem);
-  if (text === undefined) throw fail(MIXED_ENCODING);
-  if (losesDigits(text)) throw fail("a number is too long to be kept exactly. Put it in quotes.");
-  try {
-    return JSON.parse(text);
-  } catch {
-    // The parser's own message quotes the text.
-    throw fail("the record that starts here is not valid JSON. Check its quotes and commas.");
-  }
-}
-
-/** The objects of a JSON Lines or JSON array file, in order. */
-export async function* readJsonRecords(
-  file: FileHandle,
-  name: string,
-  onNotice?: (message: string) => void,
-): AsyncGenerator<FileRecord> {
-  const splitter = new Splitter(name);
-  let noticed = false;
-  const onWindows1252 = () => {
-    if (!noticed) onNotice?.(`${name} ${WINDOWS_1252_NOTICE}`);
-    noticed = true;
-  };
-  for await (const chunk of textBytes(file, name)) {
-    for (const { line, bytes } of splitter.push(chunk)) {
-      const text = decodeText(bytes, onWindows1252);
-      if (noticed && text && !isUtf8(bytes) && FOREIGN_RUN.test(text))
-        throw badFile(`${name}, line ${line}`, FOREIGN_ENCODING);
-      yield { line, fields: parseRecord(text, name, line) };
-    }
-  }
-  splitter.end();
+/** The objects of JSON Lines, of a JSON array, or of a list such as `{ "results": […] }`, in order. */
+export async function* readJsonRecords(file: TextFile): AsyncGenerator<JsonRecord> {
+  const parser = new RecordParser(file.name);
+  for await (const text of file.read()) yield* parser.write(text);
+  parser.end();
 }

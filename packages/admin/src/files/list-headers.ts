@@ -1,7 +1,7 @@
 import type { SheetRow } from "./sheet.js";
 
 export const ENTITY_HEADER: RegExp = /^entit(y|ies|y(id|ids|identifier))$/;
-export const TENANT_HEADER: RegExp = /^tenant(id|identifier)?$/;
+export const TENANT_HEADER: RegExp = /^tenant(id|identifier)?(uuid|guid)?$/;
 /** Surely a header, but the id column only when there is no other: `id` may just number the rows. */
 export const OTHER_ID_HEADER: RegExp =
   /^((user|customer|client|subject|person|member|account|contact|patient|employee)?ids?|email(address)?|username|identifier)$/;

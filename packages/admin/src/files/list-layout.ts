@@ -1,3 +1,4 @@
+import { badFile } from "./errors.js";
 import {
   BARE_ENTITY_HEADER,
   columnsNamed,
@@ -8,7 +9,6 @@ import {
   TENANT_HEADER,
 } from "./list-headers.js";
 import { DELIMITERS, declaredDelimiter, parseSheet, type SheetRow } from "./sheet.js";
-import { badFile } from "./text.js";
 
 export interface ColumnChoice {
   /** The header of the id column, or its number from 1 in a list that has no header. */

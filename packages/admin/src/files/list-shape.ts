@@ -1,7 +1,7 @@
+import { badFile } from "./errors.js";
 import { columnsNamed, filledColumns, normal, OTHER_ID_HEADER, PERSON_ID_HEADER } from "./list-headers.js";
 import type { ListLayout } from "./list-layout.js";
 import type { SheetRow } from "./sheet.js";
-import { badFile } from "./text.js";
 
 const WHOLE_NUMBER = /^\d+$/;
 const TOTAL_LABEL =

@@ -1,5 +1,7 @@
 import { Lexer, type MarkedToken, marked, type Token, type Tokens } from "marked";
-import { badFile } from "./text.js";
+import { badFile } from "./errors.js";
+import { forThisHeap } from "./heap.js";
+import type { TextLimits } from "./text.js";
 
 export interface MarkdownNote {
   line: number;
@@ -8,6 +10,11 @@ export interface MarkdownNote {
   text: string;
 }
 
+export const MARKDOWN_LIMITS: TextLimits = { lines: forThisHeap(50_000), megabytes: forThisHeap(1) };
+const MAX_DEPTH = 20;
+
+/** Some agents part their notes by lines of §. As a comment, such a line ends a paragraph or a list. */
+const PARTING = "<!--§-->";
 const YAML_BLOCK = /^---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 const TOML_BLOCK = /^\+\+\+\n(?:.*\n)*?\+\+\+(?:\n|$)/;
 const YAML_KEY = /^["']?[\p{L}\p{N}_$][\p{L}\p{N}_ .-]*["']?:(?:\s+(.*))?$/u;
@@ -36,13 +43,45 @@ function frontMatterOf(source: string): string {
   return key ? block : "";
 }
 
+/** The parser copies a block's text at each level, so deep nesting would fill the heap before the stack. */
+class ShallowLexer extends Lexer {
+  #depth = 0;
+  #inHeading = false;
+
+  override blockTokens<T extends Token[]>(source: string, tokens?: T, lastParagraphClipped?: boolean): T {
+    if (this.#depth++ > MAX_DEPTH) throw new RangeError("Nested too deeply");
+    const result = super.blockTokens(source, tokens, lastParagraphClipped);
+    this.#depth--;
+    return result as T;
+  }
+
+  /** Inline markup is costly to parse, and matters only in a heading or where it may hold a comment. */
+  override inlineTokens(source: string, tokens: Token[] = []): Token[] {
+    return this.#inHeading || source.includes("<!--") ? super.inlineTokens(source, tokens) : tokens;
+  }
+
+  blocksOf(source: string): MarkedToken[] {
+    const tokens = this.lex(source) as MarkedToken[];
+    this.#inHeading = true;
+    for (const token of tokens) if (token.type === "heading") token.tokens = this.inlineTokens(token.text);
+    return tokens;
+  }
+}
+
 function lex(source: string, name: string): MarkedToken[] {
   try {
-    return new Lexer({ gfm: true }).lex(source) as MarkedToken[];
+    return new ShallowLexer({ gfm: true }).blocksOf(source.replace(/^§[^\S\n]*$/gm, PARTING));
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    throw badFile(name, "its quotes or lists are nested too deeply to parse. Flatten them.");
+    throw badFile(
+      name,
+      `its quotes or lists are nested past the limit of ${MAX_DEPTH} levels. Flatten them.`,
+    );
   }
+}
+
+function isParting({ type, raw }: MarkedToken): boolean {
+  return type === "html" && raw.trim() === PARTING;
 }
 
 function plainText(tokens: Token[]): string {
@@ -62,6 +101,7 @@ function textOf(token: Token): string {
   });
   // Editors add and strip spaces at line ends, which must not make a note look new.
   return text
+    .replaceAll(PARTING, "§")
     .split("\n")
     .map((line) => line.trimEnd())
     .join("\n")
@@ -79,17 +119,24 @@ function itemTexts({ items }: Tokens.List): string[] {
   });
 }
 
-/** What introduces a list belongs to each item: without "Never:", an item says the opposite. */
-function isLeadIn(text: string, next: MarkedToken | undefined): boolean {
-  return (
-    next?.type === "list" &&
-    text.length <= LONGEST_LEAD_IN &&
-    LEAD_IN.test(text) &&
-    itemTexts(next).some(Boolean)
-  );
+/** The list that a paragraph at `at` introduces, if any: without "Never:", an item says the opposite. */
+function introduces(tokens: MarkedToken[], at: number, text: string): { acrossCode: boolean } | undefined {
+  if (tokens[at]?.type !== "paragraph" || text.length > LONGEST_LEAD_IN || !LEAD_IN.test(text))
+    return undefined;
+  let acrossCode = false;
+  for (let i = at + 1; i < tokens.length; i++) {
+    const token = tokens[i] as MarkedToken;
+    if (token.type === "list") return itemTexts(token).some(Boolean) ? { acrossCode } : undefined;
+    if (token.type === "code") acrossCode = true;
+    else if (textOf(token) !== "") break;
+  }
+  return undefined;
 }
 
-/** One note per top-level list item, with what is nested in it, and one for the rest of each section. */
+/**
+ * One note per top-level list item, with what is nested in it, and one for the rest of each section.
+ * Where lines of § part the notes, a list stays in its note.
+ */
 export function splitMarkdown(
   source: string,
   name: string,
@@ -111,13 +158,15 @@ export function splitMarkdown(
   };
 
   const tokens = lex(source.slice(frontMatter.length), name);
+  const isParted = tokens.some(isParting);
   for (const [i, token] of tokens.entries()) {
     if (token.type === "heading") {
       const title = plainText(token.tokens).replace(/\s+/g, " ").trim();
       path = [...path.filter(({ depth }) => depth < token.depth), { depth: token.depth, title, line }];
       emptyHeadings.add(line);
       prose = undefined;
-    } else if (token.type === "list") {
+    } else if (isParting(token)) prose = undefined;
+    else if (token.type === "list" && !isParted) {
       const texts = itemTexts(token);
       let itemLine = line;
       for (const [j, item] of token.items.entries()) {
@@ -127,10 +176,13 @@ export function splitMarkdown(
       leadIn = "";
     } else if (token.type !== "space" && token.type !== "hr") {
       const text = textOf(token);
-      const next = tokens[tokens[i + 1]?.type === "space" ? i + 2 : i + 1];
-      if (token.type === "paragraph" && isLeadIn(text, next)) leadIn = `${text} `;
-      else if (text && prose) prose.text += `\n\n${text}`;
-      else if (text) prose = add(text, line);
+      const list = isParted ? undefined : introduces(tokens, i, text);
+      if (list) leadIn = `${text} `;
+      // A code block needs its lead-in as much as the items do.
+      if (text && (!list || list.acrossCode)) {
+        if (prose) prose.text += `\n\n${text}`;
+        else prose = add(text, line);
+      }
     }
     line += lineCount(token.raw);
   }

@@ -1,5 +1,6 @@
+import type { MemoryError } from "@casemem/core";
 import { CsvError, parse } from "csv-parse/sync";
-import { badFile } from "./text.js";
+import { badFile } from "./errors.js";
 
 export interface SheetRow {
   /** The line of the file on which the row starts. */
@@ -37,6 +38,14 @@ export function declaredDelimiter(text: string): { delimiter?: string; body: str
   return { delimiter: match?.[1], body: text.slice(match?.[0].length ?? 0) };
 }
 
+export function csvFailure({ code }: CsvError, place: string): MemoryError {
+  if (code === "CSV_QUOTE_NOT_CLOSED")
+    return badFile(place, "a quote is opened and never closed. Close it or remove it.");
+  if (code === "CSV_MAX_RECORD_SIZE")
+    return badFile(place, "the row is past the limit of 8 MB, or a quote in it is never closed.");
+  return badFile(place, "text follows a closing quote. Put the quotes around the whole cell.");
+}
+
 /** The rows that are not blank, with their cells trimmed. `text` has `\n` line ends. */
 export function parseSheet(text: string, delimiter: string, name: string): SheetRow[] {
   const rows: SheetRow[] = [];
@@ -57,12 +66,7 @@ export function parseSheet(text: string, delimiter: string, name: string): Sheet
     });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    throw badFile(
-      `${name}, row ${row}`,
-      error.code === "CSV_QUOTE_NOT_CLOSED"
-        ? "a quote is opened and never closed. Close it or remove it."
-        : "text follows a closing quote. Put the quotes around the whole cell.",
-    );
+    throw csvFailure(error, `${name}, row ${row}`);
   }
   return rows;
 }

@@ -4,8 +4,8 @@ import { type FileHandle, open, stat, unlink } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MemoryError } from "@casemem/core";
+import { unreadable } from "./errors.js";
 import { refuseAddress } from "./path.js";
-import { unreadable } from "./text.js";
 
 function cannotKeep(cause: unknown): never {
   throw new MemoryError(

@@ -1,11 +1,14 @@
 import type { FileHandle } from "node:fs/promises";
-import { buffer } from "node:stream/consumers";
+import { isMemoryError } from "@casemem/core";
 import type { Cell, CellValue, Sheet } from "hucre";
+import { badFile } from "./errors.js";
 import { cleanCell, type SheetRow } from "./sheet.js";
-import { badFile } from "./text.js";
 
-// A workbook is unpacked whole, to many times its size.
-const MAX_WORKBOOK_BYTES = 5 * 2 ** 20;
+export interface SheetChoice {
+  /** The sheet to read, in a workbook where several hold data. */
+  sheet?: string;
+}
+
 const EXACT_DIGITS = 15;
 const AS_TEXT = "Format the column as text, and enter its values again.";
 const TOTALLING = /^\s*(SUM|COUNT|SUBTOTAL|AGGREGATE|ROWS|AVERAGE|MAX|MIN)\w*\(/i;
@@ -46,26 +49,39 @@ function rowsOf(sheet: Sheet, format: Format): SheetRow[] {
 }
 
 /** A workbook is a zip file, whatever its name, and piped input has no name. */
-export async function isWorkbook(file: FileHandle): Promise<boolean> {
+async function isWorkbook(file: FileHandle): Promise<boolean> {
   const { buffer: head } = await file.read(Buffer.alloc(4), 0, 4, 0);
   return head.toString("latin1") === "PK\x03\x04";
 }
 
-/** The rows of the `.xlsx` workbook's sheet that is `wanted`, or else of its only sheet that holds anything. */
-export async function readWorkbook(file: FileHandle, name: string, wanted?: string): Promise<SheetRow[]> {
-  if ((await file.stat()).size > MAX_WORKBOOK_BYTES)
-    throw badFile(name, `a workbook may have at most ${MAX_WORKBOOK_BYTES / 2 ** 20} MB. Split it.`);
-  const bytes = await buffer(file.createReadStream({ start: 0, autoClose: false }));
-  const { readXlsx, formatValue } = await import("hucre");
-  const { sheets } = await readXlsx(bytes, { readStyles: true }).catch((error: Error) => {
+async function readSheets(file: FileHandle, name: string): Promise<{ title: string; rows: SheetRow[] }[]> {
+  const [{ readXlsx, formatValue }, { boundedWorkbook }] = await Promise.all([
+    import("hucre"),
+    import("./workbook-limits.js"),
+  ]);
+  try {
+    const { sheets } = await readXlsx(await boundedWorkbook(file, name), { readStyles: true });
+    return sheets.map((sheet) => ({ title: sheet.name, rows: rowsOf(sheet, formatValue) }));
+  } catch (error) {
+    if (isMemoryError(error)) throw error;
     throw badFile(
       name,
-      `this is a zip file but no .xlsx workbook that can be read (${error.message}). Save it as .xlsx or CSV.`,
+      `this is a zip file but no .xlsx workbook that can be read (${(error as Error).message}). Unpack an archive, and save a sheet as .xlsx or CSV.`,
     );
-  });
-  const filled = sheets
-    .map((sheet) => ({ title: sheet.name, rows: rowsOf(sheet, formatValue) }))
-    .filter(({ rows }) => rows.length > 0);
+  }
+}
+
+/** The rows of the chosen sheet, or else of the only one that holds anything. A file that is no workbook has none. */
+export async function workbookRows(
+  file: FileHandle,
+  name: string,
+  { sheet: wanted }: SheetChoice,
+): Promise<SheetRow[] | undefined> {
+  if (!(await isWorkbook(file))) {
+    if (wanted === undefined) return undefined;
+    throw badFile(name, "this is no .xlsx workbook, so it has no sheet to choose.");
+  }
+  const filled = (await readSheets(file, name)).filter(({ rows }) => rows.length > 0);
   const chosen = filled.filter(({ title }) => wanted === undefined || title === wanted);
   if (chosen.length > 1 || (wanted !== undefined && chosen.length === 0)) {
     const titles = filled.map(({ title }) => JSON.stringify(title)).join(", ");

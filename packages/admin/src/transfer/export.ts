@@ -8,6 +8,7 @@ import {
   type ScanRequest,
 } from "@casemem/core";
 import { stringify } from "csv-stringify/sync";
+import { escapeFormula } from "../files/formula.js";
 import { heldPages, type JobOptions } from "../job.js";
 import { toExchangeLine } from "./exchange.js";
 
@@ -17,7 +18,7 @@ export interface ExportOptions extends JobOptions {
   entityId?: string;
   /** Without it, every domain. A backend that cannot scan needs both this and `entityId`. */
   domain?: string;
-  /** Defaults to `"jsonl"`, which `importMemories` reads back exactly. CSV is for people. */
+  /** Defaults to `"jsonl"`, which `importMemories` reads back exactly. CSV has no vectors. */
   format?: "jsonl" | "csv";
   /** Whether JSON Lines carry vectors. Defaults to `true`. */
   embeddings?: boolean;
@@ -26,7 +27,7 @@ export interface ExportOptions extends JobOptions {
 type Column = Exclude<keyof MemoryInput, "embedding" | "ticket">;
 
 const FACT_COLUMNS = ["factId", "sourceId"] as const;
-const CSV_COLUMNS = Object.keys({
+export const CSV_COLUMNS: Column[] = Object.keys({
   tenantId: true,
   entityId: true,
   domain: true,
@@ -40,13 +41,10 @@ const CSV_COLUMNS = Object.keys({
   attributes: true,
 } satisfies Record<Exclude<Column, (typeof FACT_COLUMNS)[number]>, true>) as Column[];
 
-// Spreadsheets skip blanks and control characters before they look for a formula.
-const FORMULA = /^[\t\r\n]|^[\s\p{Cc}\p{Cf}]*[=+\-@＝＋－＠]/u;
-
 function csvCell(value: Memory[Column]): string {
   if (value instanceof Date) return value.toISOString();
   const text = typeof value === "object" ? JSON.stringify(value) : String(value ?? "");
-  return FORMULA.test(text) ? `'${text}` : text;
+  return escapeFormula(text);
 }
 
 /** The columns of facts are added only where they are used, so that a program which reads the others keeps working. */

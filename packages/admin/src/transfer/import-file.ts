@@ -1,28 +1,23 @@
 import { basename } from "node:path";
 import type { MemoryInput } from "@casemem/core";
-import { readJsonRecords } from "../files/json-records.js";
 import { withFile } from "../files/source.js";
-import { badFile, FOREIGN_ENCODING, FOREIGN_RUN, readText } from "../files/text.js";
-import { contentOf } from "./exchange.js";
+import { openText, type TextOptions, wholeText } from "../files/text.js";
+import type { SheetChoice } from "../files/workbook.js";
 import { type ImportOptions, type ImportReport, type ImportTarget, importSource } from "./import.js";
-import type { Source } from "./import-source.js";
 
 /**
- * Imports JSON Lines or a JSON array from a path or a stream. The whole file is checked before anything
- * is written, and importing it again adds nothing.
+ * Imports a file or a stream: the exchange format, CSV, an `.xlsx` workbook, or an export of Mem0, ChatGPT,
+ * Claude or the MCP memory server. The whole file is checked before anything is written, and importing it
+ * again adds nothing.
  */
 export function importMemories(
   store: ImportTarget,
   file: string | AsyncIterable<Uint8Array>,
-  options: ImportOptions = {},
+  options: ImportOptions & TextOptions & SheetChoice = {},
 ): Promise<ImportReport> {
-  return withFile(file, (handle, name) => {
-    const source: Source = {
-      place: (line) => `${name}, line ${line}`,
-      read: (onNotice) => readJsonRecords(handle, name, onNotice),
-      identify: (input) => [...contentOf(input), input.createdAt?.getTime()],
-    };
-    return importSource(store, source, options);
+  return withFile(file, async (handle, name) => {
+    const { openSource } = await import("../readers/source.js");
+    return importSource(store, await openSource(handle, name, options), options);
   });
 }
 
@@ -30,13 +25,11 @@ export function importMemories(
 export function importMarkdown(
   store: ImportTarget,
   file: string | AsyncIterable<Uint8Array>,
-  options: ImportOptions & { tenantId: string; entityId: string; domain: string },
+  options: ImportOptions & TextOptions & { tenantId: string; entityId: string; domain: string },
 ): Promise<ImportReport> {
   return withFile(file, async (handle, name) => {
-    const { splitMarkdown } = await import("../files/markdown.js");
-    const { text: source, isWindows1252 } = await readText(handle, name, options.onNotice);
-    const foreign = isWindows1252 ? source.split("\n").findIndex((line) => FOREIGN_RUN.test(line)) : -1;
-    if (foreign >= 0) throw badFile(`${name}, line ${foreign + 1}`, FOREIGN_ENCODING);
+    const { MARKDOWN_LIMITS, splitMarkdown } = await import("../files/markdown.js");
+    const source = await wholeText(await openText(handle, name, options), MARKDOWN_LIMITS);
     const notes = splitMarkdown(source, name, options.onNotice);
     const origin = typeof file === "string" ? { source: basename(file) } : {};
     const records = notes.map(({ line, headings, text }) => ({

@@ -23,6 +23,7 @@ interface EntityFlags extends TenantsFlags {
   column?: string;
   tenantColumn?: string;
   sheet?: string;
+  encoding?: string;
   concurrency?: number;
   allowNone?: boolean;
 }
@@ -120,9 +121,16 @@ export function eraseEntity(flags: EntityFlags, entityId: string | undefined): P
   if (flags.from !== undefined && entityId === undefined) return eraseList(flags, flags.from);
   if (flags.from !== undefined || entityId === undefined)
     throw new UsageError("Give either an entity or --from FILE.");
-  if (flags.column ?? flags.tenantColumn ?? flags.sheet ?? flags.concurrency ?? flags.allowNone) {
+  if (
+    flags.column ??
+    flags.tenantColumn ??
+    flags.sheet ??
+    flags.encoding ??
+    flags.concurrency ??
+    flags.allowNone
+  ) {
     throw new UsageError(
-      "--column, --tenant-column, --sheet, --concurrency and --allow-none go with --from.",
+      "--column, --tenant-column, --sheet, --encoding, --concurrency and --allow-none go with --from.",
     );
   }
   const tenants = tenantsOf(flags);
@@ -155,7 +163,7 @@ function listOutcome(report: BatchReport, { dryRun, allowNone }: EntityFlags): O
   );
   const outcome = { result: report, details };
   const problems = [
-    broken > 0 && `${counted(broken, "row")} failed. Run the same command again to retry.`,
+    broken > 0 && `${counted(broken, "row")} failed. Mend the cause, and run the command again.`,
     held.length > 0 &&
       `Legal holds keep ${counted(held.length, "entity", "entities")} whole. Run the same command again once they are released.`,
   ].filter(Boolean);
@@ -167,7 +175,7 @@ function listOutcome(report: BatchReport, { dryRun, allowNone }: EntityFlags): O
 }
 
 async function eraseList(flags: EntityFlags, from: string): Promise<void> {
-  const { tenant = [], column, tenantColumn, sheet, concurrency } = flags;
+  const { tenant = [], column, tenantColumn, sheet, encoding, concurrency } = flags;
   if (tenant.length > 1)
     throw new UsageError("--from takes one --tenant. To span tenants, give the list a tenantId column.");
   const tenantId = tenant[0];
@@ -177,6 +185,7 @@ async function eraseList(flags: EntityFlags, from: string): Promise<void> {
     column,
     tenantColumn,
     sheet,
+    encoding,
   });
   const tenants = new Set(list.map((entity) => entity.tenantId));
   const where = tenants.size > 3 ? counted(tenants.size, "tenant") : subjectOf({}, [...tenants]);

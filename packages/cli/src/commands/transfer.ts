@@ -28,7 +28,9 @@ interface ExportFlags extends GlobalFlags {
 
 interface ImportFlags extends GlobalFlags, LedgerFlags, Partial<ScopeFlags> {
   override?: boolean;
-  format?: "jsonl" | "markdown";
+  format?: "jsonl" | "csv" | "markdown";
+  sheet?: string;
+  encoding?: string;
   dryRun?: boolean;
 }
 
@@ -109,6 +111,8 @@ export async function importCommand(flags: ImportFlags, path: string): Promise<v
     domain,
     override,
     dryRun,
+    sheet: flags.sheet,
+    encoding: flags.encoding,
     ledger: await ledgerToHonour(flags),
   };
   let store: CaseMemoryStore | undefined;

@@ -13,6 +13,9 @@ export const allTenants = (): Option =>
 export const someTenants = (): Option => repeatable("--tenant <id>", "only this tenant");
 export const language = (): Option =>
   single("--language <name>", "the language of the memories (default: english)");
+export const sheet = (): Option => single("--sheet <name>", "the workbook's sheet, if several hold data");
+export const encoding = (): Option =>
+  single("--encoding <name>", "the file's encoding, such as windows-1250 (default: detected)");
 export const ledgerFile = (): Option =>
   single("--ledger <file>", "the erasure ledger: a path or a postgres:// address (default: $CASEMEM_LEDGER)");
 export const acceptResidue = (): Option =>

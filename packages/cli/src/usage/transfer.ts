@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { notBlank, oneOf, single } from "../flags.js";
 import { define } from "./define.js";
-import { domain, entity, ledgerFile, required, someTenants, tenant } from "./options.js";
+import { domain, encoding, entity, ledgerFile, required, sheet, someTenants, tenant } from "./options.js";
 
 const transfer = () => import("../commands/transfer.js");
 
@@ -24,14 +24,20 @@ export function addTransferCommands(program: Command): void {
   define(
     program,
     "import",
-    "read JSON Lines, a JSON array or a Markdown memory file",
+    "read JSON, CSV, .xlsx, Markdown, or another program's export",
     [transfer, "importCommand"],
     [
       tenant("the tenant of records that name none"),
       entity("the entity of records that name none"),
       domain("the domain of records that name none"),
       new Option("--override", "let those three replace what the records say"),
-      oneOf("--format <format>", "default: markdown for a .md file, else jsonl", ["jsonl", "markdown"]),
+      oneOf("--format <format>", "default: markdown for a .md file, else told by the content", [
+        "jsonl",
+        "csv",
+        "markdown",
+      ]),
+      sheet(),
+      encoding(),
       new Option("--dry-run", "check the file, and write nothing"),
       ledgerFile(),
     ],
