@@ -18,6 +18,9 @@ export interface EntityRef {
   entityId: string;
   /** Where it stands in its list, such as a line of a file, for messages and results. */
   row?: number;
+}
+
+export interface ListedEntity extends EntityRef {
   /** The encoding that its ids were only guessed to be in. Finding nothing is then a failure. */
   guessedEncoding?: string;
 }
@@ -74,9 +77,9 @@ async function mapBounded<T, R>(
 
 async function checkAll(
   store: CaseMemoryStore,
-  entities: Iterable<EntityRef>,
-): Promise<[EntityRef, Erasure][]> {
-  const checked = new Map<string, [EntityRef, Erasure]>();
+  entities: Iterable<ListedEntity>,
+): Promise<[ListedEntity, Erasure][]> {
+  const checked = new Map<string, [ListedEntity, Erasure]>();
   let position = 0;
   for (const { tenantId, entityId, row, guessedEncoding } of entities) {
     position++;
@@ -92,7 +95,7 @@ async function checkAll(
   return [...checked.values()];
 }
 
-function resultOf(entity: EntityRef, { erased, error }: Attempt): EntityResult {
+function resultOf(entity: ListedEntity, { erased, error }: Attempt): EntityResult {
   if (!error && erased === 0 && entity.guessedEncoding) {
     const message = `Nothing was found, and the id may be misread: the list was taken for ${entity.guessedEncoding}. Name its encoding with --encoding.`;
     return { ...entity, status: "failed", erased, error: { code: "INVALID_INPUT", message } };
@@ -123,7 +126,7 @@ async function count(store: CaseMemoryStore, erasure: Erasure, at: Date): Promis
  */
 export async function eraseEntities(
   store: CaseMemoryStore,
-  entities: Iterable<EntityRef>,
+  entities: Iterable<ListedEntity>,
   options: BatchOptions = {},
 ): Promise<BatchReport> {
   const { dryRun = false, concurrency = 8 } = options;

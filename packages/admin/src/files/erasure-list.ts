@@ -1,5 +1,5 @@
 import type { FileHandle } from "node:fs/promises";
-import type { EntityRef } from "../erasure/batch.js";
+import type { ListedEntity } from "../erasure/batch.js";
 import { badFile } from "./errors.js";
 import { forThisHeap } from "./heap.js";
 import { type ColumnChoice, findLayout, type ListLayout, readings } from "./list-layout.js";
@@ -15,7 +15,7 @@ export interface ErasureListOptions extends ColumnChoice, SheetChoice, TextOptio
   tenantId?: string;
 }
 
-type ListedEntity = EntityRef & { row: number };
+type ListRow = ListedEntity & { row: number };
 
 const LIST_LIMITS = { lines: forThisHeap(100_000), megabytes: forThisHeap(8) };
 
@@ -68,7 +68,7 @@ function readRow(
   { entityColumn, tenantColumn = -1 }: ListLayout,
   name: string,
   tenant?: string,
-): ListedEntity {
+): ListRow {
   const fail = (problem: string) => badFile(`${name}, row ${row}`, problem);
   const [entityId, named] = [cells[entityColumn], cells[tenantColumn]];
   if (!entityId) throw fail("the row has no id. Fill it in or remove the row.");
@@ -90,7 +90,7 @@ function readRow(
 export function readErasureList(
   source: string | AsyncIterable<Uint8Array>,
   options: ErasureListOptions = {},
-): Promise<ListedEntity[]> {
+): Promise<ListRow[]> {
   return withFile(source, async (file, name) => {
     const { sheets, guessedEncoding } = await readSheets(file, name, options);
     const layout = findLayout(sheets, name, options);
@@ -101,7 +101,7 @@ export function readErasureList(
         `${name}: what stands above the header in row ${layout.header?.row} was read as a title.`,
       );
 
-    const entities = new Map<string, ListedEntity>();
+    const entities = new Map<string, ListRow>();
     for (const row of layout.rows) {
       const entity = readRow(row, layout, name, options.tenantId);
       const key = `${entity.tenantId}\0${entity.entityId}`;
