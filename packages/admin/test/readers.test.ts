@@ -144,6 +144,7 @@ describe("Claude", () => {
 describe("Mem0", () => {
   test.each([
     ["an array", json(MEM0)],
+    ["memories with an empty list", json(MEM0.map((each) => ({ ...each, entities: [] })))],
     ["a listing", json({ results: MEM0 })],
     ["joined pages", MEM0.map((each) => json({ count: 2, results: [each] })).join("\n")],
     ["the migration script's file", json({ kind: "mem0_oss_qdrant_export", source: {}, records: MEM0 })],
@@ -258,6 +259,9 @@ describe("a table", () => {
 
 test.each([
   ["name,age\nsecret,3", /no format.*CSV.*Mem0.*ChatGPT.*Claude.*MCP.*Markdown/],
+  ["type,description\nnote,secret\ncall,b", /no format/],
+  ['```json\n{"text":"secret"}\n```', /code fence/],
+  ["text\nsecret\0", /line 2: .*NUL/],
   ['[{"title":"secret"}]', /line 1: .*Mem0.*ChatGPT/],
   [
     '{"results":[\n{"memory":"a","user_id":"u"},\n{"memory":["secret"]}]}',

@@ -18,6 +18,8 @@ export interface JsonRecord {
   fields: JsonObject;
   /** The object in whose list it stands, with the fields that come before that list. */
   wrapper?: JsonObject;
+  /** It has a list, whose items came before it as records of their own. */
+  hasList?: boolean;
   /** It has a whole number whose digits JavaScript would change, and which is given as a string. */
   hasLongNumber: boolean;
 }
@@ -122,8 +124,8 @@ class RecordParser {
     const { line, hasLongNumber } = this.#record;
     const fields = value as JsonObject;
     if (stack.length === 0) {
-      const isWrapper = !("text" in fields) && LISTS.some((list) => Array.isArray(fields[list]));
-      if (!isWrapper) this.#ready.push({ line, fields, hasLongNumber });
+      const hasList = LISTS.some((list) => Array.isArray(fields[list]));
+      this.#ready.push({ line, fields, hasList, hasLongNumber });
     } else if (Array.isArray(parent)) {
       if (typeof value !== "object" || value === null || Array.isArray(value)) this.#fail(NO_OBJECT);
       // Taken out of the list, so that the wrapper stays small.

@@ -77,7 +77,7 @@ async function* decode(file: FileHandle, name: string, encoding: string): AsyncG
     if (at < 0) return text;
     throw badFile(
       `${name}, line ${line}`,
-      `this is not ${encoding} text. If it is text, name its encoding with --encoding. Unpack a compressed file, and save an old or locked workbook as .xlsx or CSV.`,
+      `this is not ${encoding} text${text[at] === "\0" ? ": it holds a NUL character" : ""}. If it is text, name its encoding with --encoding. Unpack a compressed file, and save an old or locked workbook as .xlsx or CSV.`,
     );
   };
   for await (const chunk of chunksOf(file, name)) yield checked(decoder.write(chunk), chunk);

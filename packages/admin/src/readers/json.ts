@@ -25,6 +25,7 @@ export async function* jsonRecords(file: TextFile, remarks: Remarks): AsyncGener
     const { line } = record;
     try {
       const reader = READERS.find(({ knows }) => knows(record.fields));
+      if (reader === undefined && record.hasList) continue;
       if (reader === undefined)
         throw new MemoryError("INVALID_INPUT", `the record has no text. ${UNKNOWN_FORMAT}`);
       for (const fields of reader.read(record, remarks)) yield { line, fields };

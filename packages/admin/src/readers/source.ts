@@ -1,4 +1,5 @@
 import type { FileHandle } from "node:fs/promises";
+import { badFile } from "../files/errors.js";
 import { openText, type TextFile, type TextOptions } from "../files/text.js";
 import { type SheetChoice, workbookRows } from "../files/workbook.js";
 import { contentOf } from "../transfer/exchange.js";
@@ -48,6 +49,8 @@ export async function openSource(
   }
   const text = await openText(file, name, options);
   const head = await headOf(text);
+  if (head.startsWith("```"))
+    throw badFile(name, "the text is in a code fence. Remove the lines of ``` around it.");
   if (JSON_START.test(head)) return sourceOf(name, "line", (remarks) => jsonRecords(text, remarks));
   return tableSource(csvTable(text, head));
 }

@@ -18,14 +18,15 @@ export interface Table {
 export const TOP_ROWS = 20;
 
 /**
- * Each reading is the top of the same table, split at another separator. A title can be "Notes", so a header
- * of one cell counts only at the very top, and a wider one below it wins.
+ * Each reading is the top of the same table, split at another separator. A header is wider than any title
+ * above it, or else a cell of data that reads "note" would make one. A title can be "Notes" too, so a header
+ * of one cell is the last choice.
  */
 export function findHeader(readings: SheetRow[][], name: string): { reading: number; header: SheetRow } {
   const widthOf = ({ cells }: SheetRow) => cells.filter(Boolean).length;
   const candidates = readings.flatMap((rows, reading) =>
     rows
-      .filter((row, i) => namesText(row) && (i === 0 || widthOf(row) > 1))
+      .filter((row, i) => namesText(row) && rows.slice(0, i).every((title) => widthOf(title) < widthOf(row)))
       .map((header) => ({ reading, header })),
   );
   candidates.sort((a, b) => a.header.row - b.header.row || b.header.cells.length - a.header.cells.length);
