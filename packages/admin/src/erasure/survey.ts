@@ -16,8 +16,8 @@ export type Covered = [target: ErasureTarget, storedThrough: number];
 export interface Survey {
   /** The memories whose `storedAt` is ahead of the job's clock, which the time of the entry would not cover. */
   ahead: Covered[];
-  /** Of an erasure that a hold can stop halfway: each entity, with the time of its newest memory. */
-  entities: Map<string, Covered>;
+  /** Of an erasure that a hold can stop halfway: by tenant and entity, the time of the newest memory. */
+  entities: Map<string, Map<string, number>>;
 }
 
 /** Naming them one by one spares what is stored just afterwards. Past this many, the whole target's time moves. */
@@ -46,18 +46,15 @@ export async function survey(store: CaseMemoryStore, erasure: Erasure, time: num
     for (const target of erasureTargets(erasure)) {
       const named: Covered[] = [];
       const mayWiden = (target.memoryId ?? target.factId) === undefined;
+      const entities = new Map<string, number>();
+      found.entities.set(target.tenantId, entities);
       let newest = time;
       for await (const page of targetedPages(store, erasure, target, time)) {
         for (const { tenantId, entityId, memoryId, storedAt } of page) {
           newest = Math.max(newest, +storedAt);
           if (+storedAt > time && (named.length <= MAX_NAMED || !mayWiden))
             named.push([{ tenantId, entityId, memoryId }, +storedAt]);
-          if (!spansEntities) continue;
-          const key = `${tenantId}\0${entityId}`;
-          found.entities.set(key, [
-            { tenantId, entityId },
-            Math.max(found.entities.get(key)?.[1] ?? time, +storedAt),
-          ]);
+          if (spansEntities) entities.set(entityId, Math.max(entities.get(entityId) ?? time, +storedAt));
         }
       }
       found.ahead.push(...(mayWiden && named.length > MAX_NAMED ? [[target, newest] as Covered] : named));
@@ -74,7 +71,11 @@ export async function goneSince(
   erasure: Erasure,
   before: Survey,
 ): Promise<Covered[]> {
-  if (before.entities.size === 0) return [];
+  if (![...before.entities.values()].some(({ size }) => size > 0)) return [];
   const { entities: left } = await survey(store, erasure, Date.now());
-  return [...before.entities].flatMap(([key, covered]) => (left.has(key) ? [] : [covered]));
+  return [...before.entities].flatMap(([tenantId, entities]) =>
+    [...entities]
+      .filter(([entityId]) => left.get(tenantId)?.has(entityId) === false)
+      .map(([entityId, newest]): Covered => [{ tenantId, entityId }, newest]),
+  );
 }

@@ -50,6 +50,13 @@ function repeatOf({ capabilities }: CaseMemoryStore, rule: Rule, memory: Memory)
   };
 }
 
+/** Printing its dates, as JSON would, costs more than finding the memory did. */
+function keyOf(erasure: Erasure): string {
+  let key = "";
+  for (const [field, value] of Object.entries(erasure)) key += `${field}=${value.valueOf()}\0`;
+  return key;
+}
+
 /** `mend` is given what is wrongly there, a page at a time, and then nothing at the end of each tenant. */
 async function findSurvivors(
   store: CaseMemoryStore,
@@ -103,7 +110,7 @@ export async function replayLedger(
   async function mend(sightings: Sighting[] | undefined): Promise<void> {
     for (const { memory, rule, words } of sightings ?? []) {
       const repeat = rule && repeatOf(store, rule, memory);
-      if (repeat) repeats.set(JSON.stringify(repeat), repeat);
+      if (repeat) repeats.set(keyOf(repeat), repeat);
       for (const each of words) await rewriter.rewrite(memory, each);
     }
     // A call waits until the walk has passed all that it removes, so that the report counts every memory.

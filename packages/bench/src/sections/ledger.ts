@@ -25,7 +25,7 @@ async function writeLedger(ledger: Ledger, lines: number): Promise<{ erasures: n
   await using empty = await open("inmem:");
   const purges = Math.min(PURGES, lines >> 2);
   for (let night = 0; night < purges; night++) {
-    const createdBefore = new Date(night * DAY_MS);
+    const createdBefore = new Date((night - purges) * DAY_MS);
     await eraseWithReceipt(empty, { kind: "purge", tenantId: TENANT, createdBefore }, { ledger });
   }
   const survivors = Math.ceil(lines / PER_ENTITY / 100);
