@@ -46,6 +46,9 @@ describe("what is a mention", () => {
     ],
     ["5551234567", "(555) 123-4567; 555.123.4567; 55512345.67", "[redacted]; [redacted]; 55512345.67"],
     ["DE89 3704 0044", "de8937040044", "[redacted]"],
+    ["Ann Lee", String.raw`{"text":"Yours,\nAnn\\nLee"}`, String.raw`{"text":"Yours,\n[redacted]"}`],
+    ["nancy", String.raw`CORP\nancy`, String.raw`CORP\[redacted]`],
+    ["4711", String.raw`{"a":4711,"b":"\"4711"}`, String.raw`{"a":"[redacted]","b":"\"[redacted]"}`],
     ["a.*", "a b ab", "[redacted] b ab"],
     ["redacted", "[redacted] redacted", "[redacted] [redacted]"],
     ["Bo", "😀 ﬁne İ Bo 😀", "😀 ﬁne İ [redacted] 😀"],
@@ -74,6 +77,14 @@ describe("what is a mention", () => {
         },
       },
     ]);
+  });
+
+  test("long and repetitive texts are searched whole", async () => {
+    const store = adminStore();
+    const fillers = ["a", "1.", "\\", "山", "an ", '"'].map((unit) => unit.repeat(50_000));
+    await store.storeAll(fillers.map((filler) => memory("bob", JSON.stringify([`${filler} Ann`]))));
+    expect((await redactMentions(store, { tenantId: "acme", terms: ["Ann"] })).redacted).toBe(6);
+    expect((await texts(store)).every((text) => text.endsWith(' [redacted]"]'))).toBe(true);
   });
 
   test.each([[[]], [["..."]], [["x".repeat(513)]], [[7]], ["Ann"]])("refuses the terms %j", async (terms) => {

@@ -1,6 +1,7 @@
 import { type CaseMemoryStore, LIMITS, type Memory, MemoryError } from "@casemem/core";
 import { heldPages, type StoppableOptions } from "../job.js";
-import { type Term, termOf, Words } from "./words.js";
+import { type Term, termOf } from "./terms.js";
+import { Words } from "./words.js";
 
 export interface MentionOptions extends StoppableOptions {
   tenantId: string;

@@ -13,7 +13,8 @@ import { formatHead, type Link, type Redaction } from "../ledger/format.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { checkedTerms, findMentions, type MentionOptions } from "./find.js";
 import { Rewriter, readMemory } from "./rewrite.js";
-import { type Term, Words } from "./words.js";
+import type { Term } from "./terms.js";
+import { Words } from "./words.js";
 
 export interface RedactOptions extends MentionOptions, ReceiptOptions {
   /** Only these memories, such as those that someone has been shown. Defaults to every mention. */
