@@ -1,5 +1,6 @@
 import { type Capability, type CaseMemoryStore, type Finding, isMemoryError } from "@casemem/core";
 import type { Ledger } from "./ledger/ledger.js";
+import { PostgresLog } from "./ledger/postgres-log.js";
 import { readRecords } from "./ledger/records.js";
 import { missingVectors } from "./missing-vectors.js";
 
@@ -13,17 +14,18 @@ export interface HealthReport {
   findings: Finding[];
 }
 
-async function ledgerFindings(store: CaseMemoryStore, ledger: Ledger): Promise<Finding[]> {
+async function ledgerFindings(store: CaseMemoryStore, ledger: Ledger | { url: string }): Promise<Finding[]> {
   const findings: Finding[] = [];
   try {
-    await readRecords(ledger, {}, () => {});
+    const log = "url" in ledger ? await PostgresLog.at(ledger.url) : ledger.log;
+    if (!("url" in ledger)) await readRecords(ledger, {}, () => {});
     // Addresses cannot tell, since a pooler or an alias gives one database several.
-    if (["postgres", "remote"].includes(store.backend) && (await ledger.log.sharesDatabase?.())) {
+    if (["postgres", "remote"].includes(store.backend) && (await log.sharesDatabase?.())) {
       findings.push({
         severity: "error",
-        problem: `The ledger ${ledger.path} shares its database with a store, so a restore would roll both back.`,
+        problem: `The ledger ${log.name} shares its database with a store, so a restore would roll both back.`,
         remedy:
-          "Run casemem ledger copy --to with a database on another server, and point CASEMEM_LEDGER at that.",
+          "Point CASEMEM_LEDGER at a database on another server. Take any entries there first, with casemem ledger copy.",
       });
     }
   } catch (error) {
@@ -38,9 +40,15 @@ async function ledgerFindings(store: CaseMemoryStore, ledger: Ledger): Promise<F
 }
 
 /** Reaches the store and lists what could lose data, keep erased data or hide a memory from recall. For cross-tenant admins. */
+export function checkHealth(store: CaseMemoryStore): Promise<HealthReport>;
+/** Also checks a ledger's chain and place. For one that no erasure has created yet, give its address. */
+export function checkHealth(
+  store: CaseMemoryStore,
+  options: { ledger?: Ledger | { url: string } },
+): Promise<HealthReport>;
 export async function checkHealth(
   store: CaseMemoryStore,
-  options: { ledger?: Ledger } = {},
+  options: { ledger?: Ledger | { url: string } } = {},
 ): Promise<HealthReport> {
   const started = performance.now();
   const { schemaVersion, embedderId, findings: reported } = await store.diagnose();

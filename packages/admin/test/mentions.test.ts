@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import {
+  copyStore,
   eraseWithReceipt,
   findMentions,
+  importMemories,
   openLedger,
   redactMentions,
   replayLedger,
@@ -9,8 +11,18 @@ import {
 } from "@casemem/admin";
 import { decorateStore, MemoryError } from "@casemem/core";
 import { inMemoryStore } from "@casemem/memory-inmem";
-import { describe, expect, test } from "vitest";
-import { adminStore, everything, failure, KEY, memory, tempPath, texts } from "./support.js";
+import { describe, expect, test, vi } from "vitest";
+import {
+  adminStore,
+  everything,
+  exported,
+  failure,
+  fileWith,
+  KEY,
+  memory,
+  tempPath,
+  texts,
+} from "./support.js";
 
 const ALICE = { tenantId: "acme", terms: ["Alice Moreau"] };
 
@@ -179,6 +191,12 @@ describe("redaction", () => {
 
     const restored = adminStore();
     await restored.storeAll([...backup, memory("bob", "another Alice Moreau")]);
+    const [copy, imported] = [adminStore(), adminStore()];
+    expect((await copyStore(restored, copy, { ledger })).ok).toBe(true);
+    await importMemories(imported, fileWith(await exported(restored, { tenantId: "acme" })), { ledger });
+    for (const each of [copy, imported])
+      expect(await texts(each)).toEqual(["[redacted] rang", "another Alice Moreau"]);
+
     const found = { survivors: [{ entityId: "cy" }], unredacted: [{ entityId: "bob", memories: 1 }] };
     expect(await verifyLedger(restored, ledger)).toMatchObject({ ok: false, ...found });
     expect(await replayLedger(restored, ledger)).toMatchObject(found);
@@ -187,6 +205,17 @@ describe("redaction", () => {
       { text: "another Alice Moreau" },
     ]);
     expect((await verifyLedger(restored, ledger)).ok).toBe(true);
+  });
+
+  test("an outage fails the remaining rows untried", async () => {
+    const bare = adminStore();
+    await bare.storeAll(Array(10).fill(memory("bob", "Alice Moreau")));
+    const update = vi.fn(() => Promise.reject(new MemoryError("UNAVAILABLE", "Down.")));
+    const { rows } = await redactMentions(decorateStore(bare, { update }), ALICE);
+    expect([rows.map(({ status }) => status), update.mock.calls.length]).toEqual([
+      Array(10).fill("failed"),
+      3,
+    ]);
   });
 
   test("one that the store refused is not covered", async () => {

@@ -120,6 +120,8 @@ describe.skipIf(!server)("a ledger in Postgres", () => {
       { problem: expect.stringContaining("shares its database") },
     ]);
     expect(await errorsWith(server.url.replace(/postgres$/, "apart"))).toEqual([]);
+    const { findings } = await checkHealth(own, { ledger: at("uncreated") });
+    expect(findings).toContainEqual(expect.objectContaining({ problem: expect.stringContaining("shares") }));
   });
 
   it("keeps what it acknowledged through a crash, though the server's commits are not synchronous", async () => {

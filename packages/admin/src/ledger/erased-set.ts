@@ -61,6 +61,14 @@ export class ErasedSet {
     return undefined;
   }
 
+  /** The memory without the words that were taken out of it, and then without the vector that was made of them. */
+  redact<T extends MemoryInput>(memory: T): T {
+    return this.wordsBackIn(memory).reduce(
+      (rest, words) => ({ ...rest, ...words.redact(rest), embedding: undefined }),
+      memory,
+    );
+  }
+
   /** For each ledger that took words out of the memory which it has again, those words. */
   wordsBackIn(memory: MemoryInput): Words[] {
     return this.#redactions.flatMap((redactions) => redactions.wordsBackIn(memory) ?? []);

@@ -44,6 +44,8 @@ export interface RedactReport {
 
 /** This many memories share an entry in the ledger. */
 const CHUNK_SIZE = 500;
+/** After this many in a row the store or its embedder is taken to be down, and the rest is not kept waiting. */
+const MAX_OUTAGES = 3;
 
 async function chosenMentions(
   store: CaseMemoryStore,
@@ -119,14 +121,22 @@ export async function redactMentions(store: CaseMemoryStore, options: RedactOpti
   if (options.dryRun) return { redacted: due.length, rows: [...rows.values()] };
 
   const rewriter = new Rewriter(store);
-  let [done, redacted] = [0, 0];
+  let [done, redacted, outages] = [0, 0, 0];
   let ledgerHead: string | undefined;
 
   /** Resolves to whether the memory was refused, and so is as it was for certain. */
   async function redactOne(memory: Memory): Promise<boolean> {
+    if (outages >= MAX_OUTAGES) {
+      rows.set(
+        memory,
+        rowOf(memory, { status: "failed", reason: "Not tried, because the store kept failing." }),
+      );
+      return true;
+    }
     try {
       const { text, attributes } = (await rewriter.rewrite(memory, words)) ?? {};
       if (text !== undefined) redacted++;
+      outages = 0;
       rows.set(
         memory,
         rowOf(memory, text === undefined ? { status: "gone" } : { status: "redacted", text, attributes }),
@@ -139,6 +149,7 @@ export async function redactMentions(store: CaseMemoryStore, options: RedactOpti
         memory,
         rowOf(memory, { status: hold ? "held" : "failed", reason: hold?.reference ?? message }),
       );
+      if (code === "UNAVAILABLE") outages++;
       return code !== "UNAVAILABLE";
     }
   }

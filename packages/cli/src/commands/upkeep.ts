@@ -10,7 +10,7 @@ import {
 import { embedderOptions } from "../embedder.js";
 import { scrubLines } from "../erasing.js";
 import type { GlobalFlags, LedgerFlags } from "../flags.js";
-import { ledgerToRead } from "../settings.js";
+import { ledgerSettings, ledgerToRead } from "../settings.js";
 import { ADMIN, CARRIED, chooseStore, nameOf, withStore } from "../stores.js";
 import { fail, note, printResult, table, warn } from "../terminal.js";
 
@@ -118,6 +118,7 @@ export async function doctor(flags: GlobalFlags & LedgerFlags): Promise<void> {
   const findings: Finding[] = [];
   let health: HealthReport | undefined;
   let opened: Ledger | undefined;
+  let planned: { url: string } | undefined;
   let embedder: Embedder | undefined;
   try {
     ({ embedder } = await embedderOptions(flags));
@@ -129,6 +130,8 @@ export async function doctor(flags: GlobalFlags & LedgerFlags): Promise<void> {
     const { ledger, awaited } = await ledgerToRead(flags);
     opened = ledger;
     if (awaited !== undefined) {
+      const settings = ledgerSettings(flags);
+      if (settings && "url" in settings) planned = settings;
       findings.push({
         severity: "warning",
         problem: `The ledger ${awaited} does not exist.`,
@@ -141,7 +144,7 @@ export async function doctor(flags: GlobalFlags & LedgerFlags): Promise<void> {
   }
   try {
     health = await withStore(flags, "read", { principal: ADMIN, embedder }, (store) =>
-      checkHealth(store, { ledger: opened }),
+      checkHealth(store, { ledger: opened ?? planned }),
     );
     findings.push(...health.findings);
   } catch (error) {
