@@ -5,7 +5,16 @@ import { open } from "./rigs.js";
 
 const [url, ledger] = process.argv.slice(2) as [string, string];
 await using store = await open(url);
-const start = performance.now();
+const [start, cpuBefore] = [performance.now(), process.cpuUsage()];
 const { erasures, survivors } = await verifyLedger(store, await openLedger(JSON.parse(ledger)));
 const seconds = (performance.now() - start) / 1e3;
-console.log(JSON.stringify({ erasures, survivors: survivors.length, seconds, megabytes: peakMegabytes() }));
+const { user, system } = process.cpuUsage(cpuBefore);
+console.log(
+  JSON.stringify({
+    erasures,
+    survivors: survivors.length,
+    seconds,
+    cpuMicros: user + system,
+    megabytes: peakMegabytes(),
+  }),
+);

@@ -63,10 +63,10 @@ export class ErasedSet {
 
   /** The memory without the words that were taken out of it, and then without the vector that was made of them. */
   redact<T extends MemoryInput>(memory: T): T {
-    return this.wordsBackIn(memory).reduce(
-      (rest, words) => ({ ...rest, ...words.redact(rest), embedding: undefined }),
-      memory,
-    );
+    let rest = memory;
+    for (const words of this.wordsBackIn(memory))
+      rest = { ...rest, ...words.redact(rest), embedding: undefined };
+    return rest;
   }
 
   /** For each ledger that took words out of the memory which it has again, those words. */

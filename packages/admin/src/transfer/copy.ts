@@ -19,7 +19,7 @@ import { contentOf } from "./exchange.js";
 export interface CopyOptions extends JobOptions {
   /** Defaults to every tenant, which takes a cross-tenant admin. */
   tenantIds?: readonly string[];
-  /** Memories that it says were erased are skipped. */
+  /** Memories that it says were erased are skipped, and words that it says were redacted are left out. */
   ledger?: Ledger;
 }
 
@@ -149,10 +149,10 @@ export async function copyStore(
       for (const memory of page) {
         if (!isExact && isExpired(memory, Date.now())) continue;
         // A purge's entry also matches the held memories that it passed over.
-        const skipped =
-          erased?.match(memory) !== undefined && !holdOn(holds.get(ownerOf(memory)) ?? [], memory);
+        const applied = erased && !holdOn(holds.get(ownerOf(memory)) ?? [], memory) ? erased : undefined;
+        const skipped = applied?.match(memory) !== undefined;
         onMemory(skipped);
-        if (!skipped) yield memory;
+        if (!skipped) yield applied?.redact(memory) ?? memory;
       }
     }
   }

@@ -20,7 +20,7 @@ export interface ImportOptions extends JobOptions {
   domain?: string;
   /** Makes the three replace what the records say. */
   override?: boolean;
-  /** Records that it says were erased are skipped. */
+  /** Records that it says were erased are skipped, and words that it says were redacted are left out. */
   ledger?: Ledger;
   /** Checks the file and writes nothing. */
   dryRun?: boolean;
@@ -200,7 +200,7 @@ export async function importSource(
       const wasErased = isErased(record, input);
       if (wasErased) skipped++;
       else if ((identities?.count(identityOf(input)) ?? 1) === 1) imported++;
-      if (!wasErased && !options.dryRun) await writer?.add(input);
+      if (!wasErased && !options.dryRun) await writer?.add(erased?.redact(input) ?? input);
     }
     await writer?.flush();
   } catch (error) {

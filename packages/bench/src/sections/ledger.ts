@@ -62,12 +62,8 @@ async function verifyRows({ corpus, backends }: Settings, size: number): Promise
       const append = await timed(async () =>
         eraseWithReceipt(store, erasure, { ledger: await openLedger(settings) }),
       );
-      const { seconds, megabytes } = result;
-      return [
-        sizeName(size),
-        name,
-        ...[seconds, (seconds * 1e6) / (2 * size), megabytes, append].map(figure),
-      ];
+      const { seconds, cpuMicros, megabytes } = result;
+      return [sizeName(size), name, ...[seconds, cpuMicros / (2 * size), megabytes, append].map(figure)];
     }
 
     const rows = !backends.includes("postgres")
@@ -80,7 +76,7 @@ async function verifyRows({ corpus, backends }: Settings, size: number): Promise
   });
 }
 
-async function replayCost({ corpus }: Settings, store: MemoryStore, folder: string): Promise<string> {
+async function replayCost({ corpus }: Settings, store: MemoryStore, folder: string): Promise<string[]> {
   const past = { storedAt: new Date(0), expiresAt: new Date(1) };
   const expired = Array.from({ length: 250 }, (_, i) => corpus.memories(`e${i}`, 20, i * 20))
     .flat()
@@ -93,8 +89,9 @@ async function replayCost({ corpus }: Settings, store: MemoryStore, folder: stri
       if (erased !== expired.length) throw new Error(`${erased} memories were removed.`);
     });
   };
-  const { purge, replay } = await interleave(
+  const { bare, purge, replay } = await interleave(
     {
+      bare: removing(async () => ({ erased: await store.purge({ tenantId: TENANT, expired: true }) })),
       purge: removing(() =>
         eraseWithReceipt(store, { kind: "purge", tenantId: TENANT, expired: true }, { ledger }),
       ),
@@ -102,7 +99,7 @@ async function replayCost({ corpus }: Settings, store: MemoryStore, folder: stri
     },
     { rounds: 5 },
   );
-  return cost(replay, purge, 2);
+  return [cost(replay, purge, 2), cost(replay, bare)];
 }
 
 export async function ledger(settings: Settings): Promise<void> {
@@ -110,15 +107,15 @@ export async function ledger(settings: Settings): Promise<void> {
   for (const size of settings.sizes) rows.push(...(await verifyRows(settings, Math.ceil(size / 100) * 100)));
   printTable(
     `Verify in a 256 MB heap, over as many memories on SQLite as ledger lines, with up to ${PURGES} purges`,
-    ["Size", "Ledger", "Verify, s", "µs a memory or line", "Peak resident MB", "Open and erase one, ms"],
+    ["Size", "Ledger", "Verify, s", "CPU µs a memory or line", "Peak resident MB", "Open and erase one, ms"],
     rows,
   );
   printTable(
     "Replaying a purge of 5,000 expired memories: times the purge, target 2× (replay / purge, ms)",
-    ["Backend", "Result"],
+    ["Backend", "Purge with a ledger", "Purge without"],
     await onEach(tunedBackends(settings), async ({ name, store, folder }) => [
       name,
-      await replayCost(settings, store, folder),
+      ...(await replayCost(settings, store, folder)),
     ]),
   );
 }
