@@ -44,6 +44,8 @@ export async function survey(store: CaseMemoryStore, erasure: Erasure, time: num
   const spansEntities = erasure.kind === "eraseTenant" || erasure.kind === "eraseEntityAcrossTenants";
   try {
     for (const target of erasureTargets(erasure)) {
+      // It selects nothing that is ahead of the clock.
+      if (target.storedBefore && +target.storedBefore <= time) continue;
       const named: Covered[] = [];
       const mayWiden = (target.memoryId ?? target.factId) === undefined;
       const entities = new Map<string, number>();

@@ -35,7 +35,7 @@ function linesAt(fd: number, offset: number): Buffer {
  */
 function appendAt(fd: number, offset: number, bytes: Buffer): boolean {
   writeFileSync(fd, bytes);
-  const landed = bytesAt(fd, offset, fstatSync(fd).size - offset).indexOf(bytes);
+  const landed = bytesAt(fd, offset, fstatSync(fd).size - offset).lastIndexOf(bytes);
   if (landed > 0) ftruncateSync(fd, offset + landed);
   return landed === 0;
 }
