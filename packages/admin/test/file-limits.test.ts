@@ -13,10 +13,13 @@ const PROGRAM = `
   await run.catch((error) => console.log(error.code, error.message));
 `;
 
-async function workbookOf(rows) {
+async function workbookOf(rows, strings = "") {
   const parts = unzipSync(await writeXlsx({ sheets: [{ name: "A", rows: [["entityId"]] }] }));
   const sheet = strToU8(`<worksheet><sheetData>${rows}</sheetData></worksheet>`);
-  return zipSync({ ...parts, "xl/worksheets/sheet1.xml": sheet }, { level: 1 });
+  return zipSync(
+    { ...parts, "xl/worksheets/sheet1.xml": sheet, "xl/sharedStrings.xml": strToU8(`<sst>${strings}</sst>`) },
+    { level: 1 },
+  );
 }
 
 test.each([
@@ -32,7 +35,13 @@ test.each([
     "a workbook with one far cell",
     "importMemories",
     () => workbookOf('<row r="1000000"><c r="S1000000"><v>1</v></c></row>'),
-    /250,000 cells/,
+    /200,000 cells/,
+  ],
+  [
+    "a workbook of a million strings",
+    "importMemories",
+    () => workbookOf("", "<si><t>a</t></si>".repeat(1e6)),
+    /200,000 cells/,
   ],
   ["a record five million levels deep", "importMemories", () => `{"text":${"[".repeat(5e6)}`, /100 levels/],
   [

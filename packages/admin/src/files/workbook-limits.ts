@@ -5,19 +5,25 @@ import { parseCellRef } from "hucre";
 import { badFile } from "./errors.js";
 import { forThisHeap } from "./heap.js";
 
-const MOST = { megabytes: 5, unpackedMegabytes: forThisHeap(20), cells: forThisHeap(250_000) };
+const MOST = { megabytes: 5, unpackedMegabytes: forThisHeap(20), cells: forThisHeap(200_000) };
 const REFERENCE = /<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+\d+)/g;
 const CELL = /<(?:\w+:)?c[\s/>]/g;
+const ELEMENT = /<[^/]/g;
+
+function countOf(pattern: RegExp, xml: string): number {
+  let count = 0;
+  for (const _ of xml.matchAll(pattern)) count++;
+  return count;
+}
 
 /** The reader fills the rectangle up to a sheet's last cell, however few cells lie in it. */
 function cellsIn(xml: string): number {
-  let [rows, columns, written] = [0, 1, 0];
+  let [rows, columns] = [0, 1];
   for (const [, reference = ""] of xml.matchAll(REFERENCE)) {
     const { row, col } = parseCellRef(reference);
     [rows, columns] = [Math.max(rows, row + 1), Math.max(columns, col + 1)];
   }
-  for (const _ of xml.matchAll(CELL)) written++;
-  return Math.max(rows * columns, written);
+  return Math.max(rows * columns, countOf(CELL, xml));
 }
 
 /** The workbook without its pictures, once it is known to fit. It is packed again so that its sizes are true. */
@@ -38,10 +44,12 @@ export async function boundedWorkbook(file: FileHandle, name: string): Promise<U
       return true;
     },
   });
-  const sheets = Object.values(parts)
-    .map((part) => strFromU8(part))
-    .filter((xml) => xml.includes("sheetData"));
-  if (sheets.reduce((sum, xml) => sum + cellsIn(xml), 0) > MOST.cells)
+  const texts = Object.values(parts).map((part) => strFromU8(part));
+  const isSheet = (xml: string) => /<(\w+:)?sheetData\b/.test(xml);
+  const cells = texts.filter(isSheet).reduce((sum, xml) => sum + cellsIn(xml), 0);
+  // The other parts are parsed into a tree. The largest holds the cells' text, in two elements each.
+  const elements = texts.reduce((sum, xml) => sum + (isSheet(xml) ? 0 : countOf(ELEMENT, xml)), 0);
+  if (Math.max(cells, elements / 2) > MOST.cells)
     throw refuse(`${MOST.cells.toLocaleString("en")} cells, counting the empty ones up to each sheet's last`);
   return zipSync(parts, { level: 0 });
 }
