@@ -13,6 +13,8 @@ export { SERVICE_OPTIONS } from "./service/settings.js";
 export type { Complete } from "./spi/complete.js";
 export { EDIT_LOG_LENGTH, type Edit, logEdit } from "./spi/edit-log.js";
 export { factOf } from "./spi/erasure.js";
+export { isCertificateError } from "./spi/errors.js";
+export { pathInUrl } from "./spi/file-url.js";
 export { heldConflict, holdOn, isHeldConflict } from "./spi/holds.js";
 export { warn } from "./spi/options.js";
 export { type Projection, projection, type Sources } from "./spi/projection.js";

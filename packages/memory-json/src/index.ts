@@ -1,8 +1,11 @@
 import { type BackendDescriptor, defineBackend } from "@casemem/core";
+import { pathInUrl } from "@casemem/core/internal";
 import { jsonStore } from "./store.js";
-import { pathOf } from "./url.js";
 
 export { type JsonStoreOptions, jsonStore } from "./store.js";
+
+const URL_FORM =
+  "A JSON store's URL is a path with no host or parameters: write json:relative/file.json or json:/absolute/file.json.";
 
 const backend: BackendDescriptor = defineBackend({
   name: "json",
@@ -10,7 +13,7 @@ const backend: BackendDescriptor = defineBackend({
   schemes: ["json"],
   defaultUrl: "json:casemem.json",
   options: [],
-  open: async (url, options) => jsonStore({ ...options, path: pathOf(url) }),
+  open: async (url, options) => jsonStore({ ...options, path: pathInUrl(url, URL_FORM) }),
 });
 
 export default backend;

@@ -1,4 +1,5 @@
 import { isMemoryError, MemoryError, type MemoryErrorCode, redactError, toMemoryError } from "@casemem/core";
+import { isCertificateError } from "@casemem/core/internal";
 
 export function sqlState(error: unknown): string {
   return String((error as { code?: unknown } | undefined)?.code);
@@ -53,8 +54,8 @@ export function callError(error: unknown): MemoryError {
   return known ? new MemoryError(...known, { cause: redactError(error) }) : toMemoryError(error, "Postgres");
 }
 
-// Refused logins, unknown databases, missing rights, clashing or unknown objects, malformed URLs, and certificates.
-const MISCONFIGURED_CODE = /^(28...|3D000|3F000|42...|25006|ERR_INVALID_URL)$|CERT|LEAF_SIGNATURE/;
+// Refused logins, unknown databases, missing rights, clashing or unknown objects, and malformed URLs.
+const MISCONFIGURED_CODE = /^(28...|3D000|3F000|42...|25006|ERR_INVALID_URL)$/;
 // The driver gives these no code.
 const MISCONFIGURED_MESSAGE = /does not support SSL|client password must be/;
 
@@ -73,6 +74,11 @@ export function openError(error: unknown, location: string): MemoryError {
   if (isMemoryError(error)) return error;
   const cause = error as Error;
   const problem = `Cannot open Postgres at ${location}: ${cause.message || sqlState(cause)}.`;
+  if (isCertificateError(cause)) {
+    const trust =
+      "The certificate must name this host. To trust its issuer, add sslrootcert=FILE to the URL, or pass ssl: { ca }.";
+    return new MemoryError("BAD_CONFIG", `${problem} ${trust}`, { cause });
+  }
   if (!isMisconfigured(cause)) {
     return new MemoryError("UNAVAILABLE", `${problem} Check that it is running and reachable.`, { cause });
   }

@@ -47,8 +47,8 @@ describe.skipIf(!server)("a server that admits only TLS", () => {
 
   it.for([
     ["no TLS", "", undefined, "no encryption"],
-    ["an unknown certificate, by option", "", true, "certificate"],
-    ["an unknown certificate, by parameter", "?sslmode=verify-full", undefined, "certificate"],
+    ["an unknown certificate, by option", "", true, "ssl: { ca }"],
+    ["an unknown certificate, by parameter", "?sslmode=require", undefined, "sslrootcert="],
     ["a missing password", "?user=stranger", undefined, "password"],
   ])("calls %s a fault of the configuration", async ([, parameters, option, cause]) => {
     await expect(postgresStore({ url: server.url + parameters, ssl: option })).rejects.toMatchObject({

@@ -1,7 +1,7 @@
 import type { Diagnosis, Finding } from "@casemem/core";
 import type { Send } from "./connection.js";
 import { readMarker } from "./marker.js";
-import { info, type Server, setting } from "./server.js";
+import { infoIfAllowed, type Server, setting } from "./server.js";
 
 export async function diagnose(server: Server): Promise<Diagnosis> {
   const perNode = await Promise.all(
@@ -11,21 +11,31 @@ export async function diagnose(server: Server): Promise<Diagnosis> {
   return { schemaVersion: (await readMarker(server)).format, findings: [...distinct.values()] };
 }
 
+const UNCHECKED: Finding = {
+  severity: "warning",
+  problem:
+    "The Redis user may not run INFO, so the version, eviction, persistence and replicas went unchecked, and a failover goes unnoticed by listings.",
+  remedy: "Allow the user +info.",
+};
+
+export function evictionFinding(state: Record<string, string | undefined>): Finding | undefined {
+  // The volatile policies evict only keys that expire, which memories' keys never do.
+  if (!state.maxmemory_policy?.startsWith("allkeys")) return undefined;
+  return {
+    severity: state.maxmemory === "0" ? "warning" : "error",
+    problem: `maxmemory-policy is ${state.maxmemory_policy}, so eviction deletes memories when Redis is full.`,
+    remedy: "Set maxmemory-policy noeviction.",
+  };
+}
+
 async function inspect(send: Send, minReplicas: number): Promise<Finding[]> {
-  const state = await info(send, "memory", "persistence", "replication");
-  const findings: Finding[] = [];
+  const state = await infoIfAllowed(send, "memory", "persistence", "replication");
+  if (!state) return [UNCHECKED];
+  const findings = [evictionFinding(state)].filter((finding) => finding !== undefined);
   const add = (severity: Finding["severity"], problem: string, remedy: string) =>
     findings.push({ severity, problem, remedy });
   const appendOnly = "Set appendonly yes and appendfsync always.";
 
-  // The volatile policies evict only keys that expire, which memories' keys never do.
-  if (state.maxmemory_policy?.startsWith("allkeys")) {
-    add(
-      state.maxmemory === "0" ? "warning" : "error",
-      `maxmemory-policy is ${state.maxmemory_policy}, so eviction deletes memories when Redis is full.`,
-      "Set maxmemory-policy noeviction.",
-    );
-  }
   if (state.aof_enabled === "1") {
     const sync = await setting(send, "appendfsync");
     if (sync === undefined) {

@@ -6,6 +6,7 @@ import {
   redactError,
   toMemoryError,
 } from "@casemem/core";
+import { isCertificateError } from "@casemem/core/internal";
 
 /** As Redis 7.0 words it, and as later versions do. */
 const FORBIDDEN_IN_SCRIPT = /^ERR (The user executing the script can't|ACL failure in script)/;
@@ -17,9 +18,19 @@ export function replyCode(error: unknown): string | undefined {
   return /^[A-Z]{3,}(?= |$)/.exec(message)?.[0];
 }
 
+/** Whether a command failed with no answer from Redis, as when its socket had been closed. */
+export function isLost(error: unknown): boolean {
+  return !isMemoryError(error) && replyCode(error) === undefined;
+}
+
 const LOGIN: [MemoryErrorCode, string] = [
   "BAD_CONFIG",
   "Redis refused the login. Check the user and password.",
+];
+
+const UNTRUSTED: [MemoryErrorCode, string] = [
+  "BAD_CONFIG",
+  "The certificate must name this host. To trust its issuer, set NODE_EXTRA_CA_CERTS=FILE, or pass a client that has tls: { ca }.",
 ];
 
 const BY_REPLY: Record<string, [MemoryErrorCode, string]> = {
@@ -93,7 +104,7 @@ export function openError(error: unknown, location: string): MemoryError {
   delete cause.command;
   const code = replyCode(cause);
   const [kind, remedy] =
-    BY_REPLY[code ?? ""] ??
+    (isCertificateError(cause) ? UNTRUSTED : BY_REPLY[code ?? ""]) ??
     (code === "ERR" && !cause.message.includes("max number of clients")
       ? (["BAD_CONFIG", "Check the URL and the options."] as const)
       : (["UNAVAILABLE", "Check that it is running and reachable."] as const));

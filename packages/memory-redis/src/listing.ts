@@ -3,7 +3,7 @@ import { compareUtf8, type EntityKey } from "@casemem/core";
 import { mapPipelined } from "./concurrency.js";
 import { currentToken, enter, leave, members } from "./directory.js";
 import { readMarker, writeMarker } from "./marker.js";
-import { info, type Server } from "./server.js";
+import { infoIfAllowed, type Server } from "./server.js";
 
 /** Lists from the directories, and mends them from the keys after any event that can lose a member. */
 export class Listing {
@@ -72,12 +72,14 @@ export class Listing {
   async #mendAfterLosses(): Promise<void> {
     const server = this.#server;
     const nodes = await Promise.all(
-      (await server.primaries()).map((send) => info(send, "server", "stats", "replication")),
+      (await server.primaries()).map((send) => infoIfAllowed(send, "server", "stats", "replication")),
     );
-    const states = nodes.map((node) => `${node.run_id} ${node.master_replid} ${node.evicted_keys}`);
+    const states = nodes.map((node) => node && `${node.run_id} ${node.master_replid} ${node.evicted_keys}`);
     const fingerprint = hash("sha256", states.sort().join(), "base64url");
     if (fingerprint === this.#checked) return;
-    if (fingerprint !== (await readMarker(server)).checked) {
+    // Without INFO nothing shows a loss, so each store compares once.
+    if (nodes.includes(undefined)) await this.#mend();
+    else if (fingerprint !== (await readMarker(server)).checked) {
       await this.#mend();
       if (!server.settings.readOnly) await writeMarker(server, fingerprint);
     }

@@ -1,7 +1,7 @@
 import { createStorageStore, MemoryError, type MemoryStore, type StoragePort } from "@casemem/core";
 import { warn } from "@casemem/core/internal";
 import type { Endpoint } from "./connection.js";
-import { diagnose } from "./diagnose.js";
+import { diagnose, evictionFinding } from "./diagnose.js";
 import { callError, openError } from "./errors.js";
 import { clientEndpoint, urlEndpoint } from "./ioredis.js";
 import { Listing } from "./listing.js";
@@ -10,7 +10,7 @@ import { nodeRedisEndpoint } from "./node-redis.js";
 import { fetch, newest, page, readChanges, readFacts } from "./reads.js";
 import { addHold, readHolds, removeHold, takeTickets } from "./safeguards.js";
 import { scrub } from "./scrub.js";
-import { info, Server } from "./server.js";
+import { infoIfAllowed, Server } from "./server.js";
 import type { IoredisClient, RedisOptions, Settings } from "./settings.js";
 import { Walker } from "./walk.js";
 import { remove, removeFact, removeTenant, setEmbeddings, write } from "./writes.js";
@@ -23,7 +23,7 @@ export async function open(options: RedisOptions, settings: Settings): Promise<M
     prefix === "" ? endpoint.location : `${endpoint.location}?keyPrefix=${encodeURIComponent(prefix)}`;
   const server = new Server(endpoint, settings);
   try {
-    if (!server.cluster) await checkServer(server, location);
+    await checkServers(server, location, options);
     await checkMarker(server, location, options.create !== false && !settings.readOnly);
     return createStorageStore(createPort(server, location), options);
   } catch (error) {
@@ -51,16 +51,18 @@ function checkTls(options: RedisOptions & { ssl?: unknown; tls?: unknown }, endp
   }
 }
 
-async function checkServer(server: Server, location: string): Promise<void> {
-  for (const send of await server.primaries()) {
-    const state = await info(send);
+async function checkServers(server: Server, location: string, options: RedisOptions): Promise<void> {
+  const states = await Promise.all((await server.primaries()).map((send) => infoIfAllowed(send)));
+  const eviction = states.map((state) => state && evictionFinding(state)).find(Boolean);
+  if (eviction) warn(options, `${eviction.problem} ${eviction.remedy}`);
+  for (const state of states.filter((each) => each !== undefined)) {
     if (Number.parseInt(state.redis_version ?? "", 10) < 7) {
       throw new MemoryError(
         "BAD_CONFIG",
         `The server at ${location} is Redis ${state.redis_version}. Use Redis 7 or later, or Valkey.`,
       );
     }
-    if (state.cluster_enabled === "1") {
+    if (state.cluster_enabled === "1" && !server.cluster) {
       throw new MemoryError(
         "BAD_CONFIG",
         `The server at ${location} is part of a cluster. Use a redis+cluster:// URL or an ioredis Cluster.`,

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type EntityKey, withTimeout } from "@casemem/core";
 import type { Connection, Endpoint, Send, Session } from "./connection.js";
-import { damagedEntity, NOT_NOW, replyCode, stillRefused } from "./errors.js";
+import { damagedEntity, isLost, NOT_NOW, replyCode, stillRefused } from "./errors.js";
 import { Keys } from "./keys.js";
 import { Replicas } from "./replicas.js";
 import type { Script } from "./scripts/common.js";
@@ -35,13 +35,15 @@ export class Server {
     this.#topology = new Topology(endpoint, settings.timeoutMs);
   }
 
+  /** A plain command that changes nothing. */
   command<Reply>(name: string, key: string, ...args: string[]): Promise<Reply> {
-    return this.#route(key, ({ send }) => send([name, key, ...args])) as Promise<Reply>;
+    return reconnecting(() => this.#route(key, ({ send }) => send([name, key, ...args]))) as Promise<Reply>;
   }
 
   read<Reply>(script: Script, keys: string[], args: string[]): Promise<Reply> {
-    return this.#route(keys[0] as string, (attempt) =>
-      evaluate(attempt, script, keys, args),
+    const key = keys[0] as string;
+    return reconnecting(() =>
+      this.#route(key, (attempt) => evaluate(attempt, script, keys, args)),
     ) as Promise<Reply>;
   }
 
@@ -107,11 +109,16 @@ export class Server {
   }
 
   /** A way to send to each primary. Each stays on one socket, since a SCAN cursor means nothing elsewhere. */
-  async primaries(): Promise<Send[]> {
-    const sessions = await withTimeout("Redis", this.settings.timeoutMs, async () =>
-      Promise.all((await this.#topology.primaries()).map((connection) => connection.session())),
-    );
-    return sessions.map((session) => this.#sender(session));
+  primaries(): Promise<Send[]> {
+    return reconnecting(async () => {
+      const sessions = await withTimeout("Redis", this.settings.timeoutMs, async () =>
+        Promise.all((await this.#topology.primaries()).map((connection) => connection.session())),
+      );
+      const senders = sessions.map((session) => this.#sender(session));
+      // A cluster has just answered with its slots. Any reply, even a refusal, shows that the socket is open.
+      if (!this.cluster) await senders[0]?.("PING").catch((error) => isLost(error) && Promise.reject(error));
+      return senders;
+    });
   }
 
   /** The keys that match, a batch at a time, from every primary. A key may come more than once. */
@@ -206,6 +213,11 @@ export class Server {
   }
 }
 
+/** A process that was frozen learns only by using a socket that Redis has closed it. A read is safe to repeat. */
+function reconnecting<T>(read: () => Promise<T>): Promise<T> {
+  return read().catch((error) => (isLost(error) ? sleep(RETRY_MS).then(read) : Promise.reject(error)));
+}
+
 function askingSender(session: Session): Attempt["send"] {
   return async (command) => (await Promise.all([session.send(["ASKING"]), session.send(command)]))[1];
 }
@@ -228,6 +240,14 @@ export async function info(send: Send, ...sections: string[]): Promise<Record<st
   return Object.fromEntries(
     [...`${text}`.matchAll(/^(\w+):(.*?)\r?$/gm)].map(([, name, value]) => [name, value]),
   );
+}
+
+/** As `info`, or `undefined` for a user who may not run it. */
+export function infoIfAllowed(
+  send: Send,
+  ...sections: string[]
+): Promise<Record<string, string | undefined> | undefined> {
+  return info(send, ...sections).catch((error) => (isForbidden(error) ? undefined : Promise.reject(error)));
 }
 
 /** A setting's value, or `undefined` where CONFIG is forbidden, as on most managed services. */

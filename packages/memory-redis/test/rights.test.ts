@@ -31,6 +31,19 @@ describe.skipIf(!(await hasLocalRedis()))("a user", () => {
     }
   });
 
+  it("without INFO can open and list, and is told what went unchecked", async () => {
+    const { url, client, as } = await startWithUser();
+    await (await open({ url })).storeAll(
+      ["ann", "bob"].map((entityId) => ({ ...SCOPE, entityId, text: "tea" })),
+    );
+    await client.zremrangebyrank("casemem:{acme}:entities", 0, 0);
+    const store = await as(DOCUMENTED.replace(" +info", ""));
+    expect((await store.listEntities({ tenantId: "acme" })).entityIds).toEqual(["ann", "bob"]);
+    expect((await store.diagnose()).findings).toMatchObject([
+      { problem: expect.stringMatching(/INFO.*eviction/) },
+    ]);
+  });
+
   it("who may only read the keys can use a read-only store", async () => {
     const { url, as } = await startWithUser();
     await (await open({ url })).store({ ...SCOPE, text: "tea" });

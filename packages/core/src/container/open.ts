@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { asMemoryStore, decorateStore } from "../pipeline/decorate.js";
 import { interceptErasures } from "../pipeline/intercept.js";
 import { pipelineOf } from "../pipeline/pipeline.js";
@@ -66,11 +67,40 @@ function withoutErasure(store: MemoryStore): MemoryStore {
   });
 }
 
+/** Installing a higher backend moves no data, and a file at its default address has no variable to give it away. */
+async function warnOfFilesLeftBehind({ rungs, winner }: Ladder, options: LadderOptions): Promise<void> {
+  for (const { descriptor, url } of rungs) {
+    if (descriptor === winner?.descriptor || !url || url !== descriptor.defaultUrl) continue;
+    if (!existsSync(url.slice(url.indexOf(":") + 1))) continue;
+    const holds = await holdsMemories(descriptor, url).then(
+      (isFilled) => isFilled && "holds memories",
+      (error: Error) => `may hold memories (${error.message})`,
+    );
+    if (!holds) continue;
+    warn(
+      options,
+      `The ${winner?.descriptor.name} backend won, but ${url} ${holds}, which are neither recalled nor erased. Move them with "casemem copy --url ${url} --to URL", then delete the file.`,
+    );
+  }
+}
+
+async function holdsMemories(descriptor: BackendDescriptor, url: string): Promise<boolean> {
+  const store = await descriptor.open(url, {
+    readOnly: true,
+    principal: { tenantId: "ladder", crossTenantAdmin: true },
+  });
+  return store
+    .listTenants()
+    .then(({ length }) => length > 0)
+    .finally(() => store.close());
+}
+
 /** Opens the ladder's winner or, with `fallback`, the highest backend that can be opened. */
 export async function openLadder(ladder: Ladder, options: LadderOptions): Promise<MemoryStore> {
   const { rungs, broken, winner, pinned, error, warnings } = ladder;
   if (!winner) throw error;
   for (const warning of warnings) warn(options, warning);
+  if (!pinned) await warnOfFilesLeftBehind(ladder, options);
   if (pinned || options.fallback !== true) return openRung(winner, options);
 
   const skipped = broken.map(({ packageName, error }) => ({ name: packageName ?? "a backend", error }));

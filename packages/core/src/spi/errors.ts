@@ -86,3 +86,8 @@ export function unsupported(
 ): MemoryError {
   return new MemoryError("UNSUPPORTED", `The ${backend} backend does not offer ${what}. ${remedy}`);
 }
+
+/** Whether Node refused a server's TLS certificate. */
+export function isCertificateError(error: unknown): boolean {
+  return /CERT|LEAF_SIGNATURE/.test(String((error as { code?: unknown } | undefined)?.code));
+}
