@@ -22,4 +22,5 @@ export { erasedSinceTicket, TICKET_LIFE_MS } from "./spi/tickets.js";
 export { missingSource, rewrites } from "./spi/writes.js";
 export { GuardedTable, type Safeguards } from "./storage/guarded-table.js";
 export { createJoinedStore } from "./storage/storage-store.js";
+export { checkAttributes } from "./validate/attributes.js";
 export { checkStoreOptions, requireOption } from "./validate/options.js";

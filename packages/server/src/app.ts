@@ -13,6 +13,8 @@ import { checkBodySize, DEFAULT_BODY_BYTES, rateLimiter, siteChecker } from "./h
 import { metrics, type RequestLog, stackOf } from "./http/observe.js";
 import type { Protocol, Route } from "./http/route.js";
 import { authenticator } from "./keys/authenticate.js";
+import { mcp } from "./mcp/protocol.js";
+import { mem0 } from "./mem0/protocol.js";
 import { nativeApi } from "./native/api.js";
 import type { ServerOptions } from "./options.js";
 
@@ -42,7 +44,7 @@ function checkOptions(options: ServerOptions): void {
 export function buildServer(store: MemoryStore, options: ServerOptions): MemoryServer & { routes: Route[] } {
   checkOptions(options);
   const { protocol: metricsProtocol, record } = metrics();
-  const protocols: Protocol[] = [health(store), metricsProtocol, nativeApi()];
+  const protocols: Protocol[] = [health(store), metricsProtocol, nativeApi(), mcp(), mem0()];
 
   const checkSite = siteChecker(options.allowedHosts);
   const authenticate = authenticator(store, options.secret, callerFactory(store, options.ledger));

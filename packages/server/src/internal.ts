@@ -1,4 +1,5 @@
 // Shared by casemem's own packages, which are released together. No part of the public API.
 
 export { type Listening, listen } from "./listen.js";
+export { mcpServerOf } from "./mcp/server.js";
 export { runRetention } from "./retention.js";

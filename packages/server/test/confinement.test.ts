@@ -108,9 +108,11 @@ test.each(Object.entries(TRAFFIC))(
   "nothing beyond a key is read, counted, changed or erased through %s",
   { timeout: 600_000 },
   async (_protocol, traffic) => {
-    const calls = grants.chain((grant) =>
-      fc.tuple(fc.constant(grant), fc.array(traffic(grant), { minLength: 25, maxLength: 25 })),
-    );
+    const calls = grants
+      .filter(traffic.suits ?? Boolean)
+      .chain((grant) =>
+        fc.tuple(fc.constant(grant), fc.array(traffic(grant), { minLength: 25, maxLength: 25 })),
+      );
     const property = fc.asyncProperty(calls, memories, holds, async ([grant, requests], rows, placed) => {
       const known = (row) => mayKnow(grant, row);
       const reworded = (row) =>
@@ -139,8 +141,9 @@ test.each(Object.entries(TRAFFIC))(
 
 test("that traffic got past every route that a tenant's key can use", async () => {
   const { server } = await served();
+  // A route for all methods only refuses.
   const usable = server.routes.filter(
-    ({ needs }) => needs !== "nothing" && needs.some((each) => each !== "admin"),
+    ({ method, needs }) => method !== "ALL" && needs !== "nothing" && needs.some((each) => each !== "admin"),
   );
   const missed = usable
     .map(({ method, path }) => `${method} ${path}`)

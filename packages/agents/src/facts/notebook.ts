@@ -16,12 +16,18 @@ const [MOST_COPIES, MOST_COPIES_ON_SERVICE] = [100, 10];
 export class Notebook {
   readonly #store: CaseMemoryStore;
   readonly #where: { tenantId: string; entityId: string; domain: string };
+  readonly #findsCopies: boolean;
   /** Changes run one at a time, so that two calls with one text do not both find it missing. */
   #last: Promise<unknown> = Promise.resolve();
 
-  constructor(store: CaseMemoryStore, where: { tenantId: string; entityId: string; domain: string }) {
+  constructor(
+    store: CaseMemoryStore,
+    where: { tenantId: string; entityId: string; domain: string },
+    findsCopies = true,
+  ) {
     this.#store = store;
     this.#where = where;
+    this.#findsCopies = findsCopies;
   }
 
   /** Resolves to the id of the memory that holds the text, which may have been there before. */
@@ -101,7 +107,8 @@ export class Notebook {
     return found.filter((memory) => roleOf(memory) === undefined && memory.text.trim() === text.trim());
   }
 
-  #matchesOf(text: string): Promise<Memory[]> {
+  async #matchesOf(text: string): Promise<Memory[]> {
+    if (!this.#findsCopies) return [];
     const { tenantId, entityId, domain } = this.#where;
     const question = hasSearchableTerms(text) ? text : undefined;
     const limit = this.#store.capabilities.has("scan") ? MOST_COPIES : MOST_COPIES_ON_SERVICE;

@@ -1,7 +1,8 @@
 import { EventEmitter, once } from "node:events";
 import { recordErasures } from "@casemem/admin";
-import { memoryMcpServer } from "@casemem/agents/mcp";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { mcpTools } from "@casemem/agents/internal";
+import { mcpServerOf } from "@casemem/server/internal";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { embedderOptions } from "../embedder.js";
 import type { GlobalFlags, LedgerFlags, ScopeFlags } from "../flags.js";
 import { ledgerToWrite } from "../settings.js";
@@ -16,8 +17,11 @@ interface McpFlags extends GlobalFlags, ScopeFlags, LedgerFlags {
   acceptResidue?: boolean;
 }
 
-/** Gives a function that waits until no request awaits an answer. */
-function trackRequests(transport: StdioServerTransport): () => Promise<void> {
+/**
+ * Resolves once the transport has closed, which it does when its input ends. A client may close its end and still
+ * wait for answers, so the closing is put off until they have been sent.
+ */
+async function closedAfterAnswers(transport: StdioServerTransport): Promise<void> {
   const unanswered = new Set<unknown>();
   const events = new EventEmitter();
   function settle(id: unknown): void {
@@ -26,18 +30,23 @@ function trackRequests(transport: StdioServerTransport): () => Promise<void> {
   }
   const [receive, send] = [transport.onmessage, transport.send.bind(transport)];
   transport.onmessage = (message) => {
-    if ("method" in message && "id" in message) unanswered.add(message.id);
-    else if ("method" in message && message.method === "notifications/cancelled")
-      settle(message.params?.requestId);
+    const method = "method" in message && message.method;
+    // A subscription has no answer for as long as it lasts.
+    if (method && method !== "subscriptions/listen" && "id" in message) unanswered.add(message.id);
+    else if ("params" in message && method === "notifications/cancelled") settle(message.params?.requestId);
     receive?.(message);
   };
   transport.send = (message) => {
     if (!("method" in message)) settle(message.id);
     return send(message);
   };
-  return async () => {
+  const close = transport.close.bind(transport);
+  transport.close = async () => {
     if (unanswered.size > 0) await once(events, "idle");
+    await close();
+    events.emit("closed");
   };
+  await once(events, "closed");
 }
 
 export async function mcp(flags: McpFlags): Promise<void> {
@@ -49,23 +58,11 @@ export async function mcp(flags: McpFlags): Promise<void> {
     async (store) => {
       const ledger = await ledgerToWrite(flags);
       const served = ledger ? recordErasures(store, { ledger }) : store;
-      const server = memoryMcpServer(served, {
-        tenantId,
-        entityId,
-        domain,
-        profile,
-        timeZone,
-        version: VERSION,
-      });
+      const tools = Object.entries(mcpTools(served, { tenantId, entityId, domain, profile, timeZone }));
       const transport = new StdioServerTransport();
-      const inputEnded = once(process.stdin, "end");
-      await server.connect(transport);
-      const allAnswered = trackRequests(transport);
+      serveStdio(() => mcpServerOf(tools, VERSION), { transport });
       note(`Serving ${nameOf(store)} over stdio.`);
-      await inputEnded;
-      // A client may close its end and still wait for answers.
-      await allAnswered();
-      await server.close();
+      await closedAfterAnswers(transport);
     },
   );
 }

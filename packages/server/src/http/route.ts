@@ -7,7 +7,8 @@ import { refusal } from "../refusal.js";
 import type { Failure } from "./failure.js";
 
 interface Address {
-  method: "GET" | "POST" | "PUT" | "DELETE";
+  /** `"ALL"` takes what the routes before it leave. */
+  method: "GET" | "POST" | "PUT" | "DELETE" | "ALL";
   /** A Hono pattern. Logs and metrics show this, and never the path, which may hold an id. */
   path: string;
 }

@@ -35,7 +35,7 @@ test.each(published)(
         declared.includes(name) &&
         (!sibling ||
           folder === "cli" ||
-          (folder === "server" && name === "@casemem/admin") ||
+          (folder === "server" && ["@casemem/admin", "@casemem/agents"].includes(name)) ||
           (name === "@casemem/core" && specifier !== "@casemem/core/container"))
       );
     };

@@ -1,0 +1,3 @@
+// Shared by casemem's own packages, which are released together. No part of the public API.
+
+export { type McpTool, mcpTools } from "./mcp-tools.js";

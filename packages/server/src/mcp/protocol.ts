@@ -1,0 +1,65 @@
+import { type McpTool, mcpTools } from "@casemem/agents/internal";
+import type { Context } from "hono";
+import type { StatusCode } from "hono/utils/http-status";
+import { z } from "zod";
+import type { Caller } from "../access/caller.js";
+import { denied } from "../access/rights.js";
+import { failureOf, HttpError } from "../http/failure.js";
+import { type Protocol, readBody } from "../http/route.js";
+import { mcpServerOf } from "./server.js";
+
+const NEEDS = { remember: "write", recall: "read", forget: "forget" } as const;
+const [PARSE_ERROR, SERVER_ERROR] = [-32700, -32000];
+
+function toolsOf({ key, rights, storeThatCan }: Caller): [string, McpTool][] {
+  const { tenantId, entityId, domains: [domain, ...others] = [] } = key;
+  if (entityId === undefined || domain === undefined || others.length > 0)
+    throw denied("MCP needs a key for one entity and one domain. Make one with --entity and --domain.");
+  // To replace or forget a memory is to look up its versions first.
+  const store = storeThatCan("read");
+  const tools = mcpTools(store, { tenantId, entityId, domain }, { findsCopies: rights.has("read") });
+  return Object.entries(tools).filter(([name]) => rights.has(NEEDS[name as keyof typeof tools]));
+}
+
+/** Each request gets a server of its own, so nothing is shared between keys and replicas need no sessions. */
+async function answer(c: Context, caller: Caller): Promise<Response> {
+  // The SDK would give the model any error's message with a 200, and the log would show nothing.
+  const faults: unknown[] = [];
+  const noteFault = (error: unknown): never => {
+    if (failureOf(error).status >= 500) faults.push(error);
+    throw error;
+  };
+  const tools = toolsOf(caller).map(([name, { config, call }]): [string, McpTool] => [
+    name,
+    { config, call: (input) => call(input).catch(noteFault) },
+  ]);
+  const parsedBody = await readBody(c, z.unknown());
+  const { createMcpHandler } = await import("@modelcontextprotocol/server");
+  const handler = createMcpHandler(() => mcpServerOf(tools), { keepAliveMs: 0 });
+  const response = await handler.fetch(c.req.raw, { parsedBody });
+  // An older client's reply is a stream, which is returned before the tool has run.
+  const body = await response.text();
+  if (faults.length > 0) throw faults[0];
+  const type = response.headers.get("content-type");
+  return c.newResponse(body || null, response.status as StatusCode, type ? { "Content-Type": type } : {});
+}
+
+function refuseMethod(): never {
+  throw new HttpError(405, "UNSUPPORTED", "There are no sessions or streams. Use POST.", { Allow: "POST" });
+}
+
+/** MCP over Streamable HTTP. */
+export function mcp(): Protocol {
+  const needs = Object.values(NEEDS);
+  return {
+    routes: [
+      { method: "POST", path: "/mcp", needs, handle: answer },
+      { method: "ALL", path: "/mcp", needs, handle: refuseMethod },
+    ],
+    errorBody: ({ status, code, message }) => ({
+      jsonrpc: "2.0",
+      id: null,
+      error: { code: status === 400 ? PARSE_ERROR : SERVER_ERROR, message, data: { code } },
+    }),
+  };
+}

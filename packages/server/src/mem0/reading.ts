@@ -1,0 +1,126 @@
+import { LIMITS, type Memory, type MemoryStore, type SearchRequest as StoreSearch } from "@casemem/core";
+import type { Caller } from "../access/caller.js";
+import type { Wanted } from "./filters.js";
+import { domainOf, type FactRef, notFound, ownerOf } from "./ids.js";
+import { type Mem0Record, toRecord } from "./record.js";
+import type { SearchRequest } from "./requests.js";
+
+const DEFAULT_THRESHOLD = 0.1;
+/** Room for the hits that a search passes over, so that one page mostly does. */
+const SPARE_HITS = 10;
+
+/** Only the first page has the request's limit. */
+async function* searchAll(store: MemoryStore, request: StoreSearch): AsyncGenerator<Memory> {
+  let page = await store.search({ ...request, limit: Math.min(request.limit ?? Infinity, LIMITS.limit) });
+  yield* page.memories;
+  while (page.cursor !== undefined) {
+    page = await store.search({ ...request, limit: LIMITS.limit, cursor: page.cursor });
+    yield* page.memories;
+  }
+}
+
+function selectionOf({ key }: Caller, { entityIds, caseId }: Wanted): StoreSearch {
+  return { tenantId: key.tenantId, entityIds, domains: [domainOf(key)], caseId };
+}
+
+/**
+ * Clients take scores to run from 0 to 1, so each is a share of the best. Some add a prompt and then search by it:
+ * what the query only repeats does not count as the best, and is left out if it is a question.
+ */
+export async function search(
+  caller: Caller,
+  wanted: Wanted,
+  { query, threshold }: SearchRequest,
+  topK: number,
+): Promise<(Mem0Record & { score: number })[]> {
+  const asked = { question: query, match: "loose", limit: topK + SPARE_HITS } as const;
+  const results = [];
+  let best: number | undefined;
+  for await (const hit of searchAll(caller.store, { ...selectionOf(caller, wanted), ...asked })) {
+    const record = toRecord(hit);
+    const isEcho = query.includes(hit.text.trim());
+    if (!wanted.matches(record) || (isEcho && /[?？؟]\s*$/.test(hit.text))) continue;
+    if (!isEcho) best ??= hit.score;
+    const score = best && hit.score ? hit.score / best : 1;
+    if (score < (threshold ?? DEFAULT_THRESHOLD)) break;
+    if (results.push({ ...record, score }) === topK) break;
+  }
+  return results;
+}
+
+/** Newest first. `count` is of all that match. */
+export async function list(
+  caller: Caller,
+  wanted: Wanted,
+  { skip, take }: { skip: number; take: number },
+): Promise<{ count: number; results: Mem0Record[] }> {
+  const selection = selectionOf(caller, wanted);
+  const limit = wanted.isWhole ? skip + take : undefined;
+  const results: Mem0Record[] = [];
+  let count = 0;
+  for await (const memory of searchAll(caller.store, { ...selection, limit })) {
+    const record = toRecord(memory);
+    if (!wanted.matches(record)) continue;
+    if (++count > skip && results.length < take) results.push(record);
+    if (count === limit) return { count: await caller.store.count(selection), results };
+  }
+  return { count, results };
+}
+
+function versionsRequest({ tenantId, entityId, domain, factId }: FactRef): StoreSearch {
+  return { tenantId, entityIds: [entityId], domains: [domain], factId };
+}
+
+export async function currentVersion(store: MemoryStore, ref: FactRef): Promise<Memory | undefined> {
+  return (await store.search({ ...versionsRequest(ref), limit: 1 })).memories[0];
+}
+
+/** Oldest first, so the last is the current one. Without any, it is a 404. */
+export async function versionsOf(
+  store: MemoryStore,
+  ref: FactRef,
+): Promise<{ older: Memory[]; current: Memory }> {
+  const request = { ...versionsRequest(ref), includeSuperseded: true, order: "oldest" } as const;
+  const older = [];
+  for await (const version of searchAll(store, request)) older.push(version);
+  const current = older.pop();
+  if (!current) throw notFound();
+  return { older, current };
+}
+
+/** With the fields of both dialects. */
+export async function historyOf(store: MemoryStore, ref: FactRef): Promise<object[]> {
+  const { older, current } = await versionsOf(store, ref);
+  return [...older, current].map((version, at) => {
+    const { id, memory, user_id, role, metadata, created_at, updated_at } = toRecord(version);
+    return {
+      id: version.memoryId,
+      memory_id: id,
+      event: at === 0 ? "ADD" : "UPDATE",
+      old_memory: older[at - 1]?.text ?? null,
+      new_memory: memory,
+      input: [{ role: role ?? "user", content: memory }],
+      user_id,
+      role,
+      metadata,
+      actor_id: null,
+      is_deleted: false,
+      created_at,
+      updated_at,
+    };
+  });
+}
+
+export async function entitiesOf({ key: { tenantId }, store }: Caller): Promise<object[]> {
+  const entities = [];
+  let cursor: string | undefined;
+  do {
+    const page = await store.listEntities({ tenantId, cursor });
+    for (const id of page.entityIds) {
+      const { field, name } = ownerOf(id);
+      entities.push({ id, name, type: field.replace("_id", "") });
+    }
+    cursor = page.cursor;
+  } while (cursor !== undefined);
+  return entities;
+}

@@ -1,0 +1,182 @@
+import { type JsonValue, LIMITS } from "@casemem/core";
+import { checkAttributes } from "@casemem/core/internal";
+import type { Context } from "hono";
+import { z } from "zod";
+import { refusal } from "../refusal.js";
+import type { Owner } from "./ids.js";
+import { RESERVED } from "./record.js";
+
+export type JsonObject = Record<string, JsonValue>;
+
+interface Details {
+  metadata?: JsonObject | null;
+  timestamp?: Date | null;
+  expiration_date?: string | null;
+}
+
+export interface AddRequest extends Owner, Details {
+  /** Where Python's typed options put the ids. */
+  filters?: Owner | null;
+  messages: { role: "user" | "assistant" | "system"; content: string | null }[];
+}
+
+/** Only `expiration_date` is cleared by `null`. */
+export interface UpdateRequest extends Details {
+  text?: string | null;
+}
+
+export interface ListRequest extends Owner {
+  filters?: JsonObject | null;
+  metadata?: JsonObject | null;
+  start_date?: string | null;
+  end_date?: string | null;
+}
+
+export interface SearchRequest extends ListRequest {
+  query: string;
+  top_k?: number | null;
+  threshold?: number | null;
+}
+
+/** Mem0's own limit on a batch. */
+const MOST_AT_ONCE = 1000;
+
+/** Any other field is refused, since to ignore it would be to do something else than was asked. */
+function only<Shape extends z.ZodRawShape>(shape: Shape) {
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === "unrecognized_keys" ? `casemem does not support ${issue.keys.join(", ")}` : undefined,
+  });
+}
+
+/** Says which client or project a request is from. The key decides that here. */
+const label = z.string().nullish();
+const LABELS = { source: label, output_format: label, org_id: label, project_id: label };
+/** A switch that may be on or off, since the one ranking, or the one way to store, serves both. */
+const hint = z.boolean().nullish();
+const ONLY_OFF = "casemem supports only false";
+const off = z.literal(false, ONLY_OFF).nullish();
+
+const words = z.string().regex(/\S/, "must not be blank");
+export const ownerId: z.ZodType<string> = words.refine(
+  (id) => id !== "*",
+  'casemem does not support "*" for everyone',
+);
+const OWNER = {
+  user_id: ownerId.nullish(),
+  agent_id: ownerId.nullish(),
+  app_id: ownerId.nullish(),
+  run_id: ownerId.nullish(),
+};
+
+/** The check throws on one that is too deep or too large to work on. */
+const object = (name: string) => z.custom<JsonObject>((value) => checkAttributes(value, name));
+const metadata = object("metadata")
+  .refine((value) => !RESERVED.some((name) => name in value), `must not have ${RESERVED.join(", ")}`)
+  .nullish();
+
+/** ISO 8601, in UTC unless it has an offset, or Unix seconds. */
+export const time: z.ZodType<Date> = z
+  .union(
+    [
+      z.number().transform((seconds) => new Date(seconds * 1000)),
+      z.union([z.iso.date(), z.iso.datetime({ offset: true })]).transform((text) => new Date(text)),
+      z.iso.datetime({ local: true }).transform((text) => new Date(`${text}Z`)),
+    ],
+    "must be a time in ISO 8601, or Unix seconds",
+  )
+  .pipe(z.date("must be a time that exists"));
+const expiration_date = z.iso.date("must be a day, as YYYY-MM-DD").nullish();
+const count = z.coerce.number().int().min(1);
+const size = count.max(LIMITS.limit);
+
+const message = only({
+  role: z.enum(["user", "assistant", "system"]),
+  content: z.string("must be text: casemem does not support images or files").nullable(),
+});
+
+export const addRequest: z.ZodType<AddRequest> = only({
+  ...LABELS,
+  ...OWNER,
+  filters: only(OWNER).nullish(),
+  messages: z.array(message).min(1).max(MOST_AT_ONCE),
+  metadata,
+  timestamp: time.nullish(),
+  expiration_date,
+  infer: hint,
+  immutable: off,
+});
+
+const SELECTION = {
+  ...LABELS,
+  ...OWNER,
+  filters: object("filters").nullish(),
+  metadata: object("metadata").nullish(),
+  start_date: z.string().nullish(),
+  end_date: z.string().nullish(),
+  latest_only: hint,
+  show_expired: off,
+};
+
+export const listRequest: z.ZodType<ListRequest> = only(SELECTION);
+
+export const searchRequest: z.ZodType<SearchRequest> = only({
+  ...SELECTION,
+  query: words,
+  top_k: size.nullish(),
+  threshold: z.number().min(0).max(1).nullish(),
+  rerank: hint,
+  keyword_search: hint,
+  explain: off,
+});
+
+const update = only({
+  ...LABELS,
+  text: words.nullish(),
+  metadata,
+  timestamp: time.nullish(),
+  expiration_date,
+});
+
+export const updateRequest: z.ZodType<UpdateRequest> = update;
+
+const batchOf = <Item extends z.ZodType>(item: Item) =>
+  only({ ...LABELS, memories: z.array(item).min(1).max(MOST_AT_ONCE) });
+
+export const batchUpdateRequest: z.ZodType<{ memories: (UpdateRequest & { memory_id: string })[] }> = batchOf(
+  update.extend({ memory_id: z.string() }),
+);
+export const batchDeleteRequest: z.ZodType<{ memories: { memory_id: string }[] }> = batchOf(
+  only({ memory_id: z.string() }),
+);
+
+export const noQuery: z.ZodType<unknown> = only(LABELS);
+export const ownerQuery: z.ZodType<Owner> = only({ ...LABELS, ...OWNER });
+export const pageQuery: z.ZodType<{ page: number; page_size?: number }> = only({
+  ...LABELS,
+  page: count.default(1),
+  page_size: size.optional(),
+});
+/** Older versions always go with a memory. */
+export const deleteQuery: z.ZodType<unknown> = only({ ...LABELS, delete_linked: z.stringbool().optional() });
+export const listQuery: z.ZodType<Owner & { top_k?: number }> = only({
+  ...LABELS,
+  ...OWNER,
+  top_k: size.optional(),
+  show_expired: z
+    .stringbool()
+    .refine((on) => !on, ONLY_OFF)
+    .optional(),
+});
+
+export function checked<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
+  const { data, error } = schema.safeParse(value);
+  if (error) throw refusal(`${what} is not valid`, error);
+  return data;
+}
+
+/** A name that is given twice becomes a list, which no schema takes. */
+export function readQuery<T>(c: Context, schema: z.ZodType<T>): T {
+  const entries = Object.entries(c.req.queries()).map(([name, all]) => [name, all.length > 1 ? all : all[0]]);
+  return checked(schema, Object.fromEntries(entries), "The query string");
+}

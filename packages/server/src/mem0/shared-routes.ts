@@ -1,0 +1,63 @@
+import type { Context } from "hono";
+import type { z } from "zod";
+import type { Caller } from "../access/caller.js";
+import type { KeyedRoute } from "../http/route.js";
+import { readBody } from "../http/route.js";
+import type { Permission } from "../keys/key.js";
+import { deleteAll, deleteOne } from "./deleting.js";
+import { type Dialect, wantedBy } from "./filters.js";
+import { factRefOf } from "./ids.js";
+import { historyOf, search, versionsOf } from "./reading.js";
+import { toRecord } from "./record.js";
+import { deleteQuery, noQuery, ownerQuery, readQuery, searchRequest, updateRequest } from "./requests.js";
+import { prepareUpdate } from "./updating.js";
+
+type Answer<Query> = (c: Context, caller: Caller, query: Query) => Promise<object> | object;
+
+/** Every route checks its query string, and every success has a JSON body, without which Mem0's clients throw. */
+export function route<Query>(
+  address: `${KeyedRoute["method"]} /${string}`,
+  needs: Permission | readonly Permission[],
+  query: z.ZodType<Query>,
+  answer: Answer<Query>,
+): KeyedRoute {
+  const [method, path] = address.split(" ") as [KeyedRoute["method"], string];
+  return {
+    method,
+    path,
+    needs: [needs].flat(),
+    handle: async (c, caller) => c.json(await answer(c, caller, readQuery(c, query))),
+  };
+}
+
+type Paths = Record<"all" | "one" | "history" | "search", `/${string}`>;
+
+const idIn = (c: Context): string => c.req.param("id") ?? "";
+
+/** The routes that differ between the dialects only in their paths and defaults. */
+export function sharedRoutes(dialect: Dialect, paths: Paths, defaultTopK: number): KeyedRoute[] {
+  return [
+    route(`POST ${paths.search}`, "read", noQuery, async (c, caller) => {
+      const request = await readBody(c, searchRequest);
+      const wanted = wantedBy(request, dialect);
+      return { results: await search(caller, wanted, request, request.top_k ?? defaultTopK) };
+    }),
+    route(`GET ${paths.one}`, "read", noQuery, async (c, { key, store }) =>
+      toRecord((await versionsOf(store, factRefOf(key, idIn(c)))).current),
+    ),
+    route(`GET ${paths.history}`, "read", noQuery, (c, { key, store }) =>
+      historyOf(store, factRefOf(key, idIn(c))),
+    ),
+    route(`PUT ${paths.one}`, "write", noQuery, async (c, caller) => {
+      const update = await prepareUpdate(caller, idIn(c), await readBody(c, updateRequest));
+      const record = toRecord(await update());
+      return { ...record, text: record.memory, message: "Memory updated." };
+    }),
+    route(`DELETE ${paths.one}`, "forget", deleteQuery, (c, caller) => deleteOne(caller, idIn(c))),
+    route(`DELETE ${paths.all}`, "forget", ownerQuery, async (c, caller, owner) => {
+      // An id in the body would go unseen, and the delete would be wider than was meant.
+      await readBody(c, noQuery);
+      return deleteAll(caller, owner);
+    }),
+  ];
+}

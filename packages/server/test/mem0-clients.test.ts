@@ -1,0 +1,132 @@
+import { execFile } from "node:child_process";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { hasPython, pythonProgram } from "@casemem/test-support/python";
+import { startServe } from "@casemem/test-support/serve";
+import { temporaryFolder } from "@casemem/test-support/sqlite";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { keyFor } from "./support.js";
+
+/** The clients read their settings as they load, and report to Mem0 unless these forbid it. */
+async function serving() {
+  const folder = temporaryFolder();
+  const env = { MEM0_TELEMETRY: "false", MEM0_DIR: folder };
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+  const { url: host, stop } = await startServe({ CASEMEM_URL: `sqlite:${join(folder, "store.db")}` });
+  const { fetch } = globalThis;
+  const strays = [];
+  vi.stubGlobal("fetch", (url, init) =>
+    url.startsWith(`${host}/`)
+      ? fetch(url, init)
+      : Promise.reject(new Error(`Stray call ${strays.push(url)}`)),
+  );
+  onTestFinished(async () => {
+    vi.unstubAllGlobals();
+    await stop();
+    expect(strays).toEqual([]);
+  });
+  return { host, env, apiKey: (await keyFor()).key };
+}
+
+const texts = ({ results }) => results.map(({ memory }) => memory);
+const said = (content) => [{ role: "user", content }];
+
+test("mem0ai from npm", async () => {
+  const { host, apiKey } = await serving();
+  const { MemoryClient, MemoryNotFoundError, ValidationError } = await import("mem0ai");
+  const client = new MemoryClient({ host, apiKey });
+  await client.ping();
+  const userId = "a/b c%2F";
+  const filters = { user_id: userId };
+  const details = { agentId: "bot", runId: "t1", metadata: { myKey: 1 }, expirationDate: "2130-01-31" };
+  const [{ id }] = (await client.add(said("I live in Lyon"), { userId, ...details, timestamp: 1.7e9 }))
+    .results;
+  const [tea] = (await client.add(said("I like tea"), { userId })).results;
+  await client.add(said("I live in Graz"), { userId: "bob" });
+
+  expect((await client.search("Where do I live?", { filters })).results).toMatchObject([{ id, score: 1 }]);
+  expect(await client.getAll({ filters, page: 1, pageSize: 1 })).toMatchObject({
+    count: 2,
+    next: `${host}/v3/memories/?page=2&page_size=1`,
+    results: [{ memory: "I like tea" }],
+  });
+  await client.update(id, { text: "I live in Porto" });
+  expect(await client.get(id)).toMatchObject({
+    ...details,
+    id,
+    userId,
+    memory: "I live in Porto",
+    createdAt: "2023-11-14T22:13:20.000Z",
+  });
+  expect(await client.history(id)).toMatchObject([
+    { memoryId: id, event: "ADD", oldMemory: null, newMemory: "I live in Lyon" },
+    { memoryId: id, event: "UPDATE", oldMemory: "I live in Lyon", newMemory: "I live in Porto" },
+  ]);
+  await client.delete(id);
+  await expect(client.history(id)).rejects.toBeInstanceOf(MemoryNotFoundError);
+  await client.batchUpdate([{ memoryId: tea.id, text: "I like coffee" }]);
+  expect(texts(await client.getAll({ filters }))).toEqual(["I like coffee"]);
+
+  for (const widened of [
+    { userId: undefined },
+    { userId: "", runId: "t1" },
+    { userId: "*" },
+    { agentId: "bot" },
+  ])
+    await expect(client.deleteAll(widened)).rejects.toBeInstanceOf(ValidationError);
+  await expect(client.getWebhooks()).rejects.toThrow("does not support this route");
+  expect((await client.users()).results).toMatchObject([{ name: userId, type: "user" }, { name: "bob" }]);
+  await client.deleteUsers({ userId });
+  expect((await client.users()).results).toMatchObject([{ name: "bob" }]);
+  await client.batchDelete(
+    (await client.getAll({ filters: { user_id: "bob" } })).results.map(({ id }) => id),
+  );
+  expect((await client.users()).count).toBe(0);
+});
+
+test("the Vercel provider recalls into its model's prompt, and its resent turns are stored once", async () => {
+  const { host, apiKey } = await serving();
+  const { addMemories, createMem0 } = await import("@mem0/vercel-ai-provider");
+  const mem0Config = { host, mem0ApiKey: apiKey, user_id: "ada" };
+  await addMemories("I am allergic to peanuts", mem0Config);
+  const prompts = [];
+  const fakeModel = async (_url, { body }) => {
+    prompts.push(JSON.parse(body).messages);
+    return Response.json({ choices: [{ index: 0, message: { role: "assistant", content: "Peanuts." } }] });
+  };
+  const config = { baseURL: `${host}/no-model`, fetch: fakeModel };
+  const model = createMem0({ provider: "groq", apiKey: "none", mem0Config, config })("any");
+  const turn = (role, text) => ({ role, content: [{ type: "text", text }] });
+  const prompt = [{ role: "system", content: "Be brief." }, turn("user", "What am I allergic to?")];
+  await model.doGenerate({ prompt });
+  await model.doGenerate({ prompt: [...prompt, turn("assistant", "Peanuts."), turn("user", "Thanks")] });
+
+  expect(prompts[0][0].content.match(/Memory: .*/g)).toEqual(["Memory: I am allergic to peanuts"]);
+  const stored = await fetch(`${host}/memories?user_id=ada`, { headers: { "x-api-key": apiKey } });
+  expect(texts(await stored.json())).toEqual([
+    "Thanks",
+    "Peanuts.",
+    "What am I allergic to?",
+    "I am allergic to peanuts",
+  ]);
+});
+
+test.skipIf(!hasPython())("mem0ai from PyPI", { timeout: 180_000 }, async () => {
+  const { host, apiKey, env } = await serving();
+  const args = [join(import.meta.dirname, "mem0-client.py"), host, apiKey];
+  const { stdout } = await promisify(execFile)(pythonProgram("python"), args, { env });
+  expect(JSON.parse(stdout)).toMatchObject({
+    search: ["I live in Lyon"],
+    list: ["I live in Lyon"],
+    update: "I live in Porto",
+    get: { memory: "I live in Porto", user_id: "pía/1", metadata: { topic: "home" } },
+    history: [
+      ["ADD", "I live in Lyon"],
+      ["UPDATE", "I live in Porto"],
+    ],
+    unsupported: expect.stringContaining("does not support categories"),
+    deleted: expect.stringContaining("No memory has this id"),
+    left: ["I like tea"],
+    count: 0,
+  });
+});
