@@ -91,10 +91,16 @@ test("a read-only store recalls without a ticket", async () => {
   expect(table.dumpSafeguards().tickets).toEqual([]);
 });
 
-test("a decorator that renames users goes without the fence, with one warning", async () => {
+test.each([
+  [
+    "renames users",
+    (store) => (inputs) => store.storeAll(inputs.map((input) => ({ ...input, entityId: "pseudonym" }))),
+  ],
+  ["writes to another store", (_store, shard) => (inputs) => shard.storeAll(inputs)],
+])("a decorator that %s goes without the fence, with one warning", async (_name, redirect) => {
   const onWarning = vi.fn();
   const { store } = replicas({ onWarning });
-  const storeAll = (inputs) => store.storeAll(inputs.map((input) => ({ ...input, entityId: "pseudonym" })));
+  const storeAll = redirect(store, replicas({ onWarning }).store);
   const memory = agentMemory(decorateStore(store, { storeAll }));
   await memory.recall(SCOPE, QUESTION);
   expect(await memory.save(SCOPE, TURN)).toMatchObject([{ ok: true }]);

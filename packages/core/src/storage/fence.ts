@@ -1,4 +1,4 @@
-import { hash, randomBytes } from "node:crypto";
+import { hash, randomBytes, randomUUID } from "node:crypto";
 import type { MemoryWrite } from "../spi/backend.js";
 import type { StoragePort } from "../spi/port.js";
 import { TICKET_LIFE_MS, type TicketPlace, type TicketRequest } from "../spi/tickets.js";
@@ -17,10 +17,12 @@ export async function sweepTickets(port: StoragePort, tenantId: string, time: nu
 
 /**
  * Issues tickets through a port. A caller's ticket is the port's and a digest of its place, so that a write which
- * a decorator has sent elsewhere, under another id or to another backend, is not taken for an erased one.
+ * a decorator has sent elsewhere, under another id or to another store, is not taken for an erased one.
  */
 export class Fence {
   readonly #port: StoragePort;
+  /** The same for every process that has this store. */
+  readonly #origin: string;
   readonly #now: () => number;
   #warn: ((message: string) => void) | undefined;
   /** The tenants that have been swept in this hour. */
@@ -28,6 +30,7 @@ export class Fence {
 
   constructor(port: StoragePort, now: () => number, warn: (message: string) => void) {
     this.#port = port;
+    this.#origin = port.durable ? port.location : randomUUID();
     this.#now = now;
     this.#warn = warn;
   }
@@ -59,14 +62,14 @@ export class Fence {
       );
     if (digest === this.#digestOf(write.tenantId, write)) return { ...write, ticket };
     this.#warn?.(
-      "A write's ticket was taken for another place or backend, so an erasure cannot stop it. A decorator that changes ids must change them in takeTickets too.",
+      "A write's ticket was taken for another place, or from a store at another address, so an erasure cannot stop it. A decorator that redirects writes must redirect takeTickets too.",
     );
     this.#warn = undefined;
     return { ...write, ticket: undefined };
   }
 
   #digestOf(tenantId: string, place: TicketPlace): string {
-    return hash("sha256", `${this.#port.name}\0${tenantId}\0${keyOf(place)}`, "base64url").slice(
+    return hash("sha256", `${this.#origin}\0${tenantId}\0${keyOf(place)}`, "base64url").slice(
       0,
       DIGEST_LENGTH,
     );

@@ -153,6 +153,8 @@ export const fence: ContractCase[] = [
       );
       await whole.storeAll(inputs);
       expect(await texts()).toHaveLength(2);
+      await whole.eraseEntity("ada", "acme");
+      for (const input of inputs) await expectRejection(whole.store(input), "ERASED");
       await expectRejection(fenced(await reopen({ readOnly: true }), memory("x")), "READ_ONLY");
       const stranger = await reopen({ principal: { tenantId: "other" } });
       await expectRejection(fenced(stranger, memory("x")), "PERMISSION_DENIED");
