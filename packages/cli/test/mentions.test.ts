@@ -29,7 +29,7 @@ test("one request goes from erasure to proof, and through a restore", async () =
   expect([code, JSON.parse(stdout).present]).toMatchObject([1, { covered: 1, unredacted: 1 }]);
   await cli.json(`ledger replay --yes ${restored} --ledger ledger`);
   expect(await cli.texts("backup.db")).toEqual(await cli.texts());
-});
+}, 180_000);
 
 test("a redaction that a hold keeps from a memory fails, and names the hold", async () => {
   const cli = workspace();

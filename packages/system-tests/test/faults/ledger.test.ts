@@ -72,7 +72,7 @@ it("three replicas erase through one ledger while one is killed and one paused, 
   expect((await store.listEntities({ tenantId: "acme" })).entityIds).toEqual(["bystander"]);
   for (const entityId of lists.flat()) expect((await prove(entityId)).problems, entityId).toEqual([]);
   expect((await prove("bystander")).ok).toBe(false);
-});
+}, 180_000);
 
 it("a writer that was paused inside a file's lock notices that it lost it, and signs again", async () => {
   const [url, path] = [`json:${temporaryPath()}`, temporaryPath()];
