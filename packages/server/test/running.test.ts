@@ -133,6 +133,29 @@ test("an application mounts it under a path, beside its own routes", async () =>
   expect([await reply.json(), await (await app.request("/")).text()]).toEqual([{ result: "m" }, "mine"]);
 });
 
+test("a store that is bound to one tenant is refused at once", () => {
+  const store = inMemoryStore({ principal: { tenantId: "acme" } });
+  expect(() => memoryServer(store, { secret: SECRET })).toThrow(/Open the store with none/);
+});
+
+test.each([
+  ['"attributes":{"id":12345678901234567890}', 400, /too long to be kept exactly/],
+  [
+    '"attributes":{"id":9007199254740991,"big":100000000000000000000,"text":"[12345678901234567890]"}',
+    200,
+    /result/,
+  ],
+  ['"case_id":"c","importance":7', 400, /case_id/],
+  ['"attributes":', 400, /must be JSON/],
+])("a body with %s gets %i", async (more, status, message) => {
+  const { request } = await served();
+  const response = await request(STORE, {
+    ...(await keyFor()),
+    body: JSON.stringify(memory("hi")).replace("}", `,${more}}`),
+  });
+  expect([response.status, await response.text()]).toEqual([status, expect.stringMatching(message)]);
+});
+
 test("a revocation outlasts a purge of its tenant", async () => {
   const { store, request } = await served();
   const { id, key } = await keyFor();

@@ -12,17 +12,22 @@ import { type BackendName, fill, open, withDatabase } from "../rigs.js";
 import { databases, questionAt, type Settings } from "../settings.js";
 import { interleave, median } from "../timing.js";
 
-const SIZE = 10_000;
 const CONNECTIONS = 16;
-const BURST = 800;
-const ENTITY = "asker";
+const BURST = 160;
+/** Entities, and their memories. A question to the small one costs so little that the server's own work shows. */
+const SCOPES = { small: 100, large: 10_000 };
 const PEERS = join(import.meta.dirname, "../server-peers.js");
 
 /** Gives a task that asks a burst of questions, and fails on any status but 200. */
-function burstTo(url: string, key: string, settings: Settings): (round: number) => Promise<unknown> {
+function burstTo(
+  url: string,
+  key: string,
+  entityId: string,
+  settings: Settings,
+): (round: number) => Promise<unknown> {
   const agent = new Agent({ keepAlive: true });
   const options = { agent, method: "POST", headers: { authorization: `Bearer ${key}` } };
-  const scope = { tenantId: TENANT, entityIds: [ENTITY], domain: DOMAIN, limit: TOP };
+  const scope = { tenantId: TENANT, entityIds: [entityId], domain: DOMAIN, limit: TOP };
   async function askOne(question: string): Promise<void> {
     const sent = request(`${url}/casemem/v1/query`, options).end(JSON.stringify({ ...scope, question }));
     const [response] = await once(sent, "response");
@@ -43,7 +48,7 @@ async function firstAnswerMs(url: string, question: string, ...key: string[]): P
     PEERS,
     "first",
     url,
-    ENTITY,
+    "large",
     question,
     ...key,
   ]);
@@ -55,27 +60,30 @@ async function firstAnswerMs(url: string, question: string, ...key: string[]): P
 function measure(name: BackendName, settings: Settings): Promise<string[]> {
   return withDatabase(name, async (url) => {
     await using store = await open(url);
-    await fill(store, settings.corpus.memories(ENTITY, SIZE));
+    for (const [entityId, size] of Object.entries(SCOPES))
+      await fill(store, settings.corpus.memories(entityId, size));
     const { key } = await createKey({ tenantId: TENANT, can: ["read"] }, { secret: SERVER_SECRET });
     await using ours = await startServe({ CASEMEM_URL: url });
     await using bare = await whenListening(spawn(process.execPath, [PEERS, "bare", url]));
-    const burstMs = await interleave(
-      { ours: burstTo(ours.url, key, settings), bare: burstTo(bare.url, key, settings) },
-      { rounds: 15, warmUp: 5 },
-    );
-    const share = burstMs.bare / burstMs.ours;
-    const perSecond = (ms: number): string => figure((BURST * 1000) / ms);
+    const shares: string[] = [];
+    for (const entityId of Object.keys(SCOPES)) {
+      const ms = await interleave(
+        {
+          ours: burstTo(ours.url, key, entityId, settings),
+          bare: burstTo(bare.url, key, entityId, settings),
+        },
+        { rounds: entityId === "small" ? 40 : 11, warmUp: entityId === "small" ? 20 : 2 },
+      );
+      const rates = [ms.ours, ms.bare].map((each) => figure((BURST * 1000) / each)).join(" / ");
+      shares.push(`${verdict(`${figure(ms.bare / ms.ours)}×`, ms.bare / ms.ours >= 0.5)} (${rates})`);
+    }
 
     const [remote, direct]: [number[], number[]] = [[], []];
-    for (let round = 0; round < 7; round++) {
+    for (let round = 0; round < 5; round++) {
       remote.push(await firstAnswerMs(`casemem+${ours.url}`, questionAt(settings, round), key));
       direct.push(await firstAnswerMs(url, questionAt(settings, round)));
     }
-    return [
-      name,
-      `${verdict(`${figure(share)}×`, share >= 0.5)} (${perSecond(burstMs.ours)} / ${perSecond(burstMs.bare)})`,
-      speedUp(median(remote), median(direct), name === "postgres" ? 5 : 0),
-    ];
+    return [name, ...shares, speedUp(median(remote), median(direct), name === "postgres" ? 5 : 0)];
   });
 }
 
@@ -83,12 +91,8 @@ export async function server(settings: Settings): Promise<void> {
   const rows: string[][] = [];
   for (const name of databases(settings)) rows.push(await measure(name, settings));
   printTable(
-    "The server, on a scope of 10k: targets 0.5× and, on Postgres, 5×",
-    [
-      "Backend",
-      "Questions a second (ours / a bare handler)",
-      "A new process's first answer (remote / direct, ms)",
-    ],
+    "The server: questions a second, target 0.5× (ours / a bare handler); a first answer, 5× on Postgres (remote / direct, ms)",
+    ["Backend", "Questions, 100 memories", "Questions, 10k", "First answer, 10k"],
     rows,
   );
 }

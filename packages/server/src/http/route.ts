@@ -38,12 +38,27 @@ export interface Protocol {
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
+/** Other languages have integers that a double would round in silence, such as 64-bit ids. */
+function parseExactly(text: string): unknown {
+  const long = Array.from(text.matchAll(/[:,[]\s*(-?\d{16,})(?=\s*[,\]}])/g), ([, digits]) => digits);
+  const rounded = new Set(long.filter((digits) => String(Number(digits)) !== digits).map(Number));
+  if (rounded.size === 0) return JSON.parse(text);
+  return JSON.parse(text, (_key, value) => {
+    if (!rounded.has(value)) return value;
+    throw new MemoryError(
+      "INVALID_INPUT",
+      "The body has a number that is too long to be kept exactly. Send it as a string.",
+    );
+  });
+}
+
 /** The request's JSON, as the schema gives it. No body counts as `{}`. */
 export async function readBody<T>(c: Context, schema: z.ZodType<T>): Promise<T> {
   let json: unknown;
   try {
-    json = JSON.parse(utf8.decode(await c.req.arrayBuffer()) || "{}");
-  } catch {
+    json = parseExactly(utf8.decode(await c.req.arrayBuffer()) || "{}");
+  } catch (error) {
+    if (error instanceof MemoryError) throw error;
     throw new MemoryError("INVALID_INPUT", "The body must be JSON, in UTF-8.");
   }
   const { data, error } = schema.safeParse(json);

@@ -2,7 +2,7 @@ import type { CaseMemoryStore } from "@casemem/core";
 import { LRUCache } from "lru-cache";
 import { HttpError } from "../http/failure.js";
 import { type Key, readKey, signingKey } from "./key.js";
-import { isRevoked, RECHECK_MS } from "./revocation.js";
+import { checkReachesRevocations, isRevoked, RECHECK_MS } from "./revocation.js";
 
 const REASONS = {
   missing: "No key was sent. Send one as Authorization: Bearer KEY; `casemem keys create` makes one.",
@@ -28,6 +28,7 @@ export function authenticator<T extends { key: Key }>(
   admit: (key: Key) => T,
 ): (header: HeaderReader) => Promise<T> {
   const signing = signingKey(secret);
+  checkReachesRevocations(store);
   // Timed from before the store is asked, so that no answer is trusted for longer than `revokeKey` waits.
   const recent = new LRUCache<string, Promise<T>>({ max: 10_000, ttl: RECHECK_MS, ttlResolution: 0 });
 

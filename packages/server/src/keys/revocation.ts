@@ -9,6 +9,14 @@ export const RECHECK_MS = 1000;
 const SERVER = { tenantId: SERVER_TENANT };
 const domain = "revoked";
 
+export function checkReachesRevocations(store: CaseMemoryStore): void {
+  if (runAs(SERVER, () => store.principal()) !== undefined) return;
+  throw new MemoryError(
+    "BAD_CONFIG",
+    "The store's principal keeps the server from its list of revoked keys. Open the store with none: each key brings its own.",
+  );
+}
+
 export async function isRevoked(store: CaseMemoryStore, id: string): Promise<boolean> {
   const found = await runAs(SERVER, () => store.query({ ...SERVER, entityIds: [id], domain, limit: 1 }));
   return found.length > 0;
