@@ -111,7 +111,7 @@ test("the store is --url, else CASEMEM_URL, else the application's, else SQLite"
   expect(await cli.json("backends")).toMatchObject({
     winner: "sqlite",
     url: "sqlite:casemem.db",
-    candidates: { length: 9 },
+    candidates: { length: 10 },
   });
   cli.write("package.json", JSON.stringify({ dependencies: { "@casemem/memory-json": "*" } }));
   mkdirSync(cli.path("node_modules/@casemem"), { recursive: true });

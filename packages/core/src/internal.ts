@@ -8,6 +8,7 @@ export { pipelineOf, undecidedErasure } from "./pipeline/pipeline.js";
 export type { Relay } from "./pipeline/relay.js";
 export { holdsOf, ticketsOf } from "./pipeline/safeguards.js";
 export { isRefusal } from "./pipeline/turns.js";
+export { type QuestionReading, readQuestion } from "./recall/reading.js";
 export { LAST_TIME } from "./recall/text/dates.js";
 export { SERVICE_OPTIONS } from "./service/settings.js";
 export type { Complete } from "./spi/complete.js";

@@ -47,7 +47,7 @@ export function buildServer(store: MemoryStore, options: ServerOptions): MemoryS
   const protocols: Protocol[] = [health(store), metricsProtocol, nativeApi(), mcp(), mem0()];
 
   const checkSite = siteChecker(options.allowedHosts);
-  const authenticate = authenticator(store, options.secret, callerFactory(store, options.ledger));
+  const authenticate = authenticator(store, options.secret, callerFactory(store, options));
   const checkRate = rateLimiter(options.requestsPerMinute);
 
   async function admit(c: Context, route: Route, log: RequestLog): Promise<Response> {

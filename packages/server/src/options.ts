@@ -6,6 +6,8 @@ export interface ServerOptions {
   secret: string;
   /** Records every erasure, under the name of the key that made it. */
   ledger?: Ledger;
+  /** The store's `language`, so that `explainRecall` reads a question as the store does. */
+  language?: string;
   /** The names that it answers to, beside `localhost` and IP addresses. Without them, any name. */
   allowedHosts?: readonly string[];
   /** Defaults to 8 MiB, and to 96 MiB for `storeAll`. */

@@ -63,6 +63,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     const server = memoryServer(store, {
       secret,
       ledger,
+      language,
       allowedHosts: flags.allowHost ?? (isLoopback(host) ? [] : undefined),
       maxBodyBytes: flags.maxBody,
       requestsPerMinute: flags.rateLimit,

@@ -1,8 +1,8 @@
+import { casesOf, entitiesIn, grouped, Tally } from "@casemem/admin/internal";
 import { type CaseMemoryStore, compareUtf8 } from "@casemem/core";
 import { type GlobalFlags, UsageError } from "../flags.js";
 import { ADMIN, withStore } from "../stores.js";
-import { type Counted, entitiesIn, grouped, Tally } from "../tally.js";
-import { print, printResult, table } from "../terminal.js";
+import { print, printResult, showProgress, table } from "../terminal.js";
 
 interface StatsFlags extends GlobalFlags {
   tenant?: string;
@@ -16,6 +16,7 @@ const OF_AN_ENTITY: Count[] = ["cases", ...OF_A_CASE];
 const OF_A_TENANT: Count[] = ["entities", ...OF_AN_ENTITY];
 const NOTHING = "No memories found.";
 
+const progress = (_page: unknown, done: number): void => showProgress({ phase: "counting", done });
 const minute = (time: Date | null): string => time?.toISOString().slice(0, -8).replace("T", " ") ?? "";
 
 /** Its columns have fixed widths, so that rows line up when they are printed one by one. */
@@ -44,7 +45,7 @@ async function storeStats(flags: StatsFlags, store: CaseMemoryStore): Promise<vo
   const tenants: [string, Tally][] = [];
   for (const tenantId of (await store.listTenants()).sort(compareUtf8)) {
     const tally = new Tally();
-    for await (const [, memories] of entitiesIn(store, { tenantId })) {
+    for await (const [, memories] of entitiesIn(store, { tenantId }, progress)) {
       tally.add(memories);
       total.add(memories);
     }
@@ -58,23 +59,12 @@ async function storeStats(flags: StatsFlags, store: CaseMemoryStore): Promise<vo
   );
 }
 
-/** The latest active first. */
-function casesOf(memories: Counted[]): { domain: string; caseId: string; tally: Tally }[] {
-  const inCases = memories.filter(({ caseId }) => caseId !== undefined);
-  return [...grouped(inCases, ({ domain, caseId }) => `${domain}\0${caseId}`)]
-    .map(([key, group]) => {
-      const [domain = "", caseId = ""] = key.split("\0");
-      return { domain, caseId, tally: new Tally().add(group) };
-    })
-    .sort((a, b) => Number(b.tally.last) - Number(a.tally.last));
-}
-
 async function tenantStats(flags: StatsFlags, store: CaseMemoryStore, tenantId: string): Promise<void> {
   const { entity: entityId } = flags;
   const total = new Tally();
   const byDomain = new Map<string, Tally>();
   let cases: ReturnType<typeof casesOf> = [];
-  for await (const [, memories] of entitiesIn(store, { tenantId, entityId })) {
+  for await (const [, memories] of entitiesIn(store, { tenantId, entityId }, progress)) {
     total.add(memories);
     for (const [domain, group] of grouped(memories, (memory) => memory.domain))
       byDomain.set(domain, (byDomain.get(domain) ?? new Tally()).add(group));
@@ -114,7 +104,7 @@ export function entities(flags: GlobalFlags & { tenant: string }): Promise<void>
   const { tenant: tenantId, json } = flags;
   return withStore(flags, "read", { principal: { tenantId } }, async (store) => {
     let isFirst = true;
-    for await (const [entityId, memories] of entitiesIn(store, { tenantId })) {
+    for await (const [entityId, memories] of entitiesIn(store, { tenantId }, progress)) {
       const tally = new Tally().add(memories);
       const { entities: _one, ...counts } = tally;
       if (isFirst && !json) print(`${figures(OF_AN_ENTITY)}  ENTITY`);

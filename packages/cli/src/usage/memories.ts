@@ -83,6 +83,23 @@ export function addMemoryCommands(program: Command): void {
   ).argument("[question]", "plain text");
   define(
     program,
+    "explain",
+    "recall as an agent would, and say why a memory was left out",
+    [() => import("../commands/explain.js"), "explain"],
+    [
+      ...scope(),
+      single("--memory <id>", "the memory to give a verdict on"),
+      caseId("only this thread"),
+      single("--as-of <time>", "as things stood at this time"),
+      single("--time-zone <name>", "for dates in the question and the prompt (default: UTC)"),
+      single("--top-k <n>", "the most items in the prompt (default: 12)", wholeNumber(1000)),
+      single("--max-chars <n>", "the longest prompt (default: 4000)", wholeNumber(2 ** 20)),
+      new Option("--profile", "fill the rest of the prompt with what is known of the entity"),
+      language(),
+    ],
+  ).argument("<question>", "the user's message", notBlank);
+  define(
+    program,
     "search",
     "find memories across a tenant's entities and domains",
     [() => import("../commands/search.js"), "search"],

@@ -1,6 +1,7 @@
 import { type Ledger, type Receipt, recordErasures } from "@casemem/admin";
 import { type Erasure, type MemoryStore, runErasure } from "@casemem/core";
 import type { Key, Permission } from "../keys/key.js";
+import type { ServerOptions } from "../options.js";
 import { Rights } from "./rights.js";
 import { scopeStore } from "./scope.js";
 
@@ -11,17 +12,19 @@ export interface Caller {
   /** Confined to the key. Its erasures go to the ledger under the key's name. */
   store: MemoryStore;
   ledger?: Ledger;
+  language?: string;
   /** Confined to the same place, for a job whose reply shows less than it must read, such as a count. */
   storeThatCan(...permissions: Permission[]): MemoryStore;
   /** There is no receipt for an id that a key with domains cannot find, since no erasure is made. */
   erase(erasure: Erasure, reference?: string): Promise<{ erased: number; receipt?: Receipt }>;
 }
 
-export function callerFactory(store: MemoryStore, ledger: Ledger | undefined): (key: Key) => Caller {
+export function callerFactory(store: MemoryStore, { ledger, language }: ServerOptions): (key: Key) => Caller {
   const recorded = ledger ? recordErasures(store, { ledger }) : store;
   return (key) => ({
     key,
     ledger,
+    language,
     rights: new Rights(key),
     store: scopeStore(recorded, key),
     storeThatCan: (...more) => scopeStore(recorded, { ...key, can: [...key.can, ...more] }),

@@ -1,13 +1,14 @@
 import { z } from "zod";
 import { type Protocol, type Route, readBody } from "../http/route.js";
 import { ERASURE_JOBS } from "./erasure-jobs.js";
+import { INSPECTION } from "./inspection.js";
 import { JOBS } from "./jobs.js";
 import type { Download, Method } from "./method.js";
 import { openApiDocument } from "./openapi.js";
 import { STORE_METHODS } from "./store-methods.js";
 
 const PREFIX = "/casemem/v1/";
-export const METHODS: Record<string, Method> = { ...STORE_METHODS, ...JOBS, ...ERASURE_JOBS };
+export const METHODS: Record<string, Method> = { ...STORE_METHODS, ...JOBS, ...ERASURE_JOBS, ...INSPECTION };
 
 function routeOf(name: string, { needs, maxBodyBytes, request, result, run }: Method): Route {
   return {

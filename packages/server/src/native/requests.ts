@@ -25,7 +25,7 @@ export type Fields<T> = { [Field in keyof Required<T>]: z.ZodType<T[Field]> };
 export const id: z.ZodString = z.string().min(1).max(LIMITS.idBytes);
 export const cursor: z.ZodOptional<z.ZodString> = z.string().min(1).optional();
 const ids = z.array(id).min(1).max(LIMITS.entityIds);
-const time = z.iso
+export const time: z.ZodType<Date> = z.iso
   .datetime({ offset: true, error: "must be an ISO 8601 time with its offset, such as 2025-03-01T09:30:00Z" })
   .transform((text) => new Date(text));
 const flag = z.boolean().optional();

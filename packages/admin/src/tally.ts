@@ -1,6 +1,4 @@
-import { type CaseMemoryStore, MemoryError, scanPages } from "@casemem/core";
-import { nameOf } from "./stores.js";
-import { showProgress } from "./terminal.js";
+import { type CaseMemoryStore, type Memory, MemoryError, scanPages } from "@casemem/core";
 
 /** What counting needs of a memory, so that no text is held. */
 export interface Counted {
@@ -44,15 +42,27 @@ export function grouped(memories: Counted[], keyOf: (memory: Counted) => string)
   return groups;
 }
 
+/** The latest active first. */
+export function casesOf(memories: Counted[]): { domain: string; caseId: string; tally: Tally }[] {
+  const inCases = memories.filter(({ caseId }) => caseId !== undefined);
+  return [...grouped(inCases, ({ domain, caseId }) => `${domain}\0${caseId}`)]
+    .map(([key, group]) => {
+      const [domain = "", caseId = ""] = key.split("\0");
+      return { domain, caseId, tally: new Tally().add(group) };
+    })
+    .sort((a, b) => Number(b.tally.last) - Number(a.tally.last));
+}
+
 /** Each entity with its memories, one entity at a time. */
 export async function* entitiesIn(
   store: CaseMemoryStore,
   where: { tenantId: string; entityId?: string },
+  onPage: (page: Memory[], done: number) => void,
 ): AsyncGenerator<[entityId: string, memories: Counted[]]> {
   if (!store.capabilities.has("scan"))
     throw new MemoryError(
       "UNSUPPORTED",
-      `${nameOf(store)} cannot list its memories, so they cannot be counted.`,
+      `The ${store.backend} backend cannot list its memories, so they cannot be counted.`,
     );
   const now = new Date();
   const currentByFact = new Map<string, Counted>();
@@ -84,7 +94,7 @@ export async function* entitiesIn(
       }
     }
     done += page.length;
-    showProgress({ phase: "counting", done });
+    onPage(page, done);
   }
   if (entity) yield entity;
 }

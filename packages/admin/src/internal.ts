@@ -1,0 +1,4 @@
+// Shared by casemem's own packages, which are released together. No part of the public API.
+
+export { type EntitySummary, summarizeEntity } from "./summary.js";
+export { type Counted, casesOf, entitiesIn, grouped, Tally } from "./tally.js";

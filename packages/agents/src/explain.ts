@@ -1,0 +1,178 @@
+import { decorateStore, LIMITS, type Memory, MemoryError, type MemoryStore } from "@casemem/core";
+import { factOf, type QuestionReading, readQuestion } from "@casemem/core/internal";
+import { type AgentMemoryOptions, DEFAULTS, layoutIn } from "./agent-memory.js";
+import { copyKey, isBareReply } from "./recall/memories.js";
+import { isTimeZone, TIME_ZONE_RULE } from "./recall/options.js";
+import { recallSheet } from "./recall/recall.js";
+import type { RecallRequest } from "./recall/search.js";
+import type { Sheet } from "./recall/sheet.js";
+import { findById, queryByMessage } from "./stores.js";
+import { asQuestion } from "./text.js";
+
+export interface ExplainRequest extends Pick<AgentMemoryOptions, "topK" | "maxChars" | "profile"> {
+  tenantId: string;
+  entityId: string;
+  domain: string;
+  question: string;
+  /** Only this thread, as with `acrossThreads: false`. */
+  caseId?: string;
+  timeZone?: string;
+  asOf?: Date;
+  /** The memory to give a verdict on. */
+  memoryId?: string;
+}
+
+export const REASONS = [
+  "recalled",
+  "not-found",
+  "other-domain",
+  "other-thread",
+  "expired",
+  "created-later",
+  "superseded",
+  "no-shared-word",
+  "redundant",
+  "ranked-too-low",
+  "cut-by-budget",
+] as const;
+
+export interface Verdict {
+  reason: (typeof REASONS)[number];
+  /** The reason in words, with its remedy. */
+  detail: string;
+  memory?: Memory;
+}
+
+export interface RecallExplanation {
+  reading: QuestionReading;
+  /** The best matches, with their explanations. */
+  hits: Memory[];
+  prompt: string;
+  /** The ids of the memories in the prompt. Not all are hits: a message brings its reply. */
+  inPrompt: string[];
+  verdict?: Verdict;
+}
+
+/** Beyond `topK`, to show what just missed. */
+const MORE_HITS = 8;
+
+type Finding = [reason: Verdict["reason"], detail: string];
+
+const day = (time: Date): string => time.toISOString().slice(0, 10);
+
+/** Why no question at all would recall the memory, if that is so. */
+async function outOfReach(
+  store: MemoryStore,
+  { own }: RecallRequest,
+  asOf: Date | undefined,
+  memory: Memory,
+): Promise<Finding | undefined> {
+  const { tenantId, entityId, memoryId, domain, caseId, createdAt, expiresAt } = memory;
+  if (domain !== own.domain)
+    return ["other-domain", `It is in the domain "${domain}", and the agent recalls from "${own.domain}".`];
+  if (own.caseId !== undefined && caseId !== own.caseId) {
+    const thread = caseId === undefined ? "no thread" : `the thread "${caseId}"`;
+    return ["other-thread", `It is in ${thread}, and the agent recalls only from "${own.caseId}".`];
+  }
+  // The store's clock decides.
+  if (expiresAt && !(await findById(store, { tenantId, entityId, memoryId })))
+    return ["expired", `It expired on ${day(expiresAt)}. It stays in the store until a purge.`];
+  if (asOf && createdAt > asOf)
+    return ["created-later", `It was created on ${day(createdAt)}, after the time that was asked about.`];
+  if (!store.capabilities.has("history")) return undefined;
+  const [current] = await store.query({ ...own, caseId: undefined, factId: factOf(memory), limit: 1 });
+  if (!current || current.memoryId === memoryId) return undefined;
+  return ["superseded", `A version from ${day(current.createdAt)} took its place: "${current.memoryId}".`];
+}
+
+/** Why this question left out a memory that is within its reach. */
+async function passedOver(
+  store: MemoryStore,
+  request: RecallRequest,
+  sheet: Sheet,
+  memory: Memory,
+): Promise<Finding> {
+  const { own, message: question, timeZone, topK, maxChars } = request;
+  if (isBareReply(memory)) return ["redundant", "It is a bare acknowledgement, which is not worth a line."];
+  const unbounded = { ...request, maxChars: Infinity, profile: false };
+  if ((await recallSheet(store, unbounded, layoutIn(timeZone))).has(memory))
+    return [
+      "cut-by-budget",
+      `It was chosen, but better matches filled the ${maxChars} characters. Raise maxChars.`,
+    ];
+
+  const query = { ...own, question, timeZone, limit: LIMITS.limit };
+  const ranked = await queryByMessage(store, query);
+  if (ranked.some((other) => sheet.has(other) && copyKey(other) === copyKey(memory)))
+    return ["redundant", "The prompt has another memory that says the same."];
+  const rank = ranked.findIndex(({ memoryId }) => memoryId === memory.memoryId) + 1;
+  const isBeyond =
+    rank === 0 &&
+    ranked.length === LIMITS.limit &&
+    (await queryByMessage(store, { ...query, factId: factOf(memory) })).length > 0;
+  if (rank === 0 && !isBeyond) {
+    const remedy = request.profile
+      ? "The profile had no room left for it."
+      : "An embedder finds memories by meaning, and profile adds them whatever the question.";
+    return ["no-shared-word", `It shares no searched word with the question. ${remedy}`];
+  }
+  const place = isBeyond ? `below the first ${LIMITS.limit} matches` : `match number ${rank}`;
+  return [
+    "ranked-too-low",
+    `It is ${place}. Better matches and their exchanges came first, and topK is ${topK}.`,
+  ];
+}
+
+async function verdictOn(
+  store: MemoryStore,
+  request: RecallRequest,
+  sheet: Sheet,
+  { tenantId, entityId, memoryId, asOf }: ExplainRequest & { memoryId: string },
+): Promise<Verdict> {
+  const memory = await findById(store, { tenantId, entityId, memoryId, includeExpired: true });
+  if (!memory) {
+    const detail = "This entity has no such memory. It was erased, is another entity's, or was never stored.";
+    return { reason: "not-found", detail };
+  }
+  const line = sheet.items.find(({ source }) => source === memoryId);
+  const [reason, detail]: Finding = line
+    ? ["recalled", `It is in the prompt${line.text === memory.text ? "" : ", shortened to fit"}.`]
+    : ((await outOfReach(store, request, asOf, memory)) ?? (await passedOver(store, request, sheet, memory)));
+  return { reason, detail, memory };
+}
+
+/**
+ * Recalls by the path that `agentMemory` takes, and says how it went. It only reads.
+ * `language` must be the store's, since a store does not tell it.
+ */
+export async function explainRecall(
+  given: MemoryStore,
+  asked: ExplainRequest,
+  language?: string,
+): Promise<RecallExplanation> {
+  const { tenantId, entityId, domain, caseId, question, timeZone, asOf, memoryId } = asked;
+  const { topK = DEFAULTS.topK, maxChars = DEFAULTS.maxChars, profile = DEFAULTS.profile } = asked;
+  if (timeZone !== undefined && !isTimeZone(timeZone))
+    throw new MemoryError("INVALID_INPUT", `${TIME_ZONE_RULE}.`);
+  const store = asOf
+    ? decorateStore(given, {
+        query: (query) => given.query({ ...query, asOf }),
+        search: (search) => given.search({ ...search, asOf }),
+      })
+    : given;
+  const own = { tenantId, entityIds: [entityId], domain, caseId };
+  const request: RecallRequest = {
+    ...{ own, included: [], threadId: caseId, message: question, earlier: [] },
+    ...{ topK, maxChars, profile, timeZone, minScore: DEFAULTS.minScore },
+  };
+  const sheet = await recallSheet(store, request, layoutIn(timeZone));
+  const limit = Math.min(topK + MORE_HITS, LIMITS.limit);
+  return {
+    hits: await queryByMessage(store, { ...own, question, timeZone, limit, explain: true }),
+    reading: await readQuestion(asQuestion(question), { language, asOf, timeZone }),
+    prompt: sheet.items.length === 0 ? "" : sheet.toString(),
+    inPrompt: sheet.items.map(({ source }) => source),
+    verdict:
+      memoryId === undefined ? undefined : await verdictOn(store, request, sheet, { ...asked, memoryId }),
+  };
+}

@@ -1,0 +1,15 @@
+const numbers = new Intl.NumberFormat("en");
+const days = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium" });
+const minutes = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
+
+export const number = (value: number): string => numbers.format(value);
+export const day = (time: string): string => days.format(new Date(time));
+export const minute = (time: string): string => minutes.format(new Date(time));
+/** For records that leave the page, where the reader's zone is not known. */
+export const utc = (time: string): string => `${time.slice(0, 19).replace("T", " ")} UTC`;
+
+export function counted(count: number, one: string, many: string = `${one}s`): string {
+  return `${number(count)} ${count === 1 ? one : many}`;
+}
+
+export const memoriesCounted = (count: number): string => counted(count, "memory", "memories");
