@@ -2,6 +2,7 @@ import type { MemoryWrite, TicketPlace, TicketTerms } from "@casemem/core";
 import { erasedSinceTicket } from "@casemem/core/internal";
 import type { Database, Query } from "./database.js";
 import { lockWithoutAdding } from "./entity-locks.js";
+import { PooledDatabase } from "./pooled-database.js";
 
 // A statement that locks several tickets takes them in this order, so that two cannot deadlock.
 const KEY = "tenant_id, entity_id, domain, case_id";
@@ -22,6 +23,40 @@ function ticketsSql(db: Database): string {
   ) found ON true ORDER BY at`;
 }
 
+type Issued = [entityId: string, domain: string, caseId: string, ticket: string];
+
+async function issueTickets(
+  db: Database,
+  tenantId: string,
+  places: TicketPlace[],
+  terms: TicketTerms,
+): Promise<Issued[]> {
+  const values: [string, ...unknown[]] = [tenantId, ...columnsOf(places), terms.ticket, terms.expiresAt];
+  const insertSql = (condition: string): string =>
+    `INSERT INTO ${db.tickets} AS t (${KEY}, ticket, expires_at)
+     SELECT $1, entity, in_domain, in_case, $5, $6 FROM ${PLACES} WHERE ${condition}
+     ORDER BY entity COLLATE "C", in_domain COLLATE "C", in_case COLLATE "C"
+     ON CONFLICT (${KEY}) DO UPDATE SET expires_at = greatest(t.expires_at, excluded.expires_at)
+     RETURNING entity_id, domain, case_id, ticket`;
+  const entityIds = [...new Set(places.map(({ entityId }) => entityId))];
+  if (entityIds.length === 1 && db instanceof PooledDatabase) {
+    // A turn waits for this. If the entity's row is there and free, one statement does, and it waits for no sync.
+    const issued = await db.read<Issued>(
+      `WITH locked AS (
+         SELECT set_config('synchronous_commit', 'off', true) FROM ${db.entities}
+         WHERE tenant_id = $1 AND entity_id = ($2::text[])[1] FOR UPDATE SKIP LOCKED
+       ) ${insertSql("EXISTS (TABLE locked)")}`,
+      values,
+    );
+    if (issued.length > 0) return issued;
+  }
+  const entities = entityIds.map((entityId) => ({ tenantId, entityId }));
+  return db.mutate("edit", entities, async (query) => {
+    await lockWithoutAdding(db, query, tenantId, entityIds);
+    return query<Issued>(insertSql("true"), values);
+  });
+}
+
 export async function takeTickets(
   db: Database,
   tenantId: string,
@@ -33,18 +68,7 @@ export async function takeTickets(
   const lacking = places.filter((_, i) => (found[i]?.[1] ?? -Infinity) < terms.keepUntil);
   if (lacking.length === 0) return found.map(([ticket]) => ticket);
 
-  const entities = lacking.map(({ entityId }) => ({ tenantId, entityId }));
-  const issued = await db.mutate("edit", entities, async (query) => {
-    await lockWithoutAdding(db, query, tenantId, [...new Set(lacking.map(({ entityId }) => entityId))]);
-    return query<[entityId: string, domain: string, caseId: string, ticket: string]>(
-      `INSERT INTO ${db.tickets} AS t (${KEY}, ticket, expires_at)
-       SELECT $1, entity, in_domain, in_case, $5, $6 FROM ${PLACES}
-       ORDER BY entity COLLATE "C", in_domain COLLATE "C", in_case COLLATE "C"
-       ON CONFLICT (${KEY}) DO UPDATE SET expires_at = greatest(t.expires_at, excluded.expires_at)
-       RETURNING entity_id, domain, case_id, ticket`,
-      [tenantId, ...columnsOf(lacking), terms.ticket, terms.expiresAt],
-    );
-  });
+  const issued = await issueTickets(db, tenantId, lacking, terms);
   const byPlace = new Map(issued.map((row) => [row.slice(0, 3).join("\0"), row[3]]));
   return places.map(
     ({ entityId, domain, caseId = "" }, i) =>
