@@ -126,6 +126,8 @@ test.each([
   ["POST /v3/memories/", { filters: { ...ADA, created_at: { gt: "soon" } } }, "ISO 8601"],
   ["POST /v3/memories/", { filters: ADA, show_expired: true }, "show_expired"],
   ["POST /v3/memories/", `{"filters":${nested}}`, "32 levels"],
+  ["POST /search", { ...ADA, query: "tea", top_k: true }, "top_k"],
+  ["GET /memories?user_id=ada&top_k=1001", undefined, "top_k"],
   ["POST /v3/memories/?page=0", { filters: ADA }, "page"],
   ["POST /memories", { ...ADD, custom_instructions: "Only food" }, "does not support custom_instructions"],
   ["POST /memories", { ...ADD, user_id: "thread:t1" }, "must not start with"],

@@ -87,8 +87,9 @@ export const time: z.ZodType<Date> = z
   )
   .pipe(z.date("must be a time that exists"));
 const expiration_date = z.iso.date("must be a day, as YYYY-MM-DD").nullish();
-const count = z.coerce.number().int().min(1);
+const count = z.int().min(1);
 const size = count.max(LIMITS.limit);
+const inQuery = (number: z.ZodInt) => z.string().transform(Number).pipe(number);
 
 const message = only({
   role: z.enum(["user", "assistant", "system"]),
@@ -154,15 +155,15 @@ export const noQuery: z.ZodType<unknown> = only(LABELS);
 export const ownerQuery: z.ZodType<Owner> = only({ ...LABELS, ...OWNER });
 export const pageQuery: z.ZodType<{ page: number; page_size?: number }> = only({
   ...LABELS,
-  page: count.default(1),
-  page_size: size.optional(),
+  page: inQuery(count).default(1),
+  page_size: inQuery(size).optional(),
 });
 /** Older versions always go with a memory. */
 export const deleteQuery: z.ZodType<unknown> = only({ ...LABELS, delete_linked: z.stringbool().optional() });
 export const listQuery: z.ZodType<Owner & { top_k?: number }> = only({
   ...LABELS,
   ...OWNER,
-  top_k: size.optional(),
+  top_k: inQuery(size).optional(),
   show_expired: z
     .stringbool()
     .refine((on) => !on, ONLY_OFF)
