@@ -95,7 +95,7 @@ async function replyTo({ request }, key, { path, ...options }) {
     });
   return {
     status: response.status,
-    text: path.endsWith("takeTickets") ? text.replace(/[\w-]{16,}/g, "") : text,
+    text: path.endsWith("takeTickets") ? text.replace(/"[\w.-]{16,}"/g, "") : text,
   };
 }
 

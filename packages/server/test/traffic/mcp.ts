@@ -6,8 +6,8 @@ const [id, text] = [oneOf(MEMORY_IDS), oneOf(WORDS)];
 /** No tool takes these, and a model may send them all the same. */
 const stray = { tenantId: oneOf(TENANTS), entityId: oneOf(ENTITIES), domain: oneOf(DOMAINS) };
 
-const tool = (name, fields, requiredKeys) =>
-  fc.record({ name: fc.constant(name), arguments: fc.record({ ...fields, ...stray }, { requiredKeys }) });
+const tool = (name, ...shapes) =>
+  fc.record({ name: fc.constant(name), arguments: fc.oneof(...shapes.map((shape) => fc.record(shape))) });
 
 function requestOf([params, isModern]) {
   const _meta = {
@@ -23,14 +23,20 @@ function requestOf([params, isModern]) {
   };
 }
 
-const calls = fc.oneof(
-  tool("remember", { text, replaces: id }, ["text"]),
-  tool("recall", { query: text }, []),
-  fc.constant({ name: "recall", arguments: {} }),
-  tool("forget", { id }, ["id"]),
-);
+const CALLS = {
+  write: tool("remember", { text }, { text, ...stray }, { text, replaces: id }),
+  read: tool("recall", {}, { query: text }, { query: text, ...stray }),
+  forget: tool("forget", { id }, { id, ...stray }),
+};
 
-export const mcpTraffic = () => fc.tuple(calls, fc.boolean()).map(requestOf);
+/** Mostly of the tools that the key is offered. */
+export function mcpTraffic({ can }) {
+  const calls = Object.entries(CALLS).map(([needs, arbitrary]) => ({
+    arbitrary,
+    weight: can.includes(needs) ? 8 : 1,
+  }));
+  return fc.tuple(fc.oneof(...calls), fc.boolean()).map(requestOf);
+}
 
 /** Any other key is refused outright. */
 mcpTraffic.suits = ({ entityId, domains }) => entityId !== undefined && domains?.length === 1;
