@@ -135,7 +135,7 @@ test.each(Object.entries(TRAFFIC))(
       for (const { method, route, status } of full.logs)
         if (status < 300) served200.add(`${method} ${route}`);
     });
-    await fc.assert(property, { numRuns: RUNS, seed, endOnFailure: true });
+    await fc.assert(property, { numRuns: Math.ceil(RUNS * (traffic.share ?? 1)), seed, endOnFailure: true });
   },
 );
 

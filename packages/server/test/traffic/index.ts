@@ -4,7 +4,7 @@ import { nativeTraffic } from "./native.js";
 
 /**
  * For each protocol, a function from a key's grant to an arbitrary of `{ method, path, body?, headers? }`.
- * If it has `suits`, it gets only the grants that pass that.
+ * If it has `suits`, it gets only the grants that pass that, and with `share` only that part of the runs.
  */
 export const TRAFFIC = {
   native: nativeTraffic,

@@ -40,3 +40,5 @@ export function mcpTraffic({ can }) {
 
 /** Any other key is refused outright. */
 mcpTraffic.suits = ({ entityId, domains }) => entityId !== undefined && domains?.length === 1;
+/** Three tools take fewer runs to cover, and each request builds a server. */
+mcpTraffic.share = 0.4;
