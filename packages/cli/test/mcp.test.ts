@@ -1,7 +1,7 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
-import { BIN, memory, SCOPE, workspace } from "./support.js";
+import { mcpCommand, memory, SCOPE, workspace } from "./support.js";
 
 test.each([
   ["legacy", "2025-11-25"],
@@ -10,16 +10,7 @@ test.each([
   const cli = workspace();
   await cli.seed(memory("alice", "The codename is Orchid", { memoryId: "m1" }));
   const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
-  const args = [BIN, "mcp", ...SCOPE.split(" ")];
-  await client.connect(
-    new StdioClientTransport({
-      command: process.execPath,
-      args,
-      cwd: cli.folder,
-      env: cli.env,
-      stderr: "ignore",
-    }),
-  );
+  await client.connect(new StdioClientTransport(mcpCommand(cli)));
   onTestFinished(() => client.close());
   const call = async (name, given) => (await client.callTool({ name, arguments: given })).structuredContent;
   expect(client.getNegotiatedProtocolVersion()).toBe(version);

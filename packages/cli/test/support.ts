@@ -73,3 +73,12 @@ export function workspace(baseEnv = {}) {
   const write = (name, content) => writeFileSync(path(name), content);
   return { folder, env, path, start, finish, run, json, withStore, texts, seed, write };
 }
+
+/** What an MCP client's stdio transport takes to start `casemem mcp` in a workspace. */
+export const mcpCommand = ({ folder, env }) => ({
+  command: process.execPath,
+  args: [BIN, "mcp", ...SCOPE.split(" ")],
+  cwd: folder,
+  env,
+  stderr: "ignore",
+});

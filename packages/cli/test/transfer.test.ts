@@ -3,7 +3,7 @@ import { optionalServer, startLocalRedis, startPostgres } from "@casemem/testkit
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished, test } from "vitest";
-import { BIN, memory, SCOPE, workspace } from "./support.js";
+import { mcpCommand, memory, SCOPE, workspace } from "./support.js";
 
 test("export writes JSON Lines, a JSON array or CSV, and import reads the first two back", async () => {
   const cli = workspace();
@@ -132,16 +132,7 @@ test("an MCP client remembers, recalls and forgets over stdio, within its own sc
     memory("alice", "The CRM codename is Rose", { domain: "crm", memoryId: "crm-1" }),
   );
   const client = new Client({ name: "test", version: "1" });
-  const args = [BIN, "mcp", ...SCOPE.split(" ")];
-  await client.connect(
-    new StdioClientTransport({
-      command: process.execPath,
-      args,
-      cwd: cli.folder,
-      env: cli.env,
-      stderr: "ignore",
-    }),
-  );
+  await client.connect(new StdioClientTransport(mcpCommand(cli)));
   onTestFinished(() => client.close());
   const call = (name, input) => client.callTool({ name, arguments: input });
   expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(["remember", "recall", "forget"]);
