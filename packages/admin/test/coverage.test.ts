@@ -8,7 +8,7 @@ import {
   replayLedger,
   verifyLedger,
 } from "@casemem/admin";
-import { decorateStore, runErasure } from "@casemem/core";
+import { decorateStore, MemoryError, runErasure } from "@casemem/core";
 import { describe, expect, test } from "vitest";
 import { adminStore, everything, KEY, memory, tempPath, texts } from "./support.js";
 
@@ -63,6 +63,17 @@ describe("clocks that disagree", () => {
     expect(await texts(store)).toEqual(["new"]);
   });
 });
+
+test.each([WIPE, { kind: "eraseTenant", tenantId: "acme" }])(
+  "%j is the remedy for an entity that cannot be read, with a ledger too",
+  async (erasure) => {
+    const [bare, ledger] = [adminStore(), await newLedger()];
+    await bare.store(memory("alice", "damaged"));
+    const scan = () => Promise.reject(new MemoryError("INCOMPATIBLE_STORE", "A key was evicted."));
+    expect((await eraseWithReceipt(decorateStore(bare, { scan }), erasure, { ledger })).erased).toBe(1);
+    expect((await proveErasure(bare, ledger, ALICE)).ok).toBe(true);
+  },
+);
 
 describe("long histories", () => {
   test("a purge is replayed in one call, which spares what has expired since", async () => {

@@ -37,7 +37,10 @@ export async function* targetedPages(
     yield page.filter((memory) => isTargeted(target, memory, time));
 }
 
-/** Empty where the store has no scan, or the caller may erase but not read. The entry then rests on its clock. */
+/**
+ * Stops short where the store has no scan, the caller may erase but not read, or the memories are damaged, which an
+ * erasure mends. The entry then rests on its clock.
+ */
 export async function survey(store: CaseMemoryStore, erasure: Erasure, time: number): Promise<Survey> {
   const found: Survey = { ahead: [], entities: new Map() };
   if (!store.capabilities.has("scan")) return found;
@@ -62,7 +65,10 @@ export async function survey(store: CaseMemoryStore, erasure: Erasure, time: num
       found.ahead.push(...(mayWiden && named.length > MAX_NAMED ? [[target, newest] as Covered] : named));
     }
   } catch (error) {
-    if (!isMemoryError(error, "PERMISSION_DENIED")) throw error;
+    if (!isMemoryError(error, "PERMISSION_DENIED") && !isMemoryError(error, "INCOMPATIBLE_STORE"))
+      throw error;
+    // An entity that was not reached must not pass for one that has gone.
+    found.entities.clear();
   }
   return found;
 }
