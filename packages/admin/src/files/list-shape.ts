@@ -5,7 +5,7 @@ import type { SheetRow } from "./sheet.js";
 
 const WHOLE_NUMBER = /^\d+$/;
 const TOTAL_LABEL =
-  /^((grand |sub)?totals?|totale|totaal|sum|summe|summa|suma|gesamt(ergebnis)?|итого?|合計|合计):?$/i;
+  /^((grand |sub)?totals?|count|totale|totaal|sum|summe|summa|suma|gesamt(ergebnis)?|итого?|合計|合计):?$/i;
 
 /** Sorting or joining lists moves ids above the header, where they would be skipped as a title. */
 function checkTitles({ titles, header, rows, entityColumn }: ListLayout, name: string): void {
@@ -75,7 +75,9 @@ function checkWidths({ header, rows, entityColumn, tenantColumn = 0 }: ListLayou
       );
   }
   const [first] = rows;
-  if (header && shortest > header.cells.length && /^[01]$/.test(first?.cells[0] ?? "")) {
+  // A spreadsheet pads a short header with a separator.
+  const isWider = shortest > top.cells.length || Boolean(first?.cells[width]);
+  if (header && isWider && /^[01]$/.test(first?.cells[0] ?? "")) {
     throw badFile(
       `${name}, row ${first?.row}`,
       "the rows have more cells than the header, and seem to start with a row number. Give each column a header.",
@@ -101,8 +103,14 @@ function checkOneTable({ header, rows, entityColumn }: ListLayout, name: string)
       return true;
     // Whatever its words, a header shows as the first id without a digit, with numbers under it.
     const isSetApart = WHOLE_NUMBER.test(ids[i - 1] ?? "") && row.row > (rows[i - 1] ?? row).row + 1;
+    const endsNumbers = row.cells.some(
+      (cell, at) =>
+        at !== entityColumn && /^\D+$/.test(cell) && WHOLE_NUMBER.test(rows[i - 1]?.cells[at] ?? ""),
+    );
     const isNewNumber = (later: string) => WHOLE_NUMBER.test(later) && ids.indexOf(later) > i;
-    return i === firstWord && (i > 1 || isSetApart) && ids.slice(i + 1, i + 3).some(isNewNumber);
+    return (
+      i === firstWord && (i > 1 || isSetApart || endsNumbers) && ids.slice(i + 1, i + 3).some(isNewNumber)
+    );
   });
   if (second) {
     throw badFile(
