@@ -173,10 +173,15 @@ export async function importSource(
     new BatchWriter(store, (written) =>
       options.onProgress?.({ phase: "importing", done: written + skipped, total }),
     );
-  // Moving a record to another scope must not slip it past its erasure.
+  // Moving a record to another scope must not slip it past its erasure or redaction.
   const isErased = (record: MemoryInput, input: MemoryInput): boolean =>
     (erased?.match(input) ??
       (options.override ? erased?.match({ ...input, ...ownScope(record) }) : undefined)) !== undefined;
+  function redacted(record: MemoryInput, input: MemoryInput): MemoryInput {
+    if (!erased) return input;
+    const unmoved = options.override ? erased.redact({ ...input, ...ownScope(record) }) : input;
+    return erased.redact({ ...unmoved, ...ownScope(input) });
+  }
   async function* unerased(): AsyncGenerator<MemoryInput> {
     for await (const { fields } of source.read()) {
       const record = fromExchange(fields);
@@ -200,7 +205,7 @@ export async function importSource(
       const wasErased = isErased(record, input);
       if (wasErased) skipped++;
       else if ((identities?.count(identityOf(input)) ?? 1) === 1) imported++;
-      if (!wasErased && !options.dryRun) await writer?.add(erased?.redact(input) ?? input);
+      if (!wasErased && !options.dryRun) await writer?.add(redacted(record, input));
     }
     await writer?.flush();
   } catch (error) {
