@@ -61,6 +61,20 @@ describe("what is a mention", () => {
     ["Ann Lee", String.raw`{"text":"Yours,\nAnn\\nLee"}`, String.raw`{"text":"Yours,\n[redacted]"}`],
     ["nancy", String.raw`CORP\nancy`, String.raw`CORP\[redacted]`],
     ["4711", String.raw`{"a":4711,"b":"\"4711"}`, String.raw`{"a":"[redacted]","b":"\"[redacted]"}`],
+    [
+      "Ada Lind",
+      "Ada Li\u00adnd, Ada\u200f Lind, Ada Lind\u00adberg",
+      "[redacted], [redacted], Ada Lind\u00adberg",
+    ],
+    ["علی رضا", "علی\u200cرضا", "[redacted]"],
+    ["葛城", "葛\u{e0100}城さん", "[redacted]さん"],
+    [
+      "Zoë O'Brien",
+      String.raw`["\u003cZo\u00eb O\u2019Brien\u003e"]`,
+      String.raw`["\u003c[redacted]\u003e"]`,
+    ],
+    ["山田", String.raw`["\\u5c71\\u7530\\u3055"]`, String.raw`["[redacted]\\u3055"]`],
+    ["Ren", String.raw`["Ren\u00e9", "Ren"]`, String.raw`["Ren\u00e9", "[redacted]"]`],
     ["a.*", "a b ab", "[redacted] b ab"],
     ["redacted", "[redacted] redacted", "[redacted] [redacted]"],
     ["Bo", "😀 ﬁne İ Bo 😀", "😀 ﬁne İ [redacted] 😀"],
@@ -196,6 +210,14 @@ describe("redaction", () => {
     await importMemories(imported, fileWith(await exported(restored, { tenantId: "acme" })), { ledger });
     for (const each of [copy, imported])
       expect(await texts(each)).toEqual(["[redacted] rang", "another Alice Moreau"]);
+
+    const moved = adminStore();
+    const elsewhere = { ledger, tenantId: "beta", override: true };
+    await importMemories(moved, fileWith(await exported(restored, { tenantId: "acme" })), elsewhere);
+    expect(await everything(moved)).toMatchObject([
+      { tenantId: "beta", text: "[redacted] rang", attributes: { phone: "[redacted]" } },
+      { tenantId: "beta", text: "another Alice Moreau" },
+    ]);
 
     const found = { survivors: [{ entityId: "cy" }], unredacted: [{ entityId: "bob", memories: 1 }] };
     expect(await verifyLedger(restored, ledger)).toMatchObject({ ok: false, ...found });

@@ -3,12 +3,15 @@ export const MARKER = "[redacted]";
 /** Scripts that put no space between words, or between a name and its particle: each character is a token. */
 const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]`;
 // A point between digits is part of the number. So is a comma, unless what follows is too long for a group.
+// A soft hyphen is part of its word.
 const TOKEN = new RegExp(
-  String.raw`\[redacted\]|(${UNSPACED}\p{M}*)|(?:[[\p{L}\p{N}\p{M}]--${UNSPACED}]|(?<=\d)(?:\.(?=\d)|,(?=\d{1,3}(?!\d))))+`,
+  String.raw`\[redacted\]|(${UNSPACED}\p{M}*)|(?:[[\p{L}\p{N}\p{M}]--${UNSPACED}]|(?<=\p{L})\xad|(?<=\d)(?:\.(?=\d)|,(?=\d{1,3}(?!\d))))+`,
   "gv",
 );
 /** Latin, Greek and Cyrillic accents, and the vowel points of Hebrew and Arabic. Other scripts' marks are letters. */
 const ACCENTS = /[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]/g;
+/** Soft hyphens, joiners, marks of direction and the like, which pasted text carries unseen. */
+const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 const PLAIN: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ" };
 const JOINS_WORDS = /^(?:\s+|[\p{Pd}_.'’])$/u;
 const GROUPS_DIGITS = /^[\s\p{Pd}./()]{0,3}$/u;
@@ -29,6 +32,7 @@ export function fold(text: string): string {
     .normalize("NFKD")
     .toLowerCase()
     .replace(ACCENTS, "")
+    .replace(INVISIBLE, "")
     .replace(/[ßæœøłđıς]/g, (letter) => PLAIN[letter] as string);
 }
 
@@ -50,7 +54,10 @@ export function tokensOf(text: string): Token[] {
  * never change.
  */
 export function formOf(text: string, tokens: Token[]): string {
-  const gaps = tokens.slice(1).map((token, i) => text.slice((tokens[i] as Token).end, token.start));
+  const gaps = tokens
+    .slice(1)
+    .map((token, i) => text.slice((tokens[i] as Token).end, token.start))
+    .map((gap) => gap && (gap.replace(INVISIBLE, "") || " "));
   const joined = (between: (gap: string, before: Token, after: Token) => string): string =>
     tokens
       .map(

@@ -5,6 +5,15 @@ export type Wording = Pick<MemoryInput, "text" | "attributes">;
 type Span = [start: number, end: number];
 
 const ESCAPED_SPACE = /(?<!\\)\\+[nrt]/g;
+const ESCAPED_CHARACTER = /(?<!\\)\\+u([\da-fA-F]{4})/g;
+
+/** Reads JSON's `\u00eb` as its character. Invisible padding, a mark within a word, keeps every position. */
+function withCharactersRead(text: string): string {
+  return text.replace(ESCAPED_CHARACTER, (found, hex) => {
+    const character = String.fromCharCode(Number.parseInt(hex, 16));
+    return character.padEnd(found.length, /[\p{L}\p{N}\p{M}]/u.test(character) ? "\u034f" : "\u2060");
+  });
+}
 
 /** Whether an email address at that place is only part of a longer one. */
 function isInsideAddress(text: string, start: number, end: number): boolean {
@@ -105,7 +114,8 @@ export class Words {
   }
 
   /** The start and end of each mention, by start. They may overlap. */
-  #spans(text: string): Span[] {
+  #spans(written: string): Span[] {
+    const text = withCharactersRead(written);
     // Transcripts keep JSON as text, where the "n" of a line end runs into the next word.
     const unescaped = text.replace(ESCAPED_SPACE, (found) => " ".repeat(found.length));
     const readings = unescaped === text ? [text] : [text, unescaped];
