@@ -61,7 +61,7 @@ export interface Proof {
 const BEYOND_REACH = [
   "Backups and replicas of the store. After a restore or a failover, the ledger must be replayed.",
   "Erased bytes in the engine's files until a scrub, and in its logs and their archives.",
-  "Mentions in other entities' memories, apart from the redactions listed.",
+  "Mentions in other entities' memories, apart from those redacted. One that a legal hold kept is not recorded.",
   "The same person under another id or tenant.",
   "Copies outside the store: exports, logs, and what was sent to a model or an embedder.",
 ];
