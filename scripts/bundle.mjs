@@ -1,5 +1,6 @@
 // Builds the root package's command. It needs neither pnpm nor tsc, so it also runs when npm installs from git.
 import "./assemble-scan.mjs";
+import "./build-inspector.mjs";
 import "./embed-migrations.mjs";
 import { readFileSync, rmSync } from "node:fs";
 import { isBuiltin } from "node:module";

@@ -13,3 +13,6 @@ export function counted(count: number, one: string, many: string = `${one}s`): s
 }
 
 export const memoriesCounted = (count: number): string => counted(count, "memory", "memories");
+
+export const storeName = ({ backend, location }: { backend: string; location: string }): string =>
+  location.startsWith(backend) ? location : `${backend}, at ${location}`;

@@ -12,6 +12,7 @@ import { health } from "./http/health.js";
 import { checkBodySize, DEFAULT_BODY_BYTES, rateLimiter, siteChecker } from "./http/limits.js";
 import { metrics, type RequestLog, stackOf } from "./http/observe.js";
 import type { Protocol, Route } from "./http/route.js";
+import { inspector } from "./inspector/page.js";
 import { authenticator } from "./keys/authenticate.js";
 import { mcp } from "./mcp/protocol.js";
 import { mem0 } from "./mem0/protocol.js";
@@ -44,7 +45,7 @@ function checkOptions(options: ServerOptions): void {
 export function buildServer(store: MemoryStore, options: ServerOptions): MemoryServer & { routes: Route[] } {
   checkOptions(options);
   const { protocol: metricsProtocol, record } = metrics();
-  const protocols: Protocol[] = [health(store), metricsProtocol, nativeApi(), mcp(), mem0()];
+  const protocols: Protocol[] = [inspector, health(store), metricsProtocol, nativeApi(), mcp(), mem0()];
 
   const checkSite = siteChecker(options.allowedHosts);
   const authenticate = authenticator(store, options.secret, callerFactory(store, options));

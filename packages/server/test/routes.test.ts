@@ -18,6 +18,7 @@ function statusOf(request, { method, path }, options) {
 test("only these routes are open", async () => {
   const { server } = await served();
   expect(server.routes.filter(({ needs }) => needs === "nothing").map(nameOf)).toEqual([
+    "GET /",
     "GET /healthz",
     "GET /readyz",
     "GET /casemem/v1/openapi.json",

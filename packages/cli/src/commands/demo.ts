@@ -11,6 +11,7 @@ import { fail, memoriesCounted, note, print, printResult } from "../terminal.js"
 
 interface DemoFlags extends GlobalFlags {
   smoke?: boolean;
+  serve?: boolean;
   acceptResidue?: boolean;
 }
 
@@ -117,6 +118,7 @@ async function play(
 }
 
 export async function demo(flags: DemoFlags): Promise<void> {
+  if (flags.serve) return (await import("./demo-serve.js")).serveDemo(flags);
   const folder = flags.url === undefined ? await mkdtemp(join(tmpdir(), "casemem-demo-")) : undefined;
   const url = flags.url ?? `sqlite:${join(folder as string, "demo.db")}`;
   const say = flags.json ? note : print;

@@ -28,7 +28,11 @@ export function addSetupCommands(program: Command): void {
     "demo",
     "remember in one process, recall in another, then erase",
     [demo, "demo"],
-    [new Option("--smoke", "end with a line for machines"), acceptResidue()],
+    [
+      new Option("--smoke", "end with a line for machines"),
+      new Option("--serve", "open the inspector on invented people instead").conflicts("smoke"),
+      acceptResidue(),
+    ],
   );
   define(program, "demo-step <step> <entity>", "", [demo, "demoStep"]);
   program.helpCommand("help [command]", "show a command's help");

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
+import { hasChromium, launchChromium } from "@casemem/test-support/browser";
 import { whenListening } from "@casemem/test-support/serve";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { root } from "../../../../scripts/workspace.mjs";
@@ -66,9 +67,9 @@ test.concurrent("the demo runs after npm install from git", { timeout: SLOW }, a
   expect(await demoAfterInstalling("from-git", `git+${pathToFileURL(repository)}`)).toBe(PASSED);
 });
 
-test.concurrent("a fresh clone starts, and its packed tarball runs the demo and serves", {
+test.concurrent("a fresh clone starts, and its packed tarball runs the demo and serves the inspector", {
   timeout: SLOW,
-}, async () => {
+}, async ({ onTestFinished }) => {
   const clone = join(folder, "clone");
   await run(folder, "git", "clone", "--quiet", repository, clone);
   // Without the flags: pnpm keeps what it compiles in a store that real installs share.
@@ -99,4 +100,16 @@ test.concurrent("a fresh clone starts, and its packed tarball runs the demo and 
   } finally {
     await server.stop();
   }
+
+  if (!hasChromium()) return;
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+  const demo = await whenListening(
+    spawn(command, ["demo", "--serve"], { cwd, env: { ...env, TMPDIR: cwd } }),
+  );
+  onTestFinished(demo.stop);
+  const page = await browser.newPage();
+  await page.goto(demo.url);
+  await page.getByRole("link", { name: "marta-quill" }).click();
+  expect(await page.locator("article", { hasText: "Porto" }).textContent()).toContain("Moved to Porto");
 });

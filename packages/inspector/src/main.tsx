@@ -1,0 +1,80 @@
+import { type JSX, render } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { type Api, apiWith } from "./api.js";
+import { go, type Place, usePlace } from "./place.js";
+import { SessionContext, sessionOf } from "./session.js";
+import { Shell } from "./shell.js";
+import { Loaded, Problem, useLoad } from "./ui/async.js";
+import { Field, Form } from "./ui/forms.js";
+
+/** In `sessionStorage`, which outlasts a reload and ends with the tab. */
+const KEY = "casemem.key";
+/** Anything else could not go in a header. */
+const KEY_FORM = /^[\w.-]+$/;
+
+const KEY_COMMAND = "casemem keys create \\\n  --tenant acme --can read,list";
+
+function SignIn({ problem, signIn }: { problem?: string; signIn(key: string): void }): JSX.Element {
+  return (
+    <main class="sign-in">
+      <Form class="card stack" onSubmit={({ key = "" }) => signIn(key.trim())}>
+        <h1 class="brand">casemem</h1>
+        <p>See what is remembered about a person, why it was recalled, and that it is gone.</p>
+        <Field label="Key" name="key" type="password" required />
+        {problem && <Problem message={problem} />}
+        <button type="submit" class="primary">
+          Sign in
+        </button>
+        <p class="muted">The key stays in this tab. To make one:</p>
+        <pre>{KEY_COMMAND}</pre>
+      </Form>
+    </main>
+  );
+}
+
+function SignedIn({ api, place, signOut }: { api: Api; place: Place; signOut(): void }): JSX.Element {
+  const described = useLoad((signal) => api.call("describe", {}, signal), []);
+  if (!described.done)
+    return (
+      <main class="sign-in">
+        <Loaded from={described} doing="Signing in">
+          {() => null}
+        </Loaded>
+      </main>
+    );
+  return (
+    <SessionContext.Provider value={sessionOf(api, described.done.value, place)}>
+      <Shell signOut={signOut} />
+    </SessionContext.Provider>
+  );
+}
+
+function App(): JSX.Element {
+  const { key: linked, ...place } = usePlace();
+  const [key, setKey] = useState(sessionStorage.getItem(KEY));
+  const [problem, setProblem] = useState<string>();
+  function forgetKey(reason?: string): void {
+    sessionStorage.removeItem(KEY);
+    setKey(null);
+    setProblem(reason);
+  }
+  function signIn(given: string): void {
+    if (KEY_FORM.test(given)) {
+      sessionStorage.setItem(KEY, given);
+      setKey(given);
+    } else forgetKey("That is not a key. Paste it whole, and nothing else.");
+  }
+  function signOut(): void {
+    forgetKey();
+    go({ tenant: undefined }, { replace: true });
+  }
+  useLayoutEffect(() => {
+    if (linked === undefined) return;
+    signIn(linked);
+    go(place, { replace: true });
+  }, [linked]);
+  if (key === null) return <SignIn problem={problem} signIn={signIn} />;
+  return <SignedIn key={key} api={apiWith(key, forgetKey)} place={place} signOut={signOut} />;
+}
+
+render(<App />, document.body);

@@ -1,0 +1,131 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Row, Summary } from "../api.js";
+import { number } from "../format.js";
+import { hrefOf } from "../place.js";
+import { useSession } from "../session.js";
+import { Loaded, Outcome, useAction } from "../ui/async.js";
+import { Card, Focused, Heading, Notice, Paged, Table } from "../ui/parts.js";
+import { Correct, Forget } from "./edit.js";
+import { Holds } from "./holds.js";
+import { Totals, useSummary } from "./summary.js";
+import { Timeline } from "./timeline.js";
+
+function Contents({ entity, summary }: { entity: string; summary: Summary }): JSX.Element {
+  const { byDomain, byCase, cases } = summary;
+  const link = (domain: string, caseId?: string) => (
+    <a href={hrefOf({ screen: "people", entity, in: domain, case: caseId })}>{caseId ?? domain}</a>
+  );
+  return (
+    <>
+      <Totals of={summary} />
+      {byDomain.length > 0 && (
+        <Paged items={byDomain} size={8}>
+          {(page) => (
+            <Table head={["Domain", "Memories"]} rows={page.map((row) => [link(row.domain), row.memories])} />
+          )}
+        </Paged>
+      )}
+      {cases > 0 && (
+        <Paged items={byCase} size={8}>
+          {(page) => (
+            <Table
+              head={["Case", "Domain", "Memories"]}
+              rows={page.map(({ domain, caseId, memories }) => [link(domain, caseId), domain, memories])}
+            />
+          )}
+        </Paged>
+      )}
+      {cases > byCase.length && <p class="muted">These are the latest {number(byCase.length)} cases.</p>}
+    </>
+  );
+}
+
+export function Person({ entityId }: { entityId: string }): JSX.Element {
+  const { can, has, key, tenantId, download } = useSession();
+  const summary = useSummary(entityId);
+  const exporting = useAction();
+  const [editing, setEditing] = useState<{ Editor: typeof Correct; memory: Row }>();
+  const [news, setNews] = useState<string>();
+  const [revision, setRevision] = useState(0);
+  const canSee = can("read") || can("list");
+
+  function exportAs(format: string): void {
+    exporting.run(async () => {
+      const href = URL.createObjectURL(await download({ tenantId, entityId, format }));
+      Object.assign(document.createElement("a"), { href, download: `${entityId}.${format}` }).click();
+      URL.revokeObjectURL(href);
+    });
+  }
+  function changed(line: string): void {
+    setNews(line);
+    setRevision(revision + 1);
+    summary.reload();
+  }
+  function edit(Editor: typeof Correct, memory: Row): void {
+    setNews(undefined);
+    setEditing({ Editor, memory });
+  }
+  const opener = (label: string, Editor: typeof Correct, memory: Row) => (
+    <button type="button" class="link" onClick={() => edit(Editor, memory)}>
+      {label}
+    </button>
+  );
+  const actions = (memory: Row) => (
+    <>
+      {can("read") && (
+        <a href={hrefOf({ screen: "recall", entity: entityId, memory: memory.memoryId })}>Test recall</a>
+      )}
+      {can("read", "write") && has("update") && opener("Correct", Correct, memory)}
+      {can("forget") && opener("Forget", Forget, memory)}
+    </>
+  );
+  return (
+    <>
+      <Heading title={entityId}>
+        {can("read") &&
+          ["csv", "jsonl"].map((format) => (
+            <button key={format} type="button" onClick={() => exportAs(format)}>
+              Export {format.toUpperCase()}
+            </button>
+          ))}
+        {can("erase") && !key.domains && (
+          <a class="button" href={hrefOf({ screen: "erasure", entity: entityId })}>
+            Erase…
+          </a>
+        )}
+      </Heading>
+      <Outcome of={exporting} doing="Exporting" />
+      {news && !editing && (
+        <Focused>
+          <Notice tone="good" title={news} />
+        </Focused>
+      )}
+      <div class="columns side-first">
+        <div class="stack">
+          {canSee && (
+            <Card title="What is held">
+              <Loaded from={summary} doing="Counting">
+                {(found) => found && <Contents entity={entityId} summary={found} />}
+              </Loaded>
+            </Card>
+          )}
+          {has("holds") && (can("hold") || can("list")) && (
+            <Holds entityId={entityId} summary={summary.done?.value} />
+          )}
+        </div>
+        {canSee && (
+          <Timeline
+            key={revision}
+            title="Timeline"
+            {...{ entityId, actions }}
+            summary={summary.done?.value}
+          />
+        )}
+      </div>
+      {editing && (
+        <editing.Editor memory={editing.memory} onChanged={changed} onClose={() => setEditing(undefined)} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,28 @@
+import type { Capability } from "@casemem/core";
+import { type Context, createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { Api, Description, Permission } from "./api.js";
+import type { Place } from "./place.js";
+
+export interface Session extends Api, Description {
+  place: Place;
+  tenantId: string;
+  /** Whether the key has all of them. The server decides; this only keeps the page from offering a refusal. */
+  can(...permissions: Permission[]): boolean;
+  has(capability: Capability): boolean;
+}
+
+export const SessionContext: Context<Session> = createContext<Session>(undefined as never);
+export const useSession = (): Session => useContext(SessionContext);
+
+export function sessionOf(api: Api, description: Description, place: Place): Session {
+  const { key, capabilities } = description;
+  return {
+    ...api,
+    ...description,
+    place: { ...place, entity: key.entityId ?? place.entity },
+    tenantId: (key.can.includes("admin") && place.tenant) || key.tenantId,
+    can: (...permissions) => permissions.every((permission) => key.can.includes(permission)),
+    has: (capability) => capabilities.includes(capability),
+  };
+}

@@ -1,0 +1,73 @@
+import { openLedger } from "@casemem/admin";
+import { runAs } from "@casemem/core";
+import { inMemoryStore } from "@casemem/memory-inmem";
+import { createKey, memoryServer } from "@casemem/server";
+import { listen } from "@casemem/server/internal";
+import { launchChromium } from "@casemem/test-support/browser";
+import { SERVER_SECRET as secret } from "@casemem/test-support/serve";
+import { temporaryPath } from "@casemem/test-support/sqlite";
+import axe from "axe-core";
+import { afterAll, expect, onTestFinished } from "vitest";
+
+export const ADA = { tenantId: "acme", entityId: "ada" };
+export const EVERYTHING = ["read", "write", "forget", "erase", "list", "hold"];
+export const memory = (text, more = {}) => ({ ...ADA, domain: "chat", text, ...more });
+export const on = (day) => new Date(`2024-${day}T12:00:00Z`);
+export const inAcme = (work) => runAs({ tenantId: "acme" }, work);
+
+let launching: ReturnType<typeof launchChromium> | undefined;
+afterAll(async () => (await launching)?.close());
+
+/** A real server on the memories, and a tab that its link has signed in. Any script error or breach of policy fails the test. */
+export async function opened(
+  memories,
+  { can = EVERYTHING, at = "", store = inMemoryStore(), grant = {} } = {},
+) {
+  await inAcme(() => store.storeAll(memories));
+  const ledger = await openLedger({ path: temporaryPath(), key: secret });
+  const { url, close } = await listen(memoryServer(store, { secret, ledger }), "127.0.0.1", 0);
+  const { id, key } = await createKey({ tenantId: "acme", name: "officer", can, ...grant }, { secret });
+  launching ??= launchChromium();
+  const page = await (await launching).newPage({ timezoneId: "UTC", reducedMotion: "reduce" });
+  const faults = [];
+  const requests = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (line) => /Content Security|Trusted/.test(line.text()) && faults.push(line.text()));
+  page.on("request", (request) => requests.push(request.url()));
+  onTestFinished(async () => {
+    await page.close();
+    await close(0);
+    await store.close();
+    expect(faults).toEqual([]);
+  });
+  const response = await page.goto(`${url}/#key=${key}&${at}`);
+
+  return {
+    ...{ page, store, url, key, keyId: id, response, requests, close },
+    see: (text, within = page) => within.getByText(text).first().waitFor(),
+    press: (name, within = page) => within.getByRole("button", { name }).click(),
+    follow: (name, within = page) => within.getByRole("link", { name }).click(),
+    type: (label, text, within = page) => within.getByLabel(label).fill(text),
+    card: (name) => page.getByRole("region", { name }),
+    row: (text) => page.locator("article").filter({ hasText: text }).last(),
+    dialog: page.getByRole("dialog"),
+    async stored() {
+      const { memories } = await inAcme(() => store.scan({ tenantId: "acme", includeExpired: true }));
+      return memories.map(({ text }) => text).sort();
+    },
+    /** Wide and light, then narrow and dark. */
+    async expectAccessible() {
+      await page.locator(".progress").first().waitFor({ state: "detached" });
+      await page.evaluate(axe.source);
+      for (const [width, colorScheme] of [
+        [360, "dark"],
+        [1280, "light"],
+      ]) {
+        await Promise.all([page.setViewportSize({ width, height: 800 }), page.emulateMedia({ colorScheme })]);
+        const { violations } = await page.evaluate("axe.run({ resultTypes: ['violations'] })");
+        expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+        expect(await page.evaluate("document.documentElement.scrollWidth")).toBeLessThanOrEqual(width);
+      }
+    },
+  };
+}
