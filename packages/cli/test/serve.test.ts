@@ -69,6 +69,16 @@ test("serves an empty folder, with a key that the command makes and revokes", as
     expect(stderr).not.toContain(secret);
 });
 
+test("stops in order after it has written to a ledger that was already there", async () => {
+  const cli = workspace();
+  await cli.seed(memory("alice", "Gone"), memory("bob", "Gone too"));
+  await cli.json("erase-entity alice --tenant acme --yes --ledger erasures.jsonl");
+  const { call, stop } = await serve(cli, "--ledger erasures.jsonl");
+  const { key } = await cli.json("keys create --tenant acme --can erase");
+  expect(await call(key, "eraseEntity", { tenantId: "acme", entityId: "bob" })).toMatchObject({ result: 1 });
+  expect(await stop()).toMatchObject({ code: 0 });
+});
+
 test("the command works on a server, through the remote backend", async () => {
   const cli = workspace();
   const { url } = await serve(cli);

@@ -33,6 +33,7 @@ interface Results {
   listEntities: EntityPage;
   summarizeEntity: EntitySummary;
   count: number;
+  query: Memory[];
   search: SearchPage;
   store: string;
   update: Memory | null;

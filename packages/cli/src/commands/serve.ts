@@ -36,7 +36,10 @@ function log(event: string, fields: object): void {
 function stopSignal(): AbortSignal {
   const stopping = new AbortController();
   function stop(signal: string): void {
-    for (const each of SIGNALS) process.off(each, stop);
+    // Not at once: the lock of a ledger file has a listener too, which ends the process if it finds itself alone.
+    setImmediate(() => {
+      for (const each of SIGNALS) process.off(each, stop);
+    });
     log("stopping", { signal });
     stopping.abort();
   }

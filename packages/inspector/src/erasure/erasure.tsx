@@ -104,7 +104,7 @@ export function Erasure(): JSX.Element {
         </Empty>
       ) : step === "proof" || !can("erase") ? (
         <>
-          {receipt && <ReceiptCard receipt={receipt} />}
+          {receipt && <ReceiptCard entityId={entity} receipt={receipt} />}
           {hasLedger && <ProofCard entityId={entity} />}
         </>
       ) : (

@@ -7,11 +7,18 @@ import { useSession } from "../session.js";
 import { Loaded, useLoad } from "../ui/async.js";
 import { Card, Facts, Notice, Table } from "../ui/parts.js";
 
-export function ReceiptCard({ receipt }: { receipt: Wire<Receipt> }): JSX.Element {
+export function ReceiptCard({
+  entityId,
+  receipt,
+}: {
+  entityId: string;
+  receipt: Wire<Receipt>;
+}): JSX.Element {
   return (
     <Card title="Receipt">
       <Facts
         rows={{
+          Person: entityId,
           Erased: memoriesCounted(receipt.erased),
           Ticket: receipt.reference,
           By: receipt.actor,
@@ -62,7 +69,9 @@ function ProofView({ proof }: { proof: Wire<Proof> }): JSX.Element {
           "Legal holds": holds.map((hold) => `${hold.reference}, on ${reachOf(hold)}`).join("; ") || "None",
           Ledger: proof.ledgers.map(({ path, erasures, head }) => (
             <p key={path}>
-              Its chain is whole, with {counted(erasures, "erasure")}. Head: <code>{head}</code>
+              Its chain is whole, with {counted(erasures, "erasure")}. Its head is
+              <br />
+              <code>{head}</code>
             </p>
           )),
         }}

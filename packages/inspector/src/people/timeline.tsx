@@ -14,14 +14,14 @@ const MOST_VERSIONS = 50;
 
 function Versions({ of: { tenantId, entityId, domain, factId, memoryId } }: { of: Row }): JSX.Element {
   const { call } = useSession();
-  const request = { tenantId, entityIds: [entityId], domains: [domain], factId, includeSuperseded: true };
+  const request = { tenantId, entityIds: [entityId], domain, factId, includeSuperseded: true };
   const versions = useLoad(
-    (signal) => call("search", { ...request, limit: MOST_VERSIONS }, signal),
+    (signal) => call("query", { ...request, limit: MOST_VERSIONS }, signal),
     [memoryId],
   );
   return (
     <Loaded from={versions} doing="Reading earlier versions">
-      {({ memories, cursor }) =>
+      {(memories) =>
         memories.length > 1 && (
           <ol class="versions" aria-label="Earlier versions">
             {memories.slice(1).map((version) => (
@@ -30,7 +30,9 @@ function Versions({ of: { tenantId, entityId, domain, factId, memoryId } }: { of
                 <Text text={version.text} />
               </li>
             ))}
-            {cursor && <li class="muted">Older versions are further down the timeline.</li>}
+            {memories.length === MOST_VERSIONS && (
+              <li class="muted">Any older versions are further down the timeline.</li>
+            )}
           </ol>
         )
       }

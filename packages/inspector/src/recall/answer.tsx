@@ -45,8 +45,8 @@ function Reading({ reading, hits }: Explained): JSX.Element {
     <Card title="How the question was read">
       <Facts
         rows={{
-          Found: words(searched.filter((word) => matched.has(word))),
-          "In no match": words(searched.filter((word) => !matched.has(word))),
+          Matched: words(searched.filter((word) => matched.has(word))),
+          "Also searched": words(searched.filter((word) => !matched.has(word))),
           Ignored: words(ignored),
           Time: time ? `${time} (${timeZone})` : lastTime ? "The latest case" : "None named",
         }}
