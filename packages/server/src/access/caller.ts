@@ -1,7 +1,6 @@
 import { type Ledger, type Receipt, recordErasures } from "@casemem/admin";
 import { type Erasure, type MemoryStore, runErasure } from "@casemem/core";
 import type { Key, Permission } from "../keys/key.js";
-import type { ServerOptions } from "../options.js";
 import { Rights } from "./rights.js";
 import { scopeStore } from "./scope.js";
 
@@ -19,7 +18,10 @@ export interface Caller {
   erase(erasure: Erasure, reference?: string): Promise<{ erased: number; receipt?: Receipt }>;
 }
 
-export function callerFactory(store: MemoryStore, { ledger, language }: ServerOptions): (key: Key) => Caller {
+export function callerFactory(
+  store: MemoryStore,
+  { ledger, language }: Pick<Caller, "ledger" | "language">,
+): (key: Key) => Caller {
   const recorded = ledger ? recordErasures(store, { ledger }) : store;
   return (key) => ({
     key,
