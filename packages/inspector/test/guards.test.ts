@@ -88,6 +88,7 @@ describe.skipIf(!hasChromium())("in a browser", { timeout: 180_000 }, () => {
     const { page, see } = await opened([memory("Mine."), memory("Theirs.", { entityId: "bob" })], {
       can: ["read"],
       grant: { entityId: "ada" },
+      mount: "/memory",
       at: "screen=erasure&entity=bob&tenant=globex",
     });
     await see("Mine.");

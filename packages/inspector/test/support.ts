@@ -15,17 +15,29 @@ export const memory = (text, more = {}) => ({ ...ADA, domain: "chat", text, ...m
 export const on = (day) => new Date(`2024-${day}T12:00:00Z`);
 export const inAcme = (work) => runAs({ tenantId: "acme" }, work);
 
+/** As an application would serve it under a path of its own. */
+const mounted = (server, path) => ({
+  fetch: async (request) =>
+    new URL(request.url).pathname.startsWith(path)
+      ? server.fetch(new Request(request.url.replace(path, ""), request))
+      : new Response(null, { status: 404 }),
+});
+
 let launching: ReturnType<typeof launchChromium> | undefined;
 afterAll(async () => (await launching)?.close());
 
 /** A real server on the memories, and a tab that its link has signed in. Any script error or breach of policy fails the test. */
 export async function opened(
   memories,
-  { can = EVERYTHING, at = "", store = inMemoryStore(), grant = {} } = {},
+  { can = EVERYTHING, at = "", store = inMemoryStore(), grant = {}, mount = "" } = {},
 ) {
   await inAcme(() => store.storeAll(memories));
   const ledger = await openLedger({ path: temporaryPath(), key: secret });
-  const { url, close } = await listen(memoryServer(store, { secret, ledger }), "127.0.0.1", 0);
+  const { url, close } = await listen(
+    mounted(memoryServer(store, { secret, ledger }), mount),
+    "127.0.0.1",
+    0,
+  );
   const { id, key } = await createKey({ tenantId: "acme", name: "officer", can, ...grant }, { secret });
   launching ??= launchChromium();
   const page = await (await launching).newPage({ timezoneId: "UTC", reducedMotion: "reduce" });
@@ -40,7 +52,7 @@ export async function opened(
     await store.close();
     expect(faults).toEqual([]);
   });
-  const response = await page.goto(`${url}/#key=${key}&${at}`);
+  const response = await page.goto(`${url}${mount}#key=${key}&${at}`);
 
   return {
     ...{ page, store, url, key, keyId: id, response, requests, close },
