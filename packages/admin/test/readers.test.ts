@@ -172,7 +172,7 @@ describe("Mem0", () => {
     const listing = { next: "page2", results, relations: [{ source: "a", relationship: "r", target: "b" }] };
     const { memories, notices } = await imported(json(listing).replace('"n": 0', '"n": 9007199254740993'));
     expect(memories).toMatchObject([
-      { entityId: "bot", expiresAt: new Date("2099-03-02"), attributes: { n: "9007199254740993" } },
+      { entityId: "agent:bot", expiresAt: new Date("2099-03-02"), attributes: { n: "9007199254740993" } },
     ]);
     expect(notices).toMatch(/further page[\s\S]*agent_id[\s\S]*graph relations \(1\)/);
   });

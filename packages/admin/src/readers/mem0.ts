@@ -55,9 +55,12 @@ export const mem0: JsonReader = {
     if ((found.state ?? "active") !== "active")
       return remarks.leaveOut("deleted, archived or paused memories");
     if (!memory?.trim()) return remarks.leaveOut("memories with no text");
-    if (!user_id && agent_id) remarks.note("a memory with no user_id has its agent_id as its entity.");
+    // Where the server's Mem0 routes look for it, and apart from any user of the same name.
+    const other = run_id ? `thread:${run_id}` : agent_id ? `agent:${agent_id}` : app_id && `app:${app_id}`;
+    if (!user_id && other)
+      remarks.note("a memory with no user_id is filed under its run_id, agent_id or app_id.");
     yield {
-      entityId: user_id || agent_id || undefined,
+      entityId: user_id || other || undefined,
       caseId: run_id || undefined,
       memoryId: found.id,
       createdAt: found.created_at,
