@@ -105,7 +105,7 @@ export class ChatTurn {
   readonly #options: ChatMemoryOptions;
   /** Restores the context in which the turn began, and with it the principal. */
   readonly #resume = runTurn(() => AsyncLocalStorage.snapshot());
-  #recalled: { at: Mark; query: string; prompt: string; entities: (string | undefined)[] } | undefined;
+  #recalled: { at: Mark; query: string; result?: RecallResult; entities: (string | undefined)[] } | undefined;
   #isUserSaved = false;
   #signal: { from: AbortSignal; onAbort(): void } | undefined;
 
@@ -128,16 +128,21 @@ export class ChatTurn {
     const { adapter, role, onRecall } = this.#options;
     if (role === "save-only" || !query?.trim()) return this.enter(scope).then(() => "");
     if (this.#recalled?.query === query && !touchedSince(this.#recalled.at, this.#recalled.entities))
-      return this.#recalled.prompt;
+      return this.recalled?.systemPrompt ?? "";
     const at = markNow();
     const result = await degrading(this.#options, { phase: "recall", scope }, () =>
       this.#resume(() => adapter.recall(scope, query, { earlier })),
     );
     const shared = result?.fragments?.map((item) => (item as Partial<RecalledItem>).sharedBy) ?? [];
     const entities = [entityOfScope(scope), ...shared];
-    this.#recalled = { at, query, prompt: result?.systemPrompt ?? "", entities };
+    this.#recalled = { at, query, result, entities };
     if (result) await this.#notify(scope, () => onRecall?.({ scope, query, result }));
-    return this.#recalled.prompt;
+    return this.recalled?.systemPrompt ?? "";
+  }
+
+  /** All that the adapter gave to the last recall. */
+  get recalled(): RecallResult | undefined {
+    return this.#recalled?.result;
   }
 
   /** With no message from the user there is no turn. One without text, such as a picture, is `""`. */

@@ -1,5 +1,5 @@
 import type { ChatMiddleware, ChatMiddlewareConfig, ChatMiddlewareContext, ModelMessage } from "@tanstack/ai";
-import type { ChatMessage, MemoryScope } from "./adapter.js";
+import type { ChatMessage, MemoryScope, RecallResult } from "./adapter.js";
 import {
   type ChatMemoryOptions,
   ChatTurn,
@@ -23,6 +23,9 @@ interface Run {
   prompt: string;
   isInterrupted?: boolean;
 }
+
+/** An adapter written for TanStack may offer the model tools of its own. */
+type RecalledWithTools = RecallResult & { tools?: ChatMiddlewareConfig["tools"]; toolGuidance?: string };
 
 type SystemPrompts = ChatMiddlewareConfig["systemPrompts"];
 
@@ -98,15 +101,19 @@ export function memoryMiddleware<Context = unknown>(
       // A later middleware may load the conversation.
       run.user ??= user;
       // Before each model call, so that what an erasure has taken leaves the prompt.
-      const [before, prompt] = [run.prompt, await run.turn.recall(run.scope, run.user, earlier)];
+      const memories = await run.turn.recall(run.scope, run.user, earlier);
+      const recalled: RecalledWithTools | undefined = run.turn.recalled;
+      const [before, prompt] = [run.prompt, [recalled?.toolGuidance, memories].filter(Boolean).join("\n\n")];
+      const added = recalled?.tools?.filter(({ name }) => !config.tools.some((own) => own.name === name));
+      const tools = added?.length ? { tools: [...config.tools, ...added] } : undefined;
       if (options.placement === "last-message") {
         // Not into `messages`, which the client and persistence keep. These last for one model call.
         const sent = config.providerMessages ?? config.messages;
-        return prompt ? { providerMessages: beforeLastMessage(sent, prompt) } : undefined;
+        return prompt ? { ...tools, providerMessages: beforeLastMessage(sent, prompt) } : tools;
       }
-      if (prompt === before) return undefined;
+      if (prompt === before) return tools;
       run.prompt = prompt;
-      return { systemPrompts: withRecalled(withoutRecalled(config.systemPrompts, before), prompt) };
+      return { ...tools, systemPrompts: withRecalled(withoutRecalled(config.systemPrompts, before), prompt) };
     },
     onAbort(ctx) {
       const run = runs.get(ctx);

@@ -99,3 +99,37 @@ test("a stream that its reader leaves, with no signal, keeps the user's message"
     if (chunk.type === "TEXT_MESSAGE_CONTENT") break;
   expect(await texts(store)).toEqual([FACT]);
 });
+
+test.each(["system", "last-message"])(
+  "passes on an adapter's tools and guidance, placed in %s",
+  async (placement) => {
+    const [own, rival, note] = [vi.fn(() => "ok"), vi.fn(), vi.fn(() => "noted")];
+    const tools = [look().server(rival), look({ name: "note" }).server(note)];
+    const adapter = {
+      id: "own",
+      recall: async () => ({ systemPrompt: "Likes tea.", toolGuidance: "Call note.", tools }),
+      save: async () => [],
+    };
+    const seen = [];
+    const answer =
+      (response) =>
+      ({ request }) => {
+        const sent = JSON.stringify([request.systemPrompts, request.messages]);
+        seen.push([
+          request.tools.map(({ name }) => name),
+          sent.split("Call note.\\n\\nLikes tea.").length - 1,
+        ]);
+        return response;
+      };
+    const toolCalls = [...CALL.toolCalls, { name: "note", input: {}, id: "c2" }];
+    await request(
+      [memoryMiddleware({ adapter, scope: SCOPE, placement })],
+      [answer({ toolCalls }), answer({ text: "Done." })],
+      {
+        tools: [look().server(own)],
+      },
+    );
+    expect(seen).toEqual(Array(2).fill([["look", "note"], 1]));
+    expect([own, rival, note].map(({ mock }) => mock.calls.length)).toEqual([1, 0, 1]);
+  },
+);

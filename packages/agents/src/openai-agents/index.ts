@@ -6,6 +6,7 @@ import type {
   RunContext,
   RunContextAwareSession,
   Session,
+  SessionHistoryTransactionAwareSession,
 } from "@openai/agents-core";
 import type { MemoryScope } from "../adapter.js";
 import { agentMemory } from "../agent-memory.js";
@@ -23,6 +24,7 @@ import {
   textOf,
   unansweredText,
 } from "./items.js";
+import { remainderOf, type Transaction } from "./transaction.js";
 import { type StoredItem, toItems, toMemories } from "./transcript.js";
 
 export interface MemorySessionOptions extends Partial<ChatMemoryOptions>, ScopeOptions {
@@ -114,7 +116,7 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
     return inPlace((where) => fence.enter(store, [where, { ...where, caseId: undefined }]));
   }
 
-  function append(current: Run, items: AgentInputItem[]): Promise<void> {
+  function append(current: Run, items: AgentInputItem[], operationId?: string): Promise<void> {
     return inPlace(async (where) => {
       const { fence, beforeClearing } = current;
       if (beforeClearing) {
@@ -124,7 +126,11 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
         const ticket = beforeClearing.ticketFor(store, user);
         if (ticket && ticket !== (fence.ticketFor(store, user) ?? ticket)) return;
       }
-      await fence.write(store, where, items.flatMap(toMemories));
+      await fence.write(
+        store,
+        where,
+        items.flatMap((item) => toMemories(item, operationId)),
+      );
     });
   }
 
@@ -152,10 +158,15 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
   }
 
   /** Writes items to the transcript, and saves the turn if they end one. Only the runner gives a context. */
-  async function record(given: AgentInputItem[], write: typeof append, context?: RunContext): Promise<void> {
+  async function record(
+    given: AgentInputItem[],
+    write: typeof append,
+    context?: RunContext,
+    isBlocked = false,
+  ): Promise<void> {
     const items = given.filter((item) => !isInjected(item));
     const current = runOf(items);
-    const [user, reply] = [lastUserText(items), finalReply(items)];
+    const [user, reply] = [lastUserText(items), isBlocked ? undefined : finalReply(items)];
     current.user = user ?? current.user;
     if (context && user !== undefined) orphaned.delete(context);
     else if (context && answersUnseenCall(items)) await resume(current, items, context);
@@ -163,7 +174,7 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
     if (context && orphaned.has(context)) return;
     const endsTurn = reply !== undefined && (context || current.calledModel || !isRewriting);
     // A stream that is stopped, or fails, leaves its input and no output.
-    const isStopped = context !== undefined && items.slice(-1).some(isFromUser);
+    const isStopped = context !== undefined && (isBlocked || items.slice(-1).some(isFromUser));
     await Promise.all([
       degrading(chat, { phase: "history", scope }, () => write(current, items)),
       endsTurn && current.turn.save(scope, current.user, reply),
@@ -171,7 +182,19 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
     ]);
   }
 
-  const session: CaseMemorySession & RunContextAwareSession = {
+  /** A transcript that cannot be read or written is reported, as ever. One that does not match is refused. */
+  async function transact(transaction: Transaction, context?: RunContext): Promise<void> {
+    const stored = await degrading(chat, { phase: "history", scope }, () => read());
+    const { missing, outdated } = stored ? remainderOf(transaction, stored) : { missing: [], outdated: [] };
+    const write = async (current: Run): Promise<void> => {
+      await append(current, missing, transaction.operationId);
+      await erase(outdated);
+    };
+    if (stored && missing.length === 0) await erase(outdated);
+    else await record(transaction.wanted, write, context, transaction.expected.length === 0);
+  }
+
+  const session: CaseMemorySession & RunContextAwareSession & SessionHistoryTransactionAwareSession = {
     acceptsRunContext: true,
     getSessionId: async () => scope.threadId,
 
@@ -188,6 +211,15 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
 
     addItems: (items, context?: RunContext) => record(items, append, context),
     replaceHistoryWithCompaction: (items, context?: RunContext) => record(items, replace, context),
+
+    // The runner appends the tool calls of a reply that a guardrail blocked, and replaces them if it passes later.
+    applyHistoryTransaction({ operationId, transaction }, context) {
+      const [expected, wanted] =
+        transaction.type === "append_items"
+          ? [[], transaction.items]
+          : [transaction.expectedSuffix, transaction.replacement];
+      return transact({ operationId, expected, wanted: wanted.filter((item) => !isInjected(item)) }, context);
+    },
 
     // These two erase, and an erasure that fails must say so: they reject.
     async popItem() {

@@ -9,6 +9,8 @@ const BYTES = "$casemem.bytes";
 export interface StoredItem {
   item: AgentInputItem;
   memoryIds: string[];
+  /** Of the runner's transaction that wrote it, if one did. */
+  operationId?: unknown;
 }
 
 function encodeBytes(this: Record<string, unknown>, key: string, value: unknown): unknown {
@@ -21,13 +23,20 @@ function decodeBytes(_key: string, value: unknown): unknown {
   return typeof base64 === "string" ? new Uint8Array(Buffer.from(base64, "base64")) : value;
 }
 
+/** The item as it would be read back. */
+export const asStored = (item: AgentInputItem): AgentInputItem =>
+  parseItem(JSON.stringify(item, encodeBytes));
+
 /** An item as JSON text, over as many memories as its size takes. */
-export function toMemories(item: AgentInputItem): Pick<MemoryInput, "text" | "attributes">[] {
+export function toMemories(
+  item: AgentInputItem,
+  operationId?: string,
+): Pick<MemoryInput, "text" | "attributes">[] {
   const id = randomUUID();
   return splitText(JSON.stringify(item, encodeBytes)).map((text, part, { length }) => ({
     // A part may lie inside a run of spaces, and blank text is refused.
     text: text.replace(/^\s/, unicodeEscape),
-    attributes: { item: id, part, parts: length },
+    attributes: { item: id, part, parts: length, ...(operationId && { operationId }) },
   }));
 }
 
@@ -45,6 +54,7 @@ export function toItems(memories: Memory[]): StoredItem[] {
       return {
         item: parseItem(parts.map(({ text }) => text).join("")),
         memoryIds: parts.map(({ memoryId }) => memoryId),
+        operationId: parts[0]?.attributes.operationId,
       };
     });
 }
