@@ -56,7 +56,7 @@ importers:
         specifier: ^0.7.3
         version: 0.7.3
       inversify:
-        specifier: ^8.2.3
+        specifier: ^7.0.0 || ^8.2.3
         version: 8.3.0(reflect-metadata@0.2.2)
       ioredis:
         specifier: ^6.1.0
@@ -194,6 +194,10 @@ importers:
         version: 4.11.1
 
   packages/agents:
+    dependencies:
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@casemem/core':
         specifier: workspace:^
@@ -225,9 +229,6 @@ importers:
       fast-check:
         specifier: ^4
         version: 4.11.1
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
 
   packages/bench:
     dependencies:
@@ -375,7 +376,7 @@ importers:
         specifier: ^3.1.18
         version: 3.1.18
       inversify:
-        specifier: ^8.2.3
+        specifier: ^7.0.0 || ^8.2.3
         version: 8.3.0(reflect-metadata@0.2.2)
       lru-cache:
         specifier: ^11.6.6
@@ -753,7 +754,7 @@ importers:
         specifier: ^7.1.1
         version: 7.1.1
       vitest:
-        specifier: ^4.1.0
+        specifier: ^4.1.0 || ^5.0.0
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
       which:
         specifier: ^5.0.0

@@ -58,4 +58,11 @@ if (!isDone("bundle", sources) || !existsSync(join(root, "dist", "casemem.js")))
   run(process.execPath, "scripts/bundle.mjs");
   markDone("bundle", sources);
 }
-if (!commandOnly) run(process.execPath, "node_modules/typescript/bin/tsc", "-b");
+if (!commandOnly) {
+  run(process.execPath, "node_modules/typescript/bin/tsc", "-b");
+  const state = digest([sources, dependencies]);
+  if (!isDone("commonjs", state) || !existsSync(join(root, "packages/core/dist/cjs"))) {
+    run(process.execPath, "scripts/build-commonjs.mjs");
+    markDone("commonjs", state);
+  }
+}

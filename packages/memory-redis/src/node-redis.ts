@@ -8,7 +8,8 @@ export interface NodeRedisClient {
   readonly options?: { url?: string; socket?: object; database?: number };
   sendCommand(
     command: string[],
-    options?: { abortSignal?: AbortSignal; typeMapping?: object },
+    // Version 4 knows only `asap`, and must share a member. Its `signal` throws if the command has been sent.
+    options?: { abortSignal?: AbortSignal; typeMapping?: object; asap?: boolean },
   ): Promise<unknown>;
   on(event: "reconnecting" | "end", listener: () => void): unknown;
   off(event: "reconnecting" | "end", listener: () => void): unknown;

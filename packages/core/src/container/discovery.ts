@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import Module from "node:module";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type BackendDescriptor, SPI_VERSION } from "../spi/descriptor.js";
@@ -15,6 +15,9 @@ interface Manifest {
   optionalDependencies?: Record<string, string>;
   casemem?: { backend?: boolean };
 }
+
+/** Defined only in the CommonJS build, whose loaders have no `import()`. */
+declare const COMMONJS_BUILD: true | undefined;
 
 const OWN_BACKEND = /^@casemem\/memory-/;
 
@@ -73,12 +76,13 @@ export function checkDescriptor(value: unknown, packageName?: string): Discovere
 
 async function load(packageName: string, require: NodeJS.Require): Promise<Discovered> {
   try {
-    const module: { default?: { default?: unknown } } = await import(
-      pathToFileURL(require.resolve(packageName)).href
-    );
+    const module: { default?: { default?: unknown } } =
+      typeof COMMONJS_BUILD === "undefined"
+        ? await import(/* webpackIgnore: true */ pathToFileURL(require.resolve(packageName)).href)
+        : require(packageName);
     return checkDescriptor(module.default?.default ?? module.default, packageName);
   } catch (cause) {
-    const message = `${packageName} is a dependency but failed to load. Install it again, or remove it.`;
+    const message = `${packageName} is a dependency but failed to load. In a bundled application, pass the backends option. Elsewhere, install it again or remove it.`;
     return { packageName, error: new MemoryError("BAD_CONFIG", message, { cause }) };
   }
 }
@@ -91,7 +95,10 @@ export function installedBackends(appDir?: string): (() => Promise<Discovered>)[
   try {
     const app = firstManifest(appDir === undefined ? ancestry(process.cwd()) : [resolve(appDir)]);
     if (!app) return [];
-    const require = createRequire(join(app.folder, "package.json"));
+    // Bundlers replace a plain call of createRequire with one that knows only the bundle.
+    const require: NodeJS.Require = Reflect.apply(Module.createRequire, Module, [
+      join(app.folder, "package.json"),
+    ]);
     const { dependencies = {}, optionalDependencies = {} } = app.manifest;
     const isBackend = (packageName: string): boolean => {
       // An exports map can hide a package's manifest from resolve, so the folders are walked.

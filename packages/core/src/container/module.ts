@@ -66,18 +66,19 @@ export function memoryModule(options: LadderOptions = {}): ContainerModule {
   });
 }
 
-function containerWith(options: LadderOptions): Container {
+async function containerWith(options: LadderOptions): Promise<Container> {
   const container = new Container();
-  container.load(memoryModule(options));
+  // Inversify 7 loads asynchronously.
+  await container.load(memoryModule(options));
   return container;
 }
 
 /** Opens the pinned backend, or else the one of highest priority among the application's dependencies. */
 export async function openStore(options: LadderOptions = {}): Promise<MemoryStore> {
-  return containerWith(options).getAsync(CASE_MEMORY_STORE);
+  return (await containerWith(options)).getAsync(CASE_MEMORY_STORE);
 }
 
 /** The choice that `openStore` would make. */
-export function resolveLadder(options: LadderOptions): Promise<Ladder> {
-  return containerWith(options).getAsync(LADDER);
+export async function resolveLadder(options: LadderOptions): Promise<Ladder> {
+  return (await containerWith(options)).getAsync(LADDER);
 }

@@ -31,11 +31,12 @@ async function openRung({ descriptor, url, error }: Rung, options: LadderOptions
     store = await descriptor.open(url as string, optionsFor(descriptor, options));
   } catch (cause) {
     if (isMemoryError(cause)) throw cause;
-    throw new MemoryError(
-      "BAD_CONFIG",
-      `The ${descriptor.name} backend failed to open. Check its installation and address.`,
-      { cause },
-    );
+    const remedy = String((cause as Error | undefined)?.message).startsWith("Dynamic require of")
+      ? "Its driver needs require, which this ES bundle lacks. Give the bundle a banner that calls createRequire."
+      : "Check its installation and address.";
+    throw new MemoryError("BAD_CONFIG", `The ${descriptor.name} backend failed to open. ${remedy}`, {
+      cause,
+    });
   }
   // A hook may redact or refuse, so one that would not run is no small matter.
   if (options.hooks?.some((hook) => !pipelineOf(store)?.hooks.includes(hook))) {

@@ -1,11 +1,12 @@
 import type { Erasure } from "../spi/erasure.js";
 import { redactError } from "../spi/errors.js";
 import { type StoreOptions, warn } from "../spi/options.js";
+import { processWide } from "../spi/process-wide.js";
 
 type Listener = (erasure: Erasure) => void;
 
 /** For an erasure that a listener of a store with holds was given: resolves to whether a hold refused it. */
-export const heldBack: WeakMap<Erasure, Promise<boolean>> = new WeakMap();
+export const heldBack: WeakMap<Erasure, Promise<boolean>> = processWide("heldBack", () => new WeakMap());
 
 /** A store's `onErase` listeners. A store and those that it has joined to transactions hear each other's erasures. */
 export class ErasureListeners {

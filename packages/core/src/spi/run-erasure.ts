@@ -1,10 +1,13 @@
 import type { Erasure } from "./erasure.js";
 import { unsupported } from "./errors.js";
+import { processWide } from "./process-wide.js";
 import type { CaseMemoryStore, MemoryStore } from "./store.js";
 
 /** For an erasure that a hook was given: runs `work` as part of that hook, even from a worker or an emitter. */
-export const hookOfErasure: WeakMap<Erasure, (work: () => Promise<number>) => Promise<number>> =
-  new WeakMap();
+export const hookOfErasure: WeakMap<Erasure, (work: () => Promise<number>) => Promise<number>> = processWide(
+  "hookOfErasure",
+  () => new WeakMap(),
+);
 
 /** Calls the method of `store` that the erasure names. */
 export function runErasure(store: CaseMemoryStore, erasure: Erasure): Promise<number> {

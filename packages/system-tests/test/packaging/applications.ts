@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 
 export const ROOT = join(import.meta.dirname, "../../../..");
@@ -14,8 +14,11 @@ export const PACKAGES = readdirSync(join(ROOT, "packages"))
 
 const [PNPM] = /pnpm@[\d.]+/.exec(readFileSync(join(ROOT, "scripts/setup.mjs"), "utf8"));
 
+/** Projects see the registry as it was on this day, which pins all that they install. Move it with a version. */
+const REGISTRY_DATE = "2026-12-25";
+
 // Nothing of this checkout or this test run may help an application along.
-const CLEAN_ENV = Object.fromEntries(
+export const CLEAN_ENV = Object.fromEntries(
   Object.entries(process.env).filter(
     ([name]) =>
       !/^(CASEMEM_|NODE_PATH$|NODE_ENV$|VITEST|npm_(package|lifecycle|config_local_prefix))/.test(name),
@@ -43,6 +46,14 @@ export async function mustRun(cwd, command, env = {}) {
   return stdout;
 }
 
+export const compile = (app, ...args) =>
+  mustRun(app.path, [
+    process.execPath,
+    join(ROOT, "node_modules/typescript/bin/tsc"),
+    ..."--ignoreConfig --strict --module nodenext --target es2023 --types node".split(" "),
+    ...args,
+  ]);
+
 /** Packs the built packages into a folder outside the checkout, where applications can install them. */
 export async function packAll() {
   const folder = mkdtempSync(join(tmpdir(), "casemem-packaging-"));
@@ -58,7 +69,10 @@ export async function packAll() {
   function application(name, manager) {
     const path = join(folder, name);
     mkdirSync(path);
-    const write = (file, text) => writeFileSync(join(path, file), text);
+    const write = (file, text) => {
+      mkdirSync(dirname(join(path, file)), { recursive: true });
+      writeFileSync(join(path, file), text);
+    };
     write("package.json", JSON.stringify({ name: "app", private: true }));
     // Without hoisting, a package reaches only what it or the application declares.
     const overrides = Object.fromEntries(
@@ -75,5 +89,16 @@ export async function packAll() {
     return { path, write, add };
   }
 
-  return { tarballs, application, remove: () => rmSync(folder, { recursive: true }) };
+  /** An npm project of the fixtures' files and the manual's recipes, with the packages installed. */
+  async function project(fixtures, recipes, packages) {
+    const app = application(fixtures[0], "npm");
+    for (const name of fixtures)
+      cpSync(join(import.meta.dirname, "fixtures", name), app.path, { recursive: true });
+    const manual = readFileSync(join(ROOT, "docs/toolchains.md"), "utf8");
+    for (const file of recipes) app.write(file, manual.split(`\n// ${file}\n`)[1].split("\n```")[0]);
+    await app.add("--ignore-scripts", `--before=${REGISTRY_DATE}`, ...packages);
+    return app;
+  }
+
+  return { tarballs, application, project, remove: () => rmSync(folder, { recursive: true }) };
 }

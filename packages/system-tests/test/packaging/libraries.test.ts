@@ -6,7 +6,7 @@ import { optionalServer, startLocalPostgres } from "@casemem/testkit/servers";
 import { publint } from "publint";
 import { formatMessage } from "publint/utils";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { mustRun, PACKAGES, packAll, ROOT, readJson, run } from "./applications.js";
+import { compile, mustRun, PACKAGES, packAll, ROOT, readJson, run } from "./applications.js";
 
 const packed = await packAll();
 afterAll(() => packed.remove());
@@ -24,14 +24,6 @@ const itIf = (applies) => (applies ? it : () => {});
 
 const node = (app, type, code) =>
   mustRun(app.path, [process.execPath, `--input-type=${type}`, "--eval", code]);
-
-const compile = (app, ...args) =>
-  mustRun(app.path, [
-    process.execPath,
-    join(ROOT, "node_modules/typescript/bin/tsc"),
-    ..."--ignoreConfig --strict --module nodenext --target es2023 --types node".split(" "),
-    ...args,
-  ]);
 
 for (const { folder, manifest } of PACKAGES) {
   const { name, dependencies = {}, peerDependencies = {}, peerDependenciesMeta = {} } = manifest;

@@ -1,0 +1,60 @@
+// Builds dist/cjs in each package whose exports have a `require` condition. It serves loaders that cannot require an
+// ES module, such as Jest. Node and bundlers take the ES build from `require` too, and so hold one copy.
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { build, transform } from "esbuild";
+import { root, sourceEntries, workspacePackages } from "./workspace.mjs";
+
+/** These have no CommonJS form, so they are copied in. */
+const ESM_ONLY = ["hucre", "inversify", "jose", "marked", "p-map", "p-retry"];
+
+function licencesOf(inputs) {
+  const folders = inputs.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
+  return [...new Set(folders)].sort().map((folder) => {
+    const file = readdirSync(join(root, folder)).find((name) => /^licen[cs]e/i.test(name));
+    if (!file) throw new Error(`${folder} has no licence to ship with its copy.`);
+    return `${folder.split("node_modules/").at(-1)}\n\n${readFileSync(join(root, folder, file), "utf8")}`;
+  });
+}
+
+async function buildPackage({ path, manifest }, sources) {
+  const entryPoints = Object.entries(manifest.exports ?? {})
+    .filter(([, target]) => target.require)
+    .map(([subpath, target]) => ({
+      in: sources[manifest.name + subpath.slice(1)],
+      out: target.require.replace(/^\.\/dist\/cjs\/|\.js$/g, ""),
+    }));
+  if (entryPoints.length === 0) return;
+  const outdir = join(path, "dist", "cjs");
+  const declared = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+  // Entry points must share their modules, and esbuild splits only ES output. Each file is converted afterwards.
+  const { outputFiles, metafile } = await build({
+    entryPoints,
+    outdir,
+    absWorkingDir: root,
+    external: declared.filter((name) => !ESM_ONLY.includes(name)),
+    define: { COMMONJS_BUILD: "true" },
+    bundle: true,
+    splitting: true,
+    platform: "node",
+    format: "esm",
+    target: "node20",
+    metafile: true,
+    write: false,
+  });
+
+  function write(file, text) {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text);
+  }
+  rmSync(outdir, { recursive: true, force: true });
+  const toCommonJs = { format: "cjs", platform: "node", supported: { "dynamic-import": false } };
+  for (const file of outputFiles)
+    write(file.path, `"use strict";\n${(await transform(file.text, toCommonJs)).code}`);
+  write(join(outdir, "package.json"), '{ "type": "commonjs" }\n');
+  const licences = licencesOf(Object.keys(metafile.inputs));
+  if (licences.length > 0) write(join(outdir, "LICENSES.txt"), licences.join("\n\n"));
+}
+
+const sources = sourceEntries();
+await Promise.all(workspacePackages().map((each) => buildPackage(each, sources)));
