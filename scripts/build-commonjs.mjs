@@ -18,13 +18,12 @@ function licencesOf(inputs) {
 }
 
 async function buildPackage({ path, manifest }, sources) {
-  const entryPoints = Object.entries(manifest.exports ?? {})
-    .filter(([, target]) => target.require)
-    .map(([subpath, target]) => ({
-      in: sources[manifest.name + subpath.slice(1)],
-      out: target.require.replace(/^\.\/dist\/cjs\/|\.js$/g, ""),
-    }));
-  if (entryPoints.length === 0) return;
+  if (!manifest.exports?.["."]?.require) return;
+  const entryPoints = Object.entries(manifest.exports).map(([subpath, target]) => {
+    const name = manifest.name + subpath.slice(1);
+    if (!target.require) throw new Error(`Give ${name} the same conditions as its package's main export.`);
+    return { in: sources[name], out: target.require.replace(/^\.\/dist\/cjs\/|\.js$/g, "") };
+  });
   const outdir = join(path, "dist", "cjs");
   const declared = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
   // Entry points must share their modules, and esbuild splits only ES output. Each file is converted afterwards.

@@ -1,11 +1,10 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { MemoryError } from "../spi/errors.js";
 import type { StoreOptions } from "../spi/options.js";
+import { processWide } from "../spi/process-wide.js";
 import type { Principal } from "../spi/store.js";
 
-// Under a registered symbol, so that two copies of this package in one process agree.
-const CONTEXT = Symbol.for("casemem.principal");
-const host = globalThis as { [CONTEXT]?: AsyncLocalStorage<Principal | null> };
+const context = processWide("principal", () => new AsyncLocalStorage<Principal | null>());
 
 /** A copy of a well-formed principal. Only a literal `true` makes an admin. */
 function asPrincipal(value: unknown): Principal | undefined {
@@ -19,13 +18,12 @@ function asPrincipal(value: unknown): Principal | undefined {
 
 /** Runs `work`, and all that it starts, as `principal`. Under a malformed principal every call is denied. */
 export function runAs<T>(principal: Principal, work: () => T): T {
-  host[CONTEXT] ??= new AsyncLocalStorage();
-  return host[CONTEXT].run(asPrincipal(principal) ?? null, work);
+  return context.run(asPrincipal(principal) ?? null, work);
 }
 
 /** What the enclosing `runAs` has set: `undefined` outside one, and `null` if it was given no valid principal. */
 export function ambientPrincipal(): Principal | null | undefined {
-  const ambient = host[CONTEXT]?.getStore();
+  const ambient = context.getStore();
   return ambient && { ...ambient };
 }
 
@@ -40,7 +38,7 @@ function intersect(ambient: Principal, configured: Principal): Principal | undef
 
 /** Who a call made now acts as, or why nobody does. */
 export function resolvePrincipal(option: StoreOptions["principal"]): Principal | string {
-  const ambient = host[CONTEXT]?.getStore();
+  const ambient = context.getStore();
   if (ambient === null) return "runAs was given no valid principal. Give it an object with a tenantId.";
   if (option === undefined) {
     return (

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { optionalServer, startLocalPostgres, startLocalRedis } from "@casemem/testkit/servers";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { compile, mustRun, PACKAGES, packAll, ROOT } from "./applications.js";
+import { compile, mustRun, PACKAGES, packAll, ROOT, readJson } from "./applications.js";
 
 const packed = await packAll();
 afterAll(() => packed.remove());
@@ -13,14 +13,16 @@ const LIBRARIES = PACKAGES.map(({ manifest }) => manifest.name).filter(
 // npm refuses to install beside a peer that is out of range, so the installation is the first check.
 describe.for(["oldest", "newest"])("beside the %s peers", { timeout: 300_000 }, (end) => {
   let app: Awaited<ReturnType<typeof packed.project>>;
-  const runner = async (name, ...args) =>
-    JSON.parse(await mustRun(app.path, [join(app.path, "node_modules/.bin", name), ...args]));
+  async function runner(name, ...args) {
+    await mustRun(app.path, [join(app.path, "node_modules/.bin", name), ...args, `--outputFile=${name}.out`]);
+    return readJson(app.path, `${name}.out`);
+  }
   beforeAll(async () => {
     app = await packed.project([end, "peers"], ["memory.test.js"], LIBRARIES);
   }, 600_000);
 
   it("Jest passes with no configuration", async () => {
-    expect(await runner("jest", "--json", "--runInBand")).toMatchObject({ success: true, numPassedTests: 5 });
+    expect(await runner("jest", "--json", "--runInBand")).toMatchObject({ success: true, numPassedTests: 6 });
   });
 
   it("vitest runs the contract suite", async () => {
@@ -38,7 +40,8 @@ describe.for(["oldest", "newest"])("beside the %s peers", { timeout: 300_000 }, 
       ...["inversify", "typeorm", "redis", "ai"].map((peer) => `${peer} likes tea`),
       "saved 2",
       "mcp likes tea",
-      "described true",
+      // Beside zod 3, the SDK cannot read the descriptions of arguments.
+      `described ${end === "newest"}`,
     ]);
   });
 
