@@ -42,7 +42,9 @@ for (const { folder, manifest } of PACKAGES) {
     it("is clean by publint, and has a README", async () => {
       const tarball = new Uint8Array(readFileSync(packed.tarballs[name])).buffer;
       const { messages, pkg } = await publint({ pack: { tarball }, strict: true });
-      expect(messages.map((message) => formatMessage(message, pkg))).toEqual([]);
+      // No package promises to be free of side effects: core sets up what its copies share.
+      const faults = messages.filter(({ code }) => code !== "USE_SIDE_EFFECTS");
+      expect(faults.map((message) => formatMessage(message, pkg))).toEqual([]);
       expect(readdirSync(installed)).toContain("README.md");
     });
 
