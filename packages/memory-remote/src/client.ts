@@ -32,6 +32,14 @@ function parsed(text: string): { result?: unknown; code?: unknown; message?: unk
   }
 }
 
+/** For a call that the server itself did not answer. Unless it was turned away, it may have arrived. */
+function unanswered(method: string, error: MemoryError): MemoryError {
+  const { code, message, cause } = error;
+  const isRefused = (cause as NodeJS.ErrnoException | undefined)?.code === "ECONNREFUSED";
+  if (READS.has(method) || code !== "UNAVAILABLE" || isRefused) return error;
+  return new MemoryError(code, `${message} The change may or may not have been made.`, { cause });
+}
+
 /** Calls the server's native API. */
 export class Client {
   readonly #settings: Settings;
@@ -50,13 +58,13 @@ export class Client {
         // A frozen process wakes to connections that the server has closed.
         return await (READS.has(method) ? send().catch(send) : send());
       } catch (error) {
-        throw this.#unreachable(method, error as Error);
+        throw this.#unreachable(error as Error);
       }
-    });
+    }).catch((error: MemoryError) => Promise.reject(unanswered(method, error)));
     const { result, code, message } = parsed(reply.text);
     if (reply.status === 200 && result !== undefined) return result as Result;
     if (typeof code !== "string" || typeof message !== "string" || !/^[A-Z_]+$/.test(code))
-      throw this.#foreign(reply.status);
+      throw unanswered(method, this.#foreign(reply.status));
     // It is the server's store that is closing, and not this one.
     throw new MemoryError(code === "CLOSED" ? "UNAVAILABLE" : (code as MemoryErrorCode), message);
   }
@@ -74,12 +82,11 @@ export class Client {
     return { status: response.status, text: await response.text() };
   }
 
-  #unreachable(method: string, error: Error): MemoryError {
+  #unreachable(error: Error): MemoryError {
     const cause = redactError(error.cause ?? error);
-    const isUnknown = !READS.has(method) && cause.code !== "ECONNREFUSED";
     return new MemoryError(
       "UNAVAILABLE",
-      `${this.#settings.location} cannot be reached (${cause.code ?? cause.name}).${isUnknown ? " The change may or may not have been made." : ""} Check that it is running, then try again.`,
+      `${this.#settings.location} cannot be reached (${cause.code ?? cause.name}). Check that it is running, then try again.`,
       { cause },
     );
   }

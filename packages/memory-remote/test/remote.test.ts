@@ -37,6 +37,26 @@ test.each([
   expect(requests).toEqual(["describe", method]);
 });
 
+test.each([
+  ["a gateway gives up on", (response) => response.writeHead(504).end()],
+  ["outlasts timeoutMs", () => {}],
+])("the error for a change that %s says that it may have been made", async (_how, answer) => {
+  const described = JSON.stringify({ result: { capabilities: [] } });
+  const gateway = createServer(({ url }, response) =>
+    url.endsWith("describe") ? response.end(described) : answer(response),
+  );
+  await once(gateway.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => gateway.close().closeAllConnections());
+  const url = `http://127.0.0.1:${gateway.address().port}`;
+  const remote = await remoteStore({ url, apiKey: "key", principal, timeoutMs: 2000 });
+  const [write, read] = await Promise.allSettled([remote.store({ ...ada, text: "once" }), remote.query(all)]);
+  expect(write.reason).toMatchObject({
+    code: "UNAVAILABLE",
+    message: expect.stringMatching(/may or may not/),
+  });
+  expect(read.reason.message).not.toMatch(/may or may not/);
+});
+
 test("a read is sent again when its connection breaks", async () => {
   const { remote, proxy } = await opened();
   await remote.store({ ...ada, text: "kept" });
