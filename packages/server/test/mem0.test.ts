@@ -143,6 +143,8 @@ test.each([
   ["DELETE /memories?user_id=ada", { run_id: "t1" }, "does not support run_id"],
   ["DELETE /v2/entities/user/*/", undefined, '"*"'],
   ["DELETE /v2/entities/run/t1/", undefined, "Nothing was deleted"],
+  ["DELETE /v2/entities/user/Jos%E9/", undefined, "UTF-8"],
+  ["DELETE /memories?user_id=Jos%E9", undefined, "UTF-8"],
   ["POST /v1/feedback/", {}, "does not support this route"],
 ])("%s is refused, and changes nothing: %#", async (address, body, cause) => {
   const { send, seed, texts } = await mem0();

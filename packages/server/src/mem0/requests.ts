@@ -3,7 +3,7 @@ import { checkAttributes } from "@casemem/core/internal";
 import type { Context } from "hono";
 import { z } from "zod";
 import { refusal } from "../refusal.js";
-import type { Owner } from "./ids.js";
+import { invalid, type Owner } from "./ids.js";
 import { RESERVED } from "./record.js";
 
 export type JsonObject = Record<string, JsonValue>;
@@ -176,8 +176,18 @@ export function checked<T>(schema: z.ZodType<T>, value: unknown, what: string): 
   return data;
 }
 
+/** Hono leaves what it cannot decode as it is, so a delete would report on an id that was not meant. */
+function checkEncoding(url: string): void {
+  try {
+    decodeURIComponent(url);
+  } catch {
+    throw invalid("The path and the query string must be percent-encoded, in UTF-8.");
+  }
+}
+
 /** A name that is given twice becomes a list, which no schema takes. */
 export function readQuery<T>(c: Context, schema: z.ZodType<T>): T {
+  checkEncoding(c.req.url);
   const entries = Object.entries(c.req.queries()).map(([name, all]) => [name, all.length > 1 ? all : all[0]]);
   return checked(schema, Object.fromEntries(entries), "The query string");
 }
