@@ -75,7 +75,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     const { url, close } = await listen(server, host, port);
     const signal = stopSignal();
     print(`Listening on ${url}`);
-    note(`Serving ${nameOf(store)}. Open that address in a browser for the inspector.`);
+    note(`Serving ${nameOf(store)}. The inspector is at ${url}/`);
     note(firstKeyAdvice());
     if (!isLoopback(host)) warn("Keys and memories travel in plain text. Put TLS in front of this server.");
     const onRound = (report: object): void => log("purge", report);
