@@ -1,4 +1,4 @@
-import type { HealthReport, Proof, Receipt, RedactReport, VerifyReport } from "@casemem/admin";
+import type { HealthReport, Proof, ProofEntry, Receipt, RedactReport, VerifyReport } from "@casemem/admin";
 import type { EntitySummary } from "@casemem/admin/internal";
 import type { RecallExplanation } from "@casemem/agents/internal";
 import type { Capability, EntityPage, Hold, Memory, SearchPage } from "@casemem/core";
@@ -11,6 +11,10 @@ export type Wire<T> = T extends Date
     : T;
 export type Row = Wire<Memory>;
 export type Summary = Wire<EntitySummary>;
+export type ServedProof = Omit<Proof, "ledgers" | "entries"> & {
+  head: string;
+  entries: Omit<ProofEntry, "ledger">[];
+};
 export type Permission = "read" | "write" | "forget" | "erase" | "list" | "hold" | "admin";
 
 export interface Description {
@@ -45,8 +49,8 @@ interface Results {
   eraseWithReceipt: { erased: number; receipt?: Receipt };
   findMentions: Memory[];
   redactMentions: RedactReport;
-  proveErasure: Proof;
-  verifyLedger: VerifyReport;
+  proveErasure: ServedProof;
+  verifyLedger: Omit<VerifyReport, "erasures" | "ledgers">;
   checkHealth: HealthReport;
 }
 

@@ -1,6 +1,7 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { openLedger } from "@casemem/admin";
-import { decorateStore } from "@casemem/core";
+import { decorateStore, MemoryError } from "@casemem/core";
+import { isHeldConflict } from "@casemem/core/internal";
 import { inMemoryStore } from "@casemem/memory-inmem";
 import { temporaryPath } from "@casemem/test-support/sqlite";
 import { expect, test } from "vitest";
@@ -79,6 +80,51 @@ test("mentions are found, redacted and proved, and a key that cannot read sees w
   expect(await clerk("verifyLedger", { tenantId: "acme" })).toMatchObject({ result: { ok: false } });
 });
 
+test("a check of the ledger gives neither its address nor its count of all tenants' erasures", async () => {
+  const { client, ledger } = await withLedger();
+  await (await client({ tenantId: "globex" }))("eraseEntity", { ...ADA, tenantId: "globex" });
+  const call = await client();
+  await call("eraseEntity", ADA);
+  for (const reply of [await call("verifyLedger", { tenantId: "acme" }), await call("proveErasure", ADA)]) {
+    expect(reply.result).toMatchObject({ ok: true, head: ledger.head });
+    for (const shared of [ledger.path, '"erasures"']) expect(JSON.stringify(reply)).not.toContain(shared);
+  }
+});
+
+test.each([
+  ["eraseEntity", ADA],
+  ["countErasure", ERASE_ADA],
+  ["eraseWithReceipt", { erasure: ERASE_ADA }],
+  ["store", memory("rewritten", { memoryId: "m" })],
+  ["update", { ref: { ...ADA, memoryId: "m" }, patch: { text: "rewritten" } }],
+])("a hold that refuses %s is named only to a key that may list holds", async (method, body) => {
+  const { client, seed } = await served();
+  await seed(memory("held", { memoryId: "m" }));
+  await (await client())("hold", { ...ADA, reference: "Fraud inquiry", holdId: "fraud" });
+  const { code, message } = await (await client({ entityId: "ada", can: ["write", "erase"] }))(method, body);
+  expect(isHeldConflict(new MemoryError(code, message))).toBe(true);
+  expect(message).not.toMatch(/fraud/i);
+  expect((await (await client())(method, body)).message).toContain("Fraud inquiry");
+});
+
+test.each([
+  [{ caseId: null }, "caseId: is null. Give it a value, or leave it out"],
+  [{ domain: undefined }, "domain: must be given"],
+])("a memory with %j is refused in plain words", async (fields, words) => {
+  const call = await (await served()).client();
+  expect((await call("store", memory("one", fields))).message).toContain(words);
+});
+
+test("a health check finds a ledger that has been altered", async () => {
+  const { client, ledger, entries } = await withLedger();
+  const call = await client({ can: ["admin", "erase"] });
+  await call("eraseEntity", ADA);
+  writeFileSync(ledger.path, entries().replace("eraseEntity", "eraseTenant"));
+  expect((await call("checkHealth")).result.findings).toContainEqual(
+    expect.objectContaining({ severity: "error", problem: expect.stringContaining("ledger") }),
+  );
+});
+
 test("a health check needs admin alone", async () => {
   const call = await (await served()).client({ can: ["admin"] });
   expect((await call("checkHealth")).result).toMatchObject({
@@ -91,7 +137,7 @@ test("an export holds the key's domains, and is broken off if the store fails ha
   const inner = inMemoryStore();
   let pagesLeft = Infinity;
   const scan = (request) =>
-    pagesLeft-- > 0 ? inner.scan({ ...request, limit: 1 }) : Promise.reject(new Error("down"));
+    pagesLeft-- > 0 ? inner.scan({ ...request, limit: 1 }) : Promise.reject(new Error("private text"));
   const { request, seed } = await served({ store: decorateStore(inner, { scan }) });
   await seed(
     memory("one"),
@@ -108,9 +154,8 @@ test("an export holds the key's domains, and is broken off if the store fails ha
   expect((await download({ ...ADA, format: "csv" })).headers.get("content-type")).toMatch(/^text\/csv/);
   expect((await download({ ...ADA, tenantId: "globex" })).status).toBe(403);
   pagesLeft = 2;
-  await expect(
-    download().then((response) => (response.ok ? response.text() : Promise.reject())),
-  ).rejects.toThrow();
+  // Whatever serves the reply prints this error.
+  await expect((await download()).text()).rejects.toThrow("message withheld");
 });
 
 test.each([

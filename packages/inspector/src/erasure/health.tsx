@@ -15,7 +15,7 @@ function Ledger(): JSX.Element {
       from={useLoad((signal) => call("verifyLedger", { tenantId }, signal), [])}
       doing="Checking the ledger"
     >
-      {({ ok, erasures, head, survivors, unredacted, held }) => {
+      {({ ok, head, survivors, unredacted, held }) => {
         const rows = [
           ...survivors.map((row) => [row.entityId, "Erased, and back", row.memories]),
           ...unredacted.map((row) => [row.entityId, "Redacted words are back", row.memories]),
@@ -30,7 +30,7 @@ function Ledger(): JSX.Element {
                 <p>A backup may have been restored. Run casemem ledger replay.</p>
               </Notice>
             )}
-            <Facts rows={{ Recorded: counted(erasures, "erasure"), Head: <code>{head}</code> }} />
+            <Facts rows={{ Head: <code>{head}</code> }} />
             {rows.length > 0 && (
               <Paged items={rows} size={10}>
                 {(page) => <Table head={["Person", "State", "Memories"]} rows={page} />}

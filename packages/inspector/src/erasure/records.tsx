@@ -1,7 +1,7 @@
-import type { Proof, ProofEntry, Receipt } from "@casemem/admin";
+import type { Receipt } from "@casemem/admin";
 import type { JSX } from "preact";
-import type { Wire } from "../api.js";
-import { counted, memoriesCounted, number, storeName, utc } from "../format.js";
+import type { ServedProof, Wire } from "../api.js";
+import { memoriesCounted, number, storeName, utc } from "../format.js";
 import { reachOf } from "../people/holds.js";
 import { useSession } from "../session.js";
 import { Loaded, useLoad } from "../ui/async.js";
@@ -34,7 +34,7 @@ export function ReceiptCard({
   );
 }
 
-function resultOf({ outcome, kind, whole, memories = 0 }: Wire<ProofEntry>): string {
+function resultOf({ outcome, kind, whole, memories = 0 }: Wire<ServedProof>["entries"][number]): string {
   const done = kind === "redact" ? "Redacted in" : whole ? "Erased whole:" : "Erased in part:";
   return {
     done: `${done} ${memoriesCounted(memories)}`,
@@ -44,7 +44,7 @@ function resultOf({ outcome, kind, whole, memories = 0 }: Wire<ProofEntry>): str
   }[outcome];
 }
 
-function ProofView({ proof }: { proof: Wire<Proof> }): JSX.Element {
+function ProofView({ proof }: { proof: Wire<ServedProof> }): JSX.Element {
   const { ok, entries, present, holds } = proof;
   const foundNothing = ok && entries.every(({ kind, memories }) => kind === "redact" || memories === 0);
   return (
@@ -67,13 +67,13 @@ function ProofView({ proof }: { proof: Wire<Proof> }): JSX.Element {
           "Still stored": memoriesCounted(present.covered + present.held + present.other),
           "Redacted words that are back": number(present.unredacted + present.unredactedHeld),
           "Legal holds": holds.map((hold) => `${hold.reference}, on ${reachOf(hold)}`).join("; ") || "None",
-          Ledger: proof.ledgers.map(({ path, erasures, head }) => (
-            <p key={path}>
-              Its chain is whole, with {counted(erasures, "erasure")}. Its head is
+          Ledger: (
+            <p>
+              Its chain is whole. Its head is
               <br />
-              <code>{head}</code>
+              <code>{proof.head}</code>
             </p>
-          )),
+          ),
         }}
       />
       {entries.length > 0 && (

@@ -1,4 +1,5 @@
 import { type Erasure, erasureTargets, type Memory, MemoryError, type Principal } from "@casemem/core";
+import { isHeldConflict } from "@casemem/core/internal";
 import type { Key, Permission } from "../keys/key.js";
 
 export function denied(reason: string): MemoryError {
@@ -78,6 +79,15 @@ export class Rights {
       if (erasure.kind === "eraseById") this.entity(target);
       else this.place(target);
     }
+  }
+
+  /** A hold's refusal quotes its reference, which the person under the hold must not read with a key of their own. */
+  rethrow(error: unknown): never {
+    if (!isHeldConflict(error) || this.has("hold") || this.has("list")) throw error;
+    throw new MemoryError(
+      "CONFLICT",
+      'The legal hold on these memories forbids this change. A key that can "hold" or "list" is told its name.',
+    );
   }
 
   /** The memory as this key may see it: without `read`, only its ids, times and importance. */

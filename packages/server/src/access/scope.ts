@@ -29,7 +29,7 @@ export function scopeStore(store: MemoryStore, key: Key): MemoryStore {
   const guarded =
     <Args extends unknown[], Result>(work: (...args: Args) => Promise<Result>) =>
     (...args: Args): Promise<Result> =>
-      runAs(rights.principal, async () => work(...args));
+      runAs(rights.principal, async () => work(...args)).catch((error) => rights.rethrow(error));
 
   function checkWrite(input: MemoryInput): void {
     rights.place(input);

@@ -52,6 +52,13 @@ function parseExactly(text: string): unknown {
   });
 }
 
+/** Python sends `None` as null, and the schemas' own words for that do not say what to do. */
+const absence: z.core.$ZodErrorMap = ({ code, input }) => {
+  if (code !== "invalid_type") return undefined;
+  if (input === null) return "is null. Give it a value, or leave it out if it is optional";
+  return input === undefined ? "must be given" : undefined;
+};
+
 /** The request's JSON, as the schema gives it. No body counts as `{}`. */
 export async function readBody<T>(c: Context, schema: z.ZodType<T>): Promise<T> {
   let json: unknown;
@@ -61,7 +68,7 @@ export async function readBody<T>(c: Context, schema: z.ZodType<T>): Promise<T> 
     if (error instanceof MemoryError) throw error;
     throw new MemoryError("INVALID_INPUT", "The body must be JSON, in UTF-8.");
   }
-  const { data, error } = schema.safeParse(json);
+  const { data, error } = schema.safeParse(json, { error: absence });
   if (error) throw refusal("The request is not valid", error);
   return data;
 }

@@ -19,10 +19,12 @@ import { erasure, id } from "./requests.js";
 import { count, described, hold, maybeString, memory, receipt, strings, time } from "./results.js";
 
 const mentioning = { tenantId: id, terms: z.array(id).min(1).max(100), except: id.optional() };
-const ledgers = z.array(z.object({ path: z.string(), erasures: count, head: z.string() }));
 const survivor = z.object({ tenantId: z.string(), entityId: z.string(), memories: count });
 
-/** A check of the ledger reads the whole tenant, text included, and reports only counts. */
+/**
+ * A check of the ledger reads the whole tenant, text included, and reports only counts. All tenants share the
+ * ledger, so a reply leaves out its address and its count of erasures.
+ */
 function checking(caller: Caller, tenantId: string): [MemoryStore, Ledger] {
   caller.rights.place({ tenantId });
   if (caller.ledger) return [caller.storeThatCan("read", "list"), caller.ledger];
@@ -41,7 +43,9 @@ export const ERASURE_JOBS: Record<string, Method> = {
     result: count,
     run(request, caller) {
       caller.rights.erasure(request);
-      return countErasure(caller.storeThatCan("list"), request);
+      return countErasure(caller.storeThatCan("list"), request).catch((error) =>
+        caller.rights.rethrow(error),
+      );
     },
   }),
   eraseWithReceipt: method({
@@ -95,7 +99,7 @@ export const ERASURE_JOBS: Record<string, Method> = {
     summary: "Show that an entity's erasure is recorded, and that nothing of it is back",
     needs: ["erase", "list"],
     request: z.strictObject({ tenantId: id, entityId: id, head: id.optional() }),
-    result: described<Proof>({
+    result: described<Omit<Proof, "ledgers"> & { head: string }>({
       ok: z.boolean(),
       problems: strings,
       tenantId: z.string(),
@@ -103,10 +107,9 @@ export const ERASURE_JOBS: Record<string, Method> = {
       at: time,
       backend: z.string(),
       location: z.string(),
-      ledgers,
+      head: z.string(),
       entries: z.array(
-        described<ProofEntry>({
-          ledger: z.string(),
+        described<Omit<ProofEntry, "ledger">>({
           seq: count,
           at: time,
           kind: z.string(),
@@ -126,23 +129,30 @@ export const ERASURE_JOBS: Record<string, Method> = {
       holds: z.array(hold),
       beyondReach: strings,
     }),
-    run: (request, caller, { signal }) =>
-      proveErasure(...checking(caller, request.tenantId), { ...request, signal }),
+    async run(request, caller, { signal }) {
+      const [store, ledger] = checking(caller, request.tenantId);
+      const { ledgers, entries, ...proof } = await proveErasure(store, ledger, { ...request, signal });
+      return { ...proof, head: ledgers[0]?.head, entries: entries.map(({ ledger: _, ...entry }) => entry) };
+    },
   }),
   verifyLedger: method({
     summary: "Check the ledger's chain, and find what is back in a tenant",
     needs: ["list"],
     request: z.strictObject({ tenantId: id, head: id.optional() }),
-    result: described<VerifyReport>({
+    result: described<Omit<VerifyReport, "erasures" | "ledgers">>({
       ok: z.boolean(),
       head: z.string(),
-      erasures: count,
-      ledgers,
       survivors: z.array(survivor),
       unredacted: z.array(survivor),
       held: z.array(survivor.extend({ reference: z.string() })),
     }),
-    run: ({ tenantId, head }, caller, { signal }) =>
-      verifyLedger(...checking(caller, tenantId), { tenantIds: [tenantId], head, signal }),
+    async run({ tenantId, ...sought }, caller, { signal }) {
+      const options = { ...sought, tenantIds: [tenantId], signal };
+      const { ok, head, survivors, unredacted, held } = await verifyLedger(
+        ...checking(caller, tenantId),
+        options,
+      );
+      return { ok, head, survivors, unredacted, held };
+    },
   }),
 };

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { PassThrough, Readable } from "node:stream";
 import { checkHealth, type ExportOptions, exportMemories } from "@casemem/admin";
-import type { MemoryStore } from "@casemem/core";
+import { isMemoryError, type MemoryStore, redactError } from "@casemem/core";
 import { z } from "zod";
 import { type Key, PERMISSIONS } from "../keys/key.js";
 import { type Download, type Method, method } from "./method.js";
@@ -19,7 +19,8 @@ async function download(
   const output = new PassThrough();
   exportMemories(store, output, { ...options, embeddings: false }).then(
     () => output.end(),
-    (error: Error) => output.destroy(error),
+    // Once the reply has begun, whatever serves it prints the error.
+    (error) => output.destroy(isMemoryError(error) ? error : redactError(error)),
   );
   await once(output, "readable");
   return {
@@ -60,7 +61,7 @@ export const JOBS: Record<string, Method> = {
     needs: ["admin"],
     request: z.strictObject({}),
     result: results.healthReport,
-    run: (_request, caller) => checkHealth(caller.storeThatCan("list")),
+    run: (_request, caller) => checkHealth(caller.storeThatCan("list"), { ledger: caller.ledger }),
   }),
   exportMemories: method({
     summary: "Download an entity's memories, expired ones included",
