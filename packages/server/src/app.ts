@@ -13,7 +13,7 @@ import { checkBodySize, DEFAULT_BODY_BYTES, rateLimiter, siteChecker } from "./h
 import { metrics, type RequestLog, stackOf } from "./http/observe.js";
 import type { Protocol, Route } from "./http/route.js";
 import { inspector } from "./inspector/page.js";
-import { authenticator } from "./keys/authenticate.js";
+import { authenticator, KeyRefusal } from "./keys/authenticate.js";
 import { mcp } from "./mcp/protocol.js";
 import { mem0 } from "./mem0/protocol.js";
 import { nativeApi } from "./native/api.js";
@@ -72,6 +72,7 @@ export function buildServer(store: MemoryStore, options: ServerOptions): MemoryS
       const failure = failureOf(error);
       const { status, code, message, headers } = failure;
       log.code = code;
+      if (error instanceof KeyRefusal) log.keyId = error.keyId;
       if (status >= 500) log.stack = stackOf((isMemoryError(error) && error.cause) || error);
       return c.json(errorBody?.(failure) ?? { code, message }, status, headers);
     });

@@ -94,6 +94,21 @@ test("logs, metrics and unexpected errors hold no text, question, entity id or k
   for (const secret of ["private", key]) expect(written).not.toContain(secret);
 });
 
+test("the log names a key that is refused as expired or revoked, and no forged one", async () => {
+  const { request, logs, store } = await served();
+  const [expired, revoked] = [await keyFor({}, { expiresInMs: 1 }), await keyFor()];
+  const forged = await keyFor({}, { secret: "the secret of another server", expiresInMs: 1 });
+  // It takes a second, in which the others expire.
+  await revokeKey(store, revoked.id);
+  await sleep(10);
+  for (const { key } of [expired, revoked, forged]) await request("/casemem/v1/describe", { key });
+  expect(logs.map(({ status, keyId }) => [status, keyId])).toEqual([
+    [401, expired.id],
+    [401, revoked.id],
+    [401, undefined],
+  ]);
+});
+
 test("while the store is out of reach, it is alive, not ready, and lets no key in", async () => {
   const { request, store } = await served();
   await store.close();

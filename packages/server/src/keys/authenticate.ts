@@ -11,8 +11,18 @@ const REASONS = {
   revoked: "The key has been revoked. Use a new one.",
 };
 
-function refused(reason: keyof typeof REASONS): HttpError {
-  return new HttpError(401, "PERMISSION_DENIED", REASONS[reason], { "WWW-Authenticate": "Bearer" });
+export class KeyRefusal extends HttpError {
+  /** For the log, since some clients take a refusal for an empty result. Only of a key with a good signature. */
+  readonly keyId?: string;
+
+  constructor(reason: keyof typeof REASONS, key?: Key) {
+    super(401, "PERMISSION_DENIED", REASONS[reason], { "WWW-Authenticate": "Bearer" });
+    this.keyId = key?.id;
+  }
+}
+
+function checkExpiry(key: Key): void {
+  if (key.expiresAt.getTime() <= Date.now()) throw new KeyRefusal("expired", key);
 }
 
 type HeaderReader = (name: string) => string | undefined;
@@ -34,14 +44,15 @@ export function authenticator<T extends { key: Key }>(
 
   async function check(token: string): Promise<T> {
     const key = await readKey(token, signing);
-    if (typeof key === "string") throw refused(key);
-    if (await isRevoked(store, key.id)) throw refused("revoked");
+    if (!key) throw new KeyRefusal("invalid");
+    checkExpiry(key);
+    if (await isRevoked(store, key.id)) throw new KeyRefusal("revoked", key);
     return admit(key);
   }
 
   return async (header) => {
     const token = tokenIn(header);
-    if (!token) throw refused("missing");
+    if (!token) throw new KeyRefusal("missing");
     let checked = recent.get(token);
     if (checked === undefined) {
       checked = check(token);
@@ -49,7 +60,7 @@ export function authenticator<T extends { key: Key }>(
       checked.catch(() => recent.delete(token));
     }
     const admitted = await checked;
-    if (admitted.key.expiresAt.getTime() <= Date.now()) throw refused("expired");
+    checkExpiry(admitted.key);
     return admitted;
   };
 }

@@ -98,13 +98,12 @@ export async function createKey(
   return { id, key, expiresAt };
 }
 
-/** The key that the token stands for, or why there is none. */
-export async function readKey(token: string, secret: Uint8Array): Promise<Key | "expired" | "invalid"> {
-  try {
-    const { payload } = await jwtVerify(token, secret, { algorithms: [ALGORITHM], audience: AUDIENCE });
-    const { jti, exp, grant } = claimsSchema.parse(payload);
-    return { ...grant, id: jti, expiresAt: new Date(exp * 1000) };
-  } catch (error) {
-    return error instanceof errors.JWTExpired ? "expired" : "invalid";
-  }
+/** The key that the token stands for, if the secret signed it. It may have expired. */
+export async function readKey(token: string, secret: Uint8Array): Promise<Key | undefined> {
+  const payload = await jwtVerify(token, secret, { algorithms: [ALGORITHM], audience: AUDIENCE }).then(
+    (verified) => verified.payload,
+    (error) => (error instanceof errors.JWTExpired ? error.payload : undefined),
+  );
+  const { data } = claimsSchema.safeParse(payload);
+  return data && { ...data.grant, id: data.jti, expiresAt: new Date(data.exp * 1000) };
 }
