@@ -94,8 +94,12 @@ async function passedOver(
 ): Promise<Finding> {
   const { own, message: question, timeZone, topK, maxChars } = request;
   if (isBareReply(memory)) return ["redundant", "It is a bare acknowledgement, which is not worth a line."];
+  const saysTheSame = (other: Memory): boolean => copyKey(other) === copyKey(memory);
+  if (sheet.memories.some(saysTheSame))
+    return ["redundant", "The prompt has another memory that says the same."];
   const unbounded = { ...request, maxChars: Infinity, profile: false };
-  if ((await recallSheet(store, unbounded, layoutIn(timeZone))).has(memory))
+  const chosen = (await recallSheet(store, unbounded, layoutIn(timeZone))).memories;
+  if (chosen.some(saysTheSame))
     return [
       "cut-by-budget",
       `It was chosen, but better matches filled the ${maxChars} characters. Raise maxChars.`,
@@ -103,8 +107,6 @@ async function passedOver(
 
   const query = { ...own, question, timeZone, limit: LIMITS.limit };
   const ranked = await queryByMessage(store, query);
-  if (ranked.some((other) => sheet.has(other) && copyKey(other) === copyKey(memory)))
-    return ["redundant", "The prompt has another memory that says the same."];
   const rank = ranked.findIndex(({ memoryId }) => memoryId === memory.memoryId) + 1;
   const isBeyond =
     rank === 0 &&
@@ -116,6 +118,9 @@ async function passedOver(
       : "An embedder finds memories by meaning, and profile adds them whatever the question.";
     return ["no-shared-word", `It shares no searched word with the question. ${remedy}`];
   }
+  // With room to spare, a good match is passed over for one reason alone.
+  if (!isBeyond && rank <= topK && chosen.length < topK)
+    return ["redundant", "Its question was asked again and again, and two answers to it are shown at most."];
   const place = isBeyond ? `below the first ${LIMITS.limit} matches` : `match number ${rank}`;
   return [
     "ranked-too-low",
@@ -131,7 +136,8 @@ async function verdictOn(
 ): Promise<Verdict> {
   const memory = await findById(store, { tenantId, entityId, memoryId, includeExpired: true });
   if (!memory) {
-    const detail = "This entity has no such memory. It was erased, is another entity's, or was never stored.";
+    const detail =
+      "It was erased or never stored, is another entity's, or is in a domain that the key cannot read.";
     return { reason: "not-found", detail };
   }
   const line = sheet.items.find(({ source }) => source === memoryId);

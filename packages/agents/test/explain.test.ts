@@ -47,11 +47,28 @@ test.each([
   ["redundant", "noted", { question: "dentist noted" }],
   ["ranked-too-low", "long", { topK: 1 }],
   ["cut-by-budget", "long", { maxChars: 200 }],
+  ["cut-by-budget", "copy", { maxChars: 1 }],
+  ["redundant", "copy", { question: "zebra", profile: true }],
 ])("the verdict is %s on %s with %j", async (reason, memoryId, more) => {
   const asked = { ...place, question: "Is the parcel late?", memoryId, ...more };
   const { verdict, inPrompt } = await explainRecall(await seeded(), asked);
   expect(verdict.reason).toBe(reason);
   expect(inPrompt.includes(memoryId)).toBe(reason === "recalled");
+});
+
+test("a third answer to one question is redundant, and topK is not blamed while it has room", async () => {
+  const store = await seeded();
+  const answers = ["Monday", "Tuesday", "Friday", "Sunday"];
+  await store.storeAll(
+    answers.flatMap((day) => [
+      { ...place, ...said("user"), caseId: day, text: "When is my yoga class?" },
+      { ...place, ...said("assistant"), caseId: day, memoryId: day, text: `Your yoga class is on ${day}.` },
+    ]),
+  );
+  const reasons = new Set();
+  for (const memoryId of answers)
+    reasons.add((await explainRecall(store, { ...place, question: "yoga class", memoryId })).verdict.reason);
+  expect(reasons).toEqual(new Set(["recalled", "redundant"]));
 });
 
 test("a match beyond the deepest query is ranked too low, and is not said to share no word", async () => {

@@ -40,6 +40,10 @@ export class Sheet {
     return [...this.#lines.values()].map(({ item }) => item);
   }
 
+  get memories(): Memory[] {
+    return [...this.#lines.values()].map(({ memory }) => memory);
+  }
+
   has(memory: Memory): boolean {
     return this.#lines.has(idOf(memory));
   }
