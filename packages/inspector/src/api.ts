@@ -39,6 +39,7 @@ interface Results {
   count: number;
   query: Memory[];
   search: SearchPage;
+  takeTickets: string[];
   store: string;
   update: Memory | null;
   explainRecall: RecallExplanation;

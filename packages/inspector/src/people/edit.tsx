@@ -16,12 +16,20 @@ export function Correct({ memory, onChanged, onClose }: EditProps): JSX.Element 
   const { call, has } = useSession();
   const { tenantId, entityId, domain, caseId, memoryId, attributes, importance, expiresAt } = memory;
   const mayFollow = has("history") && !memory.supersededAt && !hasExpired(memory);
+  /** The page may be old, and a new version must not bring back what was erased or redacted since. */
+  async function saveVersion(text: string | undefined): Promise<void> {
+    const factId = memory.factId ?? memoryId;
+    const places = [{ entityId, domain, caseId }];
+    const [ticket] = has("fence") ? await call("takeTickets", { tenantId, places }) : [];
+    const [current] = await call("query", { tenantId, entityIds: [entityId], domain, factId, limit: 1 });
+    if (current?.memoryId !== memoryId || current.text !== memory.text)
+      throw new Error("The memory has been changed or erased meanwhile. Nothing was saved.");
+    const kept = { tenantId, entityId, domain, caseId, importance, expiresAt };
+    await call("store", { ...kept, attributes: current.attributes, text, factId, ticket });
+    onChanged("Saved as the current version.");
+  }
   async function save({ text, how }: Values): Promise<void> {
-    if (how === "version") {
-      const kept = { tenantId, entityId, domain, caseId, attributes, importance, expiresAt };
-      await call("store", { ...kept, text, factId: memory.factId ?? memoryId });
-      return onChanged("Saved as the current version.");
-    }
+    if (how === "version") return saveVersion(text);
     const patch = { text, ifUnchanged: { text: memory.text, attributes } };
     if (!(await call("update", { ref: { tenantId, entityId, memoryId }, patch })))
       throw new Error("The memory has been erased meanwhile. Nothing was saved.");

@@ -63,7 +63,7 @@ export function Field(props: {
   );
 }
 
-/** A modal form. It stays open, with what was typed, if its work fails. */
+/** A modal form. It stays open while its work runs, which cannot be called off, and with what was typed if that fails. */
 export function Dialog(props: {
   title: string;
   verb: string;
@@ -76,20 +76,27 @@ export function Dialog(props: {
   const id = useId();
   const dialog = useRef<HTMLDialogElement>(null);
   const action = useAction();
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const isWorking = useRef(false);
+  const show = (): void => dialog.current?.showModal();
+  useLayoutEffect(show, []);
   const submit = (values: Values): void =>
     action.run(async () => {
-      await props.work(values);
+      isWorking.current = true;
+      try {
+        await props.work(values);
+      } finally {
+        isWorking.current = false;
+      }
       dialog.current?.close();
     });
   return (
-    <dialog ref={dialog} aria-labelledby={id} onClose={props.onClose}>
+    <dialog ref={dialog} aria-labelledby={id} onClose={() => (isWorking.current ? show() : props.onClose())}>
       <Form class="stack" onSubmit={submit}>
         <h2 id={id}>{props.title}</h2>
         {props.children}
         <Outcome of={action} doing="Working" />
         <div class="actions end">
-          <button type="button" onClick={() => dialog.current?.close()}>
+          <button type="button" disabled={action.isBusy} onClick={() => dialog.current?.close()}>
             Cancel
           </button>
           <button type="submit" class={props.isDangerous ? "danger" : "primary"} disabled={props.isBlocked}>
