@@ -14,5 +14,12 @@ export function counted(count: number, one: string, many: string = `${one}s`): s
 
 export const memoriesCounted = (count: number): string => counted(count, "memory", "memories");
 
+/** What a page would hide or run together: control characters, and any space but a plain one between words. */
+const UNSEEN = /[\p{Cc}\p{Cf}]|[^\S ]|(?<!\S) | $/gu;
+
+/** Two people's ids must not look the same. */
+export const shownId = (id: string): string =>
+  id.replace(UNSEEN, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+
 export const storeName = ({ backend, location }: { backend: string; location: string }): string =>
   location.startsWith(backend) ? location : `${backend}, at ${location}`;

@@ -66,6 +66,7 @@ function App(): JSX.Element {
   }
   function signOut(): void {
     forgetKey();
+    history.replaceState(null, "");
     go({ tenant: undefined }, { replace: true });
   }
   useLayoutEffect(() => {

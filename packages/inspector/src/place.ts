@@ -11,12 +11,9 @@ export function hrefOf(place: Place): string {
   return `#${new URLSearchParams(fields.filter((field): field is [string, string] => Boolean(field[1])))}`;
 }
 
-/** `state` stays with the entry of the tab's history, for what must outlive a reload and has no place in a link. */
-export function go(
-  place: Place,
-  { replace, state = null }: { replace?: boolean; state?: unknown } = {},
-): void {
-  history[replace ? "replaceState" : "pushState"](state, "", hrefOf(place));
+export function go(place: Place, { replace }: { replace?: boolean } = {}): void {
+  if (replace) history.replaceState(history.state, "", hrefOf(place));
+  else history.pushState(null, "", hrefOf(place));
   dispatchEvent(new Event("hashchange"));
 }
 

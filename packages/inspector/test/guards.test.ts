@@ -38,6 +38,40 @@ describe.skipIf(!hasChromium())("in a browser", { timeout: 180_000 }, () => {
     expect(await page.locator("img, b").count()).toBe(0);
   });
 
+  test("ids that differ in what cannot be seen are told apart, and can be confirmed", async () => {
+    const { page, see, press, follow, type, card, stored } = await opened(
+      ["a b", "a b ", "a\nb"].map((entityId) => memory(JSON.stringify(entityId), { entityId })),
+    );
+    await see("1–3 of 3");
+    expect(await page.locator(".tiles strong").allInnerTexts()).toEqual(["a\\u{a}b", "a b", "a b\\u{20}"]);
+    await follow("u{a}");
+    await follow("Erase…");
+    await type("The id again", "a\\u{a}b");
+    await type("Ticket number", "DSR-1");
+    await press("Erase 1 memory");
+    await see("a\\u{a}b", card("Proof of erasure"));
+    expect(await stored()).toEqual(['"a b "', '"a b"']);
+  });
+
+  test("a key for one domain sees, corrects and forgets only there", async () => {
+    const { page, see, press, follow, dialog, stored } = await opened(
+      [memory("Mine.", { domain: "tickets" }), memory("Private.")],
+      { can: ["read", "write", "forget", "list", "hold"], grant: { domains: ["tickets"] } },
+    );
+    await see("1 current memory");
+    await follow(/^ada/);
+    await Promise.all([see("1 memory"), see("None."), see("Mine.")]);
+    expect(await page.locator("nav a").allTextContents()).toEqual(["People", "Recall"]);
+    await press("Correct");
+    await dialog.getByRole("textbox").fill("Ours.");
+    await press("Save");
+    await see("1 superseded");
+    await page.getByRole("button", { name: "Forget" }).first().click();
+    await press("Forget", dialog);
+    await see("Erased 2 memories.");
+    expect(await stored()).toEqual(["Private."]);
+  });
+
   test("the key stays out of URLs and lasting storage, and one that is refused leads back to signing in", async () => {
     const { page, store, url, key, keyId, response, requests, see, press, type, expectAccessible } =
       await opened([]);

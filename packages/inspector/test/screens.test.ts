@@ -122,8 +122,10 @@ describe.skipIf(!hasChromium())("in a browser", { timeout: 180_000 }, () => {
     await type("As of", "2024-05-01");
     await press("Ask");
     await see("It is in the prompt.");
+    await page.route("**/summarizeEntity", (route) => route.abort());
     await page.reload();
     await see("I live in Lyon.", card("The exact prompt"));
+    await see("Expired memories cannot be listed.");
   });
 
   test("an erasure request runs from its review to a proof, which a restored memory spoils", async () => {

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { memoriesCounted } from "../format.js";
+import { memoriesCounted, shownId } from "../format.js";
 import { Totals, useSummary } from "../people/summary.js";
 import { go, hrefOf } from "../place.js";
 import { useSession } from "../session.js";
@@ -11,7 +11,7 @@ import { Mentions } from "./mentions.js";
 import { ProofCard, ReceiptCard } from "./records.js";
 
 function Steps({ entityId }: { entityId: string }): JSX.Element {
-  const { call, tenantId, place, can, key } = useSession();
+  const { call, tenantId, place, can, key, keep } = useSession();
   const erasure = { kind: "eraseEntity", tenantId, entityId };
   // A dry run is refused where the erasure would be, as under a hold.
   const count = useLoad((signal) => call("countErasure", erasure, signal), []);
@@ -21,19 +21,26 @@ function Steps({ entityId }: { entityId: string }): JSX.Element {
   const erase = ({ reference }: Values): void =>
     erasing.run(async () => {
       const { receipt } = await call("eraseWithReceipt", { erasure, reference });
-      go({ ...place, ticket: reference, step: "proof" }, { state: { receipt } });
+      // The user may have gone on to another tenant meanwhile.
+      const tenant = place.tenant;
+      go({ screen: "erasure", tenant, entity: entityId, ticket: reference, step: "proof" });
+      keep({ receipt });
     });
   return (
     <>
       <Card
         title="1. What would go"
-        aside={<a href={hrefOf({ screen: "people", entity: entityId })}>Open this person</a>}
+        aside={
+          (can("read") || can("list")) && (
+            <a href={hrefOf({ screen: "people", entity: entityId })}>Open this person</a>
+          )
+        }
       >
         <Loaded from={count} doing="Counting">
           {(total) => (summary ? <Totals of={summary} /> : <p class="big">{memoriesCounted(total)}</p>)}
         </Loaded>
         {summary && summary.memories > 0 && (
-          <Paged items={summary.byDomain} size={8}>
+          <Paged name="domains" items={summary.byDomain} size={8}>
             {(page) => (
               <Table
                 head={["Domain", "Cases", "Memories"]}
@@ -52,12 +59,12 @@ function Steps({ entityId }: { entityId: string }): JSX.Element {
       </Card>
       <Card title="3. Confirm">
         <p class="muted">
-          This cannot be undone. Type <code>{entityId}</code> to confirm.
+          This cannot be undone. Type <code>{shownId(entityId)}</code> to confirm.
         </p>
         <Form onSubmit={erase}>
           <Field label="The id again" name="typed" onInput={setTyped} required wide />
           <Field label="Ticket number" name="reference" value={place.ticket} required />
-          <button type="submit" class="danger" disabled={typed !== entityId || !count.done}>
+          <button type="submit" class="danger" disabled={typed !== shownId(entityId) || !count.done}>
             Erase {count.done && memoriesCounted(count.done.value)}
           </button>
         </Form>
@@ -68,13 +75,17 @@ function Steps({ entityId }: { entityId: string }): JSX.Element {
 }
 
 export function Erasure(): JSX.Element {
-  const { place, can, key, hasLedger } = useSession();
+  const { place, can, key, hasLedger, kept, keep } = useSession();
   const { entity, ticket, step } = place;
-  const receipt = history.state?.receipt;
+  const { receipt, askedAt } = kept();
+  function open(values: Values): void {
+    go({ screen: "erasure", ...values });
+    keep({ askedAt: Date.now() });
+  }
   return (
     <div class="stack narrow">
       <Heading title="Erasure" />
-      <Form class="card fields" onSubmit={(values) => go({ screen: "erasure", ...values })}>
+      <Form class="card fields" onSubmit={open}>
         {!key.entityId && <Field label="Person's id" name="entity" value={entity} required wide />}
         {can("erase") && (
           <>
@@ -105,7 +116,7 @@ export function Erasure(): JSX.Element {
       ) : step === "proof" || !can("erase") ? (
         <>
           {receipt && <ReceiptCard entityId={entity} receipt={receipt} />}
-          {hasLedger && <ProofCard entityId={entity} />}
+          {hasLedger && <ProofCard key={askedAt} entityId={entity} />}
         </>
       ) : (
         <Steps key={entity} entityId={entity} />

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { counted, memoriesCounted, number, storeName } from "../format.js";
+import { counted, memoriesCounted, number, shownId, storeName } from "../format.js";
 import { go } from "../place.js";
 import { useSession } from "../session.js";
 import { Loaded, useLoad } from "../ui/async.js";
@@ -17,9 +17,9 @@ function Ledger(): JSX.Element {
     >
       {({ ok, head, survivors, unredacted, held }) => {
         const rows = [
-          ...survivors.map((row) => [row.entityId, "Erased, and back", row.memories]),
-          ...unredacted.map((row) => [row.entityId, "Redacted words are back", row.memories]),
-          ...held.map((row) => [row.entityId, `Kept by the hold ${row.reference}`, row.memories]),
+          ...survivors.map((row) => [shownId(row.entityId), "Erased, and back", row.memories]),
+          ...unredacted.map((row) => [shownId(row.entityId), "Redacted words are back", row.memories]),
+          ...held.map((row) => [shownId(row.entityId), `Kept by the hold ${row.reference}`, row.memories]),
         ];
         return (
           <>
@@ -32,7 +32,7 @@ function Ledger(): JSX.Element {
             )}
             <Facts rows={{ Head: <code>{head}</code> }} />
             {rows.length > 0 && (
-              <Paged items={rows} size={10}>
+              <Paged name="findings" items={rows} size={10}>
                 {(page) => <Table head={["Person", "State", "Memories"]} rows={page} />}
               </Paged>
             )}

@@ -2,7 +2,8 @@ import type { RedactReport } from "@casemem/admin";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Row, Wire } from "../api.js";
-import { counted, memoriesCounted } from "../format.js";
+import { counted, memoriesCounted, shownId } from "../format.js";
+import { go } from "../place.js";
 import { useSession } from "../session.js";
 import { Loaded, useLoad } from "../ui/async.js";
 import { Dialog, Field, Form } from "../ui/forms.js";
@@ -32,8 +33,8 @@ function Redacted({ report }: { report: Report }): JSX.Element {
 }
 
 function Review({ search, ticket }: { search: Search; ticket?: string }): JSX.Element {
-  const { call, can } = useSession();
-  const [spared, setSpared] = useState<ReadonlySet<string>>(new Set());
+  const { call, can, kept, keep } = useSession();
+  const [spared, setSpared] = useState<ReadonlySet<string>>(new Set(kept().spared));
   const [isConfirming, setConfirming] = useState(false);
   const [report, setReport] = useState<Report>();
   const found = useLoad(async (signal) => {
@@ -53,6 +54,7 @@ function Review({ search, ticket }: { search: Search; ticket?: string }): JSX.El
     const next = new Set(spared);
     if (!next.delete(key)) next.add(key);
     setSpared(next);
+    keep({ spared: [...next] });
   }
   function mention(memory: Row): JSX.Element {
     const key = keyOf(memory);
@@ -69,7 +71,7 @@ function Review({ search, ticket }: { search: Search; ticket?: string }): JSX.El
         key={key}
         {...{ memory, actions }}
         marks={search.terms}
-        lead={<strong>{memory.entityId}</strong>}
+        lead={<strong>{shownId(memory.entityId)}</strong>}
       >
         {choice && !spared.has(key) && (
           <div class="versions">
@@ -93,7 +95,7 @@ function Review({ search, ticket }: { search: Search; ticket?: string }): JSX.El
           mentions.length === 0 ? (
             <Empty>No other memory has these words.</Empty>
           ) : (
-            <Paged items={mentions} size={10}>
+            <Paged name="mentions" items={mentions} size={10}>
               {(page) => <div>{page.map(mention)}</div>}
             </Paged>
           )
@@ -124,12 +126,13 @@ function Review({ search, ticket }: { search: Search; ticket?: string }): JSX.El
 
 /** The words are a person's name and address, so they stay out of the URL, which the browser's history keeps. */
 export function Mentions({ entityId }: { entityId: string }): JSX.Element {
-  const { tenantId, place } = useSession();
-  const [typed, setTyped] = useState<string | undefined>(history.state?.terms);
+  const { tenantId, place, kept, keep } = useSession();
+  const [typed, setTyped] = useState(kept().terms);
   const [round, setRound] = useState(0);
   const terms = typed?.split(",").flatMap((term) => term.trim() || []);
   function look(given: string | undefined): void {
-    history.replaceState({ ...history.state, terms: given }, "");
+    go({ ...place, mentions: undefined }, { replace: true });
+    keep({ terms: given, spared: [] });
     setTyped(given);
     setRound(round + 1);
   }

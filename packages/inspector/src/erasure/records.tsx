@@ -1,7 +1,7 @@
 import type { Receipt } from "@casemem/admin";
 import type { JSX } from "preact";
 import type { ServedProof, Wire } from "../api.js";
-import { memoriesCounted, number, storeName, utc } from "../format.js";
+import { memoriesCounted, number, shownId, storeName, utc } from "../format.js";
 import { reachOf } from "../people/holds.js";
 import { useSession } from "../session.js";
 import { Loaded, useLoad } from "../ui/async.js";
@@ -18,7 +18,7 @@ export function ReceiptCard({
     <Card title="Receipt">
       <Facts
         rows={{
-          Person: entityId,
+          Person: shownId(entityId),
           Erased: memoriesCounted(receipt.erased),
           Ticket: receipt.reference,
           By: receipt.actor,
@@ -60,7 +60,7 @@ function ProofView({ proof }: { proof: Wire<ServedProof> }): JSX.Element {
       </Notice>
       <Facts
         rows={{
-          Person: proof.entityId,
+          Person: shownId(proof.entityId),
           Tenant: proof.tenantId,
           Store: storeName(proof),
           Checked: utc(proof.at),

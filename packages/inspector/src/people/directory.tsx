@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { counted, number } from "../format.js";
+import { counted, number, shownId } from "../format.js";
 import { go, hrefOf } from "../place.js";
 import { useSession } from "../session.js";
 import { Loaded, useLoad } from "../ui/async.js";
@@ -44,15 +44,19 @@ function Entities({ filter, start }: { filter: string; start: number }): JSX.Ele
   return (
     <Loaded from={useLoad(find, [filter, start])} doing="Listing people">
       {(found) =>
-        found.length <= start ? (
+        found.length === 0 ? (
           <Empty>{filter ? "No id contains this." : "Nothing is remembered in this tenant yet."}</Empty>
+        ) : found.length <= start ? (
+          <Empty>
+            The list ends before this page. <a href={linkTo(0)}>Go to its start</a>
+          </Empty>
         ) : (
           <>
             <ul class="tiles">
               {found.slice(start, start + PAGE).map((entity) => (
                 <li key={entity}>
                   <a href={hrefOf({ screen: "people", entity })}>
-                    <strong>{entity}</strong>
+                    <strong>{shownId(entity)}</strong>
                     {has("search") && <Count entityId={entity} />}
                   </a>
                 </li>
@@ -89,7 +93,11 @@ function Said({ question }: { question: string }): JSX.Element {
                 key={`${memory.entityId}\0${memory.memoryId}`}
                 memory={memory}
                 marks={[question]}
-                lead={<a href={hrefOf({ screen: "people", entity: memory.entityId })}>{memory.entityId}</a>}
+                lead={
+                  <a href={hrefOf({ screen: "people", entity: memory.entityId })}>
+                    {shownId(memory.entityId)}
+                  </a>
+                }
               />
             ))
           )

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Row, Summary } from "../api.js";
-import { number } from "../format.js";
+import { number, shownId } from "../format.js";
 import { hrefOf } from "../place.js";
 import { useSession } from "../session.js";
 import { Loaded, Outcome, useAction } from "../ui/async.js";
@@ -13,21 +13,23 @@ import { Timeline } from "./timeline.js";
 
 function Contents({ entity, summary }: { entity: string; summary: Summary }): JSX.Element {
   const { byDomain, byCase, cases } = summary;
+  const { place } = useSession();
+  const pages = { domains: place.domains, cases: place.cases };
   const link = (domain: string, caseId?: string) => (
-    <a href={hrefOf({ screen: "people", entity, in: domain, case: caseId })}>{caseId ?? domain}</a>
+    <a href={hrefOf({ screen: "people", entity, ...pages, in: domain, case: caseId })}>{caseId ?? domain}</a>
   );
   return (
     <>
       <Totals of={summary} />
       {byDomain.length > 0 && (
-        <Paged items={byDomain} size={8}>
+        <Paged name="domains" items={byDomain} size={8}>
           {(page) => (
             <Table head={["Domain", "Memories"]} rows={page.map((row) => [link(row.domain), row.memories])} />
           )}
         </Paged>
       )}
       {cases > 0 && (
-        <Paged items={byCase} size={8}>
+        <Paged name="cases" items={byCase} size={8}>
           {(page) => (
             <Table
               head={["Case", "Domain", "Memories"]}
@@ -82,7 +84,7 @@ export function Person({ entityId }: { entityId: string }): JSX.Element {
   );
   return (
     <>
-      <Heading title={entityId}>
+      <Heading title={shownId(entityId)}>
         {can("read") &&
           ["csv", "jsonl"].map((format) => (
             <button key={format} type="button" onClick={() => exportAs(format)}>

@@ -46,7 +46,9 @@ function Reading({ reading, hits }: Explained): JSX.Element {
       <Facts
         rows={{
           Matched: words(searched.filter((word) => matched.has(word))),
-          "Also searched": words(searched.filter((word) => !matched.has(word))),
+          [matched.size > 0 ? "Also searched" : "Searched"]: words(
+            searched.filter((word) => !matched.has(word)),
+          ),
           Ignored: words(ignored),
           Time: time ? `${time} (${timeZone})` : lastTime ? "The latest case" : "None named",
         }}
@@ -60,7 +62,7 @@ function Matches({ hits, inPrompt }: Explained): JSX.Element {
   const scale = Math.max(...hits.map(({ explanation }) => gainOf(explanation?.parts ?? {})));
   if (hits.length === 0) return <Empty>Nothing matches. Pick a memory below to learn why.</Empty>;
   return (
-    <Paged items={hits} size={10}>
+    <Paged name="hits" items={hits} size={10}>
       {(page) => (
         <div>
           {page.map((hit) => (

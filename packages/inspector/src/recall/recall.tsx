@@ -4,13 +4,13 @@ import { useSummary } from "../people/summary.js";
 import { Timeline } from "../people/timeline.js";
 import { go, hrefOf } from "../place.js";
 import { useSession } from "../session.js";
-import { Loaded, useLoad } from "../ui/async.js";
+import { Loaded, Problem, useLoad } from "../ui/async.js";
 import { Field, Form, type Values } from "../ui/forms.js";
 import { Empty, Heading } from "../ui/parts.js";
 import { Answer } from "./answer.js";
 
 function Asked({ domain }: { domain: string }): JSX.Element {
-  const { call, tenantId, place } = useSession();
+  const { call, tenantId, place, kept } = useSession();
   const { entity: entityId, q: question, memory: memoryId, thread: caseId, zone: timeZone, asOf } = place;
   const request = {
     ...{ tenantId, entityId, domain, question, memoryId, caseId, timeZone },
@@ -19,7 +19,7 @@ function Asked({ domain }: { domain: string }): JSX.Element {
     maxChars: place.maxChars && Number(place.maxChars),
     profile: place.profile !== undefined,
   };
-  const explained = useLoad((signal) => call("explainRecall", request, signal), [request, history.state]);
+  const explained = useLoad((signal) => call("explainRecall", request, signal), [request, kept().askedAt]);
   return (
     <Loaded from={explained} doing="Recalling">
       {(value) => <Answer {...value} />}
@@ -28,7 +28,7 @@ function Asked({ domain }: { domain: string }): JSX.Element {
 }
 
 export function Recall(): JSX.Element {
-  const { place, key, has } = useSession();
+  const { place, key, has, keep } = useSession();
   const {
     entity,
     q,
@@ -40,14 +40,13 @@ export function Recall(): JSX.Element {
     profile,
     domain = key.domains?.[0] ?? "chat",
   } = place;
-  const summary = useSummary(entity).done?.value;
+  const counting = useSummary(entity);
+  const summary = counting.done?.value;
   const [hasOptions] = useState((thread ?? topK ?? maxChars ?? zone ?? profile) !== undefined);
-  // The state differs each time, so that the same question is asked anew.
-  const ask = (values: Values): void =>
-    go(
-      { screen: "recall", ...values, memory: (values.entity ?? entity) === entity ? memory : undefined },
-      { state: Date.now() },
-    );
+  function ask(values: Values): void {
+    go({ screen: "recall", ...values, memory: (values.entity ?? entity) === entity ? memory : undefined });
+    keep({ askedAt: Date.now() });
+  }
   return (
     <>
       <Heading title="Recall" />
@@ -110,6 +109,9 @@ export function Recall(): JSX.Element {
             ? "Type a message, to learn whether it recalls the memory that you picked."
             : "Ask as the agent would, to see what it recalls and why. Nothing is stored."}
         </Empty>
+      )}
+      {q && counting.error !== undefined && (
+        <Problem message={`Expired memories cannot be listed. ${counting.error}`} retry={counting.reload} />
       )}
       {entity && q && (
         <Timeline

@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useState } from "preact/hooks";
 import { number } from "../format.js";
+import { go } from "../place.js";
+import { useSession } from "../session.js";
 
 type Content = { children?: ComponentChildren };
 export type Tone = "good" | "warn" | "bad" | "plain";
@@ -74,13 +75,18 @@ export function Facts({ rows }: { rows: Record<string, ComponentChildren> }): JS
 
 /** Shows a page at a time of a list that is already here. */
 export function Paged<T>(props: {
+  /** The field of the place that holds where the page starts. */
+  name: string;
   items: T[];
   size: number;
   children: (page: T[]) => JSX.Element;
 }): JSX.Element {
-  const { items, size } = props;
-  const [wanted, setStart] = useState(0);
-  const start = wanted < items.length ? wanted : 0;
+  const { name, items, size } = props;
+  const { place } = useSession();
+  const wanted = Number(place[name]);
+  const start = wanted > 0 && wanted < items.length ? wanted : 0;
+  const setStart = (from: number): void =>
+    go({ ...place, [name]: from > 0 ? String(from) : undefined }, { replace: true });
   const end = Math.min(start + size, items.length);
   return (
     <>
