@@ -100,10 +100,7 @@ async function passedOver(
   const unbounded = { ...request, maxChars: Infinity, profile: false };
   const chosen = (await recallSheet(store, unbounded, layoutIn(timeZone))).memories;
   if (chosen.some(saysTheSame))
-    return [
-      "cut-by-budget",
-      `It was chosen, but better matches filled the ${maxChars} characters. Raise maxChars.`,
-    ];
+    return ["cut-by-budget", `It was chosen, but found no room in ${maxChars} characters. Raise maxChars.`];
 
   const query = { ...own, question, timeZone, limit: LIMITS.limit };
   const ranked = await queryByMessage(store, query);
