@@ -106,6 +106,8 @@ it.each([{ compatibleFrom: 2 }, {}])(
     const { entities, ...header } = read(path);
     expect({ ...header, entities: entities.filter((entity) => entity.entityId !== "bob") }).toEqual({
       ...file,
+      holds: [],
+      tickets: [],
       revision: expect.any(String),
     });
     expect((await store.diagnose()).schemaVersion).toBe(3);
