@@ -1,9 +1,13 @@
 import { configDefaults, defineConfig } from "vitest/config";
 import { sourceEntries } from "./scripts/workspace.mjs";
 
-// These install tarballs from the registry and compile SQLite, so they have a command of their own.
-const PACKAGING = "packages/system-tests/test/packaging/**/*.test.ts";
-const packaging = process.env.npm_lifecycle_event === "test:packaging";
+// These have commands of their own, which keep `npm test` short. The first install tarballs from the registry and
+// compile SQLite; the second kill and restart processes and servers.
+const SLOW_SUITES: Record<string, string> = {
+  "test:packaging": "packages/system-tests/test/packaging/**/*.test.ts",
+  "test:faults": "packages/system-tests/test/faults/**/*.test.ts",
+};
+const slowSuite = SLOW_SUITES[process.env.npm_lifecycle_event ?? ""];
 
 export default defineConfig({
   resolve: {
@@ -14,8 +18,8 @@ export default defineConfig({
     })),
   },
   test: {
-    include: [packaging ? PACKAGING : "packages/*/test/**/*.test.ts"],
-    exclude: [...configDefaults.exclude, ...(packaging ? [] : [PACKAGING])],
+    include: [slowSuite ?? "packages/*/test/**/*.test.ts"],
+    exclude: [...configDefaults.exclude, ...(slowSuite ? [] : Object.values(SLOW_SUITES))],
     testTimeout: 60_000,
     hookTimeout: 120_000,
     maxWorkers: 3,

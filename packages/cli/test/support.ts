@@ -6,7 +6,8 @@ import { text } from "node:stream/consumers";
 import { sqliteStore } from "@casemem/memory-sqlite";
 import { onTestFinished } from "vitest";
 
-export const BIN = join(import.meta.dirname, "../dist/bin.js");
+/** The bundle, which is what users run. */
+export const BIN = join(import.meta.dirname, "../../../dist/casemem.js");
 export const KEY = "a key that is only for tests";
 export const SCOPE = "--tenant acme --entity alice --domain chat";
 
@@ -26,8 +27,8 @@ export function workspace(baseEnv = {}) {
   const env = { PATH: process.env.PATH, TMPDIR: folder, CASEMEM_LEDGER_KEY: KEY, ...baseEnv };
 
   /** `line` is split at spaces; `more` is passed as it is. */
-  function start(line, { more = [], env: extra = {}, node = [] } = {}) {
-    const args = [...node, BIN, ...line.split(" ").filter(Boolean), ...more];
+  function start(line, { more = [], env: extra = {}, node = [], bin = BIN } = {}) {
+    const args = [...node, bin, ...line.split(" ").filter(Boolean), ...more];
     return spawn(process.execPath, args, { cwd: folder, env: { ...env, ...extra } });
   }
 

@@ -46,7 +46,9 @@ test("--help loads no package but commander", async () => {
     "register.mjs",
     'import { register } from "node:module"; register("./hooks.mjs", import.meta.url);',
   );
-  expect(await cli.run("--help", { node: ["--import", "./register.mjs"] })).toMatchObject({
+  // Unbundled, so that each file shows its package.
+  const bin = `${import.meta.dirname}/../dist/bin.js`;
+  expect(await cli.run("--help", { bin, node: ["--import", "./register.mjs"] })).toMatchObject({
     code: 0,
     stdout: expect.stringContaining("erase-entity"),
   });
