@@ -28,7 +28,8 @@ import {
   leastOf,
 } from "./records.js";
 import { fieldOf } from "./safeguards.js";
-import { REMOVE, SET_VECTORS, WRITE } from "./scripts/changes.js";
+import { SET_VECTORS, WRITE } from "./scripts/changes.js";
+import { REMOVE } from "./scripts/remove.js";
 import type { Server } from "./server.js";
 
 type Text = string | null;
