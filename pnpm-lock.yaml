@@ -353,9 +353,6 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
     devDependencies:
       '@casemem/embed-local':
         specifier: workspace:^
