@@ -28,6 +28,8 @@ interface Surveyed {
 /** Either holds the server for some milliseconds. */
 const ENTITIES_PER_SCRIPT = 1_000;
 const ROWS_PER_SCRIPT = 4_000;
+/** Fewer, since writes wait behind each step of a purge. */
+const ENTITIES_PER_STEP = 250;
 
 /** The seq of a position after all of its entity's rows. */
 const END = Number.MAX_SAFE_INTEGER;
@@ -91,7 +93,12 @@ export class Walker {
   /** Looks at the next `reach` rows or so. */
   async #step(request: WalkRequest, reach: number): Promise<Page> {
     const { tenantId, entityIds, after, due } = request;
-    const ids = await this.#ids(tenantId, entityIds, after?.entityId, Math.ceil(reach / 4));
+    const ids = await this.#ids(
+      tenantId,
+      entityIds,
+      after?.entityId,
+      Math.min(Math.ceil(reach / 4), ENTITIES_PER_STEP),
+    );
     if (after && after.seq !== END) ids.unshift(after.entityId);
     if (ids.length === 0) return { records: [] };
     if (ids.length === 1 && !due) return this.#read(request, ids, reach, ids[0] as string);

@@ -1,6 +1,6 @@
 import type { StoragePort, WalkPosition, WalkRequest } from "@casemem/core";
 import { type Routine, sizeOf, type Value } from "./driver.js";
-import { type Format, SEQ } from "./format.js";
+import type { Format } from "./format.js";
 import { given } from "./reads.js";
 
 type Port = Required<StoragePort>;
@@ -37,12 +37,16 @@ function stretch(
   ];
 }
 
-/** Where a call must stop looking, unless the walk ends before that. */
-function* horizon(request: WalkRequest): Routine<WalkPosition | undefined> {
-  const [from, values] = stretch(request);
+/** Where a call must stop looking, unless the walk ends before that. It counts seqs given out, which spares reading rows. */
+function* horizon({ tenantId, entityIds, after }: WalkRequest): Routine<WalkPosition | undefined> {
+  const [bounds, values] = given({ "entity_id >= ?": after?.entityId, [AMONG]: asJson(entityIds) });
   const [row] = yield [
-    `SELECT entity_id, ${SEQ} ${from} ORDER BY entity_id, position LIMIT 1 OFFSET ${ROWS_EXAMINED}`,
-    values,
+    `SELECT entity_id, last_seq - (seqs - ${ROWS_EXAMINED}) FROM (
+       SELECT entity_id, last_seq,
+         sum(last_seq - iif(entity_id = ?, min(?, last_seq), 0)) OVER (ORDER BY entity_id ROWS UNBOUNDED PRECEDING) seqs
+       FROM casemem_entities WHERE tenant_id = ?${bounds}
+     ) WHERE seqs > ${ROWS_EXAMINED} LIMIT 1`,
+    [after?.entityId ?? null, after?.seq ?? 0, tenantId, ...values],
   ];
   return row && { entityId: row[0] as string, seq: row[1] as number };
 }
