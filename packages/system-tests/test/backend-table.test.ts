@@ -19,16 +19,24 @@ import { expect, it, onTestFinished } from "vitest";
 const appDir = join(import.meta.dirname, "..");
 const words = (cell) => cell.replaceAll("`", "").split(", ");
 
-const rows = readFileSync(join(appDir, "../../docs/backends.md"), "utf8")
+const table = readFileSync(join(appDir, "../../docs/backends.md"), "utf8")
   .replace(/ +/g, " ")
   .split("\n")
   .filter((line) => /^\| `\w+` \| \d+ \| `/.test(line))
-  .map((line) => {
-    const [name, priority, schemes, erases, search, others] = line.slice(2, -2).split(" | ");
-    const erasures = words(erases).map((kind) => (kind === "id" ? "erase-by-id" : `erase-${kind}`));
-    const capabilities = [...erasures, `${search}-search`, ...words(others)].sort();
-    return { name: words(name)[0], priority: Number(priority), schemes: words(schemes), capabilities };
-  });
+  .map((line) => line.slice(2, -2).split(" | ").map(words));
+
+// "as json" stands for the other capabilities in that row.
+const othersOf = (backend) =>
+  table
+    .find(([[name]]) => name === backend)
+    .at(-1)
+    .flatMap((word) => (word.startsWith("as ") ? othersOf(word.slice(3)) : word));
+
+const rows = table.map(([[name], [priority], schemes, erases, [search]]) => {
+  const erasures = erases.map((kind) => (kind === "id" ? "erase-by-id" : `erase-${kind}`));
+  const capabilities = [...erasures, `${search}-search`, ...othersOf(name)].sort();
+  return { name, priority: Number(priority), schemes, capabilities };
+});
 
 async function urlOfServer(start) {
   const server = await optionalServer(start);
