@@ -114,6 +114,16 @@ describe("ChatGPT", () => {
     );
   });
 
+  test("passes over an entry that has no messages", async () => {
+    const shells = [
+      { title: "Empty", conversation_id: "c0", mapping: null },
+      { title: "Folder", id: "f", create_time: 1 },
+    ];
+    const { texts, notices } = await imported(json([...shells, CHATGPT]), ANN);
+    expect(texts).toHaveLength(2);
+    expect(notices).toMatch(/entries with no messages \(2\)/);
+  });
+
   test("a later export adds only what is new, though the title has changed", async () => {
     const store = adminStore();
     const mapping = { ...CHATGPT.mapping, more: node("reply", "user", ["Thanks"]) };
@@ -139,12 +149,43 @@ describe("Claude", () => {
     const chat_messages = CLAUDE.chat_messages.map(({ parent_message_uuid: _, ...message }) => message);
     expect((await imported(json([{ ...CLAUDE, chat_messages }]), ANN)).texts).toHaveLength(3);
   });
+
+  test("keeps a dictated message, and after it a reply that is listed and dated before it", async () => {
+    const chat_messages = [
+      said("a", "q", "assistant", "Try soup", { created_at: "2025-01-01T08:59:59Z" }),
+      said("q", null, "human", "", {
+        content: [{ type: "voice_note", title: "Nuts", text: "I avoid nuts" }],
+      }),
+    ];
+    const createdAt = new Date("2025-01-01T09:00:00.123Z");
+    expect((await imported(json([{ ...CLAUDE, chat_messages }]), ANN)).memories).toMatchObject([
+      { text: "I avoid nuts", createdAt },
+      { text: "Try soup", createdAt },
+    ]);
+  });
+
+  test("does not give one entity the conversations of a whole team", async () => {
+    const of = (...accounts) =>
+      json(accounts.map((uuid, i) => ({ ...CLAUDE, uuid: `c${i}`, account: { uuid } })));
+    expect((await imported(of("ann", "ann"), ANN)).texts).toHaveLength(4);
+    await expect(imported(of("ann", "bob"), ANN)).rejects.toMatchObject(
+      failure("INVALID_INPUT", /another account/),
+    );
+  });
 });
 
 describe("Mem0", () => {
   test.each([
     ["an array", json(MEM0)],
-    ["memories with an empty list", json(MEM0.map((each) => ({ ...each, entities: [] })))],
+    [
+      "memories with lists",
+      json(MEM0.map((each) => ({ ...each, entities: [{ name: "Oak" }], relations: [] }))),
+    ],
+    ["the hosted service's name for a run", json(MEM0).replace("run_id", "session_id")],
+    [
+      "only what is not replaced",
+      json([...MEM0, { memory: "Has a dog", user_id: "bob", replaced_by: "m2" }]),
+    ],
     ["a listing", json({ results: MEM0 })],
     ["joined pages", MEM0.map((each) => json({ count: 2, results: [each] })).join("\n")],
     ["the migration script's file", json({ kind: "mem0_oss_qdrant_export", source: {}, records: MEM0 })],
@@ -274,6 +315,7 @@ test.each([
   ["ticket,entityId,text\nu1,secret", /row 2: .*fewer cells/],
   ['entityId,text\nu1,a\nu2,"secret\nu3,c', /row 3: a quote is opened/],
   ["entityId,text\n9.0072E+15,secret", /row 2: in entityId, .*scientific/],
+  ["caseId,text\n2024.0,secret", /row 2: in caseId, .*really is so, import it from JSON/],
   ["entityId,text,date\nu1,secret,01/02/2025", /row 2: createdAt must be an ISO 8601/],
   ["entityId,text,importance\nu1,secret,high", /row 2: .*importance/],
   ["entityId,text,attributes\nu1,a,secret", /row 2: .*JSON object/],

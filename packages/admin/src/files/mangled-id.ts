@@ -13,16 +13,16 @@ const SPREADSHEET_ERROR =
   /^(#{3,}|Err:\d{3}|#([¡¿]?\p{Lu}[\p{Lu}\d/._ ]*[!?]|\p{Lu}{1,3}\/\p{Lu}{1,3}|NV|YOK|HIÁNYZIK|NENÍ_K_DISPOZICI))$/u;
 const EXPORT_AGAIN = "Format the column as text and export it again from its source.";
 
-/** Says what a spreadsheet or an editor has done to an id, where that shows. */
-export function problemWith(id: string): string | undefined {
+/** Says what a spreadsheet or an editor has done to an id, where that shows. `wayOut` is for an id that only looks changed. */
+export function problemWith(id: string, wayOut = "erase it on its own"): string | undefined {
   if (SCIENTIFIC.test(id)) {
     return `a spreadsheet has turned an id into scientific notation (${id}), and its digits are lost. ${EXPORT_AGAIN}`;
   }
   if (FORMATTED_NUMBER.test(id) && !isIPv4(id)) {
-    return `the id ${id} looks like a number that a program has reformatted. ${EXPORT_AGAIN} If the id really is so, erase it on its own.`;
+    return `the id ${id} looks like a number that a program has reformatted. ${EXPORT_AGAIN} If the id really is so, ${wayOut}.`;
   }
   if (TEXT_MARK.test(id)) {
-    return `the id ${id} starts with the apostrophe that marks text in a spreadsheet. Remove it, or if the id really is so, erase it on its own.`;
+    return `the id ${id} starts with the apostrophe that marks text in a spreadsheet. Remove it, or if the id really is so, ${wayOut}.`;
   }
   if (SPREADSHEET_ERROR.test(id))
     return `the cell holds the spreadsheet error ${id} in place of an id. Correct it.`;

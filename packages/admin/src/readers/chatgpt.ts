@@ -71,10 +71,12 @@ function* turnsOf(conversation: z.infer<typeof Conversation>, remarks: Remarks):
 
 /** A conversation in the `conversations.json` of ChatGPT's data export. */
 export const chatGpt: JsonReader = {
-  knows: (fields) => "mapping" in fields,
-  read({ fields }, remarks) {
+  knows: (fields) =>
+    "mapping" in fields || ("title" in fields && ("conversation_id" in fields || "create_time" in fields)),
+  *read({ fields }, remarks) {
+    if (fields.mapping == null) return remarks.leaveOut("ChatGPT entries with no messages");
     const id = fields.conversation_id ?? fields.id;
     const conversation = shaped(Conversation, { ...fields, id }, "a ChatGPT conversation");
-    return turnRecords(conversation, turnsOf(conversation, remarks), remarks);
+    yield* turnRecords(conversation, turnsOf(conversation, remarks), remarks);
   },
 };

@@ -1,3 +1,4 @@
+import { MemoryError } from "@casemem/core";
 import { z } from "zod";
 import { branchTo, type Turn, turnRecords } from "./conversation.js";
 import { type JsonReader, type Remarks, shaped } from "./reader.js";
@@ -15,12 +16,14 @@ const Message = z.object({
 const Conversation = z.object({
   uuid: z.string(),
   name: z.string().nullish(),
+  account: z.object({ uuid: z.string().nullish() }).nullish(),
   created_at: z.string().nullish(),
   current_leaf_message_uuid: z.string().nullish(),
   chat_messages: z.array(Message),
 });
 type Conversation = z.infer<typeof Conversation>;
 
+const SAID = ["text", "voice_note"];
 const ROLES = new Map<string, Turn["role"]>([
   ["human", "user"],
   ["assistant", "assistant"],
@@ -29,7 +32,9 @@ const ROLES = new Map<string, Turn["role"]>([
 /** Older exports link no message to its parent, and most do not say which branch was kept. */
 function keptMessages(conversation: Conversation, remarks: Remarks): Conversation["chat_messages"] {
   const { chat_messages: all, current_leaf_message_uuid: leaf } = conversation;
-  const last = all.at(-1);
+  // A reply can be listed before its question.
+  const answered = new Set(all.map((message) => message.parent_message_uuid));
+  const last = all.findLast(({ uuid }) => !answered.has(uuid));
   if (last === undefined || !all.some((message) => message.parent_message_uuid)) return all;
   const parents = new Map(all.map((message) => [message.uuid, message.parent_message_uuid]));
   const branch = branchTo(leaf ?? last.uuid, parents);
@@ -45,7 +50,9 @@ function* turnsOf(conversation: Conversation, remarks: Remarks): Generator<Turn>
     const role = ROLES.get(message.sender);
     // Beside blocks, `text` may hold the reasoning too, and placeholders for tool calls.
     const blocks = message.content?.length ? message.content : [{ type: "text", text: message.text }];
-    const texts = role ? blocks.filter(({ type }) => type === "text").map(({ text }) => text?.trim()) : [];
+    const texts = role
+      ? blocks.filter(({ type }) => SAID.includes(type)).map(({ text }) => text?.trim())
+      : [];
     remarks.leaveOut("instructions, reasoning and tool calls", blocks.length - texts.length);
     remarks.leaveOut("attachments", Math.max(message.attachments?.length ?? 0, message.files?.length ?? 0));
     const createdAt = message.created_at ?? conversation.created_at ?? undefined;
@@ -53,12 +60,22 @@ function* turnsOf(conversation: Conversation, remarks: Remarks): Generator<Turn>
   }
 }
 
-/** A conversation in the `conversations.json` of Claude's data export. */
-export const claude: JsonReader = {
-  knows: (fields) => "chat_messages" in fields,
-  read({ fields }, remarks) {
-    const conversation = shaped(Conversation, fields, "a Claude conversation");
-    const { uuid: id, name: title } = conversation;
-    return turnRecords({ id, title }, turnsOf(conversation, remarks), remarks);
-  },
-};
+/** A conversation in the `conversations.json` of Claude's data export. Each reading of a file needs its own reader. */
+export function claude(): JsonReader {
+  let owner: string | null | undefined;
+  return {
+    knows: (fields) => "chat_messages" in fields,
+    read({ fields }, remarks) {
+      const conversation = shaped(Conversation, fields, "a Claude conversation");
+      const { uuid: id, name: title, account } = conversation;
+      owner ??= account?.uuid;
+      if (account?.uuid && account.uuid !== owner) {
+        throw new MemoryError(
+          "INVALID_INPUT",
+          "this conversation is of another account than the first, and one entity would get both. Split the file by account.uuid.",
+        );
+      }
+      return turnRecords({ id, title }, turnsOf(conversation, remarks), remarks);
+    },
+  };
+}

@@ -93,7 +93,8 @@ export function recordOf(row: SheetRow, columns: Columns, isExact: boolean, rema
   const record: JsonObject = {};
   for (const [field, column] of columns.fields) {
     const cell = cells[column] ?? "";
-    const problem = field.endsWith("Id") && !isExact && (row.doubts?.[column] ?? problemWith(cell));
+    const problem =
+      field.endsWith("Id") && !isExact && (row.doubts?.[column] ?? problemWith(cell, "import it from JSON"));
     if (problem) throw invalid(`in ${field}, ${problem}`);
     if (cell !== "") record[field] = fieldValue(field, cell, remarks);
   }

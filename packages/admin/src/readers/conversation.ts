@@ -31,7 +31,10 @@ export function* turnRecords(
   turns: Iterable<Turn>,
   remarks: Remarks,
 ): Generator<JsonObject> {
-  for (const { id, role, text, createdAt } of turns) {
+  let createdAt: string | undefined;
+  for (const { id, role, text, createdAt: own } of turns) {
+    // Exports can date a reply before its question, and recall pairs the two by time.
+    if (!(Date.parse(own ?? "") < Date.parse(createdAt ?? ""))) createdAt = own ?? createdAt;
     if (text.trim() === "") remarks.leaveOut("messages with no text");
     else if (Buffer.byteLength(text) > LIMITS.textBytes) remarks.leaveOut("messages of over 1 MB");
     else {

@@ -1,5 +1,5 @@
 import { MemoryError } from "@casemem/core";
-import { readJsonRecords } from "../files/json-records.js";
+import { type JsonObject, readJsonRecords } from "../files/json-records.js";
 import type { TextFile } from "../files/text.js";
 import { located } from "../job.js";
 import type { FileRecord } from "../transfer/import-source.js";
@@ -17,14 +17,16 @@ const exchange: JsonReader = {
   },
 };
 
-const READERS = [exchange, chatGpt, claude, mem0, mcpMemory];
-
 /** Each record is read by the first reader that knows its fields. */
 export async function* jsonRecords(file: TextFile, remarks: Remarks): AsyncGenerator<FileRecord> {
+  const readers = [exchange, chatGpt, claude(), mem0, mcpMemory];
+  const readerOf = (fields: JsonObject) => readers.find(({ knows }) => knows(fields));
   for await (const record of readJsonRecords(file)) {
-    const { line } = record;
+    const { line, wrapper } = record;
+    // A record's own list, such as the entities of a Mem0 memory, holds no records.
+    if (wrapper && readerOf(wrapper)) continue;
     try {
-      const reader = READERS.find(({ knows }) => knows(record.fields));
+      const reader = readerOf(record.fields);
       if (reader === undefined && record.hasList) continue;
       if (reader === undefined)
         throw new MemoryError("INVALID_INPUT", `the record has no text. ${UNKNOWN_FORMAT}`);

@@ -13,7 +13,9 @@ const Mem0Memory = z.object({
   agent_id: Id,
   app_id: Id,
   run_id: Id,
+  session_id: Id,
   actor_id: Id,
+  replaced_by: Id,
   role: z.string().nullish(),
   categories: z.array(z.string()).nullish(),
   metadata: z.record(z.string(), z.unknown()).nullish(),
@@ -51,7 +53,10 @@ export const mem0: JsonReader = {
       ? { ...fields, memory: fields.content, user_id: Owner.safeParse(wrapper).data?.user.user_id }
       : inSnakeCase(fields);
     const found = shaped(Mem0Memory, named, "a Mem0 memory");
-    const { memory, user_id, agent_id, app_id, run_id, actor_id, role, categories, expiration_date } = found;
+    const { memory, user_id, agent_id, app_id, actor_id, role, categories, expiration_date } = found;
+    // The hosted service's listings call the run a session.
+    const run_id = found.run_id || found.session_id;
+    if (found.replaced_by) return remarks.leaveOut("memories that others have replaced");
     if ((found.state ?? "active") !== "active")
       return remarks.leaveOut("deleted, archived or paused memories");
     if (!memory?.trim()) return remarks.leaveOut("memories with no text");
