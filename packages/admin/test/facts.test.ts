@@ -46,6 +46,12 @@ test("export, import and copy carry every version, with its fact and source", as
   );
 });
 
+test("an import with no storedAt takes a memory whose source is not there", async () => {
+  const store = adminStore();
+  await importMemories(store, fileWith(JSON.stringify(memory("ann", "Plan: Pro", { sourceId: "gone" }))));
+  expect(await everything(store)).toMatchObject([{ text: "Plan: Pro", sourceId: "gone" }]);
+});
+
 test("a copy whose target has lost a fact does not match", async () => {
   const target = adminStore();
   const forgetful = decorateStore(target, {

@@ -205,7 +205,11 @@ export async function importSource(
       const wasErased = isErased(record, input);
       if (wasErased) skipped++;
       else if ((identities?.count(identityOf(input)) ?? 1) === 1) imported++;
-      if (!wasErased && !options.dryRun) await writer?.add(redacted(record, input));
+      if (wasErased || options.dryRun) continue;
+      const kept = redacted(record, input);
+      // Without this time the store would insist on the source, which may come later in the file or have expired.
+      if (kept.sourceId !== undefined) kept.storedAt ??= new Date();
+      await writer?.add(kept);
     }
     await writer?.flush();
   } catch (error) {
