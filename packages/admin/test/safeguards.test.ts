@@ -127,6 +127,26 @@ it("copies holds as they are, with the memories that a recorded purge passed ove
   expect(await target.listHolds({ tenantId: "acme" })).toEqual(await store.listHolds({ tenantId: "acme" }));
 });
 
+it("places a hold before the memories that it covers", async () => {
+  const [{ store }, target] = [await heldStore(), adminStore()];
+  const storeAll = () => Promise.reject(new Error("interrupted"));
+  await expect(copyStore(store, decorateStore(target, { storeAll }))).rejects.toThrow("interrupted");
+  expect(await target.listHolds({ tenantId: "acme" })).toHaveLength(1);
+});
+
+it("copies again after a memory was edited and then held, and tells of a hold released since", async () => {
+  const [store, target, onNotice] = [adminStore(), adminStore(), vi.fn()];
+  await store.store(memory("ann", "draft", { memoryId: "m" }));
+  await copyStore(store, target);
+  await store.store(memory("ann", "final", { memoryId: "m" }));
+  const holdId = await store.hold(HOLD);
+  expect(await copyStore(store, target, { onNotice })).toMatchObject({ ok: true, holds: 1 });
+  expect([await texts(target), onNotice.mock.calls]).toEqual([["final"], []]);
+  await store.releaseHold({ tenantId: "acme", entityId: "ann", holdId });
+  await copyStore(store, target, { onNotice });
+  expect(onNotice).toHaveBeenCalledWith(expect.stringContaining(holdId));
+});
+
 it("copies nothing to a target that would lose a hold", async () => {
   const target = createStorageStore(new MemoryTable("table", "table:"), { principal: ADMIN });
   await expect(copyStore((await heldStore()).store, target)).rejects.toMatchObject(

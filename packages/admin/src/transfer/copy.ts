@@ -166,12 +166,15 @@ export async function copyStore(
     }
   }
 
+  const allHolds = [...holds.values()].flat();
+  const place = (hold: Hold) => decorateStore(to, {}).hold(hold);
   const writer = new BatchWriter(to, (done) => options.onProgress?.({ phase: "copying", done }));
   try {
-    // Holds go first, so that no memory is in the target without its own.
-    for (const hold of [...holds.values()].flat()) {
-      await decorateStore(to, {}).hold(hold);
-      report.holds = (report.holds ?? 0) + 1;
+    // A hold goes before its memories, unless an earlier run has left some there, which it would keep from being replaced.
+    for (const hold of allHolds) {
+      const { tenantId, entityId } = hold;
+      const { memories } = await to.scan({ tenantId, entityId, includeExpired: true, limit: 1 });
+      if (memories.length === 0) await place(hold);
     }
     for (const tenantId of tenantIds) await writer.begin(wanted(tenantId, () => {}, false));
     // An erasure that came before its ticket is in the ledger by now.
@@ -187,10 +190,12 @@ export async function copyStore(
         options.onNotice?.(`The source has nothing to copy in the tenant ${JSON.stringify(tenantId)}.`);
     }
     await writer.flush();
+    for (const hold of allHolds) await place(hold);
   } catch (error) {
     throw located(error, `The copy stopped after ${writer.written} memories, and resumes when run again`);
   }
   report.copied = writer.written;
+  if (allHolds.length > 0) report.holds = allHolds.length;
   report.skipped += writer.erased;
   if (writer.notice) options.onNotice?.(writer.notice);
 
@@ -201,6 +206,12 @@ export async function copyStore(
       options.onProgress?.({ phase: "comparing", done: ++done, total }),
     );
     await compare(expected, arrived(tenantId), { keepsIds, isExact }, report);
+    for (const hold of await holdsOf(to, { tenantId })) {
+      if (holds.get(ownerOf(hold))?.some(({ holdId }) => holdId === hold.holdId)) continue;
+      options.onNotice?.(
+        `The target has the legal hold ${JSON.stringify(hold.holdId)}, and the source has not. If it was released, release it there too.`,
+      );
+    }
   }
   return { ...report, ok: report.missing + report.extra + report.misordered === 0 };
 }
