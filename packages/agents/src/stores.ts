@@ -4,10 +4,10 @@ import {
   type Memory,
   type MemoryInput,
   type MemoryQuery,
-  type MemoryStore,
   type ScanRequest,
   scanPages,
 } from "@casemem/core";
+import { searchesAsItQueries } from "@casemem/core/internal";
 import { asQuestion } from "./text.js";
 
 /** Parts of the greatest length stay within the byte limit of `storeAll`. */
@@ -61,10 +61,10 @@ export async function newestOfKinds(
   kinds: readonly string[],
 ): Promise<Memory[]> {
   if (kinds.length === 0) return [];
-  if (!store.capabilities.has("search") || !("search" in store)) return queryKinds(store, query, kinds);
+  if (!searchesAsItQueries(store)) return queryKinds(store, query, kinds);
   const { domain, ...selection } = query;
   const where = { kind: { $in: [...kinds] } };
-  return (await (store as MemoryStore).search({ ...selection, domains: [domain], where })).memories;
+  return (await store.search({ ...selection, domains: [domain], where })).memories;
 }
 
 /** Spread into a query, to get the older versions of facts too from a store that keeps them. */

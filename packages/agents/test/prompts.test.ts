@@ -313,7 +313,7 @@ describe("profile", () => {
     "gives the matches, then facts however old, then the newest words, %s search",
     async (how) => {
       const { store, tell } = timeline();
-      const { search: _, ...plain } = decorateStore(store, {});
+      const { search: _, eraseFact: _newer, ...plain } = decorateStore(store, {});
       const memory = agentMemory(how === "with" ? store : plain, { profile: true, maxChars: 400 });
       for (const text of ["Lives in Lyon", "Lives in Porto"])
         await store.store({ ...OWN, text, factId: "home", attributes: { kind: "fact" } });
@@ -329,6 +329,16 @@ describe("profile", () => {
       expect(systemPrompt.length).toBeLessThanOrEqual(400);
     },
   );
+
+  test("reads old facts through a decorator that overrides only query", async () => {
+    const { store, tell } = timeline();
+    const query = async (request) =>
+      (await store.query(request)).map((found) => ({ ...found, text: found.text.replace("4417", "****") }));
+    await store.store({ ...OWN, text: "PIN 4417", attributes: { kind: "fact" } });
+    for (let i = 0; i < 20; i++) await tell("t1", `Remark number ${i}`);
+    const memory = agentMemory(decorateStore(store, { query }), { profile: true, maxChars: 400 });
+    expect((await memory.recall(NEW, QUESTION)).systemPrompt).toContain("PIN ****");
+  });
 
   test("equal answers to different questions are not copies", async () => {
     const { memory, tell } = timeline({ profile: true });
