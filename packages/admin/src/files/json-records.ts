@@ -30,6 +30,7 @@ const LISTS = ["results", "memories", "records", "data", "conversations", "entit
 const MOST = { megabytes: forThisHeap(16), tokens: forThisHeap(2_000_000), depth: 100 };
 const NOT_JSON = "the record that starts here is not valid JSON. Check its quotes, commas and braces.";
 const NO_OBJECT = "expected a JSON object. The file must be JSON Lines or a JSON array of objects.";
+const LONG_NUMBER = /[:,[]\s*-?\d{16}/;
 const BREAKS = /(\r\n?|\n|\ufeff|\cZ)/;
 
 class ExactTokenizer extends Tokenizer {
@@ -43,6 +44,19 @@ class ExactTokenizer extends Tokenizer {
     const number = Number(digits);
     const isChanged = digits.length > 15 && /^-?\d+$/.test(digits) && String(number) !== digits;
     return isChanged ? (digits as unknown as number) : number;
+  }
+}
+
+const listsRecords = (fields: JsonObject): boolean => LISTS.some((list) => Array.isArray(fields[list]));
+
+/** A line that is one whole record, with no list and no long number. `JSON.parse` reads that many times faster. */
+function plainRecord(line: string): JsonObject | undefined {
+  if (!line.startsWith("{") || LONG_NUMBER.test(line)) return undefined;
+  try {
+    const fields: JsonObject = JSON.parse(line);
+    return listsRecords(fields) ? undefined : fields;
+  } catch {
+    return undefined;
   }
 }
 
@@ -72,10 +86,12 @@ class RecordParser {
       if (piece === "") continue;
       // Joined files have byte order marks and Ctrl-Z between records.
       const isFiller = this.#depth === 0 && (piece === "\ufeff" || piece === "\x1a");
-      if (!isFiller) this.#parse(() => this.#tokenizer.write(piece));
+      const fields = this.#depth === 0 ? plainRecord(piece) : undefined;
+      if (fields) yield { line: this.#line, fields, hasLongNumber: false };
+      else if (!isFiller) this.#parse(() => this.#tokenizer.write(piece));
       if (piece[0] === "\r" || (piece === "\n" && !this.#endedInReturn)) this.#line++;
       this.#endedInReturn = piece === "\r";
-      this.#record.size += piece.length;
+      if (!fields) this.#record.size += piece.length;
       if (this.#record.size > MOST.megabytes * 2 ** 20) this.#tooLarge(`${MOST.megabytes} MB`);
       yield* this.#ready.splice(0);
     }
@@ -124,8 +140,7 @@ class RecordParser {
     const { line, hasLongNumber } = this.#record;
     const fields = value as JsonObject;
     if (stack.length === 0) {
-      const hasList = LISTS.some((list) => Array.isArray(fields[list]));
-      this.#ready.push({ line, fields, hasList, hasLongNumber });
+      this.#ready.push({ line, fields, hasList: listsRecords(fields), hasLongNumber });
     } else if (Array.isArray(parent)) {
       if (typeof value !== "object" || value === null || Array.isArray(value)) this.#fail(NO_OBJECT);
       // Taken out of the list, so that the wrapper stays small.
