@@ -55,9 +55,6 @@ importers:
       iconv-lite:
         specifier: ^0.7.3
         version: 0.7.3
-      inversify:
-        specifier: ^7.0.0 || ^8.2.3
-        version: 8.3.0(reflect-metadata@0.2.2)
       ioredis:
         specifier: ^6.1.0
         version: 6.2.0
@@ -100,9 +97,6 @@ importers:
       reflect-metadata:
         specifier: ^0.2.2
         version: 0.2.2
-      uuid:
-        specifier: ^11.1.1
-        version: 11.1.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -116,12 +110,18 @@ importers:
       esbuild:
         specifier: 0.28.2
         version: 0.28.2
+      inversify:
+        specifier: ^7.0.0 || ^8.2.3
+        version: 8.3.0(reflect-metadata@0.2.2)
       preact:
         specifier: 11.3.0
         version: 11.3.0
       typescript:
         specifier: 7.0.2
         version: 7.0.2
+      uuid:
+        specifier: ^11.1.1
+        version: 11.1.1
       vitest:
         specifier: 4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))

@@ -1,21 +1,13 @@
 // Builds dist/cjs in each package whose exports have a `require` condition. It serves loaders that cannot require an
 // ES module, such as Jest. Node and bundlers take the ES build from `require` too, and so hold one copy.
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { build, transform } from "esbuild";
+import { writeLicences } from "./licences.mjs";
 import { root, sourceEntries, workspacePackages } from "./workspace.mjs";
 
 /** These have no CommonJS form, so they are copied in. */
 const ESM_ONLY = ["hucre", "inversify", "jose", "marked", "p-map", "p-retry"];
-
-function licencesOf(inputs) {
-  const folders = inputs.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
-  return [...new Set(folders)].sort().map((folder) => {
-    const file = readdirSync(join(root, folder)).find((name) => /^licen[cs]e/i.test(name));
-    if (!file) throw new Error(`${folder} has no licence to ship with its copy.`);
-    return `${folder.split("node_modules/").at(-1)}\n\n${readFileSync(join(root, folder, file), "utf8")}`;
-  });
-}
 
 async function buildPackage({ path, manifest }, sources) {
   if (!manifest.exports?.["."]?.require) return;
@@ -51,8 +43,7 @@ async function buildPackage({ path, manifest }, sources) {
   for (const file of outputFiles)
     write(file.path, `"use strict";\n${(await transform(file.text, toCommonJs)).code}`);
   write(join(outdir, "package.json"), '{ "type": "commonjs" }\n');
-  const licences = licencesOf(Object.keys(metafile.inputs));
-  if (licences.length > 0) write(join(outdir, "LICENSES.txt"), licences.join("\n\n"));
+  writeLicences(metafile, outdir);
 }
 
 const sources = sourceEntries();
