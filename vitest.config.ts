@@ -7,7 +7,8 @@ const SLOW_SUITES: Record<string, string> = {
   "test:packaging": "packages/system-tests/test/packaging/**/*.test.ts",
   "test:faults": "packages/system-tests/test/faults/**/*.test.ts",
 };
-const slowSuite = SLOW_SUITES[process.env.npm_lifecycle_event ?? ""];
+const command = process.env.npm_lifecycle_event ?? "";
+const slowSuite = SLOW_SUITES[command];
 
 export default defineConfig({
   resolve: {
@@ -20,6 +21,7 @@ export default defineConfig({
   test: {
     include: [slowSuite ?? "packages/*/test/**/*.test.ts"],
     exclude: [...configDefaults.exclude, ...(slowSuite ? [] : Object.values(SLOW_SUITES))],
+    globalSetup: command === "test:packaging" ? "packages/system-tests/test/packaging/pack.ts" : [],
     testTimeout: 60_000,
     hookTimeout: 120_000,
     maxWorkers: 3,

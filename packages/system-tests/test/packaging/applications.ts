@@ -12,7 +12,7 @@ export const PACKAGES = readdirSync(join(ROOT, "packages"))
   .map((folder) => ({ folder, manifest: readJson(ROOT, "packages", folder, "package.json") }))
   .filter(({ manifest }) => !manifest.private);
 
-const [PNPM] = /pnpm@[\d.]+/.exec(readFileSync(join(ROOT, "scripts/setup.mjs"), "utf8"));
+export const [PNPM] = /pnpm@[\d.]+/.exec(readFileSync(join(ROOT, "scripts/setup.mjs"), "utf8"));
 
 /** Projects see the registry as it was on this day, which pins all that they install. Move it with a version. */
 const REGISTRY_DATE = "2026-12-25";
@@ -54,17 +54,9 @@ export const compile = (app, ...args) =>
     ...args,
   ]);
 
-/** Packs the built packages into a folder outside the checkout, where applications can install them. */
-export async function packAll() {
+/** A folder outside the checkout, in which applications install the packed packages. */
+export function workshop(tarballs) {
   const folder = mkdtempSync(join(tmpdir(), "casemem-packaging-"));
-  const filters = PACKAGES.flatMap(({ manifest }) => ["--filter", manifest.name]);
-  await mustRun(ROOT, ["npx", "--yes", PNPM, ...filters, "pack", "--pack-destination", folder]);
-  const tarballs = Object.fromEntries(
-    PACKAGES.map(({ folder: name, manifest }) => [
-      manifest.name,
-      join(folder, `casemem-${name}-${manifest.version}.tgz`),
-    ]),
-  );
 
   function application(name, manager) {
     const path = join(folder, name);

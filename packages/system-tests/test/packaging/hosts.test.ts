@@ -4,10 +4,10 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { postgresStore } from "@casemem/memory-postgres";
 import { optionalServer, startLocalPostgres, startLocalRedis } from "@casemem/testkit/servers";
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { CLEAN_ENV, compile, mustRun, packAll } from "./applications.js";
+import { afterAll, beforeAll, describe, expect, inject, it, onTestFinished } from "vitest";
+import { CLEAN_ENV, compile, mustRun, workshop } from "./applications.js";
 
-const packed = await packAll();
+const packed = workshop(inject("tarballs"));
 const [postgres, redis] = [await optionalServer(startLocalPostgres), await optionalServer(startLocalRedis)];
 afterAll(() => Promise.all([postgres?.stop(), redis?.stop(), packed.remove()]));
 

@@ -1,8 +1,8 @@
 import { optionalServer, startLocalPostgres, startLocalRedis } from "@casemem/testkit/servers";
-import { afterAll, expect, it, onTestFinished } from "vitest";
-import { mustRun, packAll, run } from "./applications.js";
+import { afterAll, expect, inject, it, onTestFinished } from "vitest";
+import { mustRun, run, workshop } from "./applications.js";
 
-const packed = await packAll();
+const packed = workshop(inject("tarballs"));
 afterAll(() => packed.remove());
 
 const APPLICATION = `

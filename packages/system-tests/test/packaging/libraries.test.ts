@@ -5,10 +5,10 @@ import { hasModel, MODEL_CACHE } from "@casemem/test-support/model";
 import { optionalServer, startLocalPostgres } from "@casemem/testkit/servers";
 import { publint } from "publint";
 import { formatMessage } from "publint/utils";
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { compile, mustRun, PACKAGES, packAll, ROOT, readJson, run } from "./applications.js";
+import { afterAll, beforeAll, describe, expect, inject, it, onTestFinished } from "vitest";
+import { compile, mustRun, PACKAGES, ROOT, readJson, run, workshop } from "./applications.js";
 
-const packed = await packAll();
+const packed = workshop(inject("tarballs"));
 afterAll(() => packed.remove());
 
 /** The version that the workspace has, so that pnpm takes the package from its store. */

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { optionalServer, startLocalPostgres, startLocalRedis } from "@casemem/testkit/servers";
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { compile, mustRun, PACKAGES, packAll, ROOT, readJson } from "./applications.js";
+import { afterAll, beforeAll, describe, expect, inject, it, onTestFinished } from "vitest";
+import { compile, mustRun, PACKAGES, ROOT, readJson, workshop } from "./applications.js";
 
-const packed = await packAll();
+const packed = workshop(inject("tarballs"));
 afterAll(() => packed.remove());
 
 const LIBRARIES = PACKAGES.map(({ manifest }) => manifest.name).filter(
