@@ -1,4 +1,4 @@
-import { configDefaults, defineConfig } from "vitest/config";
+import { defineConfig } from "vitest/config";
 import { sourceEntries } from "./scripts/workspace.mjs";
 
 // These have commands of their own, which keep `npm test` short. The first install tarballs from the registry and
@@ -10,6 +10,25 @@ const SLOW_SUITES: Record<string, string> = {
 const command = process.env.npm_lifecycle_event ?? "";
 const slowSuite = SLOW_SUITES[command];
 
+// Loading the sources takes longer than most files' tests, so files share processes. These cannot: they replace
+// modules, measure the heap, or depend on what a process has done before.
+const ISOLATED = [
+  "packages/{core,embed-local,inspector,testkit}/test/**/*.test.ts",
+  "packages/memory-json/test/file.test.ts",
+  "packages/memory-postgres/test/typeorm.test.ts",
+  "packages/memory-redis/test/{port,walk}.test.ts",
+];
+const shared = {
+  name: "shared",
+  include: ["packages/*/test/**/*.test.ts"],
+  exclude: [...ISOLATED, ...Object.values(SLOW_SUITES)],
+  isolate: false,
+};
+const globalSetup = command === "test:packaging" ? "packages/system-tests/test/packaging/pack.ts" : [];
+const groups = slowSuite
+  ? [{ name: command, include: [slowSuite], globalSetup }]
+  : [{ name: "isolated", include: ISOLATED }, shared];
+
 export default defineConfig({
   resolve: {
     // Tests load every workspace package from source. Child processes load the build.
@@ -19,9 +38,9 @@ export default defineConfig({
     })),
   },
   test: {
-    include: [slowSuite ?? "packages/*/test/**/*.test.ts"],
-    exclude: [...configDefaults.exclude, ...(slowSuite ? [] : Object.values(SLOW_SUITES))],
-    globalSetup: command === "test:packaging" ? "packages/system-tests/test/packaging/pack.ts" : [],
+    projects: groups.map((test) => ({ extends: true, test })),
+    restoreMocks: true,
+    unstubEnvs: true,
     testTimeout: 60_000,
     hookTimeout: 120_000,
     maxWorkers: 3,

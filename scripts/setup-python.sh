@@ -7,5 +7,5 @@ requirements=packages/test-support/python/requirements.txt
 
 cmp --silent "$requirements" "$environment/requirements.txt" && exit
 python3 -m venv "$environment"
-"$environment/bin/pip" install --quiet --disable-pip-version-check --requirement "$requirements"
+"$environment/bin/pip" install --quiet --no-compile --disable-pip-version-check --requirement "$requirements"
 cp "$requirements" "$environment/"
