@@ -12,7 +12,7 @@ export interface MemoryMcpOptions {
   tenantId: string;
   entityId: string;
   domain: string;
-  /** The version that the server reports to clients. */
+  /** The version that the server reports to clients. Defaults to casemem's. */
   version?: string;
   /** Fills the rest of an answer to a query with the entity's facts, then its words. Defaults to `false`. */
   profile?: boolean;

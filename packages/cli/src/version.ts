@@ -1,2 +1,2 @@
-/** A literal, since the bundled command has no manifest beside it. A test compares it with package.json. */
-export const VERSION = "0.1.0";
+/** Not core's, since `--help` loads no package of ours. A test compares it with package.json. */
+export const VERSION = "0.2.0";

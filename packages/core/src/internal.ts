@@ -25,3 +25,4 @@ export { GuardedTable, type Safeguards } from "./storage/guarded-table.js";
 export { createJoinedStore } from "./storage/storage-store.js";
 export { checkAttributes } from "./validate/attributes.js";
 export { checkStoreOptions, requireOption } from "./validate/options.js";
+export { VERSION } from "./version.js";

@@ -8,7 +8,6 @@ import type { GlobalFlags, LedgerFlags, ScopeFlags } from "../flags.js";
 import { ledgerToWrite } from "../settings.js";
 import { nameOf, withStore } from "../stores.js";
 import { note } from "../terminal.js";
-import { VERSION } from "../version.js";
 
 interface McpFlags extends GlobalFlags, ScopeFlags, LedgerFlags {
   profile?: boolean;
@@ -60,7 +59,7 @@ export async function mcp(flags: McpFlags): Promise<void> {
       const served = ledger ? recordErasures(store, { ledger }) : store;
       const tools = Object.entries(mcpTools(served, { tenantId, entityId, domain, profile, timeZone }));
       const transport = new StdioServerTransport();
-      serveStdio(() => mcpServerOf(tools, VERSION), { transport });
+      serveStdio(() => mcpServerOf(tools), { transport });
       note(`Serving ${nameOf(store)} over stdio.`);
       await closedAfterAnswers(transport);
     },

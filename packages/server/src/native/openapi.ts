@@ -1,3 +1,4 @@
+import { VERSION } from "@casemem/core/internal";
 import { z } from "zod";
 import type { Method } from "./method.js";
 import { failure } from "./results.js";
@@ -47,7 +48,7 @@ export function openApiDocument(methods: Record<string, Method>, prefix: string)
   ]);
   return {
     openapi: "3.1.0",
-    info: { title: "casemem", version: "1" },
+    info: { title: "casemem", version: VERSION },
     security: [{ bearer: [] }, { apiKey: [] }],
     paths: Object.fromEntries(paths),
     components: {

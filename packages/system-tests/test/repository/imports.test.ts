@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { dirname, join, relative } from "node:path";
+import { VERSION } from "@casemem/core/internal";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { root, sourceEntries, workspacePackages } from "../../../../scripts/workspace.mjs";
@@ -70,10 +71,17 @@ test("only @casemem/core/container loads inversify", async () => {
 });
 
 test("the root package asks for the same versions as the packages that it bundles", () => {
-  const { dependencies, version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  const { dependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   const bundled = published
     .filter(({ folder }) => folder !== "testkit" && folder !== "embed-local")
     .flatMap(({ manifest }) => Object.entries(manifest.dependencies ?? {}));
   expect(dependencies).toEqual(Object.fromEntries(bundled.filter(([name]) => !name.startsWith("@casemem/"))));
-  expect(new Set(published.map(({ manifest }) => manifest.version))).toEqual(new Set([version]));
+});
+
+test("every package has the version that the code states", () => {
+  const manifests = [
+    JSON.parse(readFileSync(join(root, "package.json"), "utf8")),
+    ...workspacePackages().map(({ manifest }) => manifest),
+  ];
+  expect(new Set(manifests.map(({ version }) => version))).toEqual(new Set([VERSION]));
 });
