@@ -5,6 +5,7 @@ import {
   eraseWithReceipt,
   importMemories,
   openLedger,
+  proveErasure,
   recordErasures,
   replayLedger,
   verifyLedger,
@@ -21,6 +22,7 @@ async function setUp(options = {}) {
   const bare = adminStore(options);
   return { path, ledger, bare, store: recordErasures(bare, { ledger, ...options }) };
 }
+const fixture = (name) => join(import.meta.dirname, "fixtures", name);
 const lines = (path) => readFileSync(path, "utf8").trimEnd().split("\n");
 const wipe = (entityId) => ({ kind: "eraseEntity", tenantId: "acme", entityId }) as const;
 
@@ -360,7 +362,6 @@ describe("replay", () => {
 });
 
 test("a version 1 ledger opens, replays and grows", async () => {
-  const fixture = (name) => join(import.meta.dirname, "fixtures", name);
   const ledger = await openLedger({
     path: fileWith(readFileSync(fixture("ledger-v1.jsonl"))),
     key: KEY,
@@ -372,4 +373,26 @@ test("a version 1 ledger opens, replays and grows", async () => {
   expect(await texts(store)).toEqual(["spared: another domain", "spared: stored later"]);
   await eraseWithReceipt(store, wipe("x"), { ledger });
   expect(await verifyLedger(store, ledger)).toMatchObject({ ok: true, erasures: 9 });
+});
+
+test("a ledger with facts, holds, redactions and memories ahead of its clock opens, replays and grows", async () => {
+  const ledger = await openLedger({
+    path: fileWith(readFileSync(fixture("ledger-v1-facts.jsonl"))),
+    key: KEY,
+    create: false,
+  });
+  const store = adminStore();
+  await importMemories(store, fixture("ledger-v1-facts-backup.jsonl"));
+  await replayLedger(store, ledger);
+  expect(await texts(store)).toEqual([
+    "spared: expired later",
+    "spared: another fact",
+    "spared: a hold refused its erasure",
+    "redacted: [redacted] rang",
+    "spared: Marta Quill, since its redaction was refused",
+  ]);
+  const { entries } = await proveErasure(store, ledger, { tenantId: "acme", entityId: "held" });
+  expect(entries).toMatchObject([{ kind: "eraseEntity", outcome: "held", reference: "DSR-3" }]);
+  await eraseWithReceipt(store, wipe("x"), { ledger });
+  expect(await verifyLedger(store, ledger)).toMatchObject({ ok: true, erasures: 7 });
 });

@@ -96,6 +96,20 @@ describe("import", () => {
     );
   });
 
+  test.each(["jsonl", "csv"])("facts and sources in %s are read, and written, unchanged", async (format) => {
+    const store = adminStore();
+    const sample = fixture(`exchange-v1-facts.${format}`);
+    await importMemories(store, sample);
+    expect(await everything(store)).toMatchObject([
+      { memoryId: "said", text: "Send the kettle to Lyon" },
+      { memoryId: "lyon", factId: "city", sourceId: "said" },
+      { memoryId: "porto", factId: "city" },
+      { memoryId: "expired" },
+      { memoryId: "bill" },
+    ]);
+    expect(await exported(store, { tenantId: "acme", format })).toBe(readFileSync(sample, "utf8"));
+  });
+
   test("derived ids never change, or a rerun after an upgrade would duplicate", async () => {
     const store = adminStore();
     await importMemories(store, fileWith(jsonl(RECORDS.slice(1))));

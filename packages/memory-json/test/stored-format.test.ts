@@ -1,5 +1,6 @@
 import { chmodSync, copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { expectFormat2Sample } from "@casemem/test-support/format-2";
 import { expect, it } from "vitest";
 import { child, filesIn, open, scope, temporaryPath } from "./support.js";
 
@@ -20,6 +21,16 @@ function sample(edit) {
   writeFileSync(path, JSON.stringify(file));
   return { path, file };
 }
+
+it("reads and changes the sample of version 2", async () => {
+  const path = temporaryPath();
+  copyFileSync(join(import.meta.dirname, "fixtures/v2.json"), path);
+  await expectFormat2Sample({
+    open: (options) => open({ ...options, path }),
+    ticket: "Q--LI2s4LnvfzOv_",
+    editLog: () => read(path).entities.find((entity) => entity.entityId === entityId).edits,
+  });
+});
 
 it("migrates version 1 when opened for writing, and changes no memory", async () => {
   const path = version1();

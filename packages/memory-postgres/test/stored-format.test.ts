@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
+import { expectFormat2Sample } from "@casemem/test-support/format-2";
 import { optionalServer, startLocalPostgres } from "@casemem/testkit/servers";
 import { afterAll, expect, it } from "vitest";
-import { open, QUERY, SCOPE, sql, texts } from "./support.js";
+import { open, QUERY, SCOPE, sql, texts, uniqueName } from "./support.js";
 
 const server = await optionalServer(startLocalPostgres);
 afterAll(() => server?.stop());
@@ -32,3 +33,20 @@ it.skipIf(!server)("reads, searches, changes and erases a store of version 1", a
   expect(await store.eraseTenant("acme")).toBe(3);
   expect(await store.listTenants()).toEqual(["glo:bex"]);
 });
+
+it.skipIf(!server).each([{}, { search: "native", rowLevelSecurity: true }])(
+  "reads and changes the sample of version 2, opened with %j",
+  async (settings) => {
+    const name = uniqueName();
+    await sql(server.url, `CREATE DATABASE ${name}`);
+    const url = Object.assign(new URL(server.url), { pathname: name }).href;
+    await sql(url, fixture("version-2.sql"));
+    await expectFormat2Sample({
+      // Native search does not rank by meaning.
+      open: (options) => open({ ...options, ...(!options.embedder && settings), url }),
+      ticket: "VJzx8WlUlcVVdnaB",
+      editLog: async () =>
+        (await sql(url, "SELECT edits FROM casemem.casemem_entities WHERE entity_id = 'ada'"))[0].edits,
+    });
+  },
+);

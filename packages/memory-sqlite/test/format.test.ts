@@ -1,5 +1,6 @@
 import { copyFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { expectFormat2Sample } from "@casemem/test-support/format-2";
 import { expectToMatchMemoryTable } from "@casemem/test-support/port";
 import Database from "better-sqlite3";
 import { expect, it, onTestFinished } from "vitest";
@@ -23,6 +24,16 @@ function connect(path = ":memory:", options = {}) {
 const portOn = (driver, readOnly = false) =>
   sqlitePort({ driver, location: "test", durable: false }, { timeoutMs: 1000, readOnly });
 const ids = (memories) => memories.map(({ memoryId }) => memoryId);
+
+it("reads and changes the sample of format 2", async () => {
+  const path = temporaryPath();
+  copyFileSync(join(import.meta.dirname, "fixtures/v2.db"), path);
+  await expectFormat2Sample({
+    open: (options) => open({ ...options, path }),
+    ticket: "IbJxVP4S2LmoJM7x",
+    editLog: () => connect(path).prepare("SELECT log FROM casemem_edits").pluck().get(),
+  });
+});
 
 it("keeps facts, sources and the edit log as the reference table does", () =>
   expectToMatchMemoryTable(portOn(betterSqlite3Driver(connect().exec(migrationSql())))));

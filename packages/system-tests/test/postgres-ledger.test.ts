@@ -26,8 +26,8 @@ const erase = (ledger, entityId = "ann", reference = undefined) =>
   eraseWithReceipt(store, { kind: "eraseEntity", tenantId: "acme", entityId }, { ledger, reference });
 const at = (schema) => ({ url: `${server.url}?schema=${schema}`, key });
 
-async function sql(text) {
-  const client = new pg.Client(server.url);
+async function sql(text, url = server.url) {
+  const client = new pg.Client(url);
   await client.connect();
   return client.query(text).finally(() => client.end());
 }
@@ -38,6 +38,21 @@ describe.skipIf(!server)("a ledger in Postgres", () => {
     const receipts = await Promise.all(people(160).map(({ entityId }, i) => erase(ledgers[i % 8], entityId)));
     const head = receipts.map(({ ledgerHead }) => ledgerHead);
     expect(await verifyLedger(store, ledgers[0], { head })).toMatchObject({ erasures: 160 });
+  });
+
+  it("opens the sample of its table, line for line, and adds to it", async () => {
+    const sample = (name) =>
+      readFileSync(new URL(`../../admin/test/fixtures/${name}`, import.meta.url), "utf8");
+    await sql("CREATE DATABASE sample");
+    const url = server.url.replace(/postgres$/, "sample");
+    await sql(sample("ledger-v1-facts.sql"), url);
+    const ledger = await openLedger({ url, key, create: false });
+    const file = { path: temporaryPath(), key };
+    await copyLedger(ledger, file);
+    expect(readFileSync(file.path, "utf8")).toBe(sample("ledger-v1-facts.jsonl"));
+    const { head } = ledger;
+    await erase(ledger);
+    expect(await verifyLedger(store, ledger, { head })).toMatchObject({ ok: true, erasures: 7 });
   });
 
   it("takes a released file line for line, in steps, and gives it back", async () => {
