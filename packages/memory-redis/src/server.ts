@@ -173,7 +173,8 @@ export class Server {
         } catch (error) {
           waitingOn = undefined;
           const code = replyCode(error) ?? "";
-          refusal = NOT_NOW.has(code) ? code : undefined;
+          // A last try that came too late says nothing about why the earlier ones failed.
+          if (code !== "LATE") refusal = NOT_NOW.has(code) ? code : undefined;
           if (code === "DAMAGED") throw damagedEntity(this.keys.parse(key) as EntityKey);
           if (code === "" || code === "MOVED" || code === "CLUSTERDOWN") this.#topology.forget();
           if (code === "READONLY") session?.drop();

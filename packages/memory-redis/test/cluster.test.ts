@@ -145,6 +145,17 @@ describe.skipIf(!cluster)("a cluster", () => {
       expect(texts(await store.query(QUERY))).toEqual(["evidence"]);
     });
 
+    it("names the migration though the last try reaches Redis too late", async () => {
+      const keyPrefix = uniquePrefix();
+      const store = await open({ url, keyPrefix, timeoutMs: 2000 });
+      await store.store({ ...SCOPE, text: "evidence" });
+      await store.hold({ tenantId: "acme", entityId: "ann", reference: "M-7" });
+      await startMigration(new Keys(keyPrefix).entity(SCOPE)[0]);
+      const now = performance.now.bind(performance);
+      setTimeout(() => vi.spyOn(performance, "now").mockImplementation(() => now() + 3_600_000), 1000);
+      await expect(store.eraseEntity("ann", "acme")).rejects.toThrow(/slot is migrating/);
+    });
+
     it("erases a tenant's only entity", async () => {
       const { store, keys, keyPrefix } = await storeWithOneMemory();
       await startMigration(keys.directory("acme"));
