@@ -71,11 +71,15 @@ test("only @casemem/core/container loads inversify", async () => {
 });
 
 test("the root package asks for the same versions as the packages that it bundles", () => {
-  const { dependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  const { dependencies, devDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  // The bundle carries these two itself.
+  const { inversify, uuid } = devDependencies;
   const bundled = published
     .filter(({ folder }) => folder !== "testkit" && folder !== "embed-local")
     .flatMap(({ manifest }) => Object.entries(manifest.dependencies ?? {}));
-  expect(dependencies).toEqual(Object.fromEntries(bundled.filter(([name]) => !name.startsWith("@casemem/"))));
+  expect({ ...dependencies, inversify, uuid }).toEqual(
+    Object.fromEntries(bundled.filter(([name]) => !name.startsWith("@casemem/"))),
+  );
 });
 
 test("every package has the version that the code states", () => {
