@@ -2,10 +2,11 @@ import { defineConfig } from "vitest/config";
 import { sourceEntries } from "./scripts/workspace.mjs";
 
 // These have commands of their own, which keep `npm test` short. The first install tarballs from the registry and
-// compile SQLite; the second kill and restart processes and servers.
+// compile SQLite; the second kill and restart processes and servers; the third need a real Hindsight installed.
 const SLOW_SUITES: Record<string, string> = {
   "test:packaging": "packages/system-tests/test/packaging/**/*.test.ts",
   "test:faults": "packages/system-tests/test/faults/**/*.test.ts",
+  "test:hindsight": "packages/memory-hindsight/test/real/**/*.test.ts",
 };
 const command = process.env.npm_lifecycle_event ?? "";
 const slowSuite = SLOW_SUITES[command];

@@ -1,15 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { MemoryError } from "@casemem/core";
-import {
-  cutShort,
-  type ServiceClient,
-  type ServiceSettings,
-  serviceId,
-  waitUntil,
-} from "@casemem/core/service";
+import { type Finding, isMemoryError, MemoryError } from "@casemem/core";
+import { cutShort, ServiceClient, type ServiceSettings, serviceId, waitUntil } from "@casemem/core/service";
 import { z } from "zod";
 
 const LIST_CAP = 1_000_000;
+const STALLED = "Graphiti did not work through its queue within settleMs.";
+const REVIVE =
+  "If it is only busy, raise settleMs. Otherwise restart it, with neo4j<6 installed: under version 6 of that package the first message kills its worker.";
 const SUCCESS = z.object({ success: z.literal(true) });
 
 export interface Episode {
@@ -63,25 +60,41 @@ async function deleteGroup(client: ServiceClient, group: string): Promise<number
 }
 
 /**
- * Messages still queued, by any process, would arrive after a deletion. One worker takes the queue in
- * order, so once a marker sent now has arrived, so has everything before it.
+ * Sends a marker through the queue, waits for it and deletes it. One worker takes the queue in order, so by then
+ * every earlier message, of any process, has arrived. Resolves to false if that takes more than `settleMs`.
  */
+async function drainQueue(client: ServiceClient, { namespace, settleMs }: ServiceSettings): Promise<boolean> {
+  const marker = serviceId(namespace, randomUUID());
+  await enqueue(client, marker, [
+    { name: "marker", content: "marker", timestamp: new Date(0), source_description: "casemem" },
+  ]);
+  try {
+    await waitUntil(settleMs, STALLED, async () => (await listEpisodes(client, marker)).length > 0);
+  } catch (error) {
+    if (isMemoryError(error) && error.message === STALLED) return false;
+    throw error;
+  }
+  await deleteGroup(client, marker);
+  return true;
+}
+
 export async function eraseGroups(
   client: ServiceClient,
   settings: ServiceSettings,
   groups: string[],
 ): Promise<number> {
-  const marker = serviceId(settings.namespace, randomUUID());
-  await enqueue(client, marker, [
-    { name: "marker", content: "marker", timestamp: new Date(0), source_description: "casemem" },
-  ]);
-  await waitUntil(
-    settings.settleMs,
-    "Graphiti has not worked through its queue, so nothing was erased. Raise settleMs, or restart it if its worker has died, then erase again.",
-    async () => (await listEpisodes(client, marker)).length > 0,
-  );
+  // Messages still queued would arrive after the deletion.
+  if (!(await drainQueue(client, settings)))
+    throw new MemoryError("UNAVAILABLE", `${STALLED} Nothing was erased. ${REVIVE}`);
   let count = 0;
   for (const group of groups) count += await deleteGroup(client, group);
-  await deleteGroup(client, marker);
   return count;
+}
+
+/** The health check and every read pass with a dead worker, so only a message can tell. */
+export async function workerFindings(settings: ServiceSettings): Promise<Finding[]> {
+  if (await drainQueue(new ServiceClient(settings), settings)) return [];
+  return [
+    { severity: "error", problem: `${STALLED} If its worker has died, every write is lost.`, remedy: REVIVE },
+  ];
 }

@@ -108,3 +108,16 @@ it("answers a question with facts, their validity dates and their sources", asyn
   fake.state.episodes = [];
   expect(await store.query({ ...browse, question: "Porto" })).toEqual([]);
 });
+
+it("finds a worker that the first message kills, and leaves no marker on a sound server", async () => {
+  const errorsOn = async (fake, options) => {
+    const { store } = await openOn(backend, fake, options);
+    return (await store.diagnose()).findings.filter(({ severity }) => severity === "error");
+  };
+  expect(await errorsOn(fakeGraphiti({ neo4jDriver: 6 }), { settleMs: 50 })).toMatchObject([
+    { remedy: expect.stringContaining("neo4j<6") },
+  ]);
+  const sound = fakeGraphiti();
+  expect(await errorsOn(sound, { readOnly: true })).toEqual([]);
+  expect(sound.state).toMatchObject({ episodes: [], facts: [] });
+});

@@ -1,8 +1,8 @@
-import { type EntityKey, MemoryError, resolveWrite } from "@casemem/core";
+import { type EntityKey, resolveWrite } from "@casemem/core";
 import {
   decodeEnvelope,
   deleteUntilEmpty,
-  encodeEnvelope,
+  type Envelope,
   mapConcurrently,
   readAllPages,
   ServiceClient,
@@ -13,6 +13,8 @@ import {
   serviceId,
 } from "@casemem/core/service";
 import { z } from "zod";
+import { INDEX_PER_BANK, prepareBank, TRACES_KEEP_TEXT, tracesText } from "./server.js";
+import { fromDocument, toDocument } from "./verbatim.js";
 
 const PAGE_SIZE = 100;
 const ITEMS_PER_WRITE = 20;
@@ -20,8 +22,12 @@ const ITEMS_PER_WRITE = 20;
 const MOST_TOKENS_PER_UNIT = 12_000;
 /** How many candidates a recall considers at the default budget. */
 const RECALL_CAP = 300;
+/** From version 0.10, the answer to a read of an entity that has never been written. */
+const NO_BANK = 404;
 
-const METADATA = z.object({ casemem: z.unknown().optional() }).nullish();
+const METADATA = z
+  .object({ casemem: z.unknown().optional(), casemem_blanked: z.string().optional() })
+  .nullish();
 const SUCCESS = z.object({ success: z.literal(true) });
 const RETAINED = SUCCESS.extend({ async: z.literal(false) });
 const DOCUMENT = z.object({ original_text: z.string(), document_metadata: METADATA });
@@ -34,14 +40,7 @@ const UNITS = z.object({
     z.object({ document_id: z.string(), metadata: METADATA, scores: z.object({ final: z.number() }) }),
   ),
 });
-const CONFIG = z.object({
-  config: z.object({
-    retain_extraction_mode: z.string(),
-    enable_observations: z.unknown().optional(),
-    store_document_text: z.unknown().optional(),
-    audit_log_enabled: z.unknown().optional(),
-  }),
-});
+const BANKS = z.object({ banks: z.array(z.unknown()) });
 
 type Where = EntityKey & { domain?: string; caseId?: string };
 
@@ -55,6 +54,7 @@ const documentId = (memoryId: string): string => serviceId("memory", memoryId);
 
 export function hindsightDriver(settings: ServiceSettings): ServiceDriver {
   const client = new ServiceClient(settings);
+  let isTraced = false;
   const bank = ({ tenantId, entityId }: EntityKey): string =>
     `/v1/default/banks/${serviceId(settings.namespace, tenantId, entityId)}`;
   const documentPath = (entity: EntityKey, id: string): string =>
@@ -66,22 +66,26 @@ export function hindsightDriver(settings: ServiceSettings): ServiceDriver {
     for (const tag of tags) query.append("tags", tag);
     // The default match also returns what has no tags, or only one of them.
     if (tags.length > 0) query.set("tags_match", "all_strict");
-    const page = await client.call({
+    const page = await client.callUnless([NO_BANK], {
       method: "GET",
       path: `${bank(where)}/documents?${query}`,
       reply: DOCUMENTS.validate,
     });
+    if (page === NO_BANK) return { items: [], total: 0 };
     if (!page.items.every((item) => tags.every((tag) => item.tags.includes(tag)))) throw client.malformed();
     return page;
   }
 
-  async function getDocument(entity: EntityKey, id: string): Promise<z.infer<typeof DOCUMENT> | undefined> {
+  async function getDocument(
+    entity: EntityKey,
+    id: string,
+  ): Promise<(Envelope & { text: string }) | undefined> {
     const found = await client.callUnless([404], {
       method: "GET",
       path: documentPath(entity, id),
       reply: DOCUMENT.validate,
     });
-    return found === 404 ? undefined : found;
+    return found === 404 ? undefined : fromDocument(found.original_text, found.document_metadata);
   }
 
   function toEntry(entity: EntityKey, id: string, encoded: unknown): ServiceEntry {
@@ -89,52 +93,21 @@ export function hindsightDriver(settings: ServiceSettings): ServiceDriver {
     return {
       envelope,
       async text() {
-        const document = await getDocument(entity, id);
+        const current = await getDocument(entity, id);
         // Erased and stored again meanwhile, the id may now belong to another domain.
-        const current = document && decodeEnvelope(document.document_metadata?.casemem);
-        return current?.domain === envelope.domain ? document?.original_text : undefined;
+        return current?.domain === envelope.domain ? current.text : undefined;
       },
     };
   }
 
-  /** Before every write, since the settings go with the bank and any process may have erased it. */
-  async function setVerbatim(entity: EntityKey): Promise<void> {
-    const { config } = await client.call({
-      method: "PATCH",
-      path: `${bank(entity)}/config`,
-      body: { updates: { retain_extraction_mode: "chunks", enable_observations: false } },
-      reply: CONFIG.validate,
-    });
-    if (
-      config.retain_extraction_mode !== "chunks" ||
-      config.enable_observations ||
-      config.store_document_text === false
-    ) {
-      throw new MemoryError(
-        "BAD_CONFIG",
-        "Hindsight would not keep the text as it is. Allow bank settings and store_document_text on the server.",
-      );
-    }
-    if (config.audit_log_enabled) {
-      throw new MemoryError(
-        "BAD_CONFIG",
-        "Hindsight's audit log is on, and would keep text that no erasure reaches. Turn it off.",
-      );
-    }
-  }
-
   async function toItems(write: ServiceWrite): Promise<object[]> {
     const id = documentId(write.memoryId);
-    const document = write.idGiven ? await getDocument(write, id) : undefined;
-    const stored = document && {
-      ...decodeEnvelope(document.document_metadata?.casemem),
-      text: document.original_text,
-    };
+    const stored = write.idGiven ? await getDocument(write, id) : undefined;
     const { change, createdAt } = resolveWrite(stored, write);
     if (change === "unchanged") return [];
-    const casemem = encodeEnvelope({ ...write, createdAt, order: stored?.order ?? write.order });
+    const document = toDocument({ ...write, createdAt, order: stored?.order ?? write.order });
     const timestamp = new Date(createdAt).toISOString();
-    return [{ content: write.text, document_id: id, tags: tagsOf(write), metadata: { casemem }, timestamp }];
+    return [{ ...document, document_id: id, tags: tagsOf(write), timestamp }];
   }
 
   async function eraseBank(entity: EntityKey): Promise<number> {
@@ -156,14 +129,21 @@ export function hindsightDriver(settings: ServiceSettings): ServiceDriver {
       "expiry",
       "semantic-search",
     ],
-    findings: [],
+    get findings() {
+      return isTraced ? [TRACES_KEEP_TEXT, INDEX_PER_BANK] : [INDEX_PER_BANK];
+    },
     searchCap: RECALL_CAP,
-    probe: () => listPage({ tenantId: "", entityId: "" }, 0),
+
+    async probe() {
+      // Not a read of a bank, whose 404 could as well come from a wrong URL.
+      await client.call({ method: "GET", path: "/v1/default/banks?limit=1", reply: BANKS.validate });
+      isTraced = await tracesText(client);
+    },
 
     async write(entity, writes) {
       const items = (await mapConcurrently(writes, toItems)).flat();
       while (items.length > 0) {
-        await setVerbatim(entity);
+        await prepareBank(client, bank(entity));
         await client.call({
           method: "POST",
           path: `${bank(entity)}/memories`,
@@ -181,7 +161,7 @@ export function hindsightDriver(settings: ServiceSettings): ServiceDriver {
     },
 
     async search(scope, { question, size, accepts }) {
-      const { results } = await client.call({
+      const recalled = await client.callUnless([NO_BANK], {
         method: "POST",
         path: `${bank(scope)}/memories/recall`,
         safe: true,
@@ -193,6 +173,7 @@ export function hindsightDriver(settings: ServiceSettings): ServiceDriver {
         },
         reply: UNITS.validate,
       });
+      const results = recalled === NO_BANK ? [] : recalled.results;
       // A long text is several units, of which the first is its best.
       const best = new Map<string, ServiceEntry>();
       for (const { document_id: id, metadata, scores } of results) {

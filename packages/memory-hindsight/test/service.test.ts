@@ -3,6 +3,7 @@ import {
   browse,
   failureOf,
   fakeHindsight,
+  KEY,
   openOn,
   replay,
   runServiceFaults,
@@ -58,4 +59,43 @@ it("rejects a search that the recall budget cuts short", async () => {
   expect(await failureOf(store.query({ ...browse, question: "parcel", limit: 400 }))).toMatchObject({
     code: "UNSUPPORTED",
   });
+});
+
+it("takes a missing bank for an empty one, but not a missing route", async () => {
+  const { store, url } = await openOn(backend, fakeHindsight({ current: true, traces: false }));
+  expect(await store.query(browse)).toEqual([]);
+  expect(await store.query({ ...browse, question: "parcel" })).toEqual([]);
+  expect([await store.erase(scope), await store.eraseEntity("ada", "acme")]).toEqual([0, 0]);
+  expect(await failureOf(backend.open(`${url}/wrong`, { apiKey: KEY }))).toMatchObject({
+    code: "BAD_CONFIG",
+  });
+});
+
+it("writes nothing to a server whose traces would keep the text, and says why", async () => {
+  const { store, fake } = await openOn(backend, fakeHindsight({ current: true }));
+  const setting = expect.stringContaining("HINDSIGHT_API_LLM_TRACE_ENABLED=false");
+  expect(await failureOf(store.store({ ...scope, text: "private" }))).toMatchObject({
+    code: "BAD_CONFIG",
+    message: setting,
+  });
+  expect(fake.state.traced).toEqual([]);
+  expect((await store.diagnose()).findings).toContainEqual(
+    expect.objectContaining({ severity: "error", remedy: setting }),
+  );
+});
+
+it("names the setting that keeps a server quick with many entities", async () => {
+  const { store } = await openOn(backend, fakeHindsight());
+  expect((await store.diagnose()).findings).toMatchObject([
+    { severity: "warning", remedy: expect.stringContaining("HINDSIGHT_API_VECTOR_INDEX_MIN_ROWS") },
+  ]);
+});
+
+it("keeps the stored form of characters that Hindsight would strip", async () => {
+  const { store, fake } = await openOn(backend, fakeHindsight());
+  await store.store({ ...scope, text: "🦉 page1\fpage2" });
+  const [{ documents }] = fake.state.banks.values();
+  expect([...documents.values()]).toMatchObject([
+    { original_text: "🦉 page1 page2", document_metadata: { casemem_blanked: "[[8,12]]" } },
+  ]);
 });

@@ -4,6 +4,24 @@ import { type Labels, PAGE_SIZE, type Session, type Workspace } from "./workspac
 
 const UNFINISHED =
   "Honcho accepted the deletion but still holds the text. Check that its deriver process runs, or raise settleMs, then erase again.";
+const IN_USE = "New memories of this entity keep reaching Honcho. Stop their writer, then erase again.";
+
+/** The deriver deletes about one session a second, so the wait is renewed for as long as it advances. */
+async function awaitDeriver(
+  workspace: Workspace,
+  settleMs: number,
+  isDone: () => Promise<boolean>,
+): Promise<void> {
+  for (let backlog = await workspace.backlog(); ; ) {
+    try {
+      return await waitUntil(settleMs, UNFINISHED, isDone);
+    } catch (error) {
+      const left = await workspace.backlog();
+      if (left >= backlog) throw error;
+      backlog = left;
+    }
+  }
+}
 
 /**
  * A deleted session leaves every listing while its text is still there. So before a deletion, a session with
@@ -41,9 +59,14 @@ export async function eraseSessions(workspace: Workspace, labels: Labels, settle
     .flatMap(notedIn)
     .filter(isTargeted)
     .map(({ memory }) => memory);
-  await mapConcurrently([...new Set([...deleted, ...awaited])], (id) =>
-    waitUntil(settleMs, UNFINISHED, async () => (await workspace.textOf(id)) === undefined),
-  );
+  const pending = new Set([...deleted, ...awaited]);
+  await awaitDeriver(workspace, settleMs, async () => {
+    for (const id of pending) {
+      if ((await workspace.textOf(id)) !== undefined) return false;
+      pending.delete(id);
+    }
+    return true;
+  });
   const settled = notes.filter((note) => notedIn(note).every(isTargeted));
   await mapConcurrently(settled, ({ id }) => workspace.deleteSession(id));
   return deleted.length;
@@ -58,19 +81,25 @@ async function deleteAllSessions(workspace: Workspace): Promise<number> {
   return deleted.filter((id) => !id.startsWith(NOTE)).length;
 }
 
+/** Asks for the deletion once, since a second request can make the deriver roll the first back. */
 export async function eraseWorkspace(workspace: Workspace, settleMs: number): Promise<number> {
-  let count = await deleteAllSessions(workspace);
-  let marked = false;
-  await waitUntil(settleMs, UNFINISHED, async () => {
+  let count = 0;
+  let doomed = await workspace.find();
+  if (!doomed) return count;
+  await waitUntil(settleMs, IN_USE, async () => {
+    count += await deleteAllSessions(workspace);
     const state = await workspace.delete();
-    if (state === "in use") {
-      count += await deleteAllSessions(workspace);
-      marked = false;
-    } else if (state === "queued" && !marked) {
-      await workspace.markErasing();
-      marked = true;
-    }
-    return state === "gone";
+    if (state !== "queued") return state === "gone";
+    const marked = await workspace.markErasing();
+    if (!marked || marked.created_at === doomed?.created_at) return true;
+    // The mark came after the deletion and made a new workspace, which must go too.
+    doomed = marked;
+    return false;
   });
+  await awaitDeriver(
+    workspace,
+    settleMs,
+    async () => (await workspace.find())?.created_at !== doomed?.created_at,
+  );
   return count;
 }

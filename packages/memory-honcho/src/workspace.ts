@@ -1,5 +1,6 @@
+import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import { type EntityKey, MemoryError } from "@casemem/core";
+import { type EntityKey, isMemoryError, MemoryError } from "@casemem/core";
 import {
   anything,
   encodeEnvelope,
@@ -26,6 +27,13 @@ export interface Session {
   metadata: Record<string, unknown>;
 }
 
+interface WorkspaceRow {
+  /** Tells a workspace from an earlier one of the same name. */
+  created_at: string;
+  metadata?: Record<string, unknown> | null;
+  configuration: Record<string, unknown>;
+}
+
 /** What narrows a listing or a search. It stands in the metadata of both session and message. */
 export type Labels = Partial<Record<"domain" | "case" | "memory" | "kind", string>>;
 
@@ -34,7 +42,13 @@ const SESSION = z.object({ id: z.string(), metadata: RECORD });
 const SESSION_PAGE = z.object({ items: z.array(SESSION), total: z.number() });
 const MESSAGES = z.array(z.object({ session_id: z.string(), content: z.string() }));
 const MESSAGE_PAGE = z.object({ items: MESSAGES });
-const WORKSPACE = z.object({ metadata: RECORD.nullish(), configuration: RECORD });
+const WORKSPACE = z.object({
+  id: z.string(),
+  created_at: z.string(),
+  metadata: RECORD.nullish(),
+  configuration: RECORD,
+});
+const WORKSPACE_PAGE = z.object({ items: z.array(WORKSPACE) });
 
 export function labelsOf({
   domain,
@@ -76,34 +90,32 @@ export class Workspace {
     this.#path = `/v3/workspaces/${this.#id}`;
   }
 
+  /**
+   * Only the listing goes past Honcho's cache. By default the deriver cannot clear that cache, so any other call
+   * on a workspace that awaits deletion would leave a stale copy, on which writes fail for five minutes.
+   */
+  async find(): Promise<WorkspaceRow | undefined> {
+    const { items } = await this.#client.call({
+      method: "POST",
+      path: "/v3/workspaces/list",
+      safe: true,
+      body: { filters: { id: this.#id } },
+      reply: WORKSPACE_PAGE.validate,
+    });
+    if (items.some(({ id }) => id !== this.#id)) throw this.#client.malformed();
+    return items[0];
+  }
+
   /** Before every write, since a session brings a deleted workspace back with derivation on. */
   async prepare(): Promise<void> {
     const problem =
       "Honcho has yet to finish erasing this entity, and would delete a new memory with it. Start its deriver and run eraseEntity again.";
     await waitUntil(this.#settleMs, problem, async () => {
-      const body = { id: this.#id, configuration: NOTHING_DERIVED };
-      const found = await this.#client.call({
-        method: "POST",
-        path: "/v3/workspaces",
-        safe: true,
-        body,
-        reply: WORKSPACE.validate,
-      });
+      const found = (await this.find()) ?? (await this.#create());
       if (found.metadata?.casemem_erasing) return false;
       if (derivesNothing(found)) return true;
       // Creating a workspace that exists ignores the configuration.
-      const update = { configuration: NOTHING_DERIVED };
-      if (
-        derivesNothing(
-          await this.#client.call({
-            method: "PUT",
-            path: this.#path,
-            body: update,
-            reply: WORKSPACE.validate,
-          }),
-        )
-      )
-        return true;
+      if (derivesNothing(await this.#update({ configuration: NOTHING_DERIVED }))) return true;
       throw new MemoryError(
         "BAD_CONFIG",
         "Honcho would derive copies of the text. Let workspaces turn derivation off.",
@@ -131,12 +143,23 @@ export class Workspace {
       metadata: labels,
       created_at: new Date(write.createdAt),
     };
-    const added = await this.#client.call({
-      method: "POST",
-      path: `${this.#session(id)}/messages`,
-      body: { messages: [message] },
-      reply: MESSAGES.validate,
-    });
+    const added = await this.#client
+      .call({
+        method: "POST",
+        path: `${this.#session(id)}/messages`,
+        body: { messages: [message] },
+        reply: MESSAGES.validate,
+      })
+      .catch(async (error: unknown) => {
+        if (!isMemoryError(error, "INVALID_INPUT")) throw error;
+        // Left alone, the empty session would count as a memory.
+        await this.deleteSession(id);
+        throw new MemoryError(
+          "INVALID_INPUT",
+          "Honcho refused the text, as it does any that holds a tokenizer's marker such as <|endoftext|>. Take that out, or see its log.",
+          { cause: error },
+        );
+      });
     if (added.length !== 1) throw this.#client.malformed();
   }
 
@@ -153,6 +176,18 @@ export class Workspace {
     if (!page.items.every(({ metadata }) => wanted.every(([key, id]) => metadata[key] === id)))
       throw this.#client.malformed();
     return page;
+  }
+
+  /** How many deleted sessions the deriver has yet to remove. Only a peer's listing still shows them. */
+  async backlog(): Promise<number> {
+    const { total } = await this.#client.call({
+      method: "POST",
+      path: `${this.#path}/peers/${PEER}/sessions?size=1`,
+      safe: true,
+      body: { filters: { is_active: false } },
+      reply: SESSION_PAGE.validate,
+    });
+    return total;
   }
 
   async textOf(sessionId: string): Promise<string | undefined> {
@@ -195,15 +230,32 @@ export class Workspace {
     return reply === 404 ? "gone" : reply === 409 ? "in use" : "queued";
   }
 
-  /** Keeps writers of every process out until the queued deletion has taken the workspace, mark and all. */
-  async markErasing(): Promise<void> {
-    const body = { metadata: { casemem_erasing: true } };
-    await this.#client.callUnless([404], {
-      method: "PUT",
-      path: this.#path,
-      body,
+  /**
+   * Keeps writers of every process out until the queued deletion has taken the workspace, mark and all. The mark
+   * is new each time, since only a change makes Honcho drop the copy that `delete` left in its cache.
+   */
+  async markErasing(): Promise<WorkspaceRow | undefined> {
+    try {
+      return await this.#update({ metadata: { casemem_erasing: randomUUID() } });
+    } catch (error) {
+      // Honcho answers 500 if the deriver was quicker.
+      if (await this.find()) throw error;
+      return undefined;
+    }
+  }
+
+  #create(): Promise<WorkspaceRow> {
+    return this.#client.call({
+      method: "POST",
+      path: "/v3/workspaces",
+      safe: true,
+      body: { id: this.#id, configuration: NOTHING_DERIVED },
       reply: WORKSPACE.validate,
     });
+  }
+
+  #update(body: Partial<WorkspaceRow>): Promise<WorkspaceRow> {
+    return this.#client.call({ method: "PUT", path: this.#path, body, reply: WORKSPACE.validate });
   }
 
   #session(id: string): string {

@@ -8,13 +8,13 @@ import {
   runServiceFaults,
   scope,
 } from "@casemem/test-support/services";
-import { expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import recording from "./fixtures/exchanges.json" with { type: "json" };
 
 runServiceFaults(backend, fakeHoncho);
 
 it("has a fake that answers as Honcho was recorded to", () =>
-  replay(fakeHoncho({ workerStopped: true }), recording.exchanges));
+  replay(fakeHoncho({ workerStopped: true, cacheShared: true }), recording.exchanges));
 
 const stored = (fake) =>
   JSON.stringify([...fake.state.workspaces.values()].map(({ sessions }) => [...sessions]));
@@ -126,4 +126,68 @@ it("counts only memories when an entity goes after an unfinished erasure", async
   fake.runWorker();
   fake.workerStopped = false;
   expect(await store.eraseEntity("ada", "acme")).toBe(1);
+});
+
+describe.each([false, true])("with cacheShared %s", (cacheShared) => {
+  const deletesWorkspace = ({ method, path }) => method === "DELETE" && !path.includes("/sessions/");
+
+  it("asks once for a workspace's deletion, and takes new memories after it", async () => {
+    const { store, server, fake } = await openOn(backend, fakeHoncho({ workerStopped: true, cacheShared }));
+    await store.store({ ...scope, text: "old" });
+    let polls = 0;
+    server.intercept = () => {
+      if (server.requests.some(deletesWorkspace) && ++polls === 6) fake.runWorker();
+    };
+    expect(await store.eraseEntity("ada", "acme")).toBe(1);
+    expect(await store.eraseEntity("ada", "acme")).toBe(0);
+    expect(server.requests.filter(deletesWorkspace)).toHaveLength(1);
+    await store.store({ ...scope, text: "new" });
+    expect(await store.query(browse)).toMatchObject([{ text: "new" }]);
+  });
+
+  it("leaves no workspace when the deriver is quicker than the mark", async () => {
+    const { store, server, fake } = await openOn(backend, fakeHoncho({ workerStopped: true, cacheShared }));
+    await store.store({ ...scope, text: "old" });
+    let marks = 0;
+    server.intercept = ({ method }) => {
+      if (method === "PUT" ? marks++ === 0 : marks > 0) fake.runWorker();
+    };
+    expect(await store.eraseEntity("ada", "acme")).toBe(1);
+    expect(fake.state.workspaces.size).toBe(0);
+  });
+});
+
+it.each([
+  ["a domain", (store) => store.erase(scope)],
+  ["an entity", (store) => store.eraseEntity("ada", "acme")],
+])("waits past settleMs to erase %s while the deriver advances, on a rerun too", async (_kind, erase) => {
+  const { store, fake } = await openOn(backend, fakeHoncho({ workerStopped: true }), { settleMs: 150 });
+  await store.storeAll(Array.from({ length: 30 }, () => ({ ...scope, text: "parcel" })));
+  expect(await failureOf(erase(store))).toMatchObject({ code: "UNAVAILABLE" });
+  const deriver = setInterval(() => fake.runWorker(1), 25);
+  onTestFinished(() => clearInterval(deriver));
+  expect(await erase(store)).toBe(0);
+  expect(stored(fake)).not.toContain("parcel");
+});
+
+it("outwaits an idle deriver by default, however short timeoutMs is", async () => {
+  const { store, fake } = await openOn(backend, fakeHoncho({ workerStopped: true }), { timeoutMs: 500 });
+  await store.store({ ...scope, text: "parcel" });
+  setTimeout(() => fake.runWorker(), 2000);
+  expect(await store.erase(scope)).toBe(1);
+});
+
+it("neither keeps nor counts a memory whose text Honcho refused", async () => {
+  const { store } = await openOn(backend, fakeHoncho());
+  expect(await failureOf(store.store({ ...scope, text: "a <|endoftext|> b" }))).toMatchObject({
+    code: "INVALID_INPUT",
+    message: expect.stringContaining("<|endoftext|>"),
+  });
+  expect(await store.erase(scope)).toBe(0);
+});
+
+it("answers an unrelated question, as Honcho has no relevance floor", async () => {
+  const { store } = await openOn(backend, fakeHoncho());
+  await store.store({ ...scope, text: "parcel" });
+  expect(await store.query({ ...browse, question: "zebra" })).toMatchObject([{ text: "parcel", score: 1 }]);
 });

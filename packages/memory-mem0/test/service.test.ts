@@ -75,3 +75,13 @@ it.each([[[]], [[{ id: crypto.randomUUID(), event: "ADD", memory: "reworded" }]]
     expect(await failureOf(store.store({ ...scope, text: "exact" }))).toMatchObject({ code: "UNAVAILABLE" });
   },
 );
+
+it("calls a text or question that the embedder refuses invalid, and sends it once", async () => {
+  const { store, server } = await openOn(backend, fakeMem0());
+  const text = "parcel ".repeat(5000);
+  expect(await failureOf(store.store({ ...scope, text }))).toMatchObject({ code: "INVALID_INPUT" });
+  expect(await failureOf(store.query({ ...browse, question: text }))).toMatchObject({
+    code: "INVALID_INPUT",
+  });
+  expect(server.requests.filter(({ method }) => method === "POST")).toHaveLength(2);
+});

@@ -4,12 +4,14 @@ import { MemoryError, redactError } from "../spi/errors.js";
 import { isPassing, retryAfterMs } from "../spi/retry-after.js";
 import { withTimeout } from "../spi/timeout.js";
 import { keyVariable, type ServiceSettings } from "./settings.js";
-import { aString, objectOf, type Shape } from "./shape.js";
+import { aString, exactly, objectOf, type Shape } from "./shape.js";
 
 const RETRIES = 2;
 const BACKOFF = { minTimeout: 50, maxTimeout: 200, randomize: true };
 /** The services' own refusals have this shape. A proxy's 404 must not read as "already gone". */
 const REFUSAL = objectOf({ detail: aString });
+/** Mem0 passes on its embedder's refusal of a text as a 502, which is no outage. */
+const EMBEDDER_REFUSAL = objectOf({ code: exactly("provider_bad_request") });
 
 export interface ServiceCall<T> {
   method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
@@ -91,7 +93,7 @@ export class ServiceClient {
         const reply = await this.#exchange(call, signal).catch((failure: unknown) => {
           throw this.#unreachable(failure);
         });
-        if (isPassing(reply.status)) throw new Busy(reply);
+        if (isPassing(reply.status) && !EMBEDDER_REFUSAL(reply.body)) throw new Busy(reply);
         return reply;
       };
       // A pause that outlasted the deadline would report a timeout in place of the real trouble.
@@ -143,10 +145,10 @@ export class ServiceClient {
         `${answered} Set apiKey or ${keyVariable(name)} to a key that it accepts.`,
       );
     }
-    if ([400, 413, 422].includes(status)) {
+    if ([400, 413, 422].includes(status) || EMBEDDER_REFUSAL(body)) {
       throw new MemoryError(
         "INVALID_INPUT",
-        `${answered} The text or question may be past the service's limits: see its log.`,
+        `${answered} The text or question may be past the limits of the service or its embedder: see its log.`,
       );
     }
     if (status < 400 || status === 404 || status === 405) {

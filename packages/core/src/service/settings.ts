@@ -10,7 +10,7 @@ export interface ServiceOptions extends StoreOptions {
   apiKey?: string;
   /** Starts every id on the server, so that applications can share one. Defaults to `"casemem"`. */
   namespace?: string;
-  /** The longest wait for the service's background work. Defaults to three times `timeoutMs`. */
+  /** How long to wait for background work. Defaults to three times `timeoutMs`, and on Honcho to a minute or more. */
   settleMs?: number;
 }
 

@@ -7,14 +7,22 @@ const DONE = [200, { success: true }];
 /** Stands in for the model: one fact, in the message's own words. */
 const quoteAsFact = ({ content, timestamp }) => [{ uuid: randomUUID(), fact: content, valid_at: timestamp }];
 
-/** Messages wait for the worker, which runs by itself shortly afterwards unless `workerStopped`. */
-export function fakeGraphiti({ workerStopped = false, nextId = randomUUID, extract = quoteAsFact } = {}) {
+/**
+ * Messages wait for the worker, which runs by itself shortly afterwards unless `workerStopped`. It uses the
+ * driver that their request has closed, which version 6 of the `neo4j` package does not allow.
+ */
+export function fakeGraphiti({
+  workerStopped = false,
+  neo4jDriver = 5,
+  nextId = randomUUID,
+  extract = quoteAsFact,
+} = {}) {
   const state = { queue: [], episodes: [], facts: [], workerDead: false };
 
   function runWorker() {
     while (state.queue.length > 0 && !state.workerDead) {
       const { group_id, ...message } = state.queue.shift();
-      state.workerDead = !isGroupId(group_id) || message.uuid !== undefined;
+      state.workerDead = neo4jDriver >= 6 || !isGroupId(group_id) || message.uuid !== undefined;
       if (state.workerDead) return;
       const { name, source_description, role, role_type, timestamp } = message;
       const uuid = nextId();

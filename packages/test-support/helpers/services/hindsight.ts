@@ -14,9 +14,13 @@ function hasTags(document, tags = [], match = "any") {
   return tags[match.startsWith("all") ? "every" : "some"]((tag) => document.tags.includes(tag));
 }
 
-export function fakeHindsight(serverConfig = {}) {
+const stripped = (text) => text.replace(/(?![\t\n\r\x80-\x9f])\p{Cc}/gu, "");
+
+/** Version 0.9.1, unless `current`: later ones refuse to read a missing bank, and keep `traces` by default. */
+export function fakeHindsight({ current = false, traces = current, ...serverConfig } = {}) {
   const banks = new Map();
   const asyncJobs = [];
+  const traced = [];
   const documentsOf = (id) => banks.get(id)?.documents ?? new Map();
 
   function bank(id) {
@@ -29,7 +33,9 @@ export function fakeHindsight(serverConfig = {}) {
     if (values.some((value) => typeof value !== "string")) return refuse(422, body);
     const { config, documents } = bank(id);
     if (body.async) asyncJobs.push(body);
-    for (const { content, document_id, tags = [], metadata } of body.items) {
+    for (const { content: given, document_id, tags = [], metadata } of body.items) {
+      const content = stripped(given).replace(/⟦hs-att:[^⟧]*⟧/g, "");
+      if (traces) traced.push(content);
       const units =
         config.retain_extraction_mode === "chunks" ? content.match(/.{1,3000}/gsu) : ["a model's fact"];
       documents.delete(document_id);
@@ -37,7 +43,9 @@ export function fakeHindsight(serverConfig = {}) {
         id: document_id,
         original_text: content,
         tags,
-        document_metadata: metadata,
+        document_metadata:
+          metadata &&
+          Object.fromEntries(Object.entries(metadata).map(([key, text]) => [key, stripped(text)])),
         units,
       });
     }
@@ -74,14 +82,18 @@ export function fakeHindsight(serverConfig = {}) {
     return [200, { items, total: all.length, limit, offset }];
   }
 
+  const ofBank = (read) => (request, id) => (current && !banks.has(id) ? refuse(404) : read(request, id));
+
   const routes = {
+    "GET /v1/version": () => (current ? [200, { features: { llm_trace: traces } }] : refuse(404)),
+    "GET /v1/default/banks": () => [200, { banks: [...banks.keys()].map((bank_id) => ({ bank_id })) }],
     [`PATCH ${BANK}/config`]: ({ body }, id) => [
       200,
       { config: Object.assign(bank(id).config, body.updates, serverConfig) },
     ],
     [`POST ${BANK}/memories`]: retain,
-    [`POST ${BANK}/memories/recall`]: recall,
-    [`GET ${BANK}/documents`]: list,
+    [`POST ${BANK}/memories/recall`]: ofBank(recall),
+    [`GET ${BANK}/documents`]: ofBank(list),
     [`GET ${BANK}/documents/*`]: (_request, id, documentId) => {
       const document = documentsOf(id).get(documentId);
       return document ? [200, { ...document, units: undefined }] : refuse(404);
@@ -98,7 +110,7 @@ export function fakeHindsight(serverConfig = {}) {
     },
   };
   return {
-    state: { banks, asyncJobs },
+    state: { banks, asyncJobs, traced },
     routes,
     admits: (headers) => headers.authorization === `Bearer ${KEY}`,
   };

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { KEY, rank, refuse } from "./fake-server.js";
 
 const WORKSPACE = "/v3/workspaces/*";
@@ -18,41 +19,88 @@ function paged(query, all) {
   return [200, { items, total: all.length, page, size, pages: Math.ceil(all.length / size) }];
 }
 
-/** Deletions wait for the worker, which runs by itself shortly afterwards unless `workerStopped`. */
-export function fakeHoncho({ workerStopped = false } = {}) {
+/**
+ * Deletions wait for the worker, which runs while a client polls unless `workerStopped`. The API caches
+ * workspaces, and unless that cache is in Redis (`cacheShared`), the worker cannot clear it.
+ */
+export function fakeHoncho({ workerStopped = false, cacheShared = false } = {}) {
   const workspaces = new Map();
+  const cache = new Map();
   const derived = [];
   let queue = [];
+  let created = 0;
   const sessionsOf = (id) => workspaces.get(id)?.sessions ?? new Map();
   const live = (id) => [...sessionsOf(id).values()].filter(({ is_active }) => is_active);
   const showSession = (session) => ({ ...session, messages: undefined });
   const showWorkspace = (found) => ({ ...found, sessions: undefined });
 
+  /** Gets or creates, through the cache. */
   function workspace(id, configuration = {}) {
-    if (!workspaces.has(id)) workspaces.set(id, { id, metadata: {}, configuration, sessions: new Map() });
-    return workspaces.get(id);
+    if (cache.has(id)) return cache.get(id);
+    if (!workspaces.has(id)) {
+      const created_at = new Date(created++).toISOString();
+      workspaces.set(id, { id, created_at, metadata: {}, configuration, sessions: new Map() });
+    }
+    return cache.set(id, workspaces.get(id)).get(id);
   }
 
-  function runWorker() {
-    for (const job of queue) job();
-    queue = [];
+  const isStale = (id) => cache.has(id) && !workspaces.has(id);
+
+  function deleteWorkspace(id) {
+    workspaces.delete(id);
+    queue = queue.filter(({ owner }) => owner !== id);
+    if (cacheShared) cache.delete(id);
   }
 
-  function later(job) {
-    if (queue.push(job) === 1) setTimeout(() => fake.workerStopped || runWorker(), 3);
+  function runWorker(jobs = Number.POSITIVE_INFINITY) {
+    for (let done = 0; done < jobs && queue.length > 0; done++) queue.shift().run();
+  }
+
+  function later(owner, run) {
+    queue.push({ owner, run });
     return [202, {}];
   }
+
+  /** A read that a client polls. The worker runs after it, so the first always finds the deletion unfinished. */
+  const polled =
+    (read) =>
+    (...args) => {
+      const answer = read(...args);
+      if (!fake.workerStopped) runWorker();
+      return answer;
+    };
 
   const routes = {
     "POST /v3/workspaces": ({ body: { id, configuration } }) =>
       isId(id) ? [workspaces.has(id) ? 200 : 201, showWorkspace(workspace(id, configuration))] : refuse(422),
-    [`PUT ${WORKSPACE}`]: ({ body }, id) => [200, showWorkspace(Object.assign(workspace(id), body))],
-    [`DELETE ${WORKSPACE}`]: (_request, id) => {
-      if (!workspaces.has(id)) return refuse(404);
-      return live(id).length > 0 ? refuse(409) : later(() => workspaces.delete(id));
+    "POST /v3/workspaces/list": polled(({ query, body }) =>
+      paged(query, [...workspaces.values()].filter(({ id }) => id === body.filters.id).map(showWorkspace)),
+    ),
+    [`PUT ${WORKSPACE}`]: ({ body }, id) => {
+      const found = workspace(id);
+      const updated = { ...found, ...body };
+      if (isDeepStrictEqual(updated, found)) return [200, showWorkspace(found)];
+      if (isStale(id)) return refuse(500);
+      workspaces.set(id, updated);
+      cache.delete(id);
+      return [200, showWorkspace(updated)];
     },
+    [`DELETE ${WORKSPACE}`]: (_request, id) => {
+      if (isStale(id)) return refuse(500);
+      if (!workspaces.has(id)) return refuse(404);
+      cache.set(id, workspaces.get(id));
+      return live(id).length > 0 ? refuse(409) : later(id, () => deleteWorkspace(id));
+    },
+    [`POST ${WORKSPACE}/peers/*/sessions`]: ({ query, body }, id) =>
+      paged(
+        query,
+        [...sessionsOf(id).values()]
+          .filter(({ is_active }) => is_active === body.filters.is_active)
+          .map(showSession),
+      ),
     [`POST ${WORKSPACE}/sessions`]: ({ body: { id, metadata = {} } }, owner) => {
       if (!isId(id)) return refuse(422);
+      if (isStale(owner)) return refuse(409);
       const { sessions } = workspace(owner);
       if (sessions.has(id))
         return sessions.get(id).is_active ? [200, showSession(sessions.get(id))] : refuse(404);
@@ -70,12 +118,13 @@ export function fakeHoncho({ workerStopped = false } = {}) {
       const session = sessionsOf(owner).get(id);
       if (!session?.is_active) return refuse(404);
       session.is_active = false;
-      return later(() => sessionsOf(owner).delete(id));
+      return later(owner, () => sessionsOf(owner).delete(id));
     },
     [`POST ${WORKSPACE}/sessions/*/messages`]: ({ body }, owner, session_id) => {
       const session = sessionsOf(owner).get(session_id);
       if (!session?.is_active) return refuse(404);
-      if (body.messages.some(({ content }) => [...content].length > 25_000)) return refuse(422, body);
+      const isRefused = ({ content }) => [...content].length > 25_000 || content.includes("<|endoftext|>");
+      if (body.messages.some(isRefused)) return refuse(422, body);
       const added = body.messages.map(({ content, peer_id, metadata }) => ({
         content,
         peer_id,
@@ -86,8 +135,9 @@ export function fakeHoncho({ workerStopped = false } = {}) {
       if (workspace(owner).configuration.reasoning?.enabled !== false) derived.push(...added);
       return [201, added];
     },
-    [`POST ${WORKSPACE}/sessions/*/messages/list`]: ({ query }, owner, id) =>
+    [`POST ${WORKSPACE}/sessions/*/messages/list`]: polled(({ query }, owner, id) =>
       paged(query, sessionsOf(owner).get(id)?.messages ?? []),
+    ),
     [`PUT ${WORKSPACE}/sessions/*/messages/*`]: () => refuse(501),
     [`POST ${WORKSPACE}/search`]: ({ body: { query, filters, limit = 10 } }, id) => {
       if (limit > 100) return refuse(422);

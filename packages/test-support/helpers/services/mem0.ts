@@ -3,6 +3,9 @@ import { KEY, rank, refuse } from "./fake-server.js";
 
 const SCOPE_IDS = ["user_id", "agent_id", "run_id"];
 const UUID = /^[\da-f-]{36}$/i;
+/** About the 8,192 tokens that the default embedder takes. */
+const MOST_CHARACTERS = 32_768;
+const EMBEDDER_REFUSED = [502, { detail: "refused", code: "provider_bad_request", request_id: "0" }];
 
 export function fakeMem0(nextId = randomUUID) {
   const rows = new Map();
@@ -24,27 +27,33 @@ export function fakeMem0(nextId = randomUUID) {
     return {};
   }
 
+  const embedding = (text, answer) => (text.length > MOST_CHARACTERS ? EMBEDDER_REFUSED : answer());
+
   const routes = {
     "POST /memories": ({ body }) =>
-      scoped(body, 400, (_matching, ids) => ({
-        results: body.messages
-          .filter(({ role }) => role !== "system")
-          .map(({ content }) => {
-            const [id, memory] = [nextId(), body.infer === false ? content : "a model's summary"];
-            rows.set(id, { id, memory, metadata: body.metadata, ...ids });
-            history.push({ memory_id: id, event: "ADD", new_memory: memory });
-            return { id, memory, event: "ADD" };
-          }),
-      })),
+      embedding(body.messages[0].content, () =>
+        scoped(body, 400, (_matching, ids) => ({
+          results: body.messages
+            .filter(({ role }) => role !== "system")
+            .map(({ content }) => {
+              const [id, memory] = [nextId(), body.infer === false ? content : "a model's summary"];
+              rows.set(id, { id, memory, metadata: body.metadata, ...ids });
+              history.push({ memory_id: id, event: "ADD", new_memory: memory });
+              return { id, memory, event: "ADD" };
+            }),
+        })),
+      ),
     "POST /search": ({ body: { query, filters, top_k = 20, threshold = 0.1 } }) =>
       query.trim() === ""
         ? refuse(400)
-        : scoped(filters, 400, (matching) => ({
-            results: rank(query, matching(), (row) => row.memory)
-              .filter(({ score }) => score >= threshold)
-              .slice(0, top_k)
-              .map(({ item, score }) => ({ ...item, score })),
-          })),
+        : embedding(query, () =>
+            scoped(filters, 400, (matching) => ({
+              results: rank(query, matching(), (row) => row.memory)
+                .filter(({ score }) => score >= threshold)
+                .slice(0, top_k)
+                .map(({ item, score }) => ({ ...item, score })),
+            })),
+          ),
     "GET /memories": ({ query }) => {
       const limit = Number(query.get("top_k") ?? 20);
       if (limit > 1000) return refuse(422);

@@ -3,6 +3,7 @@ import { serve } from "./fake-server.js";
 
 /** What a fake cannot reproduce: its scores, a model's wording, and the text of errors. */
 const BY_TYPE_ONLY = ["score", "final", "detail", "fact"];
+const NOT_RECORDED = ["created_at"];
 
 /** Every field of `actual` must be as recorded, and lists must be as long. */
 function expectWithin(actual, recorded, where, unordered) {
@@ -18,6 +19,7 @@ function expectWithin(actual, recorded, where, unordered) {
     return;
   }
   for (const [key, value] of Object.entries(actual)) {
+    if (NOT_RECORDED.includes(key)) continue;
     if (BY_TYPE_ONLY.includes(key)) expect(typeof value, `${where}.${key}`).toBe(typeof recorded[key]);
     else expectWithin(value, recorded[key], `${where}.${key}`, unordered || key === "tags");
   }

@@ -26,7 +26,7 @@ export async function openOn(backend, fake, options = {}) {
 }
 
 /** On a real server each test has a namespace of its own, and erases the entities that it wrote. */
-async function realFixture(backend, url, options) {
+export async function realFixture(backend, url, options) {
   const namespace = `test-${randomBytes(8).toString("hex")}`;
   const written = new Map();
   const open = (given) => backend.open(url, { ...given, namespace, domains: options.domains });
