@@ -13,6 +13,15 @@ const PROGRAM = `
   await run.catch((error) => console.log(error.code, error.message));
 `;
 
+async function errorInSmallHeap(job, content) {
+  const { stdout } = await promisify(execFile)(
+    process.execPath,
+    ["--max-old-space-size=256", "--input-type=module", "-e", PROGRAM, job, fileWith(content)],
+    { cwd: import.meta.dirname },
+  );
+  return stdout;
+}
+
 async function workbookOf(rows, strings = "") {
   const parts = unzipSync(await writeXlsx({ sheets: [{ name: "A", rows: [["entityId"]] }] }));
   const sheet = strToU8(`<worksheet><sheetData>${rows}</sheetData></worksheet>`);
@@ -54,12 +63,13 @@ test.each([
   "in a heap of 256 MB, %s is refused by its limit",
   { timeout: 60_000 },
   async (_name, job, make, limit) => {
-    const { stdout } = await promisify(execFile)(
-      process.execPath,
-      ["--max-old-space-size=256", "--input-type=module", "-e", PROGRAM, job, fileWith(await make())],
-      { cwd: import.meta.dirname },
-    );
+    const stdout = await errorInSmallHeap(job, await make());
     expect(stdout).toMatch(/^INVALID_INPUT/);
     expect(stdout).toMatch(limit);
   },
 );
+
+test("the space between records does not add up to one that is too large", async () => {
+  const spaced = `{"text":"hello"}\n${" ".repeat(2 ** 20)}\n`.repeat(17);
+  expect(await errorInSmallHeap("importMemories", `${spaced}{"text":7}`)).toMatch(/line 35: text/);
+});

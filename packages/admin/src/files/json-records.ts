@@ -91,7 +91,7 @@ class RecordParser {
       else if (!isFiller) this.#parse(() => this.#tokenizer.write(piece));
       if (piece[0] === "\r" || (piece === "\n" && !this.#endedInReturn)) this.#line++;
       this.#endedInReturn = piece === "\r";
-      if (!fields) this.#record.size += piece.length;
+      this.#record.size = fields ? 0 : this.#record.size + piece.length;
       if (this.#record.size > MOST.megabytes * 2 ** 20) this.#tooLarge(`${MOST.megabytes} MB`);
       yield* this.#ready.splice(0);
     }
