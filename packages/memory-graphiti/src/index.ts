@@ -1,10 +1,4 @@
-import {
-  type BackendDescriptor,
-  decorateStore,
-  defineBackend,
-  MemoryError,
-  type MemoryStore,
-} from "@casemem/core";
+import { type BackendDescriptor, defineBackend, MemoryError, type MemoryStore } from "@casemem/core";
 import { SERVICE_OPTIONS } from "@casemem/core/internal";
 import { openServiceStore, type ServiceOptions, serviceSettings } from "@casemem/core/service";
 
@@ -41,18 +35,7 @@ export async function graphitiStore(options: GraphitiStoreOptions): Promise<Memo
   }
   // Loaded when used, since the command imports every backend and zod is slow to load.
   const { graphitiDriver } = await import("./driver.js");
-  const { workerFindings } = await import("./groups.js");
-  const store = await openServiceStore(
-    graphitiDriver(settings, domains && [...new Set(domains)]),
-    settings,
-    options,
-  );
-  return decorateStore(store, {
-    async diagnose() {
-      const { findings } = await store.diagnose();
-      return { findings: [...(await workerFindings(settings)), ...findings] };
-    },
-  });
+  return openServiceStore(graphitiDriver(settings, domains && [...new Set(domains)]), settings, options);
 }
 
 const backend: BackendDescriptor = defineBackend({

@@ -10,6 +10,7 @@ import {
   type ServiceScope,
   type ServiceSettings,
 } from "@casemem/core/service";
+import { Deriver } from "./deriver.js";
 import { eraseSessions, eraseWorkspace } from "./erase.js";
 import { labelsOf, PAGE_SIZE, Workspace } from "./workspace.js";
 
@@ -17,6 +18,7 @@ const MOST_CHARACTERS = 25_000;
 
 export function honchoDriver(settings: ServiceSettings): ServiceDriver {
   const client = new ServiceClient(settings);
+  const deriver = new Deriver(settings.settleMs);
   const workspaceOf = (entity: EntityKey): Workspace => new Workspace(client, settings, entity);
 
   async function liveEnvelopes(scope: ServiceScope): Promise<[sessionId: string, envelope: Envelope][]> {
@@ -83,8 +85,8 @@ export function honchoDriver(settings: ServiceSettings): ServiceDriver {
     erase(target) {
       const labels = labelsOf(target);
       return Object.keys(labels).length === 0
-        ? eraseWorkspace(workspaceOf(target), settings.settleMs)
-        : eraseSessions(workspaceOf(target), labels, settings.settleMs);
+        ? eraseWorkspace(workspaceOf(target), deriver)
+        : eraseSessions(workspaceOf(target), labels, deriver);
     },
   };
 }

@@ -1,27 +1,10 @@
 import { randomUUID } from "node:crypto";
+import { isMemoryError } from "@casemem/core";
 import { deleteUntilEmpty, mapConcurrently, readAllPages, serviceId, waitUntil } from "@casemem/core/service";
+import { type Deriver, UNFINISHED } from "./deriver.js";
 import { type Labels, PAGE_SIZE, type Session, type Workspace } from "./workspace.js";
 
-const UNFINISHED =
-  "Honcho accepted the deletion but still holds the text. Check that its deriver process runs, or raise settleMs, then erase again.";
 const IN_USE = "New memories of this entity keep reaching Honcho. Stop their writer, then erase again.";
-
-/** The deriver deletes about one session a second, so the wait is renewed for as long as it advances. */
-async function awaitDeriver(
-  workspace: Workspace,
-  settleMs: number,
-  isDone: () => Promise<boolean>,
-): Promise<void> {
-  for (let backlog = await workspace.backlog(); ; ) {
-    try {
-      return await waitUntil(settleMs, UNFINISHED, isDone);
-    } catch (error) {
-      const left = await workspace.backlog();
-      if (left >= backlog) throw error;
-      backlog = left;
-    }
-  }
-}
 
 /**
  * A deleted session leaves every listing while its text is still there. So before a deletion, a session with
@@ -43,7 +26,7 @@ function notedIn({ metadata }: Session): (Labels & { memory: string })[] {
   return JSON.parse(String(metadata.sessions));
 }
 
-export async function eraseSessions(workspace: Workspace, labels: Labels, settleMs: number): Promise<number> {
+export async function eraseSessions(workspace: Workspace, labels: Labels, deriver: Deriver): Promise<number> {
   const deleted = await deleteUntilEmpty(
     async () => {
       const { items } = await workspace.liveSessions(labels, 0);
@@ -60,7 +43,7 @@ export async function eraseSessions(workspace: Workspace, labels: Labels, settle
     .filter(isTargeted)
     .map(({ memory }) => memory);
   const pending = new Set([...deleted, ...awaited]);
-  await awaitDeriver(workspace, settleMs, async () => {
+  await deriver.wait(workspace, async () => {
     for (const id of pending) {
       if ((await workspace.textOf(id)) !== undefined) return false;
       pending.delete(id);
@@ -82,11 +65,20 @@ async function deleteAllSessions(workspace: Workspace): Promise<number> {
 }
 
 /** Asks for the deletion once, since a second request can make the deriver roll the first back. */
-export async function eraseWorkspace(workspace: Workspace, settleMs: number): Promise<number> {
+export async function eraseWorkspace(workspace: Workspace, deriver: Deriver): Promise<number> {
   let count = 0;
   let doomed = await workspace.find();
   if (!doomed) return count;
-  await waitUntil(settleMs, IN_USE, async () => {
+  const isGone = async () => (await workspace.find())?.created_at !== doomed?.created_at;
+  if (doomed.metadata?.casemem_erasing) {
+    // An earlier erasure has asked already. Its request may have been lost, but only a stall shows that.
+    await deriver.wait(workspace, isGone).catch((error: unknown) => {
+      if (!isMemoryError(error) || error.message !== UNFINISHED) throw error;
+    });
+    doomed = await workspace.find();
+    if (!doomed) return count;
+  }
+  await waitUntil(deriver.settleMs, IN_USE, async () => {
     count += await deleteAllSessions(workspace);
     const state = await workspace.delete();
     if (state !== "queued") return state === "gone";
@@ -96,10 +88,6 @@ export async function eraseWorkspace(workspace: Workspace, settleMs: number): Pr
     doomed = marked;
     return false;
   });
-  await awaitDeriver(
-    workspace,
-    settleMs,
-    async () => (await workspace.find())?.created_at !== doomed?.created_at,
-  );
+  await deriver.wait(workspace, isGone);
   return count;
 }

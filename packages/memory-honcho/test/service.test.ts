@@ -8,7 +8,7 @@ import {
   runServiceFaults,
   scope,
 } from "@casemem/test-support/services";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import recording from "./fixtures/exchanges.json" with { type: "json" };
 
 runServiceFaults(backend, fakeHoncho);
@@ -190,4 +190,30 @@ it("answers an unrelated question, as Honcho has no relevance floor", async () =
   const { store } = await openOn(backend, fakeHoncho());
   await store.store({ ...scope, text: "parcel" });
   expect(await store.query({ ...browse, question: "zebra" })).toMatchObject([{ text: "parcel", score: 1 }]);
+});
+
+it("waits past settleMs while the deriver advances on another entity", async () => {
+  const { store, fake } = await openOn(backend, fakeHoncho({ workerStopped: true }), { settleMs: 500 });
+  await store.storeAll(Array.from({ length: 60 }, () => ({ ...scope, text: "parcel" })));
+  await store.store({ ...scope, entityId: "bob", text: "parcel" });
+  const first = store.eraseEntity("ada", "acme");
+  const isMarked = () => [...fake.state.workspaces.values()].some(({ metadata }) => metadata.casemem_erasing);
+  await vi.waitUntil(isMarked, { timeout: 10_000, interval: 5 });
+  const deriver = setInterval(() => fake.runWorker(1), 25);
+  onTestFinished(() => clearInterval(deriver));
+  expect(await Promise.all([first, store.eraseEntity("bob", "acme")])).toEqual([60, 1]);
+});
+
+it("on a rerun, waits for the queued deletion before it asks for another", async () => {
+  const { store, server, fake } = await openOn(backend, fakeHoncho({ workerStopped: true }), {
+    settleMs: 500,
+  });
+  await store.store({ ...scope, text: "old" });
+  await failureOf(store.eraseEntity("ada", "acme"));
+  server.requests.length = 0;
+  server.intercept = () => {
+    if (server.requests.length === 4) fake.runWorker();
+  };
+  expect(await store.eraseEntity("ada", "acme")).toBe(0);
+  expect(server.requests.filter(({ method }) => method === "DELETE")).toEqual([]);
 });
