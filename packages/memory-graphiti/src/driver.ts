@@ -10,7 +10,7 @@ import {
   serviceId,
 } from "@casemem/core/service";
 import { z } from "zod";
-import { enqueue, eraseGroups, listEpisodes } from "./groups.js";
+import { enqueue, eraseGroups, listEpisodes, workerFindings } from "./groups.js";
 
 /** What the server puts before the text of a message from a user with no role. */
 const SPEAKER_PREFIX = "(user): ";
@@ -84,6 +84,7 @@ export function graphitiDriver(
     searchCap: 2000,
     // Not the health check, which passes without the graph database.
     probe: () => listEpisodes(client, serviceId(settings.namespace)),
+    examine: () => workerFindings(client, settings),
 
     check({ domain }) {
       if (domains && !domains.includes(domain)) {

@@ -1,6 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { type Finding, isMemoryError, MemoryError } from "@casemem/core";
-import { cutShort, ServiceClient, type ServiceSettings, serviceId, waitUntil } from "@casemem/core/service";
+import {
+  cutShort,
+  type ServiceClient,
+  type ServiceSettings,
+  serviceId,
+  waitUntil,
+} from "@casemem/core/service";
 import { z } from "zod";
 
 const LIST_CAP = 1_000_000;
@@ -92,8 +98,8 @@ export async function eraseGroups(
 }
 
 /** The health check and every read pass with a dead worker, so only a message can tell. */
-export async function workerFindings(settings: ServiceSettings): Promise<Finding[]> {
-  if (await drainQueue(new ServiceClient(settings), settings)) return [];
+export async function workerFindings(client: ServiceClient, settings: ServiceSettings): Promise<Finding[]> {
+  if (await drainQueue(client, settings)) return [];
   return [
     { severity: "error", problem: `${STALLED} If its worker has died, every write is lost.`, remedy: REVIVE },
   ];

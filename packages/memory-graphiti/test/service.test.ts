@@ -121,3 +121,12 @@ it("finds a worker that the first message kills, and leaves no marker on a sound
   expect(await errorsOn(sound, { readOnly: true })).toEqual([]);
   expect(sound.state).toMatchObject({ episodes: [], facts: [] });
 });
+
+it("closes only once the marker of a diagnosis has gone", async () => {
+  const { store, server } = await openOn(backend, fakeGraphiti());
+  const diagnosis = store.diagnose();
+  await store.close();
+  const sent = server.requests.length;
+  await diagnosis;
+  expect(server.requests).toHaveLength(sent);
+});

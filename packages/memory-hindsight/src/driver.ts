@@ -54,7 +54,6 @@ const documentId = (memoryId: string): string => serviceId("memory", memoryId);
 
 export function hindsightDriver(settings: ServiceSettings): ServiceDriver {
   const client = new ServiceClient(settings);
-  let isTraced = false;
   const bank = ({ tenantId, entityId }: EntityKey): string =>
     `/v1/default/banks/${serviceId(settings.namespace, tenantId, entityId)}`;
   const documentPath = (entity: EntityKey, id: string): string =>
@@ -129,16 +128,11 @@ export function hindsightDriver(settings: ServiceSettings): ServiceDriver {
       "expiry",
       "semantic-search",
     ],
-    get findings() {
-      return isTraced ? [TRACES_KEEP_TEXT, INDEX_PER_BANK] : [INDEX_PER_BANK];
-    },
+    findings: [INDEX_PER_BANK],
     searchCap: RECALL_CAP,
-
-    async probe() {
-      // Not a read of a bank, whose 404 could as well come from a wrong URL.
-      await client.call({ method: "GET", path: "/v1/default/banks?limit=1", reply: BANKS.validate });
-      isTraced = await tracesText(client);
-    },
+    // Not a read of a bank, whose 404 could as well come from a wrong URL.
+    probe: () => client.call({ method: "GET", path: "/v1/default/banks?limit=1", reply: BANKS.validate }),
+    examine: async () => ((await tracesText(client)) ? [TRACES_KEEP_TEXT] : []),
 
     async write(entity, writes) {
       const items = (await mapConcurrently(writes, toItems)).flat();

@@ -34,6 +34,8 @@ export interface ServiceDriver {
   readonly searchCap: number;
   /** Fails unless the server is the right kind and accepts the key. Changes nothing. */
   probe(): Promise<unknown>;
+  /** What `diagnose` reports beyond `findings`, from asking the server. */
+  examine?(): Promise<Finding[]>;
   /** Throws for a memory that the service would not take. Runs on a whole batch before any write. */
   check?(write: MemoryWrite): void;
   /** Resolves to an id per write. */

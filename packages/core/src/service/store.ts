@@ -55,7 +55,7 @@ export async function openServiceStore(
       },
       async diagnose() {
         await driver.probe();
-        return { findings: structuredClone([...driver.findings]) };
+        return { findings: structuredClone([...((await driver.examine?.()) ?? []), ...driver.findings]) };
       },
     },
     options,
