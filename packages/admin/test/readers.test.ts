@@ -344,3 +344,17 @@ test.each([
   expect(await run()).toEqual({ imported: 0, skipped: count });
   expect(await texts(store)).toEqual([]);
 });
+
+test.each([
+  ["a title before its list", { title: "Mine", create_time: 1, memories: [{ text: "tea" }] }],
+  ["a title after its list", { memories: [{ text: "tea" }], title: "Mine", conversation_id: "c" }],
+  ["a title of its own", { id: "1", memory: "tea", title: "Mine", conversation_id: "c" }],
+  ["entities before its text", [{ id: "1", entities: [{ name: "Oak" }], memory: "tea" }]],
+  ["entities that are names", [{ id: "1", memory: "tea", entities: ["Oak"] }]],
+])("a memory with %s is imported, however the file is laid out", async (_shape, content) => {
+  for (const file of [json(content), JSON.stringify(content)]) {
+    const { texts, notices } = await imported(file, ANN);
+    expect(texts).toEqual(["tea"]);
+    expect(notices).not.toContain("ChatGPT");
+  }
+});

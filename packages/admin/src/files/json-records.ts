@@ -25,7 +25,8 @@ export interface JsonRecord {
 }
 
 /** The fields under which other programs list their records. */
-const LISTS = ["results", "memories", "records", "data", "conversations", "entities", "relations"];
+const GRAPH_LISTS = ["entities", "relations"];
+const LISTS = ["results", "memories", "records", "data", "conversations", ...GRAPH_LISTS];
 /** Each is more than the largest valid memory takes. */
 const MOST = { megabytes: forThisHeap(16), tokens: forThisHeap(2_000_000), depth: 100 };
 const NOT_JSON = "the record that starts here is not valid JSON. Check its quotes, commas and braces.";
@@ -47,7 +48,11 @@ class ExactTokenizer extends Tokenizer {
   }
 }
 
-const listsRecords = (fields: JsonObject): boolean => LISTS.some((list) => Array.isArray(fields[list]));
+/** A memory may have entities and relations of its own, which are no records. */
+const isOwnList = (fields: JsonObject, list: string): boolean =>
+  GRAPH_LISTS.includes(list) && ("id" in fields || "memory" in fields);
+const listsRecords = (fields: JsonObject): boolean =>
+  LISTS.some((list) => Array.isArray(fields[list]) && !isOwnList(fields, list));
 
 /** A line that is one whole record, with no list and no long number. `JSON.parse` reads that many times faster. */
 function plainRecord(line: string): JsonObject | undefined {
@@ -139,13 +144,14 @@ class RecordParser {
   #onValue({ value, parent, stack }: ParsedElementInfo): void {
     const { line, hasLongNumber } = this.#record;
     const fields = value as JsonObject;
+    const wrapper = stack[1]?.value as JsonObject;
     if (stack.length === 0) {
       this.#ready.push({ line, fields, hasList: listsRecords(fields), hasLongNumber });
-    } else if (Array.isArray(parent)) {
+    } else if (Array.isArray(parent) && !isOwnList(wrapper, String(stack[1]?.key))) {
       if (typeof value !== "object" || value === null || Array.isArray(value)) this.#fail(NO_OBJECT);
       // Taken out of the list, so that the wrapper stays small.
       parent.pop();
-      this.#ready.push({ line, fields, wrapper: stack[1]?.value as JsonObject, hasLongNumber });
+      this.#ready.push({ line, fields, wrapper, hasLongNumber });
     }
   }
 

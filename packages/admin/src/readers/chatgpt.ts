@@ -72,9 +72,11 @@ function* turnsOf(conversation: z.infer<typeof Conversation>, remarks: Remarks):
 /** A conversation in the `conversations.json` of ChatGPT's data export. */
 export const chatGpt: JsonReader = {
   knows: (fields) =>
-    "mapping" in fields || ("title" in fields && ("conversation_id" in fields || "create_time" in fields)),
-  *read({ fields }, remarks) {
-    if (fields.mapping == null) return remarks.leaveOut("ChatGPT entries with no messages");
+    "mapping" in fields ||
+    ("title" in fields && ("conversation_id" in fields || typeof fields.create_time === "number")),
+  *read({ fields, hasList }, remarks) {
+    // What has a title and a list only wraps another program's records.
+    if (fields.mapping == null) return remarks.leaveOut("ChatGPT entries with no messages", hasList ? 0 : 1);
     const id = fields.conversation_id ?? fields.id;
     const conversation = shaped(Conversation, { ...fields, id }, "a ChatGPT conversation");
     yield* turnRecords(conversation, turnsOf(conversation, remarks), remarks);

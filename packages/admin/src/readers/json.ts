@@ -1,5 +1,5 @@
 import { MemoryError } from "@casemem/core";
-import { type JsonObject, readJsonRecords } from "../files/json-records.js";
+import { readJsonRecords } from "../files/json-records.js";
 import type { TextFile } from "../files/text.js";
 import { located } from "../job.js";
 import type { FileRecord } from "../transfer/import-source.js";
@@ -19,14 +19,11 @@ const exchange: JsonReader = {
 
 /** Each record is read by the first reader that knows its fields. */
 export async function* jsonRecords(file: TextFile, remarks: Remarks): AsyncGenerator<FileRecord> {
-  const readers = [exchange, chatGpt, claude(), mem0, mcpMemory];
-  const readerOf = (fields: JsonObject) => readers.find(({ knows }) => knows(fields));
+  const readers = [exchange, claude(), mem0, mcpMemory, chatGpt];
   for await (const record of readJsonRecords(file)) {
-    const { line, wrapper } = record;
-    // A record's own list, such as the entities of a Mem0 memory, holds no records.
-    if (wrapper && readerOf(wrapper)) continue;
+    const { line } = record;
     try {
-      const reader = readerOf(record.fields);
+      const reader = readers.find(({ knows }) => knows(record.fields));
       if (reader === undefined && record.hasList) continue;
       if (reader === undefined)
         throw new MemoryError("INVALID_INPUT", `the record has no text. ${UNKNOWN_FORMAT}`);
