@@ -143,7 +143,8 @@ it("copies again after a memory was edited and then held, and tells of a hold re
   expect(await copyStore(store, target, { onNotice })).toMatchObject({ ok: true, holds: 1 });
   expect([await texts(target), onNotice.mock.calls]).toEqual([["final"], []]);
   await store.releaseHold({ tenantId: "acme", entityId: "ann", holdId });
-  await copyStore(store, target, { onNotice });
+  await store.store(memory("ann", "amended", { memoryId: "m" }));
+  await expect(copyStore(store, target, { onNotice })).rejects.toMatchObject({ code: "CONFLICT" });
   expect(onNotice).toHaveBeenCalledWith(expect.stringContaining(holdId));
 });
 

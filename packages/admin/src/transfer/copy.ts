@@ -166,6 +166,14 @@ export async function copyStore(
     }
   }
 
+  for (const tenantId of tenantIds) {
+    for (const hold of await holdsOf(to, { tenantId })) {
+      if (holds.get(ownerOf(hold))?.some(({ holdId }) => holdId === hold.holdId)) continue;
+      options.onNotice?.(
+        `The target has the legal hold ${JSON.stringify(hold.holdId)}, and the source has not. If it was released, release it there too.`,
+      );
+    }
+  }
   const allHolds = [...holds.values()].flat();
   const place = (hold: Hold) => decorateStore(to, {}).hold(hold);
   const writer = new BatchWriter(to, (done) => options.onProgress?.({ phase: "copying", done }));
@@ -206,12 +214,6 @@ export async function copyStore(
       options.onProgress?.({ phase: "comparing", done: ++done, total }),
     );
     await compare(expected, arrived(tenantId), { keepsIds, isExact }, report);
-    for (const hold of await holdsOf(to, { tenantId })) {
-      if (holds.get(ownerOf(hold))?.some(({ holdId }) => holdId === hold.holdId)) continue;
-      options.onNotice?.(
-        `The target has the legal hold ${JSON.stringify(hold.holdId)}, and the source has not. If it was released, release it there too.`,
-      );
-    }
   }
   return { ...report, ok: report.missing + report.extra + report.misordered === 0 };
 }
