@@ -72,10 +72,19 @@ export async function checkLedger(flags: LedgerFlags): Promise<void> {
   if (settings) await openIfStarted(settings);
 }
 
+/** A key in the environment shows that a ledger is in use, as by an application that has its path in code. */
+function warnOfUnusedKey(consequence: string): void {
+  if (process.env.CASEMEM_LEDGER_KEY?.trim())
+    warn(`CASEMEM_LEDGER_KEY is set but no ledger is named, so ${consequence}. Set CASEMEM_LEDGER too.`);
+}
+
 /** The ledger to record erasures in, created if need be. */
 export async function ledgerToWrite(flags: LedgerFlags): Promise<Ledger | undefined> {
   const settings = ledgerSettings(flags);
-  if (settings === undefined) return undefined;
+  if (settings === undefined) {
+    warnOfUnusedKey("no erasure is recorded");
+    return undefined;
+  }
   const started = await openIfStarted(settings);
   if (started) return started;
   const ledger = await openLedger(settings);
@@ -117,5 +126,6 @@ export async function ledgerToHonour(flags: LedgerFlags): Promise<Ledger | undef
   const { ledger, awaited } = await ledgerToRead(flags);
   if (awaited !== undefined)
     warn(`CASEMEM_LEDGER names ${awaited}, which does not exist, so no erased memory will be skipped.`);
+  else if (!ledger) warnOfUnusedKey("no erased memory will be skipped");
   return ledger;
 }

@@ -241,3 +241,24 @@ test("a purge does not take 6m for minutes, since months may be meant", async ()
   });
   expect(await cli.json("purge --tenant acme --older-than 6min --yes")).toMatchObject({ erased: 1 });
 });
+
+test("says in the report itself that the erasure found nothing under the id", async () => {
+  const { run, seed } = workspace({ CASEMEM_LEDGER: "erasures.ledger" });
+  await seed({ tenantId: "acme", entityId: "u-17", domain: "chat", text: "hello" });
+  const reportOn = async (id) => {
+    await run(`erase-entity ${id} --tenant acme --yes`);
+    return (await run(`prove ${id} --tenant acme`)).stdout;
+  };
+  expect(await reportOn("u-177")).toContain("No erasure found a memory");
+  expect(await reportOn("u-17")).not.toContain("No erasure found a memory");
+});
+
+test.each(["erase-entity u-17 --tenant acme --yes", "copy --to sqlite:other.db"])(
+  "warns of a ledger's key with no ledger: %s",
+  async (line) => {
+    const { run, seed } = workspace();
+    await seed({ tenantId: "acme", entityId: "u-17", domain: "chat", text: "hello" });
+    expect(await run(line)).toMatchObject({ code: 0, stderr: expect.stringContaining("no ledger is named") });
+    expect((await run(line, { env: { CASEMEM_LEDGER_KEY: "" } })).stderr).not.toContain("no ledger is named");
+  },
+);

@@ -10,6 +10,11 @@ interface ProveFlags extends GlobalFlags {
   head?: string[];
 }
 
+const FOUND_NOTHING = "No erasure found a memory under this id. Check that it is the right one.";
+
+const foundNothing = ({ ok, entries }: Proof): boolean =>
+  ok && entries.every(({ kind, memories }) => kind === "redact" || memories === 0);
+
 function resultOf({ outcome, kind, memories = 0 }: ProofEntry): string {
   return {
     done: `${kind === "redact" ? "redacted" : "erased"} ${memoriesCounted(memories)}`,
@@ -39,6 +44,7 @@ function proofLines(proof: Proof): string[] {
       ["  store", nameOf(proof)],
       ["  checked", proof.at.toISOString()],
     ]),
+    ...(foundNothing(proof) ? section("Caution", [FOUND_NOTHING]) : []),
     ...(proof.ok ? [] : section("Why not", proof.problems)),
     ...section(
       "Entries in the ledger",
@@ -95,6 +101,5 @@ export async function prove(flags: ProveFlags, entityId: string): Promise<void> 
   );
   printResult(flags, proof, proofLines(proof));
   if (!proof.ok) return fail(`Not proved. ${proof.problems[0]}`);
-  if (proof.entries.every(({ kind, memories }) => kind === "redact" || memories === 0))
-    note("note: No erasure found a memory under this id. Check that it is the right one.");
+  if (foundNothing(proof)) note(`note: ${FOUND_NOTHING}`);
 }
