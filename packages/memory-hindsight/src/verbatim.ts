@@ -9,13 +9,13 @@ interface Metadata {
 }
 
 /**
- * A space stands in for each character that Hindsight would drop, so its search still tells the words apart.
+ * A bar stands in for each character that Hindsight would drop, so the words stay apart and the text is never blank.
  * `casemem_blanked` lists them as JSON pairs of UTF-16 offset and code.
  */
 export function toDocument(write: ServiceWrite): { content: string; metadata: Record<string, string> } {
   const blanked = [...write.text.matchAll(DROPPED)].map(({ index }) => [index, write.text.charCodeAt(index)]);
   return {
-    content: write.text.replace(DROPPED, " "),
+    content: write.text.replace(DROPPED, "|"),
     metadata: {
       // The one control character that JSON leaves bare.
       casemem: encodeEnvelope(write).replaceAll("\x7f", "\\u007f"),
@@ -29,8 +29,8 @@ export function fromDocument(
   metadata: Metadata | null | undefined,
 ): Envelope & { text: string } {
   const blanked = new Map<number, number>(JSON.parse(metadata?.casemem_blanked ?? "[]"));
-  const text = content.replace(/ /g, (_space, offset: number) =>
-    String.fromCharCode(blanked.get(offset) ?? 0x20),
+  const text = content.replace(/\|/g, (_bar, offset: number) =>
+    String.fromCharCode(blanked.get(offset) ?? 0x7c),
   );
   return { ...decodeEnvelope(metadata?.casemem), text };
 }

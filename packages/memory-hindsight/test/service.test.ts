@@ -96,6 +96,6 @@ it("keeps the stored form of characters that Hindsight would strip", async () =>
   await store.store({ ...scope, text: "🦉 page1\fpage2" });
   const [{ documents }] = fake.state.banks.values();
   expect([...documents.values()]).toMatchObject([
-    { original_text: "🦉 page1 page2", document_metadata: { casemem_blanked: "[[8,12]]" } },
+    { original_text: "🦉 page1|page2", document_metadata: { casemem_blanked: "[[8,12]]" } },
   ]);
 });

@@ -33,6 +33,7 @@ export function fakeHindsight({ current = false, traces = current, ...serverConf
     if (values.some((value) => typeof value !== "string")) return refuse(422, body);
     const { config, documents } = bank(id);
     if (body.async) asyncJobs.push(body);
+    if (body.items.some(({ content }) => content.trim() === "")) return refuse(422);
     for (const { content: given, document_id, tags = [], metadata } of body.items) {
       const content = stripped(given).replace(/⟦hs-att:[^⟧]*⟧/g, "");
       if (traces) traced.push(content);

@@ -67,7 +67,7 @@ export const storing: ContractCase[] = [
     name: "keeps control characters and attachment markers, in text and attributes",
     async run({ store, seed }) {
       const controls = String.fromCharCode(...Array.from({ length: 31 }, (_, i) => i + 1), 0x7f, 0x85);
-      const samples = [`🦉 page1\fpage2 ${controls}`, "\u0001", "see ⟦hs-att:0123456789ab⟧"];
+      const samples = [`🦉 page1\fpage2 | ${controls}`, "\u0001", "see ⟦hs-att:0123456789ab⟧"];
       await seed(...samples.map((text) => memory(text, { attributes: { text } })));
       expect(await store.query(query())).toMatchObject(
         samples.toReversed().map((text) => ({ text, attributes: { text } })),

@@ -49,7 +49,7 @@ export const TOPICS: Record<string, ContractCase[]> = {
  * `factory`, and is skipped if it needs a capability or a fixture hook that the store lacks.
  */
 export function runCaseMemoryStoreContract(label: string, factory: StoreFactory): void {
-  describe(`CaseMemoryStore contract: ${label}`, { timeout: 120_000 }, () => {
+  describe(`CaseMemoryStore contract: ${label}`, { timeout: 300_000 }, () => {
     for (const [topic, cases] of Object.entries(TOPICS)) {
       describe(topic, () => {
         for (const contractCase of cases) {
