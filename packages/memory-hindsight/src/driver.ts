@@ -24,6 +24,8 @@ const MOST_TOKENS_PER_UNIT = 12_000;
 const RECALL_CAP = 300;
 /** From version 0.10, the answer to a read of an entity that has never been written. */
 const NO_BANK = 404;
+/** Deleting documents starts graph maintenance, against which deleting their bank can lose a deadlock. */
+const MAYBE_DEADLOCK = 500;
 
 const METADATA = z
   .object({ casemem: z.unknown().optional(), casemem_blanked: z.string().optional() })
@@ -111,7 +113,12 @@ export function hindsightDriver(settings: ServiceSettings): ServiceDriver {
 
   async function eraseBank(entity: EntityKey): Promise<number> {
     const { total } = await listPage(entity, 0);
-    await client.call({ method: "DELETE", path: bank(entity), reply: SUCCESS.validate });
+    const deletion = { method: "DELETE", path: bank(entity), reply: SUCCESS.validate } as const;
+    const deadline = performance.now() + settings.settleMs;
+    while (performance.now() < deadline) {
+      if ((await client.callUnless([MAYBE_DEADLOCK], deletion)) !== MAYBE_DEADLOCK) return total;
+    }
+    await client.call(deletion);
     return total;
   }
 

@@ -99,3 +99,30 @@ it("keeps the stored form of characters that Hindsight would strip", async () =>
     { original_text: "🦉 page1|page2", document_metadata: { casemem_blanked: "[[8,12]]" } },
   ]);
 });
+
+/** A fake whose first `times` deletes of a bank lose a deadlock, as they can against its graph maintenance. */
+function deadlocking(times) {
+  const fake = fakeHindsight();
+  const route = "DELETE /v1/default/banks/*";
+  const deleteBank = fake.routes[route];
+  let lost = 0;
+  fake.routes[route] = (...call) =>
+    lost++ < times ? [500, { detail: "deadlock detected" }] : deleteBank(...call);
+  return fake;
+}
+
+it("erases an entity though the server's background work outlasts a request's retries", async () => {
+  const { store, fake } = await openOn(backend, deadlocking(4));
+  await store.store({ ...scope, text: "parcel" });
+  expect(await store.eraseEntity("ada", "acme")).toBe(1);
+  expect(fake.state.banks.size).toBe(0);
+});
+
+it("rejects an erasure that the server still fails after settleMs", async () => {
+  const { store } = await openOn(backend, deadlocking(Infinity), { settleMs: 50 });
+  await store.store({ ...scope, text: "parcel" });
+  expect(await failureOf(store.eraseEntity("ada", "acme"))).toMatchObject({
+    code: "UNAVAILABLE",
+    message: expect.stringContaining("HTTP 500"),
+  });
+});
