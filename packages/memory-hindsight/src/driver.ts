@@ -11,6 +11,7 @@ import {
   type ServiceSettings,
   type ServiceWrite,
   serviceId,
+  waitUntil,
 } from "@casemem/core/service";
 import { z } from "zod";
 import { INDEX_PER_BANK, prepareBank, TRACES_KEEP_TEXT, tracesText } from "./server.js";
@@ -114,11 +115,12 @@ export function hindsightDriver(settings: ServiceSettings): ServiceDriver {
   async function eraseBank(entity: EntityKey): Promise<number> {
     const { total } = await listPage(entity, 0);
     const deletion = { method: "DELETE", path: bank(entity), reply: SUCCESS.validate } as const;
-    const deadline = performance.now() + settings.settleMs;
-    while (performance.now() < deadline) {
-      if ((await client.callUnless([MAYBE_DEADLOCK], deletion)) !== MAYBE_DEADLOCK) return total;
-    }
-    await client.call(deletion);
+    const problem = `${settings.location} kept answering a DELETE with HTTP ${MAYBE_DEADLOCK}. Check its log, and try again later.`;
+    await waitUntil(
+      settings.settleMs,
+      problem,
+      async () => (await client.callUnless([MAYBE_DEADLOCK], deletion)) !== MAYBE_DEADLOCK,
+    );
     return total;
   }
 
