@@ -54,5 +54,5 @@ export async function chosenTenants(
 /** Says where a `MemoryError` arose, such as a file's line. Other errors pass unchanged. */
 export function located(error: unknown, place: string): unknown {
   if (!(error instanceof MemoryError)) return error;
-  return new MemoryError(error.code, `${place}: ${error.message}`, { cause: error.cause });
+  return new MemoryError(error.code, `${place}: ${error.message}`, { cause: error.cause, held: error.held });
 }

@@ -24,7 +24,7 @@ interface Reply {
   text: string;
 }
 
-function parsed(text: string): { result?: unknown; code?: unknown; message?: unknown } {
+function parsed(text: string): { result?: unknown; code?: unknown; message?: unknown; held?: unknown } {
   try {
     return Object(JSON.parse(text));
   } catch {
@@ -61,12 +61,14 @@ export class Client {
         throw this.#unreachable(error as Error);
       }
     }).catch((error: MemoryError) => Promise.reject(unanswered(method, error)));
-    const { result, code, message } = parsed(reply.text);
+    const { result, code, message, held } = parsed(reply.text);
     if (reply.status === 200 && result !== undefined) return result as Result;
     if (typeof code !== "string" || typeof message !== "string" || !/^[A-Z_]+$/.test(code))
       throw unanswered(method, this.#foreign(reply.status));
     // It is the server's store that is closing, and not this one.
-    throw new MemoryError(code === "CLOSED" ? "UNAVAILABLE" : (code as MemoryErrorCode), message);
+    throw new MemoryError(code === "CLOSED" ? "UNAVAILABLE" : (code as MemoryErrorCode), message, {
+      held: held === true,
+    });
   }
 
   async #send(method: string, body: string, signal: AbortSignal): Promise<Reply> {

@@ -70,11 +70,11 @@ export function buildServer(store: MemoryStore, options: ServerOptions): MemoryS
     c.header("X-Content-Type-Options", "nosniff");
     const response = await admit(c, route, log).catch((error: unknown) => {
       const failure = failureOf(error);
-      const { status, code, message, headers } = failure;
+      const { status, code, message, held, headers } = failure;
       log.code = code;
       if (error instanceof KeyRefusal) log.keyId = error.keyId;
       if (status >= 500) log.stack = stackOf((isMemoryError(error) && error.cause) || error);
-      return c.json(errorBody?.(failure) ?? { code, message }, status, headers);
+      return c.json(errorBody?.(failure) ?? { code, message, held }, status, headers);
     });
     log.status = response.status;
     log.ms = Math.round((performance.now() - started) * 100) / 100;

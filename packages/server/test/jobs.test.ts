@@ -1,7 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { openLedger } from "@casemem/admin";
-import { decorateStore, MemoryError } from "@casemem/core";
-import { isHeldConflict } from "@casemem/core/internal";
+import { decorateStore } from "@casemem/core";
 import { inMemoryStore } from "@casemem/memory-inmem";
 import { temporaryPath } from "@casemem/test-support/sqlite";
 import { expect, test } from "vitest";
@@ -101,8 +100,11 @@ test.each([
   const { client, seed } = await served();
   await seed(memory("held", { memoryId: "m" }));
   await (await client())("hold", { ...ADA, reference: "Fraud inquiry", holdId: "fraud" });
-  const { code, message } = await (await client({ entityId: "ada", can: ["write", "erase"] }))(method, body);
-  expect(isHeldConflict(new MemoryError(code, message))).toBe(true);
+  const { code, message, held } = await (await client({ entityId: "ada", can: ["write", "erase"] }))(
+    method,
+    body,
+  );
+  expect([code, held]).toEqual(["CONFLICT", true]);
   expect(message).not.toMatch(/fraud/i);
   expect((await (await client())(method, body)).message).toContain("Fraud inquiry");
 });

@@ -16,10 +16,13 @@ export type MemoryErrorCode =
 export class MemoryError extends Error {
   override readonly name = "MemoryError";
   readonly code: MemoryErrorCode;
+  /** Set on a `CONFLICT` that is a legal hold's refusal. */
+  declare readonly held?: true;
 
-  constructor(code: MemoryErrorCode, message: string, options?: { cause?: unknown }) {
+  constructor(code: MemoryErrorCode, message: string, options?: { cause?: unknown; held?: boolean }) {
     super(message, options);
     this.code = code;
+    if (options?.held) this.held = true;
   }
 
   /** Goes by fields, so that `instanceof` holds across copies of this package. */

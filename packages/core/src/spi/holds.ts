@@ -40,17 +40,15 @@ export function holdOn<T extends Omit<HoldRequest, "createdAt">>(
   );
 }
 
-const HELD = "The legal hold";
-
 /** The refusal of a change that would remove held text. */
 export function heldConflict({ reference, holdId }: Pick<Hold, "reference" | "holdId">): MemoryError {
   return new MemoryError(
     "CONFLICT",
-    `${HELD} ${JSON.stringify(reference)} covers memories that this would remove or rewrite. Release the hold ${JSON.stringify(holdId)} first.`,
+    `The legal hold ${JSON.stringify(reference)} covers memories that this would remove or rewrite. Release the hold ${JSON.stringify(holdId)} first.`,
+    { held: true },
   );
 }
 
-/** Goes by the message, which is all that crosses HTTP beside the code. */
 export function isHeldConflict(error: unknown): boolean {
-  return isMemoryError(error, "CONFLICT") && error.message.startsWith(HELD);
+  return isMemoryError(error, "CONFLICT") && error.held === true;
 }

@@ -87,6 +87,7 @@ export class Rights {
     throw new MemoryError(
       "CONFLICT",
       'The legal hold on these memories forbids this change. A key that can "hold" or "list" is told its name.',
+      { held: true },
     );
   }
 

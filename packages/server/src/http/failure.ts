@@ -6,6 +6,7 @@ export interface Failure {
   status: ContentfulStatusCode;
   code: MemoryErrorCode;
   message: string;
+  held?: true;
   headers?: Record<string, string>;
 }
 
@@ -46,7 +47,7 @@ export const STATUS: Record<MemoryErrorCode, ContentfulStatusCode> = {
 export function failureOf(error: unknown): Failure {
   if (error instanceof HttpError) return error;
   if (isMemoryError(error))
-    return { status: STATUS[error.code] ?? 500, code: error.code, message: error.message };
+    return { status: STATUS[error.code] ?? 500, code: error.code, message: error.message, held: error.held };
   return {
     status: 500,
     code: "UNAVAILABLE",

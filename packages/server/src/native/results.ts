@@ -94,4 +94,8 @@ export const receipt: z.ZodType = described<Receipt>({
   ledgerHead: maybeString,
 });
 
-export const failure: z.ZodType = z.object({ code: z.enum(Object.keys(STATUS)), message: z.string() });
+export const failure: z.ZodType = z.object({
+  code: z.enum(Object.keys(STATUS)),
+  message: z.string(),
+  held: z.literal(true).optional().describe("Set when a legal hold refused the call."),
+});

@@ -9,7 +9,7 @@ const REF = { ...ADA, memoryId: "held" };
 const HELD = memory("held", { memoryId: "held", caseId: "c", factId: "fact", expiresAt: at(DAY) });
 
 async function expectHeld(call: Promise<unknown>, label?: string): Promise<void> {
-  const refusal = { code: "CONFLICT", message: expect.stringContaining(HOLD.reference) };
+  const refusal = { code: "CONFLICT", held: true, message: expect.stringContaining(HOLD.reference) };
   await expect(call, label).rejects.toMatchObject(refusal);
 }
 
