@@ -3,7 +3,6 @@ export { createStore } from "./pipeline/create-store.js";
 export { decorateStore } from "./pipeline/decorate.js";
 export { interceptErasures } from "./pipeline/intercept.js";
 export { hasSearchableTerms } from "./recall/question.js";
-export { LANGUAGES } from "./recall/text/languages.js";
 export type {
   CheckedQuery,
   CheckedScan,
@@ -39,6 +38,7 @@ export {
   toMemoryError,
 } from "./spi/errors.js";
 export type { Hold, HoldRecord, HoldRequest } from "./spi/holds.js";
+export { LANGUAGES, type Language } from "./spi/language.js";
 export { LIMITS } from "./spi/limits.js";
 export type * from "./spi/memory.js";
 export {

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { hasSearchableTerms, LANGUAGES } from "@casemem/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -109,24 +108,4 @@ test("any text finds itself exactly when it has searchable terms", async () => {
     }),
     { seed: 11, numRuns: 1500 },
   );
-});
-
-test("a language is loaded by its first question, and no other with it", () => {
-  const hooks = `export async function resolve(name, context, next) {
-    if (name.startsWith("@orama/")) (await import("node:fs")).writeSync(1, name + " ");
-    return next(name, context);
-  }`;
-  const script = `
-    import { writeSync } from "node:fs";
-    import { register } from "node:module";
-    register("data:text/javascript," + encodeURIComponent(${JSON.stringify(hooks)}));
-    const core = await import(${JSON.stringify(new URL("../dist/index.js", import.meta.url).href)});
-    const store = core.createStorageStore(new core.MemoryTable("test", "test:"), { principal: { tenantId: "t" }, language: "german" });
-    await store.store({ tenantId: "t", entityId: "e", domain: "d", text: "Häuser" });
-    writeSync(1, "| ");
-    writeSync(1, String((await store.query(${JSON.stringify(question("Haus"))})).length));
-  `;
-  expect(
-    execFileSync(process.execPath, ["--input-type=module", "--eval", script], { encoding: "utf8" }),
-  ).toBe("@orama/stopwords/english | @orama/stemmers/german @orama/stopwords/german 1");
 });

@@ -1,10 +1,13 @@
 import { expect, test } from "vitest";
+import { analyzerNamed } from "../src/recall/languages/index.js";
 import { readTime } from "../src/recall/text/dates.js";
 import { NOW } from "./support.js";
 
 const day = (time) => new Date(time).toISOString().slice(0, 10);
 const read = (text, english = true) =>
-  readTime(text, +NOW, english).periods.map(({ from, to }) => `${day(from)} ${day(to)}`);
+  readTime(text, +NOW, analyzerNamed(english ? "english" : "dutch")).periods.map(
+    ({ from, to }) => `${day(from)} ${day(to)}`,
+  );
 
 // NOW is Wednesday 13 March 2024.
 test.each([
@@ -66,12 +69,12 @@ test.each([
     "2024-06-10T18:15Z",
   ],
 ])("yesterday is whole on %s", (_name, zone, now, from, to) =>
-  expect(readTime("yesterday", Date.parse(now), true, zone).periods).toEqual([
+  expect(readTime("yesterday", Date.parse(now), analyzerNamed("english"), zone).periods).toEqual([
     { from: Date.parse(from), to: Date.parse(to) },
   ]),
 );
 
 test("a calendar date is read in the zone", () =>
-  expect(readTime("on 2021-07-04", +NOW, false, "Asia/Tokyo").periods[0].from).toBe(
+  expect(readTime("on 2021-07-04", +NOW, analyzerNamed("dutch"), "Asia/Tokyo").periods[0].from).toBe(
     Date.parse("2021-07-03T15:00Z"),
   ));

@@ -1,5 +1,5 @@
 import { type CaseMemoryStore, LIMITS, type Memory, type MemoryQuery } from "@casemem/core";
-import { LAST_TIME } from "@casemem/core/internal";
+import { Wording } from "@casemem/core/internal";
 import type { ChatMessage, MemoryKind } from "../adapter.js";
 import { queryKinds } from "../stores.js";
 import { splitText } from "../text.js";
@@ -52,7 +52,7 @@ async function beforeThread(
 ): Promise<Source[]> {
   const mayPassOver =
     threadId !== undefined && own.caseId === undefined && store.capabilities.has("loose-match");
-  if (!mayPassOver || !LAST_TIME.test(message.toLowerCase())) return [];
+  if (!mayPassOver || !new Wording(message).asksForLastTime) return [];
   const thread = await store.query({ ...own, caseId: threadId, limit: LIMITS.limit });
   return thread.slice(-1).map(({ createdAt }) => ({ ...own, until: createdAt }));
 }

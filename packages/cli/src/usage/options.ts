@@ -12,7 +12,7 @@ export const allTenants = (): Option =>
   new Option("--all-tenants", "every tenant in the store").conflicts("tenant");
 export const someTenants = (): Option => repeatable("--tenant <id>", "only this tenant");
 export const language = (): Option =>
-  single("--language <name>", "the language of the memories (default: english)");
+  single("--language <name>", "the language of the memories (default: told from each text)");
 export const sheet = (): Option => single("--sheet <name>", "the workbook's sheet, if several hold data");
 export const encoding = (): Option =>
   single("--encoding <name>", "the file's encoding, such as windows-1250 (default: detected)");

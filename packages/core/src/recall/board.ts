@@ -3,6 +3,7 @@ import type { RankingOptions } from "../spi/options.js";
 import type { Arena } from "./arena.js";
 import { NONE } from "./index/arrays.js";
 import type { ScopeIndex } from "./index/scope-index.js";
+import type { Cues } from "./languages/rules.js";
 import type { QuestionTerm } from "./question.js";
 import type { NamedTime } from "./text/dates.js";
 
@@ -38,7 +39,10 @@ export interface Board {
   readonly options: Required<RankingOptions>;
   /** The question's embedding. */
   readonly vector: Float32Array | undefined;
-  readonly english: boolean;
+  /** That of the question. */
+  readonly cues: Cues;
+  /** The question as `cues` read it. */
+  readonly folded: string;
   /** The time that the question speaks of. */
   readonly time: NamedTime;
   readonly terms: readonly BoardTerm[];

@@ -1,5 +1,5 @@
+import { NAMES_LIKE_FUNCTION_WORDS } from "./languages/english.js";
 import { type Analyzer, isFunctionTerm } from "./text/analyzer.js";
-import { FILLER_WORDS, NAMES_LIKE_FUNCTION_WORDS } from "./text/english.js";
 import { joinedWordsIn, partsOf, wholeOf } from "./text/identifiers.js";
 import { adjacentPairs, foldWord, splitCharacters, splitScripts, splitWords } from "./text/words.js";
 
@@ -68,7 +68,7 @@ export function questionTerms(
   const inIdentifiers = new Set(joined.filter((text) => !HYPHENATED.test(text)).flatMap(splitWords));
   const add = (word: string, term: string, wanted: boolean, share = 1, isExact = false): void => {
     const terms = wanted || keepFunctionWords || !isFunctionTerm(term) ? searched : setAside;
-    const weight = analyzer.isEnglish && FILLER_WORDS.has(word) ? FILLER_WEIGHT : share;
+    const weight = analyzer.cues.fillers.has(word) ? FILLER_WEIGHT : share;
     if (!terms.has(term)) terms.set(term, { term, word, weight, isExact });
   };
   const addExact = (written: string, share: number): void => {

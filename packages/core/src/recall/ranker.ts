@@ -5,6 +5,8 @@ import { type Board, type RankQuery, sumOver } from "./board.js";
 import { cohesionOf, turnTakingOf } from "./cohesion.js";
 import { NONE } from "./index/arrays.js";
 import type { ScopeIndex } from "./index/scope-index.js";
+import { commonest, detectLanguage } from "./languages/detect.js";
+import { ANALYZERS, analyzerNamed } from "./languages/index.js";
 import { questionTerms } from "./question.js";
 import { everything } from "./signals/everything.js";
 import { SIGNALS } from "./signals/index.js";
@@ -17,6 +19,7 @@ import { keepCurrent, supersededAt } from "./stages/versions.js";
 import { subjectOf } from "./subject.js";
 import type { Analyzer } from "./text/analyzer.js";
 import { readTime } from "./text/dates.js";
+import { foldWord } from "./text/words.js";
 
 export interface Hit {
   /** The position of its index among those ranked. */
@@ -43,21 +46,29 @@ export interface RankRequest {
 
 /** The one ranker behind every storage backend. */
 export class Ranker {
-  readonly #analyzer: Analyzer;
+  readonly #language: Analyzer | undefined;
   readonly #options: Required<RankingOptions>;
   readonly #arena = new Arena();
 
+  /** `language` is the store's, if it has one. */
   constructor(
-    analyzer: Analyzer,
+    language: Analyzer | undefined,
     { context = true, functionWords = "drop", minSimilarity = 0.5 }: RankingOptions,
   ) {
-    this.#analyzer = analyzer;
+    this.#language = language;
     this.#options = { context, functionWords, minSimilarity };
   }
 
   /** The text to embed for a question of these indexes. */
   subjectOf(question: string, indexes: ScopeIndex[]): string {
-    return subjectOf(question, indexes, this.#analyzer);
+    return subjectOf(question, indexes, this.#languageOf({ question }, indexes));
+  }
+
+  /** A question that says too little to tell is read as most of the memories are. */
+  #languageOf({ question = "", language }: Partial<RankQuery>, indexes: ScopeIndex[]): Analyzer {
+    if (language !== undefined) return analyzerNamed(language);
+    const counts = ANALYZERS.map(({ id }) => sumOver(indexes, ({ inLanguage }) => inLanguage[id]!));
+    return this.#language ?? detectLanguage(question, commonest(counts));
   }
 
   /** Ranks the indexes as one collection. */
@@ -95,17 +106,18 @@ export class Ranker {
     const { vector, now, choosing } = request;
     const query = { ...request.query, question: request.query.question ?? "" };
     const options = this.#options;
-    const english = this.#analyzer.isEnglish;
-    const asked = questionTerms(query.question, this.#analyzer, options.functionWords === "keep");
-    const terms = lookUpTerms(asked, indexes, query.match === "loose");
+    const language = this.#languageOf(query, indexes);
+    const asked = questionTerms(query.question, language, options.functionWords === "keep");
+    const terms = lookUpTerms(asked, language, indexes, query.match === "loose");
     const turnTaking = options.context ? turnTakingOf(indexes) : 0;
     return {
       query,
       rows: { entityOf: choosing.entityOf, seqOf: choosing.seqOf },
       options,
       vector,
-      english,
-      time: readTime(query.question, query.asOf?.getTime() ?? now, english, query.timeZone),
+      cues: language.cues,
+      folded: foldWord(query.question),
+      time: readTime(query.question, query.asOf?.getTime() ?? now, language, query.timeZone),
       terms,
       sheets: indexes.map((index, scope) => ({
         scope,

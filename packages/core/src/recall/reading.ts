@@ -1,5 +1,6 @@
+import { detectLanguage } from "./languages/detect.js";
+import { analyzerNamed } from "./languages/index.js";
 import { questionTerms } from "./question.js";
-import { Analyzer } from "./text/analyzer.js";
 import { readTime } from "./text/dates.js";
 import { foldWord, splitWords } from "./text/words.js";
 
@@ -14,15 +15,14 @@ export interface QuestionReading {
   lastTime: boolean;
 }
 
-export async function readQuestion(
+export function readQuestion(
   question: string,
   { language, asOf = new Date(), timeZone }: { language?: string; asOf?: Date; timeZone?: string },
-): Promise<QuestionReading> {
-  const analyzer = new Analyzer(language);
-  await analyzer.load();
+): QuestionReading {
+  const analyzer = language === undefined ? detectLanguage(question) : analyzerNamed(language);
   const terms = questionTerms(question, analyzer, false);
   const searched = new Set(terms.map(({ term }) => term));
-  const { periods, isLastTime } = readTime(question, +asOf, analyzer.isEnglish, timeZone);
+  const { periods, isLastTime } = readTime(question, +asOf, analyzer, timeZone);
   const ignored = splitWords(question)
     .map(foldWord)
     .filter((word) => !analyzer.termsOf(word).some((term) => searched.has(term)));

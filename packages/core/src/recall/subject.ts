@@ -14,7 +14,7 @@ const WORD_OR_POSSESSIVE = /([\p{L}\p{M}\p{N}]+)(?:['’]s\b)? ?/gu;
  */
 export function subjectOf(question: string, indexes: ScopeIndex[], analyzer: Analyzer): string {
   if (indexes.every(({ speakers }) => speakers.size === 0)) return question;
-  const terms = lookUpTerms(questionTerms(question, analyzer, false), indexes, false);
+  const terms = lookUpTerms(questionTerms(question, analyzer, false), analyzer, indexes, false);
   const speakers = terms.filter(({ isSpeaker, memories }) => isSpeaker && memories >= LEAST_TURNS);
   if (speakers.length === 0 || speakers.length === terms.length) return question;
   const names = new Set(speakers.map(({ word }) => word));

@@ -1,3 +1,5 @@
+import type { Language } from "./language.js";
+
 export type JsonValue = string | number | boolean | null | JsonValue[] | { [key: string]: JsonValue };
 
 export interface Embedding {
@@ -70,6 +72,8 @@ export interface MemoryQuery {
   match?: "terms" | "loose";
   /** The IANA name of the zone in which the question's dates are read. Defaults to `"UTC"`. */
   timeZone?: string;
+  /** The language of the question. Defaults to the store's, or else is told from the text. */
+  language?: Language;
   /** Only this fact. */
   factId?: string;
   /** Hides everything created later, and is the clock for dates in the question. */

@@ -52,7 +52,7 @@ export interface StoreOptions {
 
 /** What every storage backend takes. */
 export interface StorageOptions extends StoreOptions {
-  /** Selects the stemmer and function words. Defaults to `"english"`. */
+  /** Reads every memory and question in this language. Without it, each is read in its own. */
   language?: string;
   ranking?: RankingOptions;
   embedder?: Embedder;

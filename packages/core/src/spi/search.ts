@@ -1,3 +1,4 @@
+import type { Language } from "./language.js";
 import type { JsonValue, Memory, QueryOrder } from "./memory.js";
 
 export interface MemoryRef {
@@ -43,6 +44,7 @@ export interface SearchRequest extends Selection {
   question?: string;
   match?: "terms" | "loose";
   timeZone?: string;
+  language?: Language;
   explain?: boolean;
   /** Defaults to `relevance` with a question and `chronological` (newest first) without. */
   order?: QueryOrder | "oldest";

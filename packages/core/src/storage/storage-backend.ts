@@ -1,8 +1,8 @@
 import { CheckedEmbedder } from "../embedding/checked-embedder.js";
 import { ScopeIndex } from "../recall/index/scope-index.js";
+import { analyzerNamed } from "../recall/languages/index.js";
 import { hasSearchableTerms } from "../recall/question.js";
 import { Ranker } from "../recall/ranker.js";
-import { Analyzer } from "../recall/text/analyzer.js";
 import { equalityFilter } from "../spi/attribute-filter.js";
 import type {
   CheckedQuery,
@@ -65,7 +65,7 @@ function groupByEntity(writes: MemoryWrite[]): EntityWrite[] {
 /** Derives everything a store does from a storage port, so that every port answers alike. */
 export function storageBackend(port: StoragePort, options: StorageOptions): StoreBackend {
   const now = clockOf(options);
-  const analyzer = new Analyzer(options.language);
+  const analyzer = options.language === undefined ? undefined : analyzerNamed(options.language);
   const minSimilarity = options.ranking?.minSimilarity ?? options.embedder?.minSimilarity;
   const ranker = new Ranker(analyzer, { ...options.ranking, minSimilarity });
   const embedder =
@@ -115,7 +115,6 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
   async function rank(ranking: Ranking): Promise<Found[]> {
     const { question } = ranking.query;
     if (question !== undefined && !hasSearchableTerms(question)) return [];
-    if (!analyzer.isLoaded) await analyzer.load();
     return rankedQuery({ source, ranker, cache, embedder, clock: now }, ranking);
   }
 

@@ -1,6 +1,6 @@
 import { createStore, createStoreUnder } from "../pipeline/create-store.js";
 import { pipelineOf } from "../pipeline/pipeline.js";
-import { checkLanguage } from "../recall/text/languages.js";
+import { analyzerNamed } from "../recall/languages/index.js";
 import { LIMITS } from "../spi/limits.js";
 import type { StorageOptions } from "../spi/options.js";
 import type { StoragePort } from "../spi/port.js";
@@ -25,7 +25,7 @@ function checkSimilarity(value: unknown, option: string): void {
 export function checkStorageOptions(options: StorageOptions, ownOptions?: readonly string[]): void {
   checkStoreOptions(options, ownOptions);
   const { language = "english", ranking = {}, indexCache = {}, embedder } = options;
-  checkLanguage(language);
+  analyzerNamed(language);
 
   checkGroup(ranking, "ranking", ["context", "functionWords", "minSimilarity"]);
   const { context = true, functionWords = "drop", minSimilarity = 0 } = ranking;

@@ -1,5 +1,6 @@
 import type { CheckedQuery, CheckedScan } from "../spi/backend.js";
 import type { Complete } from "../spi/complete.js";
+import { isLanguage, LANGUAGES, type Language } from "../spi/language.js";
 import { LIMITS } from "../spi/limits.js";
 import type { MemoryQuery, QueryOrder } from "../spi/memory.js";
 import {
@@ -21,6 +22,7 @@ const QUERY_FIELDS = [
   "question",
   "match",
   "timeZone",
+  "language",
   "factId",
   "asOf",
   "includeSuperseded",
@@ -68,6 +70,11 @@ export function checkMatch(value: unknown): MemoryQuery["match"] {
   throw invalid('match must be "terms" or "loose".');
 }
 
+export function checkLanguage(value: unknown): Language {
+  if (isLanguage(value)) return value;
+  throw invalid(`language must be one of ${LANGUAGES.join(", ")}.`);
+}
+
 /** Asking Intl about a zone costs more than a small query does. */
 const knownZones = new Set<string>();
 
@@ -112,6 +119,7 @@ export function checkQuery(query: unknown): CheckedQuery {
     question,
     match: optional(fields.match, "match", checkMatch),
     timeZone: optional(fields.timeZone, "timeZone", checkTimeZone),
+    language: optional(fields.language, "language", checkLanguage),
     factId: optional(fields.factId, "factId", checkId),
     asOf: optional(fields.asOf, "asOf", checkDate),
     includeSuperseded: optional(fields.includeSuperseded, "includeSuperseded", checkBoolean),

@@ -16,7 +16,7 @@ import {
 } from "./checks.js";
 import { checkFilter } from "./filter.js";
 import { checkText } from "./input.js";
-import { checkCursor, checkLimit, checkMatch, checkQuestion, checkTimeZone } from "./reads.js";
+import { checkCursor, checkLanguage, checkLimit, checkMatch, checkQuestion, checkTimeZone } from "./reads.js";
 
 const SELECTION_FIELDS = [
   "tenantId",
@@ -35,6 +35,7 @@ const SEARCH_FIELDS = [
   "question",
   "match",
   "timeZone",
+  "language",
   "explain",
   "order",
   "limit",
@@ -77,6 +78,7 @@ export function checkSearch(request: unknown): CheckedSearch {
     question,
     match: optional(fields.match, "match", checkMatch),
     timeZone: optional(fields.timeZone, "timeZone", checkTimeZone),
+    language: optional(fields.language, "language", checkLanguage),
     explain: optional(fields.explain, "explain", checkBoolean),
     order: question === undefined && order === "relevance" ? "chronological" : order,
     limit: optional(fields.limit, "limit", checkLimit) ?? 20,

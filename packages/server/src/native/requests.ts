@@ -5,6 +5,7 @@ import {
   type Filter,
   type HoldRequest,
   type JsonValue,
+  LANGUAGES,
   LIMITS,
   type MemoryInput,
   type MemoryPatch,
@@ -74,6 +75,7 @@ const asking = {
   question: z.string().optional(),
   match: z.enum(["terms", "loose"]).optional(),
   timeZone: id.optional(),
+  language: z.enum(LANGUAGES).optional(),
   explain: flag,
   limit,
 };

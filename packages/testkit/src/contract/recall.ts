@@ -109,6 +109,30 @@ export const recall: ContractCase[] = [
     },
   },
   {
+    name: "reads each memory and question in its own language",
+    needs: ["loose-match"],
+    async run({ seed, texts }) {
+      const stored = [
+        "Das sind die Rechnungen",
+        "Nous habitons à Dijon",
+        "Vivimos en la costa",
+        "The war is over",
+      ];
+      await seed(...stored.map((text) => memory(text)));
+      const questions = ["Wo war die Rechnung?", "Où est-ce que j'habite ?", "¿Dónde vivo?", "Which wars?"];
+      for (const [i, question] of questions.entries()) expect(await texts({ question })).toEqual([stored[i]]);
+    },
+  },
+  {
+    name: "reads a question in the language that it gives",
+    needs: ["loose-match"],
+    async run({ seed, texts }) {
+      await seed(memory("Häuser"), memory("The war is over"));
+      expect(await texts({ question: "Haus war", language: "german" })).toEqual(["Häuser"]);
+      expect(await texts({ question: "Haus war", language: "english" })).toEqual(["The war is over"]);
+    },
+  },
+  {
     name: "finds what was written after the first search",
     needs: ["keyword-search"],
     async run({ store, texts }) {

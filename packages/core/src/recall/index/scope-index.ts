@@ -1,5 +1,6 @@
 import type { IndexRow, RowRef } from "../../spi/port.js";
 import { salienceKey } from "../../spi/records.js";
+import { ANALYZERS } from "../languages/index.js";
 import { partitionPoint } from "../sorted.js";
 import type { Analyzer } from "../text/analyzer.js";
 import { ROLES, roleTraits } from "../text/traits.js";
@@ -47,6 +48,8 @@ export class ScopeIndex {
   totalLength = 0;
   /** How many memories are known to be a user's or an assistant's. */
   withRole = 0;
+  /** By the id of a language: how many memories were read in it. */
+  readonly inLanguage: number[] = ANALYZERS.map(() => 0);
 
   // By slot.
   seqs: Float64Array = new Float64Array(0);
@@ -56,6 +59,7 @@ export class ScopeIndex {
   lengths: Int32Array = new Int32Array(0);
   labels: Int32Array = new Int32Array(0);
   traits: Uint8Array = new Uint8Array(0);
+  languages: Uint8Array = new Uint8Array(0);
   #expiresAt = new Float64Array(0);
   #states = new Uint8Array(0);
 
@@ -64,12 +68,13 @@ export class ScopeIndex {
   #removals = 0;
   #reader: TextReader | undefined;
   readonly #parts = [this.postings, this.cases, this.slotTerms, this.overlap, this.turns, this.facts];
-  readonly #analyzer: Analyzer;
+  readonly #language: Analyzer | undefined;
   readonly #embedderId: string | undefined;
 
-  constructor(analyzer: Analyzer, embedderId?: string, withAttributes = false) {
+  /** With no language, each memory is read in its own. */
+  constructor(language: Analyzer | undefined, embedderId?: string, withAttributes = false) {
     if (withAttributes) this.attributes = new SlotAttributes();
-    this.#analyzer = analyzer;
+    this.#language = language;
     this.#embedderId = embedderId;
   }
 
@@ -83,6 +88,7 @@ export class ScopeIndex {
       this.lengths,
       this.labels,
       this.traits,
+      this.languages,
       this.#expiresAt,
       this.#states,
     );
@@ -168,9 +174,9 @@ export class ScopeIndex {
   }
 
   #fill(slot: number, row: IndexRow): void {
-    this.#reader ??= new TextReader(this.#analyzer, this.postings);
+    this.#reader ??= new TextReader(this.#language, this.postings);
     this.#reader.read(row.text, slot);
-    const { entries, entryCount, length, traits, label } = this.#reader;
+    const { entries, entryCount, length, traits, label, language } = this.#reader;
     this.slotTerms.set(slot, entries, entryCount, this.postings.terms.span);
     this.cases.link(slot, row.caseId, length);
     this.overlap.recount(slot);
@@ -181,6 +187,7 @@ export class ScopeIndex {
     this.salience[slot] = salienceKey(row.importance, row.createdAt);
     this.lengths[slot] = length;
     this.labels[slot] = label;
+    this.languages[slot] = language.id;
     this.traits[slot] = traits | roleTraits(row.attributes);
     this.#expiresAt[slot] = row.expiresAt ?? Infinity;
     this.#nextExpiry = Math.min(this.#nextExpiry, row.expiresAt ?? Infinity);
@@ -217,6 +224,7 @@ export class ScopeIndex {
 
   #count(slot: number, change: 1 | -1): void {
     this.liveCount += change;
+    this.inLanguage[this.languages[slot]!]! += change;
     this.totalLength += change * this.lengths[slot]!;
     if (this.traits[slot]! & ROLES) this.withRole += change;
     const label = this.labels[slot]!;
@@ -239,6 +247,7 @@ export class ScopeIndex {
     this.lengths = resized(this.lengths, slots);
     this.labels = resized(this.labels, slots);
     this.traits = resized(this.traits, slots);
+    this.languages = resized(this.languages, slots);
     this.#expiresAt = resized(this.#expiresAt, slots);
     this.#states = resized(this.#states, slots);
     for (const part of this.#parts) part.resize(slots);

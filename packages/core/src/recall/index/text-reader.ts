@@ -1,3 +1,5 @@
+import { detectLanguage } from "../languages/detect.js";
+import { ENGLISH } from "../languages/index.js";
 import { type Analyzer, isFunctionTerm } from "../text/analyzer.js";
 import { joinedWordsIn, partsOf, SHORTEST_WITH_PARTS, wholeOf } from "../text/identifiers.js";
 import {
@@ -29,7 +31,6 @@ const SYMBOLS = Uint8Array.from(
   { length: 128 },
   (_, code) => Number.parseInt(String.fromCharCode(code), 36) + 1 || 0,
 );
-const [CAPITAL_A, CAPITAL_Z] = [65, 90];
 /** The bits that every small ASCII letter has. A capital lacks the lower, and a digit the higher. */
 const SMALL_LETTER = 0x60;
 const CASE_BIT = 0x20;
@@ -41,8 +42,20 @@ const MARKS = Uint8Array.from({ length: 128 }, (_, code) => {
   return ".-_@".includes(character) ? JOINING : "+#".includes(character) ? CLOSING : 0;
 });
 
+/** From A to Z, or from À to Þ. */
+function isCapital(character: number): boolean {
+  return (character >= 0x41 && character <= 0x5a) || (character >= 0xc0 && character <= 0xde);
+}
+
 function startsWord(text: string, at: number): boolean {
   return at < text.length && (text.charCodeAt(at) >= 128 || SYMBOLS[text.charCodeAt(at)] !== 0);
+}
+
+/** How the words met so far in one language were read. A word's code is its term's entry above its roles. */
+class Vocabulary {
+  readonly shortWords = new WordTable();
+  readonly otherWords = new Map<string, { codes: number[]; parts: number[] }>();
+  readonly joinedWords = new Map<string, number[]>();
 }
 
 /** Adds texts to the postings. It remembers how it read each word, so it must not outlive a removal. */
@@ -56,23 +69,29 @@ export class TextReader {
   traits = 0;
   /** The term that its speaker's name starts with. */
   label: number = NONE;
+  language: Analyzer = ENGLISH;
 
   #slot = 0;
   #lastCode = 0;
   #selfOverOther = 0;
-  readonly #analyzer: Analyzer;
+  /** `SUBJECT_WORD` in a language whose verbs need none before them. */
+  #impliedSubject = 0;
+  #known!: Vocabulary;
+  /** By language. */
+  readonly #vocabularies: Vocabulary[] = [];
+  readonly #given: Analyzer | undefined;
   readonly #postings: Postings;
-  // A word's code is its term's entry above its roles.
-  readonly #shortWords = new WordTable();
-  readonly #otherWords = new Map<string, { codes: number[]; parts: number[] }>();
-  readonly #joinedWords = new Map<string, number[]>();
 
-  constructor(analyzer: Analyzer, postings: Postings) {
-    this.#analyzer = analyzer;
+  /** With no language given, each text is read in its own. */
+  constructor(given: Analyzer | undefined, postings: Postings) {
+    this.#given = given;
     this.#postings = postings;
   }
 
   read(text: string, slot: number): void {
+    this.language = this.#given ?? detectLanguage(text);
+    this.#known = this.#vocabularies[this.language.id] ??= new Vocabulary();
+    this.#impliedSubject = this.language.cues.subjects.size === 0 ? SUBJECT_WORD : 0;
     this.#slot = slot;
     this.entryCount = this.length = this.#lastCode = this.#selfOverOther = 0;
     this.traits = askingTraits(text);
@@ -102,17 +121,17 @@ export class TextReader {
       }
       if (at === start) continue;
       const first = text.charCodeAt(start);
-      if (first >= CAPITAL_A && first <= CAPITAL_Z && isNameAt(text, start)) this.traits |= HOLDS_NAME;
+      if (isCapital(first) && isNameAt(text, start, this.language.cues)) this.traits |= HOLDS_NAME;
       if (widest >= 128) {
         for (const word of splitWords(text.slice(start, at))) this.#readOther(word);
       } else if (at - start > 2 * SYMBOLS_PER_NUMBER) {
         this.#readOther(text.slice(start, at));
       } else {
-        let code = this.#shortWords.get(head, tail);
+        let code = this.#known.shortWords.get(head, tail);
         if (code === UNKNOWN) {
           const word = text.slice(start, at).toLowerCase();
-          code = this.#codeOf(this.#analyzer.term(word), word);
-          this.#shortWords.set(head, tail, code);
+          code = this.#codeOf(this.language.term(word), rolesOf(word, this.language.cues));
+          this.#known.shortWords.set(head, tail, code);
         }
         this.#add(code);
         if (common !== SMALL_LETTER && at - start >= SHORTEST_WITH_PARTS) this.#readParts(text, start, at);
@@ -142,42 +161,42 @@ export class TextReader {
   }
 
   #readOther(word: string): void {
-    let known = this.#otherWords.get(word);
+    let known = this.#known.otherWords.get(word);
     if (!known) {
-      const lowered = word.toLowerCase();
+      const roles = rolesOf(word.toLowerCase(), this.language.cues);
       known = {
-        codes: this.#analyzer.termsOf(word).map((term) => this.#codeOf(term, lowered)),
+        codes: this.language.termsOf(word).map((term) => this.#codeOf(term, roles)),
         parts: splitScripts(word).flatMap(({ text }) => partsOf(text).map((part) => this.#entryOf(part))),
       };
-      if (this.#otherWords.size === MAX_REMEMBERED_WORDS) this.#otherWords.clear();
-      this.#otherWords.set(word, known);
+      if (this.#known.otherWords.size === MAX_REMEMBERED_WORDS) this.#known.otherWords.clear();
+      this.#known.otherWords.set(word, known);
     }
     for (const code of known.codes) this.#add(code);
     for (const entry of known.parts) this.#hold(entry);
   }
 
   #readJoined(stretch: string): void {
-    let entries = this.#joinedWords.get(stretch);
+    let entries = this.#known.joinedWords.get(stretch);
     if (!entries) {
       entries = joinedWordsIn(stretch).map((joined) => this.#entryOf(wholeOf(joined)));
-      if (this.#joinedWords.size === MAX_REMEMBERED_WORDS) this.#joinedWords.clear();
-      this.#joinedWords.set(stretch, entries);
+      if (this.#known.joinedWords.size === MAX_REMEMBERED_WORDS) this.#known.joinedWords.clear();
+      this.#known.joinedWords.set(stretch, entries);
     }
     for (const entry of entries) this.#hold(entry);
   }
 
   #entryOf(written: string): number {
-    return this.#codeOf(this.#analyzer.term(foldWord(written)), "") >> ROLE_BITS;
+    return this.#codeOf(this.language.term(foldWord(written)), 0) >> ROLE_BITS;
   }
 
-  #codeOf(term: string, word: string): number {
+  #codeOf(term: string, roles: number): number {
     const entry = (this.#postings.intern(term) << 1) | (isFunctionTerm(term) ? 0 : 1);
-    return (entry << ROLE_BITS) | (this.#analyzer.isEnglish ? rolesOf(word) : 0);
+    return (entry << ROLE_BITS) | roles;
   }
 
   #add(code: number): void {
     if (code & TIME_WORD) this.traits |= TELLS_TIME;
-    if (code & PAST_WORD && this.#lastCode & SUBJECT_WORD) this.traits |= REPORTS;
+    if (code & PAST_WORD && (this.#lastCode | this.#impliedSubject) & SUBJECT_WORD) this.traits |= REPORTS;
     if (code & (SELF_WORD | OTHER_WORD)) this.#selfOverOther += code & SELF_WORD ? 1 : -1;
     this.#lastCode = code;
     const entry = code >> ROLE_BITS;

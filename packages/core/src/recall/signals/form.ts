@@ -10,6 +10,7 @@ import {
   TELLS_TIME,
   TRAIT_COMBINATIONS,
 } from "../text/traits.js";
+import { splitWords } from "../text/words.js";
 
 const ASKING = 0.88;
 const ENDING_ASKING = 0.85;
@@ -20,16 +21,6 @@ const USER_ON_OTHER = 1.1;
 const ASSISTANT_ON_SELF = 1.5;
 const TIME_FOR_WHEN = 1.5;
 const NAME_FOR_WHO = 1.4;
-
-const WANTS_TIME =
-  /^\W*(?:(?:since |until )?when|how long)\b|\b(?:what|which) (?:year|month|week|date|day|time)\b/i;
-const WANTS_NAME =
-  /^\W*(?:who|whom|where)\b|\b(?:what|which) (?:\w+ )?(?:city|cities|town|towns|country|countries|state|states|place|places|company|companies|title|titles)\b|\b(?:name[sd]?|called)\b/i;
-
-const FIRST_PERSON = /\b(?:i|me|my|mine|we|us|our)\b/i;
-/** "Did you" and "you said" ask for the assistant's words. "Can you" and "do you know" only ask politely. */
-const ASSISTANTS_WORDS =
-  /\b(?:did|didn['’]?t|have|had|were) you\b|\byou(?:['’]ve| had| have)? (?:\w+[^e\W]ed|said|told|gave|wrote|sent|made)\b|\byour (?:\w+ )?(?:advice|answer|suggestion|recommendation|idea)/i;
 
 function byTraits(factorOf: (traits: number) => number): Judge {
   const factors = Float64Array.from({ length: TRAIT_COMBINATIONS }, (_, traits) => factorOf(traits));
@@ -64,10 +55,10 @@ const ASSISTANT_FIRST = favouring(BY_ASSISTANT, ASSISTANT_ON_SELF);
 export const role: Signal = {
   name: "role",
   effect: "multiply",
-  prepare({ english, query: { question }, sheets }) {
+  prepare({ cues, folded, sheets }) {
     if (sheets.every(({ index }) => index.withRole === 0)) return undefined;
-    if (english && ASSISTANTS_WORDS.test(question)) return ASSISTANT_FIRST;
-    return english && FIRST_PERSON.test(question) ? USER_FIRST : USER_AHEAD;
+    if (cues.assistantsWords.test(folded)) return ASSISTANT_FIRST;
+    return splitWords(folded).some((word) => cues.self.has(word)) ? USER_FIRST : USER_AHEAD;
   },
 };
 
@@ -78,9 +69,8 @@ const NAME_FIRST = favouring(HOLDS_NAME, NAME_FOR_WHO);
 export const answerKind: Signal = {
   name: "answerKind",
   effect: "multiply",
-  prepare({ english, query: { question } }) {
-    if (!english) return undefined;
-    if (WANTS_TIME.test(question)) return TIME_FIRST;
-    return WANTS_NAME.test(question) ? NAME_FIRST : undefined;
+  prepare({ cues, folded }) {
+    if (cues.wantsTime.test(folded)) return TIME_FIRST;
+    return cues.wantsName.test(folded) ? NAME_FIRST : undefined;
   },
 };

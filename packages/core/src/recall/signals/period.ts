@@ -1,8 +1,7 @@
 import type { Board, Sheet, Signal } from "../board.js";
 import { isFunctionTerm } from "../text/analyzer.js";
 import { timeSince } from "../text/dates.js";
-import { RECAP_WORDS } from "../text/english.js";
-import { foldWord, splitWords } from "../text/words.js";
+import { foldWord, splitCharacters, splitScripts, splitWords } from "../text/words.js";
 
 /** As a share of the best score by terms: a memory of the period comes before one that only shares a word such as "talk". */
 const WEIGHT = 4;
@@ -10,9 +9,12 @@ const WEIGHT = 4;
 type Test = (sheet: Sheet, slot: number) => boolean;
 
 /** Whether the question has no subject apart from its time, as in "What did we talk about yesterday?". */
-function namesOnlyTime({ time, terms }: Board): boolean {
+function namesOnlyTime({ time, terms, cues }: Board): boolean {
   const searched = new Set(terms.filter(({ term }) => !isFunctionTerm(term)).map(({ word }) => word));
-  return splitWords(time.rest).every((word) => RECAP_WORDS.has(word) || !searched.has(foldWord(word)));
+  return splitWords(foldWord(time.rest))
+    .flatMap(splitScripts)
+    .flatMap(({ text, unspaced }) => (unspaced ? splitCharacters(text) : text))
+    .every((word) => cues.recap.has(word) || !searched.has(word));
 }
 
 /** The case of the newest memory that has one, or else that memory alone. The query's time range applies. */

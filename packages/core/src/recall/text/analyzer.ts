@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
-import { ENGLISH, type Language, loadLanguage } from "./languages.js";
+import { HAN_FUNCTION_WORDS } from "../languages/chinese.js";
+import { type Cues, NO_CUES, type Rules } from "../languages/rules.js";
 import { adjacentPairs, foldWord, isAscii, splitCharacters, splitScripts } from "./words.js";
 
 /** A function word's term starts with this, so that no stem ("willing" gives "will") can meet it. */
@@ -10,39 +11,31 @@ const LONGEST_WORD = 64;
 /** Numbers and identifiers have no other forms. */
 const UNSTEMMED = /[\d.@+#]/;
 const ACCENTED_LATIN = /(?![a-z])\p{sc=Latin}/u;
-/** Chinese particles and pronouns. They apply in every language, since no other script is affected. */
-const HAN_FUNCTION_WORDS = [..."的了是在我你他她它们吗呢吧和也都"];
 
 export function isFunctionTerm(term: string): boolean {
   return term.startsWith(FUNCTION_MARK);
 }
 
-/** Turns words into the terms that the index holds. */
+/** Turns the words of one language into the terms that the index holds. It remembers none of them. */
 export class Analyzer {
-  /** Dates, time words and the form of a question are read in English only. */
-  readonly isEnglish: boolean;
-  /** Until then nothing may be analysed: await `load`. */
-  isLoaded = false;
-  readonly #name: string;
-  #language!: Language;
-  #functionWords!: Set<string>;
-  #functionSpellings!: Set<string>;
+  /** Its place in `ANALYZERS`. */
+  readonly id: number;
+  readonly name: string;
+  readonly rules: Rules;
+  readonly cues: Cues;
+  readonly #functionWords: Set<string>;
 
-  constructor(language = "english") {
-    this.#name = language;
-    this.isEnglish = language === "english";
-    if (this.isEnglish) this.#use(ENGLISH);
+  constructor(id: number, name: string, rules: Rules) {
+    this.id = id;
+    this.name = name;
+    this.rules = rules;
+    this.cues = rules.cues ?? NO_CUES;
+    this.#functionWords = new Set([...rules.functionWords.map(foldWord), ...HAN_FUNCTION_WORDS]);
   }
 
-  async load(): Promise<void> {
-    if (!this.isLoaded) this.#use(await loadLanguage(this.#name));
-  }
-
-  #use(language: Language): void {
-    this.#language = language;
-    this.#functionWords = new Set([...language.functionWords.map(foldWord), ...HAN_FUNCTION_WORDS]);
-    this.#functionSpellings = new Set(language.functionWords);
-    this.isLoaded = true;
+  /** Takes a folded word. */
+  isFunctionWord(word: string): boolean {
+    return this.#functionWords.has(word);
   }
 
   /** Whether a word is a function word only once its accents are gone, as Swedish "hår" (hair) is "har" (has). */
@@ -50,15 +43,19 @@ export class Analyzer {
     if (isAscii(written) || written.length > LONGEST_WORD || !this.#functionWords.has(foldWord(written)))
       return false;
     const spelling = written.normalize("NFKC").toLowerCase();
-    return ACCENTED_LATIN.test(spelling) && !this.#functionSpellings.has(spelling);
+    return ACCENTED_LATIN.test(spelling) && !this.rules.functionWords.includes(spelling);
   }
 
   /** The term of a folded word. */
   term(word: string): string {
-    if (this.#functionWords.has(word)) return FUNCTION_MARK + word;
+    return this.#functionWords.has(word) ? FUNCTION_MARK + word : this.stem(word);
+  }
+
+  /** The term that a folded word has if it is no function word. */
+  stem(word: string): string {
     if (word.length > LONGEST_WORD) return `#${hash("sha256", word, "base64url")}`;
     if (word.length <= 2 || UNSTEMMED.test(word)) return word;
-    const stem = foldWord(this.#language.stem(word));
+    const stem = foldWord(this.rules.stem(word));
     return stem.length <= 2 ? stem + SHORT_STEM_MARK : stem;
   }
 

@@ -1,6 +1,7 @@
 import { partitionPoint } from "../sorted.js";
-import { MONTHS } from "./english.js";
+import type { Analyzer } from "./analyzer.js";
 import { fromWallClock, toWallClock } from "./time-zone.js";
+import { foldWord } from "./words.js";
 
 /** UTC milliseconds, `from <= time < to`. */
 export interface Period {
@@ -23,6 +24,9 @@ export const DAY_MS = 86_400_000;
 const YEARS_BACK = 30;
 const MAX_DATES = 4;
 
+const MONTHS = "january february march april may june july august september october november december".split(
+  " ",
+);
 const WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 const COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 const MONTH = `(?:${MONTHS.join("|")}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\\b\\.?`;
@@ -45,10 +49,6 @@ const ANY_CALENDAR_HINT = new RegExp(String.raw`\d|\b${MONTH}`);
 const RELATIVE = new RegExp(
   String.raw`\b(?:(?<word>today|tonight|this (?:morning|afternoon|evening)|(?:the )?day before yesterday|yesterday|last night)|(?<which>this|last|past) (?<span>weekend|week|month|year|${WEEKDAYS.join("|")})|(?<count>\d{1,3}|an?|${COUNTS.join("|")}) (?<unit>day|week|month|year)s? ago)\b`,
 );
-
-/** Of a question in lower case. */
-export const LAST_TIME: RegExp =
-  /\b(?:last|previous|latest|most recent) (?:time|chat|conversation|session|call)\b|\b(?:leave|left) off\b/;
 
 function monthIndex(written: string): number {
   return /\d/.test(written)
@@ -115,22 +115,24 @@ function relativePeriods(text: string, now: number): Period[] {
 }
 
 /** Outside English, only ISO dates are read. */
-export function readTime(question: string, now: number, english: boolean, timeZone?: string): NamedTime {
-  const text = question.toLowerCase();
+export function readTime(question: string, now: number, language: Analyzer, timeZone?: string): NamedTime {
+  const text = foldWord(question);
+  const english = language.name === "english";
+  const { lastTime } = language.cues;
   // The calendar is worked out on the zone's clocks, where every day has 24 hours.
   const today = toWallClock(now, timeZone);
   const calendar = ANY_CALENDAR_HINT.test(text)
     ? calendarPeriods(text, english ? CALENDAR_FORMS : ISO_FORM, today)
     : undefined;
   const [periods, form] = calendar ?? [english ? relativePeriods(text, today) : [], RELATIVE];
-  const isLastTime = english && periods.length === 0 && LAST_TIME.test(text);
+  const isLastTime = periods.length === 0 && lastTime.test(text);
   return {
     periods: periods.map(({ from, to }) => ({
       from: fromWallClock(from, timeZone),
       to: fromWallClock(to, timeZone),
     })),
     isLastTime,
-    rest: periods.length > 0 || isLastTime ? text.replace(isLastTime ? LAST_TIME : form, " ") : text,
+    rest: periods.length > 0 || isLastTime ? text.replace(isLastTime ? lastTime : form, " ") : text,
   };
 }
 

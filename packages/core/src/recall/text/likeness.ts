@@ -1,8 +1,13 @@
+import type { Analyzer } from "./analyzer.js";
 import { isAscii } from "./words.js";
 
 const PLAIN_WORD = /^[\p{L}\p{M}]{3,}$/u;
 /** Shorter stems begin and end too many unrelated words. */
 const SHORTEST_ROOT = 5;
+/** A language that joins its words has many short parts: "Arzt" in "Zahnarzt". */
+const SHORTEST_JOINED_ROOT = 4;
+/** Puts a word where a stemmer takes it for the end of a long one. */
+const ANY_FIRST_PART = "lalalalal";
 /** A shorter rest makes another word ("order", "border"), not a compound. */
 const SHORTEST_COMPOUND_PART = 4;
 /** The articles, prepositions and conjunctions that Arabic and Hebrew join to the front of a word. */
@@ -20,9 +25,12 @@ export function isPlainWord(term: string): boolean {
   return PLAIN_WORD.test(term);
 }
 
-/** False where `isFormOf` could accept nothing for the term unless eagerly, which spares a search. */
-export function mayHaveForms(term: string): boolean {
-  return term.length >= SHORTEST_ROOT || !isAscii(term);
+const shortestRoot = ({ rules }: Analyzer): number =>
+  rules.joinsWords ? SHORTEST_JOINED_ROOT : SHORTEST_ROOT;
+
+/** False where no form or compound could be found for the term unless eagerly, which spares a search. */
+export function mayHaveForms(term: string, language: Analyzer): boolean {
+  return term.length >= shortestRoot(language) || !isAscii(term);
 }
 
 function commonStart(a: string, b: string): number {
@@ -52,6 +60,28 @@ export function isFormOf(a: string, b: string, eagerly: boolean): boolean {
     JOINED_PARTICLES.test(front) ||
     (shorter.length >= SHORTEST_ROOT && front.length >= SHORTEST_COMPOUND_PART)
   );
+}
+
+/** Whether one term begins or ends the other, in a language that joins its words. */
+export function isJoinedWith(a: string, b: string): boolean {
+  if (a.length > b.length) return isJoinedWith(b, a);
+  if (a.length < SHORTEST_JOINED_ROOT || b.length - a.length < SHORTEST_COMPOUND_PART) return false;
+  return b.startsWith(a) || b.endsWith(a);
+}
+
+/**
+ * What is left of a word that ends a compound, if that is enough to know it by.
+ * A stemmer takes more off a long word than off a short one: "arzt", but "zahnarz".
+ */
+export function stemAsLastPart(word: string, language: Analyzer): string | undefined {
+  if (word.length < shortestRoot(language)) return undefined;
+  const part = language.stem(ANY_FIRST_PART + word).slice(ANY_FIRST_PART.length);
+  return part.length >= shortestRoot(language) - 1 ? part : undefined;
+}
+
+/** Whether a term is a compound that ends in what `stemAsLastPart` gave. */
+export function endsInPart(term: string, part: string): boolean {
+  return term.length - part.length >= SHORTEST_COMPOUND_PART && term.endsWith(part);
 }
 
 /** Whether one slip after the first letter parts two strings: a letter swapped, doubled, added or changed. */

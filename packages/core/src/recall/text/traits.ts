@@ -1,4 +1,5 @@
-import { IRREGULAR_FORMS, TIME_WORDS } from "./english.js";
+import type { Cues } from "../languages/rules.js";
+import { foldWord } from "./words.js";
 
 /** Bits for what a text is like, apart from its terms. */
 export const ASKS = 1;
@@ -15,7 +16,7 @@ export const BY_ASSISTANT = 128;
 export const ROLES: number = BY_USER | BY_ASSISTANT;
 export const TRAIT_COMBINATIONS = 256;
 
-/** Bits for the part that one English word plays in those traits. */
+/** Bits for the part that one word plays in those traits. */
 export const TIME_WORD = 1;
 export const SUBJECT_WORD = 2;
 export const PAST_WORD = 4;
@@ -23,28 +24,18 @@ export const SELF_WORD = 8;
 export const OTHER_WORD = 16;
 export const ROLE_BITS = 5;
 
-const WORD_ROLES = new Map<string, number>([
-  ...[...TIME_WORDS].map((word) => [word, TIME_WORD] as const),
-  ...[...IRREGULAR_FORMS.keys(), "just", "ve", "had", "was", "were"].map(
-    (word) => [word, PAST_WORD] as const,
-  ),
-  ["recently", TIME_WORD | PAST_WORD],
-  ["i", SUBJECT_WORD | SELF_WORD],
-  ["we", SUBJECT_WORD | SELF_WORD],
-  ["me", SELF_WORD],
-  ["my", SELF_WORD],
-  ["our", SELF_WORD],
-  ["you", OTHER_WORD],
-  ["your", OTHER_WORD],
-]);
-
 /** Takes a word in lower case. */
-export function rolesOf(word: string): number {
-  return WORD_ROLES.get(word) ?? (word.endsWith("ed") && !word.endsWith("eed") ? PAST_WORD : 0);
+export function rolesOf(lowered: string, cues: Cues): number {
+  const word = foldWord(lowered);
+  return (
+    (cues.timeWords.has(word) ? TIME_WORD : 0) |
+    (cues.subjects.has(word) ? SUBJECT_WORD : 0) |
+    (cues.pastWord.test(lowered) ? PAST_WORD : 0) |
+    (cues.self.has(word) ? SELF_WORD : 0) |
+    (cues.listener.has(word) ? OTHER_WORD : 0)
+  );
 }
 
-/** A capital inside a sentence. One after a comma or an opening word usually just addresses somebody. */
-const NAME = /(?<= [a-z]+ ["“]?)[A-Z][a-z]/y;
 const LOWER_A = 97;
 const LABEL = /^\p{L}[\p{L}\p{M}.'’-]{0,30}(?: \p{Lu}[\p{L}\p{M}.'’-]{0,30}){0,2}:\s/u;
 const LONGEST_LABEL = 96;
@@ -71,11 +62,11 @@ export function replyBit(before: number, after: number): number {
   return toUser | (Number((before & ASKS) !== 0) & Number((before & after & ROLES) === 0));
 }
 
-export function isNameAt(text: string, position: number): boolean {
+export function isNameAt(text: string, position: number, { name }: Cues): boolean {
   // Most capitals start a sentence, and are told by the character before the space.
   if (position < 3 || (text[position - 1] === " " && text.charCodeAt(position - 2) < LOWER_A)) return false;
-  NAME.lastIndex = position;
-  return NAME.test(text);
+  name.lastIndex = position;
+  return name.test(text);
 }
 
 /** Whether the text starts as a line of a transcript does: "Ada: ...". */

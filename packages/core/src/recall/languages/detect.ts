@@ -1,0 +1,111 @@
+import { UNKNOWN, WordTable } from "../index/word-table.js";
+import type { Analyzer } from "../text/analyzer.js";
+import { foldWord, isAscii } from "../text/words.js";
+import { ANALYZERS, ENGLISH } from "./index.js";
+
+/** The start of a long text is enough. */
+const MOST_CHARACTERS = 400;
+const ENOUGH_WORDS = 8;
+const MOST_POINTS_FOR_LETTERS = 2;
+const SENTENCE_MARKS = "\n.!?:¿¡";
+const [SMALL_A, SMALL_Z, CASE_BIT] = [97, 122, 0x20];
+const STARTS_WITH_CAPITAL = /^\p{Lu}/u;
+
+/** For each telltale word, a bit for each language that has it. */
+interface Telltales {
+  /** Those in ASCII, by their length and hash, so that looking one up needs no string. */
+  plain: WordTable;
+  accented: Map<string, number>;
+}
+
+const mix = (hash: number, letter: number): number => (Math.imul(hash, 31) + letter) | 0;
+
+function gatherTelltales(): Telltales {
+  const accented = new Map<string, number>();
+  const unaccented = new Map<string, number>();
+  for (const { id, rules, cues } of ANALYZERS) {
+    for (const word of [...rules.functionWords, ...(rules.everydayWords ?? []), ...cues.timeWords]) {
+      // People leave accents out.
+      for (const spelling of [word, foldWord(word)]) {
+        const table = isAscii(spelling) ? unaccented : accented;
+        table.set(spelling, (table.get(spelling) ?? 0) | (1 << id));
+      }
+    }
+  }
+  const plain = new WordTable();
+  for (const [word, languages] of unaccented)
+    plain.set(word.length, Buffer.from(word).reduce(mix, 0), languages);
+  return { plain, accented };
+}
+
+let telltales: Telltales | undefined;
+const WITH_OWN_LETTERS = ANALYZERS.filter(({ rules }) => rules.ownLetters);
+/** A language without cues needs a point more: its list of words is long, and many of them are English too. */
+const START = Int32Array.from(ANALYZERS, ({ rules }) => (rules.cues ? 0 : -1));
+const points = new Int32Array(START);
+
+function award(languages: number): void {
+  for (let rest = languages; rest !== 0; rest &= rest - 1) points[31 - Math.clz32(rest & -rest)]!++;
+}
+
+function awardAccented(word: string, accented: Telltales["accented"]): void {
+  const lowered = word.toLowerCase();
+  award(accented.get(lowered) ?? 0);
+  for (const { id, rules } of WITH_OWN_LETTERS)
+    points[id]! += Math.min(MOST_POINTS_FOR_LETTERS, lowered.match(rules.ownLetters!)?.length ?? 0);
+}
+
+/** Past ASCII, all but the punctuation of Latin-1 and the block of quotes and dashes. */
+function isLetter(character: number): boolean {
+  const small = character | CASE_BIT;
+  if (character < 128) return small >= SMALL_A && small <= SMALL_Z;
+  return character >= 0xc0 && character >> 8 !== 0x20;
+}
+
+function leader(fallback: Analyzer): number {
+  let best = fallback.id;
+  for (let id = 0; id < points.length; id++) if (points[id]! > points[best]!) best = id;
+  return best;
+}
+
+/**
+ * The language of a text. Each function word, everyday word or letter of a language earns it a point. `fallback`
+ * starts with one and wins a tie, so that a text that says little, such as "Steuer" or "Die Hard", is read in that.
+ */
+export function detectLanguage(text: string, fallback: Analyzer = ENGLISH): Analyzer {
+  telltales ??= gatherTelltales();
+  const { plain, accented } = telltales;
+  points.set(START);
+  points[fallback.id] = 1;
+  const end = Math.min(text.length, MOST_CHARACTERS);
+  let opensSentence = true;
+  for (let at = 0, found = 0; at < end && found < ENOUGH_WORDS; at++) {
+    const start = at;
+    let hash = 0;
+    let widest = 0;
+    for (; at < end && isLetter(text.charCodeAt(at)); at++) {
+      widest |= text.charCodeAt(at);
+      hash = mix(hash, text.charCodeAt(at) | CASE_BIT);
+    }
+    // Inside a sentence a capital marks a name, which may come from anywhere: "Las Vegas", "Müller".
+    if (widest >= 128) {
+      const word = text.slice(start, at);
+      if (opensSentence || !STARTS_WITH_CAPITAL.test(word)) awardAccented(word, accented);
+    } else if (at > start && (opensSentence || text.charCodeAt(start) >= SMALL_A)) {
+      const languages = plain.get(at - start, hash);
+      if (languages !== UNKNOWN) {
+        award(languages);
+        found++;
+      }
+    }
+    const mark = text.charAt(at);
+    if (mark === "¿" || mark === "¡") awardAccented(mark, accented);
+    opensSentence = (opensSentence && at === start) || (mark !== " " && SENTENCE_MARKS.includes(mark));
+  }
+  return ANALYZERS[leader(fallback)]!;
+}
+
+/** The language that most of some texts are in, given how many are in each, by id. */
+export function commonest(counts: readonly number[]): Analyzer {
+  return ANALYZERS[counts.indexOf(Math.max(...counts))]!;
+}

@@ -1,0 +1,67 @@
+import { stemmer } from "@orama/stemmers/german";
+import { stopwords } from "@orama/stopwords/german";
+import { basesOf, type Rules, wordSet, words } from "./rules.js";
+
+const IRREGULAR = basesOf(`
+  beginnen:begann,begonnen bleiben:blieb,geblieben bringen:brachte,gebracht denken:dachte,gedacht
+  empfehlen:empfahl,empfiehlt,empfiehlst,empfohlen essen:isst,gegessen fahren:fuhr,gefahren finden:fand,gefunden
+  fliegen:geflogen geben:gab,gibt,gegeben gehen:geht,ging,gegangen helfen:half,hilft,geholfen kommen:kam,gekommen
+  lesen:liest,gelesen nehmen:nahm,nimmt,genommen schreiben:schrieb,geschrieben sehen:sah,sieht,gesehen
+  sprechen:sprach,spricht,gesprochen treffen:traf,trifft,getroffen trinken:trank,getrunken
+  umziehen:umgezogen,umzug unterschreiben:unterschrieb,unterschrieben uberweisen:uberwies,uberwiesen
+  verlieren:verlor,verloren verschieben:verschob,verschoben ziehen:zog,gezogen
+`);
+
+/** The stemmer leaves the "t" of "wohnt" and "arbeitet", and the "ge" of "gekauft" and "abgeholt". */
+const VERB_ENDING = /(?<=.{3}[dt])et$|(?<=.{3}[^aeiou])t$/;
+const PARTICIPLE = /^(ab|an|auf|aus|ein|mit|nach|um|vor|zu|zuruck)?ge(?=.{4,}t$)/;
+
+function stem(word: string): string {
+  const first = stemmer(IRREGULAR.get(word) ?? word);
+  return VERB_ENDING.test(first) ? stemmer(first.replace(PARTICIPLE, "$1").replace(VERB_ENDING, "")) : first;
+}
+
+const MORE_FUNCTION_WORDS = words(`
+  dass wer wen wem wann warum wieso wohin woher worüber worum wovon womit wofür woran hast habt hattest hätte seid wäre
+  wurde wurden kannst konnte müssen sollen wollten willst möchte beim ans unsere unserem unseren unserer schon mal
+`);
+
+export const german: Rules = {
+  stem,
+  functionWords: [...stopwords.filter((word) => word !== "weg"), ...MORE_FUNCTION_WORDS],
+  everydayWords: words("ja nein bitte danke dank vielen hallo guten gut gern gerne genau zwei drei neue uhr"),
+  ownLetters: /[äöüß]/g,
+  joinsWords: true,
+  cues: {
+    fillers: wordSet(
+      "art arten sorte sache sachen ding dinge viele oft hoch genau eigentlich nochmal lautet",
+    ),
+    recap: wordSet(`
+      gesprochen sprechen sprachen besprochen besprechen geredet reden redeten unterhalten gesagt sagte sagen sag
+      erzahlt erzahle erzahl gefragt fragte erwahnt geschrieben passiert geschah geschehen gemacht los ging geht gab gibt
+      gesprach gesprache thema themen alles erinnere erinnerst erinnern fasse fass zusammen zusammenfassung zeig zeige
+      bitte hallo ok okay eigentlich nochmal steht stehen liegt ansteht geplant plane termin termine
+    `),
+    timeWords: wordSet(`
+      januar janner februar marz april mai juni juli august september oktober november dezember
+      montag dienstag mittwoch donnerstag freitag samstag sonnabend sonntag vorgestern gestern heute morgen ubermorgen
+      letzte letzten letztes nachste nachsten nachstes neulich kurzlich woche wochen wochenende monat monaten jahr jahren
+    `),
+    subjects: wordSet("ich wir"),
+    self: wordSet(
+      "ich wir mich mir uns mein meine meinem meinen meiner meines unser unsere unserem unseren unserer",
+    ),
+    listener: wordSet("du dich dir dein deine deinem deinen deiner euch euer ihnen"),
+    pastWord: /^(?:habe?|haben|bin|sind|war|waren|wurden?)$|[^aeiou]ten?$/,
+    // Every noun has a capital. A name is one with no article, after a word that leads up to names.
+    name: /(?<=\b(?:in|nach|aus|bei|von|mit|ist|hei(?:ß|ss)(?:e|t|en)|namens|Herrn?|Frau) [„"]?)\p{Lu}\p{Ll}/uy,
+    wantsTime:
+      /^\W*(?:(?:seit |bis |ab )?wann|wie lange)\b|\bwelche[mnrs]? (?:jahr|monat|woche|datum|tag|uhrzeit)\b|\bwie ?viel uhr\b/,
+    wantsName:
+      /^\W*(?:(?:mit |bei |von )?we[rnm]|wo|wohin|woher)\b|\bwelche[mnrs]? (?:stadt|ort|land|firma|titel)\b|\b(?:heiss(?:e|t|en)|hiess|namen?)\b/,
+    assistantsWords:
+      /\b(?:hast du|hattest du|du hast|du hattest|haben sie|hatten sie|sie haben|sie hatten)\b[^.?!]{0,120}\b(?:ge\w+(?:t|en)|\w+ge\w+(?:t|en)|empfohlen|erklart|erwahnt|erzahlt)\b|\b(?:sagtest|meintest|empfahlst|schriebst) du\b|\bdu\b[^.?!]{0,120} (?:gesagt|empfohlen|vorgeschlagen|geraten|genannt) hast\b|\b(?:dein|ihr)e?[mnr]? (?:\w+ )?(?:rat|ratschlag|antwort|vorschlag|empfehlung|tipp|idee)\b/,
+    lastTime:
+      /\b(?:letzte|vorige)[nms]? (?:mal|gesprach|chat|unterhaltung|sitzung|telefonat)\b|\b(?:stehen ?geblieben|zuletzt (?:gesprochen|besprochen|geredet))\b/,
+  },
+};

@@ -1,0 +1,58 @@
+import { stemmer } from "@orama/stemmers/spanish";
+import { basesOf, CAPITAL_IN_SENTENCE, type Rules, withEndings, wordSet, words } from "./rules.js";
+
+const IRREGULAR = basesOf(`
+  costar:cuesta,cuestan decir:digo,dice,dije,dijo,dijiste,dicho dormir:duermo,duerme empezar:empiezo,empieza,empece
+  escribir:escrito jugar:juego,juega pedir:pido,pide,pidio perder:pierdo,pierde poner:pongo,puse,puso
+  preferir:prefiero,prefiere querer:quiero,quiere,quise recomendar:recomiendo,recomienda,recomiendas
+  venir:vengo,viene,vienen volver:vuelvo,vuelve devolver:devuelvo,devuelve,devuelto
+`);
+
+const stemByEndings = withEndings(stemmer, { acion: "ación", ucion: "ución" });
+
+/** The library's list runs to nouns and verbs, such as "trabajo" and "cuenta". */
+const FUNCTION_WORDS = words(`
+  el la los las lo un una unos unas al del de a en con sin por para desde hasta entre sobre hacia tras y e o u ni pero
+  que si sí no ya muy más mas tan también porque como cuando donde cual cuales quien quienes
+  qué cómo cuándo dónde adónde cuál cuáles quién quiénes cuánto cuánta cuántos cuántas
+  yo tú tu él ella ellos ellas usted ustedes nosotros nosotras me te se nos os le les mí mi mis ti tus su sus
+  nuestro nuestra nuestros nuestras este esta esto estos estas ese esa eso esos esas algo algún alguna aquí ahí así aún
+  es son soy eres somos era eran fue fui fueron ser sido está están estoy estás estamos estaba estar
+  he has ha hemos han hay había tengo tienes tiene tenemos tienen tenía puedo puedes puede
+`);
+
+export const spanish: Rules = {
+  stem: (word) => stemByEndings(IRREGULAR.get(word) ?? word),
+  functionWords: FUNCTION_WORDS,
+  everydayWords: words(
+    "gracias muchas hola favor vale bueno buenos buenas perfecto bien ahora dos tres días",
+  ),
+  ownLetters: /[ñ¿¡]|ó(?=n?$)|í(?=a)/g,
+  cues: {
+    fillers: wordSet("tipo tipos clase cosa cosas manera forma mucho muchos exactamente suelo"),
+    recap: wordSet(`
+      hablamos hablado hablar hable hablando hablabamos conversamos charlamos comentamos comente discutimos tratamos
+      dije dijiste dijimos dicho conte contado pregunte mencione paso pasado ocurrio sucedio hice hicimos hecho hacer
+      estuvimos conversacion conversaciones tema temas cosa cosas todo recuerdame recuerdas resume resumen dime
+      muestrame favor hola ok vale plan planes previsto programado agenda cita citas toca
+    `),
+    timeWords: wordSet(`
+      enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
+      lunes martes miercoles jueves viernes sabado domingo anteayer ayer anoche hoy manana hace pasado pasada proximo
+      proxima recientemente semana semanas mes meses ano anos
+    `),
+    subjects: new Set(),
+    self: wordSet("yo me mi mis conmigo nos nosotros nosotras nuestro nuestra tengo soy estoy he hemos"),
+    listener: wordSet("tu tus te ti contigo usted ustedes"),
+    pastWord: /^(?:he|hemos|fui|fuimos|tuve|estuve|hice|acabo)$|^(?!porqué|café|aquí).{3,}[éí]$/,
+    name: CAPITAL_IN_SENTENCE,
+    wantsTime:
+      /^\W*(?:(?:desde |hasta |para )?cuando|cuanto tiempo)\b|\bque (?:ano|mes|semana|fecha|dia|hora)\b/,
+    wantsName:
+      /^\W*(?:(?:con |de |a |en )?(?:quien|quienes|donde)|adonde)\b|\bque (?:ciudad|pueblo|pais|lugar|empresa|titulo)\b|\b(?:nombres?|llam(?:o|a|an|aba))\b/,
+    assistantsWords:
+      /\b(?:dij|recomend|sugir|suger|aconsej|propus|respond|escrib|explic|mencion|coment|indic|envi|d)[ai]ste\b|\b(?:has|habias) (?:dicho|escrito|propuesto|\w+[ai]do)\b|\busted (?:me )?(?:dijo|recomendo|sugirio)\b|\b(?:tus?|sus?) (?:\w+ )?(?:consejo|respuesta|sugerencia|recomendacion|idea)/,
+    lastTime:
+      /\bultima (?:vez|conversacion|charla|sesion|llamada)\b|\b(?:vez|conversacion|charla|sesion) (?:anterior|pasada)\b|\b(?:nos quedamos|lo dejamos)\b/,
+  },
+};

@@ -1,0 +1,75 @@
+import { commonest, detectLanguage } from "./languages/detect.js";
+import { ANALYZERS, analyzerNamed } from "./languages/index.js";
+import type { Cues } from "./languages/rules.js";
+import { questionTerms } from "./question.js";
+import { type Analyzer, isFunctionTerm } from "./text/analyzer.js";
+import { joinedWordsIn, partsOf, wholeOf } from "./text/identifiers.js";
+import { foldWord, splitWords } from "./text/words.js";
+
+/**
+ * Reads a question, and the texts that may answer it, in the same terms. It remembers the words that it has read,
+ * so make one for each question and then let it go.
+ */
+export class Wording {
+  /** The cues of the question's language. */
+  readonly cues: Cues;
+  /** The question's content terms, each with its weight: 1 for most, and less for a filler or a part of a word. */
+  readonly terms: ReadonlyMap<string, number>;
+  readonly asksForAssistantsWords: boolean;
+  readonly asksForLastTime: boolean;
+  readonly #language: Analyzer;
+  readonly #isGiven: boolean;
+  readonly #known = new Map<string, { folded: string; terms: string[] }>();
+
+  /** A `language` wins. Without one, a question that says too little is read as most of `among` are. */
+  constructor(
+    question: string,
+    { language, among = [] }: { language?: string; among?: Iterable<string> } = {},
+  ) {
+    this.#isGiven = language !== undefined;
+    this.#language =
+      language === undefined ? detectLanguage(question, languageOfMost(among)) : analyzerNamed(language);
+    this.cues = this.#language.cues;
+    const asked = questionTerms(question, this.#language, false).filter(({ term }) => !isFunctionTerm(term));
+    this.terms = new Map(asked.map(({ term, weight }) => [term, weight]));
+    const folded = foldWord(question);
+    this.asksForAssistantsWords = this.cues.assistantsWords.test(folded);
+    this.asksForLastTime = this.cues.lastTime.test(folded);
+  }
+
+  /** The cues of a text's language, which is the question's if the text says too little to tell. */
+  cuesOf(text: string): Cues {
+    return this.#languageOf(text).cues;
+  }
+
+  /**
+   * A text's content terms, with repeats. Its own language says which are function words. The question's gives the
+   * stems, so that a word is the same term in every text.
+   */
+  termsOf(text: string): string[] {
+    const own = this.#languageOf(text);
+    const found: string[] = [];
+    for (const word of [...splitWords(text), ...joinedWordsIn(text).map(wholeOf)]) {
+      const { folded, terms } = this.#known.get(word) ?? this.#learn(word);
+      if (!own.isFunctionWord(folded)) for (const term of terms) found.push(term);
+    }
+    return found;
+  }
+
+  #learn(word: string): { folded: string; terms: string[] } {
+    const terms = [word, ...partsOf(word)].flatMap((part) => this.#language.termsOf(part));
+    const known = { folded: foldWord(word), terms: terms.filter((term) => !isFunctionTerm(term)) };
+    this.#known.set(word, known);
+    return known;
+  }
+
+  #languageOf(text: string): Analyzer {
+    return this.#isGiven ? this.#language : detectLanguage(text, this.#language);
+  }
+}
+
+function languageOfMost(texts: Iterable<string>): Analyzer {
+  const counts = ANALYZERS.map(() => 0);
+  for (const text of texts) counts[detectLanguage(text).id]!++;
+  return commonest(counts);
+}
