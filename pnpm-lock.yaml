@@ -195,6 +195,9 @@ importers:
 
   packages/agents:
     dependencies:
+      lru-cache:
+        specifier: ^11.6.6
+        version: 11.6.6
       zod:
         specifier: ^4.6.7
         version: 4.6.7

@@ -1,4 +1,11 @@
-import { type CaseMemoryStore, type Memory, MemoryError, type ScanRequest, scanPages } from "@casemem/core";
+import {
+  type CaseMemoryStore,
+  type Hold,
+  type Memory,
+  MemoryError,
+  type ScanRequest,
+  scanPages,
+} from "@casemem/core";
 
 export interface Progress {
   phase:
@@ -28,6 +35,14 @@ export interface StoppableOptions extends JobOptions {
 /** Jobs act on all that a store holds, so expired memories count. */
 export function heldPages(store: CaseMemoryStore, request: ScanRequest): AsyncGenerator<Memory[]> {
   return scanPages(store, { ...request, includeExpired: true });
+}
+
+/** As `listHolds`, and none from a store that keeps no holds. */
+export async function holdsOf(
+  store: CaseMemoryStore,
+  request: { tenantId: string; entityId?: string },
+): Promise<Hold[]> {
+  return store.capabilities.has("holds") ? store.listHolds(request) : [];
 }
 
 export async function* entityIds(store: CaseMemoryStore, tenantId: string): AsyncGenerator<string> {

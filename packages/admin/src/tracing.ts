@@ -1,4 +1,5 @@
-import { type CaseMemoryStore, decorateStore, isMemoryError, type MemoryStore } from "@casemem/core";
+import { type CaseMemoryStore, isMemoryError, type MemoryStore } from "@casemem/core";
+import { addHook } from "@casemem/core/internal";
 import { type Meter, metrics, SpanKind, SpanStatusCode, type Tracer, trace } from "@opentelemetry/api";
 
 export interface TracingOptions {
@@ -6,35 +7,6 @@ export interface TracingOptions {
   tracer?: Tracer;
   meter?: Meter;
 }
-
-const OPERATIONS = [
-  "store",
-  "storeAll",
-  "query",
-  "scan",
-  "get",
-  "update",
-  "search",
-  "count",
-  "erase",
-  "eraseEntity",
-  "eraseById",
-  "eraseFact",
-  "eraseEntityAcrossTenants",
-  "eraseTenant",
-  "purge",
-  "hold",
-  "releaseHold",
-  "listHolds",
-  "takeTickets",
-  "listTenants",
-  "listEntities",
-  "reembed",
-  "scrub",
-  "diagnose",
-] as const;
-
-type Method = (...args: unknown[]) => Promise<unknown>;
 
 function countOf(result: unknown): number | undefined {
   if (typeof result === "number") return result;
@@ -54,40 +26,35 @@ export function traceStore(store: CaseMemoryStore, options: TracingOptions = {})
     advice: { explicitBucketBoundaries: [0.0005, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1, 5, 10] },
   });
 
-  // A store written by hand lacks the newer methods.
-  const whole = decorateStore(store, {});
-
-  function traced(operation: (typeof OPERATIONS)[number]): Method {
-    return (...args) => {
-      const attributes: Record<string, string> = {
-        "casemem.backend": store.backend,
-        "casemem.operation": operation,
-      };
-      return tracer.startActiveSpan(
-        `casemem.${operation}`,
-        { kind: SpanKind.CLIENT, attributes },
-        async (span) => {
-          const started = performance.now();
-          try {
-            const result = await (whole[operation] as Method)(...args);
-            span.setAttributes({ "casemem.count": countOf(result) });
-            return result;
-          } catch (error) {
-            // The code alone: a message may name an id.
-            attributes["error.type"] = isMemoryError(error) ? error.code : "_OTHER";
-            span.setAttributes(attributes).setStatus({ code: SpanStatusCode.ERROR });
-            throw error;
-          } finally {
-            durations.record((performance.now() - started) / 1000, attributes);
-            span.end();
-          }
-        },
-      );
+  function traced<T>(method: string, work: () => Promise<T>): Promise<T> {
+    const attributes: Record<string, string> = {
+      "casemem.backend": store.backend,
+      "casemem.operation": method,
     };
+    return tracer.startActiveSpan(
+      `casemem.${method}`,
+      { kind: SpanKind.CLIENT, attributes },
+      async (span) => {
+        const started = performance.now();
+        try {
+          const result = await work();
+          span.setAttributes({ "casemem.count": countOf(result) });
+          return result;
+        } catch (error) {
+          // The code alone: a message may name an id.
+          attributes["error.type"] = isMemoryError(error) ? error.code : "_OTHER";
+          span.setAttributes(attributes).setStatus({ code: SpanStatusCode.ERROR });
+          throw error;
+        } finally {
+          durations.record((performance.now() - started) / 1000, attributes);
+          span.end();
+        }
+      },
+    );
   }
 
-  return decorateStore(
-    store,
-    Object.fromEntries(OPERATIONS.map((operation) => [operation, traced(operation)])),
-  );
+  return addHook(store, {
+    around: ({ method }, next) => traced(method, next),
+    onRefused: (method, error) => void traced(method, () => Promise.reject(error)).catch(() => {}),
+  });
 }

@@ -7,7 +7,8 @@ import {
   verifyLedger,
 } from "@casemem/admin";
 import { traceStore } from "@casemem/admin/tracing";
-import { interceptErasures, runErasure } from "@casemem/core";
+import { createStorageStore, decorateStore, interceptErasures, MemoryError, runErasure } from "@casemem/core";
+import { GuardedTable } from "@casemem/core/internal";
 import { expect, test } from "vitest";
 import { adminStore, everything, KEY, memory, tempPath, texts } from "./support.js";
 
@@ -31,10 +32,10 @@ test.each([
   ["an interceptor", (refuse) => interceptErasures(adminStore(), refuse)],
   ["a hook", (refuse) => adminStore({ hooks: [{ aroundErase: refuse }] })],
   [
-    "an interceptor on a store written by hand",
+    "an interceptor under an override",
     (refuse) => {
-      const store = adminStore();
-      return interceptErasures({ ...store, checkErasure: (erasure) => store.checkErasure(erasure) }, refuse);
+      const store = interceptErasures(adminStore(), refuse);
+      return decorateStore(store, { eraseEntity: (...args) => store.eraseEntity(...args) });
     },
   ],
 ])("what %s refuses is the caller's own error, and a replay spares it", async (_name, open) => {
@@ -64,4 +65,22 @@ test("an error that a hook throws after erasing is no refusal", async () => {
   await expect(eraseWithReceipt(store, ANN, { ledger })).rejects.toThrow("audit is down");
   await replayLedger(restored, ledger);
   expect(await texts(restored)).toEqual([]);
+});
+
+test("a replay spares what a hold refused, in whatever words the backend refused it", async () => {
+  const table = new GuardedTable("table", "table:");
+  const remove = table.remove.bind(table);
+  table.remove = (...args) =>
+    (async () => remove(...args))().catch(() =>
+      Promise.reject(new MemoryError("CONFLICT", "Frozen by R-1.")),
+    );
+  const store = createStorageStore(table, { principal: { tenantId: "acme", crossTenantAdmin: true } });
+  const ledger = await newLedger();
+  const hold = { tenantId: "acme", entityId: "ann", holdId: "h" };
+  await store.store(memory("ann", "held"));
+  await store.hold({ ...hold, reference: "R-1" });
+  await expect(eraseWithReceipt(store, ANN, { ledger })).rejects.toMatchObject({ held: true });
+  await store.releaseHold(hold);
+  await replayLedger(store, ledger);
+  expect(await texts(store)).toEqual(["held"]);
 });

@@ -30,6 +30,7 @@ test("every call gets a span and a duration, with no text or id", async () => {
     store.store(memory("canary-entity", "x", { memoryId: "canary-id", domain: "crm" })),
   ).rejects.toThrow(/canary-id/);
   await store.eraseEntity("canary-entity", "acme");
+  await expect(store.eraseEntity("", "acme")).rejects.toMatchObject({ code: "INVALID_INPUT" });
   await meters.shutdown();
 
   const recorded = spans
@@ -40,8 +41,9 @@ test("every call gets a span and a duration, with no text or id", async () => {
     { name: "casemem.query", attributes: { "casemem.count": 1 } },
     { name: "casemem.store", attributes: { "error.type": "CONFLICT" }, status: { code: 2 } },
     { name: "casemem.eraseEntity", attributes: { "casemem.count": 1 } },
+    { name: "casemem.eraseEntity", attributes: { "error.type": "INVALID_INPUT" } },
   ]);
   const { dataPoints } = metrics.getMetrics()[0].scopeMetrics[0].metrics[0];
-  expect(dataPoints.map(({ value }) => value.count)).toEqual([1, 1, 1, 1]);
+  expect(dataPoints.map(({ value }) => value.count)).toEqual([1, 1, 1, 1, 1]);
   expect(JSON.stringify([recorded, dataPoints])).not.toContain("canary");
 });

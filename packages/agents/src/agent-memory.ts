@@ -8,8 +8,8 @@ import type {
   RecallResult,
 } from "./adapter.js";
 import { ENTER_TURN, PRINCIPAL_OF } from "./chat-turn.js";
-import { watchErasures } from "./erasures.js";
 import { Extraction, type Extractor } from "./facts/extraction.js";
+import { Fence } from "./fence.js";
 import { KINDS } from "./recall/memories.js";
 import { type IncludedPlace, includedSources, isTimeZone, TIME_ZONE_RULE } from "./recall/options.js";
 import { recallSheet, toItem } from "./recall/recall.js";
@@ -18,7 +18,7 @@ import { dayIn, type Layout, originOf } from "./recall/sheet.js";
 import { isId, type Place, placeOf, type ScopeOptions } from "./scope.js";
 import { queryKinds } from "./stores.js";
 import { inParts, turnWriter } from "./turn-writer.js";
-import { currentTurn, Turn, WaitingTurns } from "./turns.js";
+import { currentFence, WaitingTurns } from "./turns.js";
 
 export interface AgentMemoryOptions extends ScopeOptions {
   /** Defaults to `"chat"`. */
@@ -97,29 +97,28 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
   const acrossThreads = options.acrossThreads !== false;
   const extraction = options.extract && new Extraction(store, options.extract, acrossThreads);
   // Callers with no notion of a turn still recall a message and then save it, which brackets one.
-  const recalled = new WaitingTurns<{ turn: Turn; open: number }>();
+  const recalled = new WaitingTurns<{ turn: Fence; open: number }>();
   const turnKey = ({ tenantId, entityId, caseId }: Place, message: string) => [
     tenantId,
     entityId,
     caseId,
     message,
   ];
-  watchErasures(store);
 
-  function openTurn(key: unknown[]): Turn {
-    const turn = new Turn();
+  function openTurn(key: unknown[]): Fence {
+    const turn = new Fence();
     recalled.put(key, { turn, open: (recalled.take(key)?.open ?? 0) + 1 });
     return turn;
   }
 
   /** A message that was sent twice has two turns open. */
-  function closeTurn(key: unknown[]): Turn {
-    const { turn = new Turn(), open = 0 } = recalled.take(key) ?? {};
+  function closeTurn(key: unknown[]): Fence {
+    const { turn = new Fence(), open = 0 } = recalled.take(key) ?? {};
     if (open > 1) recalled.put(key, { turn, open: open - 1 });
     return turn;
   }
 
-  async function enter(turn: Turn | undefined, { act, ...place }: Place): Promise<void> {
+  async function enter(turn: Fence | undefined, { act, ...place }: Place): Promise<void> {
     await act(() => turn?.enter(store, [{ ...place, domain }]));
   }
 
@@ -139,7 +138,7 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
     async recall(scope, query, { earlier = [] } = {}) {
       if (typeof query !== "string") throw new MemoryError("INVALID_INPUT", "The query must be a string.");
       const place = placeOf(store, scope, options);
-      await enter(currentTurn() ?? openTurn(turnKey(place, query)), place);
+      await enter(currentFence() ?? openTurn(turnKey(place, query)), place);
       const own = sourceOf(place);
       const included = options.include ? includedSources(own, await options.include(scope)) : [];
       const timeZone = await timeZoneOf(scope);
@@ -169,7 +168,7 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
         );
       }
       const place = placeOf(store, scope, options);
-      const writer = turnWriter(store, place, domain, currentTurn() ?? closeTurn(turnKey(place, turn.user)));
+      const writer = turnWriter(store, place, domain, currentFence() ?? closeTurn(turnKey(place, turn.user)));
       const notes = inParts(
         (["user", "assistant"] as const).map((role) => ({
           text: turn[role],
@@ -203,6 +202,6 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
   }
   return Object.assign(memory, {
     [PRINCIPAL_OF]: () => store.principal(),
-    [ENTER_TURN]: (scope: MemoryScope) => enter(currentTurn(), placeOf(store, scope, options)),
+    [ENTER_TURN]: (scope: MemoryScope) => enter(currentFence(), placeOf(store, scope, options)),
   });
 }

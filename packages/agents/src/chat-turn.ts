@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { ambientPrincipal, isMemoryError, MemoryError, redactError, withTimeout } from "@casemem/core";
+import { erasedSince, type Moment, thisMoment } from "@casemem/core/internal";
 import type {
   ChatMessage,
   MemoryAdapter,
@@ -9,7 +10,6 @@ import type {
   RecallResult,
   SaveReceipt,
 } from "./adapter.js";
-import { erasuresSince, type Mark, markNow } from "./erasures.js";
 import { entityOfScope } from "./scope.js";
 import { runTurn } from "./turns.js";
 
@@ -105,7 +105,9 @@ export class ChatTurn {
   readonly #options: ChatMemoryOptions;
   /** Restores the context in which the turn began, and with it the principal. */
   readonly #resume = runTurn(() => AsyncLocalStorage.snapshot());
-  #recalled: { at: Mark; query: string; result?: RecallResult; entities: (string | undefined)[] } | undefined;
+  #recalled:
+    | { at: Moment; query: string; result?: RecallResult; entities: (string | undefined)[] }
+    | undefined;
   #isUserSaved = false;
   #signal: { from: AbortSignal; onAbort(): void } | undefined;
 
@@ -129,7 +131,7 @@ export class ChatTurn {
     if (role === "save-only" || !query?.trim()) return this.enter(scope).then(() => "");
     if (this.#recalled?.query === query && !touchedSince(this.#recalled.at, this.#recalled.entities))
       return this.recalled?.systemPrompt ?? "";
-    const at = markNow();
+    const at = thisMoment();
     const result = await degrading(this.#options, { phase: "recall", scope }, () =>
       this.#resume(() => adapter.recall(scope, query, { earlier })),
     );
@@ -213,8 +215,8 @@ export class ChatTurn {
   }
 }
 
-function touchedSince(mark: Mark, entities: (string | undefined)[]): boolean {
-  for (const [{ entityId }] of erasuresSince(mark))
+function touchedSince(moment: Moment, entities: (string | undefined)[]): boolean {
+  for (const { entityId } of erasedSince(moment))
     if (entityId === undefined || entities.includes(entityId)) return true;
   return false;
 }

@@ -1,8 +1,8 @@
 import type { CaseMemoryStore, MemoryInput } from "@casemem/core";
 import type { SaveReceipt } from "./adapter.js";
+import type { Fence } from "./fence.js";
 import { isId, type Place } from "./scope.js";
 import { splitText } from "./text.js";
-import type { Turn } from "./turns.js";
 
 export type Note = Omit<MemoryInput, "tenantId" | "entityId" | "domain" | "caseId">;
 
@@ -32,7 +32,7 @@ export function turnWriter(
   store: CaseMemoryStore,
   { act, ...place }: Place,
   domain: string,
-  turn: Turn,
+  fence: Fence,
 ): TurnWriter {
   const where = { ...place, domain };
   return {
@@ -40,7 +40,7 @@ export function turnWriter(
     act,
     async write(notes) {
       const started = performance.now();
-      const memoryIds = await act(() => turn.write(store, where, inParts(notes)));
+      const memoryIds = await act(() => fence.write(store, where, inParts(notes)));
       return memoryIds ? { ok: true, latencyMs: performance.now() - started, memoryIds } : { ...ERASED };
     },
   };

@@ -1,3 +1,4 @@
+import { traceStore } from "@casemem/admin/tracing";
 import { runTurn } from "@casemem/agents";
 import { langGraphStore } from "@casemem/agents/langgraph";
 import { decorateStore, runAs } from "@casemem/core";
@@ -289,12 +290,16 @@ test("a query across owners reads no scan, and goes past the best 1,000 for a fi
   ]);
 });
 
-test("a query still goes through a decorator's own query", async () => {
+test.each([
+  ["alone", (store) => store],
+  ["under traceStore", (store) => traceStore(store)],
+  ["under another's search", (store) => decorateStore(store, { search: (request) => store.search(request) })],
+])("a query still goes through a decorator's own query, %s", async (_name, wrap) => {
   const inner = adminStore();
   const hiding = decorateStore(inner, {
     query: async (query) => (await inner.query(query)).filter(({ entityId }) => entityId !== "a"),
   });
-  expect(await (await graphStoreWith(ITEMS, hiding)).search(["m"], { query: "tea" })).toMatchObject([
+  expect(await (await graphStoreWith(ITEMS, wrap(hiding))).search(["m"], { query: "tea" })).toMatchObject([
     { key: "b" },
   ]);
 });

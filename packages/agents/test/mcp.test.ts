@@ -1,4 +1,3 @@
-import { decorateStore } from "@casemem/core";
 import { expect, test } from "vitest";
 import { mcpOn } from "./mcp.js";
 import { adminStore, FACT, linesOf, QUESTION, texts, timeline } from "./support.js";
@@ -66,8 +65,7 @@ test.each([0, 1, 2])(
   "remember corrects a memory, and forget by the id of version %i removes them all",
   async (which) => {
     const store = adminStore();
-    const { eraseFact: _, ...handWritten } = decorateStore(store, {});
-    const call = await mcpOn(which === 1 ? handWritten : store);
+    const call = await mcpOn(store);
     const ids = [];
     for (const text of ["Lives in Lyon", "Moved to Graz", "Now in Porto"])
       ids.push(idOf(await call("remember", { text, replaces: ids.at(-1) })));

@@ -313,7 +313,7 @@ describe("profile", () => {
     "gives the matches, then facts however old, then the newest words, %s search",
     async (how) => {
       const { store, tell } = timeline();
-      const { search: _, eraseFact: _newer, ...plain } = decorateStore(store, {});
+      const plain = decorateStore(store, { query: store.query });
       const memory = agentMemory(how === "with" ? store : plain, { profile: true, maxChars: 400 });
       for (const text of ["Lives in Lyon", "Lives in Porto"])
         await store.store({ ...OWN, text, factId: "home", attributes: { kind: "fact" } });

@@ -1,7 +1,6 @@
 export { type OpenAiEmbedderOptions, openAiEmbedder } from "./embedding/openai-embedder.js";
 export { createStore } from "./pipeline/create-store.js";
-export { decorateStore } from "./pipeline/decorate.js";
-export { interceptErasures } from "./pipeline/intercept.js";
+export { decorateStore, interceptErasures, runErasure } from "./pipeline/decorate.js";
 export { hasSearchableTerms } from "./recall/question.js";
 export type {
   CheckedQuery,
@@ -51,10 +50,18 @@ export {
 } from "./spi/options.js";
 export type * from "./spi/port.js";
 export { compareMemories, compareUtf8, matchesQuery, toMemory } from "./spi/records.js";
-export { runErasure } from "./spi/run-erasure.js";
 export { scanPages } from "./spi/scan-pages.js";
 export type * from "./spi/search.js";
-export type * from "./spi/store.js";
+export type {
+  Capability,
+  CaseMemoryStore,
+  Diagnosis,
+  Finding,
+  MemoryStore,
+  Principal,
+  ScrubReport,
+  StoreCall,
+} from "./spi/store.js";
 export type { TicketPlace, TicketRequest, TicketTerms } from "./spi/tickets.js";
 export { withTimeout } from "./spi/timeout.js";
 export { redactUrl } from "./spi/url.js";

@@ -179,19 +179,12 @@ test("a timer that outlives its hook gets no special place", async () => {
   await expect(late).rejects.toMatchObject({ code: "CLOSED" });
 });
 
-test("a decorator's eraseById also stands in the way of eraseFact", async () => {
-  const store = storeOn();
-  for (const [text, time] of [
-    ["new", 2],
-    ["old", 1],
-  ])
-    await put(store, text, { memoryId: text, factId: "f", createdAt: new Date(time) });
-  const guarded = decorateStore(store, {
-    eraseById: (id, ...rest) =>
-      id === "new" ? Promise.reject(new Error("held")) : store.eraseById(id, ...rest),
-  });
-  await expect(guarded.eraseFact({ ...scope, factId: "f" })).rejects.toThrow("held");
-  expect(await all(store)).toEqual(["new"]);
+test("eraseFact stays one erasure under a decorator's own eraseById", async () => {
+  const [store, eraseById, listener] = [storeOn(), vi.fn(), vi.fn()];
+  for (const text of ["old", "new"]) await put(store, text, { factId: "f" });
+  store.onErase(listener);
+  expect(await decorateStore(store, { eraseById }).eraseFact({ ...scope, factId: "f" })).toBe(2);
+  expect([eraseById.mock.calls.length, listener.mock.calls.length]).toEqual([0, 1]);
 });
 
 test.each([[{}], [[{}]], [[{ beforeWrite: 1 }]], [[{ aroundErase() {}, beforewrite() {} }]]])(

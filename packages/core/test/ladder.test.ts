@@ -185,16 +185,15 @@ test("an option that no installed backend knows draws a warning, and another bac
   expect(Object.keys(spy.mock.calls[0][1])).toEqual(["principal", "onWarning", "size"]);
 });
 
-test("a backend's store that was written by hand keeps its identity, and is refused hooks that it would not run", async () => {
-  const own = { backend: "inmem", capabilities: new Set(), close: vi.fn() };
-  const backends = [{ ...inmem, open: async () => own }];
-  const { store } = await open({ backends });
-  expect(store).toBe(own);
-  await expect(store.eraseFact({ ...scope, factId: "f" })).rejects.toMatchObject({ code: "UNSUPPORTED" });
+test("a backend's store is refused and closed if it was written by hand, or would not run the hooks", async () => {
+  const close = vi.fn();
+  const giving = (store) => [{ ...inmem, open: async () => ({ ...store, close }) }];
+  await expect(open({ backends: giving({ backend: "inmem" }) })).rejects.toThrow(/createStore/);
+  const backends = giving(createStorageStore(new MemoryTable("inmem", "memory:")));
   await expect(open({ backends, hooks: [{ beforeWrite: (input) => input }] })).rejects.toMatchObject({
     code: "UNSUPPORTED",
   });
-  expect(own.close).toHaveBeenCalledOnce();
+  expect(close).toHaveBeenCalledTimes(2);
 });
 
 describe("discovery", () => {

@@ -1,13 +1,12 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { createStore, interceptErasures, MemoryTable, runErasure } from "@casemem/core";
+import { createStore, decorateStore, interceptErasures, MemoryTable, runErasure } from "@casemem/core";
 import { isRefusal } from "@casemem/core/internal";
 import { expect, onTestFinished, test } from "vitest";
 import { scope, storeOn, textsOf } from "./support.js";
 
 const all = async (store) => textsOf((await store.scan({ tenantId: "t" })).memories);
-/** Has no pipeline, as if it were written by hand. */
-const byHand = (store) => ({ ...store, checkErasure: (erasure) => store.checkErasure(erasure) });
+const overridden = (store) => decorateStore(store, { eraseEntity: (...args) => store.eraseEntity(...args) });
 const passOn = (store) => interceptErasures(store, (erasure) => runErasure(store, erasure));
 const depth = new AsyncLocalStorage();
 
@@ -46,9 +45,10 @@ async function endsWithNestedCalls(seed) {
     erase: () => pause(0),
   };
   const hooks = [{ beforeWrite: nested }, { aroundErase: (_erasure, erase) => nested().then(erase) }];
+  const around = { around: (_call, next) => nested().then(next).then(nested) };
   const store = createStore(backend, {
     principal: { tenantId: "t", crossTenantAdmin: true },
-    hooks: hooks.filter((_hook, i) => i !== seed % 3),
+    hooks: seed % 5 ? hooks.filter((_hook, i) => i !== seed % 3) : [around],
   });
   return Promise.race([calls(4).then(() => true), nextTurn(false)]);
 }
@@ -61,7 +61,7 @@ test("hooks that call the store side by side, across entities, never wait for ea
 
 test.each([
   ["a store", (store) => store],
-  ["two interceptors on a store written by hand", (store) => passOn(byHand(store))],
+  ["two interceptors over an override", (store) => passOn(overridden(store))],
 ])(
   "an interceptor may leave its erasure to a worker: %s",
   async (_name, wrap) => {
@@ -95,7 +95,7 @@ test("an interceptor may close its store", async () => {
 
 test.each([
   ["a store", (store) => store],
-  ["a store written by hand", byHand],
+  ["an override", overridden],
 ])("on %s, an error is a refusal until that very erasure is sent", async (_name, wrap) => {
   const inner = wrap(storeOn());
   const failAfter = (work) =>

@@ -1,22 +1,12 @@
 import { MemoryError, type MemoryErrorCode, redactError, withTimeout } from "@casemem/core";
+import { OPERATIONS, STORE_METHODS } from "@casemem/core/internal";
 import type { Settings } from "./settings.js";
 
 /** Only these are sent again after a broken connection. Any other call may have taken effect. */
-const READS = new Set([
-  "describe",
-  "query",
-  "search",
-  "count",
-  "scan",
-  "listTenants",
-  "listEntities",
-  "listHolds",
-  "checkErasure",
-  "diagnose",
-]);
+const READS = new Set(["describe", ...STORE_METHODS.filter((method) => OPERATIONS[method].kind === "read")]);
 
 /** One request stands for as many round trips to the database as these need. */
-const JOBS = new Set(["purge", "eraseTenant", "eraseEntityAcrossTenants", "reembed", "scrub"]);
+const JOBS = new Set<string>(STORE_METHODS.filter((method) => OPERATIONS[method].isLong));
 const SHORTEST_JOB_WAIT_MS = 300_000;
 
 interface Reply {
@@ -48,7 +38,7 @@ export class Client {
     this.#settings = settings;
   }
 
-  async call<Result>(method: string, request: object): Promise<Result> {
+  async call<Result>(method: string, request: unknown): Promise<Result> {
     const { location, timeoutMs } = this.#settings;
     const body = JSON.stringify(request);
     const waitMs = JOBS.has(method) ? Math.max(timeoutMs, SHORTEST_JOB_WAIT_MS) : timeoutMs;

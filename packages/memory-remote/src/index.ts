@@ -1,6 +1,6 @@
 import { type BackendDescriptor, type Capability, defineBackend, type MemoryStore } from "@casemem/core";
-import { createStoreUnder } from "@casemem/core/internal";
-import { relayTo, remoteBackend } from "./backend.js";
+import { createStoreOn } from "@casemem/core/internal";
+import { remoteBackend } from "./backend.js";
 import { Client } from "./client.js";
 import { checkSettings, type RemoteStoreOptions } from "./settings.js";
 
@@ -11,12 +11,7 @@ export async function remoteStore(options: RemoteStoreOptions): Promise<MemorySt
   const settings = checkSettings(options);
   const client = new Client(settings);
   const { capabilities } = await client.call<{ capabilities: Capability[] }>("describe", {});
-  return createStoreUnder(
-    undefined,
-    remoteBackend(client, settings.location, capabilities),
-    options,
-    relayTo(client),
-  );
+  return createStoreOn(remoteBackend(client, settings.location, capabilities), options);
 }
 
 const backend: BackendDescriptor = defineBackend({

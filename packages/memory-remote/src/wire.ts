@@ -1,7 +1,8 @@
 import type { Memory, MemoryInput, MemoryRecord, MemoryWrite } from "@casemem/core";
 import type { Complete } from "@casemem/core/internal";
 
-const TIMES = ["createdAt", "storedAt", "expiresAt", "supersededAt"] as const;
+/** The fields of a result that are times, such as `createdAt` and `storedBefore`. */
+const TIME = /(At|Before|^expiredBy)$/;
 
 const dateOf = (ms: number | undefined): Date | undefined => (ms === undefined ? undefined : new Date(ms));
 
@@ -19,28 +20,16 @@ export function inputOf(write: MemoryWrite, keepsIds: boolean): Complete<MemoryI
   };
 }
 
-export function patchOf(change: Partial<MemoryRecord>): object {
-  const encoders: Record<string, (value: never) => unknown> = {
-    attributes: JSON.parse,
-    expiresAt: dateOf,
-    ifUnchanged: patchOf,
-  };
-  return Object.fromEntries(
-    Object.entries(change).map(([field, value]) => [
-      field,
-      value === undefined ? null : (encoders[field]?.(value as never) ?? value),
-    ]),
-  );
-}
-
-/** Gives back to a memory that came as JSON its dates and its vector. */
-export function revived(memory: Memory): Memory {
-  for (const field of TIMES) {
-    const time = memory[field];
-    if (time !== undefined) memory[field] = new Date(time);
+/** Gives back to a result that came as JSON its dates and its vectors. Attributes are the user's, and stay as they are. */
+export function revived(result: unknown): unknown {
+  if (typeof result !== "object" || result === null) return result;
+  const fields = result as Record<string, unknown>;
+  for (const [name, value] of Object.entries(fields)) {
+    if (typeof value === "string" && TIME.test(name)) fields[name] = new Date(value);
+    else if (name === "vector") fields[name] = Float32Array.from(value as number[]);
+    else if (name !== "attributes" && name !== "explanation") revived(value);
   }
-  if (memory.embedding) memory.embedding.vector = Float32Array.from(memory.embedding.vector);
-  return memory;
+  return result;
 }
 
 export function recordOf(memory: Memory): MemoryRecord {

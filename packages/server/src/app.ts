@@ -1,10 +1,4 @@
-import {
-  type CaseMemoryStore,
-  decorateStore,
-  isMemoryError,
-  MemoryError,
-  type MemoryStore,
-} from "@casemem/core";
+import { type CaseMemoryStore, isMemoryError, MemoryError, type MemoryStore } from "@casemem/core";
 import { type Context, Hono } from "hono";
 import { callerFactory } from "./access/caller.js";
 import { failureOf, HttpError } from "./http/failure.js";
@@ -95,6 +89,6 @@ export function buildServer(store: MemoryStore, options: ServerOptions): MemoryS
  * It keeps no state that a replica would miss, and it does not close the store.
  */
 export function memoryServer(store: CaseMemoryStore, options: ServerOptions): MemoryServer {
-  const { fetch } = buildServer(decorateStore(store, {}), options);
+  const { fetch } = buildServer(store, options);
   return { fetch };
 }

@@ -3,49 +3,45 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openLedger, recordErasures } from "@casemem/admin";
 import { traceStore } from "@casemem/admin/tracing";
-import { createStorageStore, decorateStore, interceptErasures, MemoryTable, runErasure } from "@casemem/core";
+import { createStorageStore, decorateStore, interceptErasures, runErasure } from "@casemem/core";
+import { GuardedTable, STORE_METHODS } from "@casemem/core/internal";
 import { runCaseMemoryStoreContract } from "@casemem/testkit";
+import { expect } from "vitest";
 
 const intercepted = (store) => interceptErasures(store, (erasure) => runErasure(store, erasure));
 
-/** Hides the store's queue, as one written by hand has none that a decorator could reach. */
-const withoutQueue = (store) => ({ ...store, checkErasure: (erasure) => store.checkErasure(erasure) });
-const everyDecorator = (store) => recordErasures(traceStore(intercepted(store)), {});
+/** Overrides every method, so that a hook above it cannot reach the dispatcher directly. */
+const forwarding = (store) =>
+  decorateStore(
+    store,
+    Object.fromEntries(STORE_METHODS.map((name) => [name, (...args) => store[name](...args)])),
+  );
+const recording = async (store, folder) =>
+  recordErasures(store, {
+    ledger: await openLedger({ path: join(folder, "ledger"), key: "a key that is only for tests" }),
+  });
 
 const DECORATORS = {
-  decorateStore: (store) => decorateStore(store, {}),
-  "decorateStore with its own eraseById": (store) => decorateStore(store, { eraseById: store.eraseById }),
+  decorateStore: forwarding,
   interceptErasures: intercepted,
   traceStore: (store) => traceStore(store),
-  recordErasures: async (store, folder) =>
-    recordErasures(store, {
-      ledger: await openLedger({ path: join(folder, "ledger"), key: "a key that is only for tests" }),
-    }),
-  "all of them, on a store whose queue is out of reach": (store) => everyDecorator(withoutQueue(store)),
+  recordErasures: recording,
+  "all of them": (store, folder) => recording(traceStore(forwarding(intercepted(store))), folder),
 };
 
 for (const [name, decorate] of Object.entries(DECORATORS)) {
   runCaseMemoryStoreContract(name, async (options) => {
     const folder = mkdtempSync(join(tmpdir(), "casemem-decorated-"));
-    const table = new MemoryTable("table", "table:");
+    const table = Object.assign(new GuardedTable("table", "table:"), { durable: true });
     const open = (given) => decorate(createStorageStore(table, given), folder);
+    const store = await open(options);
+    // Without these, their cases would be skipped.
+    expect([...store.capabilities]).toEqual(expect.arrayContaining(["holds", "fence"]));
     return {
-      store: await open(options),
+      store,
       reopen: open,
-      dump: () => JSON.stringify(table.dump()),
+      dump: () => JSON.stringify([table.dump(), table.dumpSafeguards()]),
       cleanup: () => rmSync(folder, { recursive: true }),
     };
   });
 }
-
-runCaseMemoryStoreContract("every decorator, on a store with only the first release's methods", (options) => {
-  const port = Object.assign(new MemoryTable("table", "table:"), {
-    readFacts: undefined,
-    comparesStamps: false,
-  });
-  const { eraseFact, get, update, search, count, ...released } = withoutQueue(
-    createStorageStore(port, options),
-  );
-  released.capabilities.delete("search");
-  return everyDecorator(released);
-});

@@ -1,4 +1,10 @@
-import { type CaseMemoryStore, type Erasure, MemoryError, type MemoryErrorCode } from "@casemem/core";
+import {
+  type CaseMemoryStore,
+  type Erasure,
+  MemoryError,
+  type MemoryErrorCode,
+  runErasure,
+} from "@casemem/core";
 import { isHeldConflict } from "@casemem/core/internal";
 import pMap from "p-map";
 import { type JobOptions, located } from "../job.js";
@@ -145,7 +151,9 @@ export async function eraseEntities(
 
   async function run(erasure: Erasure): Promise<Attempt> {
     if (failuresInARow >= MAX_FAILURES_IN_A_ROW) return notTried;
-    const result = await (dryRun ? count(store, erasure, at) : attempt(store, erasure, options));
+    const result = await (dryRun
+      ? count(store, erasure, at)
+      : attempt(store, erasure, () => runErasure(store, erasure), options));
     // A refusal of one entity says nothing of the store's health.
     const isRefused = result.error?.code === "PERMISSION_DENIED" || isHeldConflict(result.error);
     failuresInARow = result.error && !isRefused ? failuresInARow + 1 : 0;

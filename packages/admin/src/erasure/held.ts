@@ -7,8 +7,8 @@ import {
   isMemoryError,
   isTargeted,
 } from "@casemem/core";
-import { holdOn, holdsOf } from "@casemem/core/internal";
-import { heldPages } from "../job.js";
+import { holdOn } from "@casemem/core/internal";
+import { heldPages, holdsOf } from "../job.js";
 
 /** A hold, and how many memories it keeps from an erasure. A memory under several counts for the oldest. */
 export interface HeldMemories {

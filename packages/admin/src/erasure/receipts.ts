@@ -3,14 +3,13 @@ import {
   type CaseMemoryStore,
   type Erasure,
   erasureTargets,
-  interceptErasures,
   MemoryError,
   type MemoryStore,
   redactError,
   runErasure,
   toMemoryError,
 } from "@casemem/core";
-import { eraseInTurn, isHeldConflict, isRefusal, pipelineOf } from "@casemem/core/internal";
+import { addErasureHook, isHeldConflict, isRefusal } from "@casemem/core/internal";
 import { located } from "../job.js";
 import { formatHead, type Intent, type Link, type Outcome } from "../ledger/format.js";
 import type { Ledger } from "../ledger/ledger.js";
@@ -52,7 +51,7 @@ export interface Attempt {
   at: Date;
   erased: number;
   error?: MemoryError;
-  /** What the caller is to get: a hook's own error as it is, and that of a store written by hand redacted. */
+  /** What the caller is to get: the error as it was thrown, which may be a hook's own. */
   thrown?: unknown;
   /** Whether a legal hold refused it. */
   held?: true;
@@ -81,9 +80,11 @@ export function now({ clock }: Pick<ReceiptOptions, "clock">): Date {
   return clock === undefined ? new Date() : new Date(clock());
 }
 
+/** Calls `erase`, which carries out `erasure`. With a ledger, it first looks at what that will remove. */
 export async function attempt(
   store: CaseMemoryStore,
   erasure: Erasure,
+  erase: () => Promise<number>,
   options: ReceiptOptions,
 ): Promise<Attempt> {
   let at = now(options);
@@ -93,7 +94,7 @@ export async function attempt(
       before = await survey(store, erasure, +at);
       at = now(options);
     }
-    return { at, erased: await runErasure(store, erasure), also: before?.ahead };
+    return { at, erased: await erase(), also: before?.ahead };
   } catch (thrown) {
     if (isHeldConflict(thrown)) {
       const also = before && (await goneSince(store, erasure, before));
@@ -107,7 +108,7 @@ export async function attempt(
         )
       : toMemoryError(thrown, `The ${store.backend} backend`);
     const also = isRefusalCode(error.code) ? undefined : before?.ahead;
-    return { at, erased: 0, error, thrown: isRefusal(thrown) || pipelineOf(store) ? thrown : error, also };
+    return { at, erased: 0, error, thrown, also };
   }
 }
 
@@ -177,12 +178,14 @@ export async function recorded(
   return { attempts, ledgerHead: formatHead(outcomes.at(-1) as Link) };
 }
 
-async function eraseChecked(
+/** The body of the ledger's hook. */
+async function eraseRecorded(
   store: CaseMemoryStore,
   erasure: Erasure,
+  erase: () => Promise<number>,
   options: ReceiptOptions,
 ): Promise<Receipt> {
-  const work = async () => [await attempt(store, erasure, options)];
+  const work = async () => [await attempt(store, erasure, erase, options)];
   const { attempts, ledgerHead } = await recorded(store, [erasure], options, work);
   const { at, erased, error, thrown } = attempts[0] as Attempt;
   if (error) throw thrown;
@@ -196,20 +199,21 @@ export async function eraseWithReceipt(
   options: ReceiptOptions = {},
 ): Promise<Receipt> {
   let receipt: Receipt | undefined;
-  await eraseInTurn(store, erasure, async (checked) => {
-    receipt = await eraseChecked(store, checked, options);
+  const recording = addErasureHook(store, async (checked, erase) => {
+    receipt = await eraseRecorded(store, checked, erase, options);
     return receipt.erased;
   });
+  await runErasure(recording, erasure);
   return receipt as Receipt;
 }
 
 /** A store whose every erasure goes to the ledger and yields a receipt. */
 export function recordErasures(store: CaseMemoryStore, options: RecordOptions): MemoryStore {
   checkLedgerSuits(store, options);
-  return interceptErasures(store, async (erasure) => {
+  return addErasureHook(store, async (erasure, erase) => {
     const reference =
       typeof options.reference === "function" ? options.reference(erasure) : options.reference;
-    const receipt = await eraseChecked(store, erasure, { ...options, reference });
+    const receipt = await eraseRecorded(store, erasure, erase, { ...options, reference });
     try {
       await options.onReceipt?.(receipt, erasure);
     } catch (error) {

@@ -1,7 +1,7 @@
 import { type CaseMemoryStore, type Hold, MemoryError } from "@casemem/core";
-import { holdOn, holdsOf } from "@casemem/core/internal";
+import { holdOn } from "@casemem/core/internal";
 import type { Receipt } from "../erasure/receipts.js";
-import { heldPages } from "../job.js";
+import { heldPages, holdsOf } from "../job.js";
 import { ErasedSet } from "./erased-set.js";
 import type { HashedTarget } from "./format.js";
 import type { Ledger } from "./ledger.js";

@@ -1,6 +1,6 @@
 import type { CaseMemoryStore, Hold, Memory } from "@casemem/core";
-import { holdOn, holdsOf } from "@casemem/core/internal";
-import { entityIds, heldPages, type StoppableOptions } from "../job.js";
+import { holdOn } from "@casemem/core/internal";
+import { entityIds, heldPages, holdsOf, type StoppableOptions } from "../job.js";
 import type { Words } from "../mentions/words.js";
 import type { ErasedSet } from "./erased-set.js";
 import type { Rule } from "./rules.js";

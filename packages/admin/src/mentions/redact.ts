@@ -1,5 +1,5 @@
 import { type CaseMemoryStore, type JsonValue, type Memory, MemoryError, toMemoryError } from "@casemem/core";
-import { holdOn, holdsOf } from "@casemem/core/internal";
+import { holdOn } from "@casemem/core/internal";
 import {
   checkLedgerSuits,
   intentOf,
@@ -8,7 +8,7 @@ import {
   type Receipt,
   type ReceiptOptions,
 } from "../erasure/receipts.js";
-import { located } from "../job.js";
+import { holdsOf, located } from "../job.js";
 import { formatHead, type Link, type Redaction } from "../ledger/format.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { checkedTerms, findMentions, type MentionOptions } from "./find.js";

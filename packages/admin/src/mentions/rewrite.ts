@@ -1,10 +1,4 @@
-import {
-  type CaseMemoryStore,
-  decorateStore,
-  isMemoryError,
-  type Memory,
-  type MemoryRef,
-} from "@casemem/core";
+import { type CaseMemoryStore, isMemoryError, type Memory, type MemoryRef } from "@casemem/core";
 import { isHeldConflict } from "@casemem/core/internal";
 import type { JobOptions } from "../job.js";
 import type { Words } from "./words.js";
@@ -38,7 +32,7 @@ export class Rewriter {
       this.newest = Math.max(this.newest, +storedAt);
       try {
         const patch = { ...words.redact(memory), ifUnchanged: { text, attributes } };
-        const updated = await decorateStore(this.#store, {}).update(ref, patch);
+        const updated = await this.#store.update(ref, patch);
         if (updated && embedding && !(await readMemory(this.#store, ref))?.embedding) this.#vectorsLost++;
         return updated;
       } catch (error) {

@@ -1,6 +1,5 @@
 import {
   type CaseMemoryStore,
-  decorateStore,
   encodeVector,
   type Hold,
   isExpired,
@@ -8,8 +7,8 @@ import {
   MemoryError,
   MemoryPermissions,
 } from "@casemem/core";
-import { holdOn, holdsOf } from "@casemem/core/internal";
-import { chosenTenants, heldPages, type JobOptions, located } from "../job.js";
+import { holdOn } from "@casemem/core/internal";
+import { chosenTenants, heldPages, holdsOf, type JobOptions, located } from "../job.js";
 import { ErasedSet } from "../ledger/erased-set.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { BatchWriter } from "./batch-writer.js";
@@ -175,7 +174,7 @@ export async function copyStore(
     }
   }
   const allHolds = [...holds.values()].flat();
-  const place = (hold: Hold) => decorateStore(to, {}).hold(hold);
+  const place = (hold: Hold) => to.hold(hold);
   const writer = new BatchWriter(to, (done) => options.onProgress?.({ phase: "copying", done }));
   try {
     // A hold goes before its memories, unless an earlier run has left some there, which it would keep from being replaced.

@@ -1,5 +1,5 @@
 import { type CaseMemoryStore, isMemoryError, MemoryError, type MemoryInput } from "@casemem/core";
-import { TICKET_LIFE_MS, ticketsOf } from "@casemem/core/internal";
+import { TICKET_LIFE_MS } from "@casemem/core/internal";
 import { DigestTable, digestOf } from "./digest-table.js";
 
 type Place = Pick<MemoryInput, "tenantId" | "entityId" | "domain" | "caseId">;
@@ -62,8 +62,8 @@ export class Tickets {
     for (const tenantId of new Set(wanted.map(([place]) => place.tenantId))) {
       const own = wanted.filter(([place]) => place.tenantId === tenantId);
       const places = own.map(([{ entityId, domain, caseId }]) => ({ entityId, domain, caseId }));
-      const tickets = await ticketsOf(this.#store, { tenantId, places });
-      for (const [i, [, position]] of own.entries()) this.#tickets[position - 1] = tickets?.[i];
+      const tickets = await this.#store.takeTickets({ tenantId, places });
+      for (const [i, [, position]] of own.entries()) this.#tickets[position - 1] = tickets[i];
     }
   }
 

@@ -1,10 +1,4 @@
-import {
-  type CaseMemoryStore,
-  decorateStore,
-  hasSearchableTerms,
-  type Memory,
-  MemoryError,
-} from "@casemem/core";
+import { type CaseMemoryStore, hasSearchableTerms, type Memory, MemoryError } from "@casemem/core";
 import { factOf } from "@casemem/core/internal";
 import { gistOf, roleOf } from "../recall/memories.js";
 import { findById, queryByMessage } from "../stores.js";
@@ -122,9 +116,8 @@ export class Notebook {
       ? await this.#store.query({ tenantId, entityIds: [entityId], domain, factId, limit: 1 })
       : [];
     const hasVersions = this.#keepsVersions && (memory.factId ?? current?.factId) !== undefined;
-    // The decorator supplies `eraseFact` where a store written by hand lacks it.
     return hasVersions
-      ? decorateStore(this.#store, {}).eraseFact({ ...this.#where, factId })
+      ? this.#store.eraseFact({ ...this.#where, factId })
       : this.#store.eraseById(memory.memoryId, entityId, tenantId);
   }
 }

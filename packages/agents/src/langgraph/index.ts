@@ -12,10 +12,10 @@ import {
   type SearchOperation,
   validateNamespace,
 } from "@langchain/langgraph-checkpoint";
-import { watchErasures } from "../erasures.js";
+import { Fence } from "../fence.js";
 import { isId, tenantOf } from "../scope.js";
 import { findById, scanAll } from "../stores.js";
-import { currentTurn, Turn } from "../turns.js";
+import { currentFence } from "../turns.js";
 import { filterTest } from "./filter.js";
 import { expiryOf, itemId, meetsCondition, prefixAttribute, toContent, toItem } from "./items.js";
 import { soleOwnerOf, tryEntityOf } from "./owners.js";
@@ -49,8 +49,8 @@ class CaseMemoryGraphStore extends BaseStore {
 
   /** As in LangGraph's own stores, reads do not see the writes of their batch, and a key's last write wins. */
   async batch<Op extends Operation[]>(operations: Op): Promise<OperationResults<Op>> {
-    const running = currentTurn();
-    const turn = running ?? new Turn();
+    const running = currentFence();
+    const fence = running ?? new Fence();
     const tenantId = tenantOf(this.#store, undefined);
     const domain = this.#domain;
     const changes = new Map<string, { entityId: string; input?: MemoryInput }>();
@@ -85,7 +85,7 @@ class CaseMemoryGraphStore extends BaseStore {
     for (const { entityId, input } of changes.values())
       if (input && !puts.get(entityId)?.push(input)) puts.set(entityId, [input]);
     await Promise.all(
-      [...puts].map(([entityId, inputs]) => turn.write(this.#store, placeOf(entityId), inputs)),
+      [...puts].map(([entityId, inputs]) => fence.write(this.#store, placeOf(entityId), inputs)),
     );
     for (const [memoryId, { entityId, input }] of changes)
       if (!input) await this.#store.eraseById(memoryId, entityId, tenantId);
@@ -231,6 +231,5 @@ export function langGraphStore(
       "BAD_CONFIG",
       "langGraphStore has no default ttl. Give each put its own, or purge by age.",
     );
-  watchErasures(store);
   return new CaseMemoryGraphStore(store, options);
 }

@@ -11,10 +11,10 @@ import type {
 import type { MemoryScope } from "../adapter.js";
 import { agentMemory } from "../agent-memory.js";
 import { type ChatMemoryOptions, ChatTurn, checkChatOptions, degrading, splitAtUser } from "../chat-turn.js";
-import { watchErasures } from "../erasures.js";
+import { Fence } from "../fence.js";
 import { type Place, placeOf, type ScopeOptions } from "../scope.js";
 import { scanAll } from "../stores.js";
-import { currentTurn, Turn } from "../turns.js";
+import { currentFence } from "../turns.js";
 import {
   answersUnseenCall,
   finalReply,
@@ -41,9 +41,9 @@ export interface CaseMemorySession extends Session {
 interface Run {
   turn: ChatTurn;
   /** Guards the transcript. */
-  fence: Turn;
+  fence: Fence;
   /** The fence that the run had before the session was cleared. */
-  beforeClearing?: Turn;
+  beforeClearing?: Fence;
   user?: string;
   calledModel?: true;
   /** Begun by a later read of the history, which is either a step of this run or follows its failure. */
@@ -61,8 +61,7 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
     adapter: options.adapter ?? agentMemory(store, { tenantId, trustScope }),
   };
   checkChatOptions(chat);
-  watchErasures(store);
-  const begin = (): Run => ({ turn: new ChatTurn(chat), fence: currentTurn() ?? new Turn() });
+  const begin = (): Run => ({ turn: new ChatTurn(chat), fence: currentFence() ?? new Fence() });
   // The runner reads the history as a run starts, and adds the reply as it ends.
   let run: Run | undefined;
   // From a removal until the next read, the application is putting history back, which holds no new turn.
@@ -112,7 +111,7 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
   }
 
   /** The ticket that has no case outlives `clearSession`, and so tells that from an erasure of the user. */
-  function enter(fence: Turn): Promise<void> {
+  function enter(fence: Fence): Promise<void> {
     return inPlace((where) => fence.enter(store, [where, { ...where, caseId: undefined }]));
   }
 
@@ -121,7 +120,7 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
       const { fence, beforeClearing } = current;
       if (beforeClearing) {
         const user = { ...where, caseId: undefined };
-        if (await beforeClearing.wasWiped(store, user)) return;
+        if (beforeClearing.isWiped(store, user)) return;
         await enter(fence);
         const ticket = beforeClearing.ticketFor(store, user);
         if (ticket && ticket !== (fence.ticketFor(store, user) ?? ticket)) return;
@@ -235,7 +234,7 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
       // Compaction clears the session and then adds its summary, which must be kept.
       if (!run) return;
       run.beforeClearing ??= run.fence;
-      run.fence = new Turn();
+      run.fence = new Fence();
     },
 
     async recallFilter({ modelData }) {

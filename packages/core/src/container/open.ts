@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
-import { asMemoryStore, decorateStore } from "../pipeline/decorate.js";
-import { interceptErasures } from "../pipeline/intercept.js";
-import { pipelineOf } from "../pipeline/pipeline.js";
+import { internalsOf } from "../pipeline/create-store.js";
+import { addHook, decorateStore } from "../pipeline/decorate.js";
+import { OPERATIONS, STORE_METHODS } from "../pipeline/operations.js";
 import type { BackendDescriptor, OpenOptions } from "../spi/descriptor.js";
-import type { Erasure } from "../spi/erasure.js";
 import { isMemoryError, MemoryError, unsupported } from "../spi/errors.js";
 import { warn } from "../spi/options.js";
 import type { CaseMemoryStore, MemoryStore } from "../spi/store.js";
@@ -38,12 +37,20 @@ async function openRung({ descriptor, url, error }: Rung, options: LadderOptions
       cause,
     });
   }
-  // A hook may redact or refuse, so one that would not run is no small matter.
-  if (options.hooks?.some((hook) => !pipelineOf(store)?.hooks.includes(hook))) {
+  try {
+    const { hooks } = internalsOf(store).dispatcher;
+    // A hook may redact or refuse, so one that would not run is no small matter.
+    if (options.hooks?.some((hook) => !hooks.includes(hook)))
+      throw unsupported(
+        descriptor.name,
+        "hooks",
+        "Its open function must pass its options on to createStore.",
+      );
+    return store;
+  } catch (refusal) {
     await store.close();
-    throw unsupported(descriptor.name, "hooks", "Wrap its store with interceptErasures or decorateStore.");
+    throw refusal;
   }
-  return asMemoryStore(store);
 }
 
 /** An erasure or a hold here would report success and not reach the store that was skipped. */
@@ -55,16 +62,16 @@ function withoutErasure(store: MemoryStore): MemoryStore {
         `This ${store.backend} store was reached by fallback, so it rejects erasures and holds. Restore the skipped backend, or pin this one by its URL.`,
       ),
     );
-  return decorateStore(interceptErasures(store, refuse), {
+  const refused = STORE_METHODS.filter((method) => {
+    const { kind, guard, needs } = OPERATIONS[method];
+    return kind === "erase" || guard === "erasure" || needs === "holds";
+  });
+  return decorateStore(addHook(store, { around: refuse }, refused), {
     capabilities: new Set(
       [...store.capabilities].filter(
         (capability) => !/^erase-|^purge$|^holds$|^complete-erasure$/.test(capability),
       ),
     ),
-    checkErasure: (erasure: Erasure) => store.checkErasure(erasure).then(refuse),
-    hold: refuse,
-    releaseHold: refuse,
-    listHolds: refuse,
   });
 }
 

@@ -1,106 +1,127 @@
-import { type EraseFactRequest, isTargeted } from "../spi/erasure.js";
-import { unsupported } from "../spi/errors.js";
-import type { Memory } from "../spi/memory.js";
-import { scanPages } from "../spi/scan-pages.js";
-import type { Capability, CaseMemoryStore, MemoryStore } from "../spi/store.js";
-import { checkRef, checkSearch, checkSelection } from "../validate/search.js";
-import { derivedCount, derivedGet, derivedSearch } from "./derived.js";
-import { pipelineOf, withPipeline } from "./pipeline.js";
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { Erasure } from "../spi/erasure.js";
+import type { StoreHook } from "../spi/options.js";
+import { processWide } from "../spi/process-wide.js";
+import type { CaseMemoryStore, StoreCall, StoreMethod } from "../spi/store.js";
+import { checkErasureShape } from "../validate/erasure.js";
+import {
+  erasureMiddleware,
+  INTERNALS,
+  type Internals,
+  internalsOf,
+  type Method,
+  methodOn,
+  routes,
+} from "./create-store.js";
+import type { Middleware } from "./dispatcher.js";
+import { isRefusal, noteFailure, noteSent } from "./hook-scope.js";
+import { callStore, OPERATIONS, requestOf, STORE_METHODS } from "./operations.js";
 
-/** Oldest first, so that an interruption leaves no older version to become current. */
-async function eraseVersionByVersion(store: CaseMemoryStore, request: EraseFactRequest): Promise<number> {
-  if (!store.capabilities.has("history")) throw unsupported(store.backend, '"history"');
-  const fact = (await store.checkErasure({ ...request, kind: "eraseFact" })) as EraseFactRequest;
-  const { tenantId, entityId, domain } = fact;
-  const versions: Memory[] = [];
-  for await (const page of scanPages(store, { tenantId, entityId, domain, includeExpired: true }))
-    versions.push(...page.filter((memory) => isTargeted(fact, memory, 0)));
-  let count = 0;
-  for (const { memoryId } of versions.sort((a, b) => +a.createdAt - +b.createdAt))
-    count += await store.eraseById(memoryId, entityId, tenantId);
-  return count;
+const ERASING_METHODS = STORE_METHODS.filter((method) => OPERATIONS[method].kind === "erase");
+
+/** For an erasure that an interceptor is holding: the way back into its context, from a worker or an emitter. */
+const contexts = processWide("erasureContexts", () => new WeakMap<Erasure, <T>(work: () => T) => T>());
+
+function forwarded(store: CaseMemoryStore, method: StoreMethod): Method {
+  return routes.has(store[method]) ? store[method] : (...args) => Reflect.apply(store[method], store, args);
 }
 
-/** What a store written by hand lacks. Any methods of its own by these names are not ours, and are left alone. */
-function newerMethodsOf(store: CaseMemoryStore): Omit<MemoryStore, keyof CaseMemoryStore> {
-  const lacks = (capability: Capability) => () =>
-    Promise.reject(unsupported(store.backend, `"${capability}"`));
-  return {
-    get: async (ref) => derivedGet(store, checkRef(ref)),
-    update: lacks("update"),
-    search: async (request) => derivedSearch(store, checkSearch(request)),
-    count: async (selection) => derivedCount(store, checkSelection(selection)),
-    eraseFact: (request) => eraseVersionByVersion(store, request),
-    hold: lacks("holds"),
-    releaseHold: lacks("holds"),
-    listHolds: lacks("holds"),
-    takeTickets: lacks("fence"),
-  };
-}
-
-const bypassing = new WeakSet<MemoryStore["search"]>();
-
-/** Whether `search` may stand in for `query` and `scan`: the store has it, and no decorator overrides those alone. */
-export function searchesAsItQueries(store: CaseMemoryStore): store is MemoryStore {
-  return store.capabilities.has("search") && isMemoryStore(store) && !bypassing.has(store.search);
-}
-
-/**
- * A store that forwards to `store` whatever `overrides` leaves out. Where `eraseById` is overridden and
- * `eraseFact` is not, a fact is erased through the override, so that no erasure gets past it.
- */
-export function decorateStore(store: CaseMemoryStore, overrides: Partial<MemoryStore>): MemoryStore {
-  const forwardsFacts = isMemoryStore(store) && !overrides.eraseById;
-  const newer = isMemoryStore(store) ? store : newerMethodsOf(store);
-  const decorated: MemoryStore = {
+/** A store with `overrides` in place of its own members. The methods that are left out are the store's, unchanged. */
+export function decorateStore(store: CaseMemoryStore, overrides: Partial<CaseMemoryStore>): CaseMemoryStore {
+  const { dispatcher, searchSkipsOverride } = internalsOf(store);
+  const skips = searchSkipsOverride || Boolean((overrides.query || overrides.scan) && !overrides.search);
+  const methods = Object.fromEntries(STORE_METHODS.map((method) => [method, forwarded(store, method)]));
+  const decorated = {
     backend: store.backend,
     location: store.location,
     capabilities: store.capabilities,
-    store: (input) => store.store(input),
-    storeAll: (inputs) => store.storeAll(inputs),
-    query: (query) => store.query(query),
-    scan: (request) => store.scan(request),
-    get: (ref) => newer.get(ref),
-    update: (ref, patch) => newer.update(ref, patch),
-    search: (request) => newer.search(request),
-    count: (selection) => newer.count(selection),
-    erase: (request) => store.erase(request),
-    eraseEntity: (entityId, tenantId) => store.eraseEntity(entityId, tenantId),
-    eraseById: (memoryId, entityId, tenantId) => store.eraseById(memoryId, entityId, tenantId),
-    eraseFact: (request) =>
-      forwardsFacts ? store.eraseFact(request) : eraseVersionByVersion(decorated, request),
-    eraseEntityAcrossTenants: (entityId, tenantIds) => store.eraseEntityAcrossTenants(entityId, tenantIds),
-    eraseTenant: (tenantId) => store.eraseTenant(tenantId),
-    purge: (policy) => store.purge(policy),
-    checkErasure: withPipeline((erasure) => store.checkErasure(erasure), pipelineOf(store)),
-    hold: (request) => newer.hold(request),
-    releaseHold: (request) => newer.releaseHold(request),
-    listHolds: (request) => newer.listHolds(request),
-    takeTickets: (request) => newer.takeTickets(request),
-    listTenants: () => store.listTenants(),
-    listEntities: (request) => store.listEntities(request),
-    reembed: (request) => store.reembed(request),
-    scrub: () => store.scrub(),
-    diagnose: () => store.diagnose(),
+    ...(methods as Pick<CaseMemoryStore, StoreMethod>),
     principal: () => store.principal(),
-    onErase: (listener) => store.onErase(listener),
+    onErase: (listener: (erasure: Erasure) => void) => store.onErase(listener),
     close: () => store.close(),
-    [Symbol.asyncDispose]: () => decorated.close(),
+    [Symbol.asyncDispose]: (): Promise<void> => decorated.close(),
     ...overrides,
+    [INTERNALS]: { dispatcher, searchSkipsOverride: skips } satisfies Internals,
   };
-  if (!overrides.search && (overrides.query || overrides.scan || !searchesAsItQueries(store)))
-    bypassing.add(decorated.search);
   return decorated;
 }
 
-function isMemoryStore(store: CaseMemoryStore): store is MemoryStore {
-  return "eraseFact" in store;
+/** Whether `search` may stand in for `query` and `scan`: the backend has it, and it gets past no decorator. */
+export function searchesAsItQueries(store: CaseMemoryStore): boolean {
+  return store.capabilities.has("search") && !internalsOf(store).searchSkipsOverride;
 }
 
-/** The store itself, with the methods that it lacks. A class written by hand keeps its identity and its own members. */
-export function asMemoryStore(store: CaseMemoryStore): MemoryStore {
-  if (isMemoryStore(store)) return store;
-  if (!Object.isExtensible(store)) return decorateStore(store, {});
-  const lacking = Object.entries(newerMethodsOf(store)).filter(([name]) => !(name in store));
-  return Object.assign(store, Object.fromEntries(lacking)) as unknown as MemoryStore;
+/** Calls the method of `store` that the erasure names. */
+export async function runErasure(store: CaseMemoryStore, erasure: Erasure): Promise<number> {
+  const { kind, ...request } = checkErasureShape(erasure);
+  const call = () => callStore(store, kind, request) as Promise<number>;
+  return contexts.get(erasure)?.(call) ?? call();
+}
+
+/** An override is no hook, so an error of its own is no refusal. */
+async function eraseByOverride(store: CaseMemoryStore, erasure: Erasure): Promise<number> {
+  try {
+    const count = await runErasure(store, erasure);
+    noteSent(erasure);
+    return count;
+  } catch (error) {
+    if (!isRefusal(error)) noteFailure(error);
+    throw error;
+  }
+}
+
+function behind(hook: Middleware, store: CaseMemoryStore, method: StoreMethod): Method {
+  const [dispatcher, route] = routes.get(store[method]) ?? [];
+  if (dispatcher && route) return methodOn(dispatcher, { ...route, middleware: [hook, ...route.middleware] });
+  if (OPERATIONS[method].kind === "erase") {
+    const override = (erasure: Erasure) => eraseByOverride(store, erasure);
+    return methodOn(internalsOf(store).dispatcher, { method, middleware: [hook], override });
+  }
+  // Any other override may supply what the checks would miss, such as the principal, so its call is passed unchecked.
+  return (...args) => {
+    const call = { method, request: requestOf(method, args), principal: store.principal() } as StoreCall;
+    return hook.around(call, async () => Reflect.apply(store[method], store, args));
+  };
+}
+
+/** An open store with one more hook, outside those that it has. A call still enters the dispatcher once. */
+export function addHook(
+  store: CaseMemoryStore,
+  hook: Middleware,
+  methods: readonly StoreMethod[] = STORE_METHODS,
+): CaseMemoryStore {
+  return decorateStore(
+    store,
+    Object.fromEntries(methods.map((method) => [method, behind(hook, store, method)])),
+  );
+}
+
+/** An open store with one more `aroundErase` hook. A decorator's own `checkErasure` counts as part of the guard. */
+export function addErasureHook(
+  store: CaseMemoryStore,
+  aroundErase: NonNullable<StoreHook["aroundErase"]>,
+): CaseMemoryStore {
+  const hook = erasureMiddleware(async (erasure, erase) => {
+    if (!routes.has(store.checkErasure)) await store.checkErasure(erasure);
+    return aroundErase(erasure, erase);
+  });
+  return addHook(store, hook, ERASING_METHODS);
+}
+
+/**
+ * A store whose erasing methods call `intercept`, as an `aroundErase` hook is called. To carry the erasure out,
+ * `intercept` calls `runErasure(store, erasure)`. An error thrown before that is a refusal.
+ */
+export function interceptErasures(
+  store: CaseMemoryStore,
+  intercept: (erasure: Erasure) => Promise<number>,
+): CaseMemoryStore {
+  return addErasureHook(store, async (erasure) => {
+    contexts.set(erasure, AsyncLocalStorage.snapshot());
+    try {
+      return await intercept(erasure);
+    } finally {
+      contexts.delete(erasure);
+    }
+  });
 }

@@ -1,23 +1,29 @@
 import { hash } from "node:crypto";
 import { whereFilter } from "../spi/attribute-filter.js";
-import type { CheckedSearch } from "../spi/backend.js";
+import { type Backend, type CheckedSearch, callBackend } from "../spi/backend.js";
 import { unsupported } from "../spi/errors.js";
 import { LIMITS } from "../spi/limits.js";
 import type { Memory } from "../spi/memory.js";
 import { compareMemories, compareUtf8 } from "../spi/records.js";
-import { scanPages } from "../spi/scan-pages.js";
-import type { MemoryRef, SearchPage, Selection } from "../spi/search.js";
-import type { CaseMemoryStore } from "../spi/store.js";
+import { type Reader, scanPages } from "../spi/scan-pages.js";
+import type { SearchPage, Selection } from "../spi/search.js";
 import { decodeCursor, encodeCursor, foreignCursor, requestDigest } from "../validate/cursor.js";
+import { checkQuery, checkScan } from "../validate/reads.js";
 
-// What `get`, `search` and `count` can be made of, for a store that has only queries and perhaps scans.
+// `search` and `count` for a backend that has only queries and perhaps scans.
 
-export async function derivedGet(store: CaseMemoryStore, ref: MemoryRef): Promise<Memory | undefined> {
-  return (await store.scan({ ...ref, limit: 1 })).memories[0];
+/** The backend's two reads, with no hook before them: the caller made one call, and hooks see that one. */
+function readerOf(backend: Backend): Reader {
+  return {
+    backend: backend.name,
+    capabilities: new Set(backend.capabilities),
+    query: (query) => callBackend(backend, "query", checkQuery(query)),
+    scan: (request) => callBackend(backend, "scan", checkScan(request)),
+  };
 }
 
 /** Every selected memory, each scope's in write order. */
-async function* selected(store: CaseMemoryStore, selection: Selection): AsyncGenerator<Memory> {
+async function* selected(store: Reader, selection: Selection): AsyncGenerator<Memory> {
   const { tenantId, entityIds, domains, caseId, since, until } = selection;
   // A scan does not say which version of a fact is current.
   if (store.capabilities.has("history")) throw unsupported(store.backend, '"search"');
@@ -33,13 +39,14 @@ async function* selected(store: CaseMemoryStore, selection: Selection): AsyncGen
   }
 }
 
-export async function derivedCount(store: CaseMemoryStore, selection: Selection): Promise<number> {
-  let count = 0;
-  for await (const _memory of selected(store, selection)) count++;
-  return count;
+export async function count(selection: Selection, backend: Backend): Promise<number> {
+  if (backend.count) return backend.count(selection);
+  let total = 0;
+  for await (const _memory of selected(readerOf(backend), selection)) total++;
+  return total;
 }
 
-async function listed(store: CaseMemoryStore, request: CheckedSearch): Promise<Memory[]> {
+async function listed(store: Reader, request: CheckedSearch): Promise<Memory[]> {
   const all: Memory[] = [];
   for await (const memory of selected(store, request)) all.push(memory);
   if (request.order !== "oldest") return all.reverse().sort(compareMemories(request.order));
@@ -47,8 +54,8 @@ async function listed(store: CaseMemoryStore, request: CheckedSearch): Promise<M
 }
 
 /** At least the first `wanted` answers, or else all. Scores of two queries do not compare, so it must take only one. */
-async function answered(store: CaseMemoryStore, request: CheckedSearch, wanted: number): Promise<Memory[]> {
-  const { entityIds, domains, where, order, cursor: _cursor, ...rest } = request;
+async function answered(store: Reader, request: CheckedSearch, wanted: number): Promise<Memory[]> {
+  const { entityIds, domains, where, order, cursor: _cursor, ...query } = request;
   const [domain, ...others] = domains === "all" ? [] : domains;
   if (entityIds === "all" || domain === undefined || others.length > 0 || order === "oldest")
     throw unsupported(
@@ -56,11 +63,6 @@ async function answered(store: CaseMemoryStore, request: CheckedSearch, wanted: 
       '"search"',
       "A question there needs named entities, one domain, and another order than oldest.",
     );
-  // A store written by hand may refuse a field that it does not know, even as `undefined`.
-  const query = {
-    ...Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== undefined)),
-    tenantId: rest.tenantId,
-  };
   const filter = await whereFilter(where);
   for (let asked = wanted; ; asked *= 4) {
     const limit = Math.min(asked, LIMITS.limit);
@@ -80,7 +82,9 @@ const markOf = ({ entityId, memoryId }: Memory): string =>
  * A listing's cursor counts memories, so a write between two pages can repeat or skip one. A question's also
  * names those already given, since a service may break ties differently each time.
  */
-export async function derivedSearch(store: CaseMemoryStore, request: CheckedSearch): Promise<SearchPage> {
+export async function search(request: CheckedSearch, backend: Backend): Promise<SearchPage> {
+  if (backend.search) return backend.search(request);
+  const store = readerOf(backend);
   const { cursor, question, limit } = request;
   const digest = requestDigest(request);
   const [madeFor, start, marks] =

@@ -1,54 +1,36 @@
-import type { MemoryWrite, StoreBackend } from "../spi/backend.js";
-import type { ErasureTarget } from "../spi/erasure.js";
-import { type Hold, type HoldRecord, heldConflict, holdOn } from "../spi/holds.js";
-import { compareUtf8 } from "../spi/records.js";
+import { type Backend, callBackend } from "../spi/backend.js";
+import { type ErasureTarget, hasConditions } from "../spi/erasure.js";
+import { isMemoryError, MemoryError } from "../spi/errors.js";
+import { type HoldRecord, heldConflict } from "../spi/holds.js";
 
-/** Oldest first, with no key for an absent field. */
-export function toHolds(records: readonly HoldRecord[]): Hold[] {
-  return records
-    .toSorted((a, b) => a.createdAt - b.createdAt || compareUtf8(a.holdId, b.holdId))
-    .map(({ holdId, tenantId, entityId, domain, caseId, reference, createdAt }) => ({
-      holdId,
-      tenantId,
-      entityId,
-      ...(domain !== undefined && { domain }),
-      ...(caseId !== undefined && { caseId }),
-      reference,
-      createdAt: new Date(createdAt),
-    }));
-}
-
-function holdsUnder(backend: StoreBackend, { tenantId, entityId }: ErasureTarget): Promise<HoldRecord[]> {
-  const offered: Partial<StoreBackend> = backend.capabilities.includes("holds") ? backend : {};
-  return offered.listHolds?.({ tenantId, entityId }) ?? Promise.resolve([]);
+export async function holdsUnder(backend: Backend, targets: ErasureTarget[]): Promise<HoldRecord[]> {
+  if (!backend.capabilities.includes("holds")) return [];
+  const holds: HoldRecord[][] = [];
+  for (const { tenantId, entityId } of targets)
+    holds.push(await callBackend(backend, "listHolds", { tenantId, entityId }));
+  return holds.flat();
 }
 
 /**
- * A backend refuses one entity at a time. Asking first keeps an erasure of whole entities from stopping halfway,
- * unless a hold is placed while it runs.
+ * A backend refuses one entity at a time. Asking first keeps an erasure of several whole entities from stopping
+ * halfway, unless a hold is placed while it runs.
  */
-export async function refuseIfHeld(backend: StoreBackend, targets: ErasureTarget[]): Promise<void> {
-  for (const target of targets) {
-    for (const hold of await holdsUnder(backend, target)) {
-      const { tenantId, entityId, domain, caseId } = hold;
-      const held = await backend.scan?.({
-        tenantId,
-        entityId,
-        domain,
-        caseId,
-        includeExpired: true,
-        limit: 1,
-      });
-      if (held?.memories.length) throw heldConflict(hold);
-    }
+export async function refuseIfHeld(backend: Backend, targets: ErasureTarget[]): Promise<void> {
+  const takesTenant = targets.some((target) => target.entityId === undefined && !hasConditions(target));
+  if (targets.length === 1 && !takesTenant) return;
+  for (const hold of await holdsUnder(backend, targets)) {
+    const { tenantId, entityId, domain, caseId } = hold;
+    const held = await backend.scan?.({ tenantId, entityId, domain, caseId, includeExpired: true, limit: 1 });
+    if (held?.memories.length) throw heldConflict(hold);
   }
 }
 
-/** Tells which writes a hold will cover once they land. An erasure that goes ahead of those must leave them. */
-export async function heldOnArrival(
-  backend: StoreBackend,
-  targets: ErasureTarget[],
-): Promise<(write: MemoryWrite) => boolean> {
-  const holds = (await Promise.all(targets.map((target) => holdsUnder(backend, target)))).flat();
-  return (write) => holdOn(holds, write) !== undefined;
+/**
+ * Nothing but a hold conflicts with an erasure, so the refusal is marked even where the backend has not done so.
+ * The exception is the application's own transaction, which can deadlock.
+ */
+export function rethrowAsHeld({ capabilities }: Backend, error: unknown): never {
+  const isOnlyHolds = capabilities.includes("holds") && !capabilities.includes("in-transaction");
+  if (!isOnlyHolds || !isMemoryError(error, "CONFLICT") || error.held) throw error;
+  throw new MemoryError("CONFLICT", error.message, { cause: error.cause, held: true });
 }

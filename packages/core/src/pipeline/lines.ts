@@ -1,51 +1,52 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Moment } from "../spi/erased-since.js";
 import { type ErasureTarget, hasConditions } from "../spi/erasure.js";
 import { MemoryError } from "../spi/errors.js";
-
-/** An entity, or without `entityId` a whole tenant. */
-export interface Claim {
-  tenantId: string;
-  entityId?: string;
-}
+import type { Claim } from "../tenancy/guard.js";
+import type { WriteCall } from "./write-group.js";
 
 /** The calls that claim one entity, first to last. */
-interface Line<Job> extends Claim {
-  places: Place<Job>[];
+interface Line extends Claim {
+  slots: Slot[];
 }
 
-/** A call's place in the line of every entity that it claims. */
-export class Place<Job> {
-  readonly job: Job;
-  readonly lines: Set<Line<Job>> = new Set();
-  /** The place whose hook made this call. */
-  readonly parent: Place<Job> | undefined;
-  /** How many hooks deep it was made. */
+/** One call's position in the line of every entity that it claims. */
+export class Slot {
+  readonly lines: Set<Line> = new Set();
+  readonly isErasure: boolean;
+  /** The slot whose hook made this call, and the number of such slots above this one. */
+  readonly parent: Slot | undefined;
   readonly depth: number;
-  /** Whether it has a hook still to run, or running. */
-  hooked: boolean;
-  /** Whether it goes ahead of those that stand aside. */
-  readonly passes: boolean;
-  /** Set if it is a purge of a whole tenant. */
+  /** Whether a hook is running in this slot, or is still to run. */
+  hasHooks = false;
+  /** Whether the call had any hook, so that time may have passed since it was checked. */
+  isLate = false;
+  /** Set if the call is part of fenced work: when that work began. */
+  began: Moment | undefined;
+  /** When its hooks last showed that they are getting on: they started, or a call that they made ended. */
+  activeAt: number = performance.now();
+  state: "waiting" | "embedding" | "started" | "left" = "waiting";
+  /** Set if the call stores memories. */
+  write: WriteCall | undefined;
+  /** Set if the call purges a whole tenant. */
   purge: ErasureTarget | undefined;
-  /** Whether it need not wait for such a purge. */
+  /** Whether the call has the same effect before or after such a purge. */
   isApartFrom: ((purge: ErasureTarget) => boolean) | undefined;
-  state: "waiting" | "aside" | "started" | "left" = "waiting";
-  /** The jobs that it went ahead of. */
-  passed: Job[] = [];
-  wasPassed = false;
-  /** Whether the backend was unavailable to it, or to the last call of its hook. */
-  unavailable = false;
+  /** For an erasure: the writes that it overtook while they waited for their embedder. */
+  overtaken: WriteCall[] = [];
+  wasOvertaken = false;
+  /** Why the calls behind it should give up too, so that they do not wait out one timeout after another. */
+  failure: string | undefined;
   #changed: Promise<void> | undefined;
   #notify: (() => void) | undefined;
 
-  constructor(job: Job, options: { parent?: Place<Job>; hooked?: boolean; passes?: boolean }) {
-    this.job = job;
-    this.parent = options.parent;
-    this.depth = options.parent ? options.parent.depth + 1 : 0;
-    this.hooked = options.hooked ?? false;
-    this.passes = options.passes ?? false;
+  constructor(isErasure: boolean, parent: Slot | undefined) {
+    this.isErasure = isErasure;
+    this.parent = parent;
+    this.depth = parent ? parent.depth + 1 : 0;
   }
 
-  /** Resolves when it next stands aside or leaves. */
+  /** Resolves when it next goes to the embedder or leaves, which may let another call start. */
   changed(): Promise<void> {
     this.#changed ??= new Promise((resolve) => {
       this.#notify = resolve;
@@ -53,130 +54,146 @@ export class Place<Job> {
     return this.#changed;
   }
 
-  becomes(state: "aside" | "left"): void {
+  becomes(state: "embedding" | "left"): void {
     this.state = state;
     this.#notify?.();
     this.#changed = this.#notify = undefined;
   }
 }
 
-function positionOf<Job>(place: Place<Job>, { places }: Line<Job>): number {
-  // A long line is nearly always asked about its first or last place.
-  return places.at(-1) === place ? places.length - 1 : places.indexOf(place);
+function positionOf(slot: Slot, { slots }: Line): number {
+  // A long line is nearly always asked about its first or last slot.
+  return slots.at(-1) === slot ? slots.length - 1 : slots.indexOf(slot);
 }
 
-/** Whether it may come to wait for more than those ahead of it in one line: for its hook, or in another line. */
-function mayWaitElsewhere<Job>({ hooked, state, lines }: Place<Job>): boolean {
-  return hooked || (state !== "started" && lines.size > 1);
+/** Whether it may be held up by something outside the line: its own hook, or another of its lines. */
+function mayWaitElsewhere({ hasHooks, state, lines }: Slot): boolean {
+  return hasHooks || (state !== "started" && lines.size > 1);
 }
 
 /**
- * The order of a store's changes. Each entity has a line, and a call starts when it is first in all of its lines.
- * There are three ways to get ahead: a place that `passes` does not wait for those that stand aside; a write does not
- * wait for a purge that it is apart from; and a call made by a hook joins in front of the shallower ones that may wait
- * elsewhere. So every wait leads to a deeper call, or to an earlier one of the same depth, and none leads in a circle.
+ * Keeps a store's changes in the order of their calls. Each entity has a line, and a call starts when it is at the
+ * front of all of its lines. There are three exceptions:
+ *
+ * 1. An erasure overtakes the writes that are waiting for an embedder.
+ * 2. A call does not wait for a purge that cannot affect it.
+ * 3. A call that a hook makes goes in front of the shallower slots that may wait elsewhere, its parent among them.
+ *    So a slot waits only for a deeper one or an earlier one of its own depth, and no waits form a circle.
  */
-export class Lines<Job> {
-  /** By tenant, then entity. The line under `undefined` holds the tenant-wide places, and each new line starts as it. */
-  readonly #tenants = new Map<string, Map<string | undefined, Line<Job>>>();
+export class Lines {
+  /** By tenant, then entity. The line under `undefined` has the tenant-wide slots, and each new line starts with them. */
+  readonly #tenants = new Map<string, Map<string | undefined, Line>>();
+  readonly #timeoutMs: number;
 
-  join(claims: readonly Claim[], place: Place<Job>): Place<Job> {
+  constructor(timeoutMs: number) {
+    this.#timeoutMs = timeoutMs;
+  }
+
+  join(slot: Slot, claims: readonly Claim[]): void {
     for (const claim of claims) {
       const { tenantId, entityId } = claim;
-      place.lines.add(this.#lineOf(tenantId, entityId));
+      slot.lines.add(this.#lineOf(tenantId, entityId));
       if (entityId !== undefined) continue;
-      if (hasConditions(claim)) place.purge = claim;
-      for (const line of this.#tenants.get(tenantId)?.values() ?? []) place.lines.add(line);
+      if (hasConditions(claim)) slot.purge = claim;
+      for (const line of this.#tenants.get(tenantId)?.values() ?? []) slot.lines.add(line);
     }
-    const givesWay = (other: Place<Job>): boolean => other.depth < place.depth && mayWaitElsewhere(other);
-    for (const { places } of place.lines) {
-      const at = place.parent ? places.findIndex(givesWay) : -1;
-      if (at === -1) places.push(place);
-      else places.splice(at, 0, place);
+    const givesWay = (other: Slot): boolean => other.depth < slot.depth && mayWaitElsewhere(other);
+    for (const { slots } of slot.lines) {
+      const at = slot.parent ? slots.findIndex(givesWay) : -1;
+      if (at === -1) slots.push(slot);
+      else slots.splice(at, 0, slot);
     }
-    return place;
   }
 
-  /** Starts the place now and returns nothing, or else returns a promise of its start. */
-  turn(place: Place<Job>): Promise<void> | undefined {
-    const blocker = this.#blockerOf(place);
-    if (!blocker) return void this.#start(place);
-    return blocker.changed().then(() => {
-      if (!blocker.unavailable) return this.turn(place);
-      // Waiting out one timeout after another would break the promise to fail within timeoutMs.
-      place.unavailable = true;
-      throw new MemoryError(
-        "UNAVAILABLE",
-        "The backend was unavailable to an earlier change of the same entity, so this one was not sent. Try again.",
-      );
-    });
+  /** Starts the slot as soon as nothing is ahead of it. Resolves to whether it had to wait. */
+  async reachFront(slot: Slot): Promise<boolean> {
+    let hasWaited = false;
+    for (let ahead = this.#blockerOf(slot); ahead; ahead = this.#blockerOf(slot)) {
+      hasWaited = true;
+      await (ahead.hasHooks ? this.#waitForHooks(ahead) : ahead.changed());
+      slot.failure = ahead.state === "left" ? ahead.failure : this.#stallOf(ahead);
+      if (slot.failure) throw new MemoryError("UNAVAILABLE", `This change was not sent. ${slot.failure}`);
+    }
+    slot.state = "started";
+    slot.activeAt = performance.now();
+    if (slot.isErasure) this.#moveToFront(slot);
+    return hasWaited;
   }
 
-  /** The place directly ahead, if both claim one entity alone and that one has neither started nor been passed. */
-  neighbourOf(place: Place<Job>): Place<Job> | undefined {
-    const [line] = place.lines;
+  /** The slot directly ahead, if both claim one entity alone and that one has neither started nor been overtaken. */
+  neighbourOf(slot: Slot): Slot | undefined {
+    const [line] = slot.lines;
     // Two writes may differ in whether they wait for a purge.
-    if (line && this.#tenants.get(line.tenantId)?.has(undefined)) return undefined;
-    const ahead = line && place.lines.size === 1 ? line.places[positionOf(place, line) - 1] : undefined;
-    return ahead?.lines.size === 1 && ahead.state !== "started" && !ahead.wasPassed ? ahead : undefined;
+    if (!line || slot.lines.size > 1 || this.#tenants.get(line.tenantId)?.has(undefined)) return undefined;
+    const ahead = line.slots[positionOf(slot, line) - 1];
+    return ahead?.lines.size === 1 && ahead.state !== "started" && !ahead.wasOvertaken ? ahead : undefined;
   }
 
-  /** Every place that claims the entity, first to last. */
-  placesOf({ tenantId, entityId }: Claim): readonly Place<Job>[] {
-    const lines = this.#tenants.get(tenantId);
-    return (lines?.get(entityId) ?? lines?.get(undefined))?.places ?? [];
-  }
-
-  leave(place: Place<Job>): void {
-    if (place.state === "left") return;
-    for (const line of place.lines) {
-      line.places.splice(positionOf(place, line), 1);
-      if (line.places.length > 0) continue;
+  leave(slot: Slot): void {
+    if (slot.state === "left") return;
+    for (const line of slot.lines) {
+      line.slots.splice(positionOf(slot, line), 1);
+      if (line.slots.length > 0) continue;
       const lines = this.#tenants.get(line.tenantId);
       lines?.delete(line.entityId);
       if (lines?.size === 0) this.#tenants.delete(line.tenantId);
     }
-    place.lines.clear();
-    place.passed = [];
-    if (place.parent?.state === "started") place.parent.unavailable = place.unavailable;
-    place.becomes("left");
+    slot.lines.clear();
+    slot.hasHooks = false;
+    if (slot.parent?.hasHooks) {
+      slot.parent.failure = slot.failure;
+      slot.parent.activeAt = performance.now();
+    }
+    slot.becomes("left");
   }
 
-  #lineOf(tenantId: string, entityId: string | undefined): Line<Job> {
-    const lines = this.#tenants.get(tenantId) ?? new Map<string | undefined, Line<Job>>();
+  #lineOf(tenantId: string, entityId: string | undefined): Line {
+    const lines = this.#tenants.get(tenantId) ?? new Map<string | undefined, Line>();
     const known = lines.get(entityId);
     if (known) return known;
-    const line = { tenantId, entityId, places: [...(lines.get(undefined)?.places ?? [])] };
-    for (const place of line.places) place.lines.add(line);
+    const line = { tenantId, entityId, slots: [...(lines.get(undefined)?.slots ?? [])] };
+    for (const slot of line.slots) slot.lines.add(line);
     this.#tenants.set(tenantId, lines.set(entityId, line));
     return line;
   }
 
-  /** The nearest place that it must wait for. */
-  #blockerOf(place: Place<Job>): Place<Job> | undefined {
-    for (const line of place.lines) {
-      for (let at = positionOf(place, line) - 1; at >= 0; at--) {
-        const ahead = line.places[at] as Place<Job>;
-        if (ahead.purge && place.isApartFrom?.(ahead.purge)) continue;
-        if (!place.passes || ahead.state !== "aside" || ahead.depth > place.depth) return ahead;
+  /** The nearest slot that it must wait for. */
+  #blockerOf(slot: Slot): Slot | undefined {
+    for (const line of slot.lines) {
+      for (let at = positionOf(slot, line) - 1; at >= 0; at--) {
+        const ahead = line.slots[at] as Slot;
+        if (ahead.purge && slot.isApartFrom?.(ahead.purge)) continue;
+        if (!slot.isErasure || ahead.state !== "embedding" || ahead.depth > slot.depth) return ahead;
       }
     }
     return undefined;
   }
 
-  /** Moves it to the front, so that those it has passed wait for it. */
-  #start(place: Place<Job>): void {
-    place.state = "started";
-    if (!place.passes) return;
-    const passed = new Set(place.parent?.passed);
-    for (const { places } of place.lines) {
-      const at = places.indexOf(place);
-      for (const other of places.slice(0, at)) {
-        other.wasPassed = true;
-        passed.add(other.job);
+  /** A hook is the application's code and has no timeout of its own, so a wait for one is interrupted for a look. */
+  async #waitForHooks(ahead: Slot): Promise<void> {
+    const stop = new AbortController();
+    const left = this.#timeoutMs - (performance.now() - ahead.activeAt);
+    const timer = sleep(left > 0 ? left : this.#timeoutMs, undefined, { signal: stop.signal });
+    await Promise.race([ahead.changed(), timer]).finally(() => stop.abort());
+  }
+
+  #stallOf(slot: Slot): string | undefined {
+    if (!slot.hasHooks || performance.now() - slot.activeAt < this.#timeoutMs || this.#blockerOf(slot))
+      return undefined;
+    return `A hook has held up an earlier change of the same entity for ${this.#timeoutMs} ms. A hook must not wait for a call that is queued behind it. If it is only slow, raise timeoutMs.`;
+  }
+
+  /** From then on, the writes that it has overtaken wait for it. */
+  #moveToFront(erasure: Slot): void {
+    const overtaken = new Set(erasure.parent?.overtaken);
+    for (const { slots } of erasure.lines) {
+      const at = slots.indexOf(erasure);
+      for (const other of slots.slice(0, at)) {
+        other.wasOvertaken = true;
+        if (other.write) overtaken.add(other.write);
       }
-      places.unshift(...places.splice(at, 1));
+      slots.unshift(...slots.splice(at, 1));
     }
-    place.passed = [...passed];
+    erasure.overtaken = [...overtaken];
   }
 }

@@ -1,18 +1,15 @@
-import type { MemoryWrite, StoreBackend } from "../spi/backend.js";
+import { type Backend, backendError, callBackend, type MemoryWrite } from "../spi/backend.js";
+import { isWipedSince } from "../spi/erased-since.js";
 import { type ErasureTarget, hasConditions, isTargeted } from "../spi/erasure.js";
-import { isOutage, toMemoryError } from "../spi/errors.js";
-import { domainConflict, isStale } from "../spi/writes.js";
-import { heldOnArrival, refuseIfHeld } from "./holds.js";
-import type { Claim, Place } from "./lines.js";
-import { type HookCall, noteFailure, type Turns } from "./turns.js";
-import { WriteCall, WriteGroup } from "./write-group.js";
+import { isOutage } from "../spi/errors.js";
+import { holdOn } from "../spi/holds.js";
+import { erasedSinceTicket } from "../spi/tickets.js";
+import { domainConflict } from "../spi/writes.js";
+import { holdsUnder, refuseIfHeld, rethrowAsHeld } from "./holds.js";
+import type { Lines, Slot } from "./lines.js";
+import { type WriteCall, WriteGroup } from "./write-group.js";
 
-/** Each failed attempt means that another process's change went through. */
-const MAX_UPDATE_ATTEMPTS = 200;
-
-type QueuePlace = Place<WriteCall | undefined>;
-
-/** The last of each identity, in the place of the first. */
+/** The last of each identity, in the position of the first. */
 function dropDuplicates(writes: MemoryWrite[]): MemoryWrite[] {
   if (writes.length < 2 || !writes.some((write) => write.idGiven)) return writes;
   const byIdentity = new Map<string, MemoryWrite>();
@@ -30,155 +27,107 @@ function isSparedBy(purge: ErasureTarget, write: MemoryWrite, now: number): bool
   return !isTargeted(purge, { ...write, createdAt }, now);
 }
 
-/** Whether the erasure takes several entities whole. */
-function spansEntities(targets: ErasureTarget[]): boolean {
-  return (
-    targets.length > 1 || targets.some((target) => target.entityId === undefined && !hasConditions(target))
-  );
+/** The stored memories that the writes would have replaced. Targets that go by content may miss those. */
+function replacedBy(writes: MemoryWrite[], targets: ErasureTarget[]): ErasureTarget[] {
+  if (!targets.some((target) => (target.caseId ?? target.factId) !== undefined || hasConditions(target)))
+    return [];
+  return writes
+    .filter(({ idGiven }) => idGiven)
+    .map(({ tenantId, entityId, domain, memoryId }) => ({ tenantId, entityId, domain, memoryId }));
 }
 
-/** Sends an entity's writes and erasures to the backend in call order, so that no write outlives a later erasure. */
+/** Sends each change to the backend once its slot is at the front, so that no write outlives a later erasure. */
 export class Queue {
-  readonly #backend: StoreBackend;
-  readonly #turns: Turns<WriteCall>;
+  readonly #backend: Backend;
+  readonly #lines: Lines;
   readonly #now: () => number;
+  /** The store under which this process's erasures are noted for the fence. */
+  readonly #owner: object;
 
-  constructor(backend: StoreBackend, turns: Turns<WriteCall>, now: () => number) {
+  constructor(backend: Backend, lines: Lines, now: () => number, owner: object) {
     this.#backend = backend;
-    this.#turns = turns;
+    this.#lines = lines;
     this.#now = now;
+    this.#owner = owner;
+  }
+
+  /** Runs `work` at the front, and tells it whether it had to wait. An outage also fails the calls behind it. */
+  async atFront<T>(slot: Slot, work: (hasWaited: boolean) => Promise<T>): Promise<T> {
+    const hasWaited = await this.#lines.reachFront(slot);
+    try {
+      return await work(hasWaited);
+    } catch (error) {
+      if (isOutage(error))
+        slot.failure = "The backend was unavailable to an earlier change of the same entity. Try again.";
+      throw backendError(this.#backend, error);
+    }
   }
 
   /** Resolves to an id per write. */
-  async write(
-    checked: MemoryWrite[],
-    hooks?: HookCall & { run(): Promise<MemoryWrite[]> },
-  ): Promise<string[]> {
-    const { lines } = this.#turns;
-    const call = new WriteCall();
-    const place = this.#turns.join(checked, call, { hooked: hooks !== undefined });
-    if (this.#backend.purgesBesideWrites && !hooks)
-      place.isApartFrom = (purge) => checked.every((write) => isSparedBy(purge, write, this.#now()));
-    try {
-      const all = hooks ? await this.#turns.runHook(place, hooks, hooks.run) : checked;
-      call.writes = dropDuplicates(all);
-      if (this.#backend.prepare && all.length > 0) await this.#prepare(place, call);
+  async write(slot: Slot, writes: MemoryWrite[]): Promise<string[]> {
+    const backend = this.#backend;
+    const call: WriteCall = { writes: dropDuplicates(writes), began: slot.began };
+    slot.write = call;
+    if (backend.purgesBesideWrites)
+      slot.isApartFrom = (purge) => writes.every((write) => isSparedBy(purge, write, this.#now()));
+    if (backend.prepare && writes.length > 0) await this.#embed(slot, call);
 
-      /** A service may assign its own. */
-      const ids = new Map<MemoryWrite, string | undefined>();
-      const host = this.#backend.atomicWrites ? lines.neighbourOf(place)?.job?.group : undefined;
-      if (host?.admit(call)) {
-        lines.leave(place);
-        await host.sent;
-      } else if (call.writes.length > 0) {
-        call.group = new WriteGroup(call, (group) => this.#send(place, group, ids));
-        await call.group.sent;
-      }
-      if (call.refusal) throw call.refusal;
-      return all.map((write) => ids.get(write) ?? write.memoryId);
-    } finally {
-      lines.leave(place);
+    /** A service may assign its own. */
+    const ids = new Map<MemoryWrite, string | undefined>();
+    const host = backend.atomicWrites ? this.#lines.neighbourOf(slot)?.write?.group : undefined;
+    if (host?.admit(call)) {
+      this.#lines.leave(slot);
+      await host.sent;
+    } else if (call.writes.length > 0) {
+      call.group = new WriteGroup(call, (group) =>
+        this.atFront(slot, (hasWaited) => {
+          if (hasWaited || slot.isLate || backend.prepare) this.#renewStoredAt(group);
+          return group.sendAll((calls) => this.#send(calls, ids));
+        }),
+      );
+      await call.group.sent;
     }
+    if (call.refusal) throw call.refusal;
+    return writes.map((write) => ids.get(write) ?? write.memoryId);
   }
 
-  /**
-   * Keeps one place while `attempt` reads a memory and makes its write, again as long as that comes too late.
-   * Resolves to `false` if an erasure took the write.
-   */
-  async update(entity: Claim, attempt: () => Promise<MemoryWrite[]>, hookCall?: HookCall): Promise<boolean> {
-    const { lines } = this.#turns;
-    const call = new WriteCall();
-    const place = this.#turns.join([entity], call, { hooked: hookCall !== undefined });
-    try {
-      for (let attempts = 1; ; attempts++) {
-        place.hooked = hookCall !== undefined;
-        if (!hookCall) await lines.turn(place);
-        call.writes = await (hookCall
-          ? this.#turns.runHook(place, hookCall, attempt)
-          : this.#reach(place, attempt));
-        if (call.writes.length === 0) return true;
-        if (this.#backend.prepare) await this.#prepare(place, call);
-        await lines.turn(place);
-        if (call.writes.length === 0) return false;
-        try {
-          await this.#reach(place, () => this.#backend.write(call.writes));
-          return true;
-        } catch (error) {
-          if (!isStale(error) || attempts === MAX_UPDATE_ATTEMPTS) throw error;
-        }
-      }
-    } finally {
-      lines.leave(place);
-    }
-  }
-
-  /** Does not wait for writes that wait for an embedder: it goes first, and takes what it targets out of them. */
-  async erase(targets: ErasureTarget[], relayed?: () => Promise<number>): Promise<number> {
+  /** Erases the targets from the backend, and from the writes that the slot has overtaken. Call it at the front. */
+  async erase(slot: Slot, targets: ErasureTarget[]): Promise<number> {
+    const backend = this.#backend;
     const now = this.#now();
-    const place = this.#turns.join(targets, undefined, { passes: true });
-    try {
-      const waiting = this.#turns.lines.turn(place);
-      if (waiting) await waiting;
-      if (relayed) return await this.#reach(place, relayed);
-      const passed = place.passed.flatMap((call) => call?.group?.calls ?? call ?? []);
-      if (spansEntities(targets)) await this.#reach(place, () => refuseIfHeld(this.#backend, targets));
-      const isHeld =
-        passed.length > 0 ? await this.#reach(place, () => heldOnArrival(this.#backend, targets)) : undefined;
-      const takes = (write: MemoryWrite): boolean =>
-        targets.some((target) => isTargeted(target, write, now)) && !isHeld?.(write);
-      let count = 0;
-      for (const target of [...targets, ...passed.flatMap((call) => call.replacedUnder(targets, takes))])
-        count += await this.#reach(place, () => this.#backend.erase(target));
-      for (const call of passed) call.drop(takes);
-      return count;
-    } catch (error) {
-      noteFailure(error);
-      throw error;
-    } finally {
-      this.#turns.lines.leave(place);
+    await refuseIfHeld(backend, targets);
+    const overtaken = slot.overtaken.flatMap((call) => call.group?.calls ?? call);
+    const holds = overtaken.length > 0 ? await holdsUnder(backend, targets) : [];
+    const takes = (write: MemoryWrite): boolean =>
+      targets.some((target) => isTargeted(target, write, now)) && !holdOn(holds, write);
+    const taken = overtaken.flatMap(({ writes }) => writes.filter(takes));
+    let count = 0;
+    for (const target of [...targets, ...replacedBy(taken, targets)])
+      count += await callBackend(backend, "erase", target).catch((error) => rethrowAsHeld(backend, error));
+    for (const call of overtaken) {
+      call.writes = call.writes.filter((write) => !takes(write));
+      if (call.writes.length === 0) call.onEmptied?.();
     }
+    return count;
   }
 
-  /** A hold is placed at once even during a purge of its tenant, which may not have reached the entity yet. */
-  async changeHold<T>(
-    { tenantId, entityId }: Claim,
-    change: "place" | "release",
-    work: () => Promise<T>,
-  ): Promise<T> {
-    const place = this.#turns.join([{ tenantId, entityId }], undefined, {});
-    if (this.#backend.purgesBesideWrites) place.isApartFrom = () => change === "place";
-    try {
-      await this.#turns.lines.turn(place);
-      return await this.#reach(place, work);
-    } finally {
-      this.#turns.lines.leave(place);
-    }
-  }
-
-  /** Calls prepare side by side, and stand aside meanwhile. */
-  #prepare(place: QueuePlace, call: WriteCall): Promise<void> {
-    place.becomes("aside");
+  /** Calls embed side by side, without waiting for the front. */
+  #embed(slot: Slot, call: WriteCall): Promise<void> {
+    slot.becomes("embedding");
     return new Promise((resolve, reject) => {
       call.onEmptied = resolve;
-      this.#backend.prepare?.(call.writes).then(resolve, (error) => reject(this.#translate(error)));
+      this.#backend
+        .prepare?.(call.writes)
+        .then(resolve, (error) => reject(backendError(this.#backend, error)));
     });
   }
 
-  async #send(
-    place: QueuePlace,
-    group: WriteGroup,
-    ids: Map<MemoryWrite, string | undefined>,
-  ): Promise<void> {
-    const waiting = this.#turns.lines.turn(place);
-    if (waiting) await waiting;
-    if (waiting || this.#backend.prepare) this.#renewStoredAt(group);
-    await this.#reach(place, () =>
-      group.sendAll(async (writes) => {
-        const assigned = writes.length > 0 ? await this.#backend.write(writes) : [];
-        if (!this.#backend.atomicWrites)
-          for (const [i, write] of writes.entries()) ids.set(write, assigned[i]);
-      }),
-    );
+  async #send(calls: WriteCall[], ids: Map<MemoryWrite, string | undefined>): Promise<void> {
+    for (const { began, writes } of calls)
+      if (began && writes.some((write) => isWipedSince(began, this.#owner, write))) throw erasedSinceTicket();
+    const writes = calls.length === 1 ? (calls[0] as WriteCall).writes : calls.flatMap((call) => call.writes);
+    const assigned = writes.length > 0 ? await this.#backend.write(writes) : [];
+    if (!this.#backend.atomicWrites) for (const [i, write] of writes.entries()) ids.set(write, assigned[i]);
   }
 
   /** A ledger covers what was stored up to its erasure, so a write that waited for one must bear a later time. */
@@ -186,18 +135,5 @@ export class Queue {
     const now = this.#now();
     for (const { writes } of calls)
       for (const write of writes) if (!write.storedAtGiven) write.storedAt = now;
-  }
-
-  async #reach<T>(place: QueuePlace, work: () => Promise<T>): Promise<T> {
-    try {
-      return await work();
-    } catch (error) {
-      place.unavailable = isOutage(error);
-      throw this.#translate(error);
-    }
-  }
-
-  #translate(error: unknown): Error {
-    return toMemoryError(error, `The ${this.#backend.name} backend`);
   }
 }

@@ -1,5 +1,5 @@
 import type { MemoryWrite } from "../spi/backend.js";
-import { type ErasureTarget, hasConditions } from "../spi/erasure.js";
+import type { Moment } from "../spi/erased-since.js";
 import { isMemoryError } from "../spi/errors.js";
 
 /** A larger batch gains nothing from sharing a commit. */
@@ -7,44 +7,35 @@ const MAX_SHARING_CALL = 100;
 const MAX_WRITES = 1_000;
 const MAX_CHARACTERS = 4_000_000;
 
-/** One call of `store` or `storeAll`, from when it joins its lines until it is sent. */
-export class WriteCall {
-  /** Those still to be sent. */
-  writes: MemoryWrite[] = [];
+/** The memories of one call, from when its hooks have run until they are sent. */
+export interface WriteCall {
+  /** Those still to be sent. An erasure that overtakes the call takes out what it targets. */
+  writes: MemoryWrite[];
+  /** Set if the call is part of fenced work: when that work began. */
+  began?: Moment;
   /** Set once it is ready to be sent: later calls may then share its commit. */
-  group: WriteGroup | undefined;
+  group?: WriteGroup;
   /** What the backend answered to this call alone, out of a group. */
-  refusal: unknown;
+  refusal?: unknown;
   /** Called when erasures have taken every write. */
-  onEmptied: (() => void) | undefined;
-
-  /** The stored memories that its targeted writes would have replaced, and that the targets themselves may miss. */
-  replacedUnder(targets: ErasureTarget[], takes: (write: MemoryWrite) => boolean): ErasureTarget[] {
-    const byContent = targets.some(
-      (target) => (target.caseId ?? target.factId) !== undefined || hasConditions(target),
-    );
-    return this.writes
-      .filter((write) => write.idGiven && byContent && takes(write))
-      .map(({ tenantId, entityId, domain, memoryId }) => ({ tenantId, entityId, domain, memoryId }));
-  }
-
-  drop(takes: (write: MemoryWrite) => boolean): void {
-    this.writes = this.writes.filter((write) => !takes(write));
-    if (this.writes.length === 0) this.onEmptied?.();
-  }
+  onEmptied?: () => void;
 }
 
-const isRefusal = (error: unknown): boolean => isMemoryError(error) && error.code !== "UNAVAILABLE";
+const wroteNothing = (error: unknown): boolean => isMemoryError(error) && error.code !== "UNAVAILABLE";
 
-/** Calls that wait for the same entity's turn, sent as one write so that they share its commit. */
+function charactersOf({ writes }: WriteCall): number {
+  return writes.reduce((sum, { text, attributes }) => sum + text.length + attributes.length, 0);
+}
+
+/** Calls that wait in the same line, sent as one write so that they share its commit. */
 export class WriteGroup {
-  readonly calls: WriteCall[];
+  readonly calls: [WriteCall, ...WriteCall[]];
   /** Settles when the group has been sent. */
   readonly sent: Promise<void>;
   #ids: Set<string> | undefined;
   #characters = 0;
 
-  /** `send` waits for the group's turn, and then calls `sendAll`. */
+  /** `send` waits until the group is at the front, and then calls `sendAll`. */
   constructor(first: WriteCall, send: (group: WriteGroup) => Promise<void>) {
     this.calls = [first];
     this.sent = send(this);
@@ -52,7 +43,7 @@ export class WriteGroup {
 
   /** Takes the call in, unless it repeats an id or does not fit. */
   admit(call: WriteCall): boolean {
-    const [first] = this.calls as [WriteCall];
+    const [first] = this.calls;
     if (Math.max(first.writes.length, call.writes.length) > MAX_SHARING_CALL) return false;
     if (!this.#ids) {
       this.#ids = new Set(first.writes.map(({ memoryId }) => memoryId));
@@ -61,7 +52,8 @@ export class WriteGroup {
     const ids = this.#ids;
     const characters = this.#characters + charactersOf(call);
     if (ids.size + call.writes.length > MAX_WRITES || characters > MAX_CHARACTERS) return false;
-    if (call.writes.some(({ memoryId }) => ids.has(memoryId))) return false;
+    // An update may have to try again, and needs its own slot for that.
+    if (call.writes.some(({ memoryId, replaces }) => replaces || ids.has(memoryId))) return false;
     this.#characters = characters;
     for (const { memoryId } of call.writes) ids.add(memoryId);
     this.calls.push(call);
@@ -69,27 +61,17 @@ export class WriteGroup {
   }
 
   /** Rejects if the outcome is unknown. A refusal is noted on the one call that caused it. */
-  async sendAll(write: (writes: MemoryWrite[]) => Promise<unknown>): Promise<void> {
-    const { calls } = this;
+  async sendAll(write: (calls: WriteCall[]) => Promise<void>): Promise<void> {
     try {
-      await write(
-        calls.length === 1 ? (calls[0] as WriteCall).writes : calls.flatMap(({ writes }) => writes),
-      );
+      await write(this.calls);
     } catch (error) {
-      if (calls.length === 1 || !isRefusal(error)) throw error;
-      // The write was atomic, so none of it happened.
-      for (const call of calls) {
-        try {
-          await write(call.writes);
-        } catch (refusal) {
-          if (!isRefusal(refusal)) throw refusal;
+      if (this.calls.length === 1 || !wroteNothing(error)) throw error;
+      for (const call of this.calls) {
+        await write([call]).catch((refusal: unknown) => {
+          if (!wroteNothing(refusal)) throw refusal;
           call.refusal = refusal;
-        }
+        });
       }
     }
   }
-}
-
-function charactersOf({ writes }: WriteCall): number {
-  return writes.reduce((sum, { text, attributes }) => sum + text.length + attributes.length, 0);
 }

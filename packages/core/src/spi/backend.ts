@@ -1,8 +1,9 @@
 import type { ErasureTarget } from "./erasure.js";
+import { type MemoryError, toMemoryError, unsupported } from "./errors.js";
 import type { HoldRecord } from "./holds.js";
 import type { EntityPage, Memory, MemoryQuery, QueryOrder, ScanPage, ScanRequest } from "./memory.js";
 import type { MemoryRef, SearchPage, SearchRequest, Selection } from "./search.js";
-import type { Capability, Diagnosis, ScrubReport } from "./store.js";
+import type { Capability, Diagnosis, ScrubReport, StoreMethod } from "./store.js";
 import type { TicketRequest } from "./tickets.js";
 
 export interface StoredEmbedding {
@@ -88,4 +89,35 @@ export interface StoreBackend {
   scrub?(): Promise<ScrubReport>;
   diagnose?(): Promise<Diagnosis>;
   close?(): Promise<void>;
+}
+
+/** What a dispatcher works on: a `StoreBackend`, or the client of a store that runs elsewhere. */
+export interface Backend
+  extends Omit<StoreBackend, "query" | "erase">,
+    Partial<Pick<StoreBackend, "query" | "erase">> {
+  /** Takes every call but `store` and `storeAll` whole, since the other store has a ledger and locks of its own. */
+  forward?(method: StoreMethod, request: unknown): Promise<unknown>;
+}
+
+type BackendMethod = {
+  [Name in keyof StoreBackend]-?: StoreBackend[Name] extends ((request: never) => unknown) | undefined
+    ? Name
+    : never;
+}[keyof StoreBackend];
+
+/** Calls a method that the backend may lack, which is then `UNSUPPORTED`. */
+export async function callBackend<Name extends BackendMethod>(
+  backend: Backend,
+  name: Name,
+  request: Parameters<Required<StoreBackend>[Name]>[0],
+): Promise<Awaited<ReturnType<Required<StoreBackend>[Name]>>> {
+  const method = backend[name];
+  if (method) return Reflect.apply(method, backend, [request]);
+  const remedy = name === "reembed" ? "It takes a storage backend with an embedder." : undefined;
+  throw unsupported(backend.name, name, remedy);
+}
+
+/** What the caller gets for an error that a backend threw. */
+export function backendError({ name }: Backend, error: unknown): MemoryError {
+  return toMemoryError(error, `The ${name} backend`);
 }

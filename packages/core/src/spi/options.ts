@@ -1,6 +1,6 @@
 import type { Erasure } from "./erasure.js";
 import type { MemoryInput } from "./memory.js";
-import type { Principal } from "./store.js";
+import type { Principal, StoreCall } from "./store.js";
 
 export interface Embedder {
   /** Names the model. Vectors stored under another id are ignored. */
@@ -24,8 +24,10 @@ export interface RankingOptions {
   minSimilarity?: number;
 }
 
-/** Runs after validation and the guard, in its call's place in the entity's order. `close` waits for it. */
+/** Runs after validation and the guard. Later changes of the entity wait for the hooks of a change, and so does `close`. */
 export interface StoreHook {
+  /** Sees each call once, under the name that its caller used. `next` carries it out; throw before that to refuse. */
+  around?<T>(call: StoreCall, next: () => Promise<T>): Promise<T>;
   /** Enriches or redacts a memory. Its ids may not change. An error refuses the whole call. */
   beforeWrite?(input: MemoryInput): MemoryInput | Promise<MemoryInput>;
   /** An error thrown before `erase()` is a refusal: the caller gets that very error, and no ledger covers the erasure. */

@@ -5,8 +5,10 @@ import type { CaseMemoryStore } from "./store.js";
 
 const PAGE_SIZE = 500;
 
+export type Reader = Pick<CaseMemoryStore, "backend" | "capabilities" | "query" | "scan">;
+
 /** For a backend without `scan`: one domain's live memories, oldest first, from queries paged by time. */
-async function listByQuery(store: CaseMemoryStore, request: ScanRequest): Promise<Memory[]> {
+async function listByQuery(store: Reader, request: ScanRequest): Promise<Memory[]> {
   const { tenantId, entityId, domain, caseId, memoryId } = request;
   if (entityId === undefined || domain === undefined) {
     throw new MemoryError(
@@ -44,7 +46,7 @@ async function listByQuery(store: CaseMemoryStore, request: ScanRequest): Promis
  * queries: the request must then name an entity and a domain, and expired memories are left out.
  */
 export async function* scanPages(
-  store: CaseMemoryStore,
+  store: Reader,
   request: Omit<ScanRequest, "limit" | "cursor">,
 ): AsyncGenerator<Memory[]> {
   if (!store.capabilities.has("scan")) return yield await listByQuery(store, request);

@@ -71,7 +71,10 @@ export interface Diagnosis {
   findings: Finding[];
 }
 
-/** Every method rejects with a `MemoryError` and never throws. */
+/**
+ * A store comes from a backend's factory, `openStore`, `createStore` or `decorateStore`, and is never written by hand.
+ * Every method rejects with a `MemoryError` and never throws.
+ */
 export interface CaseMemoryStore extends AsyncDisposable {
   /** The backend's name, such as `"sqlite"`. */
   readonly backend: string;
@@ -86,16 +89,40 @@ export interface CaseMemoryStore extends AsyncDisposable {
   query(query: MemoryQuery): Promise<Memory[]>;
   /** Pages through each entity's memories in write order. */
   scan(request: ScanRequest): Promise<ScanPage>;
+  /** Nothing for a memory that has gone or expired. A superseded one is returned. */
+  get(ref: MemoryRef): Promise<Memory | undefined>;
+  /** Changes the fields given, atomically between processes. On a memory that has gone it writes nothing. */
+  update(ref: MemoryRef, patch: MemoryPatch): Promise<Memory | undefined>;
+  /** Ranks the selection as one collection. With `"all"` entities it may miss another process's last second of writes. */
+  search(request: SearchRequest): Promise<SearchPage>;
+  count(selection: Selection): Promise<number>;
 
   /** Like every erasing method, resolves to the number of memories removed. */
   erase(request: EraseRequest): Promise<number>;
   eraseEntity(entityId: string, tenantId: string): Promise<number>;
   eraseById(memoryId: string, entityId: string, tenantId: string): Promise<number>;
+  /** Erases every version of a fact at once, so that no older one becomes current. */
+  eraseFact(request: EraseFactRequest): Promise<number>;
   eraseEntityAcrossTenants(entityId: string, tenantIds: readonly string[]): Promise<number>;
   eraseTenant(tenantId: string): Promise<number>;
   purge(policy: RetentionPolicy): Promise<number>;
   /** Rejects as the erasure itself would be refused, holds apart, and erases nothing. Resolves to a checked copy. */
   checkErasure(erasure: Erasure): Promise<Erasure>;
+
+  /**
+   * Places a legal hold, and resolves to its id. Until it is released, an erasure, replacement or update that would
+   * remove what it covers is a `CONFLICT`, and a purge passes over that.
+   */
+  hold(request: HoldRequest): Promise<string>;
+  /** Resolves to whether there was such a hold. */
+  releaseHold(request: { tenantId: string; entityId: string; holdId: string }): Promise<boolean>;
+  /** Oldest first. */
+  listHolds(request: { tenantId: string; entityId?: string }): Promise<Hold[]>;
+  /**
+   * Resolves to a ticket per place, good for a day. Take it before reading what a write will be made from, and give it
+   * as that write's `ticket`: erasing its tenant, entity, domain or case, in any process, then stops the write.
+   */
+  takeTickets(request: TicketRequest): Promise<string[]>;
 
   listTenants(): Promise<string[]>;
   listEntities(request: { tenantId: string; cursor?: string }): Promise<EntityPage>;
@@ -114,30 +141,41 @@ export interface CaseMemoryStore extends AsyncDisposable {
   close(): Promise<void>;
 }
 
-/** What the factories, `openStore` and the decorators return. `CaseMemoryStore` itself gains no methods. */
-export interface MemoryStore extends CaseMemoryStore {
-  /** Nothing for a memory that has gone or expired. A superseded one is returned. */
-  get(ref: MemoryRef): Promise<Memory | undefined>;
-  /** Changes the fields given, atomically between processes. On a memory that has gone it writes nothing. */
-  update(ref: MemoryRef, patch: MemoryPatch): Promise<Memory | undefined>;
-  /** Ranks the selection as one collection. With `"all"` entities it may miss another process's last second of writes. */
-  search(request: SearchRequest): Promise<SearchPage>;
-  count(selection: Selection): Promise<number>;
-  /** Erases every version of a fact at once, so that no older one becomes current. */
-  eraseFact(request: EraseFactRequest): Promise<number>;
+export type MemoryStore = CaseMemoryStore;
 
-  /**
-   * Places a legal hold, and resolves to its id. Until it is released, an erasure, replacement or update that would
-   * remove what it covers is a `CONFLICT`, and a purge passes over that.
-   */
-  hold(request: HoldRequest): Promise<string>;
-  /** Resolves to whether there was such a hold. */
-  releaseHold(request: { tenantId: string; entityId: string; holdId: string }): Promise<boolean>;
-  /** Oldest first. */
-  listHolds(request: { tenantId: string; entityId?: string }): Promise<Hold[]>;
-  /**
-   * Resolves to a ticket per place, good for a day. Take it before reading what a write will be made from, and give it
-   * as that write's `ticket`: erasing its tenant, entity, domain or case, in any process, then stops the write.
-   */
-  takeTickets(request: TicketRequest): Promise<string[]>;
+type Local =
+  | "backend"
+  | "location"
+  | "capabilities"
+  | "principal"
+  | "onErase"
+  | "close"
+  | typeof Symbol.asyncDispose;
+
+/** The methods that go to the backend. Each has a row in the table of operations. */
+export type StoreMethod = Exclude<keyof CaseMemoryStore, Local>;
+
+/** The requests of the methods that take other arguments than one object. */
+interface NamedArguments {
+  storeAll: { inputs: readonly MemoryInput[] };
+  update: { ref: MemoryRef; patch: MemoryPatch };
+  eraseEntity: { entityId: string; tenantId: string };
+  eraseById: { memoryId: string; entityId: string; tenantId: string };
+  eraseEntityAcrossTenants: { entityId: string; tenantIds: readonly string[] };
+  eraseTenant: { tenantId: string };
 }
+
+type RequestOf<Method extends StoreMethod> = Method extends keyof NamedArguments
+  ? NamedArguments[Method]
+  : Parameters<CaseMemoryStore[Method]> extends [infer Request]
+    ? Request
+    : Record<string, never>;
+
+/** One call, as an `around` hook sees it. `request` is a checked copy of its arguments: changing it changes nothing. */
+export type StoreCall = {
+  [Method in StoreMethod]: {
+    readonly method: Method;
+    readonly request: RequestOf<Method>;
+    readonly principal: Principal;
+  };
+}[StoreMethod];

@@ -1,5 +1,4 @@
-import { createStore, createStoreUnder } from "../pipeline/create-store.js";
-import { pipelineOf } from "../pipeline/pipeline.js";
+import { createStore, createStoreOn } from "../pipeline/create-store.js";
 import { analyzerNamed } from "../recall/languages/index.js";
 import { LIMITS } from "../spi/limits.js";
 import type { StorageOptions } from "../spi/options.js";
@@ -83,5 +82,5 @@ export function createJoinedStore(
 ): MemoryStore {
   const backend = storageBackend(port, { ...options, indexCache: { maxBytes: 0 } });
   const capabilities = [...backend.capabilities, "in-transaction" as const];
-  return createStoreUnder(pipelineOf(parent)?.asParent, { ...backend, capabilities }, options);
+  return createStoreOn({ ...backend, capabilities }, options, parent);
 }

@@ -1,30 +1,69 @@
 import type { MemoryWrite } from "../spi/backend.js";
-import type { Erasure } from "../spi/erasure.js";
+import { type Erasure, erasureTargets } from "../spi/erasure.js";
 import { MemoryError, unsupported } from "../spi/errors.js";
 import type { StoreOptions } from "../spi/options.js";
 import type { SearchRequest } from "../spi/search.js";
 import type { Capability, Principal } from "../spi/store.js";
-import { denied, MemoryPermissions, resolvePrincipal } from "./principal.js";
+import { MemoryPermissions } from "./principal.js";
 
-const ERASURE_CAPABILITY: Record<Erasure["kind"], Capability> = {
-  erase: "erase-domain",
-  eraseEntity: "erase-entity",
-  eraseById: "erase-by-id",
-  eraseFact: "history",
-  eraseEntityAcrossTenants: "erase-entity",
-  eraseTenant: "erase-tenant",
-  purge: "purge",
-};
+/** The capabilities that a request needs. `false` stands for one that it does not. */
+type Needs = (Capability | false)[];
 
-type PrincipalOption = StoreOptions["principal"];
-
-function actorOf(option: PrincipalOption): Principal {
-  const principal = resolvePrincipal(option);
-  if (typeof principal === "string") throw denied(principal);
-  return principal;
+/** What decides whether a call of one method may go on. */
+export interface Access<Checked = unknown> {
+  /**
+   * - `read` changes nothing. A read-only store refuses every other kind.
+   * - `upkeep` changes no memory and no hold, so like a read it waits for no other call.
+   * - `write` stores memories, `erase` removes them, and `change` is any other change. These keep their entity's order.
+   */
+  kind: "read" | "upkeep" | "write" | "erase" | "change";
+  /** Who may call it: a principal of the request's tenant, a cross-tenant admin, or whoever may make its erasure. */
+  guard: "tenant" | "admin" | "erasure";
+  needs?: Capability;
+  /** What it needs because of the fields of its request. */
+  alsoNeeds?(checked: Checked, has: ReadonlySet<Capability>): Needs;
 }
 
-/** Throws unless a validated call may go on: first for who is calling, then for what the store can do. */
+/** What a call is about: an entity, or without `entityId` a whole tenant. */
+export interface Claim {
+  tenantId: string;
+  entityId?: string;
+}
+
+export function claimsOf({ kind }: Access, checked: unknown): readonly Claim[] {
+  if (kind === "erase") return erasureTargets(checked as Erasure);
+  return Array.isArray(checked) ? checked : [checked as Claim];
+}
+
+/** A field that the backend would drop is refused. */
+export function needsOfWrites(writes: MemoryWrite[]): Needs {
+  return [
+    writes.some(({ idGiven }) => idGiven) && "caller-ids",
+    writes.some(({ expiresAt }) => expiresAt !== undefined) && "expiry",
+    writes.some(({ factId, sourceId }) => (factId ?? sourceId) !== undefined) && "history",
+  ];
+}
+
+export function needsOfRead(
+  read: Omit<SearchRequest, "entityIds" | "domains">,
+  has: ReadonlySet<Capability>,
+): Needs {
+  return [
+    read.question !== undefined && !has.has("semantic-search") && "keyword-search",
+    read.explain === true && "explain",
+    (read.match === "loose" || read.timeZone !== undefined) && "loose-match",
+    (read.factId !== undefined || read.asOf !== undefined || read.includeSuperseded === true) && "history",
+  ];
+}
+
+/** `usual` is what the method needs when its request has no optional field. */
+export function needsOfErasure(erasure: Erasure, usual: Capability): Needs {
+  return [
+    erasure.kind === "erase" && erasure.caseId !== undefined ? "erase-case" : usual,
+    erasure.kind === "purge" && erasure.expiredBy !== undefined && "history",
+  ];
+}
+
 export class Guard {
   readonly #backend: string;
   readonly #capabilities: ReadonlySet<Capability>;
@@ -40,71 +79,27 @@ export class Guard {
     this.#options = { readOnly, acceptResidue };
   }
 
-  tenant<T extends { tenantId: string }>(request: T, caller: PrincipalOption): T {
-    MemoryPermissions.assertTenant(request.tenantId, actorOf(caller));
-    return request;
-  }
-
-  admin(caller: PrincipalOption): void {
-    MemoryPermissions.assertCrossTenantAdmin(actorOf(caller));
-  }
-
-  need(capability: Capability): void {
-    if (!this.#capabilities.has(capability)) throw unsupported(this.#backend, `"${capability}"`);
-  }
-
-  writable(): void {
-    if (this.#options.readOnly)
+  /** Throws unless a validated call may go on: first for who is calling, then for what the store can do. */
+  admit(access: Access, checked: unknown, principal: Principal): void {
+    const { kind, guard, needs = false } = access;
+    if (guard === "admin") MemoryPermissions.assertCrossTenantAdmin(principal);
+    else
+      for (const { tenantId } of claimsOf(access, checked))
+        MemoryPermissions.assertTenant(tenantId, principal);
+    if (kind !== "read" && this.#options.readOnly)
       throw new MemoryError("READ_ONLY", "The store is read-only. Open it without readOnly to change it.");
-  }
-
-  writes(writes: MemoryWrite[], caller: PrincipalOption): MemoryWrite[] {
-    const principal = actorOf(caller);
-    for (const { tenantId } of writes) MemoryPermissions.assertTenant(tenantId, principal);
-    this.writable();
-    for (const write of writes) this.fields(write);
-    return writes;
-  }
-
-  /** For a change that is neither a plain write nor an erasure. */
-  change<T extends { tenantId: string }>(request: T, caller: PrincipalOption, capability: Capability): T {
-    this.tenant(request, caller);
-    this.writable();
-    this.need(capability);
-    return request;
-  }
-
-  /** A field that the backend would drop is refused. */
-  fields(write: MemoryWrite): MemoryWrite {
-    if (write.idGiven) this.need("caller-ids");
-    if (write.expiresAt !== undefined) this.need("expiry");
-    if ((write.factId ?? write.sourceId) !== undefined) this.need("history");
-    return write;
-  }
-
-  query<T extends Omit<SearchRequest, "entityIds" | "domains">>(query: T, caller: PrincipalOption): T {
-    this.tenant(query, caller);
-    if (query.question !== undefined && !this.#capabilities.has("semantic-search"))
-      this.need("keyword-search");
-    if (query.explain) this.need("explain");
-    if (query.match === "loose" || query.timeZone !== undefined) this.need("loose-match");
-    if (query.factId !== undefined || query.asOf || query.includeSuperseded) this.need("history");
-    return query;
-  }
-
-  erasure(erasure: Erasure, caller: PrincipalOption): Erasure {
-    if (erasure.kind === "eraseTenant" || erasure.kind === "eraseEntityAcrossTenants") this.admin(caller);
-    else this.tenant(erasure, caller);
-    this.writable();
-    this.need(erasure.kind === "erase" && erasure.caseId ? "erase-case" : ERASURE_CAPABILITY[erasure.kind]);
-    if (erasure.kind === "purge" && erasure.expiredBy) this.need("history");
-    if (!this.#capabilities.has("complete-erasure") && !this.#options.acceptResidue) {
+    this.need([needs, ...(access.alsoNeeds?.(checked, this.#capabilities) ?? [])]);
+    if (kind === "erase" && !this.#capabilities.has("complete-erasure") && !this.#options.acceptResidue) {
       throw unsupported(
         this.#backend,
         '"complete-erasure": it keeps a readable copy',
         "Open it with acceptResidue: true to erase all the same.",
       );
     }
-    return erasure;
+  }
+
+  need(needs: Needs): void {
+    const lacking = needs.find((capability) => capability && !this.#capabilities.has(capability));
+    if (lacking) throw unsupported(this.#backend, `"${lacking}"`);
   }
 }

@@ -61,6 +61,13 @@ export function resolvePrincipal(option: StoreOptions["principal"]): Principal |
   );
 }
 
+/** As `resolvePrincipal`, but throws `PERMISSION_DENIED` where nobody acts. */
+export function actorOf(option: StoreOptions["principal"]): Principal {
+  const principal = resolvePrincipal(option);
+  if (typeof principal === "string") throw denied(principal);
+  return principal;
+}
+
 /** The option as it answers when first asked, however often and late it is asked again. */
 export function pinPrincipal(option: StoreOptions["principal"]): StoreOptions["principal"] {
   if (typeof option !== "function") return option;
@@ -71,7 +78,7 @@ export function pinPrincipal(option: StoreOptions["principal"]): StoreOptions["p
   };
 }
 
-export function denied(reason: string): MemoryError {
+function denied(reason: string): MemoryError {
   return new MemoryError("PERMISSION_DENIED", reason);
 }
 

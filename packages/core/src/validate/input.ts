@@ -4,6 +4,7 @@ import type { Complete } from "../spi/complete.js";
 import { isMemoryError } from "../spi/errors.js";
 import { LIMITS } from "../spi/limits.js";
 import type { Memory, MemoryInput } from "../spi/memory.js";
+import { toMemory } from "../spi/records.js";
 import { checkAttributes } from "./attributes.js";
 import {
   checkFields,
@@ -111,6 +112,18 @@ export function checkInput(input: unknown, now: number): MemoryWrite {
     // Import and copy, which give storedAt, carry a memory whether or not its source has outlived it.
     requiresSource: fields.sourceId !== undefined && fields.storedAt === undefined,
   } satisfies Complete<MemoryWrite>;
+}
+
+/** The reverse of `checkInput`: a copy of what the caller gave, without the defaults. */
+export function inputOf(write: MemoryWrite): MemoryInput {
+  const { memoryId, createdAt, storedAt, ...input } = toMemory(write);
+  return {
+    ...input,
+    ...(write.idGiven && { memoryId }),
+    ...(write.createdAtGiven && { createdAt }),
+    ...(write.storedAtGiven && { storedAt }),
+    ...(write.ticket !== undefined && { ticket: write.ticket }),
+  };
 }
 
 export function checkInputs(inputs: unknown, now: number): MemoryWrite[] {

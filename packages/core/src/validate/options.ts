@@ -54,7 +54,7 @@ export function unknownOptions(options: object, known: readonly string[], knownT
     );
 }
 
-const HOOK_METHODS = ["beforeWrite", "aroundErase"] as const;
+const HOOK_METHODS = ["around", "beforeWrite", "aroundErase"] as const;
 
 function isHook(hook: StoreHook): boolean {
   const methods = HOOK_METHODS.map((name) => hook?.[name]).filter((method) => method !== undefined);

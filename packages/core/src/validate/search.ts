@@ -111,12 +111,38 @@ const PATCH_CHECKS = {
 } satisfies Record<keyof MemoryPatch, (value: unknown) => unknown>;
 
 /** The fields of a record that a patch sets. One that it clears is present, as `undefined`. */
-export type CheckedPatch = Partial<MemoryRecord> & {
+type CheckedPatch = Partial<MemoryRecord> & {
   ifUnchanged?: Pick<MemoryRecord, "text" | "attributes">;
 };
 
-export function checkPatch(patch: unknown): CheckedPatch {
+function checkPatch(patch: unknown): CheckedPatch {
   const fields = checkFields(patch, "A patch", Object.keys(PATCH_CHECKS));
   const given = Object.entries(PATCH_CHECKS).filter(([field]) => fields[field] !== undefined);
   return Object.fromEntries(given.map(([field, check]) => [field, check(fields[field])]));
+}
+
+export type CheckedUpdate = MemoryRef & { patch: CheckedPatch };
+
+export function checkUpdate(request: unknown): CheckedUpdate {
+  const { ref, patch } = request as Record<string, unknown>;
+  return { ...checkRef(ref), patch: checkPatch(patch) };
+}
+
+function patchOf(patch: CheckedPatch): MemoryPatch {
+  const decoders: Record<string, (value: never) => unknown> = {
+    attributes: JSON.parse,
+    expiresAt: (time: number) => new Date(time),
+    ifUnchanged: patchOf,
+  };
+  return Object.fromEntries(
+    Object.entries(patch).map(([field, value]) => [
+      field,
+      value === undefined ? null : (decoders[field]?.(value as never) ?? value),
+    ]),
+  );
+}
+
+/** The reverse of `checkUpdate`. */
+export function updateOf({ patch, ...ref }: CheckedUpdate): { ref: MemoryRef; patch: MemoryPatch } {
+  return { ref, patch: patchOf(patch) };
 }

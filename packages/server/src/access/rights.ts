@@ -6,8 +6,8 @@ export function denied(reason: string): MemoryError {
   return new MemoryError("PERMISSION_DENIED", reason);
 }
 
-/** An absent entity or domain stands for all of them. */
-interface Place {
+/** What a call reaches. An absent entity or domain stands for all of them. */
+export interface Reach {
   tenantId: string;
   entityId?: string;
   domain?: string;
@@ -45,7 +45,7 @@ export class Rights {
       throw denied("The key is for another tenant. Use a key of this one.");
   }
 
-  entity({ tenantId, entityId }: Place): void {
+  entity({ tenantId, entityId }: Reach): void {
     this.tenant(tenantId);
     if (this.key.entityId !== undefined && entityId !== this.key.entityId)
       throw denied("The key is for one entity, and this call reaches beyond it.");
@@ -56,7 +56,7 @@ export class Rights {
       throw denied("The key is for some domains, and this call reaches beyond them.");
   }
 
-  place(place: Place): void {
+  place(place: Reach): void {
     this.entity(place);
     this.domain(place.domain);
   }

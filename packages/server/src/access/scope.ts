@@ -1,4 +1,5 @@
 import {
+  decorateStore,
   type Erasure,
   erasureTargets,
   type Hold,
@@ -12,24 +13,19 @@ import {
   type SearchRequest,
   type Selection,
 } from "@casemem/core";
+import { OPERATIONS, requestOf, STORE_METHODS, type StoreMethod } from "@casemem/core/internal";
 import type { Key } from "../keys/key.js";
 import { eraseByIdWithin, listEntitiesWithin, scanDomains } from "./narrowed.js";
-import { denied, Rights } from "./rights.js";
+import { denied, type Reach, Rights } from "./rights.js";
 
 /**
  * The store as one key may use it, which is all that any protocol is given. A call that names something outside
  * the key is denied. A read of "all", or one that names no entity or domain, gets what lies within the key.
- * Every method is spelt out, and none forwarded, so that a new one does not compile until it has a rule.
+ * Every method needs the permission that its operation names, and none is forwarded without a rule.
  */
 export function scopeStore(store: MemoryStore, key: Key): MemoryStore {
   const rights = new Rights(key);
   const { entityId: onlyEntity, domains: onlyDomains } = key;
-
-  /** The work runs as the key's principal, and what it throws is a rejection. */
-  const guarded =
-    <Args extends unknown[], Result>(work: (...args: Args) => Promise<Result>) =>
-    (...args: Args): Promise<Result> =>
-      runAs(rights.principal, async () => work(...args)).catch((error) => rights.rethrow(error));
 
   function checkWrite(input: MemoryInput): void {
     rights.place(input);
@@ -64,18 +60,12 @@ export function scopeStore(store: MemoryStore, key: Key): MemoryStore {
   const findHold = async ({ holdId, ...entity }: Pick<Hold, "tenantId" | "entityId" | "holdId">) =>
     (await holdsWithin(entity)).find((hold) => hold.holdId === holdId);
 
-  const erase = guarded((erasure: Erasure) => {
+  function erase(erasure: Erasure): Promise<number> {
     rights.erasure(erasure);
     return erasure.kind === "eraseById" && onlyDomains
       ? eraseByIdWithin(store, erasure, onlyDomains)
       : runErasure(store, erasure);
-  });
-
-  const forAdmin = <Result>(work: () => Promise<Result>): (() => Promise<Result>) =>
-    guarded(() => {
-      rights.need("admin");
-      return work();
-    });
+  }
 
   const concerns = (erasure: Erasure): boolean =>
     erasureTargets(erasure).some(
@@ -85,26 +75,17 @@ export function scopeStore(store: MemoryStore, key: Key): MemoryStore {
         (domain === undefined || rights.hasDomain(domain)),
     );
 
-  /** The store is the server's, and outlives every key. */
-  const close = async (): Promise<void> => {};
-
-  return {
-    backend: store.backend,
-    location: store.location,
-    capabilities: store.capabilities,
-
-    store: guarded((input) => {
-      rights.need("write");
+  /** The methods that are narrowed to the key, or that name their place in a way of their own. */
+  const rules: Partial<Pick<MemoryStore, StoreMethod>> = {
+    store: (input) => {
       checkWrite(input);
       return store.store(input);
-    }),
-    storeAll: guarded((inputs) => {
-      rights.need("write");
+    },
+    storeAll: (inputs) => {
       for (const input of inputs) checkWrite(input);
       return store.storeAll(inputs);
-    }),
-    update: guarded(async (ref: MemoryRef, patch) => {
-      rights.need("write");
+    },
+    update: async (ref: MemoryRef, patch) => {
       // Whether it conflicts tells what the memory says.
       if (patch?.ifUnchanged) rights.need("read");
       rights.entity(ref);
@@ -120,23 +101,21 @@ export function scopeStore(store: MemoryStore, key: Key): MemoryStore {
         if (!ifWithin(memories[0])) return undefined;
       }
       return ifWithin(await store.update(ref, patch));
-    }),
+    },
 
-    query: guarded((query) => {
-      rights.need("read");
+    query: (query) => {
       const { tenantId, domain } = query;
       rights.tenant(tenantId);
       for (const entityId of query.entityIds) rights.place({ tenantId, entityId, domain });
       return store.query(query);
-    }),
-    get: guarded(async (ref) => {
-      rights.need("read");
+    },
+    get: async (ref) => {
       rights.entity(ref);
       return ifWithin(await store.get(ref));
-    }),
-    search: guarded(async (request) => shownPage(await store.search(narrowed(request)))),
-    count: guarded((selection) => store.count(narrowed(selection))),
-    scan: guarded(async (request) => {
+    },
+    search: async (request) => shownPage(await store.search(narrowed(request))),
+    count: (selection) => store.count(narrowed(selection)),
+    scan: async (request) => {
       const within = { ...request, entityId: request.entityId ?? onlyEntity };
       rights.browse({ spansEntities: within.entityId === undefined, testsContent: false });
       rights.entity(within);
@@ -144,31 +123,21 @@ export function scopeStore(store: MemoryStore, key: Key): MemoryStore {
         return shownPage(await scanDomains(store, within, onlyDomains));
       rights.domain(within.domain);
       return shownPage(await store.scan(within));
-    }),
-    listEntities: guarded((request) => {
-      rights.need("list");
+    },
+    listEntities: (request) => {
       rights.tenant(request.tenantId);
       return onlyEntity || onlyDomains
         ? listEntitiesWithin(store, request, key)
         : store.listEntities(request);
-    }),
+    },
 
-    erase: (request) => erase({ ...request, kind: "erase" }),
-    eraseEntity: (entityId, tenantId) => erase({ kind: "eraseEntity", tenantId, entityId }),
-    eraseById: (memoryId, entityId, tenantId) => erase({ kind: "eraseById", tenantId, entityId, memoryId }),
-    eraseFact: (request) => erase({ ...request, kind: "eraseFact" }),
-    eraseEntityAcrossTenants: (entityId, tenantIds) =>
-      erase({ kind: "eraseEntityAcrossTenants", entityId, tenantIds }),
-    eraseTenant: (tenantId) => erase({ kind: "eraseTenant", tenantId }),
-    purge: (policy) => erase({ ...policy, kind: "purge" }),
-    checkErasure: guarded((erasure) => {
+    checkErasure: (erasure) => {
       rights.erasure(erasure);
       return store.checkErasure(erasure);
-    }),
+    },
 
-    hold: guarded(async (request) => {
+    hold: async (request) => {
       const { tenantId, entityId } = request;
-      rights.need("hold");
       rights.place(request);
       const holdId = await store.hold(request);
       // A store keeps the hold that already has the id, which would leave this key's memories unheld in silence.
@@ -178,10 +147,9 @@ export function scopeStore(store: MemoryStore, key: Key): MemoryStore {
           "The holdId is used in another domain. Use another, or leave it out.",
         );
       return holdId;
-    }),
-    releaseHold: guarded(async (request) => {
+    },
+    releaseHold: async (request) => {
       const { tenantId, entityId, holdId } = request;
-      rights.need("hold");
       rights.entity({ tenantId, entityId });
       if (onlyDomains) {
         const hold = await findHold({ tenantId, entityId, holdId });
@@ -189,35 +157,51 @@ export function scopeStore(store: MemoryStore, key: Key): MemoryStore {
         rights.domain(hold.domain);
       }
       return store.releaseHold(request);
-    }),
-    listHolds: guarded((request) => {
+    },
+    listHolds: (request) => {
       const within = { ...request, entityId: request.entityId ?? onlyEntity };
-      rights.need("hold", "list");
       rights.entity(within);
       return holdsWithin(within);
-    }),
-    takeTickets: guarded((request) => {
+    },
+    takeTickets: (request) => {
       const { tenantId } = request;
-      rights.need("write");
       rights.tenant(tenantId);
       for (const { entityId, domain } of request.places) rights.place({ tenantId, entityId, domain });
       return store.takeTickets(request);
-    }),
+    },
 
-    reembed: guarded((request) => {
+    reembed: (request) => {
       const within = { ...request, entityId: request.entityId ?? onlyEntity };
-      rights.need("write");
       if (within.entityId === undefined) rights.need("list");
       rights.place({ tenantId: within.tenantId, entityId: within.entityId });
       return store.reembed(within);
-    }),
-    listTenants: forAdmin(() => store.listTenants()),
-    scrub: forAdmin(() => store.scrub()),
-    diagnose: forAdmin(() => store.diagnose()),
+    },
+  };
 
+  /** Any other call must lie wholly within the key. One that names no entity or domain stands for all of them. */
+  function byDefault(method: StoreMethod, args: unknown[]): Promise<unknown> {
+    const { kind, guard, check } = OPERATIONS[method];
+    const checked = check(requestOf(method, args), Date.now());
+    if (kind === "erase") return erase(checked as Erasure);
+    if (guard !== "admin") for (const reach of [checked].flat()) rights.place(reach as Reach);
+    return Reflect.apply(store[method], store, args);
+  }
+
+  /** The call runs as the key's principal, and what it throws is a rejection. */
+  const confined =
+    (method: StoreMethod) =>
+    (...args: unknown[]): Promise<unknown> =>
+      runAs(rights.principal, async () => {
+        rights.need(...OPERATIONS[method].can);
+        const rule = rules[method];
+        return rule ? Reflect.apply(rule, undefined, args) : byDefault(method, args);
+      }).catch((error) => rights.rethrow(error));
+
+  return decorateStore(store, {
+    ...Object.fromEntries(STORE_METHODS.map((method) => [method, confined(method)])),
     principal: () => runAs(rights.principal, () => store.principal()),
     onErase: (listener) => store.onErase((erasure) => concerns(erasure) && listener(erasure)),
-    close,
-    [Symbol.asyncDispose]: close,
-  };
+    // The store is the server's, and outlives every key.
+    close: async () => {},
+  });
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type CaseMemoryStore, decorateStore, MemoryError, runAs } from "@casemem/core";
+import { type CaseMemoryStore, MemoryError, runAs } from "@casemem/core";
 import { z } from "zod";
 import { SERVER_TENANT } from "./key.js";
 
@@ -31,6 +31,6 @@ export async function revokeKey(store: CaseMemoryStore, id: string): Promise<voi
     await runAs(SERVER, () => store.store({ ...SERVER, entityId, domain, text: "This key is revoked." }));
   // Without it, a purge of every tenant would bring the key back.
   const hold = { ...SERVER, entityId, holdId: domain, reference: "a revoked key" };
-  if (store.capabilities.has("holds")) await runAs(SERVER, () => decorateStore(store, {}).hold(hold));
+  if (store.capabilities.has("holds")) await runAs(SERVER, () => store.hold(hold));
   await sleep(RECHECK_MS);
 }

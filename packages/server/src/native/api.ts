@@ -5,10 +5,10 @@ import { INSPECTION } from "./inspection.js";
 import { JOBS } from "./jobs.js";
 import type { Download, Method } from "./method.js";
 import { openApiDocument } from "./openapi.js";
-import { STORE_METHODS } from "./store-methods.js";
+import { STORE_ROUTES } from "./store-methods.js";
 
 const PREFIX = "/casemem/v1/";
-export const METHODS: Record<string, Method> = { ...STORE_METHODS, ...JOBS, ...ERASURE_JOBS, ...INSPECTION };
+export const METHODS: Record<string, Method> = { ...STORE_ROUTES, ...JOBS, ...ERASURE_JOBS, ...INSPECTION };
 
 function routeOf(name: string, { needs, maxBodyBytes, request, result, run }: Method): Route {
   return {

@@ -1,144 +1,106 @@
-import { type Erasure, LIMITS, type Memory, type MemoryStore, runErasure } from "@casemem/core";
+import { type Erasure, LIMITS, type Memory } from "@casemem/core";
+import { callStore, OPERATIONS, STORE_METHODS, type StoreMethod } from "@casemem/core/internal";
 import { z } from "zod";
-import { PERMISSIONS, type Permission } from "../keys/key.js";
-import { type Method, method } from "./method.js";
+import { PERMISSIONS } from "../keys/key.js";
+import type { Method } from "./method.js";
 import * as requests from "./requests.js";
 import * as results from "./results.js";
 
-type Local = "backend" | "location" | "capabilities" | "onErase" | "close" | typeof Symbol.asyncDispose;
+type Description = Omit<Method, "needs" | "run">;
 
 const { id } = requests;
 const nothing = z.strictObject({});
 
-function withPlainVector(memory: Memory): Memory {
-  const { embedding } = memory;
-  return embedding
-    ? { ...memory, embedding: { ...embedding, vector: Array.from(embedding.vector) } }
-    : memory;
-}
-
-function erasing(kind: Erasure["kind"], needs: Permission[], summary: string): Method {
-  return method({
+function erasing(kind: Erasure["kind"], summary: string): Description {
+  return {
     summary,
-    needs,
     request: z.strictObject(requests.ERASURE_FIELDS[kind]),
     result: results.count.describe("The number of memories removed."),
-    run: (request, { store }) => runErasure(store, { ...request, kind } as Erasure),
-  });
+  };
 }
 
-export const STORE_METHODS: Record<Exclude<keyof MemoryStore, Local>, Method> = {
-  store: method({
+/**
+ * What the OpenAPI document says of each method. One that is not here is served all the same, with its body passed to
+ * the store as it came, so only a method that takes a time needs an entry.
+ */
+const DESCRIPTIONS: Partial<Record<StoreMethod, Description>> = {
+  store: {
     summary: "Store a memory, and give its id",
-    needs: ["write"],
     request: requests.memoryInput,
     result: z.string(),
-    run: (input, { store }) => store.store(input),
-  }),
-  storeAll: method({
+  },
+  storeAll: {
     summary: "Store many memories, and give their ids",
-    needs: ["write"],
     maxBodyBytes: LIMITS.batchBytes * 1.5,
     request: z.strictObject({ inputs: z.array(requests.memoryInput).max(LIMITS.batchInputs) }),
     result: results.strings,
-    run: ({ inputs }, { store }) => store.storeAll(inputs),
-  }),
-  update: method({
+  },
+  update: {
     summary: "Change the fields given. null clears an optional one",
-    needs: ["write"],
     request: z.strictObject({ ref: requests.ref, patch: requests.patch }),
     result: results.memory.nullable(),
-    run: ({ ref, patch }, { store }) => store.update(ref, patch),
-  }),
-  query: method({
+  },
+  query: {
     summary: "Recall from one domain",
-    needs: ["read"],
     request: requests.query,
     result: z.array(results.memory),
-    run: (query, { store }) => store.query(query),
-  }),
-  get: method({
+  },
+  get: {
     summary: "Get one memory by its id",
-    needs: ["read"],
     request: requests.ref,
     result: results.memory.nullable(),
-    run: (ref, { store }) => store.get(ref),
-  }),
-  search: method({
+  },
+  search: {
     summary: "Rank or list a selection, a page at a time",
-    needs: ["read", "list"],
     request: requests.search,
     result: results.page,
-    run: (request, { store }) => store.search(request),
-  }),
-  count: method({
+  },
+  count: {
     summary: "Count a selection",
-    needs: ["read", "list"],
     request: requests.selection,
     result: results.count,
-    run: (selection, { store }) => store.count(selection),
-  }),
-  scan: method({
+  },
+  scan: {
     summary: "Page through memories in write order",
-    needs: ["read", "list"],
     request: requests.scan,
     result: results.page,
-    async run(request, { store }) {
-      const page = await store.scan(request);
-      return { ...page, memories: page.memories.map(withPlainVector) };
-    },
-  }),
-  listEntities: method({
+  },
+  listEntities: {
     summary: "Page through a tenant's entities",
-    needs: ["list"],
     request: z.strictObject({ tenantId: id, cursor: requests.cursor }),
     result: z.object({ entityIds: results.strings, cursor: results.maybeString }),
-    run: (request, { store }) => store.listEntities(request),
-  }),
+  },
 
-  erase: erasing("erase", ["forget"], "Erase an entity's domain, or one case of it"),
-  eraseById: erasing("eraseById", ["forget"], "Erase one memory, and those drawn from it"),
-  eraseFact: erasing("eraseFact", ["forget"], "Erase every version of a fact"),
-  eraseEntity: erasing("eraseEntity", ["erase"], "Erase all that is held about an entity"),
-  eraseEntityAcrossTenants: erasing(
-    "eraseEntityAcrossTenants",
-    ["admin"],
-    "Erase an entity in several tenants",
-  ),
-  eraseTenant: erasing("eraseTenant", ["admin"], "Erase a tenant"),
-  purge: erasing("purge", ["forget", "erase"], "Erase what meets a retention policy"),
-  checkErasure: method({
+  erase: erasing("erase", "Erase an entity's domain, or one case of it"),
+  eraseById: erasing("eraseById", "Erase one memory, and those drawn from it"),
+  eraseFact: erasing("eraseFact", "Erase every version of a fact"),
+  eraseEntity: erasing("eraseEntity", "Erase all that is held about an entity"),
+  eraseEntityAcrossTenants: erasing("eraseEntityAcrossTenants", "Erase an entity in several tenants"),
+  eraseTenant: erasing("eraseTenant", "Erase a tenant"),
+  purge: erasing("purge", "Erase what meets a retention policy"),
+  checkErasure: {
     summary: "Fail as the erasure would be refused, and erase nothing",
-    needs: ["forget", "erase"],
     request: requests.erasure,
     result: requests.erasure,
-    run: (erasure, { store }) => store.checkErasure(erasure),
-  }),
+  },
 
-  hold: method({
+  hold: {
     summary: "Place a legal hold, and give its id",
-    needs: ["hold"],
     request: requests.hold,
     result: z.string(),
-    run: (request, { store }) => store.hold(request),
-  }),
-  releaseHold: method({
+  },
+  releaseHold: {
     summary: "Release a hold, and say whether there was one",
-    needs: ["hold"],
     request: z.strictObject({ tenantId: id, entityId: id, holdId: id }),
     result: z.boolean(),
-    run: (request, { store }) => store.releaseHold(request),
-  }),
-  listHolds: method({
+  },
+  listHolds: {
     summary: "List the holds of an entity or a tenant",
-    needs: ["hold", "list"],
     request: z.strictObject({ tenantId: id, entityId: id.optional() }),
     result: z.array(results.hold),
-    run: (request, { store }) => store.listHolds(request),
-  }),
-  takeTickets: method({
+  },
+  takeTickets: {
     summary: "Give a ticket for each place. A write that bears it is refused once its place has been erased",
-    needs: ["write"],
     request: z.strictObject({
       tenantId: id,
       places: z
@@ -146,42 +108,55 @@ export const STORE_METHODS: Record<Exclude<keyof MemoryStore, Local>, Method> = 
         .max(LIMITS.batchInputs),
     }),
     result: results.strings,
-    run: (request, { store }) => store.takeTickets(request),
-  }),
+  },
 
-  reembed: method({
+  reembed: {
     summary: "Give a vector to each memory that lacks one, and count them",
-    needs: ["write"],
     request: z.strictObject({ tenantId: id, entityId: id.optional() }),
     result: results.count,
-    run: (request, { store }) => store.reembed(request),
-  }),
-  listTenants: method({
+  },
+  listTenants: {
     summary: "List the tenants",
-    needs: ["admin"],
     request: nothing,
     result: results.strings,
-    run: (_request, { store }) => store.listTenants(),
-  }),
-  scrub: method({
+  },
+  scrub: {
     summary: "Clear erased bytes from the engine's files",
-    needs: ["admin"],
     request: nothing,
     result: results.scrubReport,
-    run: (_request, { store }) => store.scrub(),
-  }),
-  diagnose: method({
+  },
+  diagnose: {
     summary: "Report on the backend's settings",
-    needs: ["admin"],
     request: nothing,
     result: results.diagnosis,
-    run: (_request, { store }) => store.diagnose(),
-  }),
-  principal: method({
+  },
+};
+
+/** JSON has no `Float32Array`. */
+function withPlainVectors(result: unknown): unknown {
+  const { memories = [] } = (result ?? {}) as { memories?: Memory[] };
+  for (const { embedding } of memories) if (embedding) embedding.vector = Array.from(embedding.vector);
+  return result;
+}
+
+function served(name: StoreMethod): Method {
+  return {
+    summary: `Call the store's ${name}`,
+    request: z.looseObject({}),
+    result: z.unknown(),
+    ...DESCRIPTIONS[name],
+    needs: OPERATIONS[name].can,
+    run: (request, { store }) => callStore(store, name, request).then(withPlainVectors),
+  };
+}
+
+export const STORE_ROUTES: Record<string, Method> = {
+  ...Object.fromEntries(STORE_METHODS.map((name) => [name, served(name)])),
+  principal: {
     summary: "Say who the key acts as",
     needs: PERMISSIONS,
     request: nothing,
     result: results.principal.nullable(),
     run: (_request, { store }) => store.principal(),
-  }),
+  },
 };

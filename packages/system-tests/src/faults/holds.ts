@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { decorateStore, type MemoryInput } from "@casemem/core";
+import type { MemoryInput } from "@casemem/core";
 import { startChild } from "./child.js";
 import { ADMIN, type Place, startPlace, using, withStore } from "./places.js";
 import { seeded } from "./random.js";
@@ -38,7 +38,7 @@ export function holdRaces(place: Place, rounds: number, seed: number): Promise<H
   return using(startPlace(place), ({ url }) =>
     withStore(url, { principal: ADMIN }, (opened) =>
       using(Promise.resolve(startChild("holds-child", { url, ledgerPath })), async (eraser) => {
-        const store = decorateStore(opened, {});
+        const store = opened;
         await eraser.next();
         for (let round = 0; round < rounds; round++) {
           const tenantId = `tenant${round}`;

@@ -167,7 +167,7 @@ export const editing: ContractCase[] = [
   },
   {
     name: "passes an update through the hooks",
-    needs: ["update", "hooks"],
+    needs: ["update"],
     options: () => ({
       hooks: [{ beforeWrite: (input) => ({ ...input, text: input.text.replace(/\d/g, "#") }) }],
     }),

@@ -75,7 +75,7 @@ export const ordering: ContractCase[] = [
   },
   {
     name: "runs the hooks that it is opened with",
-    needs: ["hooks", "erase-entity", "read-your-writes"],
+    needs: ["erase-entity", "read-your-writes"],
     options: () => ({
       hooks: [
         { beforeWrite: (input) => ({ ...input, text: input.text.replace(/\d/g, "#") }) },

@@ -1,13 +1,11 @@
-import {
-  type Capability,
-  type CaseMemoryStore,
-  decorateStore,
-  type MemoryInput,
-  type MemoryQuery,
-  type MemoryStore,
-  type StorageOptions,
+import type {
+  Capability,
+  CaseMemoryStore,
+  MemoryInput,
+  MemoryQuery,
+  MemoryStore,
+  StorageOptions,
 } from "@casemem/core";
-import { pipelineOf } from "@casemem/core/internal";
 import { expect, vi } from "vitest";
 import { TestEmbedder } from "./embedder.js";
 import { ADMIN, query, START } from "./samples.js";
@@ -28,8 +26,8 @@ export type StoreFactory = (
   options: StorageOptions,
 ) => CaseMemoryStore | StoreFixture | Promise<CaseMemoryStore | StoreFixture>;
 
-/** A capability, a hook of the fixture, `questions` for either kind of search, or `hooks` for a store that core made. */
-export type Need = Capability | "reopen" | "dump" | "questions" | "hooks";
+/** A capability, a hook of the fixture, or `questions` for either kind of search. */
+export type Need = Capability | "reopen" | "dump" | "questions";
 
 export interface ContractCase {
   name: string;
@@ -87,12 +85,11 @@ export async function runCase(contractCase: ContractCase, factory: StoreFactory)
 
   const trial: Trial = {
     store,
-    whole: decorateStore(store, {}),
+    whole: store,
     embedder,
     has(need) {
       if (need === "reopen" || need === "dump") return fixture[need] !== undefined;
       if (need === "questions") return trial.has("keyword-search") || trial.has("semantic-search");
-      if (need === "hooks") return Boolean(pipelineOf(store)?.hooks.length);
       return store.capabilities.has(need);
     },
     advance(ms) {
@@ -110,7 +107,7 @@ export async function runCase(contractCase: ContractCase, factory: StoreFactory)
       if (!fixture.reopen) throw new Error('This case must list "reopen" among its needs.');
       const second = await fixture.reopen({ ...options, ...overrides });
       opened.push(second);
-      return decorateStore(second, {});
+      return second;
     },
     async dump() {
       if (!fixture.dump) throw new Error('This case must list "dump" among its needs.');

@@ -1,0 +1,96 @@
+import { type CaseMemoryStore, isMemoryError, type MemoryInput } from "@casemem/core";
+import { fencedFrom, internalsOf, isWipedSince, TICKET_LIFE_MS, thisMoment } from "@casemem/core/internal";
+import { storeInBatches } from "./stores.js";
+
+/** Where a memory is stored. */
+export type Where = Pick<MemoryInput, "tenantId" | "entityId" | "domain" | "caseId">;
+
+/** A turn's ticket for one place. */
+interface Entry {
+  at: number;
+  /** Set until the store has answered. It never rejects. */
+  taking?: Promise<void>;
+  ticket?: string;
+  failure?: unknown;
+}
+
+const keyOf = ({ tenantId, entityId, domain, caseId }: Where): string =>
+  JSON.stringify([tenantId, entityId, domain, caseId]);
+
+/** A read-only store gives none, and will take no write either. */
+function ticketsFor(store: CaseMemoryStore, tenantId: string, places: Where[]): Promise<string[]> {
+  return store
+    .takeTickets({ tenantId, places: places.map(({ tenantId: _tenantId, ...place }) => place) })
+    .catch((error) => (isMemoryError(error, "READ_ONLY") ? [] : Promise.reject(error)));
+}
+
+/**
+ * What one turn shows to the store's fence when it writes: the moment at which it began, and its tickets. The store
+ * then refuses a place that this process has erased since that moment, or any process since the ticket.
+ */
+export class Fence {
+  readonly #began = thisMoment();
+  readonly #entries = new WeakMap<CaseMemoryStore, Map<string, Entry>>();
+
+  /**
+   * Takes the tickets that the turn lacks for places of one tenant. Await it before reading what will be written there.
+   * A failure is kept for `write`, so that a store which cannot be written to can still be read.
+   */
+  async enter(store: CaseMemoryStore, places: Where[]): Promise<void> {
+    if (!store.capabilities.has("fence")) return;
+    const entries = this.#entries.get(store) ?? new Map<string, Entry>();
+    this.#entries.set(store, entries);
+    const at = performance.now();
+    // A ticket for a place that has been erased would name its entity again.
+    const wanted = places.filter(
+      (place) =>
+        at - (entries.get(keyOf(place))?.at ?? -Infinity) > TICKET_LIFE_MS && !this.isWiped(store, place),
+    );
+    if (wanted[0]) {
+      const taken = ticketsFor(store, wanted[0].tenantId, wanted);
+      for (const [i, place] of wanted.entries()) {
+        const taking = taken.then(
+          (tickets) => void entries.set(keyOf(place), { at, ticket: tickets[i] }),
+          (failure) => void entries.set(keyOf(place), { at, failure }),
+        );
+        entries.set(keyOf(place), { at, taking });
+      }
+    }
+    for (const place of places) await entries.get(keyOf(place))?.taking;
+  }
+
+  ticketFor(store: CaseMemoryStore, place: Where): string | undefined {
+    return this.#entry(store, place)?.ticket;
+  }
+
+  /** Whether this process has erased the place since the turn began. */
+  isWiped(store: CaseMemoryStore, place: Where): boolean {
+    return isWipedSince(this.#began, internalsOf(store).dispatcher.root, place);
+  }
+
+  /** Resolves to the ids, or to nothing if the place has been erased. */
+  async write(
+    store: CaseMemoryStore,
+    place: Where,
+    notes: Omit<MemoryInput, keyof Where>[],
+  ): Promise<string[] | undefined> {
+    // With no ticket on its way, the write is called before this returns, and a `close` that follows waits for it.
+    const { taking } = this.#entry(store, place) ?? {};
+    if (taking) await taking;
+    // The store would refuse it too, but only after its hooks and its embedder had seen the text.
+    if (this.isWiped(store, place)) return undefined;
+    const { ticket, failure } = this.#entry(store, place) ?? {};
+    if (failure) throw failure;
+    const inputs = notes.map((note) => ({ ...place, ...note, ...(ticket && { ticket }) }));
+    try {
+      return await fencedFrom(this.#began, () => storeInBatches(store, inputs));
+    } catch (error) {
+      if (isMemoryError(error, "ERASED")) return undefined;
+      throw error;
+    }
+  }
+
+  #entry(store: CaseMemoryStore, place: Where): Entry | undefined {
+    return this.#entries.get(store)?.get(keyOf(place));
+  }
+}
