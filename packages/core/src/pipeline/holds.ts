@@ -1,7 +1,23 @@
 import { type Backend, callBackend } from "../spi/backend.js";
 import { type ErasureTarget, hasConditions } from "../spi/erasure.js";
 import { isMemoryError, MemoryError } from "../spi/errors.js";
-import { type HoldRecord, heldConflict } from "../spi/holds.js";
+import { type Hold, type HoldRecord, heldConflict } from "../spi/holds.js";
+import { compareUtf8 } from "../spi/records.js";
+
+/** Oldest first, with no key for an absent field. */
+export function toHolds(records: readonly HoldRecord[]): Hold[] {
+  return records
+    .toSorted((a, b) => a.createdAt - b.createdAt || compareUtf8(a.holdId, b.holdId))
+    .map(({ holdId, tenantId, entityId, domain, caseId, reference, createdAt }) => ({
+      holdId,
+      tenantId,
+      entityId,
+      ...(domain !== undefined && { domain }),
+      ...(caseId !== undefined && { caseId }),
+      reference,
+      createdAt: new Date(createdAt),
+    }));
+}
 
 export async function holdsUnder(backend: Backend, targets: ErasureTarget[]): Promise<HoldRecord[]> {
   if (!backend.capabilities.includes("holds")) return [];

@@ -1,6 +1,5 @@
 import { type Backend, callBackend } from "../spi/backend.js";
 import type { Erasure } from "../spi/erasure.js";
-import { toHolds } from "../spi/holds.js";
 import type { Capability, CaseMemoryStore, StoreMethod } from "../spi/store.js";
 import { type Access, needsOfErasure, needsOfRead, needsOfWrites } from "../tenancy/guard.js";
 import { checkErasureArguments, checkErasureShape } from "../validate/erasure.js";
@@ -9,6 +8,7 @@ import { checkListEntities, checkQuery, checkReembed, checkScan } from "../valid
 import { checkHold, checkListHolds, checkRelease, checkTicketRequest } from "../validate/safeguards.js";
 import { checkRef, checkSearch, checkSelection, checkUpdate, updateOf } from "../validate/search.js";
 import { count, search } from "./derived.js";
+import { toHolds } from "./holds.js";
 import { store, update, type Writing } from "./writes.js";
 
 /** What a server's key may be allowed. None implies another. */

@@ -1,5 +1,4 @@
 import { isMemoryError, MemoryError } from "./errors.js";
-import { compareUtf8 } from "./records.js";
 
 /** Covers the entity's memories, present and future, that have the `domain` and the `caseId`, where those are given. */
 export interface HoldRequest {
@@ -23,21 +22,6 @@ export interface Hold extends HoldRequest {
 /** A hold as backends keep it. `createdAt` is in UTC milliseconds; an absent field is `undefined`, never `null`. */
 export interface HoldRecord extends Omit<Hold, "createdAt"> {
   createdAt: number;
-}
-
-/** Oldest first, with no key for an absent field. */
-export function toHolds(records: readonly HoldRecord[]): Hold[] {
-  return records
-    .toSorted((a, b) => a.createdAt - b.createdAt || compareUtf8(a.holdId, b.holdId))
-    .map(({ holdId, tenantId, entityId, domain, caseId, reference, createdAt }) => ({
-      holdId,
-      tenantId,
-      entityId,
-      ...(domain !== undefined && { domain }),
-      ...(caseId !== undefined && { caseId }),
-      reference,
-      createdAt: new Date(createdAt),
-    }));
 }
 
 type Located = { tenantId: string; entityId: string; domain: string; caseId?: string };
