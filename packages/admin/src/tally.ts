@@ -1,4 +1,5 @@
-import { type CaseMemoryStore, type Memory, MemoryError, scanPages } from "@casemem/core";
+import { type CaseMemoryStore, isExpired, type Memory, MemoryError, scanPages } from "@casemem/core";
+import { type FactVersion, FactVersions, factOf } from "@casemem/core/internal";
 
 /** What counting needs of a memory, so that no text is held. */
 export interface Counted {
@@ -53,6 +54,37 @@ export function casesOf(memories: Counted[]): { domain: string; caseId: string; 
     .sort((a, b) => Number(b.tally.last) - Number(a.tally.last));
 }
 
+/** One entity's memories, taken in write order. */
+class EntityCount {
+  readonly entityId: string;
+  readonly #now: number;
+  readonly #memories: Counted[] = [];
+  readonly #versions: FactVersions<string, FactVersion & { memory: Counted }>;
+
+  constructor(entityId: string, now: number) {
+    this.entityId = entityId;
+    this.#now = now;
+    this.#versions = new FactVersions(now);
+  }
+
+  add(stored: Memory): void {
+    const { createdAt, expiresAt } = stored;
+    // Copied, since an id may be a slice of its whole record, and would keep that in memory.
+    const [domain, caseId, factId] = structuredClone([stored.domain, stored.caseId, factOf(stored)] as const);
+    const state = isExpired(stored, this.#now) ? "expired" : "superseded";
+    const memory: Counted = { domain, caseId, createdAt, state };
+    const seq = this.#memories.push(memory);
+    const version = { createdAt: createdAt.getTime(), seq, expiresAt: expiresAt?.getTime(), memory };
+    this.#versions.add(`${domain}\0${factId}`, version);
+  }
+
+  /** Only now is it known which versions are current. */
+  end(): [entityId: string, memories: Counted[]] {
+    for (const { memory } of this.#versions.current()) memory.state = "current";
+    return [this.entityId, this.#memories];
+  }
+}
+
 /** Each entity with its memories, one entity at a time. */
 export async function* entitiesIn(
   store: CaseMemoryStore,
@@ -64,37 +96,19 @@ export async function* entitiesIn(
       "UNSUPPORTED",
       `The ${store.backend} backend cannot list its memories, so they cannot be counted.`,
     );
-  const now = new Date();
-  const currentByFact = new Map<string, Counted>();
-  let entity: [string, Counted[]] | undefined;
+  const now = Date.now();
+  let entity: EntityCount | undefined;
   let done = 0;
   for await (const page of scanPages(store, { ...where, includeExpired: true })) {
     for (const stored of page) {
-      const { entityId, createdAt, expiresAt } = stored;
-      // Copied, since an id may be a slice of its whole record, and would keep that in memory.
-      const [domain, caseId, factId] = structuredClone([
-        stored.domain,
-        stored.caseId,
-        stored.factId ?? stored.memoryId,
-      ] as const);
-      if (entity?.[0] !== entityId) {
-        if (entity) yield entity;
-        entity = [entityId, []];
-        currentByFact.clear();
+      if (entity?.entityId !== stored.entityId) {
+        if (entity) yield entity.end();
+        entity = new EntityCount(stored.entityId, now);
       }
-      const memory: Counted = { domain, caseId, createdAt, state: "current" };
-      entity[1].push(memory);
-      const fact = `${domain}\0${factId}`;
-      const earlier = currentByFact.get(fact);
-      if (expiresAt && expiresAt <= now) memory.state = "expired";
-      else if (earlier && earlier.createdAt > createdAt) memory.state = "superseded";
-      else {
-        if (earlier) earlier.state = "superseded";
-        currentByFact.set(fact, memory);
-      }
+      entity.add(stored);
     }
     done += page.length;
     onPage(page, done);
   }
-  if (entity) yield entity;
+  if (entity) yield entity.end();
 }

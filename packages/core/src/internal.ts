@@ -4,6 +4,7 @@ export { createStoreOn, internalsOf } from "./pipeline/create-store.js";
 export { addErasureHook, addHook, searchesAsItQueries } from "./pipeline/decorate.js";
 export { isRefusal } from "./pipeline/hook-scope.js";
 export { callStore, OPERATIONS, requestOf, STORE_METHODS } from "./pipeline/operations.js";
+export { type FactVersion, FactVersions } from "./recall/fact-versions.js";
 export type { Cues } from "./recall/languages/rules.js";
 export { type QuestionReading, readQuestion } from "./recall/reading.js";
 export { foldWord as foldText } from "./recall/text/words.js";

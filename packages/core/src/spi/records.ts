@@ -56,6 +56,13 @@ export function toMemory(record: MemoryRecord): Memory {
   return memory;
 }
 
+/** As `toMemory`, for a version of a fact that a later one may have superseded. */
+export function toVersion(record: MemoryRecord, supersededAt: number | undefined): Memory {
+  const memory = toMemory(record);
+  if (supersededAt !== undefined) memory.supersededAt = new Date(supersededAt);
+  return memory;
+}
+
 type Filters = Pick<MemoryQuery, "caseId" | "factId" | "asOf" | "since" | "until">;
 
 /** Whether a record is unexpired and meets the case, fact and time filters. */
@@ -84,6 +91,13 @@ export function compareUtf8(a: string, b: string): number {
       return (a.codePointAt(i) as number) - (b.codePointAt(i) as number);
   }
   return a.length - b.length;
+}
+
+type Timed = { createdAt: number; seq: number };
+
+/** Orders an entity's rows from the oldest: by `createdAt`, then by write order. */
+export function byTime(a: Timed, b: Timed): number {
+  return a.createdAt - b.createdAt || a.seq - b.seq;
 }
 
 /** Sorts as salience does at any one moment, and is logarithmic so that old memories do not all round to zero. */

@@ -1,10 +1,9 @@
+import { FactVersions } from "../recall/fact-versions.js";
 import type { CheckedQuery } from "../spi/backend.js";
 import { factOf } from "../spi/erasure.js";
 import type { Memory } from "../spi/memory.js";
 import type { NewestRequest, StoragePort, StoredRecord } from "../spi/port.js";
-import { compareMemories, matchesQuery, salienceKey } from "../spi/records.js";
-import { byTime } from "./entity-rows.js";
-import { FactVersions, toVersion } from "./facts.js";
+import { byTime, compareMemories, matchesQuery, salienceKey, toVersion } from "../spi/records.js";
 import { PAGE_ROWS, pagesOf } from "./paging.js";
 import { pacer } from "./walk.js";
 
@@ -56,16 +55,19 @@ async function bestOfEntity(
       : [(await readFacts([factId])).sort((a, b) => byTime(b, a))];
   // Walking from the newest row meets every later version first, unless a filter hides some.
   const hidesLaterVersions = factId === undefined && (caseId !== undefined || query.until !== undefined);
-  const versions = new FactVersions(query, now);
+  const versions = new FactVersions<string>(now, query.asOf);
 
   let best: Version[] = [];
   for await (const rows of pages) {
     // A replacement between pages can move a row, and show it twice.
     const seen = new Set(best.map((row) => row.seq));
     const matching = rows.filter((row) => !seen.has(row.seq) && matchesQuery(query, row, now));
-    versions.add(hidesLaterVersions ? await readFacts([...new Set(matching.map(factOf))]) : rows);
+    const known = hidesLaterVersions ? await readFacts([...new Set(matching.map(factOf))]) : rows;
+    // Not the whole rows, which would keep every text of a long walk in memory.
+    for (const row of known)
+      versions.add(factOf(row), { createdAt: row.createdAt, seq: row.seq, expiresAt: row.expiresAt });
     for (const row of matching) {
-      const supersededAt = versions.supersededAt(row);
+      const supersededAt = versions.supersededAt(factOf(row), row);
       if (supersededAt === undefined) best.push(row);
       else if (query.includeSuperseded) best.push({ ...row, supersededAt });
     }

@@ -1,5 +1,6 @@
+import { type FactVersion, FactVersions } from "../recall/fact-versions.js";
 import { passes, whereFilter } from "../spi/attribute-filter.js";
-import { factOf, isExpired } from "../spi/erasure.js";
+import { factOf } from "../spi/erasure.js";
 import type { StoragePort } from "../spi/port.js";
 import { matchesFilters } from "../spi/records.js";
 import type { Selection } from "../spi/search.js";
@@ -13,8 +14,10 @@ export async function count(port: StoragePort, selection: Selection, now: number
   const filter = await whereFilter(selection.where);
   let total = 0;
   let entityId: string | undefined;
-  /** Of the entity being read: each fact's newest version so far. */
-  const current = new Map<string, { createdAt: number; counted: boolean }>();
+  const noVersions = () => new FactVersions<string, FactVersion & { matches: boolean }>(now, asOf);
+  /** Those of the entity being read. */
+  let versions = noVersions();
+  const currentMatches = (): number => versions.current().filter(({ matches }) => matches).length;
   for await (const page of walk(port, {
     tenantId,
     entityIds: entityIds === "all" ? undefined : entityIds,
@@ -27,16 +30,16 @@ export async function count(port: StoragePort, selection: Selection, now: number
   })) {
     for (const row of page) {
       if (domains !== "all" && !domains.includes(row.domain)) continue;
-      if (isExpired(row, now) || row.createdAt > (asOf?.getTime() ?? Infinity)) continue;
-      if (row.entityId !== entityId) current.clear();
-      entityId = row.entityId;
-      const fact = `${row.domain}\0${factOf(row)}`;
-      const earlier = current.get(fact);
-      if (earlier && earlier.createdAt > row.createdAt) continue;
-      const counted = matchesFilters(selection, row, now) && passes(filter, row.attributes);
-      total += Number(counted) - Number(earlier?.counted ?? false);
-      if (!includeSuperseded) current.set(fact, { createdAt: row.createdAt, counted });
+      if (row.entityId !== entityId) {
+        total += currentMatches();
+        versions = noVersions();
+        entityId = row.entityId;
+      }
+      const { createdAt, seq, expiresAt } = row;
+      const matches = matchesFilters(selection, row, now) && passes(filter, row.attributes);
+      if (includeSuperseded) total += Number(matches);
+      else versions.add(`${row.domain}\0${factOf(row)}`, { createdAt, seq, expiresAt, matches });
     }
   }
-  return total;
+  return total + currentMatches();
 }

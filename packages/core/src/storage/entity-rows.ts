@@ -1,9 +1,6 @@
 import { partitionPoint } from "../recall/sorted.js";
 import type { NewestRequest, StoredRecord } from "../spi/port.js";
-
-type TimeKey = { createdAt: number; seq: number };
-
-export const byTime = (a: TimeKey, b: TimeKey): number => a.createdAt - b.createdAt || a.seq - b.seq;
+import { byTime } from "../spi/records.js";
 
 /** One entity's rows in process memory. Rows are never changed in place, so they can be handed out. */
 export class EntityRows {
