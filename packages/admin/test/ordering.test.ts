@@ -7,8 +7,14 @@ import {
   verifyLedger,
 } from "@casemem/admin";
 import { traceStore } from "@casemem/admin/tracing";
-import { createStorageStore, decorateStore, interceptErasures, MemoryError, runErasure } from "@casemem/core";
-import { GuardedTable } from "@casemem/core/internal";
+import {
+  createStorageStore,
+  decorateStore,
+  interceptErasures,
+  MemoryError,
+  MemoryTable,
+  runErasure,
+} from "@casemem/core";
 import { expect, test } from "vitest";
 import { adminStore, everything, KEY, memory, tempPath, texts } from "./support.js";
 
@@ -68,7 +74,7 @@ test("an error that a hook throws after erasing is no refusal", async () => {
 });
 
 test("a replay spares what a hold refused, in whatever words the backend refused it", async () => {
-  const table = new GuardedTable("table", "table:");
+  const table = new MemoryTable("table", "table:");
   const remove = table.remove.bind(table);
   table.remove = (...args) =>
     (async () => remove(...args))().catch(() =>

@@ -9,8 +9,7 @@ import {
   replayLedger,
   verifyLedger,
 } from "@casemem/admin";
-import { createStorageStore, decorateStore, MemoryTable } from "@casemem/core";
-import { GuardedTable } from "@casemem/core/internal";
+import { createStorageStore, decorateStore, MemoryTable, ticketKey } from "@casemem/core";
 import { describe, expect, it, vi } from "vitest";
 import { ADMIN, adminStore, everything, failure, fileWith, KEY, memory, tempPath, texts } from "./support.js";
 
@@ -48,7 +47,7 @@ describe.each([
 
   /** A store, on which `erase` runs through another just after the first call of `method`. */
   function erasingAfter(method, erase) {
-    const table = new GuardedTable("table", "table:");
+    const table = new MemoryTable("table", "table:");
     const [store, other] = [0, 1].map(() => createStorageStore(table, { principal: ADMIN }));
     let erasing: Promise<unknown> | undefined;
     const hooked = async (request) => {
@@ -107,11 +106,12 @@ describe.each([
 });
 
 it("takes no ticket for what the ledger says was erased, and refuses a record's own", async () => {
-  const table = new GuardedTable("table", "table:");
+  const table = new MemoryTable("table", "table:");
   const [store, ledger] = [createStorageStore(table, { principal: ADMIN }), await newLedger()];
   await recordErasures(store, { ledger }).eraseEntity("ann", "acme");
   await importMemories(store, jsonLines([memory("ann", "old"), memory("bob", "kept")]), { ledger });
-  expect(table.dumpSafeguards().tickets).toMatchObject([{ entityId: "bob" }]);
+  const key = ticketKey("acme", { entityId: "bob", domain: "chat" });
+  expect(table.dumpSafeguards().tickets).toMatchObject([{ key }]);
   const own = memory("bob", "x", { ticket: "T-7" });
   await expect(importMemories(store, jsonLines([own]))).rejects.toMatchObject(
     failure("INVALID_INPUT", /ticket/),
@@ -149,7 +149,10 @@ it("copies again after a memory was edited and then held, and tells of a hold re
 });
 
 it("copies nothing to a target that would lose a hold", async () => {
-  const target = createStorageStore(new MemoryTable("table", "table:"), { principal: ADMIN });
+  const target = createStorageStore(
+    Object.assign(new MemoryTable("table", "table:"), { addHold: undefined }),
+    { principal: ADMIN },
+  );
   await expect(copyStore((await heldStore()).store, target)).rejects.toMatchObject(
     failure("UNSUPPORTED", /legal holds/),
   );

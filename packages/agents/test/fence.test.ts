@@ -1,8 +1,7 @@
 import { agentMemory, runTurn } from "@casemem/agents";
 import { langGraphStore } from "@casemem/agents/langgraph";
 import { memorySession } from "@casemem/agents/openai-agents";
-import { createStorageStore, decorateStore, MemoryError } from "@casemem/core";
-import { GuardedTable } from "@casemem/core/internal";
+import { createStorageStore, decorateStore, MemoryError, MemoryTable } from "@casemem/core";
 import { Annotation, StateGraph } from "@langchain/langgraph";
 import { describe, expect, test, vi } from "vitest";
 import { CHATS } from "./chats.js";
@@ -13,7 +12,7 @@ const ALICE = { tenantId: "acme", entityId: "alice" };
 
 /** Two stores that share their data and nothing else, as two processes would. */
 function replicas(options = {}) {
-  const table = new GuardedTable("table", "table:");
+  const table = new MemoryTable("table", "table:");
   const open = (more) =>
     createStorageStore(table, { principal: { tenantId: "acme", crossTenantAdmin: true }, ...more });
   const dump = () => JSON.stringify([table.dump(), table.dumpSafeguards()]);

@@ -17,6 +17,7 @@ export {
   defineBackend,
   type OpenOptions,
 } from "./spi/descriptor.js";
+export { type Edit, logEdit } from "./spi/edit-log.js";
 export {
   type Erasable,
   type EraseFactRequest,
@@ -62,12 +63,14 @@ export type {
   ScrubReport,
   StoreCall,
 } from "./spi/store.js";
+export { ticketKey, ticketPrefix } from "./spi/ticket-keys.js";
 export type { TicketPlace, TicketRequest, TicketTerms } from "./spi/tickets.js";
 export { withTimeout } from "./spi/timeout.js";
 export { redactUrl } from "./spi/url.js";
 export { decodeVector, encodeVector } from "./spi/vectors.js";
+export { type EntityState, planWrite, readsForWrite, type WritePlan } from "./spi/write-plan.js";
 export { nextVersion, resolveWrite } from "./spi/writes.js";
-export { type EntityDump, MemoryTable } from "./storage/memory-table.js";
+export { type EntityDump, MemoryTable, type Safeguards, type TicketRecord } from "./storage/memory-table.js";
 export { checkStorageOptions, createStorageStore } from "./storage/storage-store.js";
 export { ambientPrincipal, MemoryPermissions, runAs } from "./tenancy/principal.js";
 export { validateMemoryInput } from "./validate/input.js";

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createStore, decorateStore, interceptErasures, MemoryTable, runAs, runErasure } from "@casemem/core";
-import { addHook, callStore, GuardedTable, STORE_METHODS } from "@casemem/core/internal";
+import { addHook, callStore, STORE_METHODS } from "@casemem/core/internal";
 import { expect, test, vi } from "vitest";
 import { NOW, question, scope, storeOn, textsOf } from "./support.js";
 
 const ENTITY = { tenantId: "t", entityId: "e" };
 const REF = { ...ENTITY, memoryId: "m" };
 const ALL = { tenantId: "t", entityIds: "all", domains: "all" };
-const hooked = (around, options = {}, table = new GuardedTable("test", "test:")) =>
+const hooked = (around, options = {}, table = new MemoryTable("test", "test:")) =>
   storeOn(table, { hooks: [{ around }], ...options });
 const put = (store, text, more = {}) => store.store({ ...scope, text, ...more });
 const all = async (store) => textsOf((await store.scan({ tenantId: "t" })).memories);
@@ -55,7 +55,7 @@ test.each([
   ["another hook", (store) => addHook(decorateStore(store, {}), { around: (_call, next) => next() })],
 ])("around sees each call of %s once, with its name, request and principal", async (_name, wrap) => {
   const { seen, around } = watching();
-  const table = Object.assign(new GuardedTable("test", "test:"), { scrub: async () => ({ status: "done" }) });
+  const table = Object.assign(new MemoryTable("test", "test:"), { scrub: async () => ({ status: "done" }) });
   const embedder = { id: "e", embed: async (texts) => texts.map(() => [1]) };
   const store = wrap(hooked(around, { embedder, principal: undefined }, table));
   const principal = { tenantId: "t", actorId: "kim", crossTenantAdmin: true };

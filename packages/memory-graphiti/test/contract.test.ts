@@ -1,4 +1,9 @@
 import backend from "@casemem/memory-graphiti";
 import { fakeGraphiti, runServiceContract } from "@casemem/test-support/services";
 
-runServiceContract(backend, fakeGraphiti, { domains: ["support", "billing", "sales"] });
+runServiceContract(
+  backend,
+  fakeGraphiti,
+  ["caller-ids", "durable", "erase-by-id", "erase-case", "expiry", "keyword-search", "read-your-writes"],
+  { domains: ["support", "billing", "sales"] },
+);

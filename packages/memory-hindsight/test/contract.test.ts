@@ -1,4 +1,4 @@
 import backend from "@casemem/memory-hindsight";
 import { fakeHindsight, runServiceContract } from "@casemem/test-support/services";
 
-runServiceContract(backend, fakeHindsight);
+runServiceContract(backend, fakeHindsight, ["keyword-search"]);

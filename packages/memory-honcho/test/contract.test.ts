@@ -1,4 +1,4 @@
 import backend from "@casemem/memory-honcho";
 import { fakeHoncho, runServiceContract } from "@casemem/test-support/services";
 
-runServiceContract(backend, fakeHoncho);
+runServiceContract(backend, fakeHoncho, ["caller-ids", "keyword-search"]);

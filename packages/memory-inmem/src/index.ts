@@ -5,9 +5,9 @@ import {
   defineBackend,
   MemoryError,
   type MemoryStore,
+  MemoryTable,
   type StorageOptions,
 } from "@casemem/core";
-import { GuardedTable } from "@casemem/core/internal";
 
 /** A new, empty store in process memory. It shares nothing with any other and needs no closing. */
 export function inMemoryStore(options: StorageOptions = {}): MemoryStore {
@@ -18,7 +18,7 @@ export function inMemoryStore(options: StorageOptions = {}): MemoryStore {
       "An inmem store always starts empty, so there is none to open. Give the URL of a durable store.",
     );
   }
-  return createStorageStore(new GuardedTable("inmem", "inmem:"), options);
+  return createStorageStore(new MemoryTable("inmem", "inmem:"), options);
 }
 
 const backend: BackendDescriptor = defineBackend({

@@ -1,4 +1,4 @@
 import { inMemoryStore } from "@casemem/memory-inmem";
 import { runCaseMemoryStoreContract } from "@casemem/testkit";
 
-runCaseMemoryStoreContract("inmem", inMemoryStore);
+runCaseMemoryStoreContract("inmem", inMemoryStore, { lacks: ["durable", "scrub", "reopen", "dump"] });

@@ -1,13 +1,25 @@
-import { decodeVector, type EntityDump, encodeVector, MemoryError, type StoredRecord } from "@casemem/core";
-import type { Complete, Safeguards } from "@casemem/core/internal";
+import { randomUUID } from "node:crypto";
+import {
+  decodeVector,
+  type EntityDump,
+  encodeVector,
+  MemoryError,
+  type Safeguards,
+  type StoredRecord,
+  type TicketRecord,
+  ticketKey,
+} from "@casemem/core";
+import type { Complete } from "@casemem/core/internal";
 import {
   type EntityBlock,
   FORMAT,
   FORMAT_VERSION,
   findDamage,
   isObject,
-  type MemoryLine,
+  type MemoryEntry,
+  type NamedTicketEntry,
   type StoredFile,
+  type TicketEntry,
 } from "./schema.js";
 
 /** All of a file that the table does not hold, and that a rewrite must keep. */
@@ -28,7 +40,8 @@ const isoTime = (time: number): string => new Date(time).toISOString();
 export function nextEnvelope(before: Envelope | undefined, entities: EntityDump[]): Envelope {
   const blocks = new Map<string, object>();
   if (before === undefined || before.header.version < FORMAT_VERSION) {
-    return { header: { ...before?.header, version: FORMAT_VERSION, compatibleFrom: FORMAT_VERSION }, blocks };
+    const header = { version: FORMAT_VERSION, compatibleFrom: FORMAT_VERSION, store: { id: randomUUID() } };
+    return { header, blocks };
   }
   for (const owner of before.blocks.size > 0 ? entities.map(ownerOf) : []) {
     const block = before.blocks.get(owner);
@@ -38,13 +51,13 @@ export function nextEnvelope(before: Envelope | undefined, entities: EntityDump[
 }
 
 /** Records never change, so each is encoded once and not on every rewrite of the file. */
-const lines = new WeakMap<StoredRecord, string>();
+const encodedRecords = new WeakMap<StoredRecord, string>();
 
 function encodeRecord(record: StoredRecord): string {
-  const known = lines.get(record);
+  const known = encodedRecords.get(record);
   if (known !== undefined) return known;
   const { expiresAt, embedding } = record;
-  const line: Complete<MemoryLine> = {
+  const entry: Complete<MemoryEntry> = {
     memoryId: record.memoryId,
     domain: record.domain,
     caseId: record.caseId,
@@ -64,8 +77,8 @@ function encodeRecord(record: StoredRecord): string {
       vector: encodeVector(embedding.vector).toString("base64"),
     },
   };
-  const encoded = JSON.stringify(asRead(record) ? { ...asRead(record), ...line } : line);
-  lines.set(record, encoded);
+  const encoded = JSON.stringify(asRead(record) ? { ...asRead(record), ...entry } : entry);
+  encodedRecords.set(record, encoded);
   return encoded;
 }
 
@@ -96,34 +109,41 @@ export function encodeFile(
   return `${head.slice(0, -1)},"entities":[${encoded.join(",")}\n]}\n`;
 }
 
-function decodeRecord({ tenantId, entityId }: EntityBlock, line: MemoryLine, newer: boolean): StoredRecord {
-  const { expiresAt, embedding } = line;
+function decodeRecord({ tenantId, entityId }: EntityBlock, entry: MemoryEntry, newer: boolean): StoredRecord {
+  const { expiresAt, embedding } = entry;
   const record: Complete<StoredRecord> = {
     tenantId,
     entityId,
-    memoryId: line.memoryId,
-    domain: line.domain,
-    caseId: line.caseId,
-    factId: line.factId,
-    sourceId: line.sourceId,
-    text: line.text,
-    attributes: JSON.stringify(line.attributes),
-    importance: line.importance,
-    createdAt: Date.parse(line.createdAt),
-    storedAt: Date.parse(line.storedAt),
+    memoryId: entry.memoryId,
+    domain: entry.domain,
+    caseId: entry.caseId,
+    factId: entry.factId,
+    sourceId: entry.sourceId,
+    text: entry.text,
+    attributes: JSON.stringify(entry.attributes),
+    importance: entry.importance,
+    createdAt: Date.parse(entry.createdAt),
+    storedAt: Date.parse(entry.storedAt),
     expiresAt: expiresAt === undefined ? undefined : Date.parse(expiresAt),
-    seq: line.seq,
-    stamp: line.stamp,
+    seq: entry.seq,
+    stamp: entry.stamp,
     embedding: embedding && {
       id: embedding.id,
       vector: decodeVector(Buffer.from(embedding.vector, "base64")),
       ...(newer && { [AS_READ]: embedding }),
     },
   };
-  return newer ? Object.assign(record, { [AS_READ]: line }) : record;
+  return newer ? Object.assign(record, { [AS_READ]: entry }) : record;
 }
 
-/** Refuses all that the next write could not keep. */
+function decodeTicket(entry: TicketEntry | NamedTicketEntry): TicketRecord {
+  const expiresAt = Date.parse(entry.expiresAt);
+  if ("key" in entry) return { ...entry, expiresAt };
+  const { tenantId, ticket } = entry;
+  return { tenantId, key: ticketKey(tenantId, entry), ticket, expiresAt };
+}
+
+/** Throws for a file that is damaged or foreign, or that holds anything which the next write would lose. */
 export function decodeFile(
   bytes: Uint8Array,
   path: string,
@@ -166,7 +186,7 @@ export function decodeFile(
   const entities = stored.map((entity, i): Complete<EntityDump> => {
     const { memories, ...block } = entity;
     const { tenantId, entityId, stamp, epoch, lastSeq, edits } = block;
-    const records = memories.map((line) => decodeRecord(entity, line, newer));
+    const records = memories.map((entry) => decodeRecord(entity, entry, newer));
     const sound =
       owners.add(ownerOf(entity)).size === i + 1 &&
       new Set(records.map(({ memoryId }) => memoryId)).size === records.length &&
@@ -177,7 +197,7 @@ export function decodeFile(
   });
   const safeguards = {
     holds: holds.map((hold) => ({ ...hold, createdAt: Date.parse(hold.createdAt) })),
-    tickets: tickets.map((ticket) => ({ ...ticket, expiresAt: Date.parse(ticket.expiresAt) })),
+    tickets: tickets.map(decodeTicket),
   };
   return { envelope: { header, blocks }, entities, safeguards };
 }

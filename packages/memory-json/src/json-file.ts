@@ -9,9 +9,8 @@ import {
   readFileSync,
   readSync,
 } from "node:fs";
-import { setImmediate as nextTurn } from "node:timers/promises";
-import { isMemoryError, MemoryError } from "@casemem/core";
-import { GuardedTable } from "@casemem/core/internal";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
+import { isMemoryError, MemoryError, MemoryTable } from "@casemem/core";
 import { translate } from "./errors.js";
 import { decodeFile, type Envelope, encodeFile, nextEnvelope } from "./format.js";
 import { acquireLock, type Lock } from "./lock.js";
@@ -21,8 +20,8 @@ import { FORMAT_VERSION } from "./schema.js";
 const HEAD_BYTES = 96;
 
 interface Change {
-  /** Resolves to whether the memories changed. May run again, on a reloaded table. */
-  apply(table: GuardedTable): Promise<boolean>;
+  /** May run again, on a reloaded table. */
+  apply(table: MemoryTable): Promise<void>;
   settle(): void;
   fail(error: unknown): void;
 }
@@ -31,7 +30,7 @@ interface Change {
 export class JsonFile {
   readonly #path: string;
   readonly #timeoutMs: number;
-  readonly #table: GuardedTable;
+  readonly #table: MemoryTable;
   /** Which content of the file the table holds. Unset while the table holds anything else. */
   #loaded: { head: Buffer; size: number; mtimeMs: number } | undefined;
   #envelope: Envelope = nextEnvelope(undefined, []);
@@ -42,7 +41,7 @@ export class JsonFile {
   constructor(path: string, timeoutMs: number) {
     this.#path = path;
     this.#timeoutMs = timeoutMs;
-    this.#table = new GuardedTable("json", path);
+    this.#table = new MemoryTable("json", path);
   }
 
   /** The format version of the file as it was last read or written. */
@@ -61,11 +60,9 @@ export class JsonFile {
 
   /** Rewrites an older file in today's format, as any change would. One that cannot be written stays readable. */
   async migrate(): Promise<void> {
-    const isOlder = (): boolean => this.version < FORMAT_VERSION;
-    if (!isOlder()) return;
+    if (this.version >= FORMAT_VERSION) return;
     try {
-      // Asked again under the lock, since another process may have been first.
-      await this.change(async () => isOlder(), Boolean);
+      await this.change(async () => {});
     } catch (error) {
       if (!isMemoryError(error) || error.code !== "READ_ONLY") throw error;
     }
@@ -91,7 +88,7 @@ export class JsonFile {
     }
   }
 
-  async read<T>(work: (table: GuardedTable) => Promise<T>): Promise<T> {
+  async read<T>(work: (table: MemoryTable) => Promise<T>): Promise<T> {
     while (this.#uncommitted) await this.#uncommitted;
     try {
       this.refresh();
@@ -102,10 +99,7 @@ export class JsonFile {
   }
 
   /** Resolves once the change is on disk. Changes that arrive meanwhile share the next write. */
-  change<T>(
-    work: (table: GuardedTable) => Promise<T>,
-    changed: (result: T) => boolean = () => false,
-  ): Promise<T> {
+  change<T>(work: (table: MemoryTable) => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
       let settle: () => void;
       this.#waiting.push({
@@ -114,11 +108,9 @@ export class JsonFile {
           work(table).then(
             (result) => {
               settle = () => resolve(result);
-              return changed(result);
             },
             (error) => {
               settle = () => reject(error);
-              return false;
             },
           ),
         settle: () => settle(),
@@ -131,7 +123,7 @@ export class JsonFile {
   async #drain(): Promise<void> {
     this.#draining = true;
     while (this.#waiting.length > 0) {
-      await nextTurn();
+      await yieldToEventLoop();
       const burst = this.#waiting;
       this.#waiting = [];
       try {
@@ -156,10 +148,9 @@ export class JsonFile {
     this.refresh();
     const loaded = this.#loaded;
     this.#loaded = undefined;
-    const { safeguardsRevision } = this.#table;
-    let changed = false;
-    for (const change of burst) changed = (await change.apply(this.#table)) || changed;
-    if (!changed && safeguardsRevision === this.#table.safeguardsRevision) {
+    const { revision } = this.#table;
+    for (const change of burst) await change.apply(this.#table);
+    if (revision === this.#table.revision && this.version >= FORMAT_VERSION) {
       this.#loaded = loaded;
       return true;
     }

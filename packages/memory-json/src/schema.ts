@@ -2,7 +2,7 @@ import type { StoredRecord } from "@casemem/core";
 import * as z from "zod";
 
 export const FORMAT = "casemem-json";
-export const FORMAT_VERSION = 2;
+export const FORMAT_VERSION = 3;
 
 type Owner = { tenantId: string; entityId: string };
 /** Narrows a hold to part of its entity. */
@@ -10,7 +10,7 @@ type Part = { domain?: string; caseId?: string };
 type Times = "createdAt" | "storedAt" | "expiresAt";
 
 /** A record as the file has it. Its entity's block names the owner. */
-export interface MemoryLine extends Omit<StoredRecord, keyof Owner | Times | "attributes" | "embedding"> {
+export interface MemoryEntry extends Omit<StoredRecord, keyof Owner | Times | "attributes" | "embedding"> {
   createdAt: string;
   storedAt: string;
   expiresAt?: string;
@@ -23,31 +23,40 @@ export interface EntityBlock extends Owner {
   epoch: number;
   lastSeq: number;
   edits?: string;
-  memories: MemoryLine[];
+  memories: MemoryEntry[];
 }
 
-export interface HoldLine extends Owner, Part {
+export interface HoldEntry extends Owner, Part {
   holdId: string;
   reference: string;
   createdAt: string;
 }
 
-export interface TicketLine extends Owner {
-  domain: string;
-  caseId?: string;
+export interface TicketEntry {
+  tenantId: string;
+  /** As `ticketKey` gives it. */
+  key: string;
   ticket: string;
   expiresAt: string;
 }
 
-/** Version 1 is the same, without what is optional here and without facts, sources and edits. */
+/** A ticket of version 2, which has the ids that the key stands for. */
+export interface NamedTicketEntry extends Owner, Omit<TicketEntry, "key"> {
+  domain: string;
+  caseId?: string;
+}
+
+/** Version 2 has no `store`. Version 1 also has no holds, tickets, facts, sources or edits. */
 export interface StoredFile {
   format: string;
   version: number;
   revision: string;
   /** Code whose own format is older than this must not use the file. */
   compatibleFrom?: number;
-  holds?: HoldLine[];
-  tickets?: TicketLine[];
+  /** What is known of the store as a whole, by name. Its `id` is random, and is kept for life. */
+  store?: Record<string, string>;
+  holds?: HoldEntry[];
+  tickets?: (TicketEntry | NamedTicketEntry)[];
   entities: EntityBlock[];
 }
 
@@ -77,7 +86,7 @@ const memory = z.strictObject({
   seq: count,
   stamp: count,
   embedding: z.strictObject({ id: text, vector: text }).optional(),
-} satisfies Shape<MemoryLine>);
+} satisfies Shape<MemoryEntry>);
 
 const entity = z.strictObject({
   ...owner,
@@ -94,30 +103,40 @@ const hold = z.strictObject({
   holdId: text,
   reference: text,
   createdAt: time,
-} satisfies Shape<HoldLine>);
+} satisfies Shape<HoldEntry>);
 
 const ticket = z.strictObject({
+  tenantId: text,
+  key: text,
+  ticket: text,
+  expiresAt: time,
+} satisfies Shape<TicketEntry>);
+
+const namedTicket = z.strictObject({
   ...owner,
   domain: text,
   caseId: text.optional(),
   ticket: text,
   expiresAt: time,
-} satisfies Shape<TicketLine>);
+} satisfies Shape<NamedTicketEntry>);
 
 const file = z.strictObject({
   format: text,
   version: count,
   revision: text,
   compatibleFrom: count.optional(),
+  store: z.record(text, text).optional(),
   holds: z.array(hold).optional(),
   tickets: z.array(ticket).optional(),
   entities: z.array(entity),
 } satisfies Shape<StoredFile>);
 
+const earlierFile = file.extend({ tickets: z.array(namedTicket).optional() });
+
 /** Where the file first departs from the format, in words that quote nothing of it. A newer one may add fields. */
 export function findDamage(content: Record<string, unknown>): string | undefined {
   const newer = Number(content.version) > FORMAT_VERSION;
-  const issue = file
+  const issue = (Number(content.version) < FORMAT_VERSION ? earlierFile : file)
     .safeParse(content)
     .error?.issues.find(({ code }) => !(newer && code === "unrecognized_keys"));
   if (!issue) return undefined;

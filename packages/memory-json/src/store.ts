@@ -30,24 +30,11 @@ function jsonPort(file: JsonFile, path: string): StoragePort {
     location: `json:${path}`,
     durable: true,
     comparesStamps: true,
-    write: (entities, stamp) =>
-      file.change(
-        (table) => table.write(entities, stamp),
-        (results) => results.some(({ before, after }) => before?.stamp !== after?.stamp),
-      ),
-    remove: (entity, removal, stamp) =>
-      file.change(
-        (table) => table.remove(entity, removal, stamp),
-        ({ count }) => count > 0,
-      ),
-    removeFact: (scope, factId, stamp) =>
-      file.change(
-        (table) => table.removeFact(scope, factId, stamp),
-        ({ count }) => count > 0,
-      ),
-    removeTenant: (tenantId) => file.change((table) => table.removeTenant(tenantId), Boolean),
-    setEmbeddings: (entity, rows, stamp) =>
-      file.change((table) => table.setEmbeddings(entity, rows, stamp), Boolean),
+    write: (entities, stamp) => file.change((table) => table.write(entities, stamp)),
+    remove: (entity, removal, stamp) => file.change((table) => table.remove(entity, removal, stamp)),
+    removeFact: (scope, factId, stamp) => file.change((table) => table.removeFact(scope, factId, stamp)),
+    removeTenant: (tenantId) => file.change((table) => table.removeTenant(tenantId)),
+    setEmbeddings: (entity, rows, stamp) => file.change((table) => table.setEmbeddings(entity, rows, stamp)),
     addHold: (hold) => file.change((table) => table.addHold(hold)),
     removeHold: (entity, holdId) => file.change((table) => table.removeHold(entity, holdId)),
     readHolds: (where) => file.read((table) => table.readHolds(where)),
@@ -66,7 +53,7 @@ function jsonPort(file: JsonFile, path: string): StoragePort {
     listTenants: () => file.read((table) => table.listTenants()),
     async scrub() {
       // Taking the lock removes a killed writer's temporary file, the only thing that could be left.
-      await file.change(async () => false, Boolean);
+      await file.change(async () => {});
       return {
         status: "done",
         locks: "Takes the file's write lock for a moment.",
@@ -85,7 +72,7 @@ function jsonPort(file: JsonFile, path: string): StoragePort {
 }
 
 /** Where a missing file belongs: at the end of any links that already point to it. */
-function placeFor(path: string): string {
+function targetOf(path: string): string {
   const folder = dirname(path);
   if (!existsSync(folder))
     throw new MemoryError(
@@ -93,7 +80,7 @@ function placeFor(path: string): string {
       `The folder ${folder} does not exist. Create it, or correct the path.`,
     );
   if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
-  return placeFor(resolve(realpathSync(folder), readlinkSync(path)));
+  return targetOf(resolve(realpathSync(folder), readlinkSync(path)));
 }
 
 /** Opens a store in one JSON file, which processes may share. */
@@ -116,7 +103,7 @@ export async function jsonStore(options: JsonStoreOptions): Promise<MemoryStore>
           `There is no casemem store at json:${path}. Check the path, or store a memory there first.`,
         );
       }
-      await new JsonFile(placeFor(path), timeoutMs).create();
+      await new JsonFile(targetOf(path), timeoutMs).create();
     }
     // Writes must replace the file itself: replacing a link would leave erased text in its target.
     const real = realpathSync(path);

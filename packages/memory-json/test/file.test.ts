@@ -29,8 +29,8 @@ it("writes a readable, versioned file", async () => {
   const { path } = await storeWith("first", "second");
   expect(JSON.parse(readFileSync(path, "utf8"))).toMatchObject({
     format: "casemem-json",
-    version: 2,
-    compatibleFrom: 2,
+    version: 3,
+    compatibleFrom: 3,
     entities: [{ tenantId: "acme", entityId: "ada", memories: [{ text: "first" }, { text: "second" }] }],
   });
   expect(readdirSync(dirname(path))).toEqual(["store.json"]);
@@ -92,10 +92,10 @@ it.each([
   ["cut short", (text) => text.slice(0, -20)],
   ["not UTF-8", (text) => Buffer.from(text.replace("private", "privé"), "latin1")],
   ["someone else's JSON", () => '{"name": "private"}'],
-  ["newer, and closed to this release", (text) => text.replace(/("version"|"compatibleFrom"):2/g, "$1:3")],
+  ["newer, and closed to this release", (text) => text.replace(/("version"|"compatibleFrom"):3/g, "$1:4")],
   [
     "newer, and damaged",
-    (text) => text.replace('"version":2', '"version":3').replace('"seq":1', '"seq":"private"'),
+    (text) => text.replace('"version":3', '"version":4').replace('"seq":1', '"seq":"private"'),
   ],
   ["holding a bad hold", (text) => text.replace('"holds":[]', '"holds":[{"reference":"private"}]')],
   ["holding a bad ticket", (text) => text.replace('"tickets":[]', '"tickets":["private"]')],

@@ -1,5 +1,6 @@
 import { chmodSync, copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { ticketKey } from "@casemem/core";
 import { expectFormat2Sample } from "@casemem/test-support/format-2";
 import { expect, it } from "vitest";
 import { child, filesIn, open, scope, temporaryPath } from "./support.js";
@@ -38,14 +39,15 @@ it("migrates version 1 when opened for writing, and changes no memory", async ()
   const store = await open({ path });
   expect(read(path)).toEqual({
     format: "casemem-json",
-    version: 2,
-    compatibleFrom: 2,
+    version: 3,
+    compatibleFrom: 3,
+    store: { id: expect.any(String) },
     revision: expect.any(String),
     holds: [],
     tickets: [],
     entities,
   });
-  expect((await store.diagnose()).schemaVersion).toBe(2);
+  expect((await store.diagnose()).schemaVersion).toBe(3);
   const migrated = filesIn(dirname(path));
   await open({ path });
   expect(filesIn(dirname(path))).toEqual(migrated);
@@ -61,7 +63,7 @@ it("reads version 1 as it is with readOnly, and follows another process's migrat
   expect((await reader.diagnose()).schemaVersion).toBe(1);
   expect(filesIn(dirname(path))).toEqual(before);
   await open({ path });
-  expect((await reader.diagnose()).schemaVersion).toBe(2);
+  expect((await reader.diagnose()).schemaVersion).toBe(3);
 });
 
 it("still reads version 1 for a user who may not migrate it", async () => {
@@ -96,16 +98,20 @@ it("keeps holds and tickets, which need no memories", async () => {
   const tickets = [{ ...owner, domain: "d", ticket: "t", expiresAt: time }];
   const { path } = sample((file) => Object.assign(file, { version: 2, holds, tickets }));
   const store = await open({ path });
+  const { id } = read(path).store;
   await store.store({ ...scope, text: "new" });
-  expect(read(path)).toMatchObject({ holds, tickets });
+  expect(read(path)).toMatchObject({ holds, store: { id } });
+  expect(read(path).tickets).toEqual([
+    { tenantId, key: ticketKey(tenantId, tickets[0]), ticket: "t", expiresAt: time },
+  ]);
   expect((await store.listEntities({ tenantId })).entityIds).toEqual([entityId]);
 });
 
-it.each([{ compatibleFrom: 2 }, {}])(
+it.each([{ compatibleFrom: 3 }, {}])(
   "rewrites a newer file that says %o, and loses nothing",
   async (says) => {
     const { path, file } = sample((file) => {
-      Object.assign(file, { version: 3, later: { a: 1 }, ...says });
+      Object.assign(file, { version: 4, later: { a: 1 }, ...says });
       for (const entity of file.entities) {
         entity.later = "of the entity";
         entity.memories[0].later = "of the memory";
@@ -121,7 +127,7 @@ it.each([{ compatibleFrom: 2 }, {}])(
       tickets: [],
       revision: expect.any(String),
     });
-    expect((await store.diagnose()).schemaVersion).toBe(3);
+    expect((await store.diagnose()).schemaVersion).toBe(4);
 
     const embedder = { id: "other", embed: async (texts) => texts.map(() => Float32Array.of(1)) };
     await (await open({ path, embedder })).reembed({ tenantId });

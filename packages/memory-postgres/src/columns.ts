@@ -3,8 +3,8 @@ import type { Format } from "./format.js";
 /** The type of each, by name. */
 type Columns = Record<string, string>;
 
-/** The tables and columns that each stored format added. */
-const ADDED: Record<string, Columns>[] = [
+/** What each stored format changed, by table. `null` marks a column that went, or that lost that name. */
+const CHANGES: Record<string, Record<string, string | null>>[] = [
   {
     casemem_entities: {
       tenant_id: "text",
@@ -52,9 +52,16 @@ const ADDED: Record<string, Columns>[] = [
       expires_at: "bigint",
     },
   },
+  {
+    casemem_entities: { epoch: null, epoch_stamp: "bigint" },
+    casemem_memories: { terms: "tsvector" },
+    casemem_holds: { hold_id: null, id: "text", restricts: "boolean" },
+    casemem_tickets: { entity_id: null, domain: null, case_id: null, key: "text" },
+  },
 ];
 
 /** The columns that a table must have. The SQL migrations make them, and `diagnose` compares the two. */
 export function columnsOf(table: string, { version }: Format): Columns {
-  return Object.assign({}, ...ADDED.slice(0, version).map((added) => added[table]));
+  const all: Columns = Object.assign({}, ...CHANGES.slice(0, version).map((changed) => changed[table]));
+  return Object.fromEntries(Object.entries(all).filter(([, type]) => type !== null));
 }

@@ -1,7 +1,7 @@
 import type { EntityKey } from "@casemem/core";
 import type { CustomTypesConfig, QueryArrayConfig } from "pg";
 import { CURRENT, type Format } from "./format.js";
-import { announceWriterSql, lockGroupsSql } from "./locks.js";
+import { announceWriterSql } from "./locks.js";
 import type { Settings } from "./settings.js";
 
 /** Runs SQL, and resolves to the last statement's rows, each an array of columns. */
@@ -79,18 +79,18 @@ export abstract class Database {
   }
 
   /**
-   * A transaction with the advisory locks for changing `entities`, set to the first one's tenant. `work` locks their
-   * rows. A write that timed out cannot land after a later erasure: it either holds its locks or can no longer commit.
+   * A transaction for changing `entities`, set to the first one's tenant. `work` locks their rows.
+   * A write that timed out cannot land after a later erasure: it either holds its locks or can no longer commit.
    */
   mutate<T>(
     change: "write" | "edit",
     entities: readonly EntityKey[],
     work: (query: Query, rowSecurity: boolean) => Promise<T>,
   ): Promise<T> {
-    const locks = [lockGroupsSql(this.schema, entities)];
-    if (change === "write") locks.push(announceWriterSql(this.schema, entities));
-    const prelude = `SET LOCAL statement_timeout = ${Math.ceil(this.timeoutMs)};
-      ${setTenantSql((entities[0] as EntityKey).tenantId)}, ${this.rowSecuritySql}, ${locks}`;
+    const announcement = change === "write" ? `, ${announceWriterSql(this.schema, entities)}` : "";
+    // A trigger refuses to delete entities without casemem.format, which keeps earlier releases out.
+    const prelude = `SET LOCAL statement_timeout = ${Math.ceil(this.timeoutMs)}; SET LOCAL casemem.format = 3;
+      ${setTenantSql((entities[0] as EntityKey).tenantId)}, ${this.rowSecuritySql}${announcement}`;
     return this.transaction(prelude, (query, [row]) => work(query, row?.[1] === true));
   }
 

@@ -2,15 +2,17 @@ import {
   type EntityKey,
   type EntityVersion,
   encodeVector,
+  logEdit,
   type Removal,
   type RemoveResult,
   type RowRef,
   type Scope,
   type StoredEmbedding,
+  ticketPrefix,
 } from "@casemem/core";
-import { EDIT_LOG_LENGTH, heldConflict, logEdit } from "@casemem/core/internal";
+import { EDIT_LOG_LENGTH, heldConflict } from "@casemem/core/internal";
 import { binder, type Database, type Query } from "./database.js";
-import { ENTITY, lockExisting } from "./entity-locks.js";
+import { ENTITY, keyStartsWith, lockExisting } from "./entity-locks.js";
 import { CURRENT } from "./format.js";
 import { holdsOnSql } from "./holds.js";
 import { checkPolicies } from "./policies.js";
@@ -56,15 +58,6 @@ function selections(removal: Removal): Selection[] {
   }
 }
 
-/** The condition on an entity's tickets that selects those which go with the removal. */
-function ticketsOf(removal: Removal, bind: Bind): string {
-  if (removal.by === "entity") return "true";
-  if (removal.by === "domain") return `domain = ${bind(removal.domain)}`;
-  return removal.by === "case"
-    ? `domain = ${bind(removal.domain)} AND case_id = ${bind(removal.caseId)}`
-    : "false";
-}
-
 /** Runs `work` with the entity locked, and gives it the version. An entity with no memories has none. */
 function edit<T>(
   db: Database,
@@ -102,11 +95,12 @@ export function remove(
   const selected = selections(removal);
   return edit(db, entity, async (query, version, isLocked) => {
     const values = [...key];
-    const tickets = isLocked ? ticketsOf(removal, binder(values)) : "false";
+    const prefix = isLocked ? ticketPrefix(entity, removal) : undefined;
+    const tickets = prefix === undefined ? "false" : keyStartsWith(binder(values)(prefix));
     // A refusal rolls the tickets back.
     const holds = await query(
       `WITH holds AS (SELECT FROM ${db.holds} WHERE ${ENTITY} LIMIT 1),
-         tickets AS (${deleteTicketsSql(db, `${ENTITY} AND ${tickets}`)})
+         tickets AS (${deleteTicketsSql(db, `tenant_id = $1 AND ${tickets}`)})
        TABLE holds`,
       values,
     );
@@ -173,7 +167,7 @@ async function removeSelected(
   const anyLeft = `(SELECT seq FROM ${db.memories} WHERE ${ENTITY} AND seq > 0 ORDER BY seq DESC LIMIT 1)`;
   const kept = await query(
     `WITH emptied AS (DELETE FROM ${db.entities} WHERE ${ENTITY} AND ${anyLeft} IS NULL)
-       UPDATE ${db.entities} e SET stamp = $3, epoch = $3, edits = ${appendEditSql("$4::text")}
+       UPDATE ${db.entities} e SET stamp = $3, epoch_stamp = $3, edits = ${appendEditSql("$4::text")}
        WHERE ${ENTITY} AND ${anyLeft} IS NOT NULL RETURNING 1`,
     [...key, stamp, logEdit("", { from: before.epoch, to: stamp, removed: seqs })],
   );
@@ -203,7 +197,7 @@ export function setEmbeddings(
     if (updated.length === 0) return 0;
     const entry = logEdit("", { from: version.epoch, to: stamp, changed: updated.flat() });
     await query(
-      `UPDATE ${db.entities} e SET stamp = $3, epoch = $3, edits = ${appendEditSql("$4::text")} WHERE ${ENTITY}`,
+      `UPDATE ${db.entities} e SET stamp = $3, epoch_stamp = $3, edits = ${appendEditSql("$4::text")} WHERE ${ENTITY}`,
       [...key, stamp, entry],
     );
     return updated.length;

@@ -1,8 +1,12 @@
 import type { EntityKey, EntityVersion } from "@casemem/core";
+import { entityDigest } from "@casemem/core/internal";
 import type { Database, Query } from "./database.js";
 import { writersSql } from "./locks.js";
 
 export const ENTITY = "tenant_id = $1 AND entity_id = $2";
+
+/** A condition on tickets. Their keys are hexadecimal, so "g" sorts after whatever follows the prefix. */
+export const keyStartsWith = (prefix: string): string => `key >= ${prefix} AND key < ${prefix} || 'g'`;
 
 /**
  * Locks the entities' rows, and gives those of the entities that have memories. Each of the others gets a blank row
@@ -16,10 +20,10 @@ export function lockEntities(
 ): Promise<[entityId: string, stamp: number, epoch: number, lastSeq: number][]> {
   return query(
     `WITH locked AS (
-       INSERT INTO ${db.entities} AS e (tenant_id, entity_id, stamp, epoch, last_seq)
+       INSERT INTO ${db.entities} AS e (tenant_id, entity_id, stamp, epoch_stamp, last_seq)
        SELECT $1, id, 0, 0, 0 FROM unnest($2::text[]) id ORDER BY id COLLATE "C"
        ON CONFLICT (tenant_id, entity_id) DO UPDATE SET stamp = e.stamp
-       RETURNING entity_id, stamp, epoch, last_seq
+       RETURNING entity_id, stamp, epoch_stamp, last_seq
      ) SELECT * FROM locked WHERE last_seq > 0`,
     [tenantId, entityIds],
   );
@@ -59,15 +63,16 @@ export async function lockExisting(
   const key = [tenantId, entityId];
   const lock = async (): Promise<EntityVersion | undefined> => {
     const [row] = await query<[number, number]>(
-      `SELECT stamp, epoch FROM ${db.entities} WHERE ${ENTITY} FOR UPDATE`,
+      `SELECT stamp, epoch_stamp FROM ${db.entities} WHERE ${ENTITY} FOR UPDATE`,
       key,
     );
     return row && { stamp: row[0], epoch: row[1] };
   };
   let version = await lock();
   if (version) return { version, isLocked: true };
-  // A blank row puts the id on disk, which is harmless only where a ticket already has.
-  const hasTickets = (await query(`SELECT FROM ${db.tickets} WHERE ${ENTITY} LIMIT 1`, key)).length > 0;
+  // A blank row leaves the id on disk until a scrub, so it is used only where a writer with a ticket must be kept out.
+  const anyTicket = `SELECT FROM ${db.tickets} WHERE tenant_id = $1 AND ${keyStartsWith("$2")} LIMIT 1`;
+  const hasTickets = (await query(anyTicket, [tenantId, entityDigest({ tenantId, entityId })])).length > 0;
   await (hasTickets
     ? lockWithoutAdding(db, query, tenantId, [entityId])
     : awaitWriters(db, query, tenantId, entityId));

@@ -6,7 +6,7 @@ import {
   type MemoryRecord,
   type StoredRecord,
 } from "@casemem/core";
-import { type Projection, projection, type Sources } from "@casemem/core/internal";
+import { type Columns, type Projection, projection } from "@casemem/core/internal";
 
 /** The caller knows the tenant and the entity, and an embedding takes two columns. */
 type Field = Exclude<keyof MemoryRecord, keyof EntityKey | "embedding">;
@@ -49,7 +49,7 @@ const EMBEDDING = {
   decode: (id: string, vector: string) => ({ id, vector: decodeVector(Buffer.from(vector, "base64")) }),
 };
 
-const SOURCES: Sources<Pick<MemoryRecord, Field>> = {
+const SELECTED: Columns<Pick<MemoryRecord, Field>> = {
   ...(Object.fromEntries(FIELDS.map((field) => [field, COLUMNS[field][0]])) as Record<Field, string>),
   // As bytes, because a server with extra_float_digits below 1 rounds the decimal form.
   importance: {
@@ -87,15 +87,18 @@ export interface Format extends Projections {
   /** Those that hold a tenant's data, in the order in which they are locked. */
   tables: readonly string[];
   fetchFunction: string;
+  /** The columns of an entity's epoch, and of a hold's id if the format has holds. */
+  epoch: string;
+  holdId: string | undefined;
   /** The ways in which a row is a version of a fact. They exclude each other, and each has an index. */
   ofFact: ((factId: string) => string)[];
   edits: string;
 }
 
-function projections(sources: typeof SOURCES): Projections {
+function projections(selected: typeof SELECTED): Projections {
   const shared = { seq: "seq", stamp: "stamp", embedding: undefined };
-  const record: Sources<StoredRecord> = { tenantId: undefined, entityId: undefined, ...shared, ...sources };
-  const { domain: _domain, sourceId: _sourceId, storedAt: _storedAt, ...indexed } = sources;
+  const record: Columns<StoredRecord> = { tenantId: undefined, entityId: undefined, ...shared, ...selected };
+  const { domain: _domain, sourceId: _sourceId, storedAt: _storedAt, ...indexed } = selected;
   const vector = (isWanted: boolean) => (isWanted ? EMBEDDING : undefined);
   const withRole = `CASE WHEN strpos(attributes, '"role"') > 0 THEN attributes END`;
   return {
@@ -117,23 +120,39 @@ function projections(sources: typeof SOURCES): Projections {
 }
 
 export const CURRENT: Format = {
-  version: 2,
+  version: 3,
   tables: ["casemem_entities", "casemem_memories", "casemem_holds", "casemem_tickets"],
-  fetchFunction: "casemem_fetch_2",
-  ...projections(SOURCES),
+  fetchFunction: "casemem_fetch_3",
+  epoch: "epoch_stamp",
+  holdId: "id",
+  ...projections(SELECTED),
   ofFact: [(id) => `fact_id = ${id}`, (id) => `memory_id = ${id} AND fact_id IS NULL`],
   edits: "edits",
 };
 
-/** Only a read-only store meets it. */
-export const FORMAT_1: Format = {
+const FORMAT_2: Format = {
+  ...CURRENT,
+  version: 2,
+  fetchFunction: "casemem_fetch_2",
+  epoch: "epoch",
+  holdId: "hold_id",
+};
+
+const FORMAT_1: Format = {
   version: 1,
   tables: ["casemem_entities", "casemem_memories"],
   fetchFunction: "casemem_fetch",
-  ...projections({ ...SOURCES, factId: undefined, sourceId: undefined }),
+  epoch: "epoch",
+  holdId: undefined,
+  ...projections({ ...SELECTED, factId: undefined, sourceId: undefined }),
   ofFact: [(id) => `memory_id = ${id}`],
   edits: "NULL",
 };
+
+/** Only a read-only store meets an earlier format. A later one that lets this release in is read as the current one. */
+export function formatOf(version: number): Format {
+  return [FORMAT_1, FORMAT_2][version - 1] ?? CURRENT;
+}
 
 export function toRecord({ read }: Projection<StoredRecord>, owner: EntityKey, row: unknown[]): StoredRecord {
   const record = read(row);

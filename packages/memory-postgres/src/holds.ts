@@ -1,7 +1,6 @@
 import type { EntityKey, HoldRecord } from "@casemem/core";
 import type { Database, Query } from "./database.js";
 import { ENTITY, lockWithoutAdding } from "./entity-locks.js";
-import { CURRENT } from "./format.js";
 import { checkPolicies } from "./policies.js";
 
 type Where = { tenantId: string; entityId?: string };
@@ -11,7 +10,7 @@ export function addHold(db: Database, hold: HoldRecord): Promise<void> {
   return db.mutate("edit", [hold], async (query) => {
     await lockWithoutAdding(db, query, tenantId, [entityId]);
     await query(
-      `INSERT INTO ${db.holds} (tenant_id, entity_id, hold_id, domain, case_id, reference, created_at)
+      `INSERT INTO ${db.holds} (tenant_id, entity_id, id, domain, case_id, reference, created_at)
        VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING`,
       [tenantId, entityId, holdId, domain, caseId, reference, createdAt],
     );
@@ -20,7 +19,7 @@ export function addHold(db: Database, hold: HoldRecord): Promise<void> {
 
 export function removeHold(db: Database, entity: EntityKey, holdId: string): Promise<boolean> {
   return db.mutate("edit", [entity], async (query) => {
-    const sql = `DELETE FROM ${db.holds} WHERE ${ENTITY} AND hold_id = $3 RETURNING 1`;
+    const sql = `DELETE FROM ${db.holds} WHERE ${ENTITY} AND id = $3 RETURNING 1`;
     return (await query(sql, [entity.tenantId, entity.entityId, holdId])).length > 0;
   });
 }
@@ -31,7 +30,7 @@ export async function selectHolds(
   { tenantId, entityId }: Where,
 ): Promise<HoldRecord[]> {
   const rows = await query(
-    `SELECT entity_id, hold_id, domain, case_id, reference, created_at FROM ${db.holds}
+    `SELECT entity_id, ${db.format.holdId}, domain, case_id, reference, created_at FROM ${db.holds}
      WHERE ${entityId === undefined ? "tenant_id = $1" : ENTITY}`,
     entityId === undefined ? [tenantId] : [tenantId, entityId],
   );
@@ -42,7 +41,7 @@ export async function selectHolds(
 }
 
 export async function readHolds(db: Database, where: Where): Promise<HoldRecord[]> {
-  if (db.format !== CURRENT) return [];
+  if (!db.format.holdId) return [];
   const holds = await selectHolds(db, db.read.bind(db) as Query, where);
   if (db.rowSecurity) await checkPolicies(db, db.query);
   return holds;
@@ -50,6 +49,6 @@ export async function readHolds(db: Database, where: Where): Promise<HoldRecord[
 
 /** Selects the holds on a row of the memories, which the statement names `m`. */
 export function holdsOnSql(db: Database): string {
-  return `SELECT h.hold_id, h.reference FROM ${db.holds} h WHERE h.tenant_id = $1 AND h.entity_id = $2
+  return `SELECT h.id, h.reference FROM ${db.holds} h WHERE h.tenant_id = $1 AND h.entity_id = $2
     AND (h.domain IS NULL OR h.domain = m.domain) AND (h.case_id IS NULL OR h.case_id = m.case_id)`;
 }

@@ -5,7 +5,7 @@ import { Database, type Query, settingSql, statement, type Work } from "./databa
 import { sqlState } from "./errors.js";
 
 /** Every setting that a call may change. */
-const SETTINGS = ["statement_timeout", "casemem.tenant_id", "casemem.list_tenants"];
+const SETTINGS = ["statement_timeout", "casemem.tenant_id", "casemem.list_tenants", "casemem.format"];
 const SAVEPOINT = "SAVEPOINT casemem_call";
 const OPEN = `${SAVEPOINT}; SELECT extract(epoch FROM now())::text, ${SETTINGS.map((name) => `current_setting('${name}', true)`)}`;
 const UNDO = `ROLLBACK TO ${SAVEPOINT}; RELEASE ${SAVEPOINT}`;

@@ -70,7 +70,7 @@ END IF; END $migration$;
 
 /**
  * Brings an empty database, or a store of any earlier version, up to date. It must run in one transaction, whose
- * lock makes racing replicas take turns: a pooler cannot leak that kind of lock, whatever fails.
+ * lock makes racing replicas wait for each other: a pooler cannot leak that kind of lock, whatever fails.
  */
 export function migrationSteps(settings: Settings): string {
   const { schema } = settings;

@@ -2,30 +2,30 @@ import { createStorageStore, MemoryError, withTimeout } from "@casemem/core";
 import { createJoinedStore } from "@casemem/core/internal";
 import type { Database } from "./database.js";
 import { openError } from "./errors.js";
-import { FORMAT_1 } from "./format.js";
+import { formatOf } from "./format.js";
 import { JoinedDatabase } from "./joined-database.js";
 import { prepareSchema } from "./migrate.js";
 import { PooledDatabase } from "./pooled-database.js";
+import { clientOf, poolOf } from "./pools.js";
 import { createPort } from "./port.js";
 import type { PostgresOptions, Settings } from "./settings.js";
-import { clientOf, sourceOf } from "./sources.js";
 import type { PostgresStore } from "./store.js";
 
 export async function open(given: PostgresOptions, settings: Settings): Promise<PostgresStore> {
   // Copied, since `within` reads them long after this call.
   const options = { ...given };
-  const source = sourceOf(options, settings);
-  const db = new PooledDatabase(source, settings);
+  const pool = poolOf(options, settings);
+  const db = new PooledDatabase(pool, settings);
   try {
-    if (source.connect) await withTimeout(`Postgres at ${db.location}`, settings.timeoutMs, source.connect);
+    if (pool.connect) await withTimeout(`Postgres at ${db.location}`, settings.timeoutMs, pool.connect);
     await checkConnection(db);
-    if ((await prepareSchema(db, settings, options)) === FORMAT_1.version) db.format = FORMAT_1;
+    db.format = formatOf(await prepareSchema(db, settings, options));
     const [state] = await db.query<[boolean, boolean, string]>(
       `SELECT ${db.rowSecuritySql}, current_setting('transaction_isolation') = 'read committed', current_database()`,
     );
     const [rowSecurity, readCommitted, databaseName] = state as [boolean, boolean, string];
     Object.assign(db, { rowSecurity, readCommitted });
-    const store = createStorageStore({ ...createPort(db, settings), close: source.close }, options);
+    const store = createStorageStore({ ...createPort(db, settings), close: pool.close }, options);
     return Object.assign(store, {
       within(transaction: unknown) {
         const joined = new JoinedDatabase(db, databaseName, clientOf(transaction));
@@ -33,7 +33,7 @@ export async function open(given: PostgresOptions, settings: Settings): Promise<
       },
     });
   } catch (error) {
-    await source.close?.();
+    await pool.close?.();
     throw openError(error, db.location);
   }
 }

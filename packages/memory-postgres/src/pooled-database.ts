@@ -8,10 +8,14 @@ import { Shares } from "./shares.js";
 
 export type Lease = [client: PoolClient, release: (destroy?: boolean) => void];
 
+/** Where connections come from. */
 export interface Pool {
   location: string;
   size: number;
   lease(): Promise<Lease>;
+  /** Only a pool of the store's own has these. */
+  connect?(): Promise<void>;
+  close?(): Promise<void>;
 }
 
 const TENANT_NOT_SET = "CM001";

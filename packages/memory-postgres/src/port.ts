@@ -4,7 +4,7 @@ import { diagnose } from "./diagnose.js";
 import { remove, removeFact, setEmbeddings } from "./edits.js";
 import { awaitWriters } from "./entity-locks.js";
 import { callError } from "./errors.js";
-import { CURRENT } from "./format.js";
+import { CURRENT, formatOf } from "./format.js";
 import { gather } from "./gather.js";
 import { addHold, readHolds, removeHold } from "./holds.js";
 import { readHistory } from "./migrate.js";
@@ -21,14 +21,15 @@ import { write } from "./writes.js";
 
 type Method<Args extends unknown[], Result> = (db: Database, ...args: Args) => Promise<Result>;
 
-/** Another process may migrate a store of format 1 at any moment, so an answer stands only if none has by its end. */
+/** Another process may migrate the store at any moment, so an answer or a failure stands only if none has by its end. */
 function inItsFormat<Args extends unknown[], Result>(method: Method<Args, Result>): Method<Args, Result> {
-  return async (db, ...args) => {
+  return async function read(db, ...args): Promise<Result> {
     const { format } = db;
-    const answer = await method(db, ...args);
-    if (format === CURRENT || (await readHistory(db)).version === format.version) return answer;
-    db.format = CURRENT;
-    return method(db, ...args);
+    const answer = method(db, ...args);
+    if (format === CURRENT) return answer;
+    await Promise.allSettled([answer]);
+    db.format = formatOf((await readHistory(db)).version);
+    return db.format === format ? answer : read(db, ...args);
   };
 }
 
@@ -41,7 +42,7 @@ export function createPort(db: Database, { nativeLanguage }: Settings): StorageP
     (...args: Args): Promise<Result> =>
       method(db, ...args).catch((error) => Promise.reject(callError(error)));
   const search = on(inItsFormat(nativeSearch));
-  const versions = on(listVersions);
+  const versions = on(inItsFormat(listVersions));
   const fetchOne = gather({
     keyOf: ({ tenantId }: FetchCall) => tenantId,
     rowsOf: ({ seqs }) => seqs.length + 1,
@@ -93,7 +94,7 @@ export function createPort(db: Database, { nativeLanguage }: Settings): StorageP
     listVersions: versions,
     listEntities: async (tenantId, request) =>
       (await versions(tenantId, request)).map(({ entityId }) => entityId),
-    listTenants: on(listTenants),
+    listTenants: on(inItsFormat(listTenants)),
     ...(nativeLanguage && { search: (query, now) => search(nativeLanguage, query, now) }),
     ...(isPooled && { scrub: on(inItsFormat(scrub)) }),
     diagnose: on(inItsFormat(diagnose)),

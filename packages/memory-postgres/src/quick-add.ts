@@ -2,13 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { EntityKey, MemoryWrite, WriteResult } from "@casemem/core";
 import { isServerAnswer } from "./errors.js";
 import { WRITTEN_COLUMNS } from "./format.js";
-import { writeLocks } from "./locks.js";
+import { entityNumber } from "./locks.js";
 import type { PooledDatabase } from "./pooled-database.js";
 
 type Reply = [clockMs: number, seq: number | null, oldStamp: number | null, epoch: number];
 
-/** casemem_add_2 takes six arguments, and then `WRITTEN_COLUMNS` in their order. */
-const ARGUMENTS = Array.from({ length: 6 + WRITTEN_COLUMNS.length }, (_, i) => `$${i + 1}`).join(", ");
+/** casemem_add_3 takes four arguments, and then `WRITTEN_COLUMNS` in their order. */
+const ARGUMENTS = Array.from({ length: 4 + WRITTEN_COLUMNS.length }, (_, i) => `$${i + 1}`).join(", ");
 
 /**
  * Stores one new memory in one round trip. With no COMMIT to withhold, a statement held up in the network
@@ -35,8 +35,8 @@ export class QuickAdd {
     const { tenantId, entityId, createdAt } = write;
     return db.borrow(async (query) => {
       const deadline = performance.now() + db.timeoutMs;
-      const [reply] = await query<Reply>(`SELECT * FROM "${db.schema}".casemem_add_2(${ARGUMENTS})`, [
-        ...writeLocks(db.schema, write),
+      const [reply] = await query<Reply>(`SELECT * FROM "${db.schema}".casemem_add_3(${ARGUMENTS})`, [
+        entityNumber(db.schema, write),
         // The first call only reads the clock.
         this.#clockOffset === undefined ? 0 : Math.floor(deadline + this.#clockOffset),
         tenantId,

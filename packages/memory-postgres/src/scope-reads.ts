@@ -66,13 +66,13 @@ async function readEach<Call extends Scope>(
   const { select, from, bytes, head = "SELECT NULL::json" } = read;
   const columns = Object.values(read.arguments);
   const names = Object.keys(read.arguments).map((name) => `:${name}`);
-  const sql = `SELECT ${select}, CASE WHEN is_first THEN head END, place FROM (
-      SELECT found.*, head, place, place IS DISTINCT FROM lag(place) OVER earlier AS is_first,
+  const sql = `SELECT ${select}, CASE WHEN is_first THEN head END, nth FROM (
+      SELECT found.*, head, nth, nth IS DISTINCT FROM lag(nth) OVER earlier AS is_first,
         sum(${bytes}) OVER earlier AS bytes_before
-      FROM unnest(${columns.map(([type], i) => `$${i + 2}::${type}[]`)}) WITH ORDINALITY calls(${names}, place)
+      FROM unnest(${columns.map(([type], i) => `$${i + 2}::${type}[]`)}) WITH ORDINALITY calls(${names}, nth)
       LEFT JOIN LATERAL (${head} LIMIT 1) heads(head) ON true
       LEFT JOIN LATERAL (SELECT * FROM ${from}) found ON true
-      WINDOW earlier AS (ORDER BY place RANGE BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
+      WINDOW earlier AS (ORDER BY nth RANGE BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
     ) answers WHERE coalesce(bytes_before, 0) < ${PAGE_BYTES}`;
   const rows = await db.read(sql.replace(ARGUMENT, "call_$1"), [
     calls[0].tenantId,
@@ -80,9 +80,9 @@ async function readEach<Call extends Scope>(
   ]);
   const answers: Answer[] = [];
   for (const row of rows) {
-    const [head, place] = row.slice(width) as [string | null, number];
-    const answer = answers[place - 1] ?? { rows: [] };
-    answers[place - 1] = answer;
+    const [head, nth] = row.slice(width) as [string | null, number];
+    const answer = answers[nth - 1] ?? { rows: [] };
+    answers[nth - 1] = answer;
     if (head !== null) answer.head = head;
     if (row[0] !== null) answer.rows.push(row);
   }
@@ -91,6 +91,7 @@ async function readEach<Call extends Scope>(
 
 export async function readChanges(db: Database, calls: [ChangesCall, ...ChangesCall[]]): Promise<Changes[]> {
   const { sql, width, read } = db.format.indexRow(calls[0]);
+  const { epoch, edits } = db.format;
   const changes: ScopeRead<ChangesCall> = {
     arguments: {
       ...SCOPE_ARGUMENTS,
@@ -102,7 +103,7 @@ export async function readChanges(db: Database, calls: [ChangesCall, ...ChangesC
     from: `${db.memories} WHERE ${ENTITY} AND seq > 0 AND seq >= :start AND domain = :domain
       ORDER BY seq LIMIT (SELECT :limit)`,
     bytes: bytesSql(calls[0]),
-    head: `SELECT json_build_array(stamp, epoch, CASE WHEN epoch <> :epoch THEN ${db.format.edits} END)
+    head: `SELECT json_build_array(stamp, ${epoch}, CASE WHEN ${epoch} <> :epoch THEN ${edits} END)
       FROM ${db.entities} WHERE ${ENTITY}`,
   };
   return (await readEach(db, changes, width, calls)).map(({ rows, head }) => {
@@ -161,7 +162,7 @@ export async function fetch(db: Database, calls: [FetchCall, ...FetchCall[]]): P
         seqs,
       ])
     : db.query(
-        `${select}, place FROM unnest($2::text[], $3::text[], $4::text[]) WITH ORDINALITY calls(entity, in_domain, seqs, place),
+        `${select}, nth FROM unnest($2::text[], $3::text[], $4::text[]) WITH ORDINALITY calls(entity, in_domain, seqs, nth),
            "${db.schema}".${fetchFunction}($1, entity, in_domain, seqs::bigint[])`,
         [
           tenantId,
@@ -172,10 +173,10 @@ export async function fetch(db: Database, calls: [FetchCall, ...FetchCall[]]): P
       ));
   const answers = calls.map((): Fetched => ({ version: undefined, records: [] }));
   for (const row of rows) {
-    const [stamp, epoch, place] = row.slice(record.width) as [number, number, number];
-    const answer = answers[place - 1] as Fetched;
+    const [stamp, epoch, nth] = row.slice(record.width) as [number, number, number];
+    const answer = answers[nth - 1] as Fetched;
     answer.version = { stamp, epoch };
-    if (row[0] !== null) answer.records.push(toRecord(record, calls[place - 1] as FetchCall, row));
+    if (row[0] !== null) answer.records.push(toRecord(record, calls[nth - 1] as FetchCall, row));
   }
   return answers;
 }

@@ -16,7 +16,7 @@ export class Shares {
     this.#timeoutMs = timeoutMs;
   }
 
-  /** Resolves to the way to give the place back. */
+  /** Resolves to the way to give the connection back to the share. */
   async take(tenantId: string): Promise<() => void> {
     const share = this.#byTenant.get(tenantId) ?? { taken: 0, waiting: new Set() };
     this.#byTenant.set(tenantId, share);

@@ -1,59 +1,55 @@
-import type { MemoryWrite, TicketPlace, TicketTerms } from "@casemem/core";
-import { erasedSinceTicket } from "@casemem/core/internal";
+import { type TicketPlace, type TicketTerms, ticketKey } from "@casemem/core";
 import type { Database, Query } from "./database.js";
 import { lockWithoutAdding } from "./entity-locks.js";
 import { PooledDatabase } from "./pooled-database.js";
 
 // A statement that locks several tickets takes them in this order, so that two cannot deadlock.
-const KEY = "tenant_id, entity_id, domain, case_id";
-const PLACES = "unnest($2::text[], $3::text[], $4::text[]) WITH ORDINALITY p(entity, in_domain, in_case, at)";
+const KEY = "tenant_id, key";
 
-function columnsOf(places: TicketPlace[]): string[][] {
-  return [
-    places.map(({ entityId }) => entityId),
-    places.map(({ domain }) => domain),
-    places.map(({ caseId = "" }) => caseId),
-  ];
-}
+type Stored = [key: string, ticket: string, expiresAt: number];
 
-/** One row for each place, in order. `LATERAL (... LIMIT 1)` forces an index probe for each. */
+/** Those of the keys `$2` that exist. `LATERAL (... LIMIT 1)` forces an index probe for each. */
 function ticketsSql(db: Database): string {
-  return `SELECT ticket, expires_at FROM ${PLACES} LEFT JOIN LATERAL (
-    SELECT ticket, expires_at FROM ${db.tickets} WHERE (${KEY}) = ($1, entity, in_domain, in_case) LIMIT 1
-  ) found ON true ORDER BY at`;
+  return `SELECT found.* FROM unnest($2::text[]) wanted, LATERAL (
+    SELECT key, ticket, expires_at FROM ${db.tickets} WHERE tenant_id = $1 AND key = wanted LIMIT 1
+  ) found`;
 }
 
-type Issued = [entityId: string, domain: string, caseId: string, ticket: string];
+const byKey = (rows: Stored[]): Map<string, string> => new Map(rows.map(([key, ticket]) => [key, ticket]));
 
 async function issueTickets(
   db: Database,
   tenantId: string,
-  places: TicketPlace[],
+  places: (TicketPlace & { key: string })[],
   terms: TicketTerms,
-): Promise<Issued[]> {
-  const values: [string, ...unknown[]] = [tenantId, ...columnsOf(places), terms.ticket, terms.expiresAt];
+): Promise<Stored[]> {
+  const values: [string, ...unknown[]] = [
+    tenantId,
+    places.map(({ key }) => key),
+    terms.ticket,
+    terms.expiresAt,
+  ];
   const insertSql = (condition: string): string =>
     `INSERT INTO ${db.tickets} AS t (${KEY}, ticket, expires_at)
-     SELECT $1, entity, in_domain, in_case, $5, $6 FROM ${PLACES} WHERE ${condition}
-     ORDER BY entity COLLATE "C", in_domain COLLATE "C", in_case COLLATE "C"
+     SELECT $1, wanted, $3, $4 FROM unnest($2::text[]) wanted WHERE ${condition} ORDER BY wanted COLLATE "C"
      ON CONFLICT (${KEY}) DO UPDATE SET expires_at = greatest(t.expires_at, excluded.expires_at)
-     RETURNING entity_id, domain, case_id, ticket`;
+     RETURNING key, ticket, expires_at`;
   const entityIds = [...new Set(places.map(({ entityId }) => entityId))];
   if (entityIds.length === 1 && db instanceof PooledDatabase) {
-    // A turn waits for this. If the entity's row is there and free, one statement does, and it waits for no sync.
-    const issued = await db.read<Issued>(
+    // A recall waits for this. If the entity's row is there and free, one statement does, and it waits for no sync.
+    const issued = await db.read<Stored>(
       `WITH locked AS (
          SELECT set_config('synchronous_commit', 'off', true) FROM ${db.entities}
-         WHERE tenant_id = $1 AND entity_id = ($2::text[])[1] FOR UPDATE SKIP LOCKED
+         WHERE tenant_id = $1 AND entity_id = $5 FOR UPDATE SKIP LOCKED
        ) ${insertSql("EXISTS (TABLE locked)")}`,
-      values,
+      [...values, entityIds[0]],
     );
     if (issued.length > 0) return issued;
   }
   const entities = entityIds.map((entityId) => ({ tenantId, entityId }));
   return db.mutate("edit", entities, async (query) => {
     await lockWithoutAdding(db, query, tenantId, entityIds);
-    return query<Issued>(insertSql("true"), values);
+    return query<Stored>(insertSql("true"), values);
   });
 }
 
@@ -63,30 +59,23 @@ export async function takeTickets(
   places: TicketPlace[],
   terms: TicketTerms,
 ): Promise<string[]> {
-  const values: [string, ...unknown[]] = [tenantId, ...columnsOf(places)];
-  const found = await db.read<[string, number | null]>(ticketsSql(db), values);
-  const lacking = places.filter((_, i) => (found[i]?.[1] ?? -Infinity) < terms.keepUntil);
-  if (lacking.length === 0) return found.map(([ticket]) => ticket);
-
-  const issued = await issueTickets(db, tenantId, lacking, terms);
-  const byPlace = new Map(issued.map((row) => [row.slice(0, 3).join("\0"), row[3]]));
-  return places.map(
-    ({ entityId, domain, caseId = "" }, i) =>
-      byPlace.get([entityId, domain, caseId].join("\0")) ?? (found[i]?.[0] as string),
-  );
+  const keyed = places.map((place) => ({ ...place, key: ticketKey(tenantId, place) }));
+  const found = await db.read<Stored>(ticketsSql(db), [tenantId, keyed.map(({ key }) => key)]);
+  const tickets = byKey(found.filter(([, , expiresAt]) => expiresAt >= terms.keepUntil));
+  const lacking = keyed.filter(({ key }) => !tickets.has(key));
+  if (lacking.length > 0)
+    for (const [key, ticket] of await issueTickets(db, tenantId, lacking, terms)) tickets.set(key, ticket);
+  return keyed.map(({ key }) => tickets.get(key) as string);
 }
 
-/** Call it with the writes' entities locked. */
-export async function checkTickets(
+/** By key, those that exist. */
+export async function readTickets(
   db: Database,
   query: Query,
   tenantId: string,
-  writes: MemoryWrite[],
-): Promise<void> {
-  const ticketed = writes.filter(({ ticket }) => ticket !== undefined);
-  if (ticketed.length === 0) return;
-  const found = await query<[string | null]>(ticketsSql(db), [tenantId, ...columnsOf(ticketed)]);
-  if (ticketed.some(({ ticket }, i) => ticket !== found[i]?.[0])) throw erasedSinceTicket();
+  keys: string[],
+): Promise<Map<string, string>> {
+  return byKey(keys.length === 0 ? [] : await query<Stored>(ticketsSql(db), [tenantId, keys]));
 }
 
 /** `options` follow the `ORDER BY` that selects them. */
@@ -101,7 +90,7 @@ export async function sweepTickets(
   time: number,
   limit: number,
 ): Promise<number> {
-  // A tenant's erasure must get every ticket. A turn that tidies up must not wait for anyone.
+  // A tenant's erasure must get every ticket. A recall that tidies up must not wait for anyone.
   const lock = time === Number.MAX_SAFE_INTEGER ? "FOR UPDATE" : "FOR UPDATE SKIP LOCKED";
   const sql = deleteTicketsSql(db, "tenant_id = $1 AND expires_at <= $2", `LIMIT $3 ${lock}`);
   // One statement, with no COMMIT to withhold: a sweep that lands late can only refuse a write.

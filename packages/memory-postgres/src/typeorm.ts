@@ -16,7 +16,7 @@ export interface MemoryRow {
   readonly createdAt: Date;
   readonly storedAt: Date;
   readonly expiresAt: Date | null;
-  /** The place in the entity's write order. */
+  /** The row's number in the entity's write order. */
   readonly seq: number;
 }
 

@@ -42,7 +42,7 @@ function conditionsSql({ domain, caseId, due = {} }: WalkRequest, bind: Bind): s
   return comparisons.join(" AND ") || "true";
 }
 
-/** A page ends at `limit` rows, at `PAGE_BYTES`, or at the last row examined, which comes along to mark the place. */
+/** A page ends at `limit` rows, at `PAGE_BYTES`, or at the last row examined, which comes along to mark where it stopped. */
 export async function walk(db: Database, request: WalkRequest): ReturnType<Walker["walk"]> {
   const { tenantId, limit, after = START } = request;
   const values: [string, ...unknown[]] = [tenantId, after.entityId, after.seq];
@@ -75,12 +75,12 @@ export async function listVersions(
   tenantId: string,
   { entityIds, after = "", limit }: Parameters<Walker["listVersions"]>[1],
 ): ReturnType<Walker["listVersions"]> {
-  const versions = `SELECT entity_id, stamp, epoch FROM ${db.entities} WHERE tenant_id = $1`;
-  const source = entityIds
+  const versions = `SELECT entity_id, stamp, ${db.format.epoch} FROM ${db.entities} WHERE tenant_id = $1`;
+  const selected = entityIds
     ? `SELECT found.* FROM unnest($4::text[]) wanted, LATERAL (${versions} AND entity_id = wanted LIMIT 1) found WHERE`
     : `${versions} AND`;
   const rows = await db.read<[string, number, number]>(
-    `${source} entity_id > $2 ORDER BY entity_id LIMIT (SELECT $3::int)`,
+    `${selected} entity_id > $2 ORDER BY entity_id LIMIT (SELECT $3::int)`,
     [tenantId, after, limit, ...(entityIds ? [entityIds] : [])],
   );
   if (db.rowSecurity || rows.length === 0) await checkPolicies(db, db.query);

@@ -1,38 +1,24 @@
 import {
   compareUtf8,
-  type EntityVersion,
+  type EntityState,
   type EntityWrite,
-  type HoldRecord,
-  type MemoryRecord,
-  nextVersion,
-  resolveWrite,
+  logEdit,
+  planWrite,
+  readsForWrite,
   type StoredRecord,
   type WriteResult,
 } from "@casemem/core";
-import { heldConflict, holdOn, logEdit, missingSource, rewrites } from "@casemem/core/internal";
 import { type Database, type Query, setTenantSql } from "./database.js";
 import { appendEditSql } from "./edits.js";
 import { lockEntities } from "./entity-locks.js";
 import { CURRENT, toRecord, WRITTEN_COLUMNS } from "./format.js";
 import { selectHolds } from "./holds.js";
-import { checkTickets } from "./tickets.js";
+import { readTickets } from "./tickets.js";
 
 /** Bounds one statement, so that `timeoutMs` is enough for any batch. */
 const CHUNK_CHARACTERS = 4 * 2 ** 20;
 
-interface Change {
-  record: MemoryRecord;
-  seq: number;
-}
-
-interface EntityState {
-  version: EntityVersion;
-  lastSeq: number;
-  /** Only those whose ids the batch names, as its own or as sources. */
-  stored: Map<string, StoredRecord>;
-  /** Read only if one of those exists. */
-  holds?: HoldRecord[];
-}
+type State = EntityState & { rows: Map<string, StoredRecord> };
 
 const NAMES = WRITTEN_COLUMNS.map(({ name }) => name);
 const REPLACED = ["stamp", ...NAMES.filter((name) => name !== "entity_id" && name !== "memory_id")];
@@ -62,52 +48,22 @@ async function writeTenant(
   entities: EntityWrite[],
   stamp: number,
 ): Promise<WriteResult[]> {
-  const states = await lockStates(db, query, tenantId, entities);
-  await checkTickets(
-    db,
-    query,
-    tenantId,
-    entities.flatMap(({ writes }) => writes),
-  );
-  const changes: Change[] = [];
-  const moved: { entityId: string; epoch: number; lastSeq: number; edit: string | undefined }[] = [];
-  let replaces = false;
-  const results = entities.map(({ entityId, writes }): WriteResult => {
-    const state = states.get(entityId);
-    let lastSeq = state?.lastSeq ?? 0;
-    const changed: number[] = [];
-    const outcomes = writes.map((write) => {
-      const { sourceId = "" } = write;
-      if (write.requiresSource && state?.stored.get(sourceId)?.domain !== write.domain)
-        throw missingSource(sourceId);
-      const stored = state?.stored.get(write.memoryId);
-      const { change, createdAt } = resolveWrite(stored, write);
-      const hold = stored && holdOn(state?.holds ?? [], stored);
-      if (hold && rewrites(stored, write)) throw heldConflict(hold);
-      const seq = stored?.seq ?? ++lastSeq;
-      if (change !== "unchanged")
-        changes.push({ record: createdAt === write.createdAt ? write : { ...write, createdAt }, seq });
-      if (change === "replaced") changed.push(seq);
-      return { change, seq, createdAt };
-    });
-    const after = nextVersion(state?.version, outcomes, stamp);
-    const edit =
-      state && changed.length > 0
-        ? logEdit("", { from: state.version.epoch, to: stamp, changed })
-        : undefined;
-    replaces ||= edit !== undefined;
-    if (after !== state?.version) moved.push({ entityId, epoch: after.epoch, lastSeq, edit });
-    return { before: state?.version, after, outcomes };
-  });
+  const states = await lockAndRead(db, query, tenantId, entities);
+  const plans = entities.map(({ entityId, writes }) => ({
+    entityId,
+    ...planWrite(writes, states.get(entityId) as State, stamp),
+  }));
+  const moved = plans.filter(({ rows }) => rows.length > 0);
+  const replaces = plans.some(({ edit }) => edit);
 
-  for (const chunk of chunks(changes)) {
+  for (const chunk of chunks(plans.flatMap(({ rows }) => rows))) {
     // The versions go with the first chunk.
     const versions = moved.splice(0);
     await query(
       `WITH versions AS (
-         INSERT INTO ${db.entities} AS e (tenant_id, stamp, entity_id, epoch, last_seq, edits)
+         INSERT INTO ${db.entities} AS e (tenant_id, stamp, entity_id, epoch_stamp, last_seq, edits)
          SELECT $1, $2, * FROM unnest($3::text[], $4::bigint[], $5::bigint[], $6::text[])
-         ON CONFLICT (tenant_id, entity_id) DO UPDATE SET stamp = $2, epoch = excluded.epoch, last_seq = excluded.last_seq,
+         ON CONFLICT (tenant_id, entity_id) DO UPDATE SET stamp = $2, epoch_stamp = excluded.epoch_stamp, last_seq = excluded.last_seq,
            edits = CASE WHEN excluded.edits IS NULL THEN e.edits ELSE ${appendEditSql("excluded.edits")} END
        )
        INSERT INTO ${db.memories} (tenant_id, stamp, seq, ${NAMES.join(", ")})
@@ -117,43 +73,38 @@ async function writeTenant(
         tenantId,
         stamp,
         versions.map(({ entityId }) => entityId),
-        versions.map(({ epoch }) => epoch),
+        versions.map(({ version }) => version.epoch),
         versions.map(({ lastSeq }) => lastSeq),
-        versions.map(({ edit }) => edit),
+        versions.map(({ edit }) => edit && logEdit("", edit)),
         chunk.map(({ seq }) => seq),
-        ...WRITTEN_COLUMNS.map(({ value }) => chunk.map(({ record }) => value(record))),
+        ...WRITTEN_COLUMNS.map(({ value }) => chunk.map(value)),
       ],
     );
   }
-  return results;
+  return plans.map(({ result }) => result);
 }
 
-/** Locks the entities, and leaves out those that have no memories yet. */
-async function lockStates(
+/** Locks the entities, and reads what the plan of each one's writes depends on. */
+async function lockAndRead(
   db: Database,
   query: Query,
   tenantId: string,
   entities: EntityWrite[],
-): Promise<Map<string, EntityState>> {
-  const versions = await lockEntities(
-    db,
-    query,
-    tenantId,
-    entities.map(({ entityId }) => entityId),
+): Promise<Map<string, State>> {
+  const reads = entities.map(({ entityId, writes }) => ({ entityId, ...readsForWrite(writes) }));
+  const entityIds = entities.map(({ entityId }) => entityId);
+  const versions = await lockEntities(db, query, tenantId, entityIds);
+  const keys = reads.flatMap(({ ticketKeys }) => ticketKeys);
+  const tickets = await readTickets(db, query, tenantId, keys);
+  const states = new Map(
+    entityIds.map((id): [string, State] => [id, { lastSeq: 0, rows: new Map(), tickets }]),
   );
-  const states = new Map<string, EntityState>(
-    versions.map(([entityId, stamp, epoch, lastSeq]) => [
-      entityId,
-      { version: { stamp, epoch }, lastSeq, stored: new Map() },
-    ]),
+  for (const [entityId, stamp, epoch, lastSeq] of versions)
+    states.set(entityId, { version: { stamp, epoch }, lastSeq, rows: new Map(), tickets });
+
+  const named = reads.flatMap(({ entityId, memoryIds }) =>
+    states.get(entityId)?.version ? memoryIds.map((memoryId) => [entityId, memoryId]) : [],
   );
-  const named: [entityId: string, memoryId: string][] = [];
-  for (const { entityId, writes } of entities.filter(({ entityId }) => states.has(entityId))) {
-    for (const { idGiven, memoryId, requiresSource, sourceId = "" } of writes) {
-      if (idGiven) named.push([entityId, memoryId]);
-      if (requiresSource) named.push([entityId, sourceId]);
-    }
-  }
   if (named.length === 0) return states;
   // `LATERAL (... LIMIT 1)` forces one index probe per key, whatever the planner estimates.
   const rows = await query(
@@ -168,20 +119,20 @@ async function lockStates(
   for (const row of rows) {
     const [entityId, hasHolds] = row.slice(-2) as [string, true | null];
     const record = toRecord(CURRENT.record, { tenantId, entityId }, row);
-    const state = states.get(entityId) as EntityState;
-    state.stored.set(record.memoryId, record);
+    const state = states.get(entityId) as State;
+    state.rows.set(record.memoryId, record);
     if (hasHolds) state.holds ??= await selectHolds(db, query, record);
   }
   return states;
 }
 
-function* chunks(changes: Change[]): Generator<Change[]> {
+function* chunks(rows: StoredRecord[]): Generator<StoredRecord[]> {
   let start = 0;
   let size = 0;
-  for (const [i, { record }] of changes.entries()) {
+  for (const [i, record] of rows.entries()) {
     size += record.text.length + record.attributes.length + 8 * (record.embedding?.vector.length ?? 0);
-    if (size < CHUNK_CHARACTERS && i < changes.length - 1) continue;
-    yield changes.slice(start, i + 1);
+    if (size < CHUNK_CHARACTERS && i < rows.length - 1) continue;
+    yield rows.slice(start, i + 1);
     start = i + 1;
     size = 0;
   }

@@ -11,9 +11,11 @@ afterAll(async () => {
 });
 
 describe.skipIf(!postgres)("direct", () => {
-  runCaseMemoryStoreContract("postgres", contractFactory(postgres?.url));
+  runCaseMemoryStoreContract("postgres", contractFactory(postgres?.url), { lacks: [] });
 });
 
 describe.skipIf(!pooler)("pooled", () => {
-  runCaseMemoryStoreContract("postgres behind PgBouncer", contractFactory(pooler?.url, postgres?.url));
+  runCaseMemoryStoreContract("postgres behind PgBouncer", contractFactory(pooler?.url, postgres?.url), {
+    lacks: [],
+  });
 });

@@ -1,6 +1,5 @@
 import { optionalServer, startLocalPostgres } from "@casemem/testkit/servers";
 import { afterAll, describe, expect, it, vi } from "vitest";
-import { writeLocks } from "../src/locks.js";
 import { open, QUERY, SCOPE, session, sql, texts, uniqueName } from "./support.js";
 
 const server = await optionalServer(() => startLocalPostgres({ settings: { fsync: "off" } }));
@@ -39,6 +38,12 @@ describe.skipIf(!server)("a transaction that stays open", () => {
     expect(await store.eraseTenant("globex")).toBe(2);
   });
 
+  it("with one entity's first memory does not hold up the erasure of another that has none", async () => {
+    const { store, joined } = await begun({ timeoutMs: 2000 });
+    await joined.store({ ...SCOPE, text: "tea" });
+    expect(await store.eraseEntity("nobody", "acme")).toBe(0);
+  });
+
   it("does not let the writes that wait for it take the whole pool", async () => {
     const { store, client, joined } = await begun();
     const inputs = Array.from({ length: 30 }, (_, i) => ({ ...SCOPE, entityId: `e${i}`, text: "tea" }));
@@ -56,11 +61,21 @@ describe.skipIf(!server)("a transaction that stays open", () => {
     ["eraseEntity", 1, (store) => store.eraseEntity("ann", "acme")],
     ["erase", 1, (store) => store.erase(SCOPE)],
     ["eraseTenant", 1, (store) => store.eraseTenant("acme")],
+    [
+      "eraseEntity, in a batch for many entities",
+      100,
+      (store) => store.eraseEntity("ann", "acme"),
+      "entityId",
+    ],
     ["eraseEntity, in a batch for many tenants", 100, (store) => store.eraseEntity("ann", "acme")],
-  ])("with an entity's first memory is waited for by %s", async ([, tenants, erase]) => {
+  ])("with an entity's first memory is waited for by %s", async ([, count, erase, varied = "tenantId"]) => {
     const { store, client, joined } = await begun();
     await joined.storeAll(
-      Array.from({ length: tenants }, (_, i) => ({ ...SCOPE, tenantId: `acme${i || ""}`, text: "tea" })),
+      Array.from({ length: count }, (_, i) => ({
+        ...SCOPE,
+        [varied]: `${SCOPE[varied]}${i || ""}`,
+        text: "tea",
+      })),
     );
     const erased = erase(store);
     await waiting(1);
@@ -84,28 +99,5 @@ describe.skipIf(!server)("a transaction that stays open", () => {
         .catch((error) => other.query("ROLLBACK").then(() => error.code)),
     ]);
     expect(outcomes.filter((outcome) => outcome === "CONFLICT")).toHaveLength(1);
-  });
-});
-
-describe.skipIf(!server)("the lock that release 0.1.0 takes for an entity", () => {
-  it.for([
-    ["store", (store) => store.store({ ...SCOPE, text: "tea" })],
-    ["eraseEntity", (store) => store.eraseEntity("ann", "acme")],
-    ["eraseTenant", (store) => store.eraseTenant("acme")],
-  ])("holds up %s", async ([, call]) => {
-    const { schema, store, client } = await begun();
-    await store.store({ ...SCOPE, entityId: "bob", text: "tea" });
-    await client.query("SELECT pg_advisory_xact_lock($1, $2)", writeLocks(schema, SCOPE).slice(0, 2));
-    const called = call(store);
-    await waiting(1);
-    await client.query("COMMIT");
-    await called;
-  });
-
-  it("cannot be had during a change", async () => {
-    const { schema, joined } = await begun();
-    await joined.store({ ...SCOPE, text: "tea" });
-    const lock = writeLocks(schema, SCOPE).slice(0, 2);
-    expect(await sql(url, "SELECT pg_try_advisory_xact_lock($1, $2) AS had", lock)).toEqual([{ had: false }]);
   });
 });

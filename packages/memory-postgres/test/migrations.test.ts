@@ -33,6 +33,7 @@ describe.skipIf(!server)("migrations", () => {
     expect(await sql(url, `SELECT name FROM ${schema}.casemem_migrations ORDER BY id`)).toEqual([
       { name: "memories_0000000000001" },
       { name: "facts_and_holds_0000000000002" },
+      { name: "store_record_0000000000003" },
     ]);
   });
 
@@ -89,7 +90,7 @@ describe.skipIf(!server)("migrations", () => {
     });
     await sql(url, `CREATE SCHEMA ${schema} AUTHORIZATION ${app.role}`);
     expect(await (await open({ url: app.url, schema })).diagnose()).toEqual({
-      schemaVersion: 2,
+      schemaVersion: 3,
       findings: [],
     });
   });

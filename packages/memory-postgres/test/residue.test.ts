@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { ticketKey } from "@casemem/core";
 import { optionalServer, startLocalPostgres } from "@casemem/testkit/servers";
 import { afterAll, describe, expect, it, vi } from "vitest";
 import { newRole, open, SCOPE, session, sql, uniqueName } from "./support.js";
@@ -47,13 +48,16 @@ describe.skipIf(!server)("what an erasure leaves", () => {
         }),
       );
     }
+    const tickets = people.map(
+      (n) =>
+        `('acme', '${ticketKey("acme", { entityId: canaries(n)[0], domain: "d" })}', 'canaryticket${n}x', ${n})`,
+    );
     await sql(
       url,
       `SET search_path = ${schema};
        INSERT INTO casemem_holds SELECT 'acme', 'canaryid' || n || 'x', 'h', NULL, NULL, 'canaryhold' || n || 'x', n
          FROM generate_series(0, 299) n;
-       INSERT INTO casemem_tickets SELECT 'acme', 'canaryid' || n || 'x', 'd', '', 'canaryticket' || n || 'x', n
-         FROM generate_series(0, 299) n;
+       INSERT INTO casemem_tickets VALUES ${tickets};
        ANALYZE casemem_memories, casemem_entities, casemem_holds, casemem_tickets`,
     );
     expect(await canariesOnDisk()).toEqual(new Set(people.flatMap(canaries)));

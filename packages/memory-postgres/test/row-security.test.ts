@@ -26,6 +26,7 @@ describe.skipIf(!server)("row-level security, as an owner that is no superuser",
   runCaseMemoryStoreContract(
     "postgres with row-level security",
     contractFactory(pooler?.url ?? app?.url, server?.url, { rowLevelSecurity: true }),
+    { lacks: [] },
   );
 
   it("shows plain SQL one tenant, and fails it when none is set", async () => {

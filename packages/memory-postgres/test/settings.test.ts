@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { setTenantSql } from "../src/database.js";
 import { postgresStore } from "../src/index.js";
-import { lockGroupsSql, lockMigrationsSql } from "../src/locks.js";
+import { entityNumber, lockMigrationsSql } from "../src/locks.js";
 import { readSettings } from "../src/settings.js";
 import { locationOf } from "../src/url.js";
 
@@ -104,14 +104,7 @@ it("writes any tenant id into SQL as hex digits alone", () => {
   );
 });
 
-it("takes the locks that released versions take", () => {
+it("takes the locks that the stored format fixes", () => {
   expect(lockMigrationsSql("casemem")).toMatchInlineSnapshot(`"SELECT pg_advisory_xact_lock(177976631, -1)"`);
-  expect(
-    lockGroupsSql(
-      "casemem",
-      ["ann", "bob"].map((entityId) => ({ tenantId: "acme", entityId })),
-    ),
-  ).toMatchInlineSnapshot(
-    `"pg_advisory_xact_lock_shared(177976631, 130), pg_advisory_xact_lock_shared(177976631, 528)"`,
-  );
+  expect(entityNumber("casemem", { tenantId: "acme", entityId: "ann" })).toMatchInlineSnapshot(`136842954`);
 });

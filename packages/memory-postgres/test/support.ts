@@ -3,9 +3,9 @@ import pg from "pg";
 import { onTestFinished } from "vitest";
 import { postgresStore } from "../src/index.js";
 import { PooledDatabase } from "../src/pooled-database.js";
+import { poolOf } from "../src/pools.js";
 import { createPort } from "../src/port.js";
 import { readSettings } from "../src/settings.js";
-import { sourceOf } from "../src/sources.js";
 
 export const ADMIN = { tenantId: "acme", crossTenantAdmin: true };
 export const SCOPE = { tenantId: "acme", entityId: "ann", domain: "chat" };
@@ -42,7 +42,7 @@ export async function open(options) {
 /** The storage port of a schema that is up to date. */
 export function portOn(dataSource, schema) {
   const settings = readSettings({ schema });
-  return createPort(new PooledDatabase(sourceOf({ dataSource }, settings), settings), settings);
+  return createPort(new PooledDatabase(poolOf({ dataSource }, settings), settings), settings);
 }
 
 /** The URL of a new role that is no superuser and has no rights. */

@@ -83,25 +83,29 @@ describe.skipIf(!server)("a store of version 1", () => {
       }
       expect((await history(url)).slice(3)).toMatchObject([
         { timestamp: "2", older_can_use: false },
+        { timestamp: "3", older_can_use: false },
         { timestamp: "9000000000003", older_can_use: true },
       ]);
       const store = await open({ url: app.url, migrate: false });
-      expect(await store.diagnose()).toEqual({ schemaVersion: 2, findings: [] });
+      expect(await store.diagnose()).toEqual({ schemaVersion: 3, findings: [] });
       await store.store({ ...SCOPE, sourceId: "city", text: "Ann knows the temples" });
       expect(texts(await store.query({ ...QUERY, question: "temples" }))).toEqual(["Ann knows the temples"]);
 
-      for (const [table, rest] of Object.entries({ holds: "NULL, 'matter 7', 1", tickets: "'t', 1" })) {
+      for (const [table, rest] of Object.entries({
+        holds: "'id', '', NULL, 'matter 7', 1",
+        tickets: "'t', 1",
+      })) {
         const insert = (tenant) =>
           sql(
             app.url,
             `SET casemem.tenant_id = 'acme';
-             INSERT INTO casemem.casemem_${table} VALUES ('${tenant}', 'nobody', 'id', '', ${rest})`,
+             INSERT INTO casemem.casemem_${table} VALUES ('${tenant}', 'nobody', ${rest})`,
           );
         await insert("acme");
         await expect(insert("globex")).rejects.toThrow("row-level security");
       }
       const mayFetch =
-        "SELECT has_function_privilege('public', 'casemem.casemem_fetch_2'::regproc, 'EXECUTE') AS may";
+        "SELECT has_function_privilege('public', 'casemem.casemem_fetch_3'::regproc, 'EXECUTE') AS may";
       expect(await sql(url, mayFetch)).toEqual([{ may: false }]);
     },
   );
@@ -115,7 +119,7 @@ describe.skipIf(!server)("a store of version 1", () => {
   });
 });
 
-describe.skipIf(!server)("format 2", () => {
+describe.skipIf(!server)("format 3", () => {
   it("keeps facts, sources and the edit log as the reference table does", async () => {
     const [dataSource, schema] = [await connected(), uniqueName()];
     await open({ dataSource, schema });
@@ -131,7 +135,7 @@ describe.skipIf(!server)("format 2", () => {
     const actual = await sql(
       server.url,
       `SELECT table_name, column_name, data_type FROM information_schema.columns
-       WHERE table_schema = $1 AND table_name <> 'casemem_migrations'`,
+       WHERE table_schema = $1 AND table_name NOT IN ('casemem_migrations', 'casemem_store')`,
       [schema],
     );
     expect(expected.sort()).toEqual(actual.map((row) => Object.values(row).join()).sort());

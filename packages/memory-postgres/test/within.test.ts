@@ -99,7 +99,7 @@ describe.skipIf(!server)("a store within a transaction", () => {
       (
         await client.query(
           `SELECT name, setting FROM pg_settings UNION ALL
-           SELECT name, coalesce(current_setting(name, true), '') FROM unnest('{casemem.tenant_id,casemem.list_tenants}'::text[]) name`,
+           SELECT name, coalesce(current_setting(name, true), '') FROM unnest('{casemem.tenant_id,casemem.list_tenants,casemem.format}'::text[]) name`,
         )
       ).rows;
     const before = await settings();

@@ -8,7 +8,7 @@ export async function diagnose(server: Server): Promise<Diagnosis> {
     (await server.primaries()).map((send) => inspect(send, server.settings.minReplicas)),
   );
   const distinct = new Map(perNode.flat().map((finding) => [finding.problem, finding]));
-  return { schemaVersion: (await readMarker(server)).format, findings: [...distinct.values()] };
+  return { schemaVersion: (await readMarker(server))?.format, findings: [...distinct.values()] };
 }
 
 const UNCHECKED: Finding = {

@@ -1,5 +1,5 @@
 import type { EntityKey } from "@casemem/core";
-import { ENTER, LEAVE } from "./scripts/directory.js";
+import { ENTER, INDEX_TYPE, LEAVE, MEMBERS } from "./scripts/directory.js";
 import type { Server } from "./server.js";
 
 // A tenant's directory is a sorted set of `<entity id>\0<token>`. In a cluster it cannot change together
@@ -15,24 +15,35 @@ import type { Server } from "./server.js";
 /** Stands in for the token of an entity whose hash was evicted. */
 const LOST = "lost";
 
+type IndexType = [type: string, stamp?: string | null, token?: string | null];
+
 export async function currentToken(server: Server, entity: EntityKey): Promise<string | undefined> {
   const [hash, index] = server.keys.entity(entity);
-  const token = await server.command<string | null>("HGET", hash, "token");
-  return token ?? ((await server.command("EXISTS", index)) === 1 ? LOST : undefined);
+  const [type, , token] = await server.read<IndexType>(INDEX_TYPE, [index], []);
+  return (
+    token ??
+    (await server.command<string | null>("HGET", hash, "token")) ??
+    (type === "none" ? undefined : LOST)
+  );
+}
+
+export async function hasMemories(server: Server, entity: EntityKey): Promise<boolean> {
+  const [hash, index] = server.keys.entity(entity);
+  const [type, stamp] = await server.read<IndexType>(INDEX_TYPE, [index], []);
+  return type === "zset" || Boolean(stamp) || (await server.command("HEXISTS", hash, "stamp")) === 1;
 }
 
 export async function enter(server: Server, entity: EntityKey, token: string): Promise<void> {
-  await server.mutate(ENTER, [server.keys.directory(entity.tenantId)], [entity.entityId, token], {
+  await server.mutate(ENTER, server.keys.directory(entity.tenantId), [entity.entityId, token], {
     replicated: true,
   });
 }
 
 /** Resolves to the tokens that the entity still has in the directory. */
 export async function leave(server: Server, entity: EntityKey, tokens: string[]): Promise<string[]> {
-  const key = server.keys.directory(entity.tenantId);
   const rest = await server.mutate<string[]>(
     LEAVE,
-    [key],
+    server.keys.directory(entity.tenantId),
     [entity.entityId, server.settings.minReplicas > 0 ? "wait" : "", ...tokens],
     { replicated: true },
   );
@@ -52,6 +63,16 @@ export async function sweep(server: Server, entity: EntityKey, erasedToken: stri
   );
 }
 
+async function membersFrom(server: Server, tenantId: string, from: string, limit: number): Promise<string[]> {
+  const [directory] = server.keys.directory(tenantId);
+  return server.read(MEMBERS, [directory], [from, `${limit}`]);
+}
+
+export async function isMember(server: Server, entity: EntityKey, token: string): Promise<boolean> {
+  const member = `${entity.entityId}\0${token}`;
+  return (await membersFrom(server, entity.tenantId, `[${member}`, 1))[0] === member;
+}
+
 /** The next ids in the directory, whether or not they have memories. Empty at its end. */
 export async function members(
   server: Server,
@@ -60,14 +81,6 @@ export async function members(
   limit = 1000,
 ): Promise<string[]> {
   const from = after === undefined ? "-" : `[${after}\x01`;
-  const found = await server.command<string[]>(
-    "ZRANGEBYLEX",
-    server.keys.directory(tenantId),
-    from,
-    "+",
-    "LIMIT",
-    "0",
-    `${limit}`,
-  );
+  const found = await membersFrom(server, tenantId, from, limit);
   return [...new Set(found.map((member) => member.slice(0, member.indexOf("\0"))))];
 }

@@ -1,8 +1,9 @@
 import { hash } from "node:crypto";
 import { compareUtf8, type EntityKey } from "@casemem/core";
 import { mapPipelined } from "./concurrency.js";
-import { currentToken, enter, leave, members } from "./directory.js";
-import { readMarker, writeMarker } from "./marker.js";
+import { currentToken, enter, hasMemories, isMember, leave, members } from "./directory.js";
+import { changeMarker, readMarker } from "./marker.js";
+import { migrate } from "./migrate.js";
 import { infoIfAllowed, type Server } from "./server.js";
 
 /** Lists from the directories, and mends them from the keys after any event that can lose a member. */
@@ -21,7 +22,7 @@ export class Listing {
     while (found.length < limit) {
       const ids = await this.candidates(tenantId, after, limit - found.length);
       if (ids.length === 0) break;
-      const alive = await mapPipelined(ids, (entityId) => this.#hasMemories({ tenantId, entityId }));
+      const alive = await mapPipelined(ids, (entityId) => hasMemories(this.#server, { tenantId, entityId }));
       found.push(...ids.filter((_id, i) => alive[i]));
       after = ids.at(-1);
     }
@@ -51,21 +52,13 @@ export class Listing {
       for (const key of keys) {
         const owner = server.keys.parse(key);
         // Only an entity with memories has an index.
-        if (owner) (key.endsWith(":index") ? sure : possible).add(owner.tenantId);
+        if (owner) (key.endsWith(":memories") ? sure : possible).add(owner.tenantId);
       }
     }
     for (const tenantId of possible) {
       if (!sure.has(tenantId) && (await this.entities(tenantId, { limit: 1 })).length > 0) sure.add(tenantId);
     }
     return [...sure];
-  }
-
-  async #hasMemories(entity: EntityKey): Promise<boolean> {
-    const [memories, index] = this.#server.keys.entity(entity);
-    return (
-      (await this.#server.command("EXISTS", index)) === 1 ||
-      (await this.#server.command("HEXISTS", memories, "stamp")) === 1
-    );
   }
 
   /** A restart, a failover or an eviction changes this fingerprint, and each can lose part of a directory. */
@@ -79,9 +72,12 @@ export class Listing {
     if (fingerprint === this.#checked) return;
     // Without INFO nothing shows a loss, so each store compares once.
     if (nodes.includes(undefined)) await this.#mend();
-    else if (fingerprint !== (await readMarker(server)).checked) {
+    else if (fingerprint !== (await readMarker(server))?.checked) {
+      // The restart may have loaded a backup of an earlier format.
+      if (!server.settings.readOnly) await migrate(server);
       await this.#mend();
-      if (!server.settings.readOnly) await writeMarker(server, fingerprint);
+      if (!server.settings.readOnly)
+        await changeMarker(server, (found) => found && { ...found, checked: fingerprint });
     }
     this.#checked = fingerprint;
   }
@@ -101,8 +97,7 @@ export class Listing {
     const { tenantId, entityId } = entity;
     const token = await currentToken(server, entity);
     if (token === undefined) return;
-    if ((await server.command("ZSCORE", server.keys.directory(tenantId), `${entityId}\0${token}`)) !== null)
-      return;
+    if (await isMember(server, entity, token)) return;
     if (server.settings.readOnly) {
       this.#unlisted.set(tenantId, (this.#unlisted.get(tenantId) ?? new Set<string>()).add(entityId));
       return;

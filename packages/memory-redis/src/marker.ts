@@ -1,90 +1,100 @@
 import { hash } from "node:crypto";
 import { MemoryError } from "@casemem/core";
-import { replyCode } from "./errors.js";
 import { IN_TIME, script } from "./scripts/common.js";
 import type { Server } from "./server.js";
 
-const FORMAT = 2;
+export const FORMAT = 3;
 
-/**
- * KEYS: the marker. ARGV: deadline, and a fingerprint if there is one. Unlike plain commands, works when memory
- * is full. Entities of format 1 are valid as they are, so this is also the whole migration.
- */
-const MARK = script(
+/** What is known of the store as a whole. It is kept as JSON, and a change keeps the fields unknown here. */
+export interface Marker {
+  format: number;
+  /** Code whose own format is older than this must not use the store. */
+  compatibleFrom?: number;
+  /** Random, and kept for life. */
+  id?: string;
+  /** Set until every key has this format. */
+  migrating?: boolean;
+  /** The servers' fingerprint when the directories were last compared with the keys. */
+  checked?: string;
+}
+
+/** KEYS: the marker, which was a hash in formats 1 and 2. */
+const MARKER_TEXT = `
+local function markerText()
+  if redis.call('TYPE', KEYS[1]).ok ~= 'hash' then return redis.call('GET', KEYS[1]) or '' end
+  local format, compatibleFrom = unpack(redis.call('HMGET', KEYS[1], 'format', 'compatibleFrom'))
+  if not format then return '' end
+  return string.format('{"format":%d,"compatibleFrom":%d}', tonumber(format) or 0, tonumber(compatibleFrom) or 0)
+end`;
+
+const READ = script("no-writes", MARKER_TEXT, "return markerText()");
+
+/** ARGV: deadline, the text that was read, the new text. Unlike plain commands, it works when memory is full. */
+const REPLACE = script(
+  "allow-oom",
+  IN_TIME,
+  MARKER_TEXT,
+  `
+if markerText() ~= ARGV[2] then return 0 end
+redis.call('SET', KEYS[1], ARGV[3])
+return 1`,
+);
+
+const readText = (server: Server): Promise<string> => server.read(READ, [server.keys.marker], []);
+
+function parse(server: Server, text: string): Marker | undefined {
+  if (text === "") return undefined;
+  try {
+    return Object(JSON.parse(text));
+  } catch {
+    throw new MemoryError(
+      "INCOMPATIBLE_STORE",
+      `The Redis key ${server.keys.marker} holds another program's data. Give the store its own keyPrefix.`,
+    );
+  }
+}
+
+export async function readMarker(server: Server): Promise<Marker | undefined> {
+  return parse(server, await readText(server));
+}
+
+/** Stores what `change` makes of the marker, and asks it again if another process came between. */
+export async function changeMarker(
+  server: Server,
+  change: (found: Marker | undefined) => Marker | undefined,
+): Promise<Marker | undefined> {
+  for (;;) {
+    const text = await readText(server);
+    const found = parse(server, text);
+    const next = change(found);
+    if (next === found || (await server.mutate(REPLACE, [server.keys.marker], [text, JSON.stringify(next)])))
+      return next;
+  }
+}
+
+/** Whether no key is left in an earlier format. */
+export function isCurrent(marker: Marker | undefined): boolean {
+  return marker !== undefined && marker.format >= FORMAT && !marker.migrating;
+}
+
+/** KEYS: the holders. ARGV: deadline, a member. Adding and removing "" makes a change that WAIT follows. */
+const ADD_HOLDER = script(
   "allow-oom",
   IN_TIME,
   `
-if (tonumber(redis.call('HGET', KEYS[1], 'format')) or 0) < ${FORMAT} then
-  redis.call('HSET', KEYS[1], 'format', ${FORMAT}, 'compatibleFrom', ${FORMAT})
-end
-if ARGV[2] then redis.call('HSET', KEYS[1], 'checked', ARGV[2]) end`,
+redis.call('SADD', KEYS[1], ARGV[2], '')
+return redis.call('SREM', KEYS[1], '')`,
 );
 
-/** KEYS: the marker. ARGV: deadline, a field. */
-const SET_FLAG = script("allow-oom", IN_TIME, "\nreturn redis.call('HSET', KEYS[1], ARGV[2], '1')");
-
-interface Marker {
-  format: number | undefined;
-  /** Code whose own format is older than this must not use the store. */
-  compatibleFrom: number;
-  /** The servers' fingerprint when the directories were last compared with the keys. */
-  checked: string | null;
-}
-
-export async function readMarker(server: Server): Promise<Marker> {
-  const [format, compatibleFrom, checked] = await server.command<
-    [string | null, string | null, string | null]
-  >("HMGET", server.keys.marker, "format", "compatibleFrom", "checked");
-  return {
-    format: format === null ? undefined : Number(format),
-    compatibleFrom: Number(compatibleFrom),
-    checked,
-  };
-}
-
-export async function writeMarker(server: Server, checked?: string): Promise<void> {
-  await server.mutate(MARK, [server.keys.marker], checked === undefined ? [] : [checked]);
-}
-
 /** Many tenants share each of these, so it names none and may stay for good. */
-const holdsFlag = (tenantId: string): string => `holds:${hash("sha256", tenantId).slice(0, 3)}`;
+const holderOf = (tenantId: string): string => hash("sha256", tenantId).slice(0, 3);
 
 export async function noteHolds(server: Server, tenantId: string): Promise<void> {
-  await server.mutate(SET_FLAG, [server.keys.marker], [holdsFlag(tenantId)], { replicated: true });
+  await server.mutate(ADD_HOLDER, [server.keys.holders], [holderOf(tenantId)], { replicated: true });
 }
 
 /** False only if the tenant has never had a hold. A purge asks for each tenant's holds, and this spares it a SCAN. */
 export async function mayHaveHolds(server: Server, tenantId: string): Promise<boolean> {
-  return (await server.command("HGET", server.keys.marker, holdsFlag(tenantId))) !== null;
-}
-
-/** Refuses a format that shuts this one out. Unless the store is read-only, marks a new one and migrates an old one. */
-export async function checkMarker(server: Server, location: string, mayCreate: boolean): Promise<void> {
-  const { format, compatibleFrom } = await readMarker(server);
-  if (Number.isNaN(format) || !(compatibleFrom <= FORMAT)) {
-    throw new MemoryError(
-      "INCOMPATIBLE_STORE",
-      `The store at ${location} has format ${format}, which this release, of format ${FORMAT}, may not use. Upgrade @casemem/memory-redis.`,
-    );
-  }
-  if (format === undefined && mayCreate) return writeMarker(server);
-  // The marker can be evicted while memories remain.
-  if (format === undefined && !(await hasKeys(server))) {
-    throw new MemoryError(
-      "BAD_CONFIG",
-      `Redis at ${location} holds no casemem store. Check the address, the database number and keyPrefix.`,
-    );
-  }
-  if (server.settings.readOnly || (format ?? 0) >= FORMAT) return;
-  await writeMarker(server).catch((error: unknown) => {
-    // A replica, or a user who may not write, can still read the store as it is.
-    if (!["READONLY", "NOPERM"].includes(replyCode(error) ?? "")) throw error;
-  });
-}
-
-async function hasKeys(server: Server): Promise<boolean> {
-  for await (const keys of server.scan(server.keys.pattern())) {
-    if (keys.some((key) => server.keys.parse(key))) return true;
-  }
-  return false;
+  if (!isCurrent(await readMarker(server))) return true;
+  return (await server.command("SISMEMBER", server.keys.holders, holderOf(tenantId))) === 1;
 }

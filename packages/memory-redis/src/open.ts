@@ -5,7 +5,7 @@ import { diagnose, evictionFinding } from "./diagnose.js";
 import { callError, openError } from "./errors.js";
 import { clientEndpoint, urlEndpoint } from "./ioredis.js";
 import { Listing } from "./listing.js";
-import { checkMarker } from "./marker.js";
+import { prepareStore } from "./migrate.js";
 import { nodeRedisEndpoint } from "./node-redis.js";
 import { fetch, newest, page, readChanges, readFacts } from "./reads.js";
 import { addHold, readHolds, removeHold, takeTickets } from "./safeguards.js";
@@ -24,7 +24,7 @@ export async function open(options: RedisOptions, settings: Settings): Promise<M
   const server = new Server(endpoint, settings);
   try {
     await checkServers(server, location, options);
-    await checkMarker(server, location, options.create !== false && !settings.readOnly);
+    await prepareStore(server, location, options.create !== false && !settings.readOnly);
     return createStorageStore(createPort(server, location), options);
   } catch (error) {
     server.close();

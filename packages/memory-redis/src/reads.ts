@@ -71,8 +71,8 @@ async function range(
       from,
       to,
       `${options.limit}`,
-      options.reverse ? "REV" : "",
-      options.includeEmbeddings ? "v" : "",
+      options.reverse ? "reverse" : "",
+      options.includeEmbeddings ? "vectors" : "",
       `${options.knownEpoch ?? ""}`,
     ],
   );
@@ -133,7 +133,7 @@ export async function page(server: Server, request: PageRequest): Promise<Stored
     (domain ?? row.domain) === row.domain &&
     (caseId ?? row.caseId) === row.caseId;
   if (memoryId !== undefined) {
-    const args = [memoryId, includeEmbeddings ? "v" : ""];
+    const args = [memoryId, includeEmbeddings ? "vectors" : ""];
     const reply = await server.read<RowsReply>(BY_ID, server.keys.entity(request), args);
     return decodeReply(request, reply).rows.filter(wanted);
   }

@@ -14,7 +14,7 @@ import type { Complete } from "@casemem/core/internal";
 /** Where each field stands in a link. Only a memory with a fact or a source has one. */
 const IN_LINK = { stamp: 0, factId: 1, sourceId: 2 } as const;
 
-/** Where each field stands in a record, which is as in format 1. The scripts read the first five. */
+/** Where each field stands in a record. The scripts read the first five. */
 const IN_RECORD = {
   stamp: 0,
   createdAt: 1,
@@ -64,7 +64,8 @@ export function decodeTime(text: string): number {
 }
 
 /** In the order of the tables above. Filling an array by their names took a tenth of a batch's time. */
-export function encodeRow(memory: MemoryRecord, stamp: number, createdAt: number): Record<keyof Row, string> {
+export function encodeRow(memory: StoredRecord): Record<keyof Row, string> {
+  const { stamp, createdAt } = memory;
   const { domain, memoryId, caseId, importance, expiresAt, storedAt, attributes, text, factId, sourceId } =
     memory;
   const head = `${stamp}\0${encodeTime(createdAt)}\0${domain}\0${memoryId}\0${caseId ?? ""}`;
@@ -76,14 +77,14 @@ export function encodeRow(memory: MemoryRecord, stamp: number, createdAt: number
 }
 
 /** The lowest expiry, time of creation, time of storing and importance among the memories, as an entity's `least`. */
-export function leastOf(memories: MemoryRecord[], outcomes: { createdAt: number }[]): string {
+export function leastOf(memories: MemoryRecord[]): string {
   let [expiresAt, createdAt, storedAt, importance] = [NONE, NONE, NONE, NONE];
   for (const memory of memories) {
     expiresAt = Math.min(expiresAt, memory.expiresAt ?? NONE);
+    createdAt = Math.min(createdAt, memory.createdAt);
     storedAt = Math.min(storedAt, memory.storedAt);
     importance = Math.min(importance, memory.importance ?? NONE);
   }
-  for (const outcome of outcomes) createdAt = Math.min(createdAt, outcome.createdAt);
   return `${expiresAt} ${createdAt} ${storedAt} ${importance}`;
 }
 
@@ -105,7 +106,7 @@ const optionalNumber = (text: string | undefined): number | undefined => (text ?
 export function decodeRow(entity: EntityKey, seq: number, row: Row): StoredRecord {
   const record = splitRecord(row.record);
   const found = row.link?.split("\0");
-  // A link with another stamp is that of a record which a process of format 1 has replaced.
+  // In format 2, a link with another stamp is left from a record that release 0.1.0 has replaced.
   const link = found?.[IN_LINK.stamp] === record[IN_RECORD.stamp] ? found : undefined;
   return {
     tenantId: entity.tenantId,

@@ -1,52 +1,51 @@
-import type { EntityKey, HoldRecord, TicketPlace, TicketTerms } from "@casemem/core";
+import {
+  type EntityKey,
+  type HoldRecord,
+  type TicketPlace,
+  type TicketTerms,
+  ticketKey,
+} from "@casemem/core";
 import { TICKET_LIFE_MS } from "@casemem/core/internal";
 import { mapPipelined } from "./concurrency.js";
-import type { Safeguard } from "./keys.js";
 import { mayHaveHolds, noteHolds } from "./marker.js";
 import { ADD_HOLD, ISSUE_TICKETS, READ_HOLDS, REMOVE_HOLD } from "./scripts/safeguards.js";
 import type { Server } from "./server.js";
 
-/** The place's field in its entity's tickets. */
-export function fieldOf({ domain, caseId = "" }: Omit<TicketPlace, "entityId">): string {
-  return `${domain}\0${caseId}`;
+export function encodeHold({ holdId, domain = "", caseId = "", createdAt, reference }: HoldRecord): string {
+  return [holdId, domain, caseId, createdAt, reference].join("\0");
 }
 
-function keysOf({ keys }: Server, entity: EntityKey, kind: Safeguard): string[] {
-  return [keys.entity(entity)[0], keys.safeguard(entity, kind)];
+export function decodeHold({ tenantId, entityId }: EntityKey, member: string): HoldRecord {
+  const [holdId = "", domain, caseId, createdAt, reference = ""] = member.split("\0");
+  return {
+    tenantId,
+    entityId,
+    holdId,
+    domain: domain || undefined,
+    caseId: caseId || undefined,
+    reference,
+    createdAt: Number(createdAt),
+  };
+}
+
+function holdKeys({ keys }: Server, entity: EntityKey): string[] {
+  return [keys.entity(entity)[0], keys.holds(entity)];
 }
 
 export async function addHold(server: Server, hold: HoldRecord): Promise<void> {
-  const { holdId, domain = "", caseId = "", createdAt, reference } = hold;
-  const args = [holdId, [domain, caseId, createdAt, reference].join("\0")];
   await noteHolds(server, hold.tenantId);
-  await server.mutate(ADD_HOLD, keysOf(server, hold, "holds"), args, { replicated: true });
+  await server.mutate(ADD_HOLD, holdKeys(server, hold), [hold.holdId, encodeHold(hold)], {
+    replicated: true,
+  });
 }
 
 export async function removeHold(server: Server, entity: EntityKey, holdId: string): Promise<boolean> {
-  return (
-    (await server.mutate(REMOVE_HOLD, keysOf(server, entity, "holds"), [holdId], { replicated: true })) === 1
-  );
+  return (await server.mutate(REMOVE_HOLD, holdKeys(server, entity), [holdId], { replicated: true })) === 1;
 }
 
-async function holdsOfEntity(server: Server, { tenantId, entityId }: EntityKey): Promise<HoldRecord[]> {
-  const stored = await server.read<string[]>(
-    READ_HOLDS,
-    [server.keys.safeguard({ tenantId, entityId }, "holds")],
-    [],
-  );
-  return Array.from({ length: stored.length / 2 }, (_, i) => {
-    const [holdId, value] = stored.slice(2 * i, 2 * i + 2) as [string, string];
-    const [domain, caseId, createdAt, reference] = value.split("\0") as [string, string, string, string];
-    return {
-      tenantId,
-      entityId,
-      holdId,
-      domain: domain || undefined,
-      caseId: caseId || undefined,
-      reference,
-      createdAt: Number(createdAt),
-    };
-  });
+async function holdsOfEntity(server: Server, entity: EntityKey): Promise<HoldRecord[]> {
+  const members = await server.read<string[]>(READ_HOLDS, [server.keys.holds(entity)], []);
+  return members.map((member) => decodeHold(entity, member));
 }
 
 export async function readHolds(
@@ -68,16 +67,13 @@ async function ticketsOfEntity(
   fields: string[],
   terms: TicketTerms,
 ): Promise<string[]> {
-  const stored = await server.command<(string | null)[]>(
-    "HMGET",
-    server.keys.safeguard(entity, "tickets"),
-    ...fields,
-  );
+  const key = server.keys.tickets(entity);
+  const stored = await server.command<(string | null)[]>("HMGET", key, ...fields);
   const found = stored.map((value) => (value ?? "").split("\0"));
   if (found.every(([, expiry]) => Number(expiry) >= terms.keepUntil))
     return found.map(([ticket]) => ticket as string);
   const args = [`${terms.keepUntil - TICKET_LIFE_MS}`, terms.ticket, `${terms.expiresAt}`].concat(fields);
-  return server.mutate(ISSUE_TICKETS, keysOf(server, entity, "tickets"), args);
+  return server.mutate(ISSUE_TICKETS, [server.keys.entity(entity)[0], key], args);
 }
 
 export async function takeTickets(
@@ -88,7 +84,8 @@ export async function takeTickets(
 ): Promise<string[]> {
   const byEntity = new Map<string, string[]>();
   for (const place of places) {
-    if (!byEntity.get(place.entityId)?.push(fieldOf(place))) byEntity.set(place.entityId, [fieldOf(place)]);
+    const field = ticketKey(tenantId, place);
+    if (!byEntity.get(place.entityId)?.push(field)) byEntity.set(place.entityId, [field]);
   }
   const tickets = new Map(
     await mapPipelined([...byEntity], async ([entityId, fields]) => {

@@ -29,7 +29,7 @@ export class Server {
   readonly #replicas = new WeakMap<Session, Replicas>();
 
   constructor(endpoint: Endpoint, settings: Settings) {
-    this.keys = new Keys(endpoint.keyPrefix + settings.keyPrefix);
+    this.keys = new Keys(endpoint.keyPrefix + settings.keyPrefix, endpoint.cluster);
     this.cluster = endpoint.cluster;
     this.settings = settings;
     this.#topology = new Topology(endpoint, settings.timeoutMs);
@@ -78,7 +78,7 @@ export class Server {
 
   /**
    * A script whose socket was lost may still run until its deadline. This waits that out, for one key or
-   * all, so that a write and an erasure never swap places. Repeating the same script need not wait.
+   * all, so that a write and an erasure never change order. Repeating the same script need not wait.
    */
   async settled(key?: string, next?: Script): Promise<void> {
     let waitMs = 0;

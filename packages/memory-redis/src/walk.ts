@@ -122,7 +122,7 @@ export class Walker {
       entityId === after?.entityId ? after : { entityId, seq: 0 };
     const args = [
       ...[reach, inOrder(request.domain), request.caseId, request.memoryId],
-      ...[request.includeEmbeddings ? "v" : "", request.withoutText ? "-" : ""],
+      ...[request.includeEmbeddings ? "vectors" : "", request.withoutText ? "no text" : ""],
       ...[due.expiredAt, due.createdBefore, due.storedBefore, due.importanceBelow],
     ].map((value) => `${value ?? ""}`);
     const replies = await this.#onEachNode<RowsReply>(ROWS_OF_ENTITIES, tenantId, ids, args, (entityId) =>

@@ -158,7 +158,7 @@ describe.skipIf(!cluster)("a cluster", () => {
 
     it("erases a tenant's only entity", async () => {
       const { store, keys, keyPrefix } = await storeWithOneMemory();
-      await startMigration(keys.directory("acme"));
+      await startMigration(keys.directory("acme")[0]);
       expect(await store.eraseEntity("ann", "acme")).toBe(1);
       expect(await keysOf(client, keyPrefix)).toEqual([keys.marker]);
     });
@@ -166,7 +166,7 @@ describe.skipIf(!cluster)("a cluster", () => {
     it("lets two writers enter a tenant's only entity", async () => {
       const keyPrefix = uniquePrefix();
       const [first, second] = [await open({ url, keyPrefix }), await open({ url, keyPrefix })];
-      const directory = new Keys(keyPrefix).directory("acme");
+      const directory = new Keys(keyPrefix).directory("acme")[0];
       intercept(ENTER, async (enter) => {
         await enter();
         await startMigration(directory);

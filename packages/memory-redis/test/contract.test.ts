@@ -17,13 +17,16 @@ afterAll(async () => {
 });
 
 describe.skipIf(!single)("one server", () => {
-  runCaseMemoryStoreContract("redis", contractFactory(singleClient, { url: single?.url }));
+  runCaseMemoryStoreContract("redis", contractFactory(singleClient, { url: single?.url }), { lacks: [] });
   runCaseMemoryStoreContract(
     "node-redis",
     contractFactory(singleClient, { client: fromNodeRedis(nodeRedis) }),
+    { lacks: [] },
   );
 });
 
 describe.skipIf(!cluster)("three nodes", () => {
-  runCaseMemoryStoreContract("redis cluster", contractFactory(clusterClient, { url: cluster?.url }));
+  runCaseMemoryStoreContract("redis cluster", contractFactory(clusterClient, { url: cluster?.url }), {
+    lacks: [],
+  });
 });

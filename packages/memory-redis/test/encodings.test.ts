@@ -15,13 +15,15 @@ const entity = fc.record({ tenantId: id, entityId: id }, { noNullPrototype: true
 const time = fc.integer({ min: -8.64e15, max: 8.64e15 });
 
 describe("keys", () => {
-  const keys = new Keys("app:");
+  const keys = new Keys("app:", true);
 
   it("give back any ids, so that no two entities share a key", () => {
     fc.assert(
       fc.property(entity, (owner) => {
         for (const key of keys.entity(owner)) expect(keys.parse(key)).toEqual(owner);
-        expect(keys.parse(keys.directory(owner.tenantId))).toEqual({ tenantId: owner.tenantId });
+        for (const key of keys.directory(owner.tenantId))
+          expect(keys.parse(key)).toEqual({ tenantId: owner.tenantId });
+        expect(keys.isTicketsOf(owner.tenantId, keys.tickets(owner))).toBe(true);
       }),
       RUNS,
     );
@@ -31,8 +33,9 @@ describe("keys", () => {
     fc.assert(
       fc.property(entity, (owner) => {
         const [memories, index] = keys.entity(owner);
-        expect(keySlot(memories)).toBe(keySlot(index));
-        expect(keys.pattern(owner.tenantId)).toMatch(/^app:casemem:\{[\w.%-]+:\*$/);
+        for (const key of [index, keys.holds(owner), keys.tickets(owner)])
+          expect(keySlot(key)).toBe(keySlot(memories));
+        expect(keys.pattern(owner.tenantId)).toMatch(/^app:casemem:\*\{[\w.%-]+:\*$/);
       }),
       RUNS,
     );
@@ -72,7 +75,7 @@ describe("records", () => {
     });
     fc.assert(
       fc.property(record, (given) => {
-        expect(decodeRow(given, 3, encodeRow(given, 7, given.createdAt))).toEqual({
+        expect(decodeRow(given, 3, encodeRow({ ...given, stamp: 7 }))).toEqual({
           ...given,
           seq: 3,
           stamp: 7,

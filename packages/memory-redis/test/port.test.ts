@@ -1,10 +1,11 @@
 // The port against core's table in memory, which is the reference for what the store cannot show.
-import { createStorageStore, MemoryTable } from "@casemem/core";
+import { createStorageStore, MemoryTable, ticketKey } from "@casemem/core";
 import { EDIT_LOG_LENGTH } from "@casemem/core/internal";
 import { optionalServer, startRedis, startRedisCluster } from "@casemem/testkit/servers";
 import fc from "fast-check";
 import { afterAll, describe, expect, it, vi } from "vitest";
 import { mapPipelined } from "../src/concurrency.js";
+import { Keys } from "../src/keys.js";
 import { connect, dump, open, SCOPE, uniquePrefix } from "./support.js";
 
 vi.mock("@casemem/core", async (original) => {
@@ -145,7 +146,7 @@ describe.for([
 
   itIf("lets the key of tickets expire, and clears old ones out of a key that is in use", async () => {
     const { port, keyPrefix } = await openPort();
-    const key = `${keyPrefix}casemem:{acme:ann}:tickets`;
+    const key = new Keys(keyPrefix, client.isCluster).tickets(SCOPE);
     const take = (caseId, day) =>
       port.takeTickets("acme", [{ ...SCOPE, caseId }], {
         ticket: caseId,
@@ -154,14 +155,14 @@ describe.for([
       });
     await take("old", 1);
     await take("new", 3);
-    expect(await client.hkeys(key)).toEqual(["chat\0new"]);
+    expect(await client.hkeys(key)).toEqual([ticketKey("acme", { ...SCOPE, caseId: "new" })]);
     expect(await client.ttl(key)).toBeCloseTo(86_400, -2);
   });
 
   itIf("does not take the keys for holds and tickets for memories", async () => {
-    const { store, keyPrefix } = await openPort();
-    for (const name of ["holds", "tickets"])
-      await client.hset(`${keyPrefix}casemem:{acme:ann}:${name}`, "a", "b");
+    const { store } = await openPort();
+    await store.hold({ tenantId: "acme", entityId: "ann", domain: "mail", reference: "R" });
+    await store.takeTickets({ tenantId: "acme", places: [{ entityId: "ann", domain: "chat" }] });
     expect(await store.listTenants()).toEqual([]);
     expect((await store.listEntities({ tenantId: "acme" })).entityIds).toEqual([]);
     await store.store({ ...SCOPE, text: "tea" });

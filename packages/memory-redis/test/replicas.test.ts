@@ -90,7 +90,7 @@ describe.skipIf(!(await hasLocalRedis()))("with minReplicas", () => {
     await primary.client.set("other", "");
     await primary.client.wait(1, 30_000);
     await replica.client.call("CLIENT", "PAUSE", "60000", "WRITE");
-    await primary.client.del("casemem:{acme}:entities");
+    await primary.client.del("casemem:{acme}:directory");
 
     const settings = readSettings({ url: primary.url, minReplicas: 1, timeoutMs: 1000 });
     const server = new Server(urlEndpoint(settings.url, 1000), settings);

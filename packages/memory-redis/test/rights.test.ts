@@ -23,7 +23,7 @@ describe.skipIf(!(await hasLocalRedis()))("a user", () => {
       async () => expect(await store.query({ ...QUERY, question: "tea" })).toHaveLength(1),
       async () => expect(await store.listTenants()).toEqual(["acme"]),
       async () => expect((await store.scan({ tenantId: "acme" })).memories).toHaveLength(1),
-      async () => expect((await store.diagnose()).schemaVersion).toBe(2),
+      async () => expect((await store.diagnose()).schemaVersion).toBe(3),
       async () => expect(await store.eraseTenant("acme")).toBe(1),
     ]) {
       await client.script("FLUSH");
@@ -36,7 +36,7 @@ describe.skipIf(!(await hasLocalRedis()))("a user", () => {
     await (await open({ url })).storeAll(
       ["ann", "bob"].map((entityId) => ({ ...SCOPE, entityId, text: "tea" })),
     );
-    await client.zremrangebyrank("casemem:{acme}:entities", 0, 0);
+    await client.zremrangebyrank("casemem:{acme}:directory", 0, 0);
     const store = await as(DOCUMENTED.replace(" +info", ""));
     expect((await store.listEntities({ tenantId: "acme" })).entityIds).toEqual(["ann", "bob"]);
     expect((await store.diagnose()).findings).toMatchObject([
@@ -69,6 +69,7 @@ describe.skipIf(!(await hasLocalRedis()))("a user", () => {
 
   it.for([
     ["hset", "a first write"],
+    ["set", "a first write"],
     ["zadd", "a later write"],
     ["hset", "a replacement"],
     ["zadd", "a replacement"],

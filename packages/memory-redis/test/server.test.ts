@@ -22,27 +22,30 @@ describe.skipIf(!available)("opening", () => {
     },
   );
 
-  it.for([{ format: "3", compatibleFrom: "3" }, { format: "other" }])(
-    "refuses a store marked %o",
+  it.for(['{"format":4,"compatibleFrom":4}', '{"format":"other"}', "not JSON"])(
+    "refuses a store marked %s",
     async (marker) => {
       const { url, client } = await start();
-      await client.hset("casemem:store", marker);
+      await client.set("casemem:store", marker);
       for (const readOnly of [false, true])
         await expect(redisStore({ url, readOnly })).rejects.toMatchObject({ code: "INCOMPATIBLE_STORE" });
-      expect(await client.hgetall("casemem:store")).toEqual(marker);
+      expect(await client.get("casemem:store")).toBe(marker);
     },
   );
 
-  it.for([{ format: "3", compatibleFrom: "2" }, { format: "3" }])(
+  it.for([{ format: 4, compatibleFrom: 3, later: [] }, { format: 4 }])(
     "uses a store marked %o",
     async (marker) => {
       const { url, client } = await start();
-      await client.hset("casemem:store", marker);
+      await client.set("casemem:store", JSON.stringify(marker));
       const store = await open({ url });
       await store.store({ ...SCOPE, text: "tea" });
       expect((await store.listEntities({ tenantId: "acme" })).entityIds).toEqual(["ann"]);
-      expect((await store.diagnose()).schemaVersion).toBe(3);
-      expect(await client.hgetall("casemem:store")).toEqual({ ...marker, checked: expect.any(String) });
+      expect((await store.diagnose()).schemaVersion).toBe(4);
+      expect(JSON.parse(await client.get("casemem:store"))).toEqual({
+        ...marker,
+        checked: expect.any(String),
+      });
     },
   );
 
@@ -189,7 +192,7 @@ describe.skipIf(!available)("the application's client", () => {
 });
 
 describe.skipIf(!available)("a server", () => {
-  it.for(["memories", "index"])(
+  it.for(["records", "memories"])(
     "that evicted an entity's %s gives errors until it is erased",
     async (part) => {
       const { url, client } = await start();
@@ -218,7 +221,7 @@ describe.skipIf(!available)("a server", () => {
     const { url, client, server } = await start({ appendonly: "yes", appendfsync: "always" });
     const [store, reader] = [await open({ url }), await open({ url, readOnly: true })];
     await store.storeAll(["ann", "bob", "cy"].map((entityId) => ({ ...SCOPE, entityId, text: "hello" })));
-    const loseBob = () => client.zremrangebylex("casemem:{acme}:entities", "[b", "(c");
+    const loseBob = () => client.zremrangebylex("casemem:{acme}:directory", "[b", "(c");
     const expectAll = async () => {
       for (const each of [reader, store])
         expect((await each.listEntities({ tenantId: "acme" })).entityIds).toEqual(["ann", "bob", "cy"]);
@@ -228,7 +231,7 @@ describe.skipIf(!available)("a server", () => {
     await server.crash();
     await server.start();
     await expectAll();
-    await client.del("casemem:{acme}:entities");
+    await client.del("casemem:{acme}:directory");
     await expectAll();
     await loseBob();
     expect(await store.eraseTenant("acme")).toBe(3);

@@ -56,10 +56,12 @@ export async function keysOf(client, prefix = "") {
 /** Every key under `prefix` with its content. */
 export async function dump(client, prefix = "") {
   const entries = (await keysOf(client, prefix)).map(async (key) => {
-    const content =
-      (await client.type(key)) === "hash"
-        ? Object.entries(await client.hgetall(key)).sort()
-        : await client.zrange(key, 0, -1);
+    const content = await {
+      hash: async () => Object.entries(await client.hgetall(key)).sort(),
+      zset: () => client.zrange(key, 0, -1),
+      set: () => client.smembers(key),
+      string: async () => [await client.get(key)],
+    }[await client.type(key)]();
     return `${decodeURIComponent(key)} ${content.flat().join(" ")}`;
   });
   return (await Promise.all(entries)).join("\n");

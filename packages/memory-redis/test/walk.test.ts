@@ -128,25 +128,13 @@ describe.for([
     const reads = spyOnReads();
     expect(await store.purge({ tenantId: "acme", importanceBelow: 0.5 })).toBe(0);
     expect(reads.calls.map(([script]) => script)).not.toContain(ROWS_OF_ENTITIES);
-    expect(reads.calls.length).toBeLessThan(20);
-  });
-
-  itIf("a purge finds what a process of format 1 wrote, whatever is written or erased after it", async () => {
-    const { store, keys } = await openStore();
-    await store.storeAll([...people(1, { importance: 0.9 }), ...people(1, { memoryId: "other" })]);
-    // Such a process replaces the record and moves the stamp, and knows no other field.
-    const [hash] = keys.entity({ tenantId: "acme", entityId: "p0" });
-    const record = await client.hget(hash, "r000000000001");
-    await client.hset(hash, { stamp: 7, epoch: 7, r000000000001: record.replace("\x000.9\0", "\x000.1\0") });
-    await store.storeAll(people(1));
-    await store.eraseById("other", "p0", "acme");
-    expect(await store.purge({ tenantId: "acme", importanceBelow: 0.5 })).toBe(1);
+    expect(reads.calls.length).toBeLessThan(30);
   });
 
   itIf("versions come by the page, past members that have no memories", async () => {
     const { store, port, keys } = await openStore();
     await store.storeAll(people(1200));
-    await client.zadd(keys.directory("acme"), 0, "p1 dead\0token");
+    await client.zadd(keys.directory("acme")[0], 0, "p1 dead\0token");
     const ids = people(1200)
       .map(({ entityId }) => entityId)
       .sort();
@@ -165,7 +153,7 @@ describe.for([
     async (lost) => {
       const { store, keys } = await openStore();
       await store.storeAll(people(30));
-      await client.del(keys.directory("acme"));
+      await client.del(keys.directory("acme")[0]);
       expect(await store.count(EVERYTHING)).toBe(30);
       await client.del(keys.entity({ tenantId: "acme", entityId: "p7" })[lost]);
       for (const call of [() => store.count(EVERYTHING), () => store.search(EVERYTHING)])

@@ -19,22 +19,26 @@ function dump(path) {
   return text;
 }
 
-runCaseMemoryStoreContract("remote, on a server on sqlite", async (options) => {
-  const path = temporaryPath();
-  const apiKey = await keyFor();
-  const servers = [];
-  /** Each store has a server of its own, since the suite gives each its own embedder. */
-  async function reopen({ embedder, onEmbedderError, language, ranking, indexCache, ...given }) {
-    const { clock, onWarning } = given;
-    const behind = { path, clock, onWarning, embedder, onEmbedderError, language, ranking, indexCache };
-    const server = await serve(await sqliteStore(behind));
-    servers.push(server);
-    return remoteStore({ ...given, url: server.url, apiKey });
-  }
-  return {
-    store: await reopen(options),
-    reopen,
-    dump: () => dump(path),
-    cleanup: () => Promise.all(servers.map((server) => server.close())),
-  };
-});
+runCaseMemoryStoreContract(
+  "remote, on a server on sqlite",
+  async (options) => {
+    const path = temporaryPath();
+    const apiKey = await keyFor();
+    const servers = [];
+    /** Each store has a server of its own, since the suite gives each its own embedder. */
+    async function reopen({ embedder, onEmbedderError, language, ranking, indexCache, ...given }) {
+      const { clock, onWarning } = given;
+      const behind = { path, clock, onWarning, embedder, onEmbedderError, language, ranking, indexCache };
+      const server = await serve(await sqliteStore(behind));
+      servers.push(server);
+      return remoteStore({ ...given, url: server.url, apiKey });
+    }
+    return {
+      store: await reopen(options),
+      reopen,
+      dump: () => dump(path),
+      cleanup: () => Promise.all(servers.map((server) => server.close())),
+    };
+  },
+  { lacks: [] },
+);

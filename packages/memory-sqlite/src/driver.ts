@@ -102,7 +102,7 @@ export function betterSqlite3Driver(database: BetterSqlite3Database, close?: () 
 }
 
 /** Per connection, not per store: two stores on one handle must not interleave their transactions. */
-const lastTurn = new WeakMap<Sqlite3Database, Promise<unknown>>();
+const lastRun = new WeakMap<Sqlite3Database, Promise<unknown>>();
 
 export function sqlite3Driver(database: Sqlite3Database): Driver {
   const execute = ([sql, parameters]: Step): Promise<Row[]> =>
@@ -126,8 +126,8 @@ export function sqlite3Driver(database: Sqlite3Database): Driver {
 
   return {
     run(routine) {
-      const result = Promise.resolve(lastTurn.get(database)).then(() => runSteps(routine));
-      lastTurn.set(
+      const result = Promise.resolve(lastRun.get(database)).then(() => runSteps(routine));
+      lastRun.set(
         database,
         Promise.allSettled([result]).then(() => undefined),
       );

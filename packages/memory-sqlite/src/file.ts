@@ -48,7 +48,7 @@ export async function openToRead(path: string, policy: SchemaPolicy, timeoutMs: 
   );
 }
 
-export function checkPlace(path: string, policy: SchemaPolicy): void {
+export function checkPath(path: string, policy: SchemaPolicy): void {
   const found = path === IN_MEMORY ? undefined : statSync(path, { throwIfNoEntry: false });
   if (found?.isDirectory()) throw new MemoryError("BAD_CONFIG", `${path} is a folder. Name a file in it.`);
   if (found) return;

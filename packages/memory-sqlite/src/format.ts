@@ -6,7 +6,7 @@ import {
   type MemoryRecord,
   type StoredRecord,
 } from "@casemem/core";
-import { type Projection, projection, type Sources } from "@casemem/core/internal";
+import { type Columns, type Projection, projection } from "@casemem/core/internal";
 import type { Value } from "./driver.js";
 
 /** The entity's key stands for its tenant and id, and an embedding takes two columns. */
@@ -45,7 +45,11 @@ export function writtenValues(record: MemoryRecord): Value[] {
 
 /** How to read one stored format, where `e` is the table of entities and `m` that of memories. */
 export interface Format {
-  version: 1 | 2;
+  version: 1 | 2 | 3;
+  /** The table of entities, with the column `short_key`. */
+  entities: string;
+  /** The table of holds, with the column `id`. */
+  holds: string | undefined;
   /** Leaves the tenant and the entity to the caller. */
   record: Projection<StoredRecord>;
   recordWithVector: Projection<StoredRecord>;
@@ -60,11 +64,11 @@ export interface Format {
 
 function projections(
   columns: Record<Field, string | undefined>,
-): Omit<Format, "version" | "ofFact" | "edits"> {
+): Omit<Format, "version" | "entities" | "holds" | "ofFact" | "edits"> {
   const shared = { seq: `${SEQ} AS seq`, stamp: "m.stamp", embedding: undefined };
-  const record: Sources<StoredRecord> = { tenantId: undefined, entityId: undefined, ...shared, ...columns };
+  const record: Columns<StoredRecord> = { tenantId: undefined, entityId: undefined, ...shared, ...columns };
   const { domain: _domain, sourceId: _sourceId, storedAt: _storedAt, ...indexed } = columns;
-  const indexRow: Sources<IndexRow> = {
+  const indexRow: Columns<IndexRow> = {
     ...shared,
     ...indexed,
     attributes: `CASE WHEN ? OR instr(attributes, '"role"') THEN attributes END AS attributes`,
@@ -79,16 +83,31 @@ function projections(
 }
 
 export const CURRENT: Format = {
-  version: 2,
+  version: 3,
+  entities: "casemem_entities",
+  holds: "casemem_holds",
   ...projections(COLUMNS),
   ofFact: [(id) => `fact_id = ${id}`, (id) => `memory_id = ${id} AND fact_id IS NULL`],
-  edits: "(SELECT log FROM casemem_edits WHERE entity_key = e.key)",
+  edits: "(SELECT log FROM casemem_edits WHERE entity_key = e.short_key)",
 };
 
-/** Only a read-only store meets it. */
-export const FORMAT_1: Format = {
+const FORMAT_2: Format = {
+  ...CURRENT,
+  version: 2,
+  entities: "(SELECT *, key AS short_key FROM casemem_entities)",
+  holds: "(SELECT *, hold_id AS id FROM casemem_holds)",
+};
+
+const FORMAT_1: Format = {
   version: 1,
+  entities: FORMAT_2.entities,
+  holds: undefined,
   ...projections({ ...COLUMNS, factId: undefined, sourceId: undefined }),
   ofFact: [(id) => `memory_id = ${id}`],
   edits: "NULL",
 };
+
+/** Only a read-only store meets an earlier format. A later one that lets this release in is read as the current one. */
+export function formatOf(version: number): Format {
+  return [FORMAT_1, FORMAT_2][version - 1] ?? CURRENT;
+}

@@ -1,7 +1,7 @@
 import type { StoragePort } from "@casemem/core";
 import { type Driver, type Routine, synced, transaction } from "./driver.js";
 import { translate } from "./errors.js";
-import { CURRENT, FORMAT_1, type Format } from "./format.js";
+import { CURRENT, type Format, formatOf } from "./format.js";
 import * as reads from "./reads.js";
 import { retryWhileBusy } from "./retry.js";
 import * as safeguards from "./safeguards.js";
@@ -24,14 +24,17 @@ export function sqlitePort(
 ): StoragePort {
   let migrated = !readOnly;
 
-  /** Another process may migrate a store of format 1 at any moment, so an answer stands only if none has by its end. */
+  /** Another process may migrate the store at any moment, so an answer or a failure stands only if none has by its end. */
   function* inItsFormat<T>(routine: (format: Format) => Routine<T>): Routine<T> {
-    if ((yield* schemaVersion()) === 1) {
-      const answer = yield* routine(FORMAT_1);
-      if ((yield* schemaVersion()) === 1) return answer;
+    const version = yield* schemaVersion();
+    migrated = formatOf(version) === CURRENT;
+    try {
+      const answer = yield* routine(formatOf(version));
+      if ((yield* schemaVersion()) === version) return answer;
+    } catch (error) {
+      if ((yield* schemaVersion()) === version) throw error;
     }
-    migrated = true;
-    return yield* routine(CURRENT);
+    return yield* inItsFormat(routine);
   }
 
   const attempt = <T>(routine: () => Routine<T>): Promise<T> =>
@@ -66,10 +69,7 @@ export function sqlitePort(
     setEmbeddings: (entity, rows, stamp) => change(() => writes.setEmbeddings(entity, rows, stamp)),
     addHold: (hold) => changeForGood(() => safeguards.addHold(hold)),
     removeHold: (entity, holdId) => change(() => safeguards.removeHold(entity, holdId)),
-    readHolds: (where) =>
-      readRows(function* (format) {
-        return format === FORMAT_1 ? [] : yield* safeguards.readHolds(where);
-      }),
+    readHolds: (where) => readRows((format) => safeguards.readHolds(format, where)),
     takeTickets: async (tenantId, places, terms) =>
       (await read(() => safeguards.lastingTickets(tenantId, places, terms.keepUntil))) ??
       change(() => safeguards.issueTickets(tenantId, places, terms)),

@@ -4,12 +4,12 @@ import { dirname } from "node:path";
 import { isMemoryError, MemoryError } from "@casemem/core";
 import type { Driver } from "./driver.js";
 import { codeOf, isBusy } from "./errors.js";
-import { checkPlace, openToRead } from "./file.js";
+import { checkPath, openToRead } from "./file.js";
 import { retryWhileBusy } from "./retry.js";
 import type { SchemaPolicy } from "./schema.js";
 import { type Snapshot, sweepSnapshots, takeSnapshot } from "./snapshot.js";
 
-interface Source {
+interface OpenFile {
   driver: Driver;
   snapshot?: Snapshot;
 }
@@ -25,8 +25,8 @@ async function wouldLockOwnerOut(path: string): Promise<boolean> {
   return !existsSync(`${path}-wal`) && !(await mayWrite(path)) && mayWrite(dirname(path));
 }
 
-async function openSource(path: string, policy: SchemaPolicy, timeoutMs: number): Promise<Source> {
-  checkPlace(path, policy);
+async function openOriginalOrCopy(path: string, policy: SchemaPolicy, timeoutMs: number): Promise<OpenFile> {
+  checkPath(path, policy);
   // The WAL lies beside the file itself, not beside a link to it.
   const original = await realpath(path);
   try {
@@ -54,31 +54,33 @@ async function openSource(path: string, policy: SchemaPolicy, timeoutMs: number)
 /** Reads in place if it can, and otherwise from a copy that is renewed whenever the original has changed. */
 export async function openReadOnly(path: string, policy: SchemaPolicy, timeoutMs: number): Promise<Driver> {
   await sweepSnapshots();
-  let source: Source | undefined = await retryWhileBusy(timeoutMs, () => openSource(path, policy, timeoutMs));
-  if (!source.snapshot) return source.driver;
+  let opened: OpenFile | undefined = await retryWhileBusy(timeoutMs, () =>
+    openOriginalOrCopy(path, policy, timeoutMs),
+  );
+  if (!opened.snapshot) return opened.driver;
   let renewing: Promise<void> | undefined;
 
   async function release(): Promise<void> {
-    const stale = source;
-    source = undefined;
+    const stale = opened;
+    opened = undefined;
     await stale?.driver.close?.();
     await stale?.snapshot?.remove();
   }
 
   async function renew(): Promise<void> {
     await release();
-    source = await openSource(path, policy, timeoutMs);
+    opened = await openOriginalOrCopy(path, policy, timeoutMs);
   }
 
   return {
     async run(routine) {
-      while (!source || source.snapshot?.isCurrent() === false) {
+      while (!opened || opened.snapshot?.isCurrent() === false) {
         renewing ??= renew().finally(() => {
           renewing = undefined;
         });
         await renewing;
       }
-      return source.driver.run(routine);
+      return opened.driver.run(routine);
     },
     close: release,
   };

@@ -9,18 +9,18 @@ import type {
 } from "@casemem/core";
 import type { Projection } from "@casemem/core/internal";
 import type { Routine, Row, Value } from "./driver.js";
-import { CURRENT, FORMAT_1, type Format } from "./format.js";
+import { CURRENT, type Format, formatOf } from "./format.js";
 
 type Changes = Awaited<ReturnType<StoragePort["readChanges"]>>;
 
 // Positions are built with `|`, never `+`: drivers bind numbers as doubles, which would round the sum.
 export const OWNER = "tenant_id = ? AND entity_id = ?";
-const FROM_SEQ = "position BETWEEN (e.key << 32 | ?) AND (e.key << 32 | 4294967295)";
+const FROM_SEQ = "position BETWEEN (e.short_key << 32 | ?) AND (e.short_key << 32 | 4294967295)";
 
 /** The entity's version and `extra` as a first row, padded to `width`. One statement reads from one snapshot. */
-function withVersion(width: number, rowsSql: string, extra = "NULL"): string {
+function withVersion(format: Format, width: number, rowsSql: string, extra = "NULL"): string {
   const padding = Array.from({ length: width - 3 }, (_, i) => `, NULL AS c${i}`).join("");
-  return `SELECT stamp, epoch, ${extra} AS extra${padding} FROM casemem_entities e WHERE ${OWNER} UNION ALL ${rowsSql}`;
+  return `SELECT stamp, epoch, ${extra} AS extra${padding} FROM ${format.entities} e WHERE ${OWNER} UNION ALL ${rowsSql}`;
 }
 
 function toVersion(row: Row | undefined): EntityVersion | undefined {
@@ -39,16 +39,18 @@ function toRecords({ read }: Projection<StoredRecord>, owner: EntityKey, rows: R
 function hotStatements(format: Format): { fetch: string; changes: string; changesWithVectors: string } {
   const changes = ({ sql, width }: Format["indexRow"]): string =>
     withVersion(
+      format,
       width,
-      `SELECT * FROM (SELECT ${sql} FROM casemem_entities e CROSS JOIN casemem_memories m
+      `SELECT * FROM (SELECT ${sql} FROM ${format.entities} e CROSS JOIN casemem_memories m
        WHERE ${OWNER} AND ${FROM_SEQ} AND domain = ? ORDER BY position LIMIT ?)`,
       `CASE WHEN epoch <> ? THEN ${format.edits} END`,
     );
   return {
     fetch: withVersion(
+      format,
       format.record.width,
-      `SELECT ${format.record.sql} FROM casemem_entities e CROSS JOIN json_each(?) wanted CROSS JOIN casemem_memories m
-       WHERE ${OWNER} AND position = (e.key << 32 | wanted.value) AND domain = ?`,
+      `SELECT ${format.record.sql} FROM ${format.entities} e CROSS JOIN json_each(?) wanted CROSS JOIN casemem_memories m
+       WHERE ${OWNER} AND position = (e.short_key << 32 | wanted.value) AND domain = ?`,
     ),
     changes: changes(format.indexRow),
     changesWithVectors: changes(format.indexRowWithVector),
@@ -56,7 +58,10 @@ function hotStatements(format: Format): { fetch: string; changes: string; change
 }
 
 /** Built once: the driver finds a prepared statement by its text, and hashing a new string is slow. */
-const HOT = { 1: hotStatements(FORMAT_1), 2: hotStatements(CURRENT) };
+const HOT = { 1: hotStatements(formatOf(1)), 2: hotStatements(formatOf(2)), 3: hotStatements(CURRENT) };
+
+const WITH_IDS = `SELECT ${CURRENT.record.sql} FROM json_each(?) wanted CROSS JOIN casemem_memories m
+  WHERE entity_key = ? AND memory_id = wanted.value`;
 
 /** `AND` clauses for the conditions whose value is given, and those values. */
 export function given(conditions: Record<string, Value | undefined>): [sql: string, values: Value[]] {
@@ -112,10 +117,24 @@ export function* readFacts(format: Format, scope: Scope, factIds: string[]): Rou
   // The plus sign keeps the index by time, which would walk the whole scope, out of the choice.
   const selects = format.ofFact.map(
     (condition) =>
-      `SELECT ${format.record.sql} FROM casemem_entities e CROSS JOIN json_each(?) wanted CROSS JOIN casemem_memories m
-       WHERE ${OWNER} AND entity_key = e.key AND ${condition("wanted.value")} AND +domain = ?`,
+      `SELECT ${format.record.sql} FROM ${format.entities} e CROSS JOIN json_each(?) wanted CROSS JOIN casemem_memories m
+       WHERE ${OWNER} AND entity_key = e.short_key AND ${condition("wanted.value")} AND +domain = ?`,
   );
   return toRecords(format.record, scope, yield [selects.join(" UNION ALL "), selects.flatMap(() => values)]);
+}
+
+/** The entity's rows that have one of the ids, in any domain. */
+export function* rowsWithIds(
+  owner: EntityKey,
+  shortKey: number,
+  memoryIds: string[],
+): Routine<StoredRecord[]> {
+  if (memoryIds.length === 0) return [];
+  return toRecords(
+    CURRENT.record,
+    owner,
+    yield [WITH_IDS, [JSON.stringify([...new Set(memoryIds)]), shortKey]],
+  );
 }
 
 export function* page(format: Format, request: PageRequest): Routine<StoredRecord[]> {
@@ -123,11 +142,11 @@ export function* page(format: Format, request: PageRequest): Routine<StoredRecor
   const [filters, values] = given({
     "domain = ?": domain,
     "case_id = ?": caseId,
-    "entity_key = e.key AND memory_id = ?": memoryId,
+    "entity_key = e.short_key AND memory_id = ?": memoryId,
   });
   const record = request.includeEmbeddings ? format.recordWithVector : format.record;
   const rows = yield [
-    `SELECT ${record.sql} FROM casemem_entities e CROSS JOIN casemem_memories m
+    `SELECT ${record.sql} FROM ${format.entities} e CROSS JOIN casemem_memories m
      WHERE ${OWNER} AND ${FROM_SEQ}${filters} ORDER BY position LIMIT ?`,
     [tenantId, entityId, afterSeq + 1, ...values, limit],
   ];
@@ -135,15 +154,16 @@ export function* page(format: Format, request: PageRequest): Routine<StoredRecor
 }
 
 function* newestWhere(
-  { record }: Format,
+  format: Format,
   request: NewestRequest,
   conditions: Record<string, Value | undefined>,
   limit: number,
 ): Routine<StoredRecord[]> {
+  const { record } = format;
   const [filters, values] = given({ ...conditions, "case_id = ?": request.caseId });
   const rows = yield [
-    `SELECT ${record.sql} FROM casemem_entities e CROSS JOIN casemem_memories m INDEXED BY casemem_memories_by_time
-     WHERE ${OWNER} AND entity_key = e.key AND domain = ?${filters}
+    `SELECT ${record.sql} FROM ${format.entities} e CROSS JOIN casemem_memories m INDEXED BY casemem_memories_by_time
+     WHERE ${OWNER} AND entity_key = e.short_key AND domain = ?${filters}
      ORDER BY created_at DESC, position DESC LIMIT ?`,
     [request.tenantId, request.entityId, request.domain, ...values, limit],
   ];
@@ -160,7 +180,7 @@ export function* newest(format: Format, request: NewestRequest): Routine<StoredR
           request,
           {
             "created_at = ?": before.createdAt,
-            "position <= (e.key << 32 | min(?, 4294967295))": before.seq - 1,
+            "position <= (e.short_key << 32 | min(?, 4294967295))": before.seq - 1,
           },
           limit,
         )

@@ -1,37 +1,41 @@
-import type { EntityKey, HoldRecord, MemoryWrite, Removal, TicketPlace, TicketTerms } from "@casemem/core";
-import { erasedSinceTicket } from "@casemem/core/internal";
-import type { Routine, Value } from "./driver.js";
+import {
+  type EntityKey,
+  type HoldRecord,
+  type Removal,
+  type TicketPlace,
+  type TicketTerms,
+  ticketKey,
+  ticketPrefix,
+} from "@casemem/core";
+import type { Routine } from "./driver.js";
+import type { Format } from "./format.js";
 import { OWNER } from "./reads.js";
 
-const PLACE = `${OWNER} AND domain = ? AND case_id = ?`;
-
-function placeOf(tenantId: string, { entityId, domain, caseId = "" }: TicketPlace): Value[] {
-  return [tenantId, entityId, domain, caseId];
-}
+const TICKET = "tenant_id = ? AND key = ?";
+const ISSUE_TICKET = `INSERT INTO casemem_tickets (tenant_id, key, ticket, expires_at) VALUES (?, ?, ?, ?)
+  ON CONFLICT DO UPDATE SET expires_at = max(expires_at, excluded.expires_at) RETURNING ticket`;
 
 export function* addHold(hold: HoldRecord): Routine<void> {
   const { tenantId, entityId, holdId, domain = null, caseId = null, reference, createdAt } = hold;
   yield [
-    `INSERT INTO casemem_holds (tenant_id, entity_id, hold_id, domain, case_id, reference, created_at)
+    `INSERT INTO casemem_holds (tenant_id, entity_id, id, domain, case_id, reference, created_at)
      VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
     [tenantId, entityId, holdId, domain, caseId, reference, createdAt],
   ];
 }
 
 export function* removeHold({ tenantId, entityId }: EntityKey, holdId: string): Routine<boolean> {
-  const sql = `DELETE FROM casemem_holds WHERE ${OWNER} AND hold_id = ? RETURNING 1`;
+  const sql = `DELETE FROM casemem_holds WHERE ${OWNER} AND id = ? RETURNING 1`;
   return (yield [sql, [tenantId, entityId, holdId]]).length > 0;
 }
 
-export function* readHolds({
-  tenantId,
-  entityId,
-}: {
-  tenantId: string;
-  entityId?: string;
-}): Routine<HoldRecord[]> {
+export function* readHolds(
+  format: Format,
+  { tenantId, entityId }: { tenantId: string; entityId?: string },
+): Routine<HoldRecord[]> {
+  if (!format.holds) return [];
   const rows = yield [
-    `SELECT entity_id, hold_id, domain, case_id, reference, created_at FROM casemem_holds
+    `SELECT entity_id, id, domain, case_id, reference, created_at FROM ${format.holds}
      WHERE ${entityId === undefined ? "tenant_id = ?" : OWNER}`,
     entityId === undefined ? [tenantId] : [tenantId, entityId],
   ];
@@ -49,8 +53,8 @@ export function* lastingTickets(
 ): Routine<string[] | undefined> {
   const tickets: string[] = [];
   for (const place of places) {
-    const sql = `SELECT ticket FROM casemem_tickets WHERE ${PLACE} AND expires_at >= ?`;
-    const [row] = yield [sql, [...placeOf(tenantId, place), keepUntil]];
+    const sql = `SELECT ticket FROM casemem_tickets WHERE ${TICKET} AND expires_at >= ?`;
+    const [row] = yield [sql, [tenantId, ticketKey(tenantId, place), keepUntil]];
     if (!row) return undefined;
     tickets.push(row[0] as string);
   }
@@ -64,33 +68,30 @@ export function* issueTickets(
 ): Routine<string[]> {
   const tickets: string[] = [];
   for (const place of places) {
-    const [row] = yield [
-      `INSERT INTO casemem_tickets (tenant_id, entity_id, domain, case_id, ticket, expires_at) VALUES (?, ?, ?, ?, ?, ?)
-       ON CONFLICT DO UPDATE SET expires_at = max(expires_at, excluded.expires_at) RETURNING ticket`,
-      [...placeOf(tenantId, place), terms.ticket, terms.expiresAt],
-    ];
+    const [row] = yield [ISSUE_TICKET, [tenantId, ticketKey(tenantId, place), terms.ticket, terms.expiresAt]];
     tickets.push(row?.[0] as string);
   }
   return tickets;
 }
 
-export function* checkTickets(writes: MemoryWrite[]): Routine<void> {
-  for (const [i, write] of writes.entries()) {
-    const { tenantId, ticket, domain, caseId } = write;
-    const before = writes[i - 1];
-    if (ticket === undefined) continue;
-    if (ticket === before?.ticket && domain === before.domain && caseId === before.caseId) continue;
-    const [row] = yield [`SELECT ticket FROM casemem_tickets WHERE ${PLACE}`, placeOf(tenantId, write)];
-    if (row?.[0] !== ticket) throw erasedSinceTicket();
+/** By key, those that exist. */
+export function* readTickets(tenantId: string, keys: string[]): Routine<Map<string, string>> {
+  const tickets = new Map<string, string>();
+  for (const key of keys) {
+    const [row] = yield [`SELECT ticket FROM casemem_tickets WHERE ${TICKET}`, [tenantId, key]];
+    if (row) tickets.set(key, row[0] as string);
   }
+  return tickets;
 }
 
-export function* removeTickets({ tenantId, entityId }: EntityKey, removal: Removal): Routine<void> {
-  const remove = "DELETE FROM casemem_tickets WHERE";
-  if (removal.by === "entity") yield [`${remove} ${OWNER}`, [tenantId, entityId]];
-  if (removal.by === "domain")
-    yield [`${remove} ${OWNER} AND domain = ?`, [tenantId, entityId, removal.domain]];
-  if (removal.by === "case") yield [`${remove} ${PLACE}`, placeOf(tenantId, { entityId, ...removal })];
+export function* removeTickets(entity: EntityKey, removal: Removal): Routine<void> {
+  const prefix = ticketPrefix(entity, removal);
+  if (prefix === undefined) return;
+  // Keys are hexadecimal, so "g" sorts after whatever follows the prefix.
+  yield [
+    "DELETE FROM casemem_tickets WHERE tenant_id = ? AND key >= ? AND key < ?",
+    [entity.tenantId, prefix, `${prefix}g`],
+  ];
 }
 
 export function* sweepTickets(tenantId: string, time: number, limit: number): Routine<number> {
@@ -98,9 +99,33 @@ export function* sweepTickets(tenantId: string, time: number, limit: number): Ro
   // Most sweeps find nothing, and so need not wait for the write lock.
   if ((yield [`SELECT 1 ${due} LIMIT 1`, [tenantId, time]]).length === 0) return 0;
   const removed = yield [
-    `DELETE FROM casemem_tickets WHERE (tenant_id, entity_id, domain, case_id) IN
-       (SELECT tenant_id, entity_id, domain, case_id ${due} LIMIT ?) RETURNING 1`,
+    `DELETE FROM casemem_tickets WHERE (tenant_id, key) IN (SELECT tenant_id, key ${due} LIMIT ?) RETURNING 1`,
     [tenantId, time, limit],
   ];
   return removed.length;
+}
+
+/** Whether the tickets of format 2 are still where migration 3 left them. */
+export function* hasNamedTickets(): Routine<boolean> {
+  return (yield ["SELECT 1 FROM sqlite_schema WHERE name = 'casemem_named_tickets'", []]).length > 0;
+}
+
+/** The last step of migration 3, which SQL alone cannot take. */
+export function* moveNamedTickets(): Routine<void> {
+  const rows = yield [
+    "SELECT tenant_id, entity_id, domain, case_id, ticket, expires_at FROM casemem_named_tickets",
+    [],
+  ];
+  for (const row of rows) {
+    const [tenantId, entityId, domain, caseId, ticket, expiresAt] = row as [
+      string,
+      string,
+      string,
+      string,
+      string,
+      number,
+    ];
+    yield [ISSUE_TICKET, [tenantId, ticketKey(tenantId, { entityId, domain, caseId }), ticket, expiresAt]];
+  }
+  yield ["DROP TABLE casemem_named_tickets"];
 }

@@ -1,6 +1,7 @@
 import { MemoryError } from "@casemem/core";
 import { type Routine, transaction } from "./driver.js";
 import { MIGRATIONS } from "./migrations.generated.js";
+import { hasNamedTickets, moveNamedTickets } from "./safeguards.js";
 
 const LATEST = MIGRATIONS.at(-1)?.version ?? 0;
 
@@ -62,6 +63,7 @@ function* applyPending(policy: SchemaPolicy): Routine<void> {
   // Checked again under the write lock: another process may have migrated meanwhile.
   const { version } = yield* checkSchema(policy);
   for (const migration of MIGRATIONS) if (migration.version > version) yield [script(migration)];
+  if (yield* hasNamedTickets()) yield* moveNamedTickets();
 }
 
 export function* migrate(policy: SchemaPolicy): Routine<void> {
@@ -69,7 +71,7 @@ export function* migrate(policy: SchemaPolicy): Routine<void> {
   // An application's database keeps the journal mode that the application chose.
   if (empty || !policy.shared) yield ["PRAGMA journal_mode = WAL", []];
   yield ["PRAGMA secure_delete = ON", []];
-  if (version < LATEST) yield* transaction(applyPending(policy));
+  if (version < LATEST || (yield* hasNamedTickets())) yield* transaction(applyPending(policy));
 }
 
 function script({ version, name, olderCanUse, sql }: (typeof MIGRATIONS)[number]): string {

@@ -16,7 +16,7 @@ import {
   statement,
 } from "./driver.js";
 import { translate } from "./errors.js";
-import { checkPlace, IN_MEMORY, openToWrite } from "./file.js";
+import { checkPath, IN_MEMORY, openToWrite } from "./file.js";
 import { type Connection, sqlitePort } from "./port.js";
 import { openReadOnly } from "./read-only.js";
 import { retryWhileBusy } from "./retry.js";
@@ -60,7 +60,7 @@ async function openFile(options: StorageOptions & FileOptions, timeoutMs: number
   const policy = policyOf(options, `sqlite:${path}`, false);
   const { location } = policy;
   try {
-    checkPlace(path, policy);
+    checkPath(path, policy);
     const connection = policy.readOnly
       ? { driver: await openReadOnly(path, policy, timeoutMs), location, durable: true }
       : await openToWrite(path, policy, { timeoutMs, synchronous });

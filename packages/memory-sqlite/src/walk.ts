@@ -15,6 +15,7 @@ const asJson = (ids: readonly string[] | undefined): string | undefined => ids &
 
 /** The `FROM` and `WHERE` of the rows after the request's position, up to and including `end`. */
 function stretch(
+  format: Format,
   { tenantId, entityIds, after }: WalkRequest,
   end?: WalkPosition,
 ): [sql: string, values: Value[]] {
@@ -24,8 +25,8 @@ function stretch(
     [AMONG]: asJson(entityIds),
   });
   return [
-    `FROM casemem_entities e CROSS JOIN casemem_memories m WHERE tenant_id = ?${bounds}
-     AND position BETWEEN (e.key << 32 | iif(entity_id = ?, ?, 0)) AND (e.key << 32 | iif(entity_id = ?, ?, ${LAST_SEQ}))`,
+    `FROM ${format.entities} e CROSS JOIN casemem_memories m WHERE tenant_id = ?${bounds}
+     AND position BETWEEN (e.short_key << 32 | iif(entity_id = ?, ?, 0)) AND (e.short_key << 32 | iif(entity_id = ?, ?, ${LAST_SEQ}))`,
     [
       tenantId,
       ...values,
@@ -64,7 +65,7 @@ export function* walk(format: Format, request: WalkRequest): Routine<Awaited<Ret
     "importance < ?": due.importanceBelow,
   });
   const end = filters === "" ? undefined : yield* horizon(request);
-  const [from, values] = stretch(request, end);
+  const [from, values] = stretch(format, request, end);
   const { sql, width, read } = request.includeEmbeddings
     ? format.recordWithVector
     : request.withoutText

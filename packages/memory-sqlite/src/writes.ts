@@ -1,32 +1,25 @@
 import {
+  type Edit,
   type EntityKey,
   type EntityVersion,
   type EntityWrite,
   encodeVector,
   type HoldRecord,
-  type MemoryWrite,
-  nextVersion,
+  logEdit,
+  planWrite,
   type Removal,
   type RemoveResult,
   type RowRef,
-  resolveWrite,
+  readsForWrite,
   type Scope,
   type StoredEmbedding,
   type WriteResult,
 } from "@casemem/core";
-import {
-  EDIT_LOG_LENGTH,
-  type Edit,
-  heldConflict,
-  holdOn,
-  logEdit,
-  missingSource,
-  rewrites,
-} from "@casemem/core/internal";
+import { EDIT_LOG_LENGTH, heldConflict } from "@casemem/core/internal";
 import type { Routine, Value } from "./driver.js";
 import { CURRENT, SEQ, WRITTEN_COLUMNS, writtenValues } from "./format.js";
-import { OWNER, page } from "./reads.js";
-import { checkTickets, readHolds, removeTickets } from "./safeguards.js";
+import { OWNER, rowsWithIds } from "./reads.js";
+import { readHolds, readTickets, removeTickets } from "./safeguards.js";
 
 // Every routine here runs inside a transaction, and reaches rows only by the key of its tenant and entity.
 
@@ -44,7 +37,7 @@ const REPLACE = INSERT.replace("INSERT", "REPLACE");
 
 function* findEntity({ tenantId, entityId }: EntityKey): Routine<Entity | undefined> {
   const [row] = yield [
-    `SELECT key, stamp, epoch, last_seq FROM casemem_entities WHERE ${OWNER}`,
+    `SELECT short_key, stamp, epoch, last_seq FROM casemem_entities WHERE ${OWNER}`,
     [tenantId, entityId],
   ];
   if (!row) return undefined;
@@ -59,84 +52,50 @@ function* saveEntity({ tenantId, entityId, version, lastSeq }: Entity): Routine<
   ];
 }
 
-function* startEpoch(entity: Entity, stamp: number, rows: Pick<Edit, "changed" | "removed">): Routine<void> {
-  yield* saveEntity({ ...entity, version: { stamp, epoch: stamp } });
+function* appendEdit(key: number, edit: Edit): Routine<void> {
   yield [
     `INSERT INTO casemem_edits (entity_key, log) VALUES (?, ?)
      ON CONFLICT (entity_key) DO UPDATE SET log = substr(log || excluded.log, -${EDIT_LOG_LENGTH})`,
-    [entity.key, logEdit("", { from: entity.version.epoch, to: stamp, ...rows })],
+    [key, logEdit("", edit)],
   ];
 }
 
-/** Every entity has memories, so the last position holds the highest key in use. */
-function* addEntity({ tenantId, entityId, writes }: EntityWrite, stamp: number): Routine<number> {
+function* startEpoch(entity: Entity, stamp: number, rows: Pick<Edit, "changed" | "removed">): Routine<void> {
+  yield* saveEntity({ ...entity, version: { stamp, epoch: stamp } });
+  yield* appendEdit(entity.key, { from: entity.version.epoch, to: stamp, ...rows });
+}
+
+/** Gives the entity's key. Every entity has memories, so the last position holds the highest key in use. */
+function* addEntity({ tenantId, entityId, version, lastSeq }: Omit<Entity, "key">): Routine<number> {
   const [row] = yield [
-    `INSERT INTO casemem_entities (tenant_id, entity_id, stamp, epoch, last_seq, key)
-     VALUES (?, ?, ?, ?, ?, 1 + coalesce((SELECT max(position) FROM casemem_memories) >> 32, 0)) RETURNING key`,
-    [tenantId, entityId, stamp, stamp, writes.length],
+    `INSERT INTO casemem_entities (tenant_id, entity_id, stamp, epoch, last_seq, short_key)
+     VALUES (?, ?, ?, ?, ?, 1 + coalesce((SELECT max(position) FROM casemem_memories) >> 32, 0)) RETURNING short_key`,
+    [tenantId, entityId, version.stamp, version.epoch, lastSeq],
   ];
   return row?.[0] as number;
 }
 
-/** Which of the ids that the caller chose are taken. An import of new memories then needs no look-up each. */
-function* takenIds(key: number, writes: MemoryWrite[]): Routine<Set<Value | undefined>> {
-  const ids = writes.filter(({ idGiven }) => idGiven).map(({ memoryId }) => memoryId);
-  if (ids.length === 0) return new Set();
-  const rows = yield [
-    `SELECT memory_id FROM json_each(?) wanted CROSS JOIN casemem_memories
-     WHERE entity_key = ? AND memory_id = wanted.value`,
-    [JSON.stringify(ids), key],
-  ];
-  return new Set(rows.map(([id]) => id));
-}
-
-function* checkSources(key: number, writes: MemoryWrite[]): Routine<void> {
-  for (const { requiresSource, sourceId = "", domain } of writes) {
-    if (!requiresSource) continue;
-    const [source] = yield [
-      "SELECT domain FROM casemem_memories WHERE entity_key = ? AND memory_id = ?",
-      [key, sourceId],
-    ];
-    if (source?.[0] !== domain) throw missingSource(sourceId);
-  }
-}
-
 function* writeEntity(batch: EntityWrite, stamp: number): Routine<WriteResult> {
-  yield* checkTickets(batch.writes);
+  const { tenantId, entityId, writes } = batch;
+  const { memoryIds, ticketKeys } = readsForWrite(writes);
   const entity = yield* findEntity(batch);
-  const key = entity?.key ?? (yield* addEntity(batch, stamp));
-  yield* checkSources(key, batch.writes);
-  const taken = entity && (yield* takenIds(key, batch.writes));
-  const holds = taken?.size ? yield* readHolds(batch) : [];
-  let lastSeq = entity?.lastSeq ?? 0;
-  const outcomes: WriteResult["outcomes"] = [];
-  const changed: number[] = [];
-  for (const write of batch.writes) {
-    const { tenantId, entityId, memoryId } = write;
-    const [stored] = taken?.has(memoryId)
-      ? yield* page(CURRENT, {
-          tenantId,
-          entityId,
-          memoryId,
-          afterSeq: 0,
-          limit: 1,
-          includeEmbeddings: false,
-        })
-      : [];
-    const { change, createdAt } = resolveWrite(stored, write);
-    const hold = stored && holdOn(holds, stored);
-    if (hold && rewrites(stored, write)) throw heldConflict(hold);
-    const seq = stored?.seq ?? ++lastSeq;
-    outcomes.push({ change, seq, createdAt });
-    if (change === "unchanged") continue;
-    if (stored) changed.push(seq);
-    const row = createdAt === write.createdAt ? write : { ...write, createdAt };
-    yield [stored ? REPLACE : INSERT, [key, seq, key, stamp, ...writtenValues(row)]];
-  }
-  const after = nextVersion(entity?.version, outcomes, stamp);
-  if (entity && changed.length > 0) yield* startEpoch({ ...entity, lastSeq }, stamp, { changed });
-  else if (entity && after !== entity.version) yield* saveEntity({ ...entity, version: after, lastSeq });
-  return { before: entity?.version, after, outcomes };
+  const stored = entity ? yield* rowsWithIds(batch, entity.key, memoryIds) : [];
+  const state = {
+    version: entity?.version,
+    lastSeq: entity?.lastSeq ?? 0,
+    rows: new Map(stored.map((row) => [row.memoryId, row])),
+    holds: stored.length > 0 ? yield* readHolds(CURRENT, batch) : [],
+    tickets: yield* readTickets(tenantId, ticketKeys),
+  };
+  const { rows, version, lastSeq, edit, result } = planWrite(writes, state, stamp);
+  if (rows.length === 0) return result;
+
+  const key = entity?.key ?? (yield* addEntity({ tenantId, entityId, version, lastSeq }));
+  if (entity) yield* saveEntity({ tenantId, entityId, key, version, lastSeq });
+  if (edit) yield* appendEdit(key, edit);
+  for (const row of rows)
+    yield [row.seq > state.lastSeq ? INSERT : REPLACE, [key, row.seq, key, stamp, ...writtenValues(row)]];
+  return result;
 }
 
 export function* write(batches: EntityWrite[], stamp: number): Routine<WriteResult[]> {
@@ -217,7 +176,7 @@ export function* remove(owner: EntityKey, removal: Removal, stamp: number): Rout
   yield* removeTickets(owner, removal);
   const entity = yield* findEntity(owner);
   if (!entity) return { count: 0, seqs: [] };
-  const holds = yield* readHolds(owner);
+  const holds = yield* readHolds(CURRENT, owner);
   const selected = selections(entity.key, removal);
   if (removal.by === "rows") {
     const free: Selection[] = [];
@@ -238,18 +197,18 @@ export function* removeFact(scope: Scope, factId: string, stamp: number): Routin
       [entity.key, factId, scope.domain],
     ],
   );
-  yield* refuseIfHeld(yield* readHolds(scope), selected);
+  yield* refuseIfHeld(yield* readHolds(CURRENT, scope), selected);
   return yield* removeSelected(entity, selected, stamp);
 }
 
 export function* removeTenant(tenantId: string): Routine<number> {
-  for (const hold of yield* readHolds({ tenantId })) {
+  for (const hold of yield* readHolds(CURRENT, { tenantId })) {
     const entity = yield* findEntity(hold);
     if (entity) yield* refuseIfHeld([hold], selections(entity.key, { by: "entity" }));
   }
   yield ["DELETE FROM casemem_tickets WHERE tenant_id = ?", [tenantId]];
   yield [
-    "DELETE FROM casemem_memories WHERE entity_key IN (SELECT key FROM casemem_entities WHERE tenant_id = ?)",
+    "DELETE FROM casemem_memories WHERE entity_key IN (SELECT short_key FROM casemem_entities WHERE tenant_id = ?)",
     [tenantId],
   ];
   const count = yield* changedRows();

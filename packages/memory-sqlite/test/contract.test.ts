@@ -7,32 +7,42 @@ import { temporaryPath } from "./support.js";
 
 const TABLES = "SELECT name FROM sqlite_schema WHERE type = 'table'";
 
-runCaseMemoryStoreContract("sqlite, better-sqlite3", async (options) => {
-  const path = temporaryPath();
-  const reopen = (given) => sqliteStore({ ...given, path });
-  function dump() {
-    const database = new Database(path);
-    const tables = database.prepare(TABLES).all();
-    const rows = tables.map(({ name }) => database.prepare(`SELECT * FROM ${name}`).all());
-    database.close();
-    return JSON.stringify(rows);
-  }
-  return { store: await reopen(options), reopen, dump };
-});
+runCaseMemoryStoreContract(
+  "sqlite, better-sqlite3",
+  async (options) => {
+    const path = temporaryPath();
+    const reopen = (given) => sqliteStore({ ...given, path });
+    function dump() {
+      const database = new Database(path);
+      const tables = database.prepare(TABLES).all();
+      const rows = tables.map(({ name }) => database.prepare(`SELECT * FROM ${name}`).all());
+      database.close();
+      return JSON.stringify(rows);
+    }
+    return { store: await reopen(options), reopen, dump };
+  },
+  { lacks: [] },
+);
 
-runCaseMemoryStoreContract("sqlite, sqlite3", async (options) => {
-  const path = temporaryPath();
-  const handles = [];
-  function reopen(given) {
-    handles.push(new sqlite3.Database(path));
-    return sqliteStore({ ...given, database: handles.at(-1) });
-  }
-  const all = (sql) => promisify(handles[0].all).call(handles[0], sql);
-  return {
-    store: await reopen(options),
-    reopen,
-    dump: async () =>
-      JSON.stringify(await Promise.all((await all(TABLES)).map(({ name }) => all(`SELECT * FROM ${name}`)))),
-    cleanup: () => Promise.all(handles.map((handle) => promisify(handle.close).call(handle))),
-  };
-});
+runCaseMemoryStoreContract(
+  "sqlite, sqlite3",
+  async (options) => {
+    const path = temporaryPath();
+    const handles = [];
+    function reopen(given) {
+      handles.push(new sqlite3.Database(path));
+      return sqliteStore({ ...given, database: handles.at(-1) });
+    }
+    const all = (sql) => promisify(handles[0].all).call(handles[0], sql);
+    return {
+      store: await reopen(options),
+      reopen,
+      dump: async () =>
+        JSON.stringify(
+          await Promise.all((await all(TABLES)).map(({ name }) => all(`SELECT * FROM ${name}`))),
+        ),
+      cleanup: () => Promise.all(handles.map((handle) => promisify(handle.close).call(handle))),
+    };
+  },
+  { lacks: [] },
+);

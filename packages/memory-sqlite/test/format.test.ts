@@ -25,14 +25,45 @@ const portOn = (driver, readOnly = false) =>
   sqlitePort({ driver, location: "test", durable: false }, { timeoutMs: 1000, readOnly });
 const ids = (memories) => memories.map(({ memoryId }) => memoryId);
 
-it("reads and changes the sample of format 2", async () => {
+const migrationsFrom = (version) => migrationSql().slice(migrationSql().indexOf(`-- Migration ${version}`));
+
+function versionTwo() {
   const path = temporaryPath();
   copyFileSync(join(import.meta.dirname, "fixtures/v2.db"), path);
-  await expectFormat2Sample({
-    open: (options) => open({ ...options, path }),
-    ticket: "IbJxVP4S2LmoJM7x",
-    editLog: () => connect(path).prepare("SELECT log FROM casemem_edits").pluck().get(),
-  });
+  return path;
+}
+
+it.for(["opening", "the printed SQL"])(
+  "reads and changes the sample of format 2, migrated by %s",
+  async (way) => {
+    const path = versionTwo();
+    if (way !== "opening") connect(path).exec(migrationsFrom(3));
+    await expectFormat2Sample({
+      open: (options) => open({ ...options, path }),
+      ticket: "IbJxVP4S2LmoJM7x",
+      editLog: () => connect(path).prepare("SELECT log FROM casemem_edits").pluck().get(),
+    });
+  },
+);
+
+it("gives a migrated store an id of its own, and no ticket that names anyone", async () => {
+  const databases = [];
+  for (const path of [versionTwo(), versionTwo()]) {
+    await open({ path });
+    databases.push(connect(path));
+  }
+  const [first, second] = databases.map((each) =>
+    each.prepare("SELECT value FROM casemem_store").pluck().get(),
+  );
+  expect(first).not.toBe(second);
+  const tables = databases[0]
+    .prepare("SELECT name FROM sqlite_schema WHERE name LIKE '%tickets'")
+    .pluck()
+    .all();
+  expect(tables).toEqual(["casemem_tickets"]);
+  expect(JSON.stringify(databases[0].prepare("SELECT * FROM casemem_tickets").all())).not.toMatch(
+    /"ada"|support/,
+  );
 });
 
 it("keeps facts, sources and the edit log as the reference table does", () =>
@@ -76,11 +107,7 @@ it("reads format 1 untouched, and sees new versions of facts once it is migrated
 it("reads again when the migration lands in the middle of a read", async () => {
   const path = versionOne();
   const writer = connect(path);
-  let pending = `${migrationSql()
-    .split("-- Migration")
-    .slice(2)
-    .map((step) => `--${step}`)
-    .join("")}
+  let pending = `${migrationsFrom(2)}
     UPDATE casemem_memories SET fact_id = 'kettle'`;
   const verbose = (sql) => {
     if (!sql.includes("casemem_memories")) return;

@@ -96,12 +96,12 @@ it("migrates once when five processes open an empty file together", async () => 
   expect(await Promise.all(racers.map(({ exited }) => exited))).toEqual([0, 0, 0, 0, 0]);
   const store = await open({ path });
   expect(await textsIn(store)).toHaveLength(5);
-  expect(await store.diagnose()).toEqual({ schemaVersion: 2, findings: [] });
+  expect(await store.diagnose()).toEqual({ schemaVersion: 3, findings: [] });
 });
 
 it("opens a database made from its migration SQL", async () => {
   const store = await open({ path: databaseWith(await backend.migrationSql()), create: false });
-  expect(await store.diagnose()).toEqual({ schemaVersion: 2, findings: [] });
+  expect(await store.diagnose()).toEqual({ schemaVersion: 3, findings: [] });
 });
 
 it("uses a newer store whose migrations allow it", async () => {

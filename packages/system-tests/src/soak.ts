@@ -1,11 +1,12 @@
 // The long run of the fault and load tests. Usage: npm run soak -- [SEED] [PART OF A SCENARIO'S NAME]
+
+import { BACKENDS } from "./faults/backends.js";
 import { fenceRaces } from "./faults/fence.js";
 import { fullDisk } from "./faults/full-disk.js";
 import { holdRaces } from "./faults/holds.js";
 import { killWriters } from "./faults/kill.js";
 import { manyCallers } from "./faults/load.js";
 import { brokenConnections, failovers, restarts, TIMEOUT_MS } from "./faults/outages.js";
-import { PLACES } from "./faults/places.js";
 import { killReplicas } from "./faults/replicas.js";
 import { sharedEntity } from "./faults/sharing.js";
 
@@ -29,16 +30,17 @@ for (const engine of ENGINES) {
   scenarios.set(`stall, ${engine}`, () => brokenConnections(engine, "stall", { faults: 10, seed }));
 }
 scenarios.set("failover, redis cluster", () => failovers({ faults: 5, seed }));
-for (const place of ["postgres", "redis cluster"] as const)
-  scenarios.set(`two servers, ${place}`, () => killReplicas(place, { faults: 20, seed }));
-for (const place of [...FILES, ...ENGINES]) scenarios.set(`full disk, ${place}`, () => fullDisk(place));
-for (const place of PLACES)
-  scenarios.set(`200 callers, ${place}`, () => manyCallers(place, place === "json" ? 150 : 600, seed));
-for (const place of PLACES) scenarios.set(`one entity, ${place}`, () => sharedEntity(place, 15_000, seed));
-for (const place of PLACES.filter((name) => name !== "json")) {
-  scenarios.set(`fence, ${place}`, () => fenceRaces(place, { races: 1000, seed, fenced: true }));
-  scenarios.set(`no fence, ${place}`, () => fenceRaces(place, { races: 1000, seed, fenced: false }));
-  scenarios.set(`holds, ${place}`, () => holdRaces(place, 50, seed));
+for (const backend of ["postgres", "redis cluster"] as const)
+  scenarios.set(`two servers, ${backend}`, () => killReplicas(backend, { faults: 20, seed }));
+for (const backend of [...FILES, ...ENGINES]) scenarios.set(`full disk, ${backend}`, () => fullDisk(backend));
+for (const backend of BACKENDS)
+  scenarios.set(`200 callers, ${backend}`, () => manyCallers(backend, backend === "json" ? 150 : 600, seed));
+for (const backend of BACKENDS)
+  scenarios.set(`one entity, ${backend}`, () => sharedEntity(backend, 15_000, seed));
+for (const backend of BACKENDS.filter((name) => name !== "json")) {
+  scenarios.set(`fence, ${backend}`, () => fenceRaces(backend, { races: 1000, seed, fenced: true }));
+  scenarios.set(`no fence, ${backend}`, () => fenceRaces(backend, { races: 1000, seed, fenced: false }));
+  scenarios.set(`holds, ${backend}`, () => holdRaces(backend, 50, seed));
 }
 
 function problemsOf(name: string, report: Report): string[] {

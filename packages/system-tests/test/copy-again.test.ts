@@ -2,7 +2,7 @@ import { copyStore } from "@casemem/admin";
 import { createStorageStore, MemoryTable } from "@casemem/core";
 import { scope } from "@casemem/test-support/files";
 import { expect, it, onTestFinished } from "vitest";
-import { ADMIN, openAt, startPlace } from "../src/faults/places.js";
+import { ADMIN, openAt, startBackend } from "../src/faults/backends.js";
 import { installed } from "./faults/installed.js";
 
 const embedderOf = (id, vector) => ({ id, embed: async (texts) => texts.map(() => vector) });
@@ -11,7 +11,7 @@ it.for(["json", "sqlite", "postgres", "redis"])(
   "a second copy to %s brings the vectors that the source has gained or changed",
   async (name, { skip }) => {
     skip(!installed(name));
-    const place = await startPlace(name);
+    const place = await startBackend(name);
     onTestFinished(() => place.stop());
     const target = await openAt(place.url);
     onTestFinished(() => target.close());

@@ -41,7 +41,7 @@ const EDIT_LOG = /^;\d+,(\d+),-4;\1,(\d+),6$/;
 
 const ids = (memories) => memories.map(({ memoryId }) => memoryId);
 
-async function expectContent(store) {
+export async function expectContent(store) {
   const scans = (await store.listTenants())
     .sort()
     .map((tenantId) => store.scan({ tenantId, includeExpired: true, includeEmbeddings: true }));
@@ -68,6 +68,9 @@ export async function expectFormat2Sample({ open, ticket, editLog }) {
 
   const store = await open({ clock, create: false });
   await expectContent(store);
+  // The reader was opened before the migration.
+  await expectContent(reader);
+  expect((await reader.diagnose()).schemaVersion).toBe(3);
   const log = await editLog();
   expect(log).toMatch(EDIT_LOG);
 

@@ -1,4 +1,4 @@
-// The latest release, built from this repository's history.
+// The releases, built from this repository's history.
 import { execFile } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -6,7 +6,8 @@ import { promisify } from "node:util";
 import { root } from "../../../scripts/workspace.mjs";
 import { childRunner } from "./files.js";
 
-const COMMIT = "a4c5dce";
+const COMMITS = { "0.1.0": "a4c5dce", "0.2.0": "87f98ad" };
+export const RELEASES = Object.keys(COMMITS);
 
 const IMPORTS = `
   import * as admin from "@casemem/admin";
@@ -16,13 +17,13 @@ const IMPORTS = `
 const run = promisify(execFile);
 
 /** The release sets itself up. pnpm takes the compiled addons from its store, where this checkout left them. */
-async function build(path) {
+async function build(commit, path) {
   mkdirSync(dirname(path), { recursive: true });
   const draft = mkdtempSync(`${path}-`);
   try {
     const archive = join(draft, "release.tar");
-    await run("git", ["archive", "--output", archive, COMMIT], { cwd: root }).catch((cause) => {
-      throw new Error(`This test needs git, and a clone whose history reaches ${COMMIT}.`, { cause });
+    await run("git", ["archive", "--output", archive, commit], { cwd: root }).catch((cause) => {
+      throw new Error(`This test needs git, and a clone whose history reaches ${commit}.`, { cause });
     });
     await run("tar", ["-xf", archive], { cwd: draft });
     await run(process.execPath, ["scripts/setup.mjs"], { cwd: draft });
@@ -36,13 +37,14 @@ async function build(path) {
 }
 
 /**
- * Builds the release, once for each checkout and version of Node.
+ * Builds a release, once for each checkout and version of Node.
  * `child(body)` runs `body` in a process of the release, as `childRunner` does, with `openStore`,
  * `core` and `admin` in scope. `bin` is the release's command.
  */
-export async function builtRelease() {
-  const path = join(root, "node_modules/.cache", `casemem-${COMMIT}-${process.versions.modules}`);
-  if (!existsSync(path)) await build(path);
+export async function builtRelease(version) {
+  const commit = COMMITS[version];
+  const path = join(root, "node_modules/.cache", `casemem-${commit}-${process.versions.modules}`);
+  if (!existsSync(path)) await build(commit, path);
   return {
     path,
     bin: join(path, "dist/casemem.js"),

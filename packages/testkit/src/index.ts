@@ -1,3 +1,3 @@
 export { type AdapterFactory, type ContractAdapter, runMemoryAdapterContract } from "./adapter-contract.js";
-export { runCaseMemoryStoreContract } from "./contract/suite.js";
-export type { StoreFactory, StoreFixture } from "./contract/trial.js";
+export { type ContractOptions, runCaseMemoryStoreContract } from "./contract/suite.js";
+export type { Need, StoreFactory, StoreFixture } from "./contract/trial.js";

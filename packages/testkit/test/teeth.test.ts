@@ -1,13 +1,12 @@
-import { createStorageStore, decorateStore } from "@casemem/core";
-import { GuardedTable } from "@casemem/core/internal";
+import { createStorageStore, decorateStore, MemoryTable } from "@casemem/core";
 import { expect, it } from "vitest";
-import { TOPICS } from "../src/contract/suite.js";
+import { runExpecting, TOPICS } from "../src/contract/suite.js";
 import { runCase } from "../src/contract/trial.js";
 
 /** A factory of stores on one table, with some of the port's or the store's methods replaced. */
 function factoryWith({ port = () => ({}), store = () => ({}) }) {
   return (options) => {
-    const table = new GuardedTable("table", "table:");
+    const table = new MemoryTable("table", "table:");
     const overrides = { durable: true, close: undefined, ...port(table) };
     const broken = new Proxy(table, {
       get(_table, key) {
@@ -107,7 +106,7 @@ const BROKEN = [
     topic: "holds",
     caughtBy: "refuses every erasure of held text",
     port: () => {
-      const apart = new GuardedTable("apart", "apart:");
+      const apart = new MemoryTable("apart", "apart:");
       const methods = ["addHold", "removeHold", "readHolds"];
       return Object.fromEntries(methods.map((name) => [name, apart[name].bind(apart)]));
     },
@@ -131,6 +130,14 @@ it("passes a sound store, and skips no case but for scrub", async () => {
   for (const contractCase of Object.values(TOPICS).flat())
     lacking.add(await runCase(contractCase, factoryWith({})));
   expect([...lacking].filter((need) => need !== undefined && need !== "scrub")).toEqual([]);
+});
+
+it("fails a skip that is not expected, and a test that runs although its skip is", async () => {
+  const [needsFence] = TOPICS.fence;
+  const unfenced = factoryWith({ port: () => ({ takeTickets: undefined }) });
+  expect(await runExpecting(needsFence, unfenced, ["fence"])).toBe("fence");
+  await expect(runExpecting(needsFence, unfenced, [])).rejects.toThrow("lacks");
+  await expect(runExpecting(needsFence, factoryWith({}), ["fence"])).rejects.toThrow("lacks");
 });
 
 it.each(BROKEN)("fails a store that $fault", async ({ topic, caughtBy, ...faults }) => {

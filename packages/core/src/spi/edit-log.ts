@@ -11,7 +11,7 @@ export interface Edit {
 /** A log keeps its last so many characters. An index that has missed more than they tell is built again. */
 export const EDIT_LOG_LENGTH = 4_000;
 
-/** Appends `;from,to,seq,-seq`, in decimal, with a minus sign before a removed row. Part of stored format 2. */
+/** Appends `;from,to,seq,-seq`, in decimal, with a minus sign before a removed row. Stored formats hold this text. */
 export function logEdit(log: string, { from, to, changed = [], removed = [] }: Edit): string {
   const entry = [from, to, ...changed, ...removed.map((seq) => -seq)].join();
   return `${log};${entry}`.slice(-EDIT_LOG_LENGTH);

@@ -25,7 +25,7 @@ export interface EntityVersion {
 }
 
 export interface RowRef {
-  /** The place in the entity's write order: from 1, rising in commit order, kept by a replacement. */
+  /** The row's number in the entity's write order: from 1, rising in commit order, kept by a replacement. */
   seq: number;
   /** The stamp of the write that added or last replaced the row. */
   stamp: number;
@@ -91,7 +91,7 @@ export interface NewestRequest extends Scope {
   limit: number;
 }
 
-/** A place in the order of a tenant's rows: by entity id in UTF-8 bytes, then by `seq`. */
+/** A point in the order of a tenant's rows: by entity id in UTF-8 bytes, then by `seq`. */
 export interface WalkPosition {
   entityId: string;
   seq: number;
@@ -123,12 +123,12 @@ export interface StoragePort {
   /** Where the data lives, without any password. */
   readonly location: string;
   readonly durable: boolean;
-  /** Declares that `write` gives `resolveWrite` the stored row with its stamp, under the entity's lock. It gives `update`. */
+  /** Declares that `write` gives `planWrite` the stored rows with their stamps, under the entity's lock. It gives `update`. */
   readonly comparesStamps?: boolean;
 
   /**
-   * Adds or replaces as `resolveWrite` decides, atomically per entity. Each entity appears once.
-   * Added and replaced rows take `stamp`, and the version moves as `nextVersion` says.
+   * Carries out what `planWrite` decides for each entity, atomically with reading the state that it was given.
+   * Each entity appears once.
    */
   write(entities: EntityWrite[], stamp: number): Promise<WriteResult[]>;
   /** Removes atomically. Removing an entity's last memory removes every trace of the entity. */
@@ -201,7 +201,7 @@ export interface StoragePort {
    * With `removeHold` and `readHolds` it gives `holds`, and declares that each change reads the holds under that lock.
    * A row is held if a hold of its entity has its `domain` or none, and its `caseId` or none.
    *
-   * - `write` rejects with `CONFLICT` if it would change more of a held row than its importance, or bring its expiry forward.
+   * - `write` gives them to `planWrite`, which refuses to rewrite a held row.
    * - `remove` by `"rows"` passes over held rows.
    * - Any other `remove`, `removeFact` and `removeTenant` reject with `CONFLICT` if they select a held row.
    *
@@ -217,13 +217,13 @@ export interface StoragePort {
    * Resolves to the ticket of each place, in order. No place appears twice, and each has at most one ticket, which all
    * its writers share. One that lasts until `keepUntil` may be read without a lock. Otherwise, under the entity's lock,
    * the place keeps its ticket or gets `terms.ticket`, with the expiry `terms.expiresAt`. The entity need have no
-   * memories, and its version does not move. A ticket need not survive a crash.
+   * memories, and its version does not move. A ticket need not survive a crash. Store it under its `ticketKey`, which
+   * names nobody.
    * It gives `fence`, and declares that, under the entity's lock and atomically with the change:
    *
-   * - `write` first rejects with `ERASED` if a write has a `ticket` that is not the one of its entity, domain and case.
-   *   It pays no heed to expiry, and leaves the ticket in place.
+   * - `write` gives `planWrite` the stored tickets, expired or not, and so rejects with `ERASED` if a write's own has gone.
    * - `remove` by `"entity"`, `"domain"` or `"case"`, and `removeTenant`, remove the tickets of the places within what
-   *   they name, even if they remove no row. Other removals leave tickets alone.
+   *   they name, even if they remove no row. Other removals leave tickets alone. `ticketPrefix` says which go.
    */
   takeTickets?(tenantId: string, places: TicketPlace[], terms: TicketTerms): Promise<string[]>;
   /**

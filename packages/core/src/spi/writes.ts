@@ -11,13 +11,6 @@ export function newStamp(): number {
   return randomInt(1, 2 ** 46);
 }
 
-export function missingSource(sourceId: string): MemoryError {
-  return new MemoryError(
-    "CONFLICT",
-    `The source ${JSON.stringify(sourceId)} is not in this scope, and may have been erased. Store it first, or leave sourceId out.`,
-  );
-}
-
 export function domainConflict(memoryId: string): MemoryError {
   return new MemoryError(
     "CONFLICT",
@@ -80,15 +73,6 @@ export function resolveWrite(
       write.attributes === stored.attributes || canonical(write.attributes) === canonical(stored.attributes),
   };
   return { change: Object.values(same).includes(false) ? "replaced" : "unchanged", createdAt };
-}
-
-/** Whether a hold on the stored memory forbids the write. It may only change the importance and put off the expiry. */
-export function rewrites(stored: MemoryRecord & { stamp?: number }, write: MemoryWrite): boolean {
-  const { importance, expiresAt } = stored;
-  return (
-    (write.expiresAt ?? Infinity) < (expiresAt ?? Infinity) ||
-    resolveWrite(stored, { ...write, importance, expiresAt }).change === "replaced"
-  );
 }
 
 /** The version after a write. A removal or `setEmbeddings` that touches a row gives `{ stamp, epoch: stamp }`. */

@@ -75,7 +75,7 @@ export class Fence {
     );
   }
 
-  /** A turn waits for this, so a backlog goes a part at a time. */
+  /** A recall waits for this, so a backlog goes a part at a time. */
   async #sweep(tenantId: string, now: number): Promise<void> {
     const hour = Math.floor(now / HOUR_MS);
     if (this.#swept.hour !== hour) this.#swept = { hour, tenantIds: new Set() };

@@ -1,7 +1,8 @@
 import { partitionPoint } from "../recall/sorted.js";
-import type { MemoryWrite, StoredEmbedding } from "../spi/backend.js";
+import type { StoredEmbedding } from "../spi/backend.js";
 import { type Edit, logEdit } from "../spi/edit-log.js";
 import { factOf, isTargeted } from "../spi/erasure.js";
+import { type HoldRecord, heldConflict, holdOn } from "../spi/holds.js";
 import type {
   EntityKey,
   EntityVersion,
@@ -16,11 +17,14 @@ import type {
   StoredRecord,
   WriteResult,
 } from "../spi/port.js";
-import { compareUtf8, recordOf } from "../spi/records.js";
-import { missingSource, nextVersion, resolveWrite } from "../spi/writes.js";
+import { compareUtf8 } from "../spi/records.js";
+import { entityDigestIn, ticketKey, ticketPrefix } from "../spi/ticket-keys.js";
+import type { TicketPlace, TicketTerms } from "../spi/tickets.js";
+import { planWrite, type WritePlan } from "../spi/write-plan.js";
 import { EntityRows } from "./entity-rows.js";
+import { TenantMap } from "./tenant-map.js";
 
-/** All that a `MemoryTable` holds for one entity. */
+/** The memories that a `MemoryTable` has for one entity. */
 export interface EntityDump extends EntityKey {
   version: EntityVersion;
   lastSeq: number;
@@ -28,6 +32,20 @@ export interface EntityDump extends EntityKey {
   edits?: string;
   /** In write order. */
   records: readonly StoredRecord[];
+}
+
+export interface TicketRecord {
+  tenantId: string;
+  /** As `ticketKey` gives it. */
+  key: string;
+  ticket: string;
+  expiresAt: number;
+}
+
+/** What a `MemoryTable` has beside memories. Both kinds can exist for an entity that has none. */
+export interface Safeguards {
+  holds: HoldRecord[];
+  tickets: TicketRecord[];
 }
 
 interface Entity {
@@ -68,11 +86,6 @@ function current(rows: EntityRows, { seq, stamp }: RowRef): StoredRecord | undef
   return row?.stamp === stamp ? row : undefined;
 }
 
-function startEpoch(entity: Entity, stamp: number, rows: Pick<Edit, "changed" | "removed">): void {
-  entity.edits = logEdit(entity.edits ?? "", { from: entity.version.epoch, to: stamp, ...rows });
-  entity.version = { stamp, epoch: stamp };
-}
-
 /** A complete storage port in process memory. Each method does all its work before it returns its promise. */
 export class MemoryTable implements StoragePort {
   readonly name: string;
@@ -80,12 +93,29 @@ export class MemoryTable implements StoragePort {
   readonly durable: boolean = false;
   readonly comparesStamps?: boolean = true;
   readonly #tenants = new Map<string, Tenant>();
+  readonly #holds = new TenantMap<HoldRecord>(({ tenantId, entityId, holdId }) => [
+    tenantId,
+    entityId,
+    holdId,
+  ]);
+  readonly #tickets = new TenantMap<TicketRecord>(({ tenantId, key }) => [
+    tenantId,
+    entityDigestIn(key),
+    key,
+  ]);
+  #revision = 0;
 
   constructor(name: string, location: string) {
     this.name = name;
     this.location = location;
   }
 
+  /** Rises with each call of the port that changes anything, so that whoever saves the table knows when to. */
+  get revision(): number {
+    return this.#revision;
+  }
+
+  /** The memories. To save the whole table, save `dumpSafeguards` too. */
   dump(): EntityDump[] {
     return [...this.#tenants].flatMap(([tenantId, { entities }]) =>
       [...entities].map(([entityId, { version, lastSeq, edits, rows }]) => ({
@@ -99,7 +129,7 @@ export class MemoryTable implements StoragePort {
     );
   }
 
-  /** Replaces the whole content. */
+  /** Replaces all memories. */
   load(entities: readonly EntityDump[]): void {
     this.#tenants.clear();
     for (const dump of entities) {
@@ -109,35 +139,46 @@ export class MemoryTable implements StoragePort {
     }
   }
 
+  dumpSafeguards(): Safeguards {
+    return { holds: this.#holds.all(), tickets: this.#tickets.all() };
+  }
+
+  /** Replaces all holds and tickets. */
+  loadSafeguards({ holds, tickets }: Safeguards): void {
+    this.#holds.load(holds);
+    this.#tickets.load(tickets);
+  }
+
   async write(entities: EntityWrite[], stamp: number): Promise<WriteResult[]> {
-    // Every conflict surfaces here, before anything changes.
-    const results = entities.map((batch): WriteResult => {
-      const entity = this.#find(batch);
-      let lastSeq = entity?.lastSeq ?? 0;
-      const outcomes = batch.writes.map((write) => {
-        const stored = entity?.rows.withId(write.memoryId);
-        this.checkWrite?.(write, stored);
-        const { sourceId = "" } = write;
-        if (write.requiresSource && entity?.rows.withId(sourceId)?.domain !== write.domain)
-          throw missingSource(sourceId);
-        const { change, createdAt } = resolveWrite(stored, write);
-        return { change, createdAt, seq: stored?.seq ?? ++lastSeq };
-      });
-      return { before: entity?.version, after: nextVersion(entity?.version, outcomes, stamp), outcomes };
+    // Every refusal surfaces here, before anything changes.
+    const plans = entities.map(({ tenantId, entityId, writes }) => {
+      const entity = this.#find({ tenantId, entityId });
+      const state = {
+        version: entity?.version,
+        lastSeq: entity?.lastSeq ?? 0,
+        rows: { get: (memoryId: string) => entity?.rows.withId(memoryId) },
+        holds: this.#holds.list(tenantId, entityId),
+        tickets: { get: (key: string) => this.#ticket(tenantId, key)?.ticket },
+      };
+      return planWrite(writes, state, stamp);
     });
-    for (const [i, batch] of entities.entries()) this.#apply(batch, results[i] as WriteResult, stamp);
-    return results;
+    for (const [i, entity] of entities.entries()) this.#carryOut(entity, plans[i] as WritePlan);
+    return plans.map(({ result }) => result);
   }
 
   async remove(key: EntityKey, removal: Removal, stamp: number): Promise<RemoveResult> {
-    return this.removeNow(key, removal, stamp);
-  }
-
-  protected removeNow(key: EntityKey, removal: Removal, stamp: number): RemoveResult {
     const entity = this.#find(key);
-    const before = entity?.version;
     const selected = entity ? select(entity.rows, removal) : [];
-    const doomed = this.removable?.(key, selected, removal.by === "rows" ? "pass" : "refuse") ?? selected;
+    const holds = this.#holds.list(key.tenantId, key.entityId);
+    const doomed = removal.by === "rows" ? selected.filter((row) => !holdOn(holds, row)) : selected;
+    this.#refuseIfHeld(key, doomed);
+    const prefix = ticketPrefix(key, removal);
+    if (prefix !== undefined) {
+      const tickets = this.#tickets.list(key.tenantId, entityDigestIn(prefix));
+      this.#removeTickets(tickets.filter((ticket) => ticket.key.startsWith(prefix)));
+    }
+
+    const before = entity?.version;
     if (!entity || doomed.length === 0) return { count: 0, before, after: before, seqs: [] };
     const seqs = doomed.map((row) => row.seq);
     if (doomed.length === entity.rows.all.length) {
@@ -145,7 +186,7 @@ export class MemoryTable implements StoragePort {
       return { count: seqs.length, before, after: undefined, seqs };
     }
     entity.rows.remove(doomed);
-    startEpoch(entity, stamp, { removed: seqs });
+    this.#startEpoch(entity, stamp, { removed: seqs });
     return { count: seqs.length, before, after: entity.version, seqs };
   }
 
@@ -153,7 +194,7 @@ export class MemoryTable implements StoragePort {
     const target = { tenantId: scope.tenantId, domain: scope.domain, factId };
     const named = this.#find(scope)?.rows.naming(new Set([factId])) ?? [];
     const rows = named.filter((row) => isTargeted(target, row, 0));
-    this.removable?.(scope, rows, "refuse");
+    this.#refuseIfHeld(scope, rows);
     return this.remove(scope, { by: "rows", rows }, stamp);
   }
 
@@ -169,7 +210,7 @@ export class MemoryTable implements StoragePort {
       if (row) entity.rows.put({ ...row, embedding: update.embedding });
       return row?.seq ?? [];
     });
-    if (changed.length > 0) startEpoch(entity, stamp, { changed });
+    if (changed.length > 0) this.#startEpoch(entity, stamp, { changed });
     return changed.length;
   }
 
@@ -245,36 +286,90 @@ export class MemoryTable implements StoragePort {
   }
 
   async removeTenant(tenantId: string): Promise<number> {
+    for (const hold of this.#holds.list(tenantId)) this.#refuseIfHeld(hold, this.#find(hold)?.rows.all ?? []);
+    this.#removeTickets(this.#tickets.list(tenantId));
     let count = 0;
     for (const { rows } of this.#tenants.get(tenantId)?.entities.values() ?? []) count += rows.all.length;
-    this.#tenants.delete(tenantId);
+    if (this.#tenants.delete(tenantId)) this.#revision++;
     return count;
   }
 
-  protected rowsOf(key: EntityKey): readonly StoredRecord[] {
-    return this.#find(key)?.rows.all ?? [];
+  async addHold(hold: HoldRecord): Promise<void> {
+    if (this.#holds.get(hold.tenantId, hold.entityId, hold.holdId)) return;
+    this.#holds.set(hold);
+    this.#revision++;
   }
 
-  protected checkWrite?(write: MemoryWrite, stored: StoredRecord | undefined): void;
-  protected removable?(
-    key: EntityKey,
-    rows: readonly StoredRecord[],
-    ifHeld: "refuse" | "pass",
-  ): readonly StoredRecord[];
+  async removeHold({ tenantId, entityId }: EntityKey, holdId: string): Promise<boolean> {
+    const hold = this.#holds.get(tenantId, entityId, holdId);
+    if (!hold) return false;
+    this.#holds.delete(hold);
+    this.#revision++;
+    return true;
+  }
 
-  #apply(batch: EntityWrite, { after, outcomes }: WriteResult, stamp: number): void {
-    const version = after as EntityVersion;
-    const entity = this.#find(batch) ?? this.#add(batch, { version, lastSeq: 0, rows: new EntityRows() });
-    const changed: number[] = [];
-    for (const [i, write] of batch.writes.entries()) {
-      const { change, seq, createdAt } = outcomes[i] as WriteResult["outcomes"][number];
-      if (change === "unchanged") continue;
-      if (change === "replaced") changed.push(seq);
-      entity.rows.put(Object.assign(recordOf(write), { createdAt, seq, stamp }));
-      entity.lastSeq = Math.max(entity.lastSeq, seq);
+  async readHolds({ tenantId, entityId }: { tenantId: string; entityId?: string }): Promise<HoldRecord[]> {
+    return this.#holds.list(tenantId, entityId);
+  }
+
+  /** The places' tickets, if each has one that lasts until `keepUntil`. Unlike `takeTickets`, it changes nothing. */
+  lastingTickets(tenantId: string, places: TicketPlace[], keepUntil: number): string[] | undefined {
+    const lasting = places.flatMap((place) => {
+      const known = this.#ticket(tenantId, ticketKey(tenantId, place));
+      return known && known.expiresAt >= keepUntil ? known.ticket : [];
+    });
+    return lasting.length === places.length ? lasting : undefined;
+  }
+
+  async takeTickets(tenantId: string, places: TicketPlace[], terms: TicketTerms): Promise<string[]> {
+    return places.map((place) => {
+      const key = ticketKey(tenantId, place);
+      const known = this.#ticket(tenantId, key);
+      const { ticket } = known ?? terms;
+      if (known && known.expiresAt >= terms.keepUntil) return ticket;
+      this.#tickets.set({ ...known, tenantId, key, ticket, expiresAt: terms.expiresAt });
+      this.#revision++;
+      return ticket;
+    });
+  }
+
+  async sweepTickets(tenantId: string, time: number, limit: number): Promise<number> {
+    const due = this.#tickets.list(tenantId).filter(({ expiresAt }) => expiresAt <= time);
+    this.#removeTickets(due.slice(0, limit));
+    return Math.min(due.length, limit);
+  }
+
+  #carryOut(key: EntityKey, { rows, version, lastSeq, edit }: WritePlan): void {
+    if (rows.length === 0) return;
+    const entity = this.#find(key) ?? this.#add(key, { version, lastSeq, rows: new EntityRows() });
+    for (const row of rows) entity.rows.put(row);
+    entity.version = version;
+    entity.lastSeq = lastSeq;
+    if (edit) entity.edits = logEdit(entity.edits ?? "", edit);
+    this.#revision++;
+  }
+
+  #startEpoch(entity: Entity, stamp: number, rows: Pick<Edit, "changed" | "removed">): void {
+    entity.edits = logEdit(entity.edits ?? "", { from: entity.version.epoch, to: stamp, ...rows });
+    entity.version = { stamp, epoch: stamp };
+    this.#revision++;
+  }
+
+  #refuseIfHeld({ tenantId, entityId }: EntityKey, rows: readonly StoredRecord[]): void {
+    const holds = this.#holds.list(tenantId, entityId);
+    for (const row of rows) {
+      const hold = holdOn(holds, row);
+      if (hold) throw heldConflict(hold);
     }
-    if (changed.length > 0) startEpoch(entity, stamp, { changed });
-    else entity.version = version;
+  }
+
+  #ticket(tenantId: string, key: string): TicketRecord | undefined {
+    return this.#tickets.get(tenantId, entityDigestIn(key), key);
+  }
+
+  #removeTickets(tickets: TicketRecord[]): void {
+    for (const ticket of tickets) this.#tickets.delete(ticket);
+    this.#revision += tickets.length;
   }
 
   #find({ tenantId, entityId }: EntityKey): Entity | undefined {
@@ -290,6 +385,7 @@ export class MemoryTable implements StoragePort {
   #drop({ tenantId, entityId }: EntityKey): void {
     const { entities } = this.#tenants.get(tenantId) as Tenant;
     entities.delete(entityId);
+    this.#revision++;
     if (entities.size === 0) this.#tenants.delete(tenantId);
     else this.#tenants.set(tenantId, { entities });
   }

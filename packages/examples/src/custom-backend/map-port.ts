@@ -1,12 +1,13 @@
 import {
   compareUtf8,
+  type Edit,
   type EntityKey,
   type EntityVersion,
   type EntityWrite,
-  nextVersion,
+  logEdit,
+  planWrite,
   type Removal,
   type RowRef,
-  resolveWrite,
   type StoragePort,
   type StoredRecord,
   type WriteResult,
@@ -16,6 +17,8 @@ import {
 export interface EntityDocument extends EntityKey {
   version: EntityVersion;
   lastSeq: number;
+  /** The edit log, which spares other processes from rebuilding their indexes. */
+  edits: string;
   rows: StoredRecord[];
 }
 
@@ -44,30 +47,36 @@ export function mapPort(documents: Map<string, EntityDocument>, location: string
   const find = (entity: EntityKey): EntityDocument | undefined => documents.get(keyOf(entity));
 
   function writeEntity({ writes, ...entity }: EntityWrite, stamp: number): WriteResult {
-    const before = find(entity);
-    const rows = new Map(before?.rows.map((row) => [row.memoryId, row]));
-    let lastSeq = before?.lastSeq ?? 0;
-    const outcomes = writes.map((write) => {
-      const stored = rows.get(write.memoryId);
-      const { change, createdAt } = resolveWrite(stored, write);
-      const seq = stored?.seq ?? ++lastSeq;
-      if (change !== "unchanged") rows.set(write.memoryId, { ...write, createdAt, seq, stamp });
-      return { change, createdAt, seq };
+    const { version, lastSeq = 0, edits = "", rows = [] } = find(entity) ?? {};
+    const byId = new Map(rows.map((row) => [row.memoryId, row]));
+    const plan = planWrite(writes, { version, lastSeq, rows: byId }, stamp);
+    for (const row of plan.rows) byId.set(row.memoryId, row);
+    documents.set(keyOf(entity), {
+      ...entity,
+      version: plan.version,
+      lastSeq: plan.lastSeq,
+      edits: plan.edit ? logEdit(edits, plan.edit) : edits,
+      rows: [...byId.values()],
     });
-    const version = nextVersion(before?.version, outcomes, stamp);
-    documents.set(keyOf(entity), { ...entity, version, lastSeq, rows: [...rows.values()] });
-    return { before: before?.version, after: version, outcomes };
+    return plan.result;
   }
 
-  function replaceRows(document: EntityDocument, rows: StoredRecord[], stamp: number): void {
+  function replaceRows(
+    document: EntityDocument,
+    rows: StoredRecord[],
+    stamp: number,
+    touched: Pick<Edit, "changed" | "removed">,
+  ): void {
+    const edits = logEdit(document.edits, { from: document.version.epoch, to: stamp, ...touched });
     if (rows.length === 0) documents.delete(keyOf(document));
-    else documents.set(keyOf(document), { ...document, rows, version: { stamp, epoch: stamp } });
+    else documents.set(keyOf(document), { ...document, rows, edits, version: { stamp, epoch: stamp } });
   }
 
   return {
     name: "map",
     location,
     durable: false,
+    comparesStamps: true,
 
     write: async (entities, stamp) => entities.map((entity) => writeEntity(entity, stamp)),
 
@@ -79,26 +88,27 @@ export function mapPort(documents: Map<string, EntityDocument>, location: string
           before,
           before.rows.filter(({ seq }) => !seqs.has(seq)),
           stamp,
+          { removed: [...seqs] },
         );
       return { count: seqs.size, seqs: [...seqs], before: before?.version, after: find(entity)?.version };
     },
 
     async setEmbeddings(entity, updates, stamp) {
       const document = find(entity);
-      let count = 0;
+      const changed: number[] = [];
       const rows = (document?.rows ?? []).map((row) => {
         const update = updates.find((ref) => isSameRow(ref, row));
-        if (update) count++;
+        if (update) changed.push(row.seq);
         return update ? { ...row, embedding: update.embedding } : row;
       });
-      if (document && count > 0) replaceRows(document, rows, stamp);
-      return count;
+      if (document && changed.length > 0) replaceRows(document, rows, stamp, { changed });
+      return changed.length;
     },
 
     async readChanges(scope, { fromSeq, limit, includeEmbeddings }) {
-      const { version, rows = [] } = find(scope) ?? {};
+      const { version, edits, rows = [] } = find(scope) ?? {};
       const found = rows.filter((row) => row.domain === scope.domain && row.seq >= fromSeq).slice(0, limit);
-      return { version, rows: includeEmbeddings ? found : found.map(withoutVector) };
+      return { version, edits, rows: includeEmbeddings ? found : found.map(withoutVector) };
     },
 
     async fetch(scope, seqs) {

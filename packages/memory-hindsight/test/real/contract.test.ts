@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import backend from "@casemem/memory-hindsight";
-import { realFixture } from "@casemem/test-support/services";
+import { NO_SERVICE_HAS, realFixture } from "@casemem/test-support/services";
 import { runCaseMemoryStoreContract } from "@casemem/testkit";
 import { postgresProgram, startLocalPostgres } from "@casemem/testkit/servers";
 import { afterAll, beforeAll } from "vitest";
@@ -25,7 +25,11 @@ async function dump() {
   return (await promisify(execFile)(postgresProgram("pg_dump"), flags, { maxBuffer: 2 ** 28 })).stdout;
 }
 
-runCaseMemoryStoreContract("hindsight, real server", async (options) => ({
-  ...(await realFixture(backend, `hindsight+${servers.hindsight.url}`, options)),
-  dump,
-}));
+runCaseMemoryStoreContract(
+  "hindsight, real server",
+  async (options) => ({
+    ...(await realFixture(backend, `hindsight+${servers.hindsight.url}`, options)),
+    dump,
+  }),
+  { lacks: [...NO_SERVICE_HAS, "keyword-search"] },
+);

@@ -1,21 +1,18 @@
 import { hash } from "node:crypto";
 import { MAX_TIME, NONE } from "../records.js";
+import { UPGRADE_ENTITY } from "./upgrade.js";
 
-// KEYS are an entity's hash and index. On a single server, KEYS[3] is its tenant's directory.
+// KEYS are an entity's hash and its index, a sorted set. On a single server, KEYS[3] is its tenant's directory.
 //
-// The hash:  stamp, epoch, seq, count, token, edits, linked, least, leastAt, guarded; r<seq> record; l<seq> link;
-//            v<seq> vector; i<memory id> seq.
+// The hash:  stamp, epoch, seq, count, token, edits, least, guarded; r<seq> record; l<seq> link; v<seq> vector;
+//            i<memory id> seq.
 // The index: s<seq>; d<domain>\0<seq>; t<domain>\0<time><seq>; c<domain>\0<case>\0<time><seq>;
 //            f<fact id>\0<seq>; o<source id>\0<seq>.
 //
-// A link holds a memory's fact and source. It lies beside the record, which a process of format 1 can therefore
-// still read. Such a process leaves the link behind when it replaces or erases the record, so a link counts only
-// while it has its record's stamp. `linked` is set once an entity has had a link, and is the last epoch at which
-// none was left behind.
+// A link holds a memory's fact and source, and most memories have none.
 //
 // `least` lets a purge pass over an entity: no memory has a lower expiry, time of creation, time of storing or
-// importance than its four numbers. It counts only while `leastAt` is the entity's stamp, which a process of
-// format 1 moves without knowing of either.
+// importance than its four numbers. An entity that was migrated may lack it.
 //
 // Redis does not undo a script that fails half way, so none may fail after its first change. Each checks its
 // rights first, and none touches a key that it has emptied, which is an error while the key's slot migrates.
@@ -36,12 +33,6 @@ export const IN_TIME = `
 local now = redis.call('TIME')
 if now[1] * 1000 + now[2] / 1000 > tonumber(ARGV[1]) then return redis.error_reply('LATE for its caller') end`;
 
-export const STATE = `
-local hash, index, directory = KEYS[1], KEYS[2], KEYS[3]
-local stamp, epoch, lastSeq, count, token, linked, least, leastAt =
-  unpack(redis.call('HMGET', hash, 'stamp', 'epoch', 'seq', 'count', 'token', 'linked', 'least', 'leastAt'))
-local damaged = (stamp ~= false) ~= (redis.call('EXISTS', index) == 1)`;
-
 export const WHOLE = `
 if damaged then return redis.error_reply('DAMAGED entity') end`;
 
@@ -49,6 +40,31 @@ export const NEED = `
 local function need(...)
   if not redis.acl_check_cmd(...) then error(redis.error_reply('NOPERM for a command of this change')) end
 end`;
+
+const state = (ifEarlierFormat: string): string => `
+local indexType = redis.call('TYPE', index).ok
+if indexType == 'hash' then
+  ${ifEarlierFormat}
+  indexType = redis.call('TYPE', index).ok
+end
+if indexType ~= 'zset' and indexType ~= 'none' then return redis.error_reply('WRONGTYPE of index') end
+local stamp, epoch, lastSeq, count, token, least =
+  unpack(redis.call('HMGET', hash, 'stamp', 'epoch', 'seq', 'count', 'token', 'least'))
+local damaged = (stamp ~= false) ~= (indexType == 'zset')`;
+
+const ENTITY_KEYS = `
+local hash, index, directory = KEYS[1], KEYS[2], KEYS[3]
+local stem = string.sub(hash, 1, -#'records' - 1)`;
+
+/** Reads the entity's own fields. One of an earlier format is read where it is. */
+export const STATE: string = ENTITY_KEYS + state("hash, index = index, stem .. 'index'");
+
+/** As `STATE`, with `NEED`. An entity of an earlier format is migrated first. */
+export const STATE_FOR_CHANGE: string = NEED + ENTITY_KEYS + UPGRADE_ENTITY + state("upgradeEntity()");
+
+/** Spares reading a link for each row of an entity that has none. */
+export const HAS_LINKS = `
+local function hasLinks(index) return redis.call('ZLEXCOUNT', index, '[f', '(p') > 0 end`;
 
 // unpack() overflows at about 8,000 values.
 export const IN_BATCHES = `
@@ -61,7 +77,6 @@ end`;
 export const NAMING: string = String.raw`
 -- Adds to seqs the rows that link to id as their fact ('f') or as their source ('o').
 local function addLinked(seqs, kind, id)
-  if not linked then return end
   for _, member in ipairs(redis.call('ZRANGEBYLEX', index, '[' .. kind .. id .. '\0', '(' .. kind .. id .. '\1')) do
     seqs[#seqs + 1] = string.sub(member, -12)
   end

@@ -7,7 +7,7 @@ local HEAD = '^(%Z*)%z(%Z*)%z(%Z*)%z(%Z*)%z(%Z*)'
 local LINK = '^%Z*%z(%Z*)%z(%Z*)'
 local fields, members = {}, {}
 local function stampOf(value) return value and string.match(value, '^%Z*') end
-local function linkAt(seq) return linked and redis.call('HGET', hash, 'l' .. seq) end
+local function linkAt(seq) return redis.call('HGET', hash, 'l' .. seq) end
 local function linkMembers(seq, link)
   local fact, source = string.match(link, LINK)
   local found = {}
@@ -46,6 +46,4 @@ local function startEpoch(seqs, sign)
   for i, seq in ipairs(seqs) do entry[i + 2] = sign * tonumber(seq, 16) end
   local edits = (redis.call('HMGET', hash, 'edits')[1] or '') .. ';' .. table.concat(entry, ',')
   redis.call('HSET', hash, 'stamp', ARGV[2], 'epoch', ARGV[2], 'edits', string.sub(edits, -${EDIT_LOG_LENGTH}))
-  if linked == epoch then redis.call('HSET', hash, 'linked', ARGV[2]) end
-  if leastAt == stamp then redis.call('HSET', hash, 'leastAt', ARGV[2]) end
 end`;

@@ -1,7 +1,7 @@
-import { DUE_FIELDS, type Script, script } from "./common.js";
+import { DUE_FIELDS, HAS_LINKS, type Script, script } from "./common.js";
 
 /**
- * Runs `visit(hash, index, ARGV[i + 1])` for the entities whose keys start with ARGV[first], ARGV[first + 2] and so
+ * Runs `visit(hash, index, ARGV[i + 1], isEarlierFormat)` for the entities whose keys start with ARGV[first], ARGV[first + 2] and so
  * on, and replies with the results. KEYS are those of the first alone, since a cluster takes one slot's.
  *
  * It stops before an entity that is damaged, on another node or half migrated. The caller goes on from there,
@@ -15,37 +15,44 @@ const forEachEntity = (first: number, ...parts: string[]): Script =>
     `
 local results = {}
 for i = ${first}, #ARGV, 2 do
-  local hash, index = ARGV[i] .. ':memories', ARGV[i] .. ':index'
+  local hash, index = ARGV[i] .. ':records', ARGV[i] .. ':memories'
   -- Naming both keys makes this fail if either may be elsewhere.
-  local keys = (i == ${first} and redis.call or redis.pcall)('EXISTS', hash, index)
+  local call = i == ${first} and redis.call or redis.pcall
+  local keys = call('EXISTS', hash, index)
+  local isEarlierFormat = keys == 1 and redis.call('TYPE', index).ok == 'hash'
+  if isEarlierFormat then
+    hash, index = index, ARGV[i] .. ':index'
+    keys = call('EXISTS', hash, index)
+  end
   if type(keys) ~= 'number' then break end
   if keys == 1 and redis.call('HEXISTS', hash, 'stamp') + redis.call('EXISTS', index) > 0 then
     return i == ${first} and redis.error_reply('DAMAGED entity') or results
   end
-  results[#results + 1] = keys == 2 and visit(hash, index, ARGV[i + 1])
+  results[#results + 1] = keys == 2 and visit(hash, index, ARGV[i + 1], isEarlierFormat)
   if isFull then break end
 end
 return results`,
   );
 
-/** Gives "stamp epoch count" for each entity, then its `least` if that is current. Nothing for one with no memories. */
+/** Gives "stamp epoch count" for each entity, then its `least` if that is known. Nothing for one with no memories. */
 export const SURVEY: Script = forEachEntity(
   1,
   `
-local function visit(hash)
-  local state = redis.call('HMGET', hash, 'stamp', 'epoch', 'count', 'least', 'leastAt')
-  return state[1] and table.concat(state, ' ', 1, state[5] == state[1] and 4 or 3)
+local function visit(hash, _, _, isEarlierFormat)
+  local state = redis.call('HMGET', hash, 'stamp', 'epoch', 'count', 'least')
+  return state[1] and table.concat(state, ' ', 1, state[4] and not isEarlierFormat and 4 or 3)
 end`,
 );
 
 /**
- * ARGV: the most rows to look at, the start of the index members to follow, a case, a memory id, "v" for vectors,
- * "-" for no text, and a purge's four conditions in the order of `least`, each of them or ""; then each entity with
+ * ARGV: the most rows to look at, the start of the index members to follow, a case, a memory id, "vectors",
+ * "no text", and a purge's four conditions in the order of `least`, each of them or ""; then each entity with
  * the seq to start after. Gives for each the seq at which it stopped short or "", the seqs, records, links and vectors.
  */
 export const ROWS_OF_ENTITIES: Script = forEachEntity(
   11,
   DUE_FIELDS,
+  HAS_LINKS,
   `
 local rowsLeft, bytesLeft, start, case, id = tonumber(ARGV[1]), 4194304, ARGV[2], ARGV[3], ARGV[4]
 local expiredAt, createdBefore, storedBefore, importanceBelow =
@@ -69,7 +76,7 @@ local function seqsAfter(hash, index, after)
 end
 
 local function visit(hash, index, after)
-  local members, linked = seqsAfter(hash, index, after), redis.call('HGET', hash, 'linked')
+  local members, withLinks = seqsAfter(hash, index, after), hasLinks(index)
   local seqs, records, links, vectors, read = {}, {}, {}, {}, 0
   while read < #members and not isFull do
     local fields = {}
@@ -79,7 +86,7 @@ local function visit(hash, index, after)
       if isWanted(record) then
         local seq, n = string.sub(fields[i], 2), #seqs + 1
         seqs[n], records[n] = seq, ARGV[6] == '' and record or string.match(record, '^${"%Z*%z".repeat(9)}')
-        if linked then links[n] = redis.call('HGET', hash, 'l' .. seq) end
+        if withLinks then links[n] = redis.call('HGET', hash, 'l' .. seq) end
         if ARGV[5] ~= '' then
           vectors[n] = redis.call('HGET', hash, 'v' .. seq)
           bytesLeft = bytesLeft - #(vectors[n] or '')

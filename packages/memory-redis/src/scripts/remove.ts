@@ -4,27 +4,23 @@ import {
   IN_BATCHES,
   IN_TIME,
   NAMING,
-  NEED,
   type Script,
-  STATE,
+  STATE_FOR_CHANGE,
   script,
   WHOLE,
 } from "./common.js";
 import { RECORDS, START_EPOCH } from "./edits.js";
 import { SAFEGUARDS } from "./safeguards.js";
+import { UPGRADE_DIRECTORY } from "./upgrade.js";
 
-/** Removes the links that a process of format 1 has left behind, so that the rest can be trusted. */
-const DROP_STALE_LINKS = `
-if linked and linked ~= epoch then
-  for _, bounds in ipairs({ { '[f', '(g' }, { '[o', '(p' } }) do
-    for _, member in ipairs(redis.call('ZRANGEBYLEX', index, unpack(bounds))) do
-      local seq = string.sub(member, -12)
-      if stampOf(linkAt(seq)) ~= stampOf(redis.call('HGET', hash, 'r' .. seq)) then discardLink(seq) end
-    end
+/** The reply that refuses the removal of a record, if one of the holds covers it, as core's `holdOn` decides. */
+const REFUSAL = `
+local function refusal(holds, record)
+  for _, hold in ipairs(holds) do
+    local heldDomain, heldCase = string.match(hold, '^%Z*%z(%Z*)%z(%Z*)')
+    local domain, case = string.match(record, '^%Z*%z%Z*%z(%Z*)%z%Z*%z(%Z*)')
+    if (heldDomain == '' or heldDomain == domain) and (heldCase == '' or heldCase == case) then return { 'held', hold } end
   end
-  applyDiscards()
-  redis.call('HSET', hash, 'linked', epoch)
-  linked = epoch
 end`;
 
 /** Works `least` out anew, so that the next purge passes over what this one leaves. It gives up on a large entity. */
@@ -38,20 +34,19 @@ local function renewLeast()
     if bytes > 4194304 then return end
     for i, value in ipairs({ dueFields(record) }) do lowest[i] = math.min(lowest[i], value) end
   end
-  redis.call('HSET', hash, 'least', string.format('%.17g %.17g %.17g %.17g', unpack(lowest)), 'leastAt', ARGV[2])
+  redis.call('HSET', hash, 'least', string.format('%.17g %.17g %.17g %.17g', unpack(lowest)))
 end`;
 
 /**
- * ARGV: deadline, stamp, entity id, "wait" or "", then "entity", or "range" with two bounds, a domain and a case or "",
- * or "id" with a memory id, or "fact" with a fact id and a domain, or "rows" with a seq and a stamp for each. Replies
- * with a hold's refusal, or else the count, whether the entity is now gone, its token, stamp and epoch from before, and
- * the removed seqs where some memories stay.
+ * ARGV: deadline, stamp, entity id, the key of its tickets, the prefix of those that go or "", and "wait" or "". Then
+ * "entity", or "range" with two bounds, or "id" with a memory id, or "fact" with a fact id and a domain, or "rows" with
+ * a seq and a stamp for each. Replies with a hold's refusal, or else the count, whether the entity is now gone, its
+ * token, stamp and epoch from before, and the removed seqs where some memories stay.
  */
 export const REMOVE: Script = script(
   "allow-oom",
   IN_TIME,
-  STATE,
-  NEED,
+  STATE_FOR_CHANGE,
   IN_BATCHES,
   RECORDS,
   START_EPOCH,
@@ -59,18 +54,19 @@ export const REMOVE: Script = script(
   DUE_FIELDS,
   RENEW_LEAST,
   SAFEGUARDS,
+  REFUSAL,
+  UPGRADE_DIRECTORY,
   String.raw`
-local by = ARGV[5]
-local holds, places = readHolds(), {}
-if (by == 'entity' or by == 'range') and isGuarded() then
+local prefix, by = ARGV[5], ARGV[7]
+local holds, tickets = readHolds(), {}
+if prefix ~= '' and isGuarded() then
   need('HDEL', ticketsKey, '')
-  for _, place in ipairs(redis.call('HKEYS', ticketsKey)) do
-    local domain, case = string.match(place, '^(%Z*)%z(.*)')
-    if by == 'entity' or domain == ARGV[8] and (ARGV[9] == '' or case == ARGV[9]) then places[#places + 1] = place end
+  for _, key in ipairs(redis.call('HKEYS', ticketsKey)) do
+    if string.sub(key, 1, #prefix) == prefix then tickets[#tickets + 1] = key end
   end
 end
 -- WAIT follows this socket's last change, so even a repeated erasure must make one.
-if ARGV[4] == 'wait' then
+if ARGV[6] == 'wait' then
   need('HDEL', hash, '')
   redis.call('HSET', hash, 'wait', '')
   redis.call('HDEL', hash, 'wait')
@@ -78,10 +74,16 @@ end
 
 local function removeAll()
   local removed = tonumber(count) or redis.call('ZLEXCOUNT', index, '[s', '(t')
-  if directory then need('ZREMRANGEBYLEX', directory, '-', '+') end
+  if directory then
+    need('ZREMRANGEBYLEX', directory, '-', '+')
+    upgradeDirectory(directory)
+  end
   redis.call('UNLINK', hash, index)
-  inBatches('HDEL', ticketsKey, places)
-  if directory then redis.call('ZREMRANGEBYLEX', directory, '[' .. ARGV[3] .. '\0', '(' .. ARGV[3] .. '\1') end
+  inBatches('HDEL', ticketsKey, tickets)
+  if directory then
+    redis.call('ZREMRANGEBYLEX', directory, '[' .. ARGV[3] .. '\0', '(' .. ARGV[3] .. '\1')
+    keepOthersOut(directory, redis.call('EXISTS', directory) == 1)
+  end
   return { removed, 1, token, stamp, epoch, false }
 end
 if by == 'entity' then
@@ -93,29 +95,28 @@ if by == 'entity' then
   return removeAll()
 end`,
   WHOLE,
-  DROP_STALE_LINKS,
   String.raw`
 local seqs, expected = {}, {}
 if by == 'range' then
-  if #holds == 0 and redis.call('ZLEXCOUNT', index, ARGV[6], ARGV[7]) == tonumber(count) then return removeAll() end
-  for i, member in ipairs(redis.call('ZRANGEBYLEX', index, ARGV[6], ARGV[7])) do seqs[i] = string.sub(member, -12) end
+  if #holds == 0 and redis.call('ZLEXCOUNT', index, ARGV[8], ARGV[9]) == tonumber(count) then return removeAll() end
+  for i, member in ipairs(redis.call('ZRANGEBYLEX', index, ARGV[8], ARGV[9])) do seqs[i] = string.sub(member, -12) end
 elseif by == 'id' then
-  seqs[1] = redis.call('HGET', hash, 'i' .. ARGV[6]) or nil
-  addLinked(seqs, 'o', ARGV[6])
+  seqs[1] = redis.call('HGET', hash, 'i' .. ARGV[8]) or nil
+  addLinked(seqs, 'o', ARGV[8])
 elseif by == 'fact' then
-  local own = redis.call('HGET', hash, 'i' .. ARGV[6])
+  local own = redis.call('HGET', hash, 'i' .. ARGV[8])
   local link = own and linkAt(own)
   -- A memory that names a fact is not its own.
   if not link or string.match(link, LINK) == '' then seqs[1] = own or nil end
-  addLinked(seqs, 'f', ARGV[6])
-  addLinked(seqs, 'o', ARGV[6])
+  addLinked(seqs, 'f', ARGV[8])
+  addLinked(seqs, 'o', ARGV[8])
 else
-  for i = 6, #ARGV, 2 do seqs[#seqs + 1], expected[ARGV[i]] = ARGV[i], ARGV[i + 1] end
+  for i = 8, #ARGV, 2 do seqs[#seqs + 1], expected[ARGV[i]] = ARGV[i], ARGV[i + 1] end
 end
 
 local function isMeant(seq, record)
   if by == 'rows' then return stampOf(record) == expected[seq] end
-  return by ~= 'fact' or select(3, string.match(record, HEAD)) == ARGV[7]
+  return by ~= 'fact' or select(3, string.match(record, HEAD)) == ARGV[9]
 end
 
 local removed, seen = {}, {}
@@ -139,6 +140,6 @@ if #removed > 0 then
   redis.call('HSET', hash, 'count', count - #removed)
   if by == 'rows' then renewLeast() end
 end
-inBatches('HDEL', ticketsKey, places)
+inBatches('HDEL', ticketsKey, tickets)
 return { #removed, token and 0 or 1, token, stamp, epoch, table.concat(removed) }`,
 );

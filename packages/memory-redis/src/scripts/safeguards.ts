@@ -1,36 +1,24 @@
 import { IN_TIME, NEED, type Script, script } from "./common.js";
+import { HOLD_MEMBERS, UPGRADE_HOLDS } from "./upgrade.js";
 
-// Two more hashes can exist for an entity, with or without memories:
+// Two more keys can exist for an entity, with or without memories:
 //
-// The holds:   <hold id> to <domain>\0<case>\0<time of creation>\0<reference>, with "" for any domain or case.
-// The tickets: <domain>\0<case> to <ticket>\0<expiry>. The key expires with its last ticket.
+// The holds:   a sorted set of <hold id>\0<domain>\0<case>\0<time of creation>\0<reference>, with "" for any domain
+//              or case.
+// The tickets: a hash of core's ticketKey to <ticket>\0<expiry>. The key expires with its last ticket.
 //
 // Redis refuses a script that names a missing key while the slot migrates, so changes to memories do not name these.
 // In a migration they may be out of sight, and then `guarded`, in the entity's hash, says that they may exist.
 
-/** Follows `STATE`. Call its functions before the first change. */
-export const SAFEGUARDS = `
-local stem = string.sub(hash, 1, -#'memories' - 1)
-local holdsKey, ticketsKey = stem .. 'holds', stem .. 'tickets'
+/** Follows `STATE_FOR_CHANGE`. ARGV[4] is the key of the tickets. Call its functions before the first change. */
+export const SAFEGUARDS: string = `${HOLD_MEMBERS}
+local holdsKey, ticketsKey = stem .. 'holds', ARGV[4]
 local function isGuarded()
   local found = redis.pcall('EXISTS', holdsKey, ticketsKey)
   if type(found) == 'number' then return found > 0 end
   if redis.call('HGET', hash, 'guarded') then error(redis.error_reply('TRYAGAIN once the slot has moved')) end
 end
-local function readHolds()
-  local stored, holds = isGuarded() and redis.call('HGETALL', holdsKey) or {}, {}
-  for i = 1, #stored, 2 do holds[#holds + 1] = { stored[i], string.match(stored[i + 1], '^(%Z*)%z(%Z*)%z%Z*%z(.*)') } end
-  return holds
-end
--- The reply that refuses a change to the record, if a hold covers it.
-local function refusal(holds, record)
-  for _, hold in ipairs(holds) do
-    local domain, case = string.match(record, '^%Z*%z%Z*%z(%Z*)%z%Z*%z(%Z*)')
-    if (hold[2] == '' or hold[2] == domain) and (hold[3] == '' or hold[3] == case) then
-      return { 'held', token, hold[1], hold[4] }
-    end
-  end
-end`;
+local function readHolds() return isGuarded() and holdMembers(holdsKey) or {} end`;
 
 /** KEYS: the entity's hash, and its holds or tickets. */
 const change = (flags: string, ...parts: string[]): Script => script(flags, IN_TIME, NEED, ...parts);
@@ -38,31 +26,31 @@ const change = (flags: string, ...parts: string[]): Script => script(flags, IN_T
 const MARK_GUARDED = `
 if redis.call('HGET', KEYS[1], 'stamp') then redis.call('HSET', KEYS[1], 'guarded', '1') end`;
 
-// WAIT follows this socket's last change, so a repeated call must make one too.
-const CHANGE_FOR_WAIT = `
-need('HDEL', KEYS[2], '')
-redis.call('HSET', KEYS[2], '', '')`;
+// WAIT follows this socket's last change, so a repeated call must make one too. It adds "", and removes it at the end.
+const FIND_HOLD = String.raw`
+need('ZREM', KEYS[2], '')
+need('HSET', KEYS[1], '', '')
+upgradeHolds(KEYS[2])
+local found = redis.call('ZRANGEBYLEX', KEYS[2], '[' .. ARGV[2] .. '\0', '(' .. ARGV[2] .. '\1')[1]
+redis.call('ZADD', KEYS[2], 0, '')`;
 
-/** ARGV: deadline, hold id, the hold. */
-export const ADD_HOLD: Script = change(
-  "allow-oom",
-  CHANGE_FOR_WAIT,
+const changeHolds = (...parts: string[]): Script =>
+  change("allow-oom", HOLD_MEMBERS, UPGRADE_HOLDS, FIND_HOLD, ...parts);
+
+/** ARGV: deadline, hold id, the member. */
+export const ADD_HOLD: Script = changeHolds(
   MARK_GUARDED,
   `
-if not redis.call('HGET', KEYS[2], ARGV[2]) then redis.call('HSET', KEYS[2], ARGV[2], ARGV[3]) end
-return redis.call('HDEL', KEYS[2], '')`,
+if not found then redis.call('ZADD', KEYS[2], 0, ARGV[3]) end
+return redis.call('ZREM', KEYS[2], '')`,
 );
 
 /** ARGV: deadline, hold id. Replies with 1 if there was such a hold. */
-export const REMOVE_HOLD: Script = change(
-  "allow-oom",
-  CHANGE_FOR_WAIT,
-  "return redis.call('HDEL', KEYS[2], '', ARGV[2]) - 1",
-);
+export const REMOVE_HOLD: Script = changeHolds("return redis.call('ZREM', KEYS[2], '', found or '') - 1");
 
 /**
- * ARGV: deadline, the time, a fresh ticket, its expiry, then the places. Replies with their tickets. It runs on a
- * full server too, so that a turn can still recall.
+ * ARGV: deadline, the time, a fresh ticket, its expiry, then the keys of the places. Replies with their tickets. It runs on a
+ * full server too, so that an agent can still recall.
  */
 export const ISSUE_TICKETS: Script = change(
   "allow-oom",
@@ -86,5 +74,8 @@ end
 return tickets`,
 );
 
-/** KEYS: the holds. A script, because clients decode the reply to HGETALL in different ways. */
-export const READ_HOLDS: Script = script("no-writes", "return redis.call('HGETALL', KEYS[1])");
+/** KEYS: an entity's tickets. ARGV: deadline. */
+export const REMOVE_TICKETS: Script = script("allow-oom", IN_TIME, "return redis.call('UNLINK', KEYS[1])");
+
+/** KEYS: the holds. */
+export const READ_HOLDS: Script = script("no-writes", HOLD_MEMBERS, "return holdMembers(KEYS[1])");

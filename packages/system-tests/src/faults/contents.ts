@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { postgresProgram, type TestServer } from "@casemem/testkit/servers";
-import type { Place } from "./places.js";
+import type { Backend } from "./backends.js";
 
 interface Node {
   command(...args: string[]): Promise<unknown>;
@@ -14,14 +14,14 @@ interface Sqlite {
 }
 
 /** The names of all keys, or the content of all rows. */
-export async function contentsOf(place: Place, server: TestServer): Promise<string> {
-  const path = server.url.slice(place.length + 1);
-  if (place === "json") return readFileSync(path, "utf8");
-  if (place === "postgres") {
+export async function contentsOf(backend: Backend, server: TestServer): Promise<string> {
+  const path = server.url.slice(backend.length + 1);
+  if (backend === "json") return readFileSync(path, "utf8");
+  if (backend === "postgres") {
     const options = { encoding: "utf8", maxBuffer: Infinity } as const;
     return execFileSync(postgresProgram("pg_dump"), ["--data-only", server.url], options);
   }
-  if (place !== "sqlite") {
+  if (backend !== "sqlite") {
     const nodes = (server as { nodes?: Node[] }).nodes ?? [server as unknown as Node];
     return (await Promise.all(nodes.map((node) => node.command("KEYS", "*")))).join();
   }

@@ -3,9 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { importMemories } from "@casemem/admin";
 import { agentMemory } from "@casemem/agents";
 import { decorateStore } from "@casemem/core";
+import { openAt } from "./backends.js";
 import { childSettings } from "./child.js";
 import { type Race, RECORDS, SECRET } from "./fence.js";
-import { openAt } from "./places.js";
 
 // Runs each race that it is sent. It says when that has begun, and then whether the first entity's write was refused.
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { ADMIN, type Backend, startBackend, using, withStore } from "./backends.js";
 import { startChild } from "./child.js";
 import { contentsOf } from "./contents.js";
-import { ADMIN, type Place, startPlace, using, withStore } from "./places.js";
 import { seeded } from "./random.js";
 
 export const SECRET = "My address is 12 Orchid Lane";
@@ -25,12 +25,12 @@ export interface FenceReport {
 
 /** Turns and imports in another process, each against an erasure in this one. */
 export function fenceRaces(
-  place: Place,
+  backend: Backend,
   { races, seed, fenced }: { races: number; seed: number; fenced: boolean },
 ): Promise<FenceReport> {
   const random = seeded(seed, "fence");
   const report: FenceReport = { races, stopped: 0, violations: [] };
-  return using(startPlace(place), (server) =>
+  return using(startBackend(backend), (server) =>
     withStore(server.url, { principal: ADMIN }, (store) =>
       using(Promise.resolve(startChild("fence-child", { url: server.url, fenced })), async (writer) => {
         const textsOf = async (entityId: string): Promise<string[]> =>
@@ -63,7 +63,7 @@ export function fenceRaces(
           if (left.length > 0) await store.eraseEntity(erased, "acme");
           await store.eraseEntity(bystander, "acme");
         }
-        for (const _name of new Set((await contentsOf(place, server)).match(/person\d+/g)))
+        for (const _name of new Set((await contentsOf(backend, server)).match(/person\d+/g)))
           report.violations.push("erased person named");
         return report;
       }),

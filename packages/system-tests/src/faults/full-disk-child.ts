@@ -2,13 +2,13 @@ import { rmSync, statfsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { CaseMemoryStore, MemoryError } from "@casemem/core";
 import { startLocalPostgres, startLocalRedis, type TestServer } from "@casemem/testkit/servers";
+import { ADMIN, using, withStore } from "./backends.js";
 import { storeBatch } from "./caller.js";
 import { Expectation } from "./expectation.js";
-import type { DiskPlace, FullDiskReport } from "./full-disk.js";
+import type { DiskBackend, FullDiskReport } from "./full-disk.js";
 import { until } from "./outages.js";
-import { ADMIN, using, withStore } from "./places.js";
 
-const [place, disk] = process.argv.slice(2) as [DiskPlace, string];
+const [backend, disk] = process.argv.slice(2) as [DiskBackend, string];
 const ROOM_BYTES = 100_000;
 const entity = { tenantId: "acme", entityId: "ann" };
 const expectation = new Expectation();
@@ -16,9 +16,9 @@ const report: FullDiskReport = { acknowledged: 0, code: "", message: "", violati
 let batches = 0;
 
 async function start(): Promise<TestServer> {
-  if (place === "postgres") return startLocalPostgres({ parentDir: disk });
-  if (place === "redis") return startLocalRedis({ parentDir: disk, settings: { appendonly: "yes" } });
-  return { url: `${place}:${join(disk, "store")}`, stop: async () => {} };
+  if (backend === "postgres") return startLocalPostgres({ parentDir: disk });
+  if (backend === "redis") return startLocalRedis({ parentDir: disk, settings: { appendonly: "yes" } });
+  return { url: `${backend}:${join(disk, "store")}`, stop: async () => {} };
 }
 
 /** Resolves to the error, if there is one. */

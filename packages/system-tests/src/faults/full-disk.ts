@@ -7,7 +7,7 @@ import { promisify } from "node:util";
 import { builtScript } from "./child.js";
 import type { Violation } from "./expectation.js";
 
-export type DiskPlace = "json" | "sqlite" | "postgres" | "redis";
+export type DiskBackend = "json" | "sqlite" | "postgres" | "redis";
 
 export interface FullDiskReport {
   acknowledged: number;
@@ -35,10 +35,10 @@ export function canFillDisk(): boolean {
   return spawnSync("unshare", withSmallDisk(tmpdir(), "true")).status === 0;
 }
 
-export async function fullDisk(place: DiskPlace): Promise<FullDiskReport> {
+export async function fullDisk(backend: DiskBackend): Promise<FullDiskReport> {
   const folder = mkdtempSync(join(tmpdir(), "casemem-disk-"));
   try {
-    const command = [process.execPath, fileURLToPath(builtScript("full-disk-child")), place, folder];
+    const command = [process.execPath, fileURLToPath(builtScript("full-disk-child")), backend, folder];
     return JSON.parse((await promisify(execFile)("unshare", withSmallDisk(folder, ...command))).stdout);
   } finally {
     rmSync(folder, { recursive: true });

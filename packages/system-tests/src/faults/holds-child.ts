@@ -1,8 +1,8 @@
 import { eraseEntities, openLedger, purgeMemories, recordErasures, replayLedger } from "@casemem/admin";
 import { isMemoryError } from "@casemem/core";
+import { openAt } from "./backends.js";
 import { childSettings } from "./child.js";
 import type { Order } from "./holds.js";
-import { openAt } from "./places.js";
 
 // Carries out each order that it is sent, through a ledger, and says when it is done.
 

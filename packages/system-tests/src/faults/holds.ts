@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { MemoryInput } from "@casemem/core";
+import { ADMIN, type Backend, startBackend, using, withStore } from "./backends.js";
 import { startChild } from "./child.js";
-import { ADMIN, type Place, startPlace, using, withStore } from "./places.js";
 import { seeded } from "./random.js";
 
 const ENTITY_IDS = Array.from({ length: 12 }, (_, i) => `person${i}`);
@@ -30,12 +30,12 @@ function memoriesOf(tenantId: string, entityId: string): MemoryInput[] {
 }
 
 /** Places holds while another process purges or erases a batch, and then lets that process try all that it can. */
-export function holdRaces(place: Place, rounds: number, seed: number): Promise<HoldsReport> {
+export function holdRaces(backend: Backend, rounds: number, seed: number): Promise<HoldsReport> {
   const random = seeded(seed, "holds");
   const report: HoldsReport = { inTime: 0, after: 0, violations: [] };
   const folder = mkdtempSync(join(tmpdir(), "casemem-holds-"));
   const ledgerPath = join(folder, "ledger");
-  return using(startPlace(place), ({ url }) =>
+  return using(startBackend(backend), ({ url }) =>
     withStore(url, { principal: ADMIN }, (opened) =>
       using(Promise.resolve(startChild("holds-child", { url, ledgerPath })), async (eraser) => {
         const store = opened;

@@ -1,9 +1,9 @@
 import { writeSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
+import { openAt } from "./backends.js";
 import { storeBatch } from "./caller.js";
 import { childSettings } from "./child.js";
 import type { Event } from "./expectation.js";
-import { openAt } from "./places.js";
 import { seeded } from "./random.js";
 
 const { url, seed, entityIds } = childSettings<{ url: string; seed: string; entityIds: string[] }>();

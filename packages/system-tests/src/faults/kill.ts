@@ -1,10 +1,10 @@
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { ADMIN, startBackend, using, withStore } from "./backends.js";
 import { readTexts } from "./caller.js";
 import { startChild } from "./child.js";
 import { type Event, Expectation, type Violation } from "./expectation.js";
-import { ADMIN, startPlace, using, withStore } from "./places.js";
 import { seeded } from "./random.js";
 
 export interface KillReport {
@@ -16,11 +16,11 @@ export interface KillReport {
 }
 
 /** Kills a writer again and again, and after each kill opens the store and checks it. */
-export function killWriters(place: "json" | "sqlite", kills: number, seed: number): Promise<KillReport> {
-  const random = seeded(seed, place);
+export function killWriters(backend: "json" | "sqlite", kills: number, seed: number): Promise<KillReport> {
+  const random = seeded(seed, backend);
   const expectations = new Map(["ann", "bob", "cy"].map((entityId) => [entityId, new Expectation()]));
   const report: KillReport = { kills, acknowledged: 0, interrupted: 0, violations: [] };
-  return using(startPlace(place), async ({ url }) => {
+  return using(startBackend(backend), async ({ url }) => {
     for (let round = 0; round < kills; round++) {
       const child = startChild("kill-child", {
         url,

@@ -2,8 +2,8 @@ import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { eraseWithReceipt, openLedger } from "@casemem/admin";
 import { decorateStore } from "@casemem/core";
+import { openAt } from "./backends.js";
 import { childSettings } from "./child.js";
-import { openAt } from "./places.js";
 
 // Erases its people one by one, halts at the fault that it is given, and reports its receipts' heads.
 

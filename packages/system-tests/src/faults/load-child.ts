@@ -1,8 +1,8 @@
 import { runAs } from "@casemem/core";
+import { openAt } from "./backends.js";
 import { Caller, newTally, readTexts } from "./caller.js";
 import { childSettings } from "./child.js";
 import type { LoadSettings, ProcessReport } from "./load.js";
-import { openAt } from "./places.js";
 import { seeded } from "./random.js";
 
 const { url, seed, index, processes, tenants, steps } = childSettings<LoadSettings>();

@@ -1,6 +1,6 @@
+import { type Backend, startBackend, using } from "./backends.js";
 import type { Tally } from "./caller.js";
 import { startChild } from "./child.js";
-import { type Place, startPlace, using } from "./places.js";
 
 const PROCESSES = 4;
 const TENANTS = 50;
@@ -25,8 +25,8 @@ export interface LoadReport extends Pick<Tally, "calls" | "failed" | "violations
 }
 
 /** Four processes, each with one caller in each of 50 tenants, and each caller making `steps` calls. */
-export function manyCallers(place: Place, steps: number, seed: number): Promise<LoadReport> {
-  return using(startPlace(place), async ({ url }) => {
+export function manyCallers(backend: Backend, steps: number, seed: number): Promise<LoadReport> {
+  return using(startBackend(backend), async ({ url }) => {
     const children = Array.from({ length: PROCESSES }, (_, index) =>
       startChild("load-child", {
         url,

@@ -1,6 +1,6 @@
 import { once } from "node:events";
+import { ADMIN, withStore } from "./backends.js";
 import { childSettings } from "./child.js";
-import { ADMIN, withStore } from "./places.js";
 
 const { url } = childSettings<{ url: string }>();
 // Loads the driver, so that the time which follows is the migration's.

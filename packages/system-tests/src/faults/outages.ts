@@ -9,8 +9,8 @@ import {
   startLocalRedisCluster,
 } from "@casemem/testkit/servers";
 import pRetry from "p-retry";
+import { ADMIN, DURABLE_REDIS, using, withStore } from "./backends.js";
 import { Caller, newTally, type Tally } from "./caller.js";
-import { ADMIN, DURABLE_REDIS, using, withStore } from "./places.js";
 import { seeded } from "./random.js";
 
 export const TIMEOUT_MS = 1000;

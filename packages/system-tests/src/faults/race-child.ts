@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
+import { openAt } from "./backends.js";
 import { storeBatch } from "./caller.js";
 import { childSettings } from "./child.js";
-import { openAt } from "./places.js";
 
 // On an entity id, writes numbered batches to it and reports each. On "stop", writes one more.
 

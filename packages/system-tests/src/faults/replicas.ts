@@ -3,8 +3,8 @@ import { decorateStore, type MemoryStore } from "@casemem/core";
 import { remoteStore } from "@casemem/memory-remote";
 import { createKey } from "@casemem/server";
 import { SERVER_SECRET, type Serving, startServe } from "@casemem/test-support/serve";
+import { ADMIN, type Backend, startBackend, using, withStore } from "./backends.js";
 import { keepBusy, type OutageReport, type Plan } from "./outages.js";
-import { ADMIN, type Place, startPlace, using, withStore } from "./places.js";
 import { seeded } from "./random.js";
 
 /** Sends each call to any of the stores, as a load balancer does. */
@@ -19,9 +19,9 @@ function balanced(stores: MemoryStore[], seed: number): MemoryStore {
 }
 
 /** Two servers on one database are killed in turn, and started again. On Postgres they share a ledger, which must verify. */
-export function killReplicas(place: Place, plan: Plan): Promise<OutageReport> {
-  return using(startPlace(place), async ({ url }) => {
-    const ledger = place === "postgres" ? { url, key: SERVER_SECRET } : undefined;
+export function killReplicas(backend: Backend, plan: Plan): Promise<OutageReport> {
+  return using(startBackend(backend), async ({ url }) => {
+    const ledger = backend === "postgres" ? { url, key: SERVER_SECRET } : undefined;
     const env = { CASEMEM_URL: url, ...(ledger && { CASEMEM_LEDGER: url, CASEMEM_LEDGER_KEY: ledger.key }) };
     const grant = { tenantId: ADMIN.tenantId, can: ["read", "write", "erase", "admin"] } as const;
     const { key: apiKey } = await createKey(grant, { secret: SERVER_SECRET });

@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Memory, MemoryStore } from "@casemem/core";
+import { ADMIN, openAt } from "./backends.js";
 import { childSettings } from "./child.js";
 import { type Act, ALLOWED_LAG_MS, type Call, FACT } from "./history.js";
-import { ADMIN, openAt } from "./places.js";
 import { seeded } from "./random.js";
 import { FIELDS, SHARED, type SharingSettings, TICKET } from "./sharing.js";
 

@@ -1,6 +1,6 @@
+import { ADMIN, type Backend, startBackend, using, withStore } from "./backends.js";
 import { startChild } from "./child.js";
 import { type Breach, type Call, FACT, judge } from "./history.js";
-import { ADMIN, type Place, startPlace, using, withStore } from "./places.js";
 
 export const SHARED = { tenantId: "acme", entityId: "shared", domain: "tickets" } as const;
 export const TICKET = { tenantId: "acme", entityId: "shared", memoryId: "ticket" } as const;
@@ -26,8 +26,8 @@ export interface SharingReport {
 }
 
 /** Four processes update one memory, add versions to one fact, and search the notes that they all store and erase. */
-export function sharedEntity(place: Place, durationMs: number, seed: number): Promise<SharingReport> {
-  return using(startPlace(place), async ({ url }) => {
+export function sharedEntity(backend: Backend, durationMs: number, seed: number): Promise<SharingReport> {
+  return using(startBackend(backend), async ({ url }) => {
     await withStore(url, { principal: ADMIN }, (store) =>
       store.storeAll([
         { ...SHARED, ...TICKET, text: "0", caseId: "0", attributes: { value: 0 }, importance: 0 },

@@ -1,7 +1,7 @@
 import { inMemoryStore } from "@casemem/memory-inmem";
 import fc from "fast-check";
 import { expect, it, onTestFinished } from "vitest";
-import { ADMIN, openAt, PLACES, startPlace } from "../../src/faults/places.js";
+import { ADMIN, BACKENDS, openAt, startBackend } from "../../src/faults/backends.js";
 import { installed } from "../faults/installed.js";
 import { factOf, Model } from "./model.js";
 import { steps, TENANTS } from "./steps.js";
@@ -152,14 +152,14 @@ const ACTIONS = {
   },
 };
 
-it.for(["inmem", ...PLACES])(
+it.for(["inmem", ...BACKENDS])(
   "%s agrees with the model, through two instances",
   { timeout: 600_000 },
   async (name, { skip }) => {
     skip(!installed(name));
     let model = new Model();
     const options = { principal: ADMIN, clock: () => new Date(model.now) };
-    const place = name === "inmem" ? undefined : await startPlace(name);
+    const place = name === "inmem" ? undefined : await startBackend(name);
     onTestFinished(() => place?.stop());
     // The stores outlive each run, so their indexes also meet entities that were wiped and written again.
     const stores = place

@@ -1,24 +1,24 @@
 import { expect, it, onTestFinished } from "vitest";
+import { BACKENDS, openAt, startBackend } from "../../src/faults/backends.js";
 import { startChild } from "../../src/faults/child.js";
 import { contentsOf } from "../../src/faults/contents.js";
 import { BATCH_SIZE, batchTexts } from "../../src/faults/expectation.js";
-import { openAt, PLACES, startPlace } from "../../src/faults/places.js";
 import { installed } from "./installed.js";
 
 const ROUNDS = 15;
 
-it.for(PLACES)(
+it.for(BACKENDS)(
   "writers in other processes leave a clean before and after of an erasure on %s",
   { timeout: 180_000 },
   async (name, { skip }) => {
     skip(!installed(name));
-    const place = await startPlace(name);
-    onTestFinished(() => place.stop());
-    const store = await openAt(place.url);
+    const server = await startBackend(name);
+    onTestFinished(() => server.stop());
+    const store = await openAt(server.url);
     onTestFinished(() => store.close());
     const writers = ["a", "b", "c"].map((id) => ({
       id,
-      ...startChild("race-child", { url: place.url, name: id }),
+      ...startChild("race-child", { url: server.url, name: id }),
     }));
     onTestFinished(() => Promise.all(writers.map((writer) => writer.stop())));
     await Promise.all(writers.map((writer) => writer.next()));
@@ -63,9 +63,9 @@ it.for(PLACES)(
           Array.from({ length: totals[i] - first }, (_, n) => batchTexts(`${writer.id} ${first + n}`)).flat(),
         );
       }
-      if (round === 0) expect(await contentsOf(name, place)).toContain(entityId);
+      if (round === 0) expect(await contentsOf(name, server)).toContain(entityId);
       expect(await store.eraseEntity(entityId, "acme")).toBe(survivors.length);
     }
-    expect(await contentsOf(name, place)).not.toMatch(/person|acme|note /);
+    expect(await contentsOf(name, server)).not.toMatch(/person|acme|note /);
   },
 );

@@ -4,8 +4,8 @@ const hasPostgres = (await optionalServer(async () => postgresProgram("postgres"
 const redis = await optionalServer(startLocalRedis);
 await redis?.stop();
 
-/** Whether this machine has the programs to run a place's server. */
-export function installed(place: string): boolean {
-  if (place === "postgres") return hasPostgres;
-  return !place.startsWith("redis") || redis !== undefined;
+/** Whether this machine has the programs to run a backend's server. */
+export function installed(backend: string): boolean {
+  if (backend === "postgres") return hasPostgres;
+  return !backend.startsWith("redis") || redis !== undefined;
 }

@@ -5,8 +5,8 @@ import { eraseWithReceipt, openLedger, proveErasure, replayLedger, verifyLedger 
 import { temporaryPath } from "@casemem/test-support/json";
 import { postgresProgram, startLocalPostgres } from "@casemem/testkit/servers";
 import { expect, it, onTestFinished } from "vitest";
+import { openAt } from "../../src/faults/backends.js";
 import { startChild } from "../../src/faults/child.js";
-import { openAt } from "../../src/faults/places.js";
 import { installed } from "./installed.js";
 
 const key = "a key that is only for tests";

@@ -2,10 +2,10 @@ import { hash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { scanPages } from "@casemem/core";
 import { expect, it, onTestFinished } from "vitest";
+import { ADMIN, withStore } from "../../src/faults/backends.js";
 import { startChild } from "../../src/faults/child.js";
-import { ADMIN, withStore } from "../../src/faults/places.js";
 import { seeded } from "../../src/faults/random.js";
-import { FORMAT_1 } from "./format-1.js";
+import { SAMPLES } from "./earlier-formats.js";
 import { installed } from "./installed.js";
 
 const KILLS = 4;
@@ -18,9 +18,11 @@ const survey = (url, options) =>
       for await (const page of scanPages(store, { tenantId, includeExpired: true, includeEmbeddings: true }))
         memories.push(...page);
     }
+    const holds = await store.listHolds({ tenantId: "acme" });
     const { schemaVersion, findings } = await store.diagnose();
     return {
       schemaVersion,
+      holds,
       count: memories.length,
       content: hash("md5", JSON.stringify(memories)),
       findings: findings.map(({ problem }) => problem),
@@ -41,9 +43,9 @@ async function readyChild(url) {
 async function expectWhole(url, before) {
   expect(await survey(url, { readOnly: true })).toEqual({
     ...before,
-    schemaVersion: expect.toBeOneOf([1, 2]),
+    schemaVersion: expect.toBeOneOf([before.schemaVersion, 3]),
   });
-  expect(await survey(url, {})).toEqual({ ...before, schemaVersion: 2 });
+  expect(await survey(url, {})).toEqual({ ...before, schemaVersion: 3 });
 }
 
 const versionsOfFact = (url) =>
@@ -51,15 +53,17 @@ const versionsOfFact = (url) =>
     (await store.scan({ tenantId: "later" })).memories.map(({ factId }) => factId),
   );
 
-it.for(Object.keys(FORMAT_1))(
-  "a migration from format 1 on %s leaves a whole store when raced or killed",
+const cases = Object.keys(SAMPLES).flatMap((backend) => [1, 2].map((format) => ({ backend, format })));
+
+it.for(cases)(
+  "a migration from format $format on $backend leaves a whole store when raced or killed",
   { timeout: 180_000 },
-  async (place, { skip }) => {
-    skip(!installed(place));
-    const sample = await FORMAT_1[place]();
+  async ({ backend, format }, { skip }) => {
+    skip(!installed(backend));
+    const sample = await SAMPLES[backend](format);
     const raced = await sample.copy();
     const before = await survey(raced, { readOnly: true });
-    expect(before).toMatchObject({ schemaVersion: 1, count: sample.memories });
+    expect(before).toMatchObject({ schemaVersion: format, count: sample.memories });
 
     const racers = await Promise.all(Array.from({ length: 5 }, () => readyChild(raced)));
     const started = performance.now();
@@ -72,7 +76,7 @@ it.for(Object.keys(FORMAT_1))(
     await expectWhole(raced, before);
     expect(await versionsOfFact(raced)).toEqual(Array(5).fill("city"));
 
-    const random = seeded(place);
+    const random = seeded(`${backend} ${format}`);
     for (let kills = 0; kills < KILLS; ) {
       const url = await sample.copy();
       const child = await readyChild(url);

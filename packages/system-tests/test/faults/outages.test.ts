@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { startProxy } from "@casemem/test-support/proxy";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { ADMIN, openAt } from "../../src/faults/backends.js";
 import { readTexts, storeBatch } from "../../src/faults/caller.js";
 import { BATCH_SIZE } from "../../src/faults/expectation.js";
 import { brokenConnections, failovers, restarts, startDurable } from "../../src/faults/outages.js";
-import { ADMIN, openAt } from "../../src/faults/places.js";
 import { installed } from "./installed.js";
 
 const PLAN = { faults: 1, seed: 1 };

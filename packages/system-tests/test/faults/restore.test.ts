@@ -4,16 +4,16 @@ import { join } from "node:path";
 import { postgresProgram } from "@casemem/testkit/servers";
 
 import { expect, it, onTestFinished, vi } from "vitest";
-import { openAt, startPlace } from "../../src/faults/places.js";
+import { openAt, startBackend } from "../../src/faults/backends.js";
 import { installed } from "./installed.js";
 
 const pathOf = ({ url }) => url.slice(url.indexOf(":") + 1);
 
 /** Each takes a backup with the engine's own means, and resolves to the way to restore it. */
 const BACKUPS = {
-  async json(place) {
-    copyFileSync(pathOf(place), `${pathOf(place)}.backup`);
-    return () => copyFileSync(`${pathOf(place)}.backup`, pathOf(place));
+  async json(server) {
+    copyFileSync(pathOf(server), `${pathOf(server)}.backup`);
+    return () => copyFileSync(`${pathOf(server)}.backup`, pathOf(server));
   },
   async postgres({ url }) {
     const input = execFileSync(postgresProgram("pg_dump"), ["--clean", url]);
@@ -37,16 +37,16 @@ it.for(cases)(
   "a warm index notices $name restored under it and $writes writes since",
   async ({ name, writes }, { skip }) => {
     skip(!installed(name));
-    const place = await startPlace(name);
-    onTestFinished(() => place.stop());
-    const [running, other] = [await openAt(place.url), await openAt(place.url)];
+    const server = await startBackend(name);
+    onTestFinished(() => server.stop());
+    const [running, other] = [await openAt(server.url), await openAt(server.url)];
     onTestFinished(() => Promise.all([running.close(), other.close()]));
     const scope = { tenantId: "acme", domain: "chat" };
     const ask = async (question) =>
       (await running.query({ ...scope, entityIds: ["ann"], question })).map(({ text }) => text);
 
     await running.store({ ...scope, entityId: "ann", text: "apples" });
-    const restore = await BACKUPS[name](place);
+    const restore = await BACKUPS[name](server);
     await running.store({ ...scope, entityId: "ann", text: "bananas" });
     expect(await ask("bananas")).toEqual(["bananas"]);
 

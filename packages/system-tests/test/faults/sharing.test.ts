@@ -1,15 +1,15 @@
 import { expect, it } from "vitest";
+import { BACKENDS } from "../../src/faults/backends.js";
 import { FACT, judge } from "../../src/faults/history.js";
-import { PLACES } from "../../src/faults/places.js";
 import { sharedEntity } from "../../src/faults/sharing.js";
 import { installed } from "./installed.js";
 
-it.for(PLACES)(
+it.for(BACKENDS)(
   "four processes on one entity of %s lose no field and revive no memory",
   { timeout: 120_000 },
-  async (place, { skip }) => {
-    skip(!installed(place));
-    const report = await sharedEntity(place, 500, 1);
+  async (backend, { skip }) => {
+    skip(!installed(backend));
+    const report = await sharedEntity(backend, 500, 1);
     expect(report.violations).toEqual([]);
     expect(report.erasures).toBeGreaterThan(0);
   },

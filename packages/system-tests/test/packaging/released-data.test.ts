@@ -1,4 +1,4 @@
-// What the release stores, today's code opens whole.
+// What each release stores, today's code opens whole.
 import { join } from "node:path";
 import { eraseWithReceipt, importMemories, openLedger, replayLedger, verifyLedger } from "@casemem/admin";
 import { scanPages } from "@casemem/core";
@@ -12,7 +12,7 @@ import postgres from "@casemem/memory-postgres";
 import redis from "@casemem/memory-redis";
 import sqlite from "@casemem/memory-sqlite";
 import { principal, scope, temporaryFolder } from "@casemem/test-support/files";
-import { builtRelease } from "@casemem/test-support/release";
+import { builtRelease, RELEASES } from "@casemem/test-support/release";
 import {
   fakeGraphiti,
   fakeHindsight,
@@ -22,9 +22,10 @@ import {
   serve,
 } from "@casemem/test-support/services";
 import { optionalServer, startLocalPostgres, startLocalRedis } from "@casemem/testkit/servers";
-import { expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 
-const release = await builtRelease();
+const releases = {};
+for (const version of RELEASES) releases[version] = await builtRelease(version);
 
 const at = (day) => new Date(Date.UTC(2024, 0, day));
 /** What a memory service keeps. */
@@ -54,8 +55,8 @@ const literal = (value) =>
   JSON.stringify(value).replace(/"\d{4}-\d\d-\d\dT[\d:.]+Z"/g, (time) => `new Date(${time})`);
 
 /** Runs `body` in the release, on a `store` that holds `inputs`. Resolves to what it says first: their ids. */
-async function inRelease(url, inputs, body = "", options = {}) {
-  const child = release.child(`
+async function inRelease(version, url, inputs, body = "", options = {}) {
+  const child = releases[version].child(`
     const store = await openStore(${literal({ url, principal, ...options })});
     const ids = await store.storeAll(${literal(inputs)});
     ${body};
@@ -96,89 +97,93 @@ async function addressOf(start) {
   return server?.url;
 }
 
-it.for([
-  [json.name, json, () => `json:${join(temporaryFolder(), "store.json")}`],
-  [sqlite.name, sqlite, () => `sqlite:${join(temporaryFolder(), "store.db")}`],
-  [postgres.name, postgres, () => addressOf(startLocalPostgres)],
-  [redis.name, redis, () => addressOf(startLocalRedis)],
-])("a %s store is read as it is, then used", async ([, backend, address], { skip }) => {
-  const url = await address();
-  skip(!url);
-  await inRelease(url, FULL);
+describe.for(RELEASES)("from %s", (version) => {
+  it.for([
+    [json.name, json, () => `json:${join(temporaryFolder(), "store.json")}`],
+    [sqlite.name, sqlite, () => `sqlite:${join(temporaryFolder(), "store.db")}`],
+    [postgres.name, postgres, () => addressOf(startLocalPostgres)],
+    [redis.name, redis, () => addressOf(startLocalRedis)],
+  ])("a %s store is read as it is, then used", async ([, backend, address], { skip }) => {
+    const url = await address();
+    skip(!url);
+    await inRelease(version, url, FULL);
 
-  const reader = await opened(backend, url, { readOnly: true });
-  expect(await contentOf(reader)).toEqual(WHOLE);
-  expect(await ask(reader, "dented parcel")).toMatchObject([{ memoryId: "m9" }]);
-  await reader.close();
+    const reader = await opened(backend, url, { readOnly: true });
+    expect(await contentOf(reader)).toEqual(WHOLE);
+    expect(await ask(reader, "dented parcel")).toMatchObject([{ memoryId: "m9" }]);
+    await reader.close();
 
-  const store = await opened(backend, url);
-  expect(await contentOf(store)).toEqual(WHOLE);
-  await store.store({ ...scope, memoryId: "m9", text: "The parcel was replaced" });
-  await store.store({ ...scope, memoryId: "new", text: "A second parcel was replaced, weeks later" });
-  expect(await ask(store, "dented")).toEqual([]);
-  expect((await ask(store, "replaced")).map(({ memoryId }) => memoryId).sort()).toEqual(["m9", "new"]);
-  expect(await store.eraseEntity("ada", "acme")).toBe(7);
-  expect(await contentOf(store)).toEqual(WHOLE.filter((memory) => owner(memory) !== "acme ada"));
-});
+    const store = await opened(backend, url);
+    expect(await contentOf(store)).toEqual(WHOLE);
+    await store.store({ ...scope, memoryId: "m9", text: "The parcel was replaced" });
+    await store.store({ ...scope, memoryId: "new", text: "A second parcel was replaced, weeks later" });
+    expect(await ask(store, "dented")).toEqual([]);
+    expect((await ask(store, "replaced")).map(({ memoryId }) => memoryId).sort()).toEqual(["m9", "new"]);
+    expect(await store.eraseEntity("ada", "acme")).toBe(7);
+    expect(await contentOf(store)).toEqual(WHOLE.filter((memory) => owner(memory) !== "acme ada"));
+  });
 
-it.for([
-  [mem0.name, mem0, fakeMem0],
-  [honcho.name, honcho, fakeHoncho],
-  [hindsight.name, hindsight, fakeHindsight],
-  [graphiti.name, graphiti, fakeGraphiti],
-])("records in %s are read, and erased", async ([name, backend, makeFake]) => {
-  const server = await serve(makeFake());
-  const url = `${name}+${server.url}${backend === graphiti ? "?domains=support,billing" : ""}`;
-  const options = { apiKey: KEY, acceptResidue: true };
-  const ids = await inRelease(url, PLAIN, "", options);
+  it.for([
+    [mem0.name, mem0, fakeMem0],
+    [honcho.name, honcho, fakeHoncho],
+    [hindsight.name, hindsight, fakeHindsight],
+    [graphiti.name, graphiti, fakeGraphiti],
+  ])("records in %s are read, and erased", async ([name, backend, makeFake]) => {
+    const server = await serve(makeFake());
+    const url = `${name}+${server.url}${backend === graphiti ? "?domains=support,billing" : ""}`;
+    const options = { apiKey: KEY, acceptResidue: true };
+    const ids = await inRelease(version, url, PLAIN, "", options);
 
-  const store = await opened(backend, url, options);
-  for (const [i, input] of PLAIN.entries()) {
-    const { tenantId, entityId, domain } = input;
-    await expect
-      .poll(() => store.query({ tenantId, entityIds: [entityId], domain }))
-      .toContainEqual({ attributes: {}, ...input, memoryId: ids[i], storedAt: expect.any(Date) });
-  }
-  expect(await store.eraseEntity("ada", "acme")).toBe(3);
-});
+    const store = await opened(backend, url, options);
+    for (const [i, input] of PLAIN.entries()) {
+      const { tenantId, entityId, domain } = input;
+      await expect
+        .poll(() => store.query({ tenantId, entityIds: [entityId], domain }))
+        .toContainEqual({ attributes: {}, ...input, memoryId: ids[i], storedAt: expect.any(Date) });
+    }
+    expect(await store.eraseEntity("ada", "acme")).toBe(3);
+  });
 
-it("an export is imported whole", async () => {
-  const folder = temporaryFolder();
-  await inRelease(
-    "inmem:",
-    FULL,
-    `const { createWriteStream } = await import("node:fs");
+  it("an export is imported whole", async () => {
+    const folder = temporaryFolder();
+    await inRelease(
+      version,
+      "inmem:",
+      FULL,
+      `const { createWriteStream } = await import("node:fs");
     for (const tenantId of ["acme", "globex"]) {
       const file = createWriteStream(${literal(folder)} + "/" + tenantId);
       await admin.exportMemories(store, file, { tenantId, embeddings: true });
       file.end();
     }`,
-  );
-  const store = inMemoryStore({ principal });
-  for (const tenantId of ["acme", "globex"]) await importMemories(store, join(folder, tenantId));
-  expect(await contentOf(store)).toEqual(WHOLE);
-});
+    );
+    const store = inMemoryStore({ principal });
+    for (const tenantId of ["acme", "globex"]) await importMemories(store, join(folder, tenantId));
+    expect(await contentOf(store)).toEqual(WHOLE);
+  });
 
-it("a ledger is checked, replayed on a backup, and extended", async () => {
-  const place = { path: join(temporaryFolder(), "ledger.jsonl"), key: "ledger key" };
-  await inRelease(
-    "inmem:",
-    FULL,
-    `const recorded = admin.recordErasures(store, { ledger: await admin.openLedger(${literal(place)}) });
+  it("a ledger is checked, replayed on a backup, and extended", async () => {
+    const place = { path: join(temporaryFolder(), "ledger.jsonl"), key: "ledger key" };
+    await inRelease(
+      version,
+      "inmem:",
+      FULL,
+      `const recorded = admin.recordErasures(store, { ledger: await admin.openLedger(${literal(place)}) });
     await recorded.erase({ ...scope, caseId: "case/1 *" });
     await recorded.erase({ ...scope, domain: "billing" });
     await recorded.eraseById("m9", "ada", "acme");
     await recorded.eraseEntity("bob:{1}", "acme");
     await recorded.purge({ tenantId: "acme", expired: true });
     await recorded.eraseTenant("globex");`,
-  );
-  const backup = inMemoryStore({ principal });
-  await backup.storeAll(FULL);
-  const ledger = await openLedger({ ...place, create: false });
-  expect(await verifyLedger(backup, ledger)).toMatchObject({ ok: false, erasures: 6 });
-  expect((await replayLedger(backup, ledger)).receipt.erased).toBe(6);
-  expect((await contentOf(backup)).map(({ text }) => text)).toEqual(["Expires later", "Has a vector"]);
+    );
+    const backup = inMemoryStore({ principal });
+    await backup.storeAll(FULL);
+    const ledger = await openLedger({ ...place, create: false });
+    expect(await verifyLedger(backup, ledger)).toMatchObject({ ok: false, erasures: 6 });
+    expect((await replayLedger(backup, ledger)).receipt.erased).toBe(6);
+    expect((await contentOf(backup)).map(({ text }) => text)).toEqual(["Expires later", "Has a vector"]);
 
-  await eraseWithReceipt(backup, { kind: "eraseEntity", tenantId: "acme", entityId: "ada" }, { ledger });
-  expect(await verifyLedger(backup, await openLedger(place))).toMatchObject({ ok: true, erasures: 7 });
+    await eraseWithReceipt(backup, { kind: "eraseEntity", tenantId: "acme", entityId: "ada" }, { ledger });
+    expect(await verifyLedger(backup, await openLedger(place))).toMatchObject({ ok: true, erasures: 7 });
+  });
 });

@@ -5,8 +5,6 @@ import { builtRelease } from "@casemem/test-support/release";
 import { expect, it } from "vitest";
 import { mustRun, ROOT } from "./applications.js";
 
-const release = await builtRelease();
-
 const compilerOptions = {
   strict: true,
   skipLibCheck: true,
@@ -18,9 +16,10 @@ const compilerOptions = {
 };
 
 it.for([
-  ["the release", release.path],
+  ["0.1.0", (await builtRelease("0.1.0")).path],
+  ["0.2.0", (await builtRelease("0.2.0")).path],
   ["today's packages", ROOT],
-])("a program written against the release compiles and runs with %s", async ([, checkout]) => {
+])("a program written against 0.1.0 compiles and runs with %s", async ([, checkout]) => {
   const app = temporaryFolder();
   cpSync(join(import.meta.dirname, "fixtures/program-0.1"), app, { recursive: true });
   // The one step that the changelog asks of this program.

@@ -50,16 +50,37 @@ export async function realFixture(backend, url, options) {
   return { store: await reopen(options), reopen, cleanup };
 }
 
-/** The contract, on a fake or on the server that `CASEMEM_TEST_<NAME>_URL` names. */
-export function runServiceContract(backend, makeFake, ownOptions = {}) {
+/** What the contract suite skips on every memory service. */
+export const NO_SERVICE_HAS = [
+  "erase-tenant",
+  "explain",
+  "fence",
+  "history",
+  "holds",
+  "list",
+  "loose-match",
+  "purge",
+  "scan",
+  "scrub",
+  "search",
+  "update",
+];
+
+/** The contract, on a fake or on the server that `CASEMEM_TEST_<NAME>_URL` names. `alsoLacks` is this service's own. */
+export function runServiceContract(backend, makeFake, alsoLacks, ownOptions = {}) {
   const realUrl = process.env[`CASEMEM_TEST_${backend.name.toUpperCase()}_URL`];
-  runCaseMemoryStoreContract(`${backend.name}, ${realUrl ? "real server" : "fake"}`, async (options) => {
-    if (realUrl) return realFixture(backend, realUrl, { ...options, ...ownOptions });
-    const { url, fake } = await serve(makeFake());
-    const reopen = (given) =>
-      backend.open(`${backend.name}+${url}`, { ...given, ...ownOptions, apiKey: KEY });
-    return { store: await reopen(options), reopen, dump: () => inspect(fake.state, { depth: 9 }) };
-  });
+  const lacks = [...NO_SERVICE_HAS, ...alsoLacks, ...(realUrl ? ["dump"] : [])];
+  runCaseMemoryStoreContract(
+    `${backend.name}, ${realUrl ? "real server" : "fake"}`,
+    async (options) => {
+      if (realUrl) return realFixture(backend, realUrl, { ...options, ...ownOptions });
+      const { url, fake } = await serve(makeFake());
+      const reopen = (given) =>
+        backend.open(`${backend.name}+${url}`, { ...given, ...ownOptions, apiKey: KEY });
+      return { store: await reopen(options), reopen, dump: () => inspect(fake.state, { depth: 9 }) };
+    },
+    { lacks },
+  );
 }
 
 /** How every service backend must meet a server in trouble. */

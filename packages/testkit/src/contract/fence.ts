@@ -98,20 +98,22 @@ export const fence: ContractCase[] = [
     },
   },
   {
-    name: "leaves no ticket that names an erased entity",
+    name: "stores no ticket that names anyone, and none that an erasure has taken",
     needs: ["fence", "dump"],
     async run({ whole, dump }) {
       for (const erase of [
-        () => whole.erase({ ...SCOPE, entityId: "zebediah", caseId: "c" }),
+        () => whole.erase({ ...SCOPE, entityId: "zebediah", caseId: "case-z" }),
         () => whole.erase({ ...SCOPE, entityId: "zebediah" }),
         () => whole.eraseEntity("zebediah", "acme"),
         () => whole.eraseTenant("acme"),
       ]) {
-        const input = await fenced(whole, memory("late", { entityId: "zebediah", caseId: "c" }));
-        expect(await dump()).toContain("zebediah");
+        const input = await fenced(whole, memory("late", { entityId: "zebediah", caseId: "case-z" }));
+        const [stored = ""] = String(input.ticket).split(".");
+        expect(await dump()).toContain(stored);
+        expect(await dump()).not.toMatch(/zebediah|case-z/);
         expect(await erase()).toBe(0);
         await expectRejection(whole.store(input), "ERASED", `${erase}`);
-        expect(await dump(), `${erase}`).not.toContain("zebediah");
+        expect(await dump(), `${erase}`).not.toMatch(new RegExp(`zebediah|${stored}`));
       }
     },
   },

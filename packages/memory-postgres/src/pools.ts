@@ -6,14 +6,7 @@ import type { Lease, Pool } from "./pooled-database.js";
 import type { PostgresOptions, Settings } from "./settings.js";
 import { locationOf, withoutTlsParameters, withParameters } from "./url.js";
 
-/** Where connections come from. */
-export interface Source extends Pool {
-  /** Only a pool of the store's own has these. */
-  connect?(): Promise<void>;
-  close?(): Promise<void>;
-}
-
-export function sourceOf({ url, dataSource, pool }: PostgresOptions, settings: Settings): Source {
+export function poolOf({ url, dataSource, pool }: PostgresOptions, settings: Settings): Pool {
   if ([url, dataSource, pool].filter((given) => given !== undefined).length !== 1)
     throw new MemoryError("BAD_CONFIG", "Give the Postgres store one of url, pool and dataSource.");
   if (url !== undefined) return ownPool(url, settings);
@@ -48,7 +41,7 @@ function locationFrom(
   return withParameters(`postgres://${host ?? ""}${port ? `:${port}` : ""}/${database ?? ""}`, schema);
 }
 
-function borrowedDataSource(dataSource: DataSource, { schema }: Settings): Source {
+function borrowedDataSource(dataSource: DataSource, { schema }: Settings): Pool {
   const options = dataSource?.options;
   if (options?.type !== "postgres" || !dataSource.isInitialized) {
     throw new MemoryError(
@@ -63,7 +56,7 @@ function borrowedDataSource(dataSource: DataSource, { schema }: Settings): Sourc
   };
 }
 
-function borrowedPool(pool: pg.Pool, { schema }: Settings): Source {
+function borrowedPool(pool: pg.Pool, { schema }: Settings): Pool {
   if (typeof pool?.totalCount !== "number") throw new MemoryError("BAD_CONFIG", "pool must be a pg.Pool.");
   const { connectionString: url, host, port, database } = pool.options;
   return {
@@ -73,7 +66,7 @@ function borrowedPool(pool: pg.Pool, { schema }: Settings): Source {
   };
 }
 
-function ownPool(url: string, { schema, ssl, poolSize, timeoutMs }: Settings): Source {
+function ownPool(url: string, { schema, ssl, poolSize, timeoutMs }: Settings): Pool {
   // Kept so that closing also ends connections to a server that has gone silent.
   const sockets = new Set<Socket>();
   const stream = () => {

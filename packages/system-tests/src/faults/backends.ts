@@ -12,16 +12,19 @@ import {
 export const ADMIN: Principal = { tenantId: "ops", crossTenantAdmin: true };
 export const DURABLE_REDIS: Record<string, string> = { appendonly: "yes", appendfsync: "always" };
 
-export const PLACES = ["json", "sqlite", "postgres", "redis", "redis cluster"] as const;
-export type Place = (typeof PLACES)[number];
+export const BACKENDS = ["json", "sqlite", "postgres", "redis", "redis cluster"] as const;
+export type Backend = (typeof BACKENDS)[number];
 
-/** An empty place for a store, which `stop` removes. */
-export async function startPlace(place: Place): Promise<TestServer> {
-  if (place === "postgres") return startLocalPostgres();
-  if (place === "redis") return startLocalRedis();
-  if (place === "redis cluster") return startLocalRedisCluster();
-  const folder = mkdtempSync(join(tmpdir(), `casemem-${place}-`));
-  return { url: `${place}:${join(folder, "store")}`, stop: async () => rmSync(folder, { recursive: true }) };
+/** An empty server or folder for a store, which `stop` removes. */
+export async function startBackend(backend: Backend): Promise<TestServer> {
+  if (backend === "postgres") return startLocalPostgres();
+  if (backend === "redis") return startLocalRedis();
+  if (backend === "redis cluster") return startLocalRedisCluster();
+  const folder = mkdtempSync(join(tmpdir(), `casemem-${backend}-`));
+  return {
+    url: `${backend}:${join(folder, "store")}`,
+    stop: async () => rmSync(folder, { recursive: true }),
+  };
 }
 
 /** Loads only the backend that the URL names, so that child processes start quickly. */
