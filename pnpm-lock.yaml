@@ -70,9 +70,6 @@ importers:
       marked:
         specifier: ^18.4.2
         version: 18.4.2
-      mingo:
-        specifier: ^7.2.7
-        version: 7.2.7
       p-map:
         specifier: ^7.1.2
         version: 7.1.2
@@ -155,9 +152,6 @@ importers:
       marked:
         specifier: ^18.4.2
         version: 18.4.2
-      p-map:
-        specifier: ^7.1.2
-        version: 7.1.2
       p-retry:
         specifier: ^7.1.1
         version: 7.1.1
@@ -381,9 +375,6 @@ importers:
       lru-cache:
         specifier: ^11.6.6
         version: 11.6.6
-      mingo:
-        specifier: ^7.2.7
-        version: 7.2.7
       p-map:
         specifier: ^7.1.2
         version: 7.1.2
@@ -569,9 +560,6 @@ importers:
       ioredis:
         specifier: ^6.1.0
         version: 6.2.0
-      p-map:
-        specifier: ^7.1.2
-        version: 7.1.2
       p-retry:
         specifier: ^7.1.1
         version: 7.1.1
@@ -2728,9 +2716,6 @@ packages:
   mimic-response@3.1.0:
     resolution: {integrity: sha512-z0yWI+4FDrrweS8Zmt4Ej5HdJmky15+L2e6Wgn3+iK5fWzb6T3fhNFq2+MeTRb064c6Wr4N/wv0DzQTjNzHNGQ==}
     engines: {node: '>=10'}
-
-  mingo@7.2.7:
-    resolution: {integrity: sha512-4IRY2mkJlAv/RmnLrXJyP01T6JW9tmD8NmOC7ANgTUW6B1AU8enDySHWREdMvY2yBv0xuQ1hzA1d4fEHYgDoXw==}
 
   minimatch@5.1.9:
     resolution: {integrity: sha512-7o1wEA2RyMP7Iu7GNba9vc0RWWGACJOCZBJX2GJWip0ikV+wcOsgVuY9uE8CPiyQhkGFSlhuSkZPavN7u1c2Fw==}
@@ -5452,8 +5437,6 @@ snapshots:
       mime-db: 1.54.0
 
   mimic-response@3.1.0: {}
-
-  mingo@7.2.7: {}
 
   minimatch@5.1.9:
     dependencies:

@@ -25,6 +25,12 @@ export interface JobOptions {
   onProgress?: (progress: Progress) => void;
   /** Told of whatever the job assumed or left out, such as a title above a list's header. */
   onNotice?: (message: string) => void;
+  /** How a message names an option that would help, for a program whose users know it as a flag or a field. */
+  nameOption?: (option: string) => string;
+}
+
+export function optionNamed(option: string, { nameOption }: Pick<JobOptions, "nameOption">): string {
+  return nameOption?.(option) ?? `the option ${option}`;
 }
 
 export interface StoppableOptions extends JobOptions {

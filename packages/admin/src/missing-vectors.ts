@@ -37,7 +37,7 @@ export async function missingVectors(
     {
       severity: "warning",
       problem: `Memories that lack a vector from the embedder ${JSON.stringify(wanted)} are found only by their words: ${lackingIn(whole)} of ${sumOf(whole)}.`,
-      remedy: `Run casemem reembed --tenant T with that embedder, or call store.reembed, for ${names.slice(0, TENANTS_NAMED).join(", ")}${more}.`,
+      remedy: `With that embedder, run casemem reembed or call store.reembed for the tenants ${names.slice(0, TENANTS_NAMED).join(", ")}${more}.`,
     },
   ];
 }

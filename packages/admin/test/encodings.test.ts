@@ -64,6 +64,15 @@ test("an escaped byte order mark is text too", async () => {
   expect((await imported(importMemories, '{"text":"a\\ufeffb"}')).texts).toEqual(["a\ufeffb"]);
 });
 
+test.each([0, 1, 2, 3, 4, 5, 6, 7, 8])(
+  "escapes are read whole where a chunk of the file ends %i bytes on",
+  async (shift) => {
+    const start = "a".repeat(65_536 - '[{"text":"'.length - shift);
+    const { texts } = await imported(importMemories, `[{"text":"${start}\\\\\\uFEFF\\\\ufeff\ufeffé"}]`);
+    expect(texts.map((text) => text.slice(start.length))).toEqual(["\\\ufeff\\ufeff\ufeffé"]);
+  },
+);
+
 test.each(["ID3\nID4", "BMW-1\nBMW-2", "MZ-1\nMZ-2"])("the list %j is no binary file", async (list) => {
   const entities = await readErasureList(fileWith(list), { tenantId: "acme" });
   expect(entities.map(({ entityId }) => entityId)).toEqual(list.split("\n"));
@@ -79,7 +88,7 @@ test("an id that may be misread fails if it finds nothing, and is erased once th
   const first = await erase({ onNotice: (notice) => notices.push(notice) });
   expect(notices).toEqual([expect.stringContaining("read as Windows-1252")]);
   expect(first.rows.map(({ status }) => status)).toEqual(["erased", "failed", "none-found"]);
-  expect(first.rows[1].error.message).toContain("--encoding");
+  expect(first.rows[1].error.message).toContain("the option encoding");
   expect(await erase({ encoding: "windows-1250" })).toMatchObject({ erased: 1, failed: [] });
   expect(await texts(store)).toEqual([]);
 });

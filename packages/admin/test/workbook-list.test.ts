@@ -52,8 +52,8 @@ test("takes the only sheet with data, and never chooses between several", async 
   const people = { name: "People", rows: [["entityId"], ["u1"]] };
   expect(await ids(await workbook({ name: "Empty", rows: [] }, people))).toEqual([[2, "u1"]]);
   const two = await workbook(people, { name: "Keep", rows: [["entityId"], ["u2"]] });
-  await expect(ids(two)).rejects.toThrow(/"People", "Keep".*--sheet/);
-  await expect(ids(two, { sheet: "Other" })).rejects.toThrow(/"People", "Keep".*--sheet/);
+  await expect(ids(two)).rejects.toThrow(/"People", "Keep".*the option sheet/);
+  await expect(ids(two, { sheet: "Other" })).rejects.toThrow(/"People", "Keep".*the option sheet/);
   await expect(ids(fileWith("u1"), { sheet: "People" })).rejects.toThrow(/no sheet to choose/);
 });
 

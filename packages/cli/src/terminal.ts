@@ -64,6 +64,7 @@ export function printResult(flags: { json?: boolean }, value: unknown, lines: st
 export const jobOutput: JobOptions = {
   onProgress: showProgress,
   onNotice: (message) => note(`note: ${message}`),
+  nameOption: (option) => `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`,
 };
 
 export function counted(count: number, one: string, many = `${one}s`): string {

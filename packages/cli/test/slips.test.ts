@@ -180,3 +180,11 @@ test("a dry run fails on a ledger that would stop the erasure", async () => {
     stderr: expect.stringContaining("Wrong key"),
   });
 });
+
+test("a message names the flag that would help", async () => {
+  const { run, seed, write } = workspace();
+  await seed(memory("alice", "kept"));
+  write("list.txt", Buffer.concat([Buffer.from("entityId,text\nzoë,a\n"), Buffer.from([0xe9])]));
+  for (const command of ["erase-entity --from list.txt --yes", "import list.txt"])
+    expect((await run(`${command} --tenant acme`)).stderr).toContain("name its encoding with --encoding.");
+});

@@ -1,12 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { type Finding, isMemoryError, MemoryError } from "@casemem/core";
-import {
-  cutShort,
-  type ServiceClient,
-  type ServiceSettings,
-  serviceId,
-  waitUntil,
-} from "@casemem/core/service";
+import { cutShort, waitUntil } from "@casemem/core/internal";
+import { type ServiceClient, type ServiceSettings, serviceId } from "@casemem/core/service";
 import { z } from "zod";
 
 const LIST_CAP = 1_000_000;

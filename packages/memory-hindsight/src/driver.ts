@@ -1,17 +1,14 @@
 import { type EntityKey, resolveWrite } from "@casemem/core";
+import { deleteUntilEmpty, mapConcurrently, readAllPages, waitUntil } from "@casemem/core/internal";
 import {
   decodeEnvelope,
-  deleteUntilEmpty,
   type Envelope,
-  mapConcurrently,
-  readAllPages,
   ServiceClient,
   type ServiceDriver,
   type ServiceEntry,
   type ServiceSettings,
   type ServiceWrite,
   serviceId,
-  waitUntil,
 } from "@casemem/core/service";
 import { z } from "zod";
 import { INDEX_PER_BANK, prepareBank, TRACES_KEEP_TEXT, tracesText } from "./server.js";

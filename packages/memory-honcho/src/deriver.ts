@@ -1,4 +1,4 @@
-import { mapConcurrently, waitUntil } from "@casemem/core/service";
+import { mapConcurrently, waitUntil } from "@casemem/core/internal";
 import type { Workspace } from "./workspace.js";
 
 export const UNFINISHED =

@@ -1,9 +1,8 @@
 import { type EntityKey, MemoryError } from "@casemem/core";
+import { mapConcurrently, readAllPages } from "@casemem/core/internal";
 import {
   decodeEnvelope,
   type Envelope,
-  mapConcurrently,
-  readAllPages,
   ServiceClient,
   type ServiceDriver,
   type ServiceEntry,

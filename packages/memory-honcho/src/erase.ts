@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { isMemoryError } from "@casemem/core";
-import { deleteUntilEmpty, mapConcurrently, readAllPages, serviceId, waitUntil } from "@casemem/core/service";
+import { deleteUntilEmpty, mapConcurrently, readAllPages, waitUntil } from "@casemem/core/internal";
+import { serviceId } from "@casemem/core/service";
 import { type Deriver, UNFINISHED } from "./deriver.js";
 import { type Labels, PAGE_SIZE, type Session, type Workspace } from "./workspace.js";
 

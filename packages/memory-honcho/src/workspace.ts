@@ -1,14 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { type EntityKey, isMemoryError, MemoryError } from "@casemem/core";
+import { waitUntil } from "@casemem/core/internal";
 import {
-  anything,
   encodeEnvelope,
   type ServiceClient,
   type ServiceSettings,
   type ServiceWrite,
   serviceId,
-  waitUntil,
 } from "@casemem/core/service";
 import { z } from "zod";
 
@@ -218,7 +217,11 @@ export class Workspace {
   }
 
   async deleteSession(id: string): Promise<void> {
-    await this.#client.callUnless([404], { method: "DELETE", path: this.#session(id), reply: anything });
+    await this.#client.callUnless([404], {
+      method: "DELETE",
+      path: this.#session(id),
+      reply: z.unknown().validate,
+    });
   }
 
   async delete(): Promise<"queued" | "gone" | "in use"> {

@@ -1,11 +1,8 @@
 import type { EntityKey } from "@casemem/core";
+import { cutShort, deleteUntilEmpty, mapConcurrently } from "@casemem/core/internal";
 import {
-  anything,
-  cutShort,
   decodeEnvelope,
-  deleteUntilEmpty,
   encodeEnvelope,
-  mapConcurrently,
   ServiceClient,
   type ServiceDriver,
   type ServiceEntry,
@@ -137,7 +134,12 @@ export function mem0Driver(settings: ServiceSettings): ServiceDriver {
       const deleted = await deleteUntilEmpty(
         async () =>
           memoryId === undefined ? (await listRows(where)).map(({ id }) => id) : findOwn(where, memoryId),
-        (id) => client.callUnless([404], { method: "DELETE", path: `/memories/${id}`, reply: anything }),
+        (id) =>
+          client.callUnless([404], {
+            method: "DELETE",
+            path: `/memories/${id}`,
+            reply: z.unknown().validate,
+          }),
       );
       return deleted.length;
     },

@@ -5,9 +5,8 @@ import {
   type MemoryErrorCode,
   runErasure,
 } from "@casemem/core";
-import { isHeldConflict } from "@casemem/core/internal";
-import pMap from "p-map";
-import { type JobOptions, located } from "../job.js";
+import { isHeldConflict, mapConcurrently } from "@casemem/core/internal";
+import { type JobOptions, located, optionNamed } from "../job.js";
 import { countErasure } from "./count.js";
 import {
   type Attempt,
@@ -66,21 +65,6 @@ const CHUNK_SIZE = 500;
 /** After this many failures in a row the store is taken to be down, and the rest is not kept waiting. */
 const MAX_FAILURES_IN_A_ROW = 24;
 
-/** Stops at a failure, and rejects only once the calls under way have ended. */
-async function mapBounded<T, R>(
-  items: T[],
-  concurrency: number,
-  work: (item: T) => Promise<R>,
-): Promise<R[]> {
-  const started: Promise<R>[] = [];
-  function start(item: T): Promise<R> {
-    const call = work(item);
-    started.push(call);
-    return call;
-  }
-  return pMap(items, start, { concurrency }).finally(() => Promise.allSettled(started));
-}
-
 async function checkAll(
   store: CaseMemoryStore,
   entities: Iterable<ListedEntity>,
@@ -101,9 +85,9 @@ async function checkAll(
   return [...checked.values()];
 }
 
-function resultOf(entity: ListedEntity, { erased, error }: Attempt): EntityResult {
+function resultOf(entity: ListedEntity, { erased, error }: Attempt, options: JobOptions): EntityResult {
   if (!error && erased === 0 && entity.guessedEncoding) {
-    const message = `Nothing was found, and the id may be misread: the list was taken for ${entity.guessedEncoding}. Name its encoding with --encoding.`;
+    const message = `Nothing was found, and the id may be misread: the list was taken for ${entity.guessedEncoding}. Name its encoding with ${optionNamed("encoding", options)}.`;
     return { ...entity, status: "failed", erased, error: { code: "INVALID_INPUT", message } };
   }
   if (!error) return { ...entity, status: erased > 0 ? "erased" : "none-found", erased };
@@ -168,10 +152,11 @@ export async function eraseEntities(
     const erasures = chunk.map(([, erasure]) => erasure);
     const unrecorded = dryRun || failuresInARow >= MAX_FAILURES_IN_A_ROW;
     const result = await recorded(store, erasures, unrecorded ? {} : options, () =>
-      mapBounded(erasures, concurrency, run),
+      mapConcurrently(erasures, run, concurrency),
     );
     ledgerHead = result.ledgerHead ?? ledgerHead;
-    for (const [i, [entity]] of chunk.entries()) rows.push(resultOf(entity, result.attempts[i] as Attempt));
+    for (const [i, [entity]] of chunk.entries())
+      rows.push(resultOf(entity, result.attempts[i] as Attempt, options));
   }
 
   const idsOf = (status: EntityResult["status"]) =>

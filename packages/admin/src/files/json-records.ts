@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { isMemoryError } from "@casemem/core";
 import {
   type ParsedElementInfo,
@@ -35,16 +36,33 @@ const LONG_NUMBER = /[:,[]\s*-?\d{16}/;
 const BREAKS = /(\r\n?|\n|\ufeff|\cZ)/;
 
 class ExactTokenizer extends Tokenizer {
-  constructor() {
-    super();
-    // Its own decoder drops U+FEFF from the middle of a string, and it has no option for that.
-    Reflect.get(this, "bufferedString").decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-  }
-
   protected override parseNumber(digits: string): number {
     const number = Number(digits);
     const isChanged = digits.length > 15 && /^-?\d+$/.test(digits) && String(number) !== digits;
     return isChanged ? (digits as unknown as number) : number;
+  }
+}
+
+/** The tokenizer drops U+FEFF from the middle of a string, escaped or not, so a stand-in takes its place there. */
+class MarkKeeper {
+  readonly #standIn = `~${randomUUID()}`;
+  /** An escape that the last piece ended in the middle of. */
+  #unfinished = "";
+
+  hide(piece: string): string {
+    const text = this.#unfinished + piece;
+    this.#unfinished = "";
+    return text.replace(
+      /(\ufeff|\\u[fF][eE][fF][fF])|(\\(?:u\w{0,3})?$)|\\\\/g,
+      (found, mark, unfinished) => {
+        if (unfinished) this.#unfinished = unfinished;
+        return mark ? this.#standIn : unfinished ? "" : found;
+      },
+    );
+  }
+
+  restore(text: string): string {
+    return text.replaceAll(this.#standIn, "\ufeff");
   }
 }
 
@@ -69,6 +87,7 @@ function plainRecord(line: string): JsonObject | undefined {
 class RecordParser {
   readonly #name: string;
   readonly #tokenizer = new ExactTokenizer();
+  readonly #marks = new MarkKeeper();
   readonly #parser = new TokenParser({ separator: "", paths: ["$", ...LISTS.map((list) => `$.${list}.*`)] });
   readonly #ready: JsonRecord[] = [];
   #line = 1;
@@ -93,7 +112,7 @@ class RecordParser {
       const isFiller = this.#depth === 0 && (piece === "\ufeff" || piece === "\x1a");
       const fields = this.#depth === 0 ? plainRecord(piece) : undefined;
       if (fields) yield { line: this.#line, fields, hasLongNumber: false };
-      else if (!isFiller) this.#parse(() => this.#tokenizer.write(piece));
+      else if (!isFiller) this.#parse(() => this.#tokenizer.write(this.#marks.hide(piece)));
       if (piece[0] === "\r" || (piece === "\n" && !this.#endedInReturn)) this.#line++;
       this.#endedInReturn = piece === "\r";
       this.#record.size = fields ? 0 : this.#record.size + piece.length;
@@ -103,6 +122,8 @@ class RecordParser {
   }
 
   end(): void {
+    // A line end brings out an escape that the file stopped in.
+    this.#parse(() => this.#tokenizer.write(this.#marks.hide("\n")));
     this.#parse(() => this.#tokenizer.end());
     if (this.#depth > 0) this.#fail(`${NOT_JSON} The file may have been cut short.`);
     if (this.#inArray) this.#fail("the file ends before its array is closed. It may have been cut short.");
@@ -119,6 +140,7 @@ class RecordParser {
   }
 
   #onToken(parsed: ParsedTokenInfo): void {
+    if (parsed.token === TokenType.STRING) parsed.value = this.#marks.restore(parsed.value as string);
     const { token, value } = parsed;
     if (this.#depth === 0 && token !== TokenType.LEFT_BRACE) {
       if (token === (this.#inArray ? TokenType.RIGHT_BRACKET : TokenType.LEFT_BRACKET))

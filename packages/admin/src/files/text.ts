@@ -1,10 +1,10 @@
 import { isAscii } from "node:buffer";
 import type { FileHandle } from "node:fs/promises";
 import iconv from "iconv-lite";
-import type { JobOptions } from "../job.js";
+import { type JobOptions, optionNamed } from "../job.js";
 import { badFile, unreadable } from "./errors.js";
 
-export interface TextOptions extends Pick<JobOptions, "onNotice"> {
+export interface TextOptions extends Pick<JobOptions, "onNotice" | "nameOption"> {
   /** The encoding of a text file, such as `"windows-1250"`, in place of the one detected. */
   encoding?: string;
 }
@@ -64,7 +64,12 @@ async function detectEncoding(file: FileHandle, name: string): Promise<string> {
 }
 
 /** Rejects at bytes that the encoding lacks. A replacement character that is written in the file is text. */
-async function* decode(file: FileHandle, name: string, encoding: string): AsyncGenerator<string> {
+async function* decode(
+  file: FileHandle,
+  name: string,
+  encoding: string,
+  remedy: string,
+): AsyncGenerator<string> {
   const decoder = iconv.getDecoder(encoding as iconv.Encoding);
   const replacement = /^utf/i.test(encoding) && iconv.encode("\ufffd", encoding, { addBOM: false });
   let line = 1;
@@ -77,7 +82,7 @@ async function* decode(file: FileHandle, name: string, encoding: string): AsyncG
     if (at < 0) return text;
     throw badFile(
       `${name}, line ${line}`,
-      `this is not ${encoding} text${text[at] === "\0" ? ": it holds a NUL character" : ""}. If it is text, name its encoding with --encoding. Unpack a compressed file, and save an old or locked workbook as .xlsx or CSV.`,
+      `this is not ${encoding} text${text[at] === "\0" ? ": it holds a NUL character" : ""}. If it is text, ${remedy}. Unpack a compressed file, and save an old or locked workbook as .xlsx or CSV.`,
     );
   };
   for await (const chunk of chunksOf(file, name)) yield checked(decoder.write(chunk), chunk);
@@ -89,15 +94,14 @@ export async function openText(file: FileHandle, name: string, options: TextOpti
   const encoding = options.encoding ?? (await detectEncoding(file, name));
   const unknown = `the encoding ${JSON.stringify(encoding)} is not known. Give one such as windows-1250 or shift_jis.`;
   if (!iconv.encodingExists(encoding)) throw badFile(name, unknown);
+  const remedy = `name its encoding with ${optionNamed("encoding", options)}`;
   const isDetected = options.encoding === undefined;
   if (isDetected && encoding !== "UTF-8")
-    options.onNotice?.(
-      `${name} was read as ${encoding}. If that is wrong, name its encoding with --encoding.`,
-    );
+    options.onNotice?.(`${name} was read as ${encoding}. If that is wrong, ${remedy}.`);
   return {
     name,
     guessedEncoding: isDetected && !/^utf/i.test(encoding) ? encoding : undefined,
-    read: () => decode(file, name, encoding),
+    read: () => decode(file, name, encoding, remedy),
   };
 }
 

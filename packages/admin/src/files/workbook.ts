@@ -1,10 +1,11 @@
 import type { FileHandle } from "node:fs/promises";
 import { isMemoryError } from "@casemem/core";
 import type { Cell, CellValue, Sheet } from "hucre";
+import { type JobOptions, optionNamed } from "../job.js";
 import { badFile } from "./errors.js";
 import { cleanCell, type SheetRow } from "./sheet.js";
 
-export interface SheetChoice {
+export interface SheetChoice extends Pick<JobOptions, "nameOption"> {
   /** The sheet to read, in a workbook where several hold data. */
   sheet?: string;
 }
@@ -75,7 +76,7 @@ async function readSheets(file: FileHandle, name: string): Promise<{ title: stri
 export async function workbookRows(
   file: FileHandle,
   name: string,
-  { sheet: wanted }: SheetChoice,
+  { sheet: wanted, nameOption }: SheetChoice,
 ): Promise<SheetRow[] | undefined> {
   if (!(await isWorkbook(file))) {
     if (wanted === undefined) return undefined;
@@ -85,7 +86,10 @@ export async function workbookRows(
   const chosen = filled.filter(({ title }) => wanted === undefined || title === wanted);
   if (chosen.length > 1 || (wanted !== undefined && chosen.length === 0)) {
     const titles = filled.map(({ title }) => JSON.stringify(title)).join(", ");
-    throw badFile(name, `the sheets that hold data are ${titles}. Choose one with --sheet.`);
+    throw badFile(
+      name,
+      `the sheets that hold data are ${titles}. Choose one with ${optionNamed("sheet", { nameOption })}.`,
+    );
   }
   return chosen[0]?.rows ?? [];
 }

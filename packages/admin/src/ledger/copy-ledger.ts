@@ -1,15 +1,15 @@
 import { MemoryError } from "@casemem/core";
 import type { JobOptions } from "../job.js";
 import { type Ledger, type LedgerOptions, logOf, type PostgresLedgerOptions } from "./ledger.js";
-import type { Line, Log } from "./log.js";
+import type { Log, LogLine } from "./log.js";
 import { readRecords } from "./records.js";
 
-async function* linesOf(log: Log): AsyncGenerator<Line, undefined> {
+async function* linesOf(log: Log): AsyncGenerator<LogLine, undefined> {
   for await (const page of log.read(0)) yield* page;
 }
 
 /** An editor may have given a file's lines a carriage return, which is not signed. */
-const signedPart = (line: Line): string => line.text.trimEnd();
+const signedPart = (line: LogLine): string => line.text.trimEnd();
 
 /**
  * Copies a ledger line for line into one that is new, so the heads on its receipts still hold. Run again, it adds
@@ -29,7 +29,7 @@ export async function copyLedger(
       `The ledger ${target.name} has entries of its own, so ${from.path} cannot be copied into it. Keep both, and name both to verify, replay and prove.`,
     );
   const present = linesOf(target);
-  let last: Line | undefined;
+  let last: LogLine | undefined;
   let copied = 0;
   try {
     for await (const page of from.read()) {
@@ -43,7 +43,7 @@ export async function copyLedger(
         else lacking.push(text);
       }
       if (lacking.length === 0) continue;
-      last = await target.append(last as Line, lacking);
+      last = await target.append(last as LogLine, lacking);
       if (!last) throw diverged();
       copied += lacking.length;
       options.onProgress?.({ phase: "copying", done: copied });

@@ -5,7 +5,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { isMemoryError, MemoryError } from "@casemem/core";
 import pRetry from "p-retry";
 import { isTorn } from "./format.js";
-import type { Line, Log } from "./log.js";
+import type { Log, LogLine } from "./log.js";
 
 const CHUNK_BYTES = 65_536;
 const NEWLINE = 0x0a;
@@ -41,7 +41,7 @@ function appendAt(fd: number, offset: number, bytes: Buffer): boolean {
 }
 
 /** Adds the lines if `last` is the last whole line, and returns the file's new size. Takes the lock as held. */
-function appendAfter(fd: number, last: Line, lines: string): number | undefined {
+function appendAfter(fd: number, last: LogLine, lines: string): number | undefined {
   const known = Buffer.from(`${last.text}\n`);
   const found = bytesAt(fd, last.position, known.length);
   // Editors may strip the last line end.
@@ -84,11 +84,11 @@ export class FileLog implements Log {
     });
   }
 
-  async *read(from: number, onTorn?: () => void): AsyncGenerator<Line[]> {
+  async *read(from: number, onTorn?: () => void): AsyncGenerator<LogLine[]> {
     let file: FileHandle | undefined;
     try {
       file = await open(this.name, O_RDONLY);
-      let previous: Line | undefined;
+      let previous: LogLine | undefined;
       for (let offset = from; ; await nextTurn()) {
         const bytes = linesAt(file.fd, offset);
         if (bytes.length === 0) return;
@@ -96,7 +96,7 @@ export class FileLog implements Log {
           const text = bytes.toString();
           return previous && isTorn(text, previous.text) ? onTorn?.() : yield [{ text, position: offset }];
         }
-        const lines: Line[] = [];
+        const lines: LogLine[] = [];
         for (let start = 0; start < bytes.length; ) {
           const end = bytes.indexOf(NEWLINE, start);
           lines.push({ text: bytes.toString("utf8", start, end), position: offset + start });
@@ -127,7 +127,7 @@ export class FileLog implements Log {
     });
   }
 
-  append(last: Line, texts: string[]): Promise<Line | undefined> {
+  append(last: LogLine, texts: string[]): Promise<LogLine | undefined> {
     return this.#withFile(O_RDWR | O_APPEND, async (file) => {
       const size = await this.#locked(() => appendAfter(file.fd, last, `${texts.join("\n")}\n`));
       if (size === undefined) return undefined;

@@ -13,7 +13,7 @@ import {
   type Link,
   type Outcome,
 } from "./format.js";
-import type { Line, Log } from "./log.js";
+import type { Log, LogLine } from "./log.js";
 import { PostgresLog } from "./postgres-log.js";
 
 export interface LedgerOptions {
@@ -35,7 +35,7 @@ const MAX_BACKOFF_MS = 20;
 
 /** A line that has been checked, with its place in the chain. */
 interface Checked {
-  line: Line;
+  line: LogLine;
   link: Link;
   entry?: Entry;
 }
@@ -141,7 +141,7 @@ export class Ledger {
   async *#follow(known: Checked | undefined, onTorn?: () => void): AsyncGenerator<Checked[]> {
     const gone = () => damagedLedger(this.path, known ? "has been truncated or replaced" : "is empty");
     let previous: Link | undefined;
-    const check = (line: Line): Checked => {
+    const check = (line: LogLine): Checked => {
       if (previous) return { line, ...this.codec.readEntry(line.text, previous) };
       if (!known) return { line, link: this.codec.readHeader(line.text) };
       if (line.text !== known.line.text) throw gone();
@@ -157,7 +157,7 @@ export class Ledger {
     if (!previous) throw gone();
   }
 
-  async #lineAt(position: number): Promise<Line> {
+  async #lineAt(position: number): Promise<LogLine> {
     for await (const [line] of this.log.read(position)) if (line) return line;
     throw damagedLedger(this.path, "is empty");
   }

@@ -1,6 +1,6 @@
 import { DEFAULT_TIMEOUT_MS, MemoryError, redactError, redactUrl } from "@casemem/core";
 import type pg from "pg";
-import type { Line, Log } from "./log.js";
+import type { Log, LogLine } from "./log.js";
 
 const PAGE_LINES = 1_000;
 const NEAR_END_LINES = 200;
@@ -79,15 +79,15 @@ export class PostgresLog implements Log {
     return this.#insert(0, [header], `NOT EXISTS (SELECT FROM ${this.#table})`, []);
   }
 
-  async *read(from: number): AsyncGenerator<Line[]> {
+  async *read(from: number): AsyncGenerator<LogLine[]> {
     for (let next = from; ; ) {
-      const lines = await this.#rows<Line>(
+      const lines = await this.#rows<LogLine>(
         `SELECT line AS text, seq::float8 AS position FROM ${this.#table} WHERE seq >= $1 ORDER BY seq LIMIT ${PAGE_LINES}`,
         [next],
       );
       if (lines.length > 0) yield lines;
       if (lines.length < PAGE_LINES) return;
-      next = (lines.at(-1) as Line).position + 1;
+      next = (lines.at(-1) as LogLine).position + 1;
     }
   }
 
@@ -98,7 +98,7 @@ export class PostgresLog implements Log {
     return Math.max(0, (end?.seq ?? 0) - NEAR_END_LINES);
   }
 
-  async append(last: Line, texts: string[]): Promise<Line | undefined> {
+  async append(last: LogLine, texts: string[]): Promise<LogLine | undefined> {
     const isThere = `EXISTS (SELECT FROM ${this.#table} WHERE seq = $1 - 1 AND line = $3)`;
     const added = await this.#insert(last.position + 1, texts, isThere, [last.text]);
     return added ? { text: texts.at(-1) as string, position: last.position + texts.length } : undefined;

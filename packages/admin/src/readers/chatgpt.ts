@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { branchTo, type Turn, turnRecords } from "./conversation.js";
+import { branchTo, type ChatMessage, messageRecords } from "./conversation.js";
 import { type JsonReader, type Remarks, shaped } from "./reader.js";
 
 const SECONDS = z.number().min(0).max(1e11).nullish();
@@ -38,7 +38,7 @@ function textOf({ content, metadata }: z.infer<typeof Message>, remarks: Remarks
   return texts.join("\n\n");
 }
 
-function* turnsOf(conversation: z.infer<typeof Conversation>, remarks: Remarks): Generator<Turn> {
+function* messagesOf(conversation: z.infer<typeof Conversation>, remarks: Remarks): Generator<ChatMessage> {
   const { mapping, current_node: leaf } = conversation;
   const nodes = Object.entries(mapping);
   const timeOf = ([, { message }]: (typeof nodes)[number]) => message?.create_time ?? 0;
@@ -79,6 +79,6 @@ export const chatGpt: JsonReader = {
     if (fields.mapping == null) return remarks.leaveOut("ChatGPT entries with no messages", hasList ? 0 : 1);
     const id = fields.conversation_id ?? fields.id;
     const conversation = shaped(Conversation, { ...fields, id }, "a ChatGPT conversation");
-    yield* turnRecords(conversation, turnsOf(conversation, remarks), remarks);
+    yield* messageRecords(conversation, messagesOf(conversation, remarks), remarks);
   },
 };

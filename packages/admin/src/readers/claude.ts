@@ -1,6 +1,6 @@
 import { MemoryError } from "@casemem/core";
 import { z } from "zod";
-import { branchTo, type Turn, turnRecords } from "./conversation.js";
+import { branchTo, type ChatMessage, messageRecords } from "./conversation.js";
 import { type JsonReader, type Remarks, shaped } from "./reader.js";
 
 const Message = z.object({
@@ -24,7 +24,7 @@ const Conversation = z.object({
 type Conversation = z.infer<typeof Conversation>;
 
 const SAID = ["text", "voice_note"];
-const ROLES = new Map<string, Turn["role"]>([
+const ROLES = new Map<string, ChatMessage["role"]>([
   ["human", "user"],
   ["assistant", "assistant"],
 ]);
@@ -45,7 +45,7 @@ function keptMessages(conversation: Conversation, remarks: Remarks): Conversatio
   return [...branch].flatMap((id) => byId.get(id) ?? []);
 }
 
-function* turnsOf(conversation: Conversation, remarks: Remarks): Generator<Turn> {
+function* messagesOf(conversation: Conversation, remarks: Remarks): Generator<ChatMessage> {
   for (const message of keptMessages(conversation, remarks)) {
     const role = ROLES.get(message.sender);
     // Beside blocks, `text` may hold the reasoning too, and placeholders for tool calls.
@@ -75,7 +75,7 @@ export function claude(): JsonReader {
           "this conversation is of another account than the first, and one entity would get both. Split the file by account.uuid.",
         );
       }
-      return turnRecords({ id, title }, turnsOf(conversation, remarks), remarks);
+      return messageRecords({ id, title }, messagesOf(conversation, remarks), remarks);
     },
   };
 }

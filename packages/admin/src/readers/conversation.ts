@@ -2,7 +2,7 @@ import { LIMITS, MemoryError } from "@casemem/core";
 import type { JsonObject } from "../files/json-records.js";
 import { present, type Remarks } from "./reader.js";
 
-export interface Turn {
+export interface ChatMessage {
   id: string;
   role: "user" | "assistant";
   text: string;
@@ -26,13 +26,13 @@ export function branchTo(leaf: string, parents: ReadonlyMap<string, string | nul
 }
 
 /** A conversation is a case. One that was branched off another shares message ids with it. */
-export function* turnRecords(
+export function* messageRecords(
   { id: caseId, title }: { id: string; title?: string | null },
-  turns: Iterable<Turn>,
+  messages: Iterable<ChatMessage>,
   remarks: Remarks,
 ): Generator<JsonObject> {
   let createdAt: string | undefined;
-  for (const { id, role, text, createdAt: own } of turns) {
+  for (const { id, role, text, createdAt: own } of messages) {
     // Exports can date a reply before its question, and recall pairs the two by time.
     if (!(Date.parse(own ?? "") < Date.parse(createdAt ?? ""))) createdAt = own ?? createdAt;
     if (text.trim() === "") remarks.leaveOut("messages with no text");

@@ -3,7 +3,7 @@ import type { ZodType } from "zod";
 import type { JsonObject, JsonRecord } from "../files/json-records.js";
 
 export const UNKNOWN_FORMAT =
-  "Import reads JSON Lines or a JSON array of memories, CSV or .xlsx with a column headed text, Mem0's listings and exports, the conversations.json of ChatGPT and of Claude, the MCP memory server's file, and Markdown (a .md file, or --format markdown).";
+  "Import reads JSON Lines or a JSON array of memories, CSV or .xlsx with a column headed text, Mem0's listings and exports, the conversations.json of ChatGPT and of Claude, and the MCP memory server's file. Markdown has an import of its own, which the command uses for a .md file.";
 
 /** Gathers what a reader assumed or left out, so that each thing is said once. */
 export class Remarks {

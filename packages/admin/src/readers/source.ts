@@ -3,7 +3,7 @@ import { badFile } from "../files/errors.js";
 import { openText, type TextFile, type TextOptions } from "../files/text.js";
 import { type SheetChoice, workbookRows } from "../files/workbook.js";
 import { contentOf } from "../transfer/exchange.js";
-import type { FileRecord, Source } from "../transfer/import-source.js";
+import type { FileRecord, RecordFile } from "../transfer/import-source.js";
 import { csvTable } from "./csv.js";
 import { jsonRecords } from "./json.js";
 import { Remarks } from "./reader.js";
@@ -15,7 +15,7 @@ function sourceOf(
   name: string,
   unit: string,
   records: (remarks: Remarks) => AsyncIterable<FileRecord>,
-): Source {
+): RecordFile {
   return {
     place: (line) => `${name}, ${unit} ${line}`,
     async *read(onNotice) {
@@ -27,7 +27,7 @@ function sourceOf(
   };
 }
 
-function tableSource(table: Table): Source {
+function tableSource(table: Table): RecordFile {
   return sourceOf(table.name, "row", (remarks) => tableRecords(table, remarks));
 }
 
@@ -41,7 +41,7 @@ export async function openSource(
   file: FileHandle,
   name: string,
   options: TextOptions & SheetChoice,
-): Promise<Source> {
+): Promise<RecordFile> {
   const rows = await workbookRows(file, name, options);
   if (rows) {
     const { header } = findHeader([rows.slice(0, TOP_ROWS)], name);

@@ -9,7 +9,7 @@ export interface FileRecord {
 }
 
 /** The records of a file, whatever its format. */
-export interface Source {
+export interface RecordFile {
   /** Names a record's `line` in a message. */
   place(line: number): string;
   /** Called once to check and once to write. */

@@ -11,7 +11,7 @@ import type { Ledger } from "../ledger/ledger.js";
 import { BatchWriter } from "./batch-writer.js";
 import { DigestTable, digestOf } from "./digest-table.js";
 import { fromExchange } from "./exchange.js";
-import type { Source } from "./import-source.js";
+import type { RecordFile } from "./import-source.js";
 
 export interface ImportOptions extends JobOptions {
   /** Each of these three fills in for records that lack it. A record that has another is an error. */
@@ -108,7 +108,7 @@ function repeatFinder({ override }: ImportOptions): (record: MemoryInput, input:
 }
 
 /** Throws at the first record that any store would refuse. */
-async function checkSource(source: Source, options: ImportOptions): Promise<Demands> {
+async function checkSource(source: RecordFile, options: ImportOptions): Promise<Demands> {
   const demands: Demands = { total: 0, tenants: new Map() };
   const isRepeat = repeatFinder(options);
   for await (const { line, fields } of source.read(options.onNotice)) {
@@ -129,7 +129,7 @@ async function checkSource(source: Source, options: ImportOptions): Promise<Dema
   return demands;
 }
 
-function checkStore(store: CaseMemoryStore, demands: Demands, source: Source): void {
+function checkStore(store: CaseMemoryStore, demands: Demands, source: RecordFile): void {
   for (const [tenantId, line] of demands.tenants) {
     try {
       MemoryPermissions.assertTenant(tenantId, store.principal());
@@ -152,7 +152,7 @@ function checkStore(store: CaseMemoryStore, demands: Demands, source: Source): v
 /** Checks every record, and only then writes them. */
 export async function importSource(
   target: ImportTarget,
-  source: Source,
+  source: RecordFile,
   options: ImportOptions,
 ): Promise<ImportReport> {
   const demands = await checkSource(source, options);

@@ -15,23 +15,31 @@ export function tryEntityOf(entityOf: EntityOf, namespace: string[]): string | u
   }
 }
 
+/** What `entityOf` answers, and the position of the last label that it looked at. */
+function watchReads(
+  entityOf: EntityOf,
+  namespace: string[],
+): { result: string | undefined; lastRead: number } {
+  let lastRead = -1;
+  const watched = new Proxy(namespace, {
+    get(labels, key) {
+      if (typeof key === "string" && Number(key) > lastRead) lastRead = Number(key);
+      return Reflect.get(labels, key);
+    },
+  });
+  return { result: tryEntityOf(entityOf, watched), lastRead };
+}
+
 /**
  * The one entity that owns all under the prefix: given more labels, `entityOf` reads none of them.
  * Its answers alone cannot show that. `([org, kind, id]) => (kind === "user" ? id : org)` gives `org` for
  * any made-up label, and a search under `[org]` would then miss every user's items.
  */
 export function soleOwnerOf(entityOf: EntityOf, prefix: string[]): string | undefined {
-  let readsOn = false;
-  function get(): string {
-    readsOn = true;
-    return PROBE;
-  }
   const owner = tryEntityOf(entityOf, [...prefix]);
   for (let more = 1; more <= MOST_MORE_LABELS; more++) {
-    const longer = [...prefix];
-    while (longer.length < prefix.length + more)
-      Object.defineProperty(longer, longer.length, { get, enumerable: true, configurable: true });
-    if (tryEntityOf(entityOf, longer) !== owner || readsOn) return undefined;
+    const { result, lastRead } = watchReads(entityOf, [...prefix, ...Array<string>(more).fill(PROBE)]);
+    if (result !== owner || lastRead >= prefix.length) return undefined;
   }
   return isId(owner) ? owner : undefined;
 }

@@ -30,9 +30,8 @@ async function openRung({ descriptor, url, error }: Rung, options: LadderOptions
     store = await descriptor.open(url as string, optionsFor(descriptor, options));
   } catch (cause) {
     if (isMemoryError(cause)) throw cause;
-    const remedy = String((cause as Error | undefined)?.message).startsWith("Dynamic require of")
-      ? "Its driver needs require, which this ES bundle lacks. Give the bundle a banner that calls createRequire."
-      : "Check its installation and address.";
+    const remedy =
+      "Check its installation and address. In an ES bundle, a driver needs a banner that calls createRequire.";
     throw new MemoryError("BAD_CONFIG", `The ${descriptor.name} backend failed to open. ${remedy}`, {
       cause,
     });

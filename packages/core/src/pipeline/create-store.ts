@@ -6,7 +6,7 @@ import type { StoreHook, StoreOptions } from "../spi/options.js";
 import { processWide } from "../spi/process-wide.js";
 import type { CaseMemoryStore, StoreMethod } from "../spi/store.js";
 import { checkStoreOptions } from "../validate/options.js";
-import { Dispatcher, type Middleware, type Route } from "./dispatcher.js";
+import { type AroundHook, Dispatcher, type Route } from "./dispatcher.js";
 import { OPERATIONS, requestOf, STORE_METHODS } from "./operations.js";
 
 export type Method = (...args: never[]) => Promise<unknown>;
@@ -40,7 +40,7 @@ export function methodOn(dispatcher: Dispatcher, route: Route): Method {
 }
 
 /** `aroundErase` is `around` for the erasing methods, with the call in the shape of an `Erasure`. */
-export function erasureMiddleware(aroundErase: NonNullable<StoreHook["aroundErase"]>): Middleware {
+export function asAround(aroundErase: NonNullable<StoreHook["aroundErase"]>): AroundHook {
   return {
     // Bound, so that it keeps its principal even when it is called from an emitter or a pool.
     around: ({ method, request }, next) =>
@@ -48,13 +48,11 @@ export function erasureMiddleware(aroundErase: NonNullable<StoreHook["aroundEras
   };
 }
 
-function middlewareOf(hook: StoreHook, method: StoreMethod): Middleware[] {
+function aroundHooksOf(hook: StoreHook, method: StoreMethod): AroundHook[] {
   const { around, aroundErase } = hook;
   return [
     ...(around ? [{ around: around.bind(hook) }] : []),
-    ...(aroundErase && OPERATIONS[method].kind === "erase"
-      ? [erasureMiddleware(aroundErase.bind(hook))]
-      : []),
+    ...(aroundErase && OPERATIONS[method].kind === "erase" ? [asAround(aroundErase.bind(hook))] : []),
   ];
 }
 
@@ -72,8 +70,8 @@ export function createStoreOn(
   checkStoreOptions(options);
   const dispatcher = new Dispatcher(backend, options, parent && internalsOf(parent).dispatcher);
   const methods = STORE_METHODS.map((method) => {
-    const middleware = dispatcher.hooks.flatMap((hook) => middlewareOf(hook, method));
-    return [method, methodOn(dispatcher, { method, middleware })];
+    const hooks = dispatcher.hooks.flatMap((hook) => aroundHooksOf(hook, method));
+    return [method, methodOn(dispatcher, { method, hooks })];
   });
   const store = {
     backend: backend.name,

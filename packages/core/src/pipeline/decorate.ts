@@ -5,7 +5,7 @@ import { processWide } from "../spi/process-wide.js";
 import type { CaseMemoryStore, StoreCall, StoreMethod } from "../spi/store.js";
 import { checkErasureShape } from "../validate/erasure.js";
 import {
-  erasureMiddleware,
+  asAround,
   INTERNALS,
   type Internals,
   internalsOf,
@@ -13,7 +13,7 @@ import {
   methodOn,
   routes,
 } from "./create-store.js";
-import type { Middleware } from "./dispatcher.js";
+import type { AroundHook } from "./dispatcher.js";
 import { isRefusal, noteFailure, noteSent } from "./hook-scope.js";
 import { callStore, OPERATIONS, requestOf, STORE_METHODS } from "./operations.js";
 
@@ -70,12 +70,14 @@ async function eraseByOverride(store: CaseMemoryStore, erasure: Erasure): Promis
   }
 }
 
-function behind(hook: Middleware, store: CaseMemoryStore, method: StoreMethod): Method {
+/** The method of `store`, with `hook` before it. */
+function withHook(hook: AroundHook, store: CaseMemoryStore, method: StoreMethod): Method {
   const [dispatcher, route] = routes.get(store[method]) ?? [];
-  if (dispatcher && route) return methodOn(dispatcher, { ...route, middleware: [hook, ...route.middleware] });
+  if (dispatcher && route) return methodOn(dispatcher, { ...route, hooks: [hook, ...route.hooks] });
   if (OPERATIONS[method].kind === "erase") {
-    const override = (erasure: Erasure) => eraseByOverride(store, erasure);
-    return methodOn(internalsOf(store).dispatcher, { method, middleware: [hook], override });
+    // The override stands last, and never calls `next`.
+    const override = asAround((erasure) => eraseByOverride(store, erasure));
+    return methodOn(internalsOf(store).dispatcher, { method, hooks: [hook, override] });
   }
   // Any other override may supply what the checks would miss, such as the principal, so its call is passed unchecked.
   return (...args) => {
@@ -87,12 +89,12 @@ function behind(hook: Middleware, store: CaseMemoryStore, method: StoreMethod): 
 /** An open store with one more hook, outside those that it has. A call still enters the dispatcher once. */
 export function addHook(
   store: CaseMemoryStore,
-  hook: Middleware,
+  hook: AroundHook,
   methods: readonly StoreMethod[] = STORE_METHODS,
 ): CaseMemoryStore {
   return decorateStore(
     store,
-    Object.fromEntries(methods.map((method) => [method, behind(hook, store, method)])),
+    Object.fromEntries(methods.map((method) => [method, withHook(hook, store, method)])),
   );
 }
 
@@ -101,7 +103,7 @@ export function addErasureHook(
   store: CaseMemoryStore,
   aroundErase: NonNullable<StoreHook["aroundErase"]>,
 ): CaseMemoryStore {
-  const hook = erasureMiddleware(async (erasure, erase) => {
+  const hook = asAround(async (erasure, erase) => {
     if (!routes.has(store.checkErasure)) await store.checkErasure(erasure);
     return aroundErase(erasure, erase);
   });

@@ -29,7 +29,7 @@ async function* selected(store: Reader, selection: Selection): AsyncGenerator<Me
   if (store.capabilities.has("history")) throw unsupported(store.backend, '"search"');
   if (selection.factId !== undefined || selection.asOf || selection.includeSuperseded)
     throw unsupported(store.backend, '"history"');
-  const filter = await whereFilter(selection.where);
+  const filter = whereFilter(selection.where);
   const isWanted = ({ createdAt, attributes }: Memory): boolean =>
     !(since && createdAt < since) && !(until && createdAt >= until) && filter?.matches(attributes) !== false;
   for (const entityId of entityIds === "all" ? [undefined] : entityIds) {
@@ -63,7 +63,7 @@ async function answered(store: Reader, request: CheckedSearch, wanted: number): 
       '"search"',
       "A question there needs named entities, one domain, and another order than oldest.",
     );
-  const filter = await whereFilter(where);
+  const filter = whereFilter(where);
   for (let asked = wanted; ; asked *= 4) {
     const limit = Math.min(asked, LIMITS.limit);
     const hits = await store.query({ ...query, entityIds, domain, order, limit });

@@ -23,7 +23,7 @@ import { OPERATIONS, type Operation } from "./operations.js";
 import { Queue } from "./queue.js";
 
 /** An `around` hook of one method. `onRefused` hears of the calls that never reach it. */
-export interface Middleware {
+export interface AroundHook {
   around(call: StoreCall, next: () => Promise<unknown>): Promise<unknown>;
   onRefused?(method: StoreMethod, error: unknown): void;
 }
@@ -32,9 +32,7 @@ export interface Middleware {
 export interface Route {
   method: StoreMethod;
   /** The first is the outermost. */
-  middleware: readonly Middleware[];
-  /** For an erasure that a decorator overrides: the override, which then stands where the backend would. */
-  override?(erasure: Erasure): Promise<number>;
+  hooks: readonly AroundHook[];
 }
 
 /** A call that has passed validation and the guard. */
@@ -43,10 +41,11 @@ interface Admitted {
   operation: Operation;
   checked: unknown;
   principal: Principal;
+  /** The `principal` option that the calls of its hooks go by. */
   caller: StoreOptions["principal"];
 }
 
-const requestOf = ({ operation, checked }: Admitted): unknown =>
+const freshRequest = ({ operation, checked }: Admitted): unknown =>
   (operation.toRequest ?? structuredClone)(checked);
 
 /** Each hook gets a copy of its own, made only if it looks, so that none can change the call. */
@@ -56,7 +55,7 @@ function showCall(call: Admitted): StoreCall {
     method: call.method,
     principal: { ...call.principal },
     get request() {
-      request ??= requestOf(call);
+      request ??= freshRequest(call);
       return request;
     },
   } as StoreCall;
@@ -91,10 +90,9 @@ export class Dispatcher {
   }
 
   /** The request is copied and the slot taken before this returns, so calls keep their order without `await`. */
-  dispatch(route: Route, request: unknown): Promise<unknown> {
-    const { method, middleware } = route;
+  dispatch({ method, hooks }: Route, request: unknown): Promise<unknown> {
     const operation: Operation = OPERATIONS[method];
-    const hasHooks = middleware.length > 0 || this.#hasWriteHooks(operation);
+    const hasHooks = hooks.length > 0 || this.#hasWriteHooks(operation);
     let call: Admitted;
     try {
       this.#assertOpen();
@@ -107,11 +105,11 @@ export class Dispatcher {
       call = { method, operation, checked, principal, caller };
     } catch (thrown) {
       const error = backendError(this.#backend, thrown);
-      for (const each of middleware) each.onRefused?.(method, error);
+      for (const each of hooks) each.onRefused?.(method, error);
       return Promise.reject(error);
     }
     const slot = this.#join(call, hasHooks);
-    return this.#track(hasHooks ? this.#throughHooks(call, slot, route) : this.#carryOut(call, slot));
+    return this.#track(hasHooks ? this.#throughHooks(call, slot, hooks) : this.#carryOut(call, slot));
   }
 
   principal(): Principal | undefined {
@@ -134,12 +132,13 @@ export class Dispatcher {
     return Promise.resolve();
   }
 
+  /** A change joins the line of each entity that it claims. Any other call gets a slot that is in no line. */
   #join({ operation, checked }: Admitted, hasHooks: boolean): Slot {
     const { kind, overtakesPurges } = operation;
     const parent = enclosingCalls().find(({ dispatcher, slot }) => dispatcher === this && slot.hasHooks);
     const slot = new Slot(kind === "erase", parent?.slot);
     if (kind === "read" || kind === "upkeep") return slot;
-    slot.hasHooks = slot.isLate = hasHooks;
+    slot.hasHooks = slot.hadHooks = hasHooks;
     slot.began = fenceStart();
     if (overtakesPurges && this.#backend.purgesBesideWrites) slot.isApartFrom = () => true;
     this.#lines.join(slot, claimsOf(operation, checked));
@@ -150,16 +149,18 @@ export class Dispatcher {
    * An erasure's hooks run at the front of the line and hold it to their end, so that a ledger's entries enclose that
    * erasure alone. The hooks of any other call start at once, and `next` goes on to wait in its slot.
    */
-  async #throughHooks(call: Admitted, slot: Slot, { middleware, override }: Route): Promise<unknown> {
+  async #throughHooks(call: Admitted, slot: Slot, hooks: readonly AroundHook[]): Promise<unknown> {
     const erasure = slot.isErasure ? (call.checked as Erasure) : undefined;
     const hooked: HookedCall = { dispatcher: this, slot, caller: call.caller, erasure };
     const scope = openScope(hooked);
+    const isChange = slot.lines.size > 0;
     let isHandedOn = false;
 
     const last = (): Promise<unknown> => {
       this.#assertOpen();
-      if (erasure) return override ? override(erasure) : this.#carryOut(call, this.#join(call, false));
-      if (slot.isLate && (isHandedOn || !scope.call))
+      // The hooks keep their slot, so the delete takes another, which goes in front of it.
+      if (erasure) return this.#carryOut(call, this.#join(call, false));
+      if (isChange && (isHandedOn || !scope.call))
         throw invalid(
           "A hook may call next for a change only once, before it returns. To try again, call the store.",
         );
@@ -169,7 +170,7 @@ export class Dispatcher {
     };
     const step = (at: number): Promise<unknown> =>
       inScope(scope, async () => {
-        const hook = middleware[at];
+        const hook = hooks[at];
         if (!hook) return this.#track(last());
         try {
           return await hook.around(showCall(call), () => step(at + 1));
@@ -190,21 +191,15 @@ export class Dispatcher {
     }
   }
 
+  /** What follows the `around` hooks. A write waits for the front itself, since its embedder runs before that. */
   async #carryOut(call: Admitted, slot: Slot): Promise<unknown> {
     const { method, operation, checked } = call;
     const [backend, queue] = [this.#backend, this.#queue];
     const checkFields = (write: MemoryWrite): void => this.#guard.need(needsOfWrites([write]));
+    const writing = { queue, slot, now: this.#now, hooks: this.#writeHooks, checkFields };
     const run = async (): Promise<unknown> =>
-      operation.run
-        ? operation.run(checked, backend, {
-            queue,
-            slot,
-            now: this.#now,
-            hooks: this.#writeHooks,
-            checkFields,
-          })
-        : callBackend(backend, method as never, checked as never);
-    const forward = backend.forward && (async () => backend.forward?.(method, requestOf(call)));
+      operation.run?.(checked, backend, writing) ?? callBackend(backend, method as never, checked as never);
+    const forward = backend.forward && (async () => backend.forward?.(method, freshRequest(call)));
     try {
       if (operation.kind === "write") return await run();
       if (operation.kind === "erase") return await this.#erase(checked as Erasure, slot, forward);

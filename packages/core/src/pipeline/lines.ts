@@ -19,8 +19,8 @@ export class Slot {
   readonly depth: number;
   /** Whether a hook is running in this slot, or is still to run. */
   hasHooks = false;
-  /** Whether the call had any hook, so that time may have passed since it was checked. */
-  isLate = false;
+  /** Whether the call has or had any hook, so that time may have passed since it was checked. */
+  hadHooks = false;
   /** Set if the call is part of fenced work: when that work began. */
   began: Moment | undefined;
   /** When its hooks last showed that they are getting on: they started, or a call that they made ended. */

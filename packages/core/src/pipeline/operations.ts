@@ -50,8 +50,10 @@ function erasing(
   });
 }
 
+// What several rows share.
 const forAdmins = { check: () => ({}), parameters: [], guard: "admin", can: ["admin"] } as const;
-const browsing = { kind: "read", guard: "tenant", can: ["read", "list"] } as const;
+const reading = { kind: "read", guard: "tenant", can: ["read"] } as const;
+const browsing = { ...reading, can: ["read", "list"] } as const;
 const writing = { kind: "write", guard: "tenant", can: ["write"] } as const;
 const holding = { kind: "change", guard: "tenant", needs: "holds", can: ["hold"] } as const;
 const upkeep = { kind: "upkeep", guard: "tenant", can: ["write"] } as const;
@@ -65,7 +67,7 @@ export const OPERATIONS: {
     check: (input, now) => [checkInput(input, now)],
     toRequest: (writes) => writes.map(inputOf)[0],
     alsoNeeds: needsOfWrites,
-    run: async (writes, backend, writing) => (await store(writes, backend, writing))[0] as string,
+    run: async (...args) => (await store(...args))[0] as string,
   }),
   storeAll: row({
     ...writing,
@@ -84,21 +86,17 @@ export const OPERATIONS: {
     run: update,
   }),
 
-  query: row({ kind: "read", check: checkQuery, guard: "tenant", alsoNeeds: needsOfRead, can: ["read"] }),
+  query: row({ ...reading, check: checkQuery, alsoNeeds: needsOfRead }),
   get: row({
-    ...{ kind: "read", check: checkRef, guard: "tenant", needs: "scan", can: ["read"] },
+    ...reading,
+    check: checkRef,
+    needs: "scan",
     run: async (ref, backend) => (await callBackend(backend, "scan", { ...ref, limit: 1 })).memories[0],
   }),
   search: row({ ...browsing, check: checkSearch, alsoNeeds: needsOfRead, run: search }),
   count: row({ ...browsing, check: checkSelection, alsoNeeds: needsOfRead, run: count }),
   scan: row({ ...browsing, check: checkScan, needs: "scan" }),
-  listEntities: row({
-    kind: "read",
-    check: checkListEntities,
-    guard: "tenant",
-    needs: "list",
-    can: ["list"],
-  }),
+  listEntities: row({ ...reading, check: checkListEntities, needs: "list", can: ["list"] }),
 
   erase: erasing("erase", "erase-domain", { can: ["forget"] }),
   eraseById: erasing("eraseById", "erase-by-id", {
@@ -139,7 +137,10 @@ export const OPERATIONS: {
   }),
   releaseHold: row({ ...holding, check: checkRelease }),
   listHolds: row({
-    ...{ kind: "read", check: checkListHolds, guard: "tenant", needs: "holds", can: ["hold", "list"] },
+    ...reading,
+    check: checkListHolds,
+    needs: "holds",
+    can: ["hold", "list"],
     run: (request, backend) => callBackend(backend, "listHolds", request).then(toHolds),
   }),
   takeTickets: row({ ...upkeep, check: checkTicketRequest, needs: "fence" }),

@@ -72,8 +72,6 @@ export class Queue {
       slot.isApartFrom = (purge) => writes.every((write) => isSparedBy(purge, write, this.#now()));
     if (backend.prepare && writes.length > 0) await this.#embed(slot, call);
 
-    /** A service may assign its own. */
-    const ids = new Map<MemoryWrite, string | undefined>();
     const host = backend.atomicWrites ? this.#lines.neighbourOf(slot)?.write?.group : undefined;
     if (host?.admit(call)) {
       this.#lines.leave(slot);
@@ -81,14 +79,14 @@ export class Queue {
     } else if (call.writes.length > 0) {
       call.group = new WriteGroup(call, (group) =>
         this.atFront(slot, (hasWaited) => {
-          if (hasWaited || slot.isLate || backend.prepare) this.#renewStoredAt(group);
-          return group.sendAll((calls) => this.#send(calls, ids));
+          if (hasWaited || slot.hadHooks || backend.prepare) this.#renewStoredAt(group);
+          return group.sendAll((calls) => this.#send(calls));
         }),
       );
       await call.group.sent;
     }
     if (call.refusal) throw call.refusal;
-    return writes.map((write) => ids.get(write) ?? write.memoryId);
+    return writes.map((write) => write.memoryId);
   }
 
   /** Erases the targets from the backend, and from the writes that the slot has overtaken. Call it at the front. */
@@ -122,12 +120,14 @@ export class Queue {
     });
   }
 
-  async #send(calls: WriteCall[], ids: Map<MemoryWrite, string | undefined>): Promise<void> {
+  async #send(calls: WriteCall[]): Promise<void> {
     for (const { began, writes } of calls)
       if (began && writes.some((write) => isWipedSince(began, this.#owner, write))) throw erasedSinceTicket();
     const writes = calls.length === 1 ? (calls[0] as WriteCall).writes : calls.flatMap((call) => call.writes);
     const assigned = writes.length > 0 ? await this.#backend.write(writes) : [];
-    if (!this.#backend.atomicWrites) for (const [i, write] of writes.entries()) ids.set(write, assigned[i]);
+    // A service may assign ids of its own.
+    if (!this.#backend.atomicWrites)
+      for (const [i, write] of writes.entries()) write.memoryId = assigned[i] ?? write.memoryId;
   }
 
   /** A ledger covers what was stored up to its erasure, so a write that waited for one must bear a later time. */

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import type { MemoryRecord } from "../spi/backend.js";
 import { MemoryError } from "../spi/errors.js";
-import { aNumber, aString, exactly, objectOf, type Shape } from "./shape.js";
+import { isPlainObject } from "../validate/checks.js";
 
 /** A memory without its text. It travels as one string, which no service reinterprets. */
 export interface Envelope extends Omit<MemoryRecord, "text" | "embedding" | "factId" | "sourceId"> {
@@ -17,25 +17,21 @@ export function serviceId(prefix: string, ...ids: string[]): string {
   return `${prefix}-${hash("sha256", JSON.stringify(ids), "hex").slice(0, 40)}`;
 }
 
-function optional<T>(shape: Shape<T>): Shape<T | undefined> {
-  return (value) => value === undefined || shape(value);
-}
-
-const FIELDS = {
-  v: exactly(1),
-  tenantId: aString,
-  entityId: aString,
-  domain: aString,
-  memoryId: aString,
-  caseId: optional(aString),
-  attributes: aString,
-  importance: optional(aNumber),
-  createdAt: aNumber,
-  storedAt: aNumber,
-  expiresAt: optional(aNumber),
-  order: aNumber,
+/** Each stored field, with what `typeof` may say of it. */
+const FIELDS: Record<keyof Envelope | "v", string[]> = {
+  v: ["number"],
+  tenantId: ["string"],
+  entityId: ["string"],
+  domain: ["string"],
+  memoryId: ["string"],
+  caseId: ["string", "undefined"],
+  attributes: ["string"],
+  importance: ["number", "undefined"],
+  createdAt: ["number"],
+  storedAt: ["number"],
+  expiresAt: ["number", "undefined"],
+  order: ["number"],
 };
-const STORED = objectOf<Envelope & { v: 1 }>(FIELDS);
 
 /** Takes only an envelope's own fields, so a whole write may be passed. */
 export function encodeEnvelope(envelope: Envelope): string {
@@ -44,8 +40,11 @@ export function encodeEnvelope(envelope: Envelope): string {
 
 export function decodeEnvelope(encoded: unknown): Envelope {
   try {
-    const envelope: unknown = JSON.parse(String(encoded));
-    if (STORED(envelope) && objectOf({})(JSON.parse(envelope.attributes))) return envelope;
+    const envelope: Envelope & Record<string, unknown> = JSON.parse(String(encoded));
+    const hasFields = Object.entries(FIELDS).every(([field, types]) =>
+      types.includes(typeof envelope[field]),
+    );
+    if (hasFields && envelope.v === 1 && isPlainObject(JSON.parse(envelope.attributes))) return envelope;
   } catch {
     // Refused below: the parser's own error would quote the record.
   }

@@ -1,27 +1,10 @@
-import pMap from "p-map";
 import pRetry from "p-retry";
+import { mapConcurrently } from "../spi/concurrency.js";
 import { MemoryError } from "../spi/errors.js";
 
-const CONCURRENCY = 8;
 const LISTING_ATTEMPTS = 3;
 const FIRST_POLL_MS = 5;
 const LONGEST_POLL_MS = 1000;
-
-/** Maps a few at a time. A failure waits for the calls under way, so that none lands after the next erasure. */
-export async function mapConcurrently<T, R>(
-  items: readonly T[],
-  work: (item: T) => Promise<R>,
-): Promise<R[]> {
-  const started: Promise<R>[] = [];
-  function start([, item]: [number, T]): Promise<R> {
-    const call = work(item);
-    started.push(call);
-    return call;
-  }
-  return pMap(items.entries(), start, { concurrency: CONCURRENCY }).finally(() =>
-    Promise.allSettled(started),
-  );
-}
 
 /**
  * Reads numbered pages, from 0. A deletion meanwhile shifts later pages, so then it starts again.

@@ -4,21 +4,20 @@ import { MemoryError, redactError } from "../spi/errors.js";
 import { isPassing, retryAfterMs } from "../spi/retry-after.js";
 import { withTimeout } from "../spi/timeout.js";
 import { keyVariable, type ServiceSettings } from "./settings.js";
-import { aString, exactly, objectOf, type Shape } from "./shape.js";
 
 const RETRIES = 2;
 const BACKOFF = { minTimeout: 50, maxTimeout: 200, randomize: true };
 /** The services' own refusals have this shape. A proxy's 404 must not read as "already gone". */
-const REFUSAL = objectOf({ detail: aString });
+const isOwnRefusal = (body: unknown): boolean => typeof Object(body).detail === "string";
 /** Mem0 passes on its embedder's refusal of a text as a 502, which is no outage. */
-const EMBEDDER_REFUSAL = objectOf({ code: exactly("provider_bad_request") });
+const isEmbedderRefusal = (body: unknown): boolean => Object(body).code === "provider_bad_request";
 
 export interface ServiceCall<T> {
   method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
   /** With any query string. */
   path: string;
   body?: unknown;
-  reply: Shape<T>;
+  reply: (value: unknown) => value is T;
   /** Marks a POST that does no harm when repeated. Other methods are taken to be safe. */
   safe?: boolean;
 }
@@ -72,7 +71,7 @@ export class ServiceClient {
   ): Promise<T | Status> {
     const reply = await this.#send(call);
     const expected = statuses.find((status) => status === reply.status);
-    return expected !== undefined && REFUSAL(reply.body) ? expected : this.#accept(call, reply);
+    return expected !== undefined && isOwnRefusal(reply.body) ? expected : this.#accept(call, reply);
   }
 
   /** For a reply that has the right shape and still cannot be true. */
@@ -93,7 +92,7 @@ export class ServiceClient {
         const reply = await this.#exchange(call, signal).catch((failure: unknown) => {
           throw this.#unreachable(failure);
         });
-        if (isPassing(reply.status) && !EMBEDDER_REFUSAL(reply.body)) throw new Busy(reply);
+        if (isPassing(reply.status) && !isEmbedderRefusal(reply.body)) throw new Busy(reply);
         return reply;
       };
       // A pause that outlasted the deadline would report a timeout in place of the real trouble.
@@ -145,7 +144,7 @@ export class ServiceClient {
         `${answered} Set apiKey or ${keyVariable(name)} to a key that it accepts.`,
       );
     }
-    if ([400, 413, 422].includes(status) || EMBEDDER_REFUSAL(body)) {
+    if ([400, 413, 422].includes(status) || isEmbedderRefusal(body)) {
       throw new MemoryError(
         "INVALID_INPUT",
         `${answered} The text or question may be past the limits of the service or its embedder: see its log.`,

@@ -1,11 +1,12 @@
 import { hasSearchableTerms } from "../recall/question.js";
 import type { CheckedQuery } from "../spi/backend.js";
+import { mapConcurrently } from "../spi/concurrency.js";
 import { MemoryError } from "../spi/errors.js";
 import type { Memory } from "../spi/memory.js";
 import { compareMemories, matchesQuery, toMemory } from "../spi/records.js";
 import type { ServiceDriver, ServiceEntry, ServiceScope } from "./driver.js";
 import type { Envelope } from "./envelope.js";
-import { cutShort, mapConcurrently } from "./flow.js";
+import { cutShort } from "./flow.js";
 
 async function candidates(
   driver: ServiceDriver,

@@ -1,11 +1,11 @@
 import { createStore } from "../pipeline/create-store.js";
 import type { MemoryWrite } from "../spi/backend.js";
+import { mapConcurrently } from "../spi/concurrency.js";
 import { MemoryError } from "../spi/errors.js";
 import type { StoreOptions } from "../spi/options.js";
 import type { MemoryStore } from "../spi/store.js";
 import { clockOf } from "../validate/options.js";
 import type { ServiceDriver, ServiceWrite } from "./driver.js";
-import { mapConcurrently } from "./flow.js";
 import { queryService } from "./query.js";
 import type { ServiceSettings } from "./settings.js";
 

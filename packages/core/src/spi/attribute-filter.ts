@@ -1,3 +1,4 @@
+import { matcherOf } from "./matcher.js";
 import type { MemoryQuery } from "./memory.js";
 import type { Filter } from "./search.js";
 
@@ -18,10 +19,8 @@ function needlesOf(filter: Filter): string[] {
   });
 }
 
-/** The matcher is loaded on first use, since most programs never filter. */
-export async function whereFilter(where: Filter | undefined): Promise<AttributeFilter | undefined> {
+export function whereFilter(where: Filter | undefined): AttributeFilter | undefined {
   if (where === undefined || Object.keys(where).length === 0) return undefined;
-  const { matcherOf } = await import("./matcher.js");
   return { needles: needlesOf(where), matches: matcherOf(where) };
 }
 

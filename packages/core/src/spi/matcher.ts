@@ -1,90 +1,101 @@
-import { Context } from "mingo/core";
-import { $eq, $gt, $gte, $lt, $lte, $ne } from "mingo/operators/query/comparison";
-import { $exists } from "mingo/operators/query/element";
-import * as logical from "mingo/operators/query/logical";
-import { Query } from "mingo/query";
-import { resolve } from "mingo/util";
+import { isDeepStrictEqual } from "node:util";
 import type { Filter } from "./search.js";
 
-type Attributes = Record<string, unknown>;
-type Operator = typeof $eq;
+// A filter is compiled once into closures, since it is run on every memory of a selection. It has passed `checkFilter`.
 
-/** What equality looks at: a path may lead through a list at each of its steps. */
-function valuesAt(path: string): (attributes: Attributes) => unknown[] {
-  const steps = path.split(".").length;
-  return (attributes) => [resolve(attributes, path, { unwrapArray: true })].flat(steps);
-}
-
-/** The library's ranges miss a list inside a list of objects. */
-function throughLists(range: Operator): Operator {
-  return (path, bound, options) => {
-    const [valuesOf, test] = [valuesAt(path), range("values", bound, options)];
-    return (attributes) => test({ values: valuesOf(attributes) });
-  };
-}
-
-/** Equal to any of them. The library's own disagrees with its `$eq`, and hashes the whole list for every memory. */
-const $in: Operator = (path, list, options) => {
-  const valuesOf = valuesAt(path);
-  const scalars = new Set((list as unknown[]).filter((each) => typeof each !== "object"));
-  const others = (list as unknown[]).flatMap((each) => (scalars.has(each) ? [] : $eq(path, each, options)));
-  return (attributes) =>
-    valuesOf(attributes).some((value) => scalars.has(value)) || others.some((test) => test(attributes));
-};
-
-const $nin: Operator = (path, list, options) => {
-  const isIn = $in(path, list, options);
-  return (attributes) => !isIn(attributes);
-};
-
-const context = Context.init({
-  query: {
-    ...logical,
-    ...{ $eq, $ne, $in, $nin, $exists },
-    $gt: throughLists($gt),
-    $gte: throughLists($gte),
-    $lt: throughLists($lt),
-    $lte: throughLists($lte),
-  },
-});
-
-/** MongoDB has `$not` only under a path, and says `$nor` for a whole filter. */
-function inMongoTerms({ $not, $and, $or, ...paths }: Filter): Record<string, unknown> {
-  const each = (filters: unknown): object[] => (filters as Filter[]).map(inMongoTerms);
-  return {
-    ...paths,
-    ...($and ? { $and: each($and) } : {}),
-    ...($or ? { $or: each($or) } : {}),
-    ...($not ? { $nor: each([$not]) } : {}),
-  };
-}
-
+type Test<T> = (value: T) => boolean;
 type Bound = string | number;
 
-/** A test for each range on a top-level number or string, which rules a memory out several times quicker than the library. */
-function rangeTests(where: Filter): ((attributes: Attributes) => boolean)[] {
-  return Object.entries(where).flatMap(([name, condition]) => {
-    const { $gt, $gte, $lt, $lte } = (condition ?? {}) as Record<string, Bound | undefined>;
-    const [low, high] = [$gt ?? $gte, $lt ?? $lte];
-    if ((low ?? high) === undefined || name.includes(".")) return [];
-    return ({ [name]: value }: Attributes) =>
-      !(typeof value === typeof low && (value as Bound) < (low as Bound)) &&
-      !(typeof value === typeof high && (value as Bound) > (high as Bound));
-  });
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null;
+
+/**
+ * Whether `test` holds for anything that the path leads to, or for `undefined` where it leads nowhere. At a list, a
+ * step that is a number picks one member, and any other goes into each of its objects.
+ */
+function someAt(value: unknown, steps: string[], at: number, test: Test<unknown>): boolean {
+  const step = steps[at];
+  if (step === undefined) return test(value);
+  if (Array.isArray(value) && !/^\d+$/.test(step))
+    return value.some(
+      (member) => isObject(member) && !Array.isArray(member) && someAt(member, steps, at, test),
+    );
+  return isObject(value) && Object.hasOwn(value, step)
+    ? someAt(value[step], steps, at + 1, test)
+    : test(undefined);
 }
 
-/** Likewise for each top-level equality or `$in`. A list or an object is left to the library. */
-function equalityTests(where: Filter): ((attributes: Attributes) => boolean)[] {
-  return Object.entries(where).flatMap(([name, condition]) => {
-    const wanted: unknown = typeof condition === "object" ? (condition as Filter | null)?.$in : [condition];
-    if (!Array.isArray(wanted) || wanted.includes(null) || name.includes(".")) return [];
-    const among = new Set(wanted);
-    return ({ [name]: value }: Attributes) => typeof value === "object" || among.has(value);
-  });
+const orAnyMember =
+  (test: Test<unknown>): Test<unknown> =>
+  (value) =>
+    test(value) || (Array.isArray(value) && value.some(test));
+
+/** `null` also stands for an absent value. */
+function isAmong(wanted: readonly unknown[]): Test<unknown> {
+  const scalars = new Set(wanted.filter((each) => !isObject(each)));
+  const objects = wanted.filter(isObject);
+  return orAnyMember((value) =>
+    isObject(value) ? objects.some((each) => isDeepStrictEqual(each, value)) : scalars.has(value ?? null),
+  );
 }
 
-export function matcherOf(where: Filter): (attributes: Attributes) => boolean {
-  const query = new Query(inMongoTerms(where), { context });
-  const quickTests = [...rangeTests(where), ...equalityTests(where)];
-  return (attributes) => quickTests.every((mayMatch) => mayMatch(attributes)) && query.test(attributes);
+const RANGES: Record<string, (value: Bound, bound: Bound) => boolean> = {
+  $gt: (value, bound) => value > bound,
+  $gte: (value, bound) => value >= bound,
+  $lt: (value, bound) => value < bound,
+  $lte: (value, bound) => value <= bound,
+};
+
+const not =
+  <T>(test: Test<T>): Test<T> =>
+  (value) =>
+    !test(value);
+
+const allOf =
+  <T>(tests: Test<T>[]): Test<T> =>
+  (value) =>
+    tests.every((test) => test(value));
+
+function operatorTest(steps: string[], operator: string, operand: unknown): Test<object> {
+  const anywhere = (test: Test<unknown>) => (attributes: object) => someAt(attributes, steps, 0, test);
+  switch (operator) {
+    case "$eq":
+      return anywhere(isAmong([operand]));
+    case "$ne":
+      return not(anywhere(isAmong([operand])));
+    case "$in":
+      return anywhere(isAmong(operand as unknown[]));
+    case "$nin":
+      return not(anywhere(isAmong(operand as unknown[])));
+    case "$not":
+      return not(conditionTest(steps, operand));
+    case "$exists": {
+      const exists = anywhere((value) => value !== undefined);
+      return operand ? exists : not(exists);
+    }
+    default: {
+      const holds = RANGES[operator] as (typeof RANGES)[string];
+      return anywhere(
+        orAnyMember((value) => typeof value === typeof operand && holds(value as Bound, operand as Bound)),
+      );
+    }
+  }
+}
+
+function conditionTest(steps: string[], condition: unknown): Test<object> {
+  const entries = isObject(condition) ? Object.entries(condition) : [];
+  if (!entries[0]?.[0].startsWith("$")) return operatorTest(steps, "$eq", condition);
+  return allOf(entries.map(([operator, operand]) => operatorTest(steps, operator, operand)));
+}
+
+/** Tests attributes as MongoDB would. */
+export function matcherOf(where: Filter): Test<object> {
+  return allOf(
+    Object.entries(where).map(([key, value]): Test<object> => {
+      if (key === "$not") return not(matcherOf(value as Filter));
+      if (key !== "$and" && key !== "$or") return conditionTest(key.split("."), value);
+      const parts = (value as Filter[]).map(matcherOf);
+      return key === "$and" ? allOf(parts) : (attributes) => parts.some((test) => test(attributes));
+    }),
+  );
 }

@@ -11,7 +11,7 @@ const ROWS_PER_PAGE = 2_000;
 /** Counts from the rows themselves, without their text, so that the count is exact and builds no index. */
 export async function count(port: StoragePort, selection: Selection, now: number): Promise<number> {
   const { tenantId, entityIds, domains, asOf, includeSuperseded } = selection;
-  const filter = await whereFilter(selection.where);
+  const filter = whereFilter(selection.where);
   let total = 0;
   let entityId: string | undefined;
   const noVersions = () => new FactVersions<string, FactVersion & { matches: boolean }>(now, asOf);

@@ -31,7 +31,7 @@ export async function search(
 ): Promise<SearchPage> {
   const { cursor, limit } = request;
   const pageBreak = cursor === undefined ? undefined : pageBreakIn(cursor, requestDigest(request));
-  const filter = await whereFilter(request.where);
+  const filter = whereFilter(request.where);
   // One more than the page needs tells whether another page follows.
   const found = await rank({ pool: request, query: { ...request, limit: limit + 1 }, filter, pageBreak });
   const memories = found.slice(0, limit).map(({ memory }) => memory);

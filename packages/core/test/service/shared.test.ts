@@ -1,11 +1,8 @@
 import { inspect } from "node:util";
+import { deleteUntilEmpty, mapConcurrently, readAllPages } from "@casemem/core/internal";
 import {
-  anything,
   decodeEnvelope,
-  deleteUntilEmpty,
   encodeEnvelope,
-  mapConcurrently,
-  readAllPages,
   ServiceClient,
   serviceId,
   serviceSettings,
@@ -23,7 +20,7 @@ describe("the client", () => {
     const server = await serve({ admits: () => true, routes: { "GET /": () => [200, "true"] } });
     server.intercept = intercept;
     const client = new ServiceClient(serviceSettings("demo", { url: server.url, ...options }));
-    return { server, get: () => client.call({ method: "GET", path: "/", reply: anything }) };
+    return { server, get: () => client.call({ method: "GET", path: "/", reply: () => true }) };
   }
 
   it("waits as long as Retry-After asks", async () => {

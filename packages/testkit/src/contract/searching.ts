@@ -65,6 +65,14 @@ const FILTERS: [Filter, string][] = [
   [{ $not: { tags: "eu" } }, "cd"],
   [{ $or: [{ n: 1 }, { $and: [{ tags: "vip" }, { n: "5" }] }] }, "ac"],
   [{ "tags.length": 2 }, ""],
+  [{ "tags.1": "eu" }, "a"],
+  [{ "items.1.sizes": { $lt: 3 } }, "c"],
+  [{ "items.sizes": [2, 3] }, "c"],
+  [{ owner: { name: "lee" } }, "b"],
+  [{ "items.colour": null }, "abcd"],
+  [{ "tags.name": [] }, ""],
+  [{ note: null }, "abcd"],
+  [{ "owner.name": { $ne: null } }, "ab"],
   [{ constructor: { $exists: true } }, ""],
 ];
 
