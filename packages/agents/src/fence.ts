@@ -41,10 +41,8 @@ export class Fence {
     const entries = this.#entries.get(store) ?? new Map<string, Entry>();
     this.#entries.set(store, entries);
     const at = performance.now();
-    // A ticket for a place that has been erased would name its entity again.
     const wanted = places.filter(
-      (place) =>
-        at - (entries.get(keyOf(place))?.at ?? -Infinity) > TICKET_LIFE_MS && !this.isWiped(store, place),
+      (place) => at - (entries.get(keyOf(place))?.at ?? -Infinity) > TICKET_LIFE_MS,
     );
     if (wanted[0]) {
       const taken = ticketsFor(store, wanted[0].tenantId, wanted);

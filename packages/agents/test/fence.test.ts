@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { agentMemory, runTurn } from "@casemem/agents";
 import { langGraphStore } from "@casemem/agents/langgraph";
 import { memorySession } from "@casemem/agents/openai-agents";
@@ -140,4 +141,34 @@ test.each([
   await runTurn(() => graph.invoke({}));
   expect((await base.listEntities({ tenantId: "acme" })).entityIds).toEqual(["bob"]);
   expect(dump()).not.toContain("alice");
+});
+
+describe("on a backend that keeps no tickets", () => {
+  function unticketed(options = {}) {
+    const table = Object.assign(new MemoryTable("table", "table:"), { takeTickets: undefined });
+    const store = createStorageStore(table, { principal: { tenantId: "acme" }, ...options });
+    expect(store.capabilities.has("fence")).toBe(false);
+    return store;
+  }
+
+  test("a turn saves nothing once its process has erased the user, or is about to", async () => {
+    const store = unticketed({ hooks: [{ aroundErase: (_erasure, erase) => sleep(5).then(erase) }] });
+    const memory = agentMemory(store);
+    await memory.recall(SCOPE, QUESTION);
+    const [, receipts] = await Promise.all([store.eraseEntity("alice", "acme"), memory.save(SCOPE, TURN)]);
+    expect([receipts, await texts(store)]).toMatchObject([[{ erased: true }], []]);
+  });
+
+  test("a refused turn takes no other write of its commit with it, and another store's erasure stops none", async () => {
+    const store = unticketed();
+    const memory = agentMemory(store);
+    await Promise.all(["t1", "t2"].map((threadId) => memory.recall({ ...SCOPE, threadId }, QUESTION)));
+    await unticketed().eraseEntity("alice", "acme");
+    const [, [first], [second]] = await Promise.all([
+      store.erase({ ...ALICE, domain: "chat", caseId: "t1" }),
+      memory.save({ ...SCOPE, threadId: "t1" }, TURN),
+      memory.save({ ...SCOPE, threadId: "t2" }, TURN),
+    ]);
+    expect([first.erased, second.ok, await texts(store)]).toEqual([true, true, [QUESTION, FACT]]);
+  });
 });

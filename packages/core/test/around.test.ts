@@ -190,6 +190,17 @@ test("a hook that is added over an override reaches it, even one that supplies t
   expect([await store.count(ALL), methods()]).toEqual([0, ["count"]]);
 });
 
+test("runErasure refuses a field that would be dropped, and a kind that is no erasure", async () => {
+  const store = storeOn();
+  await put(store, "kept");
+  for (const erasure of [
+    { kind: "eraseEntity", ...ENTITY, domain: "other" },
+    { kind: "store", ...scope, text: "a" },
+  ])
+    await expect(runErasure(store, erasure)).rejects.toMatchObject({ code: "INVALID_INPUT" });
+  expect(await all(store)).toEqual(["kept"]);
+});
+
 test("an object that was written by hand is refused, with the remedy", () => {
   expect(() => decorateStore({ backend: "mine" }, {})).toThrow(/createStore or decorateStore/);
 });

@@ -16,20 +16,20 @@ export const editing: ContractCase[] = [
   {
     name: "gets a memory by its id, for its owner, until it expires",
     needs: ["scan", "caller-ids", "expiry"],
-    async run({ whole, seed, advance }) {
+    async run({ store, seed, advance }) {
       await seed(NOTE);
-      expect(await whole.get(REF)).toEqual({ ...NOTE, storedAt: at(0) });
+      expect(await store.get(REF)).toEqual({ ...NOTE, storedAt: at(0) });
       for (const other of [{ entityId: "bob" }, { tenantId: "globex" }, { memoryId: "Note" }])
-        expect(await whole.get({ ...REF, ...other })).toBeUndefined();
-      await expectRejection(whole.get(untyped({ ...REF, memoryId: undefined })), "INVALID_INPUT");
+        expect(await store.get({ ...REF, ...other })).toBeUndefined();
+      await expectRejection(store.get(untyped({ ...REF, memoryId: undefined })), "INVALID_INPUT");
       advance(DAY);
-      expect(await whole.get(REF)).toBeUndefined();
+      expect(await store.get(REF)).toBeUndefined();
     },
   },
   {
     name: "refuses to update unless it can do so atomically",
-    async run({ whole, has }) {
-      const updating = whole.update(REF, { text: "new" });
+    async run({ store, has }) {
+      const updating = store.update(REF, { text: "new" });
       if (has("update")) expect(await updating).toBeUndefined();
       else await expectRejection(updating, "UNSUPPORTED");
     },
@@ -37,33 +37,33 @@ export const editing: ContractCase[] = [
   {
     name: "updates with ifUnchanged only what is as it was read, and then even if it has expired",
     needs: ["update", "expiry"],
-    async run({ whole, seed, advance }) {
+    async run({ store, seed, advance }) {
       await seed(NOTE);
       const read = { text: "red parcel", attributes: { tag: "a" } };
       for (const stale of [{ text: "old" }, { attributes: {} }])
         await expectRejection(
-          whole.update(REF, { text: "x", ifUnchanged: { ...read, ...stale } }),
+          store.update(REF, { text: "x", ifUnchanged: { ...read, ...stale } }),
           "CONFLICT",
         );
-      await expectRejection(whole.update(REF, untyped({ ifUnchanged: { text: "x" } })), "INVALID_INPUT");
+      await expectRejection(store.update(REF, untyped({ ifUnchanged: { text: "x" } })), "INVALID_INPUT");
       advance(DAY);
-      expect(await whole.update(REF, { text: "parcel", ifUnchanged: read })).toMatchObject({
+      expect(await store.update(REF, { text: "parcel", ifUnchanged: read })).toMatchObject({
         text: "parcel",
       });
-      expect(await whole.get(REF)).toBeUndefined();
+      expect(await store.get(REF)).toBeUndefined();
     },
   },
   {
     name: "updates only the fields given, and clears one with null",
     needs: ["update", "search"],
-    async run({ whole, seed, advance, texts }) {
+    async run({ store, seed, advance, texts }) {
       await seed(NOTE, memory("later"));
       expect(await texts({ question: "red" })).toEqual(["red parcel"]);
       advance(1000);
       const edited = { ...NOTE, text: "blue parcel", storedAt: at(1000) };
       expect([
-        await whole.update(REF, { text: "blue parcel", caseId: undefined }),
-        await whole.get(REF),
+        await store.update(REF, { text: "blue parcel", caseId: undefined }),
+        await store.get(REF),
       ]).toEqual([edited, edited]);
       expect([await texts({ question: "red" }), await texts({ question: "blue" })]).toEqual([
         [],
@@ -71,7 +71,7 @@ export const editing: ContractCase[] = [
       ]);
 
       advance(1000);
-      expect(await whole.update(REF, { importance: 0.5 })).toEqual(edited);
+      expect(await store.update(REF, { importance: 0.5 })).toEqual(edited);
       const cleared = memory("blue parcel", {
         memoryId: "note",
         attributes: {},
@@ -79,15 +79,15 @@ export const editing: ContractCase[] = [
         storedAt: at(2000),
       });
       expect(
-        await whole.update(REF, { attributes: null, importance: null, caseId: null, expiresAt: null }),
+        await store.update(REF, { attributes: null, importance: null, caseId: null, expiresAt: null }),
       ).toEqual(cleared);
-      expect((await scanAll(whole))[0]).toEqual(cleared);
+      expect((await scanAll(store))[0]).toEqual(cleared);
     },
   },
   {
     name: "refuses a malformed patch, and another tenant's",
     needs: ["update", "reopen"],
-    async run({ whole, seed, reopen }) {
+    async run({ store, seed, reopen }) {
       await seed(NOTE);
       for (const patch of [
         { text: null },
@@ -97,49 +97,49 @@ export const editing: ContractCase[] = [
         { attributes: [] },
         undefined,
       ])
-        await expectRejection(whole.update(REF, untyped(patch)), "INVALID_INPUT", JSON.stringify(patch));
+        await expectRejection(store.update(REF, untyped(patch)), "INVALID_INPUT", JSON.stringify(patch));
       const stranger = await reopen({ principal: { tenantId: "globex" } });
       await expectRejection(stranger.update(REF, { text: "mine" }), "PERMISSION_DENIED");
       await expectRejection(stranger.get(REF), "PERMISSION_DENIED");
       await expectRejection((await reopen({ readOnly: true })).update(REF, { text: "mine" }), "READ_ONLY");
-      expect(await whole.get(REF)).toMatchObject(NOTE);
+      expect(await store.get(REF)).toMatchObject(NOTE);
     },
   },
   {
     name: "updates in call order, and writes nothing once the memory has gone or expired",
     needs: ["update", "erase-by-id"],
-    async run({ store, whole, advance }) {
+    async run({ store, advance }) {
       const [, first, second, , late] = await Promise.all([
         store.store(NOTE),
-        whole.update(REF, { text: "one" }),
-        whole.update(REF, { caseId: "t2" }),
+        store.update(REF, { text: "one" }),
+        store.update(REF, { caseId: "t2" }),
         store.eraseById("note", "ada", "acme"),
-        whole.update(REF, { text: "late" }),
+        store.update(REF, { text: "late" }),
       ]);
       expect([first?.text, second?.text, second?.caseId, late]).toEqual(["one", "one", "t2", undefined]);
       await store.store(NOTE);
       advance(DAY);
-      expect(await whole.update(REF, { expiresAt: null })).toBeUndefined();
+      expect(await store.update(REF, { expiresAt: null })).toBeUndefined();
       expect(await scanAll(store)).toEqual([]);
     },
   },
   {
     name: "loses no field when two stores update one memory, and brings back none that the other erases",
     needs: ["update", "reopen", "erase-entity"],
-    async run({ whole, seed, reopen, has, dump }) {
+    async run({ store, seed, reopen, has, dump }) {
       const other = await reopen();
       await seed(NOTE);
       for (let round = 1; round <= 10; round++) {
         await Promise.all([
-          whole.update(REF, { text: `take ${round}` }),
+          store.update(REF, { text: `take ${round}` }),
           other.update(REF, { importance: round / 10 }),
         ]);
-        expect(await whole.get(REF)).toMatchObject({ text: `take ${round}`, importance: round / 10 });
+        expect(await store.get(REF)).toMatchObject({ text: `take ${round}`, importance: round / 10 });
       }
       for (let round = 0; round < 10; round++) {
         await seed(NOTE);
-        await Promise.all([whole.update(REF, { text: "revived" }), other.eraseEntity("ada", "acme")]);
-        expect(await scanAll(whole)).toEqual([]);
+        await Promise.all([store.update(REF, { text: "revived" }), other.eraseEntity("ada", "acme")]);
+        expect(await scanAll(store)).toEqual([]);
       }
       if (has("dump")) expect(await dump()).not.toMatch(/\bada\b/);
     },
@@ -148,18 +148,18 @@ export const editing: ContractCase[] = [
     name: "embeds an updated text, keeps the vector otherwise, and lets an erasure past",
     needs: ["update", "semantic-search", "erase-entity"],
     options: (embedder) => ({ embedder }),
-    async run({ store, whole, seed, texts, embedder }) {
+    async run({ store, seed, texts, embedder }) {
       await seed(memory("puppy", { memoryId: "note" }));
-      await whole.update(REF, { importance: 1 });
+      await store.update(REF, { importance: 1 });
       expect([embedder.calls.length, await texts({ question: "kennel" })]).toEqual([1, ["puppy"]]);
-      await whole.update(REF, { text: "sedan" });
+      await store.update(REF, { text: "sedan" });
       expect([await texts({ question: "kennel" }), await texts({ question: "garage" })]).toEqual([
         [],
         ["sedan"],
       ]);
 
       const held = embedder.hold();
-      const updating = whole.update(REF, { text: "soup" });
+      const updating = store.update(REF, { text: "soup" });
       await held;
       expect([await store.eraseEntity("ada", "acme"), await updating]).toEqual([1, undefined]);
       expect(await scanAll(store)).toEqual([]);
@@ -171,13 +171,13 @@ export const editing: ContractCase[] = [
     options: () => ({
       hooks: [{ beforeWrite: (input) => ({ ...input, text: input.text.replace(/\d/g, "#") }) }],
     }),
-    async run({ whole, seed }) {
+    async run({ store, seed }) {
       await seed(NOTE);
-      expect(await whole.update(REF, { text: "card 4242", caseId: "t2" })).toMatchObject({
+      expect(await store.update(REF, { text: "card 4242", caseId: "t2" })).toMatchObject({
         text: "card ####",
         caseId: "t2",
       });
-      expect(await whole.get(REF)).toMatchObject({ text: "card ####" });
+      expect(await store.get(REF)).toMatchObject({ text: "card ####" });
     },
   },
 ];

@@ -15,12 +15,12 @@ export const scanning: ContractCase[] = [
   {
     name: "ends a page early when its memories are large, and loses none",
     needs: ["scan", "search"],
-    async run({ store, whole, seed }) {
+    async run({ store, seed }) {
       const texts = Array.from({ length: 20 }, (_, i) => `${i} `.padEnd(1_000_000, "x"));
       await seed(...texts.map((text, i) => memory(text, { entityId: i < 15 ? "ada" : "bob" })));
       expect((await store.scan({ tenantId: "acme" })).memories.length).toBeLessThan(12);
       expect((await scanAll(store)).map(({ text }) => Number.parseInt(text, 10))).toEqual([...texts.keys()]);
-      expect(await whole.count({ tenantId: "acme", entityIds: "all", domains: "all" })).toBe(20);
+      expect(await store.count({ tenantId: "acme", entityIds: "all", domains: "all" })).toBe(20);
     },
   },
   {

@@ -80,7 +80,7 @@ export const searching: ContractCase[] = [
   {
     name: "filters by attributes as MongoDB does",
     needs: ["read-your-writes"],
-    async run({ whole, seed, has }) {
+    async run({ store, seed, has }) {
       await seed(
         ...Object.entries(ATTRIBUTES).map(([name, attributes]) => memory(`parcel ${name}`, { attributes })),
       );
@@ -88,18 +88,18 @@ export const searching: ContractCase[] = [
       for (const selection of has("search") ? [scope, TENANT] : [scope]) {
         for (const [where, names] of FILTERS) {
           const expected = [...names].map((name) => `parcel ${name}`);
-          expect(await found(whole, { ...selection, where, order: "oldest" }), JSON.stringify(where)).toEqual(
+          expect(await found(store, { ...selection, where, order: "oldest" }), JSON.stringify(where)).toEqual(
             expected,
           );
-          expect((await found(whole, { ...selection, where, question: "parcel" })).sort()).toEqual(expected);
-          expect(await whole.count({ ...selection, where })).toBe(expected.length);
+          expect((await found(store, { ...selection, where, question: "parcel" })).sort()).toEqual(expected);
+          expect(await store.count({ ...selection, where })).toBe(expected.length);
         }
       }
     },
   },
   {
     name: "refuses a selection that could be read as wider than was meant, and an unknown operator",
-    async run({ whole }) {
+    async run({ store }) {
       const filters = [
         { a: { $regex: "x" } },
         { $where: "true" },
@@ -122,26 +122,26 @@ export const searching: ContractCase[] = [
       ];
       for (const slip of slips) {
         await expectRejection(
-          whole.search(untyped({ ...NAMED, ...slip })),
+          store.search(untyped({ ...NAMED, ...slip })),
           "INVALID_INPUT",
           JSON.stringify(slip),
         );
-        await expectRejection(whole.count(untyped({ ...NAMED, ...slip })), "INVALID_INPUT");
+        await expectRejection(store.count(untyped({ ...NAMED, ...slip })), "INVALID_INPUT");
       }
     },
   },
   {
     name: "searches and counts for the principal's tenant alone",
     options: () => ({ principal: { tenantId: "globex" } }),
-    async run({ whole }) {
-      await expectRejection(whole.search(NAMED), "PERMISSION_DENIED");
-      await expectRejection(whole.count(NAMED), "PERMISSION_DENIED");
+    async run({ store }) {
+      await expectRejection(store.search(NAMED), "PERMISSION_DENIED");
+      await expectRejection(store.count(NAMED), "PERMISSION_DENIED");
     },
   },
   {
     name: "ranks a tenant as one collection, and no other tenant's memories",
     needs: ["search"],
-    async run({ whole, seed }) {
+    async run({ store, seed }) {
       await seed(
         memory("printer jam", { entityId: "bob" }),
         memory("printer offline", { domain: "billing" }),
@@ -149,19 +149,19 @@ export const searching: ContractCase[] = [
         memory("password reset"),
         memory("printer jam", { tenantId: "globex" }),
       );
-      const { memories } = await whole.search({ ...TENANT, question: "printer jam" });
+      const { memories } = await store.search({ ...TENANT, question: "printer jam" });
       expect(textsOf(memories)).toEqual(["printer jam", "printer offline", "printer slow"]);
       for (const selection of [
         NAMED,
         { ...NAMED, domains: "all" as const },
         { ...NAMED, entityIds: "all" as const },
       ])
-        expect((await whole.search({ ...selection, question: "printer jam" })).memories).toEqual(memories);
-      expect(await found(whole, { domains: ["billing"], question: "printer" })).toEqual([
+        expect((await store.search({ ...selection, question: "printer jam" })).memories).toEqual(memories);
+      expect(await found(store, { domains: ["billing"], question: "printer" })).toEqual([
         "printer offline",
         "printer slow",
       ]);
-      expect([await whole.count(TENANT), await whole.count({ ...TENANT, entityIds: ["bob"] })]).toEqual([
+      expect([await store.count(TENANT), await store.count({ ...TENANT, entityIds: ["bob"] })]).toEqual([
         4, 2,
       ]);
     },
@@ -169,7 +169,7 @@ export const searching: ContractCase[] = [
   {
     name: "keeps the cases and facts of different entities and domains apart in a search",
     needs: ["search", "history", "expiry"],
-    async run({ whole, seed }) {
+    async run({ store, seed }) {
       const plan = (text: string, daysAgo: number, more = {}) =>
         memory(text, { factId: "plan", createdAt: at(-daysAgo * DAY), ...more });
       await seed(
@@ -185,20 +185,20 @@ export const searching: ContractCase[] = [
         [{ asOf: at(-2 * DAY) }, ["basic plan", "starter plan"]],
         [{ since: at(-2 * DAY), until: at(-DAY) }, ["basic plan"]],
       ] as const) {
-        expect([await found(whole, selection), await whole.count({ ...TENANT, ...selection })]).toEqual([
+        expect([await found(store, selection), await store.count({ ...TENANT, ...selection })]).toEqual([
           texts,
           texts.length,
         ]);
       }
-      expect(await found(whole, { question: "starter" })).toEqual(["pro"]);
+      expect(await found(store, { question: "starter" })).toEqual(["pro"]);
       await seed(plan("floor plan", 0, { domain: "property" }));
-      expect(await found(whole, {})).toEqual(["floor plan", "pro", "basic plan"]);
+      expect(await found(store, {})).toEqual(["floor plan", "pro", "basic plan"]);
     },
   },
   {
     name: "pages through every order, each memory once",
     needs: ["read-your-writes"],
-    async run({ whole, seed, has }) {
+    async run({ store, seed, has }) {
       const inputs = Array.from({ length: 11 }, (_, i) =>
         memory(`parcel n${i}`, {
           entityId: i % 2 ? "ada" : "bob",
@@ -208,7 +208,7 @@ export const searching: ContractCase[] = [
       );
       await seed(...inputs);
       const scope = { ...NAMED, domains: ["support"] };
-      expect((await found(whole, { ...scope, order: "oldest" })).slice(0, 3)).toEqual([
+      expect((await found(store, { ...scope, order: "oldest" })).slice(0, 3)).toEqual([
         "parcel n5",
         "parcel n2",
         "parcel n8",
@@ -220,44 +220,44 @@ export const searching: ContractCase[] = [
           { order: "salience" },
           { question: "parcel n4" },
         ] as const) {
-          const all = await found(whole, { ...selection, ...how });
-          const pages = await paged(whole, { ...selection, ...how, limit: 3 });
+          const all = await found(store, { ...selection, ...how });
+          const pages = await paged(store, { ...selection, ...how, limit: 3 });
           // A service's own search may order equal scores as it likes.
           if ("question" in how && !has("search")) for (const texts of [all, pages]) texts.sort();
           expect([all.length, pages]).toEqual([11, all]);
         }
       }
-      const { cursor } = await whole.search({ ...scope, limit: 3 });
-      await expectRejection(whole.search({ ...scope, order: "oldest", cursor }), "INVALID_INPUT");
-      await expectRejection(whole.search({ ...scope, cursor: "nonsense" }), "INVALID_INPUT");
+      const { cursor } = await store.search({ ...scope, limit: 3 });
+      await expectRejection(store.search({ ...scope, order: "oldest", cursor }), "INVALID_INPUT");
+      await expectRejection(store.search({ ...scope, cursor: "nonsense" }), "INVALID_INPUT");
     },
   },
   {
     name: "repeats and skips nothing when memories are written between pages",
     needs: ["search"],
-    async run({ whole, seed }) {
+    async run({ store, seed }) {
       await seed(
         ...Array.from({ length: 9 }, (_, i) =>
           memory(`parcel ${"word ".repeat(i)}`, { createdAt: at(-DAY) }),
         ),
       );
-      const texts = await found(whole, { question: "parcel" });
+      const texts = await found(store, { question: "parcel" });
       const write = () => seed(memory("unrelated"));
-      expect(await paged(whole, { ...TENANT, question: "parcel", limit: 2 }, write)).toEqual(texts);
-      const all = await found(whole, {});
-      expect(await paged(whole, { ...TENANT, limit: 2 }, write)).toEqual(all);
+      expect(await paged(store, { ...TENANT, question: "parcel", limit: 2 }, write)).toEqual(texts);
+      const all = await found(store, {});
+      expect(await paged(store, { ...TENANT, limit: 2 }, write)).toEqual(all);
     },
   },
   {
     name: "skips nothing when the memories of each page are erased or rewritten before the next",
     needs: ["search", "update", "erase-by-id"],
-    async run({ whole, seed }) {
-      const erase = ({ memoryId, entityId }: Memory) => whole.eraseById(memoryId, entityId, "acme");
-      const redact = (hit: Memory) => whole.update(hit, { text: "redacted" });
+    async run({ store, seed }) {
+      const erase = ({ memoryId, entityId }: Memory) => store.eraseById(memoryId, entityId, "acme");
+      const redact = (hit: Memory) => store.update(hit, { text: "redacted" });
       for (const handle of [erase, redact]) {
         const texts = Array.from({ length: 9 }, (_, i) => `parcel${" word".repeat(i % 3)}`);
         await seed(...[...texts, ...texts.map(() => "unrelated")].map((text) => memory(text)));
-        const handled = await paged(whole, { ...TENANT, question: "parcel", limit: 2 }, async (page) => {
+        const handled = await paged(store, { ...TENANT, question: "parcel", limit: 2 }, async (page) => {
           for (const hit of page) await handle(hit);
         });
         expect(handled.sort()).toEqual(texts.sort());
@@ -267,23 +267,23 @@ export const searching: ContractCase[] = [
   {
     name: "neither finds nor hides a fact through a version that another store has just erased",
     needs: ["search", "history", "reopen", "erase-by-id"],
-    async run({ whole, seed, reopen }) {
+    async run({ store, seed, reopen }) {
       const other = await reopen();
       const [lyon, , oslo] = await seed(
         ...["Lyon", "Porto", "Oslo"].map((town) => memory(`lives in ${town}`, { factId: "home" })),
       );
-      expect(await found(whole, { question: "Lyon" })).toEqual(["lives in Oslo"]);
+      expect(await found(store, { question: "Lyon" })).toEqual(["lives in Oslo"]);
       await other.eraseById(lyon as string, "ada", "acme");
-      expect(await found(whole, { question: "Lyon" })).toEqual([]);
+      expect(await found(store, { question: "Lyon" })).toEqual([]);
       await other.eraseById(oslo as string, "ada", "acme");
-      expect(await found(whole, { question: "lives" })).toEqual(["lives in Porto"]);
+      expect(await found(store, { question: "lives" })).toEqual(["lives in Porto"]);
     },
   },
   {
     name: "shows a search of a tenant its own changes and another store's erasures at once, and that store's writes soon",
     needs: ["search", "update", "reopen", "erase-entity", "erase-by-id"],
-    async run({ store, whole, seed, reopen }) {
-      const parcels = async () => (await found(whole, { question: "parcel" })).sort();
+    async run({ store, seed, reopen }) {
+      const parcels = async () => (await found(store, { question: "parcel" })).sort();
       const [a] = await seed(
         memory("parcel a"),
         memory("parcel b", { entityId: "bob" }),
@@ -300,8 +300,8 @@ export const searching: ContractCase[] = [
       expect(await parcels()).toEqual(["parcel d"]);
 
       await other.store(memory("parcel e", { entityId: "eve" }));
-      expect(await whole.count(TENANT)).toBe(3);
-      expect(await found(whole, { entityIds: ["eve"], question: "parcel" })).toEqual(["parcel e"]);
+      expect(await store.count(TENANT)).toBe(3);
+      expect(await found(store, { entityIds: ["eve"], question: "parcel" })).toEqual(["parcel e"]);
       await vi.waitFor(async () => expect(await parcels()).toEqual(["parcel d", "parcel e"]), {
         timeout: 10_000,
         interval: 100,

@@ -39,8 +39,6 @@ export interface ContractCase {
 
 export interface Trial {
   store: CaseMemoryStore;
-  /** The store, with what core derives in place of any newer method that it lacks. */
-  whole: MemoryStore;
   embedder: TestEmbedder;
   has(need: Need): boolean;
   /** Moves the store's clock, which otherwise stands at `START`. */
@@ -85,7 +83,6 @@ export async function runCase(contractCase: ContractCase, factory: StoreFactory)
 
   const trial: Trial = {
     store,
-    whole: store,
     embedder,
     has(need) {
       if (need === "reopen" || need === "dump") return fixture[need] !== undefined;
