@@ -25,7 +25,7 @@ export interface Answer {
 }
 
 let now = new Date();
-/** Stands a day after the last memory of the scope being asked. */
+/** Stands at the question's `until`, or else a day after the last memory of its scope. */
 export const clock = (): Date => now;
 
 export function depthOf({ scopes }: DataSet): number {
@@ -34,10 +34,15 @@ export function depthOf({ scopes }: DataSet): number {
 
 /** The store must have been opened with `clock`. */
 export function ours(store: CaseMemoryStore, match: MemoryQuery["match"]): System {
+  const stored = new Map<string, string[]>();
   return async (memories, entityId) => {
-    const ids = await store.storeAll(
-      memories.map((memory) => ({ ...memory, tenantId: TENANT, entityId, domain: DOMAIN })),
-    );
+    // A scope that is asked again has only grown.
+    const before = stored.get(entityId) ?? [];
+    const added = memories
+      .slice(before.length)
+      .map((memory) => ({ ...memory, tenantId: TENANT, entityId, domain: DOMAIN }));
+    const ids = [...before, ...(await store.storeAll(added))];
+    stored.set(entityId, ids);
     return async (question) =>
       (await ask(store, entityId, question, match)).map(({ memoryId }) => ids.indexOf(memoryId));
   };
@@ -54,12 +59,17 @@ export async function answersOf(set: DataSet, system: System): Promise<Answer[]>
   const depth = depthOf(set);
   const answers: Answer[] = [];
   for (const { name, memories, questions } of set.scopes) {
-    now = new Date(memories.reduce((last, { createdAt }) => Math.max(last, Number(createdAt)), 0) + DAY_MS);
-    const find = await system(memories, `${set.name}/${name}`);
-    const positionOf = (turn: string): number =>
+    const end = memories.reduce((last, { createdAt }) => Math.max(last, Number(createdAt)), 0) + DAY_MS;
+    const positionOf = (turn: unknown): number =>
       memories.findIndex(({ attributes }) => attributes?.turn === turn);
-    for (const { question, category, evidence, stale = [] } of questions) {
-      const found = (await find(question)).slice(0, depth);
+    let indexed: { count: number; find: Awaited<ReturnType<System>> } | undefined;
+    for (const { question, category, evidence, stale = [], until } of questions) {
+      now = new Date(until ?? end);
+      const known = memories.filter(({ createdAt }) => Number(createdAt) < Number(now));
+      if (indexed?.count !== known.length)
+        indexed = { count: known.length, find: await system(known, `${set.name}/${name}`) };
+      const hits = (await indexed.find(question)).slice(0, depth);
+      const found = hits.map((at) => positionOf(memories[at]?.attributes?.turn));
       answers.push({
         category,
         memories,

@@ -5,10 +5,12 @@ import type { MemoryInput } from "@casemem/core";
 export interface Question {
   question: string;
   category?: number | string;
-  /** The `attributes.turn` of the memories that answer it. */
+  /** The `attributes.turn` of the memories that answer it. Of several that share a label, any one will do. */
   evidence: string[];
   /** Those of the memories that the evidence has made out of date. */
   stale?: string[];
+  /** When it is asked, with only the memories before that stored. Such questions come in order. */
+  until?: string;
 }
 
 export interface LabelledScope {

@@ -1,13 +1,14 @@
 import { expect, test } from "vitest";
+import { readTime } from "../src/recall/dates/question.js";
+import { detectLanguage } from "../src/recall/languages/detect.js";
 import { analyzerNamed } from "../src/recall/languages/index.js";
-import { readTime } from "../src/recall/text/dates.js";
+import { foldWord } from "../src/recall/text/words.js";
 import { NOW } from "./support.js";
 
 const day = (time) => new Date(time).toISOString().slice(0, 10);
-const read = (text, english = true) =>
-  readTime(text, +NOW, analyzerNamed(english ? "english" : "dutch")).periods.map(
-    ({ from, to }) => `${day(from)} ${day(to)}`,
-  );
+const { cues: english } = analyzerNamed("english");
+const read = (text, { cues } = detectLanguage(text)) =>
+  readTime(foldWord(text), +NOW, cues).periods.map(({ from, to }) => `${day(from)} ${day(to)}`);
 
 // NOW is Wednesday 13 March 2024.
 test.each([
@@ -19,7 +20,7 @@ test.each([
   ["in December 2021", "2021-12-01 2022-01-01"],
   ["the last week of July 2021", "2021-07-01 2021-08-01"],
   ["on 01/02/2021", "2021-01-01 2022-01-01"],
-  ["on 31 February 2021", "2021-02-01 2021-03-01"],
+  ["on 31 February 2021", "2021-01-01 2022-01-01"],
   ["yesterday", "2024-03-12 2024-03-13"],
   ["last week", "2024-03-04 2024-03-11"],
   ["this month", "2024-03-01 2024-04-01"],
@@ -28,6 +29,40 @@ test.each([
   ["last Wednesday", "2024-03-06 2024-03-07"],
   ["three months ago", "2023-12-01 2024-01-01"],
   ["a year ago", "2023-01-01 2024-01-01"],
+  ["this week", "2024-03-11 2024-03-18"],
+  ["this year", "2024-01-01 2025-01-01"],
+  ["last night", "2024-03-12 2024-03-13"],
+  ["tonight", "2024-03-13 2024-03-14"],
+  ["the day before yesterday", "2024-03-11 2024-03-12"],
+  ["the day after tomorrow", "2024-03-15 2024-03-16"],
+  ["in the last 3 days", "2024-03-10 2024-03-13"],
+  ["on Wednesday", "2024-03-13 2024-03-14"],
+  ["the 2000 that I paid yesterday", "2024-03-12 2024-03-13"],
+  ["Worüber haben wir gestern gesprochen?", "2024-03-12 2024-03-13"],
+  ["Was war heute Morgen?", "2024-03-13 2024-03-14"],
+  ["Was ist übermorgen?", "2024-03-15 2024-03-16"],
+  ["Was war vor drei Tagen?", "2024-03-10 2024-03-11"],
+  ["Was war letzte Woche?", "2024-03-04 2024-03-11"],
+  ["Was war im Mai 2021?", "2021-05-01 2021-06-01"],
+  ["Was war am 4. Juli 2021?", "2021-07-04 2021-07-05"],
+  ["Was war am 4.7.2021?", "2021-07-04 2021-07-05"],
+  ["De quoi avons-nous parlé avant-hier ?", "2024-03-11 2024-03-12"],
+  ["Qu’est-ce que j’ai aujourd’hui ?", "2024-03-13 2024-03-14"],
+  ["Et le mois dernier ?", "2024-02-01 2024-03-01"],
+  ["Et lundi dernier ?", "2024-03-11 2024-03-12"],
+  ["Et il y a deux semaines ?", "2024-02-26 2024-03-04"],
+  ["Et le 1er juillet 2021 ?", "2021-07-01 2021-07-02"],
+  ["Et le 04/07/2021 ?", "2021-07-04 2021-07-05"],
+  ["¿De qué hablamos ayer?", "2024-03-12 2024-03-13"],
+  ["¿Y mañana por la mañana?", "2024-03-14 2024-03-15"],
+  ["¿Y la semana pasada?", "2024-03-04 2024-03-11"],
+  ["¿Y hace tres días?", "2024-03-10 2024-03-11"],
+  ["¿Y el 4 de julio de 2021?", "2021-07-04 2021-07-05"],
+  ["我们昨天聊了什么？", "2024-03-12 2024-03-13"],
+  ["上周聊了什么", "2024-03-04 2024-03-11"],
+  ["上个月呢", "2024-02-01 2024-03-01"],
+  ["三天前呢", "2024-03-10 2024-03-11"],
+  ["2021年七月四日", "2021-07-04 2021-07-05"],
 ])("%s", (text, period) => expect(read(text)).toEqual([period]));
 
 test("a date without a year stands for each recent year", () => {
@@ -36,12 +71,26 @@ test("a date without a year stands for each recent year", () => {
   );
 });
 
-test.each(["May I march on?", "order 123456", "the market in marketing"])("%s holds no date", (text) =>
-  expect(read(text)).toEqual([]),
-);
+test.each([
+  "May I march on?",
+  "order 123456",
+  "the market in marketing",
+  "I sat in the sun for 3 days",
+  "Add 3/4 cup",
+  "Guten Morgen, so ist es",
+  "Das ist Version 2.4.1",
+  "Je vais à la mer",
+  "Corro por la mañana",
+])("%s holds no date", (text) => expect(read(text)).toEqual([]));
 
-test("outside English only ISO dates are read", () => {
-  expect([read("last week", false), read("am 2021-07-04", false)]).toEqual([[], ["2021-07-04 2021-07-05"]]);
+test("a weekday may look either way", () => {
+  expect(read("on Friday")).toEqual(["2024-03-08 2024-03-09", "2024-03-15 2024-03-16"]);
+  expect(read("next Friday")).toEqual(["2024-03-15 2024-03-16", "2024-03-22 2024-03-23"]);
+});
+
+test("in a language with no table of date words, only digits are read", () => {
+  const dutch = analyzerNamed("dutch");
+  expect([read("last week", dutch), read("op 2021-07-04", dutch)]).toEqual([[], ["2021-07-04 2021-07-05"]]);
 });
 
 test.each([
@@ -69,12 +118,12 @@ test.each([
     "2024-06-10T18:15Z",
   ],
 ])("yesterday is whole on %s", (_name, zone, now, from, to) =>
-  expect(readTime("yesterday", Date.parse(now), analyzerNamed("english"), zone).periods).toEqual([
+  expect(readTime("yesterday", Date.parse(now), english, zone).periods).toEqual([
     { from: Date.parse(from), to: Date.parse(to) },
   ]),
 );
 
 test("a calendar date is read in the zone", () =>
-  expect(readTime("on 2021-07-04", +NOW, analyzerNamed("dutch"), "Asia/Tokyo").periods[0].from).toBe(
+  expect(readTime("on 2021-07-04", +NOW, english, "Asia/Tokyo").periods[0].from).toBe(
     Date.parse("2021-07-03T15:00Z"),
   ));

@@ -1,11 +1,12 @@
 import type { CheckedSearch } from "../spi/backend.js";
 import type { RankingOptions } from "../spi/options.js";
 import type { Arena } from "./arena.js";
+import type { Period } from "./dates/periods.js";
+import type { NamedTime } from "./dates/question.js";
 import { NONE } from "./index/arrays.js";
 import type { ScopeIndex } from "./index/scope-index.js";
 import type { Cues } from "./languages/rules.js";
 import type { QuestionTerm } from "./question.js";
-import type { NamedTime } from "./text/dates.js";
 
 /** What the ranker reads of a query or a search. */
 export type RankQuery = Omit<CheckedSearch, "tenantId" | "entityIds" | "domains" | "where" | "cursor">;
@@ -45,6 +46,8 @@ export interface Board {
   readonly folded: string;
   /** The time that the question speaks of. */
   readonly time: NamedTime;
+  /** By scope and slot: the one of its periods that a memory speaks of, on the zone's clocks. */
+  readonly speaking: readonly ReadonlyMap<number, Period>[];
   readonly terms: readonly BoardTerm[];
   readonly sheets: readonly Sheet[];
   readonly memories: number;

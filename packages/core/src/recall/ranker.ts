@@ -3,6 +3,8 @@ import type { RankingOptions } from "../spi/options.js";
 import { Arena } from "./arena.js";
 import { type Board, type RankQuery, sumOver } from "./board.js";
 import { cohesionOf, turnTakingOf } from "./cohesion.js";
+import { readTime } from "./dates/question.js";
+import { speakingOf } from "./dates/spoken.js";
 import { NONE } from "./index/arrays.js";
 import type { ScopeIndex } from "./index/scope-index.js";
 import { commonest, detectLanguage } from "./languages/detect.js";
@@ -18,7 +20,6 @@ import { lookUpTerms } from "./stages/terms.js";
 import { keepCurrent, supersededAt } from "./stages/versions.js";
 import { subjectOf } from "./subject.js";
 import type { Analyzer } from "./text/analyzer.js";
-import { readTime } from "./text/dates.js";
 import { foldWord } from "./text/words.js";
 
 export interface Hit {
@@ -109,6 +110,8 @@ export class Ranker {
     const language = this.#languageOf(query, indexes);
     const asked = questionTerms(query.question, language, options.functionWords === "keep");
     const terms = lookUpTerms(asked, language, indexes, query.match === "loose");
+    const folded = foldWord(query.question);
+    const time = readTime(folded, query.asOf?.getTime() ?? now, language.cues, query.timeZone);
     const turnTaking = options.context ? turnTakingOf(indexes) : 0;
     return {
       query,
@@ -116,8 +119,9 @@ export class Ranker {
       options,
       vector,
       cues: language.cues,
-      folded: foldWord(query.question),
-      time: readTime(query.question, query.asOf?.getTime() ?? now, language, query.timeZone),
+      folded,
+      time,
+      speaking: indexes.map((index) => speakingOf(time.onWallClock, index, query.timeZone)),
       terms,
       sheets: indexes.map((index, scope) => ({
         scope,

@@ -1,7 +1,7 @@
+import { readTime } from "./dates/question.js";
 import { detectLanguage } from "./languages/detect.js";
 import { analyzerNamed } from "./languages/index.js";
 import { questionTerms } from "./question.js";
-import { readTime } from "./text/dates.js";
 import { foldWord, splitWords } from "./text/words.js";
 
 /** What the ranker makes of a question before it looks at any memory. */
@@ -22,7 +22,7 @@ export function readQuestion(
   const analyzer = language === undefined ? detectLanguage(question) : analyzerNamed(language);
   const terms = questionTerms(question, analyzer, false);
   const searched = new Set(terms.map(({ term }) => term));
-  const { periods, isLastTime } = readTime(question, +asOf, analyzer, timeZone);
+  const { periods, isLastTime } = readTime(foldWord(question), +asOf, analyzer.cues, timeZone);
   const ignored = splitWords(question)
     .map(foldWord)
     .filter((word) => !analyzer.termsOf(word).some((term) => searched.has(term)));

@@ -12,6 +12,7 @@ import { NeighbourOverlap } from "./neighbour-overlap.js";
 import { Postings } from "./postings.js";
 import { SlotAttributes } from "./slot-attributes.js";
 import { SlotTerms } from "./slot-terms.js";
+import { SpokenDates } from "./spoken-dates.js";
 import { TextReader } from "./text-reader.js";
 import { Turns } from "./turns.js";
 
@@ -35,6 +36,7 @@ export class ScopeIndex {
   readonly overlap: NeighbourOverlap = new NeighbourOverlap(this.cases, this.slotTerms);
   readonly turns: Turns = new Turns(this);
   readonly facts: Facts = new Facts();
+  readonly spokenDates: SpokenDates = new SpokenDates();
   /** By term: how many memories have it as their speaker. */
   readonly speakers: Map<number, number> = new Map();
   /** Those that the current embedder made. */
@@ -92,7 +94,14 @@ export class ScopeIndex {
       this.#expiresAt,
       this.#states,
     );
-    return FIXED_BYTES + parts + columns + this.vectors.bytes + this.speakers.size * MAP_ENTRY_BYTES;
+    return (
+      FIXED_BYTES +
+      parts +
+      columns +
+      this.vectors.bytes +
+      this.spokenDates.bytes +
+      this.speakers.size * MAP_ENTRY_BYTES
+    );
   }
 
   /** The last row that the backend still has, expired or not. */
@@ -176,7 +185,7 @@ export class ScopeIndex {
   #fill(slot: number, row: IndexRow): void {
     this.#reader ??= new TextReader(this.#language, this.postings);
     this.#reader.read(row.text, slot);
-    const { entries, entryCount, length, traits, label, language } = this.#reader;
+    const { entries, entryCount, length, traits, label, language, mayNameDate } = this.#reader;
     this.slotTerms.set(slot, entries, entryCount, this.postings.terms.span);
     this.cases.link(slot, row.caseId, length);
     this.overlap.recount(slot);
@@ -196,6 +205,7 @@ export class ScopeIndex {
     this.turns.recount(slot);
     this.turns.recount(this.cases.next[slot]!);
     this.facts.add(slot, row);
+    if (mayNameDate) this.spokenDates.add(slot, row.text, language.cues);
     this.attributes?.set(slot, row.attributes);
     if (row.embedding && row.embedding.id === this.#embedderId) this.vectors.add(slot, row.embedding.vector);
   }
@@ -215,6 +225,7 @@ export class ScopeIndex {
       this.turns.forget(slot);
       this.turns.recount(this.cases.next[slot]!);
       this.facts.remove(slot);
+      this.spokenDates.remove(slot);
       this.attributes?.clear(slot);
       this.#count(slot, -1);
       this.vectors.remove(slot);

@@ -5,6 +5,7 @@ import { joinedWordsIn, partsOf, SHORTEST_WITH_PARTS, wholeOf } from "../text/id
 import {
   ADDRESSES,
   askingTraits,
+  DATE_WORD,
   HOLDS_NAME,
   isNameAt,
   OTHER_WORD,
@@ -24,6 +25,7 @@ import type { Postings } from "./postings.js";
 import { UNKNOWN, WordTable } from "./word-table.js";
 
 const MAX_REMEMBERED_WORDS = 50_000;
+const DATE_IN_DIGITS = /\d(?:\/\d|[-.]\d\d?[-.])/;
 const SYMBOL_BITS = 6;
 const SYMBOLS_PER_NUMBER = 5;
 /** For each ASCII character: from 1 for a letter of either case or a digit, and 0 for anything else. */
@@ -70,9 +72,13 @@ export class TextReader {
   /** The term that its speaker's name starts with. */
   label: number = NONE;
   language: Analyzer = ENGLISH;
+  /** False where a search for dates would find none. */
+  mayNameDate = false;
 
   #slot = 0;
   #lastCode = 0;
+  /** Those of all its words together. */
+  #roles = 0;
   #selfOverOther = 0;
   /** `SUBJECT_WORD` in a language whose verbs need none before them. */
   #impliedSubject = 0;
@@ -95,7 +101,10 @@ export class TextReader {
     this.#slot = slot;
     this.entryCount = this.length = this.#lastCode = this.#selfOverOther = 0;
     this.traits = askingTraits(text);
+    this.#roles = 0;
     this.#readWords(text);
+    if (this.#roles & TIME_WORD) this.traits |= TELLS_TIME;
+    this.mayNameDate = (this.#roles & DATE_WORD) !== 0 || DATE_IN_DIGITS.test(text);
     if (this.#selfOverOther < 0) this.traits |= ADDRESSES;
     this.label = this.entryCount > 0 && startsWithLabel(text) ? this.entries[0]! >> 1 : NONE;
   }
@@ -195,7 +204,7 @@ export class TextReader {
   }
 
   #add(code: number): void {
-    if (code & TIME_WORD) this.traits |= TELLS_TIME;
+    this.#roles |= code;
     if (code & PAST_WORD && (this.#lastCode | this.#impliedSubject) & SUBJECT_WORD) this.traits |= REPORTS;
     if (code & (SELF_WORD | OTHER_WORD)) this.#selfOverOther += code & SELF_WORD ? 1 : -1;
     this.#lastCode = code;

@@ -11,12 +11,14 @@ const SENTENCE_MARKS = "\n.!?:¿¡";
 const [SMALL_A, SMALL_Z, CASE_BIT] = [97, 122, 0x20];
 const STARTS_WITH_CAPITAL = /^\p{Lu}/u;
 
-/** For each telltale word, a bit for each language that has it. */
+/** For each telltale word, a bit for each language that has it, and `EVERYDAY` if it counts twice. */
 interface Telltales {
   /** Those in ASCII, by their length and hash, so that looking one up needs no string. */
   plain: WordTable;
   accented: Map<string, number>;
 }
+
+const EVERYDAY = 1 << 30;
 
 const mix = (hash: number, letter: number): number => (Math.imul(hash, 31) + letter) | 0;
 
@@ -24,11 +26,13 @@ function gatherTelltales(): Telltales {
   const accented = new Map<string, number>();
   const unaccented = new Map<string, number>();
   for (const { id, rules, cues } of ANALYZERS) {
-    for (const word of [...rules.functionWords, ...(rules.everydayWords ?? []), ...cues.timeWords]) {
+    const { functionWords, everydayWords = [] } = rules;
+    for (const word of [...functionWords, ...everydayWords, ...cues.timeWords]) {
+      const bits = (1 << id) | (everydayWords.includes(word) ? EVERYDAY : 0);
       // People leave accents out.
       for (const spelling of [word, foldWord(word)]) {
         const table = isAscii(spelling) ? unaccented : accented;
-        table.set(spelling, (table.get(spelling) ?? 0) | (1 << id));
+        table.set(spelling, (table.get(spelling) ?? 0) | bits);
       }
     }
   }
@@ -44,8 +48,10 @@ const WITH_OWN_LETTERS = ANALYZERS.filter(({ rules }) => rules.ownLetters);
 const START = Int32Array.from(ANALYZERS, ({ rules }) => (rules.cues ? 0 : -1));
 const points = new Int32Array(START);
 
-function award(languages: number): void {
-  for (let rest = languages; rest !== 0; rest &= rest - 1) points[31 - Math.clz32(rest & -rest)]!++;
+function award(bits: number): void {
+  const worth = bits & EVERYDAY ? 2 : 1;
+  for (let rest = bits & ~EVERYDAY; rest !== 0; rest &= rest - 1)
+    points[31 - Math.clz32(rest & -rest)]! += worth;
 }
 
 function awardAccented(word: string, accented: Telltales["accented"]): void {
@@ -69,8 +75,8 @@ function leader(fallback: Analyzer): number {
 }
 
 /**
- * The language of a text. Each function word, everyday word or letter of a language earns it a point. `fallback`
- * starts with one and wins a tie, so that a text that says little, such as "Steuer" or "Die Hard", is read in that.
+ * The language of a text. A function word or a letter of a language earns it a point, and an everyday word two.
+ * `fallback` starts with one and wins a tie, so that a text that says little, such as "Steuer", is read in that.
  */
 export function detectLanguage(text: string, fallback: Analyzer = ENGLISH): Analyzer {
   telltales ??= gatherTelltales();

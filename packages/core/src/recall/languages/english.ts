@@ -1,6 +1,15 @@
 import { stopwords } from "@orama/stopwords/english";
 import { stem } from "porter2";
-import { basesOf, CAPITAL_IN_SENTENCE, type Rules, wordSet, words } from "./rules.js";
+import {
+  basesOf,
+  CAPITAL_IN_SENTENCE,
+  type DateWords,
+  EITHER_FIRST,
+  glossaryOf,
+  type Rules,
+  wordSet,
+  words,
+} from "./rules.js";
 
 /** Forms that no suffix stemmer can reach. Those with a common other meaning are left out. */
 const IRREGULAR = basesOf(`
@@ -30,10 +39,26 @@ const MORE_FUNCTION_WORDS = words(
 /** Function words that, with a capital inside a sentence, are a name or a month. */
 export const NAMES_LIKE_FUNCTION_WORDS: RegExp = /(?<=[\p{L}\p{N},] )(?:Will|May)\b/gu;
 
+const DATES: DateWords = {
+  idioms: [
+    ...EITHER_FIRST,
+    [/\bthis (?:morning|afternoon|evening)\b/g, "TODAY"],
+    [/\b(jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\./g, "$1"],
+    [/ the (?=\d\d?(?:st|nd|rd|th)\b)/g, " "],
+  ],
+  glossary: glossaryOf(`
+    january february march april may june july august september october november december
+    jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday
+    yesterday today tonight tomorrow night day days weekend week weeks month months year years
+    last past this next ago before after the of in:in,during,since,early,late,mid st nd rd th
+    a an one two three four five six seven eight nine ten
+  `),
+};
+
 export const english: Rules = {
   stem: (word) => stem(IRREGULAR.get(word) ?? word),
   functionWords: [...stopwords, ...MORE_FUNCTION_WORDS],
-  everydayWords: words("yes please thanks thank hello sorry great good now just"),
+  everydayWords: words("yes please thanks thank hello sorry yesterday today tomorrow"),
   cues: {
     fillers: wordSet("kind kinds type types sort sorts thing things way ways many much likely often usually"),
     recap: wordSet(`
@@ -62,5 +87,6 @@ export const english: Rules = {
       /\b(?:did|didn['’]?t|have|had|were) you\b|\byou(?:['’]ve| had| have)? (?:\w+[^e\W]ed|said|told|gave|wrote|sent|made)\b|\byour (?:\w+ )?(?:advice|answer|suggestion|recommendation|idea)/,
     lastTime:
       /\b(?:last|previous|latest|most recent) (?:time|chat|conversation|session|call)\b|\b(?:leave|left) off\b/,
+    dates: DATES,
   },
 };

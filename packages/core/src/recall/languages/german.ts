@@ -1,6 +1,6 @@
 import { stemmer } from "@orama/stemmers/german";
 import { stopwords } from "@orama/stopwords/german";
-import { basesOf, type Rules, wordSet, words } from "./rules.js";
+import { basesOf, DAY_FIRST, type DateWords, glossaryOf, type Rules, wordSet, words } from "./rules.js";
 
 const IRREGULAR = basesOf(`
   beginnen:begann,begonnen bleiben:blieb,geblieben bringen:brachte,gebracht denken:dachte,gedacht
@@ -26,10 +26,32 @@ const MORE_FUNCTION_WORDS = words(`
   wurde wurden kannst konnte müssen sollen wollten willst möchte beim ans unsere unserem unseren unserer schon mal
 `);
 
+const DATES: DateWords = {
+  idioms: [
+    ...DAY_FIRST,
+    // "Morgen" is also the morning.
+    [/\b(guten|am|jeden|den|heute|gestern|\w+tag|mittwoch) morgen\b/g, "$1"],
+    [/\b(\d\d?)\. ?(?=jan|feb|mar|apr|mai|ju[nl]|aug|sep|okt|nov|dez)/g, "$1 "],
+    [/\b(\w+tag|mittwoch)(?:morgen|vormittag|nachmittag|abend)\b/g, "$1"],
+  ],
+  glossary: glossaryOf(`
+    january:januar,janner february:februar march:marz,maerz april may:mai june:juni july:juli august september
+    october:oktober november december:dezember monday:montag tuesday:dienstag wednesday:mittwoch thursday:donnerstag
+    friday:freitag saturday:samstag,sonnabend sunday:sonntag 2_days_ago:vorgestern yesterday:gestern today:heute
+    tomorrow:morgen in_2_days:ubermorgen,uebermorgen night:nacht days:tag,tage,tagen weekend:wochenende week:woche
+    weeks:wochen month:monat months:monate,monaten year:jahr years:jahre,jahren ago:vor in:in,im,seit,anfang,mitte,ende
+    last:letzte,letzten,letzter,letztes,vorige,vorigen,voriges,vergangene,vergangenen,vergangenes
+    this:diese,diesem,diesen,dieser,dieses next:nachste,nachsten,nachster,nachstes,kommende,kommenden,kommendes
+    1:einem,einer 2:zwei 3:drei 4:vier 5:funf 6:sechs 7:sieben 8:acht 9:neun 10:zehn 14:vierzehn
+  `),
+};
+
 export const german: Rules = {
   stem,
   functionWords: [...stopwords.filter((word) => word !== "weg"), ...MORE_FUNCTION_WORDS],
-  everydayWords: words("ja nein bitte danke dank vielen hallo guten gut gern gerne genau zwei drei neue uhr"),
+  everydayWords: words(
+    "ich ist nicht und nein bitte danke vielen guten gerne genau zwei drei uhr gestern heute morgen",
+  ),
   ownLetters: /[äöüß]/g,
   joinsWords: true,
   cues: {
@@ -63,5 +85,6 @@ export const german: Rules = {
       /\b(?:hast du|hattest du|du hast|du hattest|haben sie|hatten sie|sie haben|sie hatten)\b[^.?!]{0,120}\b(?:ge\w+(?:t|en)|\w+ge\w+(?:t|en)|empfohlen|erklart|erwahnt|erzahlt)\b|\b(?:sagtest|meintest|empfahlst|schriebst) du\b|\bdu\b[^.?!]{0,120} (?:gesagt|empfohlen|vorgeschlagen|geraten|genannt) hast\b|\b(?:dein|ihr)e?[mnr]? (?:\w+ )?(?:rat|ratschlag|antwort|vorschlag|empfehlung|tipp|idee)\b/,
     lastTime:
       /\b(?:letzte|vorige)[nms]? (?:mal|gesprach|chat|unterhaltung|sitzung|telefonat)\b|\b(?:stehen ?geblieben|zuletzt (?:gesprochen|besprochen|geredet))\b/,
+    dates: DATES,
   },
 };

@@ -25,6 +25,14 @@ export interface Cues {
   assistantsWords: RegExp;
   /** The conversation before this one. */
   lastTime: RegExp;
+  dates: DateWords;
+}
+
+/** Turns the dates of a folded text into English, in capitals. */
+export interface DateWords {
+  /** Global patterns and their replacements, for what does not go word by word. They come first. */
+  idioms: readonly (readonly [RegExp, string])[];
+  glossary: ReadonlyMap<string, string>;
 }
 
 /** All that the ranker knows of one language. */
@@ -33,9 +41,9 @@ export interface Rules {
   stem(word: string): string;
   /** With their accents. */
   functionWords: readonly string[];
-  /** Other words that give the language away in a short text. */
+  /** Common words of no other language. One is enough to tell a short text by. */
   everydayWords?: readonly string[];
-  /** Global. Letters that do so too. */
+  /** Global. Letters that hint at the language. */
   ownLetters?: RegExp;
   /** Whether it writes compounds as one word. */
   joinsWords?: boolean;
@@ -54,6 +62,24 @@ export function basesOf(list: string): ReadonlyMap<string, string> {
     }),
   );
 }
+
+/** Reads `english:word,word` entries, with "_" for a space. A word alone is its own translation. */
+export function glossaryOf(list: string): DateWords["glossary"] {
+  const entries = basesOf(list.replace(/(?<!\S)\w+(?!\S)/g, "$&:$&"));
+  return new Map([...entries].map(([word, english]) => [word, english.toUpperCase().replaceAll("_", " ")]));
+}
+
+/** "11.06.2026", "11/06" and "11.6.", but not "3/4" or "2.4.1". */
+export const DAY_FIRST: DateWords["idioms"] = [
+  [/(?<![\d./])(\d\d?)[./](\d\d?)[./](\d{4})\b/g, "$2/$1/$3"],
+  [/(?<![\d./])(\d\d?)(?:\/(\d\d)|\.(\d\d?)\.)(?![\d/])/g, "$2$3/$1"],
+];
+
+/** With dots the day is first. Which of "01/02/2024" is the month is not known, so only its year is read. */
+export const EITHER_FIRST: DateWords["idioms"] = [
+  [/\b\d\d?\/\d\d?\b\/?/g, " "],
+  [/(?<![\d.])(\d\d?)\.(\d\d?)\.(\d{4})\b/g, "$2/$1/$3"],
+];
 
 /** Accents go before stemming, so that they cannot matter. This puts back those that a stemmer's suffixes need. */
 export function withEndings(stem: Rules["stem"], endings: Record<string, string>): Rules["stem"] {
@@ -84,4 +110,5 @@ export const NO_CUES: Cues = {
   wantsName: NEVER,
   assistantsWords: NEVER,
   lastTime: NEVER,
+  dates: { idioms: EITHER_FIRST, glossary: new Map() },
 };

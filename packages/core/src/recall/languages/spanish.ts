@@ -1,5 +1,15 @@
 import { stemmer } from "@orama/stemmers/spanish";
-import { basesOf, CAPITAL_IN_SENTENCE, type Rules, withEndings, wordSet, words } from "./rules.js";
+import {
+  basesOf,
+  CAPITAL_IN_SENTENCE,
+  DAY_FIRST,
+  type DateWords,
+  glossaryOf,
+  type Rules,
+  withEndings,
+  wordSet,
+  words,
+} from "./rules.js";
 
 const IRREGULAR = basesOf(`
   costar:cuesta,cuestan decir:digo,dice,dije,dijo,dijiste,dicho dormir:duermo,duerme empezar:empiezo,empieza,empece
@@ -21,12 +31,33 @@ const FUNCTION_WORDS = words(`
   he has ha hemos han hay había tengo tienes tiene tenemos tienen tenía puedo puedes puede
 `);
 
+const DATES: DateWords = {
+  idioms: [
+    ...DAY_FIRST,
+    [/\bpasado manana\b/g, "IN 2 DAYS"],
+    [/\bantes de ayer\b/g, "2 DAYS AGO"],
+    [/\besta (?:manana|tarde|noche)\b/g, "TODAY"],
+    // "Mañana" is also the morning.
+    [/\b(?:la|cada|una) manana\b/g, " "],
+    [/\b(?:fin de semana|finde)\b/g, "WEEKEND"],
+    [/\bdentro de\b/g, "IN"],
+    [/\bque viene\b/g, "NEXT"],
+    [/ del? (?=\d{4}\b)/g, " "],
+  ],
+  glossary: glossaryOf(`
+    january:enero february:febrero march:marzo april:abril may:mayo june:junio july:julio august:agosto
+    september:septiembre october:octubre november:noviembre december:diciembre monday:lunes tuesday:martes
+    wednesday:miercoles thursday:jueves friday:viernes saturday:sabado sunday:domingo 2_days_ago:anteayer,antier
+    yesterday:ayer,anoche today:hoy tomorrow:manana days:dia,dias week:semana weeks:semanas month:mes months:meses
+    year:ano years:anos ago:hace in:en,desde of:de last:pasado,pasada this:este,esta next:proximo,proxima
+    1:un,una,uno,primero 2:dos 3:tres 4:cuatro 5:cinco 6:seis 7:siete 8:ocho 9:nueve 10:diez 15:quince
+  `),
+};
+
 export const spanish: Rules = {
   stem: (word) => stemByEndings(IRREGULAR.get(word) ?? word),
   functionWords: FUNCTION_WORDS,
-  everydayWords: words(
-    "gracias muchas hola favor vale bueno buenos buenas perfecto bien ahora dos tres días",
-  ),
+  everydayWords: words("gracias muchas hola bueno buenas perfecto ahora días ayer hoy mañana"),
   ownLetters: /[ñ¿¡]|ó(?=n?$)|í(?=a)/g,
   cues: {
     fillers: wordSet("tipo tipos clase cosa cosas manera forma mucho muchos exactamente suelo"),
@@ -54,5 +85,6 @@ export const spanish: Rules = {
       /\b(?:dij|recomend|sugir|suger|aconsej|propus|respond|escrib|explic|mencion|coment|indic|envi|d)[ai]ste\b|\b(?:has|habias) (?:dicho|escrito|propuesto|\w+[ai]do)\b|\busted (?:me )?(?:dijo|recomendo|sugirio)\b|\b(?:tus?|sus?) (?:\w+ )?(?:consejo|respuesta|sugerencia|recomendacion|idea)/,
     lastTime:
       /\bultima (?:vez|conversacion|charla|sesion|llamada)\b|\b(?:vez|conversacion|charla|sesion) (?:anterior|pasada)\b|\b(?:nos quedamos|lo dejamos)\b/,
+    dates: DATES,
   },
 };

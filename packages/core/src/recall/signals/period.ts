@@ -1,10 +1,13 @@
 import type { Board, Sheet, Signal } from "../board.js";
+import { timeSince } from "../dates/periods.js";
 import { isFunctionTerm } from "../text/analyzer.js";
-import { timeSince } from "../text/dates.js";
 import { foldWord, splitCharacters, splitScripts, splitWords } from "../text/words.js";
 
 /** As a share of the best score by terms: a memory of the period comes before one that only shares a word such as "talk". */
 const WEIGHT = 4;
+/** For a memory that speaks of the period. Of a day that is not over, that is what is asked: "What do I have today?" */
+const SPEAKS_OF_PAST = 1;
+const SPEAKS_OF_COMING = 6;
 
 type Test = (sheet: Sheet, slot: number) => boolean;
 
@@ -33,7 +36,7 @@ function inLatestCase({ sheets, query }: Board): Test {
   return ({ scope, index }, slot) => scope === latest.scope && index.cases.caseOf[slot] === latest.id;
 }
 
-/** When loose, answers a question that only names a period, or "last time", with the memories of that time. */
+/** When loose, answers a question that only names a period, or "last time", with the memories of and about that time. */
 export const period: Signal = {
   name: "period",
   effect: "add",
@@ -44,14 +47,19 @@ export const period: Signal = {
     const isWithin: Test = isLastTime
       ? inLatestCase(board)
       : ({ index }, slot) => timeSince(periods, index.createdAt[slot]!) < 0;
+    const { speaking, time } = board;
     return {
       admit(sheet, admitted) {
+        for (const slot of speaking[sheet.scope]!.keys()) admitted[slot] = 1;
         for (let slot = 0; slot < admitted.length; slot++)
           if (sheet.index.isLive(slot) && isWithin(sheet, slot)) admitted[slot] = 1;
       },
       weigh(shortlist, values, unit) {
-        for (const [i, slot] of shortlist.candidates.entries())
-          if (isWithin(shortlist, slot)) values[i]! += WEIGHT * unit;
+        for (const [i, slot] of shortlist.candidates.entries()) {
+          const spoken = speaking[shortlist.scope]!.get(slot);
+          const bySpeaking = !spoken ? 0 : spoken.to > time.today ? SPEAKS_OF_COMING : SPEAKS_OF_PAST;
+          values[i]! += unit * Math.max(bySpeaking, isWithin(shortlist, slot) ? WEIGHT : 0);
+        }
       },
     };
   },

@@ -1,5 +1,6 @@
+import { NAMES_A_DATE } from "../dates/phrases.js";
 import type { Cues } from "../languages/rules.js";
-import { foldWord } from "./words.js";
+import { foldWord, isAscii } from "./words.js";
 
 /** Bits for what a text is like, apart from its terms. */
 export const ASKS = 1;
@@ -22,13 +23,21 @@ export const SUBJECT_WORD = 2;
 export const PAST_WORD = 4;
 export const SELF_WORD = 8;
 export const OTHER_WORD = 16;
-export const ROLE_BITS = 5;
+export const DATE_WORD = 32;
+export const ROLE_BITS = 6;
+
+/** Whether a folded word may be the heart of a date. In a script without spaces, any of its letters may. */
+function namesDate(word: string, { dates, timeWords }: Cues): boolean {
+  if (NAMES_A_DATE.test(dates.glossary.get(word) ?? "") || timeWords.has(word)) return true;
+  return !isAscii(word) && [...word].some((letter) => timeWords.has(letter));
+}
 
 /** Takes a word in lower case. */
 export function rolesOf(lowered: string, cues: Cues): number {
   const word = foldWord(lowered);
   return (
     (cues.timeWords.has(word) ? TIME_WORD : 0) |
+    (namesDate(word, cues) ? DATE_WORD : 0) |
     (cues.subjects.has(word) ? SUBJECT_WORD : 0) |
     (cues.pastWord.test(lowered) ? PAST_WORD : 0) |
     (cues.self.has(word) ? SELF_WORD : 0) |

@@ -1,4 +1,5 @@
-const DAY_MS = 86_400_000;
+import { DAY_MS } from "./periods.js";
+
 const OFFSET = /GMT([+-])(\d+):(\d+)(?::(\d+))?/;
 
 /** Making a formatter costs more than a ranking. There are only some hundreds of zones. */

@@ -1,0 +1,55 @@
+import { meaningOf } from "../dates/meaning.js";
+import type { NamedDate } from "../dates/periods.js";
+import { datePhrasesIn } from "../dates/phrases.js";
+import type { Cues } from "../languages/rules.js";
+import { foldWord } from "../text/words.js";
+
+/** Further into a text, a date is seldom what the text is about. */
+const MOST_CHARACTERS = 600;
+const SEPARATOR = ";";
+/** What V8 spends on a memory's map entry, and on a wording with its meaning. */
+const SLOT_BYTES = 48;
+const WORDING_BYTES = 400;
+
+/** The date phrases that some memories have in common. */
+interface Wording {
+  phrases: string;
+  holders: number;
+  dates?: NamedDate[];
+}
+
+/** The dates that memories speak of, such as "tomorrow". Each wording is parsed once, when a question first names a date. */
+export class SpokenDates {
+  readonly #bySlot = new Map<number, Wording>();
+  readonly #wordings = new Map<string, Wording>();
+
+  get bytes(): number {
+    return this.#bySlot.size * SLOT_BYTES + this.#wordings.size * WORDING_BYTES;
+  }
+
+  add(slot: number, text: string, cues: Cues): void {
+    const found = datePhrasesIn(foldWord(text.slice(0, MOST_CHARACTERS)), cues.dates).phrases.join(SEPARATOR);
+    if (found === "") return;
+    let wording = this.#wordings.get(found);
+    if (!wording) {
+      // A copy, since V8 keeps a substring as a view, which would pin the whole text.
+      wording = { phrases: Buffer.from(found).toString(), holders: 0 };
+      this.#wordings.set(wording.phrases, wording);
+    }
+    wording.holders++;
+    this.#bySlot.set(slot, wording);
+  }
+
+  remove(slot: number): void {
+    const wording = this.#bySlot.get(slot);
+    this.#bySlot.delete(slot);
+    if (wording && --wording.holders === 0) this.#wordings.delete(wording.phrases);
+  }
+
+  forEach(visit: (date: NamedDate, slot: number) => void): void {
+    this.#bySlot.forEach((wording, slot) => {
+      wording.dates ??= wording.phrases.split(SEPARATOR).flatMap(meaningOf);
+      for (const date of wording.dates) visit(date, slot);
+    });
+  }
+}
