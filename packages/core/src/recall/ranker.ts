@@ -15,9 +15,10 @@ import { SIGNALS } from "./signals/index.js";
 import { admit } from "./stages/admit.js";
 import { explain } from "./stages/explain.js";
 import { type ReadySignal, score } from "./stages/score.js";
-import { type Choosing, selectBest } from "./stages/select.js";
+import { type Choosing, type Lift, selectBest } from "./stages/select.js";
 import { lookUpTerms } from "./stages/terms.js";
 import { keepCurrent, supersededAt } from "./stages/versions.js";
+import { spread } from "./stages/spread.js";
 import { subjectOf } from "./subject.js";
 import type { Analyzer } from "./text/analyzer.js";
 import { foldWord } from "./text/words.js";
@@ -33,6 +34,8 @@ export interface Hit {
   explanation?: Explanation;
   /** When the next version of its fact was created. */
   supersededAt?: number;
+  /** What a later page needs to rank as this one did. */
+  lifts: Lift[];
 }
 
 export interface RankRequest {
@@ -86,10 +89,11 @@ export class Ranker {
     const matching = board.sheets.map((sheet) => admit(board, sheet, judges));
     const scores = score(board, matching, signals);
     const current = matching.map((shortlist) => keepCurrent(board, shortlist, scores[shortlist.scope]!));
+    const lifted = spread(board, current, scores, request.choosing);
     const choices = selectBest(current, scores, request.query, request.depth, request.choosing);
     const explanations =
       request.query.explain && request.query.question !== undefined
-        ? explain(board, matching, signals, choices, scores)
+        ? explain(board, matching, signals, choices, scores, lifted)
         : [];
 
     return choices.map(({ scope, slot, key }, i) => ({
@@ -99,6 +103,7 @@ export class Ranker {
       stamp: indexes[scope]!.stamps[slot]!,
       score: scores[scope]![slot]!,
       explanation: explanations[i],
+      lifts: lifted.lifts,
       supersededAt: supersededAt(board, indexes[scope]!, slot),
     }));
   }

@@ -33,6 +33,7 @@ export interface Ranking {
 export interface Found {
   memory: Memory;
   position: Position;
+  lifts: Hit["lifts"];
 }
 
 /** Ranks in the local indexes, then fetches the winners, which shows whether the indexes were up to date. */
@@ -79,7 +80,7 @@ export async function rankedQuery(
         seq: record.seq,
         stamp: record.stamp,
       };
-      if (found.push({ memory, position }) === query.limit) break;
+      if (found.push({ memory, position, lifts: hit.lifts }) === query.limit) break;
     }
     return found;
   }

@@ -1,4 +1,4 @@
-import type { PageBreak, Position } from "../recall/stages/select.js";
+import type { Lift, PageBreak, Position } from "../recall/stages/select.js";
 import { whereFilter } from "../spi/attribute-filter.js";
 import type { CheckedSearch } from "../spi/backend.js";
 import type { SearchPage } from "../spi/search.js";
@@ -17,11 +17,24 @@ function positionOf([key, createdAt, entityId, seq, stamp]: Parts): Position {
   return { key: Number(key), createdAt, entityId, seq, stamp };
 }
 
+const LIFTS = /^(?:\d{1,16} \d{1,16} \d{1,16};){0,10}$/;
+
+function liftsIn(text: string): Lift[] {
+  if (!LIFTS.test(text)) throw foreignCursor();
+  return text
+    .split(";")
+    .slice(0, -1)
+    .map((lift) => {
+      const [entity, seq, parts] = lift.split(" ").map(Number) as [number, number, number];
+      return { entity, seq, parts };
+    });
+}
+
 function pageBreakIn(cursor: string, digest: string): PageBreak {
-  const [madeFor, ...parts] = decodeCursor(cursor, ["string", ...POSITION, ...POSITION]);
+  const [madeFor, lifts, ...parts] = decodeCursor(cursor, ["string", "string", ...POSITION, ...POSITION]);
   if (madeFor !== digest) throw foreignCursor();
   const [last, next] = [parts.slice(0, POSITION.length), parts.slice(POSITION.length)] as [Parts, Parts];
-  return { last: positionOf(last), next: positionOf(next) };
+  return { last: positionOf(last), next: positionOf(next), lifts: liftsIn(lifts) };
 }
 
 /** A page of a search. Its cursor is a place in the order, so writes between pages shift nothing. */
@@ -36,5 +49,6 @@ export async function search(
   const found = await rank({ pool: request, query: { ...request, limit: limit + 1 }, filter, pageBreak });
   const memories = found.slice(0, limit).map(({ memory }) => memory);
   if (found.length <= limit) return { memories };
-  return { memories, cursor: encodeCursor([requestDigest(request), ...found.slice(-2).flatMap(partsOf)]) };
+  const lifts = found[0]!.lifts.map(({ entity, seq, parts }) => `${entity} ${seq} ${parts};`).join("");
+  return { memories, cursor: encodeCursor([requestDigest(request), lifts, ...found.slice(-2).flatMap(partsOf)]) };
 }

@@ -1,8 +1,10 @@
-import type { Signal } from "../board.js";
+import { type Signal, sumOver } from "../board.js";
 import { DAY_MS, timeSince } from "../dates/periods.js";
 
 /** What a matching date adds, as a share of the best memory's score. */
 const WEIGHT = 0.7;
+/** In a message of more terms than this, a date is more and more likely to be small talk. */
+const MOST_TERMS = 12;
 /** People tell of an event in the days after it. */
 const FADE_MS = 7 * DAY_MS;
 /** What is left as soon as the period ends, so that "yesterday" is clearly not this morning. */
@@ -18,8 +20,9 @@ const LONGEST_TO_ADMIT_MS = 2 * DAY_MS;
 export const date: Signal = {
   name: "date",
   effect: "add",
-  prepare({ time: { periods }, speaking, query }) {
+  prepare({ time: { periods }, speaking, query, terms }) {
     if (periods.length === 0) return undefined;
+    const weight = WEIGHT * Math.min(1, MOST_TERMS / sumOver(terms, ({ weight }) => weight));
     const earliest = periods[0]!.from;
     const latest = periods.at(-1)!.to + FADE_MS;
     function nearness(time: number): number {
@@ -37,7 +40,7 @@ export const date: Signal = {
         const speaks = speaking[scope]!;
         for (let i = 0; i < candidates.length; i++) {
           const slot = candidates[i]!;
-          values[i]! += WEIGHT * unit * (speaks.has(slot) ? 1 : nearness(createdAt[slot]!));
+          values[i]! += weight * unit * (speaks.has(slot) ? 1 : nearness(createdAt[slot]!));
         }
       },
     };

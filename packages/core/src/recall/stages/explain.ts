@@ -2,6 +2,7 @@ import type { Explanation } from "../../spi/memory.js";
 import type { Board, Shortlist } from "../board.js";
 import { type Observer, type ReadySignal, score } from "./score.js";
 import type { Choice } from "./select.js";
+import type { Spread } from "./spread.js";
 
 /** Scores again, and notes what each step does to the chosen memories on the way to their `final` scores. */
 export function explain(
@@ -10,6 +11,7 @@ export function explain(
   signals: ReadySignal[],
   choices: Choice[],
   final: Float64Array[],
+  { before }: Spread,
 ): Explanation[] {
   const explanations = choices.map(({ scope, slot }): Explanation => {
     const { index, termIds } = board.sheets[scope]!;
@@ -26,6 +28,9 @@ export function explain(
     }
   };
   score(board, shortlists, signals, note);
-  note("earlierVersion", final);
+  const unspread = final.map((scores) => scores.slice());
+  for (const { scope, slot, key } of before) unspread[scope]![slot] = key;
+  note("earlierVersion", unspread);
+  note("spread", final);
   return explanations;
 }

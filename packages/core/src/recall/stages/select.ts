@@ -1,6 +1,7 @@
 import type { AttributeFilter } from "../../spi/attribute-filter.js";
 import { compareUtf8 } from "../../spi/records.js";
 import type { Board, RowNames, Shortlist } from "../board.js";
+import { NONE } from "../index/arrays.js";
 import { factKey } from "../index/facts.js";
 
 export interface Choice {
@@ -21,10 +22,20 @@ export interface Position {
   stamp: number;
 }
 
+/** A memory whose score `spread` raised, named so as to outlast an index. */
+export interface Lift {
+  /** A hash of its entity's id. */
+  entity: number;
+  seq: number;
+  /** The factor, in ten-thousandths. */
+  parts: number;
+}
+
 /** The memories on either side of the end of a page. */
 export interface PageBreak {
   last: Position;
   next: Position;
+  lifts: Lift[];
 }
 
 export interface Choosing extends RowNames {
@@ -76,6 +87,22 @@ function presentPlace(
   return ofNext === undefined ? last : { ...next, key: ofNext, seq: next.seq + 1 };
 }
 
+/** Whether a slot meets the query's filters. */
+export function filterOf({ index }: Shortlist, query: Wanted, { accepts, filter }: Choosing): (slot: number) => boolean {
+  const since = query.since?.getTime() ?? -Infinity;
+  const until = query.until?.getTime() ?? Infinity;
+  const fact = query.factId === undefined ? undefined : factKey(query.factId);
+  const wantedCase = query.caseId === undefined ? undefined : (index.cases.ids.find(query.caseId) ?? NONE);
+  const passesFilter = filter && index.attributes?.tester(filter);
+  return (slot) =>
+    index.createdAt[slot]! >= since &&
+    index.createdAt[slot]! < until &&
+    (wantedCase === undefined || index.cases.caseOf[slot] === wantedCase) &&
+    (fact === undefined || index.facts.mayBeOf(slot, fact)) &&
+    accepts?.(slot) !== false &&
+    passesFilter?.(slot) !== false;
+}
+
 /** The first `depth` candidates in the query's order, among those that meet its filters. */
 export function selectBest(
   shortlists: Shortlist[],
@@ -84,10 +111,7 @@ export function selectBest(
   depth: number,
   choosing: Choosing,
 ): Choice[] {
-  const { entityOf, seqOf, accepts, filter, pageBreak } = choosing;
-  const since = query.since?.getTime() ?? -Infinity;
-  const until = query.until?.getTime() ?? Infinity;
-  const fact = query.factId === undefined ? undefined : factKey(query.factId);
+  const { entityOf, seqOf, pageBreak } = choosing;
   const direction = query.order === "oldest" ? -1 : 1;
   /** Ties go to the newer, then to the lower entity id, then to the later write; under `oldest`, to the earlier. */
   const tieWith = (a: Choice, createdAt: number, entityId: string, seq: number): number =>
@@ -106,10 +130,9 @@ export function selectBest(
 
   const best: Choice[] = [];
   let threshold = -Infinity;
-  for (const { scope, candidates, index } of shortlists) {
-    const wantedCase = query.caseId === undefined ? undefined : index.cases.ids.find(query.caseId);
-    if (query.caseId !== undefined && wantedCase === undefined) continue;
-    const passesFilter = filter && index.attributes?.tester(filter);
+  for (const shortlist of shortlists) {
+    const { scope, candidates, index } = shortlist;
+    const passes = filterOf(shortlist, query, choosing);
     const keys =
       query.order === "relevance"
         ? scores[scope]!
@@ -120,13 +143,8 @@ export function selectBest(
     for (let i = direction > 0 ? candidates.length - 1 : 0; i >= 0 && i < candidates.length; i -= direction) {
       const slot = candidates[i]!;
       const key = direction * keys[slot]!;
-      if (key < threshold || key > ceiling) continue;
-      const createdAt = index.createdAt[slot]!;
-      if (createdAt < since || createdAt >= until) continue;
-      if (wantedCase !== undefined && index.cases.caseOf[slot] !== wantedCase) continue;
-      if (fact !== undefined && !index.facts.mayBeOf(slot, fact)) continue;
-      if (accepts?.(slot) === false || passesFilter?.(slot) === false) continue;
-      const choice = { scope, slot, key, createdAt };
+      if (key < threshold || key > ceiling || !passes(slot)) continue;
+      const choice = { scope, slot, key, createdAt: index.createdAt[slot]! };
       if (after && key === ceiling && tieWith(choice, after.createdAt, after.entityId, after.seq) <= 0)
         continue;
       if (best.length < depth) {

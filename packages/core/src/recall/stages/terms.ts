@@ -90,7 +90,7 @@ function standInsIn(language: Analyzer, word: string, isAbsent: boolean, indexes
     (isAbsent && isMisspeltAs(word, term, other));
   // Another form keeps three letters at one end, and a slip may leave only two.
   const found = alike(term, isAbsent ? 2 : 3, indexes, accepts);
-  const part = stemAsLastPart(word, language);
+  const part = joinsWords || isAbsent ? stemAsLastPart(word, language) : undefined;
   if (part === undefined || (part === term && !joinsWords)) return found;
   return [...found, ...alike(part, 3, indexes, (other) => endsInPart(other, part))];
 }
