@@ -172,7 +172,7 @@ export async function explainRecall(
   const limit = Math.min(topK + MORE_HITS, LIMITS.limit);
   return {
     hits: await queryByMessage(store, { ...own, question, timeZone, limit, explain: true }),
-    reading: readQuestion(asQuestion(question), { language, asOf, timeZone }),
+    reading: await readQuestion(asQuestion(question), { language, asOf, timeZone }),
     prompt: sheet.items.length === 0 ? "" : sheet.toString(),
     inPrompt: sheet.items.map(({ source }) => source),
     verdict:

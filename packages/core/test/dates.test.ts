@@ -1,9 +1,12 @@
 import { expect, test } from "vitest";
+import { loadParserFor } from "../src/recall/dates/meaning.js";
 import { readTime } from "../src/recall/dates/question.js";
 import { detectLanguage } from "../src/recall/languages/detect.js";
 import { analyzerNamed } from "../src/recall/languages/index.js";
 import { foldWord } from "../src/recall/text/words.js";
 import { NOW } from "./support.js";
+
+await loadParserFor("today");
 
 const day = (time) => new Date(time).toISOString().slice(0, 10);
 const { cues: english } = analyzerNamed("english");

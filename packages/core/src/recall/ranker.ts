@@ -16,9 +16,9 @@ import { admit } from "./stages/admit.js";
 import { explain } from "./stages/explain.js";
 import { type ReadySignal, score } from "./stages/score.js";
 import { type Choosing, type Lift, selectBest } from "./stages/select.js";
+import { spread } from "./stages/spread.js";
 import { lookUpTerms } from "./stages/terms.js";
 import { keepCurrent, supersededAt } from "./stages/versions.js";
-import { spread } from "./stages/spread.js";
 import { subjectOf } from "./subject.js";
 import type { Analyzer } from "./text/analyzer.js";
 import { foldWord } from "./text/words.js";
@@ -75,7 +75,7 @@ export class Ranker {
     return this.#language ?? detectLanguage(question, commonest(counts));
   }
 
-  /** Ranks the indexes as one collection. */
+  /** Ranks the indexes as one collection. `loadParserFor` must have seen the question. */
   rank(indexes: ScopeIndex[], request: RankRequest): Hit[] {
     this.#arena.reset();
     const board = this.#layBoard(indexes, request);

@@ -1,3 +1,4 @@
+import { loadParserFor } from "./dates/meaning.js";
 import { readTime } from "./dates/question.js";
 import { detectLanguage } from "./languages/detect.js";
 import { analyzerNamed } from "./languages/index.js";
@@ -15,10 +16,11 @@ export interface QuestionReading {
   lastTime: boolean;
 }
 
-export function readQuestion(
+export async function readQuestion(
   question: string,
   { language, asOf = new Date(), timeZone }: { language?: string; asOf?: Date; timeZone?: string },
-): QuestionReading {
+): Promise<QuestionReading> {
+  await loadParserFor(question);
   const analyzer = language === undefined ? detectLanguage(question) : analyzerNamed(language);
   const terms = questionTerms(question, analyzer, false);
   const searched = new Set(terms.map(({ term }) => term));

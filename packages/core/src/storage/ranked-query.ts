@@ -1,5 +1,6 @@
 import type { CheckedEmbedder } from "../embedding/checked-embedder.js";
 import type { RankQuery } from "../recall/board.js";
+import { loadParserFor } from "../recall/dates/meaning.js";
 import type { Hit, Ranker } from "../recall/ranker.js";
 import type { PageBreak, Position } from "../recall/stages/select.js";
 import { type AttributeFilter, passes } from "../spi/attribute-filter.js";
@@ -42,6 +43,7 @@ export async function rankedQuery(
   { pool, query, filter, pageBreak }: Ranking,
 ): Promise<Found[]> {
   const { source, ranker, cache, embedder, clock } = parts;
+  if (query.question !== undefined) await loadParserFor(query.question);
   // Read again before each ranking, since an index cannot go back behind an expiry that another query has applied.
   let now = clock();
   let embedded: string | undefined;

@@ -49,6 +49,11 @@ export async function search(
   const found = await rank({ pool: request, query: { ...request, limit: limit + 1 }, filter, pageBreak });
   const memories = found.slice(0, limit).map(({ memory }) => memory);
   if (found.length <= limit) return { memories };
-  const lifts = found[0]!.lifts.map(({ entity, seq, parts }) => `${entity} ${seq} ${parts};`).join("");
-  return { memories, cursor: encodeCursor([requestDigest(request), lifts, ...found.slice(-2).flatMap(partsOf)]) };
+  const lifts = (found[0] as Found).lifts
+    .map(({ entity, seq, parts }) => `${entity} ${seq} ${parts};`)
+    .join("");
+  return {
+    memories,
+    cursor: encodeCursor([requestDigest(request), lifts, ...found.slice(-2).flatMap(partsOf)]),
+  };
 }

@@ -8,6 +8,7 @@ const PARTS: Record<string, [label: string, family: string]> = {
   agreement: ["like the best", "context"],
   date: ["its date", "time"],
   period: ["its period", "time"],
+  spread: ["the best of its conversation", "context"],
   earlierVersion: ["an earlier version", "time"],
   similarity: ["meaning", "meaning"],
   speaker: ["the speaker", "form"],

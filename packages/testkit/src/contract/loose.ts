@@ -1,6 +1,7 @@
 import type { MemoryInput } from "@casemem/core";
 import { expect } from "vitest";
 import { at, DAY, MINUTE, memory, query } from "./samples.js";
+import { paged } from "./searching.js";
 import type { ContractCase } from "./trial.js";
 
 const HOUR = 60 * MINUTE;
@@ -98,6 +99,57 @@ export const loose: ContractCase[] = [
       const question = "What happened yesterday?";
       expect(await texts({ question, match })).toEqual(["late call"]);
       expect(await texts({ question, match, timeZone: "Asia/Tokyo" })).toEqual(["early walk"]);
+    },
+  },
+  {
+    name: "finds a memory by the day that it speaks of, on the clocks of the question's zone",
+    needs: ["loose-match"],
+    async run({ seed, texts }) {
+      // Twenty hours before noon in UTC it was yesterday there, and already today in Tokyo.
+      await seed(
+        memory("I see the notary tomorrow at 3", { createdAt: at(-20 * HOUR) }),
+        memory("The van comes next month", { createdAt: at(-31 * DAY) }),
+        memory("I see the vet tomorrow", { createdAt: at(-3 * DAY) }),
+      );
+      const question = "What do I have today?";
+      expect(await texts({ question, match })).toEqual(["I see the notary tomorrow at 3"]);
+      expect(await texts({ question })).toEqual([]);
+      const inTokyo = await texts({ question: "What is on tomorrow?", match, timeZone: "Asia/Tokyo" });
+      expect(inTokyo[0]).toBe("I see the notary tomorrow at 3");
+    },
+  },
+  {
+    name: "gives other conversations a place beside one that matches throughout",
+    needs: ["loose-match", "explain"],
+    async run({ seed, store }) {
+      await seed(
+        turn("user", "My sister lent me a tent for the long weekend by the lake", { caseId: "a" }),
+        turn("user", "The shop on the corner sells stoves, boots, maps and one tent", { caseId: "b" }),
+        ...Array.from({ length: 15 }, (_, i) => turn("user", `tent pole ${i}`)),
+      );
+      const hits = await store.query(query({ question: "tent pole", match, limit: 10, explain: true }));
+      expect([...new Set(hits.map(({ caseId }) => caseId))]).toEqual(["chat", "a", "b"]);
+      for (const { score, explanation } of hits)
+        expect(Object.values(explanation?.parts ?? {}).reduce((sum, part) => sum + part)).toBeCloseTo(
+          score ?? 0,
+        );
+    },
+  },
+  {
+    name: "pages through conversations once each, even when each page is erased",
+    needs: ["loose-match", "search", "erase-by-id"],
+    async run({ seed, store, texts }) {
+      const said = (i: number): MemoryInput =>
+        turn("user", `tent w${i}`, { caseId: `case ${Math.floor(i / 8)}` });
+      await seed(...Array.from({ length: 24 }, (_, i) => said(i)));
+      const { tenantId, entityIds, domain } = query({});
+      const request = { tenantId, entityIds, domains: [domain], question: "tent", match, limit: 2 } as const;
+      const all = await texts({ question: "tent", match, limit: 24 });
+      expect(await paged(store, request)).toEqual(all);
+      const erasing = await paged(store, request, async (page) => {
+        for (const { memoryId, entityId } of page) await store.eraseById(memoryId, entityId, tenantId);
+      });
+      expect(erasing.sort()).toEqual(all.sort());
     },
   },
   {

@@ -11,7 +11,7 @@ async function found(store: MemoryStore, request: Partial<SearchRequest>): Promi
 }
 
 /** `between` runs after each page. */
-async function paged(
+export async function paged(
   store: MemoryStore,
   request: SearchRequest,
   between?: (page: Memory[]) => unknown,

@@ -1,5 +1,8 @@
-import { casual, type ParsedResult } from "chrono-node/en";
+import type { Chrono, ParsedResult } from "chrono-node/en";
+import { ANALYZERS } from "../languages/index.js";
+import { foldWord } from "../text/words.js";
 import { DAY_MS, type NamedDate } from "./periods.js";
+import { datePhrasesIn } from "./phrases.js";
 
 const SATURDAY = 6;
 /** Any moment would do that is far from midnight, and in a leap year. */
@@ -11,6 +14,26 @@ const BEFORE_MONTH = /(?:IN|OF|LAST|NEXT)[ -]$/;
 const YEAR = /\b(?:19|20)\d\d\b/;
 const WEEKDAY = /(?:MON|TUES|WEDNES|THURS|FRI|SATUR|SUN)DAY|WEEKEND/;
 const UP_TO_NOW = /PAST|LAST \w+ \w+S\b/;
+
+const UNIT = "(?:[A-Z]*DAY|WEEKEND|WEEK|MONTH|YEAR)S?";
+/** Into the form that the library reads, from "ago 3 days", "week last" and "2021-07". */
+const TIDYING: [RegExp, string][] = [
+  [/ +/g, " "],
+  [new RegExp(`AGO (\\w+ ${UNIT})\\b(?! AGO)`, "g"), "$1 AGO"],
+  [new RegExp(`\\b(${UNIT}) (LAST|NEXT)\\b(?! ${UNIT})`, "g"), "$2 $1"],
+  [/\b((?:19|20)\d\d)-(\d\d)(?![-\d])/g, "$2/$1"],
+];
+
+let parser: Chrono | undefined;
+
+/** The library takes a third as long to load as all of this package, so it waits for a question that has a date. */
+export async function loadParserFor(question: string): Promise<void> {
+  if (parser) return;
+  const folded = foldWord(question);
+  const tables = new Set(ANALYZERS.map(({ cues }) => cues.dates));
+  if ([...tables].some((table) => datePhrasesIn(folded, table).phrases.length > 0))
+    parser = (await import("chrono-node/en")).casual;
+}
 
 function onCalendar({ start, text, index }: ParsedResult, phrase: string): NamedDate[] {
   const year = YEAR.test(text) ? start.get("year")! : undefined;
@@ -50,9 +73,10 @@ function fromNow({ start, text }: ParsedResult): NamedDate[] {
   return [{ kind: "relative", unit, offset: offsets[unit], untilNow: UP_TO_NOW.test(text) }];
 }
 
-/** Takes a phrase of `datePhrasesIn`. The calendar wins: "the last week of July" is not last week. */
-export function meaningOf(phrase: string): NamedDate[] {
-  const results = casual.parse(phrase, REFERENCE);
+/** Takes a phrase of `datePhrasesIn`, after `loadParserFor`. The calendar wins: "the last week of July" is not last week. */
+export function meaningOf(run: string): NamedDate[] {
+  const phrase = TIDYING.reduce((text, [from, to]) => text.replace(from, to), run);
+  const results = parser!.parse(phrase, REFERENCE);
   const dates = results
     .filter(({ text }) => MONTH.test(text))
     .flatMap((result) => onCalendar(result, phrase));

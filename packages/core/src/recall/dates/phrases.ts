@@ -8,19 +8,11 @@ export interface DatePhrases {
 
 const MOST_PHRASES = 4;
 const WORD = /[a-z]+/g;
-const UNIT = "(?:[A-Z]*DAY|WEEKEND|WEEK|MONTH|YEAR)S?";
 
 /** The text is in lower case, so capitals mark what has been translated. */
 const RUN = /[A-Z\d][A-Z\d ,/-]{0,60}/g;
 export const NAMES_A_DATE: RegExp =
   /DAY|NIGHT|MORROW|WEEK|MONTH|YEAR|JAN|FEB|MAR|APR|MAY|JU[NL]|AUG|SEP|OCT|NOV|DEC|\d\/\d|\b(?:19|20)\d\d\b/;
-
-/** Into the order of English: "ago 3 days", "week last". */
-const WORD_ORDER: [RegExp, string][] = [
-  [new RegExp(`AGO (\\w+ ${UNIT})\\b(?! AGO)`, "g"), "$1 AGO"],
-  [new RegExp(`\\b(${UNIT}) (LAST|NEXT)\\b(?! ${UNIT})`, "g"), "$2 $1"],
-  [/\b((?:19|20)\d\d)-(\d\d)(?![-\d])/g, "$2/$1"],
-];
 
 /**
  * Finds the runs of date words in a folded text. The library has parsers for other languages, but they miss "im Mai"
@@ -33,8 +25,7 @@ export function datePhrasesIn(folded: string, { idioms, glossary }: DateWords): 
   const phrases: string[] = [];
   const rest = text.replace(RUN, (run) => {
     if (phrases.length === MOST_PHRASES || !NAMES_A_DATE.test(run)) return run;
-    const spaced = run.trim().replace(/ +/g, " ");
-    phrases.push(WORD_ORDER.reduce((phrase, [from, to]) => phrase.replace(from, to), spaced));
+    phrases.push(run.trim());
     return " ";
   });
   return { phrases, rest };

@@ -185,7 +185,7 @@ export class ScopeIndex {
   #fill(slot: number, row: IndexRow): void {
     this.#reader ??= new TextReader(this.#language, this.postings);
     this.#reader.read(row.text, slot);
-    const { entries, entryCount, length, traits, label, language, mayNameDate } = this.#reader;
+    const { entries, entryCount, length, traits, label, language, datesFrom, datesTo } = this.#reader;
     this.slotTerms.set(slot, entries, entryCount, this.postings.terms.span);
     this.cases.link(slot, row.caseId, length);
     this.overlap.recount(slot);
@@ -205,7 +205,7 @@ export class ScopeIndex {
     this.turns.recount(slot);
     this.turns.recount(this.cases.next[slot]!);
     this.facts.add(slot, row);
-    if (mayNameDate) this.spokenDates.add(slot, row.text, language.cues);
+    if (datesTo > 0) this.spokenDates.add(slot, row.text, datesFrom, datesTo, language.cues);
     this.attributes?.set(slot, row.attributes);
     if (row.embedding && row.embedding.id === this.#embedderId) this.vectors.add(slot, row.embedding.vector);
   }

@@ -4,8 +4,13 @@ import { datePhrasesIn } from "../dates/phrases.js";
 import type { Cues } from "../languages/rules.js";
 import { foldWord } from "../text/words.js";
 
-/** Further into a text, a date is seldom what the text is about. */
+/** How far a phrase reaches beyond its date words, as in "three weeks ago". */
+const MARGIN = 20;
+/** Further on than this from its first date, a text's dates are seldom what it is about. */
 const MOST_CHARACTERS = 600;
+/** A word that the margin cut through. */
+const CUT_START = /^[a-z\d]+/;
+const CUT_END = /(?<![a-z\d])[a-z\d]+$/;
 const SEPARATOR = ";";
 /** What V8 spends on a memory's map entry, and on a wording with its meaning. */
 const SLOT_BYTES = 48;
@@ -27,8 +32,14 @@ export class SpokenDates {
     return this.#bySlot.size * SLOT_BYTES + this.#wordings.size * WORDING_BYTES;
   }
 
-  add(slot: number, text: string, cues: Cues): void {
-    const found = datePhrasesIn(foldWord(text.slice(0, MOST_CHARACTERS)), cues.dates).phrases.join(SEPARATOR);
+  /** The text's date words lie between `from` and `to`. */
+  add(slot: number, text: string, from: number, to: number, cues: Cues): void {
+    const start = Math.max(0, from - MARGIN);
+    const end = Math.min(to, from + MOST_CHARACTERS) + MARGIN;
+    let stretch = foldWord(text.slice(start, end));
+    if (start > 0) stretch = stretch.replace(CUT_START, "");
+    if (end < text.length) stretch = stretch.replace(CUT_END, "");
+    const found = datePhrasesIn(stretch, cues.dates).phrases.join(SEPARATOR);
     if (found === "") return;
     let wording = this.#wordings.get(found);
     if (!wording) {

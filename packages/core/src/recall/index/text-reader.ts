@@ -25,7 +25,8 @@ import type { Postings } from "./postings.js";
 import { UNKNOWN, WordTable } from "./word-table.js";
 
 const MAX_REMEMBERED_WORDS = 50_000;
-const DATE_IN_DIGITS = /\d(?:\/\d|[-.]\d\d?[-.])/;
+const NINE = 0x39;
+const REST_OF_DATE = /\/\d|[-.]\d\d?[-.]/y;
 const SYMBOL_BITS = 6;
 const SYMBOLS_PER_NUMBER = 5;
 /** For each ASCII character: from 1 for a letter of either case or a digit, and 0 for anything else. */
@@ -47,6 +48,12 @@ const MARKS = Uint8Array.from({ length: 128 }, (_, code) => {
 /** From A to Z, or from À to Þ. */
 function isCapital(character: number): boolean {
   return (character >= 0x41 && character <= 0x5a) || (character >= 0xc0 && character <= 0xde);
+}
+
+/** Whether the number that ends at `at` goes on as a date in digits does. */
+function startsDate(text: string, at: number): boolean {
+  REST_OF_DATE.lastIndex = at;
+  return REST_OF_DATE.test(text);
 }
 
 function startsWord(text: string, at: number): boolean {
@@ -72,12 +79,13 @@ export class TextReader {
   /** The term that its speaker's name starts with. */
   label: number = NONE;
   language: Analyzer = ENGLISH;
-  /** False where a search for dates would find none. */
-  mayNameDate = false;
+  /** The stretch from its first date word to its last. Empty if it has none. */
+  datesFrom = 0;
+  datesTo = 0;
 
   #slot = 0;
   #lastCode = 0;
-  /** Those of all its words together. */
+  /** Those of its words so far, but `DATE_WORD` only until it is noted. */
   #roles = 0;
   #selfOverOther = 0;
   /** `SUBJECT_WORD` in a language whose verbs need none before them. */
@@ -101,10 +109,9 @@ export class TextReader {
     this.#slot = slot;
     this.entryCount = this.length = this.#lastCode = this.#selfOverOther = 0;
     this.traits = askingTraits(text);
-    this.#roles = 0;
+    this.#roles = this.datesFrom = this.datesTo = 0;
     this.#readWords(text);
     if (this.#roles & TIME_WORD) this.traits |= TELLS_TIME;
-    this.mayNameDate = (this.#roles & DATE_WORD) !== 0 || DATE_IN_DIGITS.test(text);
     if (this.#selfOverOther < 0) this.traits |= ADDRESSES;
     this.label = this.entryCount > 0 && startsWithLabel(text) ? this.entries[0]! >> 1 : NONE;
   }
@@ -145,9 +152,16 @@ export class TextReader {
         this.#add(code);
         if (common !== SMALL_LETTER && at - start >= SHORTEST_WITH_PARTS) this.#readParts(text, start, at);
       }
+      if (this.#roles & DATE_WORD || (first <= NINE && startsDate(text, at))) this.#noteDate(start, at);
       if (joinedFrom !== NONE || (at < end && MARKS[text.charCodeAt(at)] !== 0))
         joinedFrom = this.#followMark(text, joinedFrom, start, at);
     }
+  }
+
+  #noteDate(start: number, end: number): void {
+    this.#roles &= ~DATE_WORD;
+    if (this.datesTo === 0) this.datesFrom = start;
+    this.datesTo = end;
   }
 
   /** Reads the joined word that ends with the word from `start` to `at`, or else returns where it began. */

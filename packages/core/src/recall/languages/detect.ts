@@ -3,12 +3,13 @@ import type { Analyzer } from "../text/analyzer.js";
 import { foldWord, isAscii } from "../text/words.js";
 import { ANALYZERS, ENGLISH } from "./index.js";
 
-/** The start of a long text is enough. */
+/** The start of a long text is enough, and so are two words that only one language has. */
 const MOST_CHARACTERS = 400;
-const ENOUGH_WORDS = 8;
+const ENOUGH_WORDS = 12;
+const ENOUGH_POINTS = 3;
 const MOST_POINTS_FOR_LETTERS = 2;
 const SENTENCE_MARKS = "\n.!?:¿¡";
-const [SMALL_A, SMALL_Z, CASE_BIT] = [97, 122, 0x20];
+const [SPACE, SMALL_A, SMALL_Z, CASE_BIT] = [32, 97, 122, 0x20];
 const STARTS_WITH_CAPITAL = /^\p{Lu}/u;
 
 /** For each telltale word, a bit for each language that has it, and `EVERYDAY` if it counts twice. */
@@ -85,6 +86,7 @@ export function detectLanguage(text: string, fallback: Analyzer = ENGLISH): Anal
   points[fallback.id] = 1;
   const end = Math.min(text.length, MOST_CHARACTERS);
   let opensSentence = true;
+  let lastSole = 0;
   for (let at = 0, found = 0; at < end && found < ENOUGH_WORDS; at++) {
     const start = at;
     let hash = 0;
@@ -102,11 +104,18 @@ export function detectLanguage(text: string, fallback: Analyzer = ENGLISH): Anal
       if (languages !== UNKNOWN) {
         award(languages);
         found++;
+        const owners = languages & ~EVERYDAY;
+        if (owners === lastSole && points[31 - Math.clz32(owners)]! >= ENOUGH_POINTS) break;
+        if ((owners & (owners - 1)) === 0) lastSole = owners;
       }
+    }
+    if (text.charCodeAt(at) === SPACE) {
+      opensSentence &&= at === start;
+      continue;
     }
     const mark = text.charAt(at);
     if (mark === "¿" || mark === "¡") awardAccented(mark, accented);
-    opensSentence = (opensSentence && at === start) || (mark !== " " && SENTENCE_MARKS.includes(mark));
+    opensSentence = (opensSentence && at === start) || SENTENCE_MARKS.includes(mark);
   }
   return ANALYZERS[leader(fallback)]!;
 }

@@ -25,7 +25,7 @@ const WE_ENDING = /(?<=.{5})e?on$/;
 
 const MORE_FUNCTION_WORDS = words(`
   a où quand comment combien pourquoi quoi dont lequel laquelle ça si ni chez vers donc très déjà aussi être avoir
-  peux peut pouvez dois doit jusqu
+  peux peut pouvez dois doit jusqu plus
 `);
 
 const DATES: DateWords = {
@@ -54,7 +54,7 @@ export const french: Rules = {
   everydayWords: words(
     "suis nous vous avec oui merci beaucoup bonjour bonsoir salut plaît deux trois demain aujourd",
   ),
-  ownLetters: /[èêçœ]|é(?=e|s$)/g,
+  ownLetters: /[èêîôûçœ]|é(?=e|s$)/g,
   cues: {
     fillers: wordSet("genre genres type types sorte sortes chose choses facon souvent exactement montant"),
     recap: wordSet(`

@@ -88,7 +88,11 @@ function presentPlace(
 }
 
 /** Whether a slot meets the query's filters. */
-export function filterOf({ index }: Shortlist, query: Wanted, { accepts, filter }: Choosing): (slot: number) => boolean {
+export function filterOf(
+  { index }: Shortlist,
+  query: Wanted,
+  { accepts, filter }: Choosing,
+): (slot: number) => boolean {
   const since = query.since?.getTime() ?? -Infinity;
   const until = query.until?.getTime() ?? Infinity;
   const fact = query.factId === undefined ? undefined : factKey(query.factId);

@@ -36,7 +36,8 @@ function leadersOf(board: Board, shortlist: Shortlist, scores: Float64Array, cho
     if (scores[slot]! < best[id]!) continue;
     const leader = leaders[id]!;
     // As in the results, a tie goes to the newer.
-    if (leader !== NONE && scores[slot] === best[id] && index.createdAt[slot]! <= index.createdAt[leader]!) continue;
+    if (leader !== NONE && scores[slot] === best[id] && index.createdAt[slot]! <= index.createdAt[leader]!)
+      continue;
     if (!passes(slot)) continue;
     leaders[id] = slot;
     best[id] = scores[slot]!;
@@ -44,24 +45,40 @@ function leadersOf(board: Board, shortlist: Shortlist, scores: Float64Array, cho
   return { ...shortlist, candidates: leaders.filter((slot) => slot !== NONE) };
 }
 
-function chooseLifts(board: Board, shortlists: Shortlist[], scores: Float64Array[], choosing: Choosing): Map<Choice, number> {
+function chooseLifts(
+  board: Board,
+  shortlists: Shortlist[],
+  scores: Float64Array[],
+  choosing: Choosing,
+): Map<Choice, number> {
   const best = (among: Shortlist[], depth: number): Choice[] =>
     selectBest(among, scores, { ...board.query, order: "relevance" }, depth, choosing);
-  const leaders = best(shortlists.map((list) => leadersOf(board, list, scores[list.scope]!, choosing)), MOST_LIFTED);
+  const leaders = best(
+    shortlists.map((list) => leadersOf(board, list, scores[list.scope]!, choosing)),
+    MOST_LIFTED,
+  );
   if (leaders.length < 2) return new Map();
-  const others = best(shortlists, MOST_LIFTED).filter(({ scope, slot }) => !leaders.some((each) => each.scope === scope && each.slot === slot));
+  const others = best(shortlists, MOST_LIFTED).filter(
+    ({ scope, slot }) => !leaders.some((each) => each.scope === scope && each.slot === slot),
+  );
+  // A question about one time is rightly answered by one conversation.
+  const assured = board.time.isLastTime || board.time.periods.length > 0 ? [] : ASSURED_PLACES;
   const lead = 1 + Math.min(MOST_LEAD, LEAD_PER_TERM * sumOver(board.terms, ({ weight }) => weight));
   return new Map(
     leaders.map((leader, i) => {
       // The leaders before it take places too.
-      const toPass = others[(ASSURED_PLACES[i] ?? Infinity) - 1 - i]?.key ?? 0;
+      const toPass = others[(assured[i] ?? Infinity) - 1 - i]?.key ?? 0;
       return [leader, Math.max(Math.round(lead * PARTS), Math.floor((toPass / leader.key) * PARTS) + 1)];
     }),
   );
 }
 
 /** Where the memories that an earlier page lifted are now. */
-function findLifts({ rows }: Board, shortlists: Shortlist[], lifts: Lift[]): Map<Pick<Choice, "scope" | "slot">, number> {
+function findLifts(
+  { rows }: Board,
+  shortlists: Shortlist[],
+  lifts: Lift[],
+): Map<Pick<Choice, "scope" | "slot">, number> {
   const found = new Map<Pick<Choice, "scope" | "slot">, number>();
   const seqs = new Set(lifts.map(({ seq }) => seq));
   for (const { scope, candidates } of shortlists) {
@@ -81,7 +98,12 @@ function findLifts({ rows }: Board, shortlists: Shortlist[], lifts: Lift[]): Map
  * best memory of each. A later page raises the same ones, since a new leader could rise past the end of the page
  * before, and never be given.
  */
-export function spread(board: Board, shortlists: Shortlist[], scores: Float64Array[], choosing: Choosing): Spread {
+export function spread(
+  board: Board,
+  shortlists: Shortlist[],
+  scores: Float64Array[],
+  choosing: Choosing,
+): Spread {
   const result: Spread = { lifts: [], before: [] };
   const { query, rows, turnTaking } = board;
   if (query.match !== "loose" || query.question === "") return result;

@@ -59,7 +59,10 @@ function alike(
 /** A text too short to tell its language was read as English. These are the forms of a word that such texts hold. */
 function formsReadAsEnglish(term: string, language: Analyzer, indexes: ScopeIndex[]): string[] {
   if (!isPlainWord(term)) return [];
-  const forms = alike(term, 3, indexes, (other) => other.startsWith(term) && language.stem(other) === term);
+  // The English stemmer may have taken an "s" off.
+  const isForm = (other: string): boolean =>
+    other.startsWith(term) && (language.stem(other) === term || language.stem(`${other}s`) === term);
+  const forms = alike(term, 3, indexes, isForm);
   return forms.filter((form) => isHeldIn(ENGLISH, form, indexes)).sort();
 }
 

@@ -28,7 +28,7 @@ export const ROLE_BITS = 6;
 
 /** Whether a folded word may be the heart of a date. In a script without spaces, any of its letters may. */
 function namesDate(word: string, { dates, timeWords }: Cues): boolean {
-  if (NAMES_A_DATE.test(dates.glossary.get(word) ?? "") || timeWords.has(word)) return true;
+  if (NAMES_A_DATE.test(dates.glossary.get(word) ?? "")) return true;
   return !isAscii(word) && [...word].some((letter) => timeWords.has(letter));
 }
 
