@@ -106,34 +106,46 @@ test("a memory that expires between two overlapping questions costs no build", a
   expect([await ask("n2 brief"), builds()]).toEqual([["note n2"], 0]);
 });
 
-test("through any edits by either store and any restore, the index answers as one built afresh", async () => {
-  const memoryId = fc.nat(6).map((n) => `m${n}`);
-  const step = fc.record({
-    kind: fc.constantFrom("put", "put", "put", "add", "erase", "erase", "backUp", "restore", "ask", "ask"),
-    memoryId,
-    word: fc.constantFrom("red", "tea", "cup"),
-    own: fc.boolean(),
-  });
-  await fc.assert(
-    fc.asyncProperty(fc.array(step, { maxLength: 25, size: "max" }), async (steps) => {
-      const { table, store, other } = await pair(4);
-      let backup = table.dump();
-      for (const { kind, memoryId, word, own } of [...steps, { kind: "ask" }]) {
-        const writer = own ? store : other;
-        if (kind === "put") await writer.store({ ...scope, memoryId, text: `note ${word}` });
-        if (kind === "add")
-          await writer.store({ ...scope, domain: word === "cup" ? "other" : "d", text: word });
-        if (kind === "erase") await writer.eraseById(memoryId, "e", "t");
-        if (kind === "backUp") backup = table.dump();
-        if (kind === "restore") table.load(backup);
-        if (kind !== "ask") continue;
-        const query = question("note red tea", { limit: 100 });
-        expect(await store.query(query)).toEqual(await storeOn(table).query(query));
-      }
-    }),
-    { seed: 11, numRuns: 500 },
-  );
-});
+const searchIn = (domains) => async (store) =>
+  (await store.search({ tenantId: "t", entityIds: ["e", "f"], domains, question: "note red tea", limit: 300 }))
+    .memories;
+
+// A pool catches up only with an entity of some size, and reads a smaller one whole.
+test.for([
+  ["one scope", 4, 500, (store) => store.query(question("note red tea", { limit: 100 }))],
+  ["all domains", 210, 100, searchIn("all")],
+  ["many domains", 210, 100, searchIn(["d", ...Array.from({ length: 60 }, (_, i) => `d${i}`)])],
+])(
+  "through any edits by either store and any restore, an index of %s answers as one built afresh",
+  async ([, rows, numRuns, ask]) => {
+    const memoryId = fc.nat(6).map((n) => `m${rows - 4 + n}`);
+    const step = fc.record({
+      kind: fc.constantFrom("put", "put", "put", "add", "erase", "erase", "backUp", "restore", "ask", "ask"),
+      memoryId,
+      word: fc.constantFrom("red", "tea", "cup"),
+      own: fc.boolean(),
+    });
+    await fc.assert(
+      fc.asyncProperty(fc.array(step, { maxLength: 25, size: "max" }), async (steps) => {
+        const { table, store, other } = await pair(rows);
+        await ask(store);
+        let backup = table.dump();
+        for (const { kind, memoryId, word, own } of [...steps, { kind: "ask" }]) {
+          const writer = own ? store : other;
+          if (kind === "put") await writer.store({ ...scope, memoryId, text: `note ${word}` });
+          if (kind === "add")
+            await writer.store({ ...scope, domain: word === "cup" ? "other" : "d", text: word });
+          if (kind === "erase") await writer.eraseById(memoryId, "e", "t");
+          if (kind === "backUp") backup = table.dump();
+          if (kind === "restore") table.load(backup);
+          if (kind !== "ask") continue;
+          expect(await ask(store)).toEqual(await ask(storeOn(table)));
+        }
+      }),
+      { seed: 11, numRuns },
+    );
+  },
+);
 
 test("a row that a restore took is dropped, even if another domain has edited one of its number", async () => {
   const { table, store, other, ask } = await pair(3);

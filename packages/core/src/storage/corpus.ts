@@ -1,14 +1,14 @@
 import type { RankQuery } from "../recall/board.js";
-import { factKey } from "../recall/index/facts.js";
 import type { ScopeIndex } from "../recall/index/scope-index.js";
 import type { Hit } from "../recall/ranker.js";
 import type { Choosing } from "../recall/stages/select.js";
 import { LIMITS } from "../spi/limits.js";
 import type { StoragePort, StoredRecord } from "../spi/port.js";
 import type { IndexCache } from "./index-cache.js";
-import type { Pool } from "./pooled-index.js";
-import type { Member } from "./pooled-rows.js";
+import { PoolReading } from "./pool-reading.js";
+import type { Reading } from "./reading.js";
 import { ScopeReading } from "./scope-reading.js";
+import type { Pool } from "./synced-pool.js";
 
 /** What one query ranks, and where it fetches its hits from. */
 export interface Corpus {
@@ -23,7 +23,7 @@ export interface Corpus {
   release(): void;
 }
 
-interface Source {
+interface CorpusParts {
   port: StoragePort;
   cache: IndexCache;
   query: RankQuery;
@@ -31,27 +31,37 @@ interface Source {
   accepts(record: StoredRecord): boolean;
 }
 
-/** An index for each named scope, shared with every other query of that scope. */
-function scopeCorpus(
-  tenantId: string,
-  entityIds: readonly string[],
-  domains: readonly string[],
-  source: Source,
-): Corpus {
-  const { port, cache, query, withAttributes, accepts } = source;
-  const readings = entityIds.flatMap((entityId) =>
+/** A few named scopes each use their own index, which every query of that scope shares. More use one for them all. */
+function readingsOf({ tenantId, entityIds, domains }: Pool, parts: CorpusParts): Reading[] {
+  const { port, cache, withAttributes, accepts } = parts;
+  if (entityIds === "all" || domains === "all" || entityIds.length * domains.length > LIMITS.entityIds)
+    return [
+      new PoolReading(cache.acquirePool({ tenantId, entityIds, domains }, withAttributes), port, accepts),
+    ];
+  return entityIds.flatMap((entityId) =>
     domains.map(
       (domain) =>
         new ScopeReading(cache.acquire({ tenantId, entityId, domain }, withAttributes), port, accepts),
     ),
   );
+}
+
+export function corpusOf(pool: Pool, parts: CorpusParts): Corpus {
+  const { cache, query } = parts;
+  const readings = readingsOf(pool, parts);
+  const [first] = readings;
   return {
     syncs: (now) => readings.filter((reading) => !reading.canRank(now)).map(({ synced }) => synced.sync(now)),
     view() {
-      const indexes = readings.map(({ synced }) => synced.index);
-      const entityOf = (scope: number): string => (readings[scope] as ScopeReading).synced.scope.entityId;
-      const seqOf = (scope: number, slot: number): number => indexes[scope]?.seqs[slot] as number;
-      return { indexes, query, choosing: { entityOf, seqOf } };
+      const views = readings.map((reading) => reading.view());
+      const indexes = views.map(({ index }) => index);
+      const choosing: Choosing = {
+        entityOf: (scope, slot) => views[scope]?.entityOf(slot) as string,
+        seqOf: (scope, slot) => views[scope]?.seqOf(slot) as number,
+      };
+      if (!(first instanceof PoolReading)) return { indexes, query, choosing };
+      choosing.accepts = first.slotsOf(query);
+      return { indexes, query: { ...query, caseId: undefined, factId: undefined }, choosing };
     },
     async fetch(hits, now, needsEveryHit) {
       const verdicts = readings.map((reading, scope) =>
@@ -68,79 +78,4 @@ function scopeCorpus(
       for (const { synced } of readings) cache.release(synced);
     },
   };
-}
-
-/** One index for them all. No version vouches for it, so each hit stands or falls by its row and its entity. */
-function pooledCorpus(pool: Pool, { port, cache, query, withAttributes, accepts }: Source): Corpus {
-  const pooled = cache.acquirePool(pool, withAttributes);
-  const fetched = new Map<Hit, StoredRecord>();
-  let mark = pooled.mark();
-  let refuted = false;
-
-  async function fetchScope(hits: [Hit, Member][]): Promise<boolean> {
-    const [, { entity, domain }] = hits[0] as [Hit, Member];
-    const { entityId } = entity;
-    const rankedEpoch = entity.version?.epoch;
-    const isSynced = pooled.isSyncedSince(mark);
-    const { version, records } = await port.fetch(
-      { tenantId: pool.tenantId, entityId, domain },
-      hits.map(([, { seq }]) => seq),
-    );
-    const bySeq = new Map(records.map((record) => [record.seq, record]));
-    for (const [hit, { seq }] of hits) {
-      const record = bySeq.get(seq);
-      if (record && accepts(record)) fetched.set(hit, record);
-    }
-    // A hit may owe its place to a row that has been erased, such as an earlier version of its fact.
-    const knowsErasures = isSynced || version?.epoch === rankedEpoch;
-    if (knowsErasures && hits.every(([, { seq, stamp }]) => bySeq.get(seq)?.stamp === stamp)) return true;
-    pooled.noteChange(entityId);
-    return false;
-  }
-
-  return {
-    syncs: (now) =>
-      pooled.isSyncedSince(mark) || (!refuted && pooled.isRecentAt(now)) ? [] : [pooled.sync(now)],
-    view() {
-      const { index, members } = pooled.rows;
-      const memberAt = (slot: number): Member => members[slot] as Member;
-      const [wantedCase, wantedFact] = [query.caseId, query.factId].map((id) =>
-        id === undefined ? undefined : factKey(id),
-      );
-      const choosing: Choosing = {
-        entityOf: (_scope, slot) => memberAt(slot).entity.entityId,
-        seqOf: (_scope, slot) => memberAt(slot).seq,
-      };
-      if ((wantedCase ?? wantedFact) !== undefined) {
-        choosing.accepts = (slot) => {
-          const { caseKey, factKey } = memberAt(slot);
-          return (wantedCase ?? caseKey) === caseKey && (wantedFact ?? factKey) === factKey;
-        };
-      }
-      // The index knows cases and facts by other names.
-      return { indexes: [index], query: { ...query, caseId: undefined, factId: undefined }, choosing };
-    },
-    async fetch(hits, _now, needsEveryHit) {
-      const byScope = new Map<string, [Hit, Member][]>();
-      for (const hit of hits) {
-        const member = pooled.rows.members[hit.seq - 1] as Member;
-        const key = `${member.entity.number}\0${member.domain}`;
-        if (!byScope.get(key)?.push([hit, member])) byScope.set(key, [[hit, member]]);
-      }
-      const verdicts = await Promise.all([...byScope.values()].map(fetchScope));
-      if (!needsEveryHit || !verdicts.includes(false)) return true;
-      refuted = true;
-      mark = pooled.mark();
-      return false;
-    },
-    recordOf: (hit) => fetched.get(hit),
-    release: () => cache.release(pooled),
-  };
-}
-
-export function corpusOf(pool: Pool, source: Source): Corpus {
-  const { tenantId, entityIds, domains } = pool;
-  return entityIds === "all" || domains === "all" || entityIds.length * domains.length > LIMITS.entityIds
-    ? pooledCorpus({ tenantId, entityIds, domains }, source)
-    : scopeCorpus(tenantId, entityIds, domains, source);
 }

@@ -3,12 +3,12 @@ import type { EntityKey, EntityWrite, RemoveResult, Scope, WriteResult } from ".
 import type { Finding } from "../spi/store.js";
 import { Builds } from "./builds.js";
 import type { IndexSource } from "./index-reads.js";
-import { type Pool, PooledIndex } from "./pooled-index.js";
-import { SyncedIndex } from "./synced-index.js";
+import type { SyncedIndex } from "./synced-index.js";
+import { type Pool, SyncedPool } from "./synced-pool.js";
+import { SyncedScope } from "./synced-scope.js";
 
-type Cached = SyncedIndex | PooledIndex;
-
-/** A change of an entity concerns the indexes on its own shelf, and on the two of its tenant's pools. */
+// Indexes are grouped on shelves, so that a change finds those that it concerns: one shelf for each entity, and for
+// each tenant one for its pools of all entities and one for its pools of named ones.
 const entityShelf = ({ tenantId, entityId }: EntityKey): string => `${tenantId}\0${entityId}`;
 const poolShelf = (tenantId: string, ofAllEntities: boolean): string => `${tenantId}\0\0${ofAllEntities}`;
 
@@ -18,16 +18,16 @@ const poolAddress = ({ tenantId, entityIds, domains }: Pool): Address => [
   poolShelf(tenantId, entityIds === "all"),
   JSON.stringify([entityIds, domains]),
 ];
-const addressOf = (index: Cached): Address =>
-  index instanceof PooledIndex ? poolAddress(index.pool) : scopeAddress(index.scope);
+const addressOf = (index: SyncedIndex): Address =>
+  index instanceof SyncedPool ? poolAddress(index.pool) : scopeAddress((index as SyncedScope).scope);
 
 /** Keeps the indexes that were queried lately, within a bound in bytes. */
 export class IndexCache {
   readonly #source: IndexSource;
   /** Every index that is kept, or is being built to be kept. */
-  readonly #shelves = new Map<string, Map<string, Cached>>();
+  readonly #shelves = new Map<string, Map<string, SyncedIndex>>();
   /** Their sizes. The library weighs an entry again only when its value changes, so the value is the size. */
-  readonly #sizes: LRUCache<Cached, number>;
+  readonly #sizes: LRUCache<SyncedIndex, number>;
   readonly #builds: Builds;
   readonly #maxBytes: number;
   readonly #warn: (message: string) => void;
@@ -59,34 +59,34 @@ export class IndexCache {
   }
 
   /** The scope's index, unread if it is new. It stays usable after the cache drops it. */
-  acquire(scope: Scope, withAttributes: boolean): SyncedIndex {
+  acquire(scope: Scope, withAttributes: boolean): SyncedScope {
     return this.#acquire(
       scopeAddress(scope),
       withAttributes,
-      () => new SyncedIndex(scope, this.#source, { withAttributes, builds: this.#builds }),
+      () => new SyncedScope(scope, this.#source, { withAttributes, builds: this.#builds }),
     );
   }
 
-  acquirePool(pool: Pool, withAttributes: boolean): PooledIndex {
+  acquirePool(pool: Pool, withAttributes: boolean): SyncedPool {
     return this.#acquire(
       poolAddress(pool),
       withAttributes,
-      () => new PooledIndex(pool, this.#source, { withAttributes, builds: this.#builds }),
+      () => new SyncedPool(pool, this.#source, { withAttributes, builds: this.#builds }),
     );
   }
 
   /** Accounts for the index's size now, and evicts down to the bound. */
-  release(index: Cached): void {
-    if (this.#find(addressOf(index)) !== index || index.state === "syncing") return;
+  release(index: SyncedIndex): void {
+    if (this.#find(addressOf(index)) !== index || index.isSyncing) return;
     const bytes = Math.ceil(index.bytes);
     // An entity with no memories leaves no entry that names it.
-    if (index.state === "unread" || bytes > this.#maxBytes) this.#drop(index);
+    if (index.isEmpty || bytes > this.#maxBytes) this.#drop(index);
     else if (this.#sizes.peek(index) !== bytes) this.#sizes.set(index, bytes);
     // A bound of zero turns the cache off on purpose.
-    if (index.state !== "unread" && bytes > this.#maxBytes && this.#maxBytes > 0) this.#noteUnfit(bytes);
+    if (!index.isEmpty && bytes > this.#maxBytes && this.#maxBytes > 0) this.#noteUnfit(bytes);
   }
 
-  /** They name no scope, since they outlive its erasure. */
+  /** The findings name no scope, since they would outlive its erasure. */
   findings(): Finding[] {
     if (this.#unfitBytes === 0) return [];
     const problem = `A scope's index takes ${this.#unfitBytes} bytes and the cache holds ${this.#maxBytes}, so every question there builds it again.`;
@@ -97,28 +97,27 @@ export class IndexCache {
 
   noteWrite(entity: EntityWrite, result: WriteResult, stamp: number): void {
     if (this.#shelves.size === 0) return;
-    for (const index of this.#on<SyncedIndex>(entityShelf(entity))) {
-      index.noteWrite(entity.writes, result, stamp);
+    for (const index of this.#on<SyncedScope>(entityShelf(entity))) {
+      index.noteWrite(entity, result, stamp);
       this.release(index);
     }
     // An index of a whole tenant asks for versions only once a second, so it must be told.
-    const { tenantId, entityId } = entity;
-    for (const pooled of this.#on<PooledIndex>(poolShelf(tenantId, true))) pooled.noteChange(entityId);
+    for (const pooled of this.#on(poolShelf(entity.tenantId, true))) pooled.noteWrite(entity, result, stamp);
   }
 
   /** `wipedDomain` names a domain that the removal has emptied. */
   noteRemoval(entity: EntityKey, result: RemoveResult, wipedDomain?: string): void {
     const { tenantId, entityId } = entity;
     const { after, seqs } = result;
-    for (const index of this.#on<SyncedIndex>(entityShelf(entity))) {
-      if (after && seqs && index.scope.domain !== wipedDomain) index.noteRemoval({ ...result, after, seqs });
+    const removal = { ...result, entityId, wipedDomain };
+    for (const index of this.#on<SyncedScope>(entityShelf(entity))) {
+      if (after && seqs && index.scope.domain !== wipedDomain) index.noteRemoval(removal);
       else this.#drop(index);
     }
-    for (const pooled of this.#on<PooledIndex>(poolShelf(tenantId, true)))
-      pooled.noteRemoval(entityId, result, wipedDomain);
-    for (const pooled of this.#on<PooledIndex>(poolShelf(tenantId, false))) {
+    for (const pooled of this.#on<SyncedPool>(poolShelf(tenantId, true))) pooled.noteRemoval(removal);
+    for (const pooled of this.#on<SyncedPool>(poolShelf(tenantId, false))) {
       if (!pooled.pool.entityIds.includes(entityId)) continue;
-      if (after) pooled.noteRemoval(entityId, result, wipedDomain);
+      if (after) pooled.noteRemoval(removal);
       else this.#drop(pooled);
     }
   }
@@ -132,7 +131,7 @@ export class IndexCache {
   }
 
   /** An index keeps attributes only from the first query that filters by them, which takes a new build. */
-  #acquire<Index extends Cached>(address: Address, withAttributes: boolean, make: () => Index): Index {
+  #acquire<Index extends SyncedIndex>(address: Address, withAttributes: boolean, make: () => Index): Index {
     const kept = this.#find(address);
     if (kept && withAttributes && !kept.withAttributes) this.#drop(kept);
     else if (kept) this.#sizes.get(kept);
@@ -150,19 +149,19 @@ export class IndexCache {
     if (isFirst) for (const { problem, remedy } of this.findings()) this.#warn(`${problem} ${remedy}`);
   }
 
-  #find([shelf, name]: Address): Cached | undefined {
+  #find([shelf, name]: Address): SyncedIndex | undefined {
     return this.#shelves.get(shelf)?.get(name);
   }
 
-  #on<Index extends Cached>(shelf: string): Index[] {
+  #on<Index extends SyncedIndex>(shelf: string): Index[] {
     return [...(this.#shelves.get(shelf)?.values() ?? [])] as Index[];
   }
 
-  #drop(index: Cached): void {
+  #drop(index: SyncedIndex): void {
     if (!this.#sizes.delete(index)) this.#forget(index);
   }
 
-  #forget(index: Cached): void {
+  #forget(index: SyncedIndex): void {
     const [shelf, name] = addressOf(index);
     const indexes = this.#shelves.get(shelf);
     indexes?.delete(name);

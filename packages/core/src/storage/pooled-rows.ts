@@ -1,20 +1,61 @@
 import { factKey } from "../recall/index/facts.js";
 import type { ScopeIndex } from "../recall/index/scope-index.js";
 import { factOf } from "../spi/erasure.js";
-import type { EntityVersion, StoredRecord } from "../spi/port.js";
+import type { RowRef, StoredRecord } from "../spi/port.js";
+import { EntitySync } from "./entity-sync.js";
+import type { IndexedRows } from "./index-reads.js";
 
 const MEMBER_BYTES = 170;
-const ENTITY_BYTES = 400;
+const ENTITY_BYTES = 500;
 
-export interface PooledEntity {
+/** One entity's part of a pool. */
+export class PooledEntity implements IndexedRows<StoredRecord> {
   readonly entityId: string;
-  /** Stands for it in the index, which then holds no entity's id. */
+  /** Stands for it in the index, which then has no entity's id. */
   readonly number: number;
-  /** Set once its rows have been read. */
-  version?: EntityVersion;
   /** By seq, in write order. */
-  readonly members: Map<number, Member>;
-  lastSeq: number;
+  readonly members: Map<number, Member> = new Map();
+  readonly sync: EntitySync<StoredRecord> = new EntitySync(this);
+  lastSeq = 0;
+  readonly #pool: PooledRows;
+
+  constructor(pool: PooledRows, entityId: string, number: number) {
+    this.#pool = pool;
+    this.entityId = entityId;
+    this.number = number;
+  }
+
+  membersAt(seqs: number[]): Member[] {
+    return seqs.flatMap((seq) => this.members.get(seq) ?? []);
+  }
+
+  /** Those of one domain, or else all. */
+  seqsIn(domain: string | undefined): number[] {
+    return [...this.members.values()]
+      .filter((member) => (domain ?? member.domain) === member.domain)
+      .map(({ seq }) => seq);
+  }
+
+  holds(seq: number): boolean {
+    return this.members.has(seq);
+  }
+
+  newestExcept(seqs: ReadonlySet<number>): RowRef | undefined {
+    const last = seqs.has(this.lastSeq) ? undefined : this.members.get(this.lastSeq);
+    return last ?? [...this.members.values()].findLast(({ seq }) => !seqs.has(seq));
+  }
+
+  append(row: StoredRecord): void {
+    this.#pool.put(row);
+  }
+
+  replace(rows: StoredRecord[]): void {
+    for (const row of rows) this.#pool.put(row);
+  }
+
+  remove(seqs: number[]): void {
+    this.#pool.remove(this.membersAt(seqs));
+  }
 }
 
 /** The row that a slot stands for. Its case and fact are hashes, since a substring could pin its whole text. */
@@ -26,7 +67,7 @@ export interface Member {
   readonly domain: string;
   readonly caseKey: number | undefined;
   readonly factKey: number;
-  /** Tells a new vector, which changes no stamp. */
+  /** Shows that the row was given a new vector, which does not change its stamp. */
   readonly vectorSum: number | undefined;
 }
 
@@ -49,12 +90,7 @@ export class PooledRows {
   }
 
   entity(entityId: string): PooledEntity {
-    const entity = this.entities.get(entityId) ?? {
-      entityId,
-      number: this.#entitiesSeen++,
-      members: new Map(),
-      lastSeq: 0,
-    };
+    const entity = this.entities.get(entityId) ?? new PooledEntity(this, entityId, this.#entitiesSeen++);
     this.entities.set(entityId, entity);
     return entity;
   }

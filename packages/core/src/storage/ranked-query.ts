@@ -10,7 +10,7 @@ import { matchesFilters, toMemory } from "../spi/records.js";
 import { corpusOf } from "./corpus.js";
 import type { IndexCache } from "./index-cache.js";
 import type { IndexSource } from "./index-reads.js";
-import type { Pool } from "./pooled-index.js";
+import type { Pool } from "./synced-pool.js";
 
 /** How often a query ranks again because its hits changed under it, before it answers with what is left of them. */
 const MAX_RERANKS = 4;

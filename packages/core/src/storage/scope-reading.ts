@@ -1,41 +1,22 @@
 import type { Hit } from "../recall/ranker.js";
-import type { StoragePort, StoredRecord } from "../spi/port.js";
-import type { SyncedIndex } from "./synced-index.js";
+import type { StoredRecord } from "../spi/port.js";
+import { Reading } from "./reading.js";
+import type { SyncedScope } from "./synced-scope.js";
 
 const FETCH_ROWS = 1_000;
 
-/** One query's dealings with one scope: whether it may rank the index, and the rows that it has fetched. */
-export class ScopeReading {
-  readonly synced: SyncedIndex;
-  readonly #port: StoragePort;
-  readonly #accepts: (record: StoredRecord) => boolean;
+/** Unless the index was synced for this query, the stamp that comes with the hits must be the one that it has. */
+export class ScopeReading extends Reading<SyncedScope> {
   /** By seq. A row that the filters refuse is kept as its stamp alone. */
   readonly #fetched = new Map<number, { stamp: number; record?: StoredRecord }>();
-  /** Only a sync after this mark is sure to be recent enough. */
-  #mark: number;
-  /** Whether a fetch has shown the index to be out of date. */
-  #refuted = false;
 
-  constructor(synced: SyncedIndex, port: StoragePort, accepts: (record: StoredRecord) => boolean) {
-    this.synced = synced;
-    this.#port = port;
-    this.#accepts = accepts;
-    this.#mark = synced.mark();
+  view(): ReturnType<Reading["view"]> {
+    const { index, scope } = this.synced;
+    return { index, entityOf: () => scope.entityId, seqOf: (slot) => index.seqs[slot] as number };
   }
 
-  /** At most two syncs make this true: the one under way, and one begun for this query. */
-  canRank(now: number): boolean {
-    return (
-      this.synced.isSyncedSince(this.#mark) || (!this.#refuted && this.synced.stampAt(now) !== undefined)
-    );
-  }
-
-  /**
-   * Fetches the hits of a ranking made just now, and resolves to whether it stands. The backend's stamp must vouch
-   * for the index, unless that was synced since the call began: steady writes could otherwise starve the query.
-   */
   async fetch(hits: Hit[], now: number, needsEveryHit: boolean): Promise<boolean> {
-    const voucher = this.synced.isSyncedSince(this.#mark) ? undefined : this.synced.stampAt(now);
+    const expected = this.isSynced ? undefined : this.synced.stampAt(now);
     const mark = this.synced.mark();
     const isLacking = ({ seq, stamp }: Hit): boolean => this.#fetched.get(seq)?.stamp !== stamp;
     const seqs = hits.filter(isLacking).map(({ seq }) => seq);
@@ -43,24 +24,23 @@ export class ScopeReading {
     let stands = true;
     for (
       let from = 0;
-      stands && (from < seqs.length || (from === 0 && voucher !== undefined));
+      stands && (from < seqs.length || (from === 0 && expected !== undefined));
       from += FETCH_ROWS
     ) {
-      const { version, records } = await this.#port.fetch(
+      const { version, records } = await this.port.fetch(
         this.synced.scope,
         seqs.slice(from, from + FETCH_ROWS),
       );
-      stands = voucher === undefined || version?.stamp === voucher;
+      stands = expected === undefined || version?.stamp === expected;
       // Kept either way: after a sync most of them are hits again, and each row has a stamp of its own.
       for (const record of records)
         this.#fetched.set(record.seq, {
           stamp: record.stamp,
-          record: this.#accepts(record) ? record : undefined,
+          record: this.accepts(record) ? record : undefined,
         });
     }
     if (stands && !(needsEveryHit && hits.some(isLacking))) return true;
-    this.#refuted = true;
-    this.#mark = mark;
+    this.refute(mark);
     return false;
   }
 

@@ -104,11 +104,11 @@ export class ScopeIndex {
     );
   }
 
-  /** The last row that the backend still has, expired or not. */
-  get newest(): RowRef | undefined {
-    return this.newestExcept(new Set());
+  get lastSeq(): number {
+    return this.seqs[this.slots - 1] ?? 0;
   }
 
+  /** The last row that the backend still has, expired or not, leaving out `seqs`. */
   newestExcept(seqs: ReadonlySet<number>): RowRef | undefined {
     let slot = this.slots - 1;
     while (slot >= 0 && (this.#states[slot] === REMOVED || seqs.has(this.seqs[slot]!))) slot--;
