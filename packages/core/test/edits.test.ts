@@ -107,8 +107,15 @@ test("a memory that expires between two overlapping questions costs no build", a
 });
 
 const searchIn = (domains) => async (store) =>
-  (await store.search({ tenantId: "t", entityIds: ["e", "f"], domains, question: "note red tea", limit: 300 }))
-    .memories;
+  (
+    await store.search({
+      tenantId: "t",
+      entityIds: ["e", "f"],
+      domains,
+      question: "note red tea",
+      limit: 300,
+    })
+  ).memories;
 
 // A pool catches up only with an entity of some size, and reads a smaller one whole.
 test.for([

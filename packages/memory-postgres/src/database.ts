@@ -20,7 +20,8 @@ const PARSERS: Record<number, (value: string) => unknown> = {
   23: Number,
   701: Number,
 };
-const TYPES = { getTypeParser: (oid: number) => PARSERS[oid] ?? asText } as CustomTypesConfig;
+export const parserOf = (oid: number): ((value: string) => unknown) => PARSERS[oid] ?? asText;
+const TYPES = { getTypeParser: parserOf } as CustomTypesConfig;
 
 export function statement(text: string, values?: unknown[]): QueryArrayConfig<unknown[]> {
   return { text, values, rowMode: "array", types: TYPES };

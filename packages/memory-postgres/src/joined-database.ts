@@ -1,8 +1,8 @@
 import { MemoryError, withTimeout } from "@casemem/core";
-import type { Client, QueryResult } from "pg";
-import { exclusively } from "./client-turns.js";
-import { Database, type Query, settingSql, statement, type Work } from "./database.js";
+import type { Client } from "pg";
+import { Database, type Query, settingSql, type Work } from "./database.js";
 import { sqlState } from "./errors.js";
+import { Reservation } from "./reservation.js";
 
 /** Every setting that a call may change. */
 const SETTINGS = ["statement_timeout", "casemem.tenant_id", "casemem.list_tenants", "casemem.format"];
@@ -17,6 +17,9 @@ const REFUSALS: Record<string, string> = {
   "25P01": ENDED,
   "25P02": "An earlier statement failed in the transaction given to within(). Roll it back.",
 };
+
+/** By client: the end of the last call, of any store. pg warns of calls that queue up in it. */
+const lastCalls = new WeakMap<Client, Promise<void>>();
 
 /** Runs each call under a savepoint of the application's transaction, which it never ends. */
 export class JoinedDatabase extends Database {
@@ -39,10 +42,10 @@ export class JoinedDatabase extends Database {
   }
 
   async #join(client: Client, databaseName: string): Promise<Client> {
-    if ("native" in client || (client as { binary?: boolean }).binary) {
+    if ("native" in client || (client as { pipeline?: boolean }).pipeline) {
       throw new MemoryError(
         "INVALID_INPUT",
-        "within() cannot read results through pg-native or in binary mode. Give it a client of pg's own.",
+        "within() cannot use pg-native or a client in pipeline mode. Give it a plain client of pg's own.",
       );
     }
     const prelude = `SELECT current_database(), current_setting('transaction_isolation'),
@@ -70,29 +73,46 @@ export class JoinedDatabase extends Database {
   }
 
   #underSavepoint<T>(client: Client, prelude: string, work: Work<T>): Promise<T> {
-    return exclusively(client, async (send) => {
-      const run = async (sql: string, values?: unknown[]): Promise<QueryResult[]> =>
-        [await withTimeout("Postgres", this.timeoutMs + GRACE_MS, () => send(statement(sql, values)))].flat();
-      const query: Query = async (sql, values) => ((await run(sql, values)).at(-1) as QueryResult).rows;
-      try {
-        const opened = await run(
-          `${OPEN}; SET LOCAL statement_timeout = ${Math.ceil(this.timeoutMs)}; ${prelude}`,
-        );
-        const [began, ...values] = (opened[1] as QueryResult).rows[0] as [string, ...(string | null)[]];
-        this.#began ??= began;
-        if (began !== this.#began) throw new MemoryError("INVALID_INPUT", ENDED);
-        const result = await work(query, (opened.at(-1) as QueryResult).rows);
-        await run(
-          `SELECT ${SETTINGS.map((name, i) => settingSql(name, values[i] ?? ""))}; RELEASE ${SAVEPOINT}`,
-        );
-        return result;
-      } catch (error) {
-        const refusal = REFUSALS[sqlState(error)];
-        if (refusal) throw new MemoryError("INVALID_INPUT", refusal);
-        // On a silent connection this stays queued, ahead of any COMMIT. If it fails, so does that.
-        await run(UNDO).catch(() => {});
-        throw error;
-      }
-    });
+    const call = Promise.resolve(lastCalls.get(client)).then(() => this.#exclusively(client, prelude, work));
+    // Only its end is kept, since its result may hold memories.
+    const ignore = (): void => {};
+    lastCalls.set(client, call.then(ignore, ignore));
+    return call;
   }
+
+  /**
+   * No statement of the application's may come between ours: it would be undone with our savepoint, or as a COMMIT
+   * keep half of a write. An error ends a reservation, so a second one waits right behind it to undo the call.
+   */
+  async #exclusively<T>(client: Client, prelude: string, work: Work<T>): Promise<T> {
+    const [forCall, forUndo] = [new Reservation(client), new Reservation(client)];
+    const release = () => Promise.all([forCall.release(), forUndo.release()]);
+    const inTime = <R>(answer: Promise<R>): Promise<R> =>
+      withTimeout("Postgres", this.timeoutMs + GRACE_MS, () => answer);
+    const query = ((sql, values) => inTime(forCall.send(sql, values))) as Query;
+    try {
+      const timeout = `SET LOCAL statement_timeout = ${Math.ceil(this.timeoutMs)}`;
+      const opened = await inTime(sendAll(forCall, `${OPEN}; ${timeout}; ${prelude}`));
+      const [began, ...values] = (opened[1] as unknown[][])[0] as [string, ...(string | null)[]];
+      this.#began ??= began;
+      if (began !== this.#began) throw new MemoryError("INVALID_INPUT", ENDED);
+      const result = await work(query, opened.at(-1) as unknown[][]);
+      const restore = `SELECT ${SETTINGS.map((name, i) => settingSql(name, values[i] ?? ""))}`;
+      await inTime(sendAll(forCall, `${restore}; RELEASE ${SAVEPOINT}`));
+      await inTime(release());
+      return result;
+    } catch (error) {
+      const refusal = REFUSALS[sqlState(error)];
+      const undone = refusal ? undefined : sendAll(forUndo, UNDO);
+      // On a silent connection the undo stays queued, ahead of any COMMIT. If it fails, so does that.
+      await inTime(Promise.all([undone, release()])).catch(() => {});
+      throw refusal ? new MemoryError("INVALID_INPUT", refusal) : error;
+    }
+  }
+}
+
+/** The script is ours, and has no parameter and no semicolon but between its statements. */
+function sendAll(reservation: Reservation, script: string): Promise<unknown[][][]> {
+  const statements = script.split(";").filter((sql) => sql.trim() !== "");
+  return Promise.all(statements.map((sql) => reservation.send(sql)));
 }

@@ -22,6 +22,7 @@ async function begun(options = {}) {
   return {
     store,
     client,
+    url: app.url,
     joined: store.within(client),
     addTicket: () => client.query(`INSERT INTO ${schema}.tickets VALUES (1)`),
     tickets: async () => (await sql(url, `TABLE ${schema}.tickets`)).length,
@@ -81,15 +82,58 @@ describe.skipIf(!server)("a store within a transaction", () => {
     expect(await store.listEntities({ tenantId: "acme" })).toEqual({ entityIds: ["ann"] });
   });
 
-  it("keeps the transaction through a timeout", async () => {
+  it("keeps the transaction, and a statement made meanwhile, through a timeout", async () => {
     const { store, client, joined, addTicket, tickets } = await begun({ timeoutMs: 1000 });
     const other = await session(url);
     await other.query("BEGIN");
     await store.within(other).store({ ...SCOPE, text: "tea" });
     await addTicket();
-    await expect(joined.store({ ...SCOPE, text: "late" })).rejects.toMatchObject({ code: "UNAVAILABLE" });
+    await Promise.all([
+      expect(joined.store({ ...SCOPE, text: "late" })).rejects.toMatchObject({ code: "UNAVAILABLE" }),
+      sleep(300).then(addTicket),
+    ]);
     await client.query("COMMIT");
-    expect(await tickets()).toBe(1);
+    expect(await tickets()).toBe(2);
+  });
+
+  it("changes no property of the client, and keeps a write whole under a COMMIT in its middle", async () => {
+    const { store, client, joined } = await begun();
+    Object.defineProperty(client, "query", { value: client.query, writable: false, configurable: false });
+    await joined.query(QUERY);
+    const write = joined.storeAll(["one", "two"].map((text) => ({ ...SCOPE, text })));
+    await new Promise((resolve) => client.connection.once("commandComplete", resolve));
+    await Promise.all([client.query("COMMIT"), write]);
+    expect(texts(await store.query(QUERY))).toEqual(["two", "one"]);
+  });
+
+  it.for([{ query_timeout: 200 }, { binary: true }])("works on a client with %o", async (settings) => {
+    const { store, client: other, joined, url } = await begun();
+    const client = new pg.Client({ connectionString: url, ...settings });
+    await client.connect();
+    onTestFinished(() => client.end());
+    await client.query("BEGIN");
+    await joined.store({ ...SCOPE, text: "first" });
+    const waiting = store.within(client).store({ ...SCOPE, text: "second" });
+    await sleep(500);
+    await other.query("COMMIT");
+    await waiting;
+    await client.query("COMMIT");
+    expect(texts(await store.query(QUERY))).toEqual(["second", "first"]);
+  });
+
+  it("rejects when the client's connection is lost, in a call and after it", async () => {
+    const { store, client, joined } = await begun();
+    client.on("error", () => {});
+    const other = await session(url);
+    await other.query("BEGIN");
+    await store.within(other).store({ ...SCOPE, text: "tea" });
+    const write = () =>
+      expect(joined.store({ ...SCOPE, text: "late" })).rejects.toMatchObject({ code: "UNAVAILABLE" });
+    await Promise.all([
+      write(),
+      sleep(300).then(() => sql(url, "SELECT pg_terminate_backend($1)", [client.processID])),
+    ]);
+    await write();
   });
 
   it("leaves the caller's settings as they were", async () => {
@@ -113,7 +157,7 @@ describe.skipIf(!server)("a store within a transaction", () => {
     const { store, client, joined } = await begun();
     await joined.query(QUERY);
     const write = joined.store({ ...SCOPE, text: "tea" });
-    await new Promise((resolve) => client.connection.once("readyForQuery", resolve));
+    await new Promise((resolve) => client.connection.once("commandComplete", resolve));
     await Promise.all([client.query("ROLLBACK"), write]);
     expect(await store.listTenants()).toEqual([]);
   });
@@ -182,6 +226,8 @@ describe.skipIf(!server)("a store within a transaction", () => {
     const elsewhere = await session(Object.assign(new URL(url), { pathname: "template1" }).href);
     await elsewhere.query("BEGIN");
     await expect(write(store.within(elsewhere))).rejects.toThrow('in the database "template1"');
+    const pipelined = new pg.Client({ connectionString: url, pipeline: true });
+    await expect(write(store.within(pipelined))).rejects.toThrow("pipeline mode");
     for (const given of [undefined, new pg.Pool()]) expect(() => store.within(given)).toThrow("after BEGIN");
   });
 });
