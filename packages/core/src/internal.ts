@@ -22,6 +22,7 @@ export { pathInUrl } from "./spi/file-url.js";
 export { heldConflict, holdOn, isHeldConflict } from "./spi/holds.js";
 export { warn } from "./spi/options.js";
 export { type Columns, type Projection, projection } from "./spi/projection.js";
+export { isPlainSqlName, openSqlPool, sqlMisconfiguration, sqlState } from "./spi/sql-pool.js";
 export type { StoreMethod } from "./spi/store.js";
 export { entityDigest, ticketsCarried } from "./spi/ticket-keys.js";
 export { erasedSinceTicket, TICKET_LIFE_MS } from "./spi/tickets.js";

@@ -1,9 +1,5 @@
 import { isMemoryError, MemoryError, type MemoryErrorCode, redactError, toMemoryError } from "@casemem/core";
-import { isCertificateError } from "@casemem/core/internal";
-
-export function sqlState(error: unknown): string {
-  return String((error as { code?: unknown } | undefined)?.code);
-}
+import { isCertificateError, sqlMisconfiguration, sqlState } from "@casemem/core/internal";
 
 /**
  * Whether the server ended the statement. The severity's value cannot tell, as it is translated.
@@ -54,37 +50,17 @@ export function callError(error: unknown): MemoryError {
   return known ? new MemoryError(...known, { cause: redactError(error) }) : toMemoryError(error, "Postgres");
 }
 
-// Refused logins, unknown databases, missing rights, clashing or unknown objects, and malformed URLs.
-const MISCONFIGURED_CODE = /^(28...|3D000|3F000|42...|25006|ERR_INVALID_URL)$/;
-// The driver gives these no code.
-const MISCONFIGURED_MESSAGE = /does not support SSL|client password must be/;
-
-function isMisconfigured(cause: NodeJS.ErrnoException): boolean {
-  return (
-    MISCONFIGURED_CODE.test(sqlState(cause)) ||
-    MISCONFIGURED_MESSAGE.test(cause.message) ||
-    cause instanceof URIError ||
-    // A certificate or key file that the URL names.
-    cause.syscall === "open"
-  );
-}
-
 /** For opening, which handles no memory, so the driver's own error can be shown. */
 export function openError(error: unknown, location: string): MemoryError {
   if (isMemoryError(error)) return error;
   const cause = error as Error;
   const problem = `Cannot open Postgres at ${location}: ${cause.message || sqlState(cause)}.`;
-  if (isCertificateError(cause)) {
-    const trust =
-      "The certificate must name this host. To trust its issuer, add sslrootcert=FILE to the URL, or pass ssl: { ca }.";
-    return new MemoryError("BAD_CONFIG", `${problem} ${trust}`, { cause });
-  }
-  if (!isMisconfigured(cause)) {
+  const remedy = sqlMisconfiguration(
+    cause,
+    'Grant that right, or run "casemem migrate" as a role that has it.',
+  );
+  if (!remedy)
     return new MemoryError("UNAVAILABLE", `${problem} Check that it is running and reachable.`, { cause });
-  }
-  const remedy =
-    sqlState(cause) === "42501"
-      ? 'Grant that right, or run "casemem migrate" as a role that has it.'
-      : "Check the address, the role and the options.";
-  return new MemoryError("BAD_CONFIG", `${problem} ${remedy}`, { cause });
+  const option = isCertificateError(cause) ? " The option ssl: { ca } does the same." : "";
+  return new MemoryError("BAD_CONFIG", `${problem} ${remedy}${option}`, { cause });
 }

@@ -1,7 +1,7 @@
 import { MemoryError, withTimeout } from "@casemem/core";
+import { sqlState } from "@casemem/core/internal";
 import type { Client } from "pg";
 import { Database, type Query, settingSql, type Work } from "./database.js";
-import { sqlState } from "./errors.js";
 import { Reservation } from "./reservation.js";
 
 /** Every setting that a call may change. */

@@ -5,8 +5,8 @@ import {
   matchesQuery,
   type QueryOrder,
 } from "@casemem/core";
+import { sqlState } from "@casemem/core/internal";
 import { binder, type Database } from "./database.js";
-import { sqlState } from "./errors.js";
 import { toRecord } from "./format.js";
 
 type Hit = MemoryRecord & { score: number };

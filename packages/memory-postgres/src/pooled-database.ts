@@ -1,8 +1,9 @@
 import { type EntityKey, isMemoryError, MemoryError, withTimeout } from "@casemem/core";
+import { sqlState } from "@casemem/core/internal";
 import type { PoolClient, QueryResult } from "pg";
 import { cancelStatement } from "./cancel.js";
 import { Database, type Query, statement, type Work } from "./database.js";
-import { isServerAnswer, sqlState } from "./errors.js";
+import { isServerAnswer } from "./errors.js";
 import type { Settings } from "./settings.js";
 import { Shares } from "./shares.js";
 

@@ -1,5 +1,5 @@
-import { Socket } from "node:net";
-import { MemoryError, withTimeout } from "@casemem/core";
+import { MemoryError } from "@casemem/core";
+import { openSqlPool } from "@casemem/core/internal";
 import pg from "pg";
 import type { DataSource, EntityManager } from "typeorm";
 import type { Lease, Pool } from "./pooled-database.js";
@@ -67,33 +67,16 @@ function borrowedPool(pool: pg.Pool, { schema }: Settings): Pool {
 }
 
 function ownPool(url: string, { schema, ssl, poolSize, timeoutMs }: Settings): Pool {
-  // Kept so that closing also ends connections to a server that has gone silent.
-  const sockets = new Set<Socket>();
-  const stream = () => {
-    const socket = new Socket().once("close", () => sockets.delete(socket));
-    sockets.add(socket);
-    return socket;
-  };
-  const pool = new pg.Pool({
-    connectionString: ssl === undefined ? url : withoutTlsParameters(url),
-    ssl,
-    stream,
-    keepAlive: true,
-    application_name: "casemem",
-    connectionTimeoutMillis: timeoutMs,
-    max: poolSize,
-  });
-  // The pool has dropped the idle connection that failed. Unheard, that would end the process.
-  pool.on("error", () => {});
+  const connectionString = ssl === undefined ? url : withoutTlsParameters(url);
+  const { pool, close } = openSqlPool(
+    timeoutMs,
+    (common) => new pg.Pool({ ...common, connectionString, ssl, application_name: "casemem", max: poolSize }),
+  );
   return {
     location: locationOf(url, schema),
     size: poolSize,
     lease: () => leaseFrom(pool),
     connect: async () => (await pool.connect()).release(),
-    async close() {
-      // The sockets are ended below, however the polite way turns out.
-      await withTimeout("Postgres", timeoutMs, () => pool.end()).catch(() => {});
-      for (const socket of sockets) socket.destroy();
-    },
+    close,
   };
 }

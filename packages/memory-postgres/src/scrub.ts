@@ -1,7 +1,7 @@
 import type { ScrubReport } from "@casemem/core";
+import { sqlState } from "@casemem/core/internal";
 import pRetry from "p-retry";
 import { type Database, REWRITE_TIMEOUT_MS } from "./database.js";
-import { sqlState } from "./errors.js";
 
 const ABOUT = {
   locks: "ACCESS EXCLUSIVE on each casemem table in turn: reads and writes wait while it is rewritten.",

@@ -1,6 +1,6 @@
 import type { ConnectionOptions } from "node:tls";
 import { checkStorageOptions, DEFAULT_TIMEOUT_MS, MemoryError, type StorageOptions } from "@casemem/core";
-import { warn } from "@casemem/core/internal";
+import { isPlainSqlName, warn } from "@casemem/core/internal";
 import { DRIVER_PARAMETERS, parseUrl } from "./url.js";
 
 // biome-ignore lint/suspicious/noTsIgnore: it fails only in a program that has no TypeORM.
@@ -86,7 +86,7 @@ export function readSettings(options: PostgresOptions): Settings {
 
   // The schema and the language are written into SQL, so both are held to plain words.
   const schema = read("schema", "casemem");
-  if (typeof schema !== "string" || !/^[A-Za-z_][\w-]{0,62}$/.test(schema)) {
+  if (!isPlainSqlName(schema)) {
     refuse(
       "schema",
       "at most 63 letters, digits, underscores and hyphens, starting with a letter or underscore",

@@ -1,4 +1,5 @@
 import { DEFAULT_TIMEOUT_MS, MemoryError, redactError, redactUrl } from "@casemem/core";
+import { isPlainSqlName, openSqlPool, sqlMisconfiguration } from "@casemem/core/internal";
 import type pg from "pg";
 import type { Log, LogLine } from "./log.js";
 
@@ -8,27 +9,8 @@ const NEAR_END_LINES = 200;
 const IDLE_MS = 1_000;
 const NO_TABLE = "42P01";
 const TAKEN = "23505";
-
-/** By SQLSTATE or driver code. The driver's own message may quote the address. */
-const MISCONFIGURATIONS: [RegExp, string][] = [
-  [/^28...$/, "The login was refused. Check the role and its password."],
-  [/^3D000$/, "Its database does not exist. Create it, or correct the address."],
-  [
-    /^42501$/,
-    "The role needs SELECT and INSERT on the table casemem_ledger, and at first the right to create it.",
-  ],
-  [/^25006$/, "The server is read-only. Give the address of the primary."],
-  [
-    /CERT|LEAF_SIGNATURE/,
-    "The server's certificate is not trusted. Name its authority with ?sslrootcert=FILE.",
-  ],
-  [/^ERR_INVALID_URL$|^URIError$/, "The address is invalid. Check it, and percent-encode the password."],
-];
-
-const codeOf = (error: unknown): string => {
-  const { code, name } = redactError(error);
-  return String(code ?? name);
-};
+const MISSING_RIGHT =
+  "The role needs SELECT and INSERT on the table casemem_ledger, and at first the right to create it.";
 
 /** A table of lines, whose positions are their sequence numbers. */
 export class PostgresLog implements Log {
@@ -41,20 +23,22 @@ export class PostgresLog implements Log {
     if (!/^postgres(ql)?:\/\//i.test(url))
       throw new MemoryError("BAD_CONFIG", "A ledger's address must start with postgres:// or postgresql://.");
     const schema = new URLSearchParams(url.split("?")[1]).get("schema") ?? "casemem_ledger";
-    if (!/^[A-Za-z_][\w-]{0,62}$/.test(schema))
+    if (!isPlainSqlName(schema))
       throw new MemoryError("BAD_CONFIG", "A ledger's schema must be a plain name of at most 63 characters.");
     const { Pool } = (await import("pg")).default;
-    const pool = new Pool({
-      connectionString: url,
-      application_name: "casemem ledger",
-      max: 2,
-      allowExitOnIdle: true,
-      idleTimeoutMillis: IDLE_MS,
-      connectionTimeoutMillis: DEFAULT_TIMEOUT_MS,
-      query_timeout: DEFAULT_TIMEOUT_MS,
-    });
-    // The pool has dropped the idle connection that failed. Unheard, that would end the process.
-    pool.on("error", () => {});
+    const { pool } = openSqlPool(
+      DEFAULT_TIMEOUT_MS,
+      (common) =>
+        new Pool({
+          ...common,
+          connectionString: url,
+          application_name: "casemem ledger",
+          max: 2,
+          allowExitOnIdle: true,
+          idleTimeoutMillis: IDLE_MS,
+          query_timeout: DEFAULT_TIMEOUT_MS,
+        }),
+    );
     return new PostgresLog(redactUrl(url), pool, schema);
   }
 
@@ -115,7 +99,7 @@ export class PostgresLog implements Log {
   async #insert(first: number, texts: string[], condition: string, values: string[]): Promise<boolean> {
     const added = await this.#rows(
       `INSERT INTO ${this.#table} (seq, line)
-        SELECT $1::bigint + place - 1, line FROM unnest($2::text[]) WITH ORDINALITY AS given (line, place)
+        SELECT $1::bigint + nth - 1, line FROM unnest($2::text[]) WITH ORDINALITY AS given (line, nth)
         WHERE ${condition} AND NOT EXISTS (SELECT FROM ${this.#table} WHERE seq = $1)
         RETURNING CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END`,
       [first, texts, ...values],
@@ -128,16 +112,17 @@ export class PostgresLog implements Log {
     try {
       return (await this.#pool.query<Row>(sql, values)).rows;
     } catch (error) {
-      const code = codeOf(error);
-      if (code === TAKEN) return [];
+      // The driver's own message may quote the address.
       const options = { cause: redactError(error) };
+      const code = options.cause.code ?? options.cause.name;
+      if (code === TAKEN) return [];
       if (code === NO_TABLE)
         throw new MemoryError(
           "BAD_CONFIG",
           `The ledger ${this.name} does not exist. Check the address.`,
           options,
         );
-      const remedy = MISCONFIGURATIONS.find(([codes]) => codes.test(code))?.[1];
+      const remedy = sqlMisconfiguration(error, MISSING_RIGHT);
       throw new MemoryError(
         remedy ? "BAD_CONFIG" : "UNAVAILABLE",
         `The ledger ${this.name} cannot be used (${code}). ${remedy ?? "Check the address and its password, and that the server is running."}`,
