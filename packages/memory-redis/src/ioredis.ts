@@ -54,9 +54,9 @@ export function clientEndpoint(client: IoredisClient, timeoutMs: number): Endpoi
   const redis = client as Redis;
   const options = { ...redis.options, db: redis.condition?.select ?? redis.options.db };
   const { host = "localhost", port = 6379, db, path, name, sentinels } = options;
-  const place = sentinels ? name : (path ?? formatAddress({ host, port }));
+  const where = sentinels ? name : (path ?? formatAddress({ host, port }));
   return {
-    location: formatLocation(`${place}`, { tls: options.tls, db }),
+    location: formatLocation(`${where}`, { tls: options.tls, db }),
     keyPrefix: options.keyPrefix ?? "",
     cluster: false,
     tls: Boolean(options.tls),
@@ -107,7 +107,7 @@ function connect(options: RedisOptions, timeoutMs: number): Connection {
     redis.once("close", drop);
     const session: Session = {
       send([name, ...args]) {
-        // The commands of one turn of the event loop leave in one system call.
+        // The commands of one pass of the event loop leave in one system call.
         const { stream } = redis;
         if (stream.writableCorked === 0) {
           stream.cork();

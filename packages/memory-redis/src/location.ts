@@ -7,8 +7,8 @@ export function formatAddress({ host, port }: Address): string {
 
 /** The same for one database, whether it is reached by URL or through either client library. */
 export function formatLocation(
-  place: string,
+  address: string,
   { tls, cluster, db }: { tls?: unknown; cluster?: boolean; db?: number },
 ): string {
-  return `redis${tls ? "s" : ""}${cluster ? "+cluster" : ""}://${place}${db ? `/${db}` : ""}`;
+  return `redis${tls ? "s" : ""}${cluster ? "+cluster" : ""}://${address}${db ? `/${db}` : ""}`;
 }

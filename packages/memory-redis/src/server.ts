@@ -231,7 +231,7 @@ async function evaluate({ send }: Attempt, script: Script, keys: string[], args:
     return await send([`EVALSHA${form}`, script.sha].concat(rest));
   } catch (error) {
     if (replyCode(error) !== "NOSCRIPT") throw error;
-    return send([`EVAL${form}`, script.source].concat(rest));
+    return send([`EVAL${form}`, script.lua].concat(rest));
   }
 }
 

@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { EntityKey, EntityWrite, RemoveResult, Scope, WriteResult } from "../spi/port.js";
 import type { Finding } from "../spi/store.js";
 import { Builds } from "./builds.js";
-import type { IndexSource } from "./index-reads.js";
+import type { Indexer } from "./index-reads.js";
 import type { SyncedIndex } from "./synced-index.js";
 import { type Pool, SyncedPool } from "./synced-pool.js";
 import { SyncedScope } from "./synced-scope.js";
@@ -23,7 +23,7 @@ const addressOf = (index: SyncedIndex): Address =>
 
 /** Keeps the indexes that were queried lately, within a bound in bytes. */
 export class IndexCache {
-  readonly #source: IndexSource;
+  readonly #indexer: Indexer;
   /** Every index that is kept, or is being built to be kept. */
   readonly #shelves = new Map<string, Map<string, SyncedIndex>>();
   /** Their sizes. The library weighs an entry again only when its value changes, so the value is the size. */
@@ -35,12 +35,12 @@ export class IndexCache {
   #unfitBytes = 0;
 
   constructor(
-    source: IndexSource,
+    indexer: Indexer,
     { maxBytes = 256 * 1024 ** 2, idleMs = 300_000 }: { maxBytes?: number; idleMs?: number } = {},
     warn: (message: string) => void,
   ) {
     this.#warn = warn;
-    this.#source = source;
+    this.#indexer = indexer;
     this.#maxBytes = Math.min(Math.floor(maxBytes), Number.MAX_SAFE_INTEGER);
     this.#sizes = new LRUCache({
       maxSize: Math.max(1, this.#maxBytes),
@@ -63,7 +63,7 @@ export class IndexCache {
     return this.#acquire(
       scopeAddress(scope),
       withAttributes,
-      () => new SyncedScope(scope, this.#source, { withAttributes, builds: this.#builds }),
+      () => new SyncedScope(scope, this.#indexer, { withAttributes, builds: this.#builds }),
     );
   }
 
@@ -71,7 +71,7 @@ export class IndexCache {
     return this.#acquire(
       poolAddress(pool),
       withAttributes,
-      () => new SyncedPool(pool, this.#source, { withAttributes, builds: this.#builds }),
+      () => new SyncedPool(pool, this.#indexer, { withAttributes, builds: this.#builds }),
     );
   }
 

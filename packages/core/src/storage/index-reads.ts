@@ -13,7 +13,7 @@ const STEP_CHARACTERS = 8_000;
 export const EAGER_CHARACTERS = 100_000;
 
 /** What a store builds its indexes with. */
-export interface IndexSource {
+export interface Indexer {
   port: StoragePort;
   newIndex(withAttributes: boolean): ScopeIndex;
   withVectors: boolean;

@@ -9,14 +9,14 @@ import type { StoredRecord } from "../spi/port.js";
 import { matchesFilters, toMemory } from "../spi/records.js";
 import { corpusOf } from "./corpus.js";
 import type { IndexCache } from "./index-cache.js";
-import type { IndexSource } from "./index-reads.js";
+import type { Indexer } from "./index-reads.js";
 import type { Pool } from "./synced-pool.js";
 
 /** How often a query ranks again because its hits changed under it, before it answers with what is left of them. */
 const MAX_RERANKS = 4;
 
 export interface RankingParts {
-  source: IndexSource;
+  indexer: Indexer;
   ranker: Ranker;
   cache: IndexCache;
   embedder: CheckedEmbedder | undefined;
@@ -42,7 +42,7 @@ export async function rankedQuery(
   parts: RankingParts,
   { pool, query, filter, pageBreak }: Ranking,
 ): Promise<Found[]> {
-  const { source, ranker, cache, embedder, clock } = parts;
+  const { indexer, ranker, cache, embedder, clock } = parts;
   if (query.question !== undefined) await loadParserFor(query.question);
   // Read again before each ranking, since an index cannot go back behind an expiry that another query has applied.
   let now = clock();
@@ -51,7 +51,7 @@ export async function rankedQuery(
   const accepts = (record: StoredRecord): boolean =>
     matchesFilters(query, record, now) && passes(filter, record.attributes);
   const corpus = corpusOf(pool, {
-    port: source.port,
+    port: indexer.port,
     cache,
     query,
     accepts,
@@ -60,7 +60,7 @@ export async function rankedQuery(
 
   /** For a memory that is replaced faster than a query can follow. It keeps the score of its former text. */
   function stillMatches(record: StoredRecord): boolean {
-    const alone = source.newIndex(false);
+    const alone = indexer.newIndex(false);
     alone.append(record);
     const choosing = { entityOf: () => record.entityId, seqOf: () => record.seq };
     return ranker.rank([alone], { query, vector, now, depth: 1, choosing }).length > 0;

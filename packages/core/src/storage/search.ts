@@ -37,7 +37,7 @@ function pageBreakIn(cursor: string, digest: string): PageBreak {
   return { last: positionOf(last), next: positionOf(next), lifts: liftsIn(lifts) };
 }
 
-/** A page of a search. Its cursor is a place in the order, so writes between pages shift nothing. */
+/** A page of a search. Its cursor is a position in the order, so writes between pages shift nothing. */
 export async function search(
   request: CheckedSearch,
   rank: (ranking: Ranking) => Promise<Found[]>,

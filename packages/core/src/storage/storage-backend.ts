@@ -70,12 +70,12 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
   const ranker = new Ranker(analyzer, { ...options.ranking, minSimilarity });
   const embedder =
     options.embedder && !port.search ? new CheckedEmbedder(options.embedder, options) : undefined;
-  const source = {
+  const indexer = {
     port,
     newIndex: (withAttributes: boolean) => new ScopeIndex(analyzer, embedder?.id, withAttributes),
     withVectors: embedder !== undefined,
   };
-  const cache = new IndexCache(source, options.indexCache, (message) => warn(options, message));
+  const cache = new IndexCache(indexer, options.indexCache, (message) => warn(options, message));
 
   const fence = port.takeTickets && new Fence(port, now, (message) => warn(options, message));
 
@@ -115,7 +115,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
   async function rank(ranking: Ranking): Promise<Found[]> {
     const { question } = ranking.query;
     if (question !== undefined && !hasSearchableTerms(question)) return [];
-    return rankedQuery({ source, ranker, cache, embedder, clock: now }, ranking);
+    return rankedQuery({ indexer, ranker, cache, embedder, clock: now }, ranking);
   }
 
   async function query(request: CheckedQuery): Promise<Memory[]> {

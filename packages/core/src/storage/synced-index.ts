@@ -1,6 +1,6 @@
 import type { EntityWrite, RemoveResult, WriteResult } from "../spi/port.js";
 import type { Builds } from "./builds.js";
-import type { IndexSettings, IndexSource } from "./index-reads.js";
+import type { Indexer, IndexSettings } from "./index-reads.js";
 
 /** A removal that this process has made. */
 export interface OwnRemoval extends RemoveResult {
@@ -16,14 +16,14 @@ export interface OwnRemoval extends RemoveResult {
  */
 export abstract class SyncedIndex {
   readonly withAttributes: boolean;
-  protected readonly source: IndexSource;
+  protected readonly indexer: Indexer;
   protected readonly builds: Builds;
   #underWay: { done: Promise<void>; removals: OwnRemoval[] } | undefined;
   #syncsStarted = 0;
   #lastSyncEnded = 0;
 
-  constructor(source: IndexSource, { withAttributes, builds }: IndexSettings) {
-    this.source = source;
+  constructor(indexer: Indexer, { withAttributes, builds }: IndexSettings) {
+    this.indexer = indexer;
     this.withAttributes = withAttributes;
     this.builds = builds;
   }

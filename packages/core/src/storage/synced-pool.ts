@@ -1,6 +1,6 @@
 import type { EntityVersion, EntityWrite, StoredRecord } from "../spi/port.js";
 import type { Selection } from "../spi/search.js";
-import { type IndexSettings, type IndexSource, inSlices, type StoredRows } from "./index-reads.js";
+import { type Indexer, type IndexSettings, inSlices, type StoredRows } from "./index-reads.js";
 import { pagesOf, rowsAt } from "./paging.js";
 import { PooledRows } from "./pooled-rows.js";
 import { type OwnRemoval, SyncedIndex } from "./synced-index.js";
@@ -27,8 +27,8 @@ export class SyncedPool extends SyncedIndex {
   /** The last listing of the whole tenant, while it is of use. */
   #listing: { at: number; changedSince: Set<string> } | undefined;
 
-  constructor(pool: Pool, source: IndexSource, settings: IndexSettings) {
-    super(source, settings);
+  constructor(pool: Pool, indexer: Indexer, settings: IndexSettings) {
+    super(indexer, settings);
     this.pool = pool;
     this.#domain = pool.domains !== "all" && pool.domains.length === 1 ? pool.domains[0] : undefined;
   }
@@ -77,11 +77,11 @@ export class SyncedPool extends SyncedIndex {
     if (only?.length === 0) return;
 
     const kept = this.#rows?.index.isUsableAt(now) ? this.#rows : undefined;
-    const rows = kept ?? new PooledRows(this.source.newIndex(this.withAttributes));
+    const rows = kept ?? new PooledRows(this.indexer.newIndex(this.withAttributes));
     try {
       // Versions are read before rows, so a change in between shows as another version next time.
       const named = only ?? (entityIds === "all" ? undefined : entityIds);
-      const versions = await versionsOf(this.source.port, tenantId, named);
+      const versions = await versionsOf(this.indexer.port, tenantId, named);
       rows.removeEntities((only ?? [...rows.entities.keys()]).filter((entityId) => !versions.has(entityId)));
       const unread = await this.#catchUp(rows, versions);
       const readAll = async (roomToGrow?: () => Promise<void>): Promise<void> => {
@@ -120,7 +120,7 @@ export class SyncedPool extends SyncedIndex {
 
   /** A port gives a version along with rows only for one domain, so here the version is read first. */
   #storedRows(entityId: string, listed: EntityVersion): StoredRows<StoredRecord> {
-    const { port, withVectors: includeEmbeddings } = this.source;
+    const { port, withVectors: includeEmbeddings } = this.indexer;
     const entity = { tenantId: this.pool.tenantId, entityId };
     const inPool = (rows: StoredRecord[]): StoredRecord[] => this.#inPool(rows);
     let log: { version: EntityVersion | undefined; edits?: string } = { version: listed };
@@ -151,7 +151,7 @@ export class SyncedPool extends SyncedIndex {
     versions: Map<string, EntityVersion>,
     roomToGrow?: () => Promise<void>,
   ): Promise<void> {
-    const { port, withVectors: includeEmbeddings } = this.source;
+    const { port, withVectors: includeEmbeddings } = this.indexer;
     const unseen = new Map(
       entityIds.map((entityId) => [entityId, new Set(rows.entity(entityId).members.keys())]),
     );

@@ -7,8 +7,8 @@ import {
   appendPages,
   EAGER_CHARACTERS,
   FIRST_PAGE_ROWS,
+  type Indexer,
   type IndexSettings,
-  type IndexSource,
   inSlices,
   MAX_PAGE_ROWS,
   type StoredRows,
@@ -16,8 +16,8 @@ import {
 import { rowsAt } from "./paging.js";
 import { type OwnRemoval, SyncedIndex } from "./synced-index.js";
 
-function storedRowsOf(scope: Scope, source: IndexSource, includeAttributes: boolean): StoredRows<IndexRow> {
-  const { port, withVectors: includeEmbeddings } = source;
+function storedRowsOf(scope: Scope, indexer: Indexer, includeAttributes: boolean): StoredRows<IndexRow> {
+  const { port, withVectors: includeEmbeddings } = indexer;
   return {
     from: (fromSeq, limit, knownEpoch) =>
       port.readChanges(scope, { fromSeq, limit, includeEmbeddings, knownEpoch, includeAttributes }),
@@ -37,11 +37,11 @@ export class SyncedScope extends SyncedIndex {
   /** Whether the last sync found another process's change. More tend to follow, so syncing first saves a ranking. */
   #isBusy = false;
 
-  constructor(scope: Scope, source: IndexSource, settings: IndexSettings) {
-    super(source, settings);
+  constructor(scope: Scope, indexer: Indexer, settings: IndexSettings) {
+    super(indexer, settings);
     this.scope = scope;
-    this.#stored = storedRowsOf(scope, source, settings.withAttributes);
-    this.#index = source.newIndex(false);
+    this.#stored = storedRowsOf(scope, indexer, settings.withAttributes);
+    this.#index = indexer.newIndex(false);
     this.#entity = new EntitySync(this.#index);
   }
 
@@ -102,7 +102,7 @@ export class SyncedScope extends SyncedIndex {
 
   /** Builds aside, so that the old index can be ranked meanwhile. */
   async #build(): Promise<void> {
-    const index = this.source.newIndex(this.withAttributes);
+    const index = this.indexer.newIndex(this.withAttributes);
     const page = await this.#stored.from(0, FIRST_PAGE_ROWS);
     const last = await this.builds.run(index, async (roomToGrow) => {
       const version = await appendPages(index, this.#stored, { page, limit: FIRST_PAGE_ROWS }, roomToGrow);

@@ -18,15 +18,15 @@ import { UPGRADE_ENTITY } from "./upgrade.js";
 // rights first, and none touches a key that it has emptied, which is an error while the key's slot migrates.
 
 export interface Script {
-  source: string;
+  lua: string;
   sha: string;
   readOnly: boolean;
 }
 
 /** With the first line, Redis refuses a script when out of memory before it starts, never half way. */
 export function script(flags: string, ...parts: string[]): Script {
-  const source = [flags ? `#!lua flags=${flags}` : "#!lua", ...parts].join("\n");
-  return { source, sha: hash("sha1", source), readOnly: flags.includes("no-writes") };
+  const lua = [flags ? `#!lua flags=${flags}` : "#!lua", ...parts].join("\n");
+  return { lua, sha: hash("sha1", lua), readOnly: flags.includes("no-writes") };
 }
 
 export const IN_TIME = `
