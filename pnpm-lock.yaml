@@ -274,9 +274,6 @@ importers:
       '@orama/stopwords':
         specifier: ^3.1.18
         version: 3.1.18
-      ai:
-        specifier: ^6.0.347
-        version: 6.0.347(zod@4.6.7)
       better-sqlite3:
         specifier: ^12.11.1
         version: 12.11.1

@@ -14,6 +14,7 @@ import { memory } from "./sections/memory.js";
 import { prompts } from "./sections/prompts.js";
 import { quality } from "./sections/quality.js";
 import { queries } from "./sections/queries.js";
+import { recalls } from "./sections/recalls.js";
 import { server } from "./sections/server.js";
 import { smallScopes } from "./sections/small-scopes.js";
 import { startup } from "./sections/startup.js";
@@ -24,6 +25,7 @@ import type { Settings } from "./settings.js";
 const SECTIONS = {
   quality,
   prompts,
+  recalls,
   queries,
   vectors,
   writes,
@@ -39,7 +41,7 @@ const SECTIONS = {
   startup,
 };
 
-const USAGE = `Usage: npm run bench -- [DATA_FOLDER...] [--only SECTIONS] [--backends NAMES] [--sizes NUMBERS] [--chart FILE.svg] [--baseline CHECKOUT] [--chat FILE.json] [--model CACHE_FOLDER]
+const USAGE = `Usage: npm run bench -- [DATA_FOLDER...] [--only SECTIONS] [--backends NAMES] [--sizes NUMBERS] [--chart FILE.svg] [--baseline CHECKOUT] [--chat FILE.json]... [--between SET/SCOPE]... [--values FILE.jsonl]... [--model CACHE_FOLDER]
 Sections: ${Object.keys(SECTIONS)}
 Backends: ${BACKENDS}`;
 
@@ -52,6 +54,7 @@ function chosen<Name extends string>(list: string | undefined, known: readonly N
 
 async function readArguments(): Promise<{ settings: Settings; sections: (keyof typeof SECTIONS)[] }> {
   const text = { type: "string" } as const;
+  const texts = { ...text, multiple: true } as const;
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: {
@@ -60,7 +63,9 @@ async function readArguments(): Promise<{ settings: Settings; sections: (keyof t
       sizes: text,
       chart: text,
       baseline: text,
-      chat: text,
+      chat: texts,
+      between: texts,
+      values: texts,
       model: text,
     },
   });
@@ -77,7 +82,9 @@ async function readArguments(): Promise<{ settings: Settings; sections: (keyof t
       backends: chosen(values.backends, BACKENDS),
       chart: values.chart,
       baseline: values.baseline,
-      chat: values.chat,
+      chats: values.chat ?? [],
+      between: values.between ?? [],
+      values: values.values ?? [],
       model: values.model === undefined ? undefined : await cachedModel(values.model),
     },
     sections: chosen(values.only, Object.keys(SECTIONS) as (keyof typeof SECTIONS)[]),

@@ -14,8 +14,12 @@ export interface Settings {
   chart: string | undefined;
   /** Another built checkout of casemem, to compare with. */
   baseline: string | undefined;
-  /** A file with a chat, and questions about it. */
-  chat: string | undefined;
+  /** Files with a chat, and questions about it. */
+  chats: string[];
+  /** The scopes to save between the threads of each chat, one run for each. */
+  between: string[];
+  /** Files with the strings that the answers to a data set's questions need. */
+  values: string[];
 }
 
 /** The chosen backends that have a speed target. The JSON file is for small stores and has none. */
