@@ -21,9 +21,13 @@ export interface MemoryFragment {
 export interface RecalledItem extends MemoryFragment {
   createdAt: Date;
   /** Who said it, for a message. */
-  role?: "user" | "assistant";
+  role?: "user" | "assistant" | "tool";
+  /** The tool whose result it is. */
+  tool?: string;
   kind?: MemoryKind;
-  /** That of the match that brought it, or 0 if `profile` did. */
+  /** Whose words a fact was drawn from. It is no surer than they are. */
+  saidBy?: "user" | "assistant" | "tool";
+  /** That of the match that brought it, or 0 for a later statement or a line of the profile. */
   score: number;
   /** Set on a message once a fact that was drawn from its exchange has changed. */
   changed?: true;

@@ -1,10 +1,10 @@
 import { decorateStore, LIMITS, type Memory, MemoryError, type MemoryStore } from "@casemem/core";
 import { factOf, type QuestionReading, readQuestion } from "@casemem/core/internal";
-import { type AgentMemoryOptions, DEFAULTS, layoutIn } from "./agent-memory.js";
+import { type AgentMemoryOptions, layoutIn } from "./agent-memory.js";
 import { copyKey, isBareReply } from "./recall/memories.js";
 import { isTimeZone, TIME_ZONE_RULE } from "./recall/options.js";
-import { recallSheet } from "./recall/recall.js";
-import type { RecallRequest } from "./recall/search.js";
+import { recall } from "./recall/recall.js";
+import { DEFAULTS, type RecallRequest } from "./recall/request.js";
 import type { Sheet } from "./recall/sheet.js";
 import { findById, queryByMessage } from "./stores.js";
 import { asQuestion } from "./text.js";
@@ -98,7 +98,7 @@ async function passedOver(
   if (sheet.memories.some(saysTheSame))
     return ["redundant", "The prompt has another memory that says the same."];
   const unbounded = { ...request, maxChars: Infinity, profile: false };
-  const chosen = (await recallSheet(store, unbounded, layoutIn(timeZone))).memories;
+  const chosen = (await recall(store, unbounded, layoutIn(timeZone))).memories;
   if (chosen.some(saysTheSame))
     return ["cut-by-budget", `It was chosen, but found no room in ${maxChars} characters. Raise maxChars.`];
 
@@ -110,9 +110,8 @@ async function passedOver(
     ranked.length === LIMITS.limit &&
     (await queryByMessage(store, { ...query, factId: factOf(memory) })).length > 0;
   if (rank === 0 && !isBeyond) {
-    const remedy = request.profile
-      ? "The profile had no room left for it."
-      : "An embedder finds memories by meaning, and profile adds them whatever the question.";
+    const remedy =
+      "An embedder finds memories by meaning, and the profile holds facts whatever the question.";
     return ["no-shared-word", `It shares no searched word with the question. ${remedy}`];
   }
   // With room to spare, a good match is passed over for one reason alone.
@@ -121,7 +120,7 @@ async function passedOver(
   const place = isBeyond ? `below the first ${LIMITS.limit} matches` : `match number ${rank}`;
   return [
     "ranked-too-low",
-    `It is ${place}. Better matches and their exchanges came first, and topK is ${topK}.`,
+    `It is ${place}. Better matches, their exchanges and later statements came first, and topK is ${topK}.`,
   ];
 }
 
@@ -154,7 +153,7 @@ export async function explainRecall(
   language?: string,
 ): Promise<RecallExplanation> {
   const { tenantId, entityId, domain, caseId, question, timeZone, asOf, memoryId } = asked;
-  const { topK = DEFAULTS.topK, maxChars = DEFAULTS.maxChars, profile = DEFAULTS.profile } = asked;
+  const { topK = DEFAULTS.topK, maxChars = DEFAULTS.maxChars, profile } = asked;
   if (timeZone !== undefined && !isTimeZone(timeZone))
     throw new MemoryError("INVALID_INPUT", `${TIME_ZONE_RULE}.`);
   const store = asOf
@@ -168,12 +167,12 @@ export async function explainRecall(
     ...{ own, included: [], threadId: caseId, message: question, earlier: [] },
     ...{ topK, maxChars, profile, timeZone, minScore: DEFAULTS.minScore },
   };
-  const sheet = await recallSheet(store, request, layoutIn(timeZone));
+  const sheet = await recall(store, request, layoutIn(timeZone));
   const limit = Math.min(topK + MORE_HITS, LIMITS.limit);
   return {
     hits: await queryByMessage(store, { ...own, question, timeZone, limit, explain: true }),
     reading: await readQuestion(asQuestion(question), { language, asOf, timeZone }),
-    prompt: sheet.items.length === 0 ? "" : sheet.toString(),
+    prompt: sheet.toString(),
     inPrompt: sheet.items.map(({ source }) => source),
     verdict:
       memoryId === undefined ? undefined : await verdictOn(store, request, sheet, { ...asked, memoryId }),

@@ -3,7 +3,7 @@ export { type AgentMemory, type AgentMemoryOptions, agentMemory } from "./agent-
 export type { ChatMemoryOptions, MemoryFailure } from "./chat-turn.js";
 export type { ExtractContext, ExtractedFact, Extractor } from "./facts/extraction.js";
 export { type ModelExtractorOptions, modelExtractor } from "./facts/model-extractor.js";
-export { quote } from "./recall/excerpt.js";
 export type { IncludedPlace } from "./recall/options.js";
 export type { ScopeOptions } from "./scope.js";
+export { quote } from "./text.js";
 export { runTurn } from "./turns.js";

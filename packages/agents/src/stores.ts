@@ -21,10 +21,10 @@ const SHORT_QUESTION = 160;
  */
 export async function queryByMessage(
   store: CaseMemoryStore,
-  { timeZone, ...query }: MemoryQuery,
+  { timeZone, language, ...query }: MemoryQuery,
 ): Promise<Memory[]> {
   if (query.question === undefined) return store.query(query);
-  const loosely = store.capabilities.has("loose-match") && ({ match: "loose", timeZone } as const);
+  const loosely = store.capabilities.has("loose-match") && ({ match: "loose", timeZone, language } as const);
   for (let question = asQuestion(query.question); ; question = asQuestion(question, question.length / 2)) {
     try {
       return await store.query({ ...query, ...loosely, question });

@@ -43,11 +43,12 @@ describe("recall", () => {
       { ok: true },
       { ok: true },
     ]);
-    const recall = (options) => agentMemory(store, options).recall(SCOPE, QUESTION);
+    const recall = (options) => agentMemory(store, { profile: false, ...options }).recall(SCOPE, QUESTION);
     const all = (await recall({})).fragments;
     expect(all).toHaveLength(3);
     expect((await recall({ topK: 2 })).fragments).toEqual(all.slice(0, 2));
-    expect((await recall({ minScore: all[0].score })).fragments).toEqual(all.slice(0, 1));
+    const { fragments } = await recall({ minScore: all[0].score });
+    expect(fragments.filter(({ score }) => score > 0)).toEqual(all.slice(0, 1));
     expect((await recall({ kinds: ["preference", "fact"] })).fragments).toEqual(
       all.filter(({ kind }) => kind !== "message"),
     );

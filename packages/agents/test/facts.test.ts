@@ -152,7 +152,9 @@ describe("modelExtractor", () => {
     await Promise.all(saves);
     expect(await factsIn(store)).toHaveLength(2);
     const { systemPrompt } = await memory.recall(SCOPE, "Where do I live?");
-    expect(systemPrompt).toMatch(/user \(since changed\): "I live in Lyon.*fact: "Lives in Porto"/s);
+    expect(systemPrompt).toMatch(
+      /user \(since changed\): "I live in Lyon.*fact, as the user said: "Lives in Porto"/s,
+    );
     expect(systemPrompt).not.toContain("Lives in Lyon");
   });
 

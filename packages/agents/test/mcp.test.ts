@@ -27,7 +27,7 @@ test("numbers in quotes and nulls are read", async () => {
 });
 
 test("question stands for query, and other unknown arguments are named", async () => {
-  const call = await mcpOn(adminStore());
+  const call = await mcpOn(adminStore(), { profile: false });
   for (const text of [FACT, "Likes tea"]) await call("remember", { text });
   const result = await call("recall", { question: QUESTION, top: 1 });
   expect([found(result), result.content[0].text]).toEqual([

@@ -49,7 +49,7 @@ describe.each(Object.entries(REQUESTS))("through %s", (_name, request) => {
   );
 
   test("a short follow-up is read with the messages before it", async () => {
-    const chat = timeline();
+    const chat = timeline({ profile: false });
     await chat.tell("t1", "The kettle came dented.");
     await chat.tell("t2", "And that was when we sold the boat.");
     const lines = await recalled(chat, ["Did I complain of my kettle?", "You did.", "and when was that?"]);
@@ -140,7 +140,9 @@ describe.each(Object.entries(REQUESTS))("through %s", (_name, request) => {
     await chat.tell("t3", "Business suits me.");
     expect(await recalled(chat, ["When was it that I first signed up with you, roughly?"])).toEqual([
       '- 2026-06-01, user (since changed): "I signed up for Starter."',
-      '- 2026-07-01, fact: "Plan: Business"',
+      '- 2026-07-01, user: "Bump me to Business."',
+      '- 2026-07-01, user: "Business suits me."',
+      '- 2026-07-01, fact, as the user said: "Plan: Business"',
     ]);
     expect((await chat.memory.recall(NEW, "bump")).systemPrompt).toContain('user: "Bump me to Business."');
   });
@@ -273,8 +275,8 @@ describe("exchanges", () => {
     const lines = await recalledTexts(memory, "x7x");
     expect(lines[lines.indexOf("Depot x7x.") - 1]).toBe("Where is parcel 7?");
     query.mockClear();
-    expect(await recalledTexts(memory, "parcel")).toHaveLength(12);
-    expect(query.mock.calls.length).toBeLessThanOrEqual(20);
+    expect(await recalledTexts(memory, "parcel")).toHaveLength(24);
+    expect(query).toHaveBeenCalledTimes(1);
   });
 
   test("a store without the newer capabilities is sent none of their fields", async () => {
@@ -293,7 +295,7 @@ describe("exchanges", () => {
       "Wants a refund",
     ]);
     expect(JSON.stringify([query.mock.calls, storeAll.mock.calls])).not.toMatch(
-      /match|timeZone|Superseded|factId|sourceId/,
+      /match|gather|timeZone|Superseded|factId|sourceId/,
     );
   });
 });
@@ -310,21 +312,24 @@ describe("profile", () => {
   });
 
   test.each(["with", "without"])(
-    "gives the matches, then facts however old, then the newest words, %s search",
+    "gives the matches, then facts however old, then the newest statements, %s the index",
     async (how) => {
       const { store, tell } = timeline();
-      const plain = decorateStore(store, { query: store.query });
-      const memory = agentMemory(how === "with" ? store : plain, { profile: true, maxChars: 400 });
+      const capabilities = new Set([...store.capabilities].filter((name) => name !== "loose-match"));
+      const memory = agentMemory(how === "with" ? store : decorateStore(store, { capabilities }), {
+        maxChars: 400,
+      });
       for (const text of ["Lives in Lyon", "Lives in Porto"])
         await store.store({ ...OWN, text, factId: "home", attributes: { kind: "fact" } });
       await tell("t1", FACT);
-      for (let i = 0; i < 50; i++)
-        await tell("t2", `Remark number ${i}`, `A lengthy answer to the remark ${i}`);
+      for (let i = 100; i < 250; i++)
+        await tell("t2", `I always take bus ${i}`, `A lengthy answer on bus ${i}`);
+      await tell("t2", "Perfect.");
       const { systemPrompt, fragments } = await memory.recall(NEW, QUESTION);
       expect(fragments.map(({ text }) => text)).toEqual([
         FACT,
         "Lives in Porto",
-        ...[49, 48, 47, 46].map((i) => `Remark number ${i}`),
+        ...[249, 248, 247].map((i) => `I always take bus ${i}`),
       ]);
       expect(systemPrompt.length).toBeLessThanOrEqual(400);
     },

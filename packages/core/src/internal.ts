@@ -4,9 +4,19 @@ export { createStoreOn, internalsOf } from "./pipeline/create-store.js";
 export { addErasureHook, addHook, searchesAsItQueries } from "./pipeline/decorate.js";
 export { isRefusal } from "./pipeline/hook-scope.js";
 export { callStore, OPERATIONS, requestOf, STORE_METHODS } from "./pipeline/operations.js";
+export { inverseFrequency } from "./recall/bm25.js";
 export { type FactVersion, FactVersions } from "./recall/fact-versions.js";
 export type { Cues } from "./recall/languages/rules.js";
 export { type QuestionReading, readQuestion } from "./recall/reading.js";
+export {
+  continues,
+  IS_BRIEF,
+  isCourtesy,
+  LONGEST_REMARK,
+  NOTE_WEIGHT,
+  POINTS_BACK,
+  saysNothing,
+} from "./recall/statements/marks.js";
 export { foldWord as foldText } from "./recall/text/words.js";
 export { Wording } from "./recall/wording.js";
 export { cutShort, deleteUntilEmpty, readAllPages, waitUntil } from "./service/flow.js";
@@ -20,6 +30,7 @@ export { factOf } from "./spi/erasure.js";
 export { isCertificateError } from "./spi/errors.js";
 export { pathInUrl } from "./spi/file-url.js";
 export { heldConflict, holdOn, isHeldConflict } from "./spi/holds.js";
+export type { Gather } from "./spi/memory.js";
 export { warn } from "./spi/options.js";
 export { type Columns, type Projection, projection } from "./spi/projection.js";
 export { isPlainSqlName, openSqlPool, sqlMisconfiguration, sqlState } from "./spi/sql-pool.js";

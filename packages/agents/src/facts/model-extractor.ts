@@ -1,7 +1,6 @@
 import { MemoryError, withTimeout } from "@casemem/core";
-import { quote } from "../recall/excerpt.js";
 import { gistOf } from "../recall/memories.js";
-import { asQuestion, holdsQuote, squeezed, wordsOf } from "../text.js";
+import { asQuestion, holdsQuote, quote, squeezed, wordsOf } from "../text.js";
 import type { ExtractedFact, Extractor } from "./extraction.js";
 
 export interface ModelExtractorOptions {

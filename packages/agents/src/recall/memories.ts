@@ -1,13 +1,15 @@
 import type { Memory } from "@casemem/core";
-import type { ChatMessage, MemoryKind } from "../adapter.js";
+import { isCourtesy, saysNothing } from "@casemem/core/internal";
+import type { MemoryKind, RecalledItem } from "../adapter.js";
+import { withoutNoise } from "../text.js";
 
 export const KINDS: readonly MemoryKind[] = ["message", "summary", "fact", "preference"];
 /** The kinds that say what holds of the user now. */
 export const FACT_KINDS: readonly MemoryKind[] = ["fact", "preference"];
 
 /** Role and kind reach the prompt unquoted, so only known values pass. */
-export function roleOf({ attributes: { role } }: Memory): ChatMessage["role"] | undefined {
-  return role === "user" || role === "assistant" ? role : undefined;
+export function roleOf({ attributes: { role } }: Memory): RecalledItem["role"] {
+  return role === "user" || role === "assistant" || role === "tool" ? role : undefined;
 }
 
 export function kindOf({ attributes }: Memory): MemoryKind | undefined {
@@ -15,14 +17,34 @@ export function kindOf({ attributes }: Memory): MemoryKind | undefined {
 }
 
 /** An id is unique only within its entity. */
-export function idOf({ entityId, memoryId }: Memory): string {
+export function idOf({ entityId, memoryId }: Pick<Memory, "entityId" | "memoryId">): string {
   return `${entityId}\0${memoryId}`;
 }
 
-const COURTESIES = new Set("a an the please pls hi hello hey thanks ok okay noted um oh".split(" "));
+export function threadOf({ entityId, domain, caseId }: Memory): string {
+  return JSON.stringify([entityId, domain, caseId]);
+}
+
+/** The text that a prompt may show. Imported messages have not been through `save`, which drops the same. */
+export function shownText(memory: Memory): string {
+  return withoutNoise(memory.text, roleOf(memory));
+}
+
+/** `source` is the memory that a fact was drawn from, where that is known. */
+export function toItem(memory: Memory, source?: Memory): RecalledItem {
+  const { memoryId, text, createdAt, score = 0, attributes } = memory;
+  const role = roleOf(memory);
+  const item: RecalledItem = { text, source: memoryId, createdAt, role, kind: kindOf(memory), score };
+  if (role === "tool" && typeof attributes.tool === "string") item.tool = attributes.tool;
+  const saidBy = attributes.saidBy ?? (source && roleOf(source));
+  if (role === undefined && (saidBy === "user" || saidBy === "assistant" || saidBy === "tool"))
+    item.saidBy = saidBy;
+  return item;
+}
+
 const PUNCTUATION = /[.,;:!?…]+(?=\s|$)|["“”'’()。，！？]/gu;
 /** Longer texts are copies only if they are equal: reading them word by word would cost more than the query. */
-const LONGEST_GIST = 2000;
+const LONGEST_GIST = 300;
 
 /**
  * What a text says, without case, punctuation or courtesies. Texts with one gist are copies. Any other word
@@ -31,12 +53,12 @@ const LONGEST_GIST = 2000;
 export function gistOf(text: string): string {
   if (text.length > LONGEST_GIST) return text;
   const words = text.normalize("NFKC").toLowerCase().replace(PUNCTUATION, "").split(/\s+/);
-  return words.filter((word) => word !== "" && !COURTESIES.has(word)).join(" ");
+  return words.filter((word) => word !== "" && !isCourtesy(word)).join(" ");
 }
 
 /** A reply such as "Noted.", which is not worth a line. */
 export function isBareReply(memory: Memory): boolean {
-  return roleOf(memory) === "assistant" && gistOf(memory.text) === "";
+  return roleOf(memory) === "assistant" && saysNothing(memory.text);
 }
 
 /** Equal for two memories that are copies of each other. */

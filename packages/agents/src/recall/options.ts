@@ -1,6 +1,6 @@
 import { LIMITS, MemoryError } from "@casemem/core";
 import { isId } from "../scope.js";
-import type { Source } from "./search.js";
+import type { Reach } from "./request.js";
 
 /** A place to recall from besides the user's own, in the same tenant. */
 export interface IncludedPlace {
@@ -18,8 +18,8 @@ export function isTimeZone(timeZone: unknown): timeZone is string {
   }
 }
 
-/** One source for each domain, so that many places cost few queries. */
-export function includedSources(own: Source, places: readonly IncludedPlace[]): Source[] {
+/** One reach for each domain, so that many places cost few queries. */
+export function includedReaches(own: Reach, places: readonly IncludedPlace[]): Reach[] {
   const isPlace = (place: IncludedPlace & { tenantId?: string }): boolean =>
     isId(place?.entityId) && isId(place.domain) && (place.tenantId ?? own.tenantId) === own.tenantId;
   if (!Array.isArray(places) || places.length > LIMITS.entityIds || !places.every(isPlace)) {

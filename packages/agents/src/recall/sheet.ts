@@ -1,12 +1,10 @@
 import { compareUtf8, type Memory } from "@casemem/core";
 import type { RecalledItem } from "../adapter.js";
-import { excerpt, focusWords, quote } from "./excerpt.js";
-import type { Exchange } from "./exchanges.js";
-import { idOf } from "./memories.js";
-
-/** An item is dropped rather than cut shorter than this, unless it is the only one. */
-const SHORTEST_EXCERPT = 60;
-const SHORTEST_ONLY_EXCERPT = 20;
+import { quote } from "../text.js";
+import type { History } from "./history.js";
+import { idOf, toItem } from "./memories.js";
+import { excerptOf, type Passage } from "./passages.js";
+import type { Reach } from "./request.js";
 
 /** How a list of items is written: a header, then a line for each, of its label and its quoted text. */
 export interface Layout {
@@ -14,107 +12,103 @@ export interface Layout {
   label(item: RecalledItem): string;
 }
 
-export interface Line {
-  item: RecalledItem;
+/** Some passages of a memory. */
+export interface Excerpt {
   memory: Memory;
-  exchange: Exchange;
-  /** Its claim on the room, where texts must be cut. */
-  weight: number;
+  passages: Passage[];
+  /** Its place among the items, lowest first. */
+  rank: number;
+  score: number;
 }
 
-/** The lines of a prompt, which never outgrow its budget. */
-export class Sheet {
-  readonly #layout: Layout;
-  readonly #words: string[];
-  readonly #lines = new Map<string, Line>();
-  #room: number;
+/** A memory's one line, which has all the excerpts of it. */
+interface Entry extends Excerpt {
+  item: RecalledItem;
+  /** The characters that it takes. */
+  size: number;
+}
 
-  constructor(layout: Layout, question: string, maxChars: number) {
+/** The last step: lays passages out as a prompt, which never outgrows its budget. */
+export class Sheet {
+  /** The characters that are left. */
+  room: number;
+  readonly #layout: Layout;
+  readonly #history: History;
+  readonly #own: Reach;
+  readonly #entries = new Map<string, Entry>();
+
+  constructor(layout: Layout, maxChars: number, history: History, own: Reach) {
     this.#layout = layout;
-    this.#words = focusWords(question);
-    this.#room = maxChars - layout.header.length;
+    this.#history = history;
+    this.#own = own;
+    this.room = maxChars - layout.header.length;
   }
 
-  /** In the order in which they were added. */
+  /** Best first. */
   get items(): RecalledItem[] {
-    return [...this.#lines.values()].map(({ item }) => item);
+    return [...this.#entries.values()].sort((a, b) => a.rank - b.rank).map(({ item }) => item);
   }
 
   get memories(): Memory[] {
-    return [...this.#lines.values()].map(({ memory }) => memory);
+    return [...this.#entries.values()].map(({ memory }) => memory);
   }
 
-  has(memory: Memory): boolean {
-    return this.#lines.has(idOf(memory));
+  fits(excerpts: Excerpt[]): boolean {
+    return excerpts.reduce((sum, excerpt) => sum + this.#grown(excerpt).cost, 0) <= this.room;
   }
 
-  /** Adds as many of the lines as fit. Short ones stay whole, and long ones share what is left, less `spare`. */
-  share(lines: Line[], spare: number = 0): void {
-    const kept: { line: Line; size: number; least: number }[] = [];
-    let reserved = 0;
-    for (const line of lines) {
-      const size = quote(line.memory.text).length;
-      const free = this.#room - reserved - this.#overhead(line);
-      const least = Math.min(size, kept.length > 0 ? SHORTEST_EXCERPT : SHORTEST_ONLY_EXCERPT);
-      if (least > free) break;
-      this.#room -= this.#overhead(line);
-      reserved += least;
-      kept.push({ line, size, least });
-      this.#lines.set(idOf(line.memory), line);
-    }
-    let weights = kept.reduce((sum, { line }) => sum + line.weight, 0);
-    const need = ({ line, size, least }: (typeof kept)[number]): number => (size - least) / line.weight;
-    for (const { line, least } of kept.sort((a, b) => need(a) - need(b))) {
-      const extra = Math.floor((Math.max(0, this.#room - reserved - spare) * line.weight) / weights);
-      line.item.text = excerpt(line.memory.text, this.#words, least + extra);
-      this.#room -= quote(line.item.text).length;
-      reserved -= least;
-      weights -= line.weight;
-    }
+  /** Adds the excerpt if that leaves `spare` characters, and says whether it is there. */
+  add(excerpt: Excerpt, spare: number = 0): boolean {
+    const free = Math.max(0, this.room - spare);
+    const present = this.#entries.get(idOf(excerpt.memory))?.passages;
+    // Most of what a full sheet is offered is refused here, without being laid out.
+    if (excerpt.passages.some((each) => each.text.length > free && !present?.includes(each))) return false;
+    const { entry, cost } = this.#grown(excerpt);
+    if (cost > free) return false;
+    this.room -= cost;
+    this.#entries.set(idOf(excerpt.memory), entry);
+    return true;
   }
 
-  /** The room that the line takes, cut to `longest` characters. */
-  costOf(line: Line, longest: number): number {
-    return this.#overhead(line) + Math.min(quote(line.memory.text.slice(0, longest)).length, longest);
-  }
-
-  /** Adds the line if it fits, cut to `longest` characters. One that is there already grows to that if it can. */
-  offer(line: Line, longest: number = Infinity): void {
-    const present = this.#lines.get(idOf(line.memory));
-    const freed = present ? quote(present.item.text).length : -this.#overhead(line);
-    if (Math.min(line.memory.text.length, longest) > this.#room + freed) return;
-    const text = excerpt(line.memory.text, present ? this.#words : [], longest);
-    const cost = quote(text).length - freed;
-    if (cost <= 0 || cost > this.#room) return;
-    this.#room -= cost;
-    (present ?? line).item.text = text;
-    this.#lines.set(idOf(line.memory), present ?? line);
-  }
-
-  /** Oldest first, so that a later statement is seen to follow the one that it corrects. */
+  /** Oldest first, so that a later statement is seen to follow the one that it corrects. It is empty with no items. */
   toString(): string {
-    const lines = [...this.#lines.values()].sort(inTimeOrder);
-    return [
-      this.#layout.header,
-      ...lines.map(({ item }) => this.#layout.label(item) + quote(item.text)),
-    ].join("\n");
+    if (this.#entries.size === 0) return "";
+    const lines = [...this.#entries.values()].map(({ memory, item }) => {
+      const exchange = this.#history.exchangeOf(memory);
+      return { line: this.#lineOf(item), first: exchange[0] as Memory, place: exchange.indexOf(memory) };
+    });
+    // Exchanges stay together. Within one instant, the ids that a store makes rise with each write.
+    lines.sort(
+      (a, b) =>
+        +a.first.createdAt - +b.first.createdAt ||
+        compareUtf8(a.first.memoryId, b.first.memoryId) ||
+        a.place - b.place,
+    );
+    return [this.#layout.header, ...lines.map(({ line }) => line)].join("\n");
   }
 
-  #overhead({ item }: Line): number {
-    return this.#layout.label(item).length + 1;
+  #grown({ memory, passages: added, ...place }: Excerpt): { entry: Entry; cost: number } {
+    const old = this.#entries.get(idOf(memory));
+    const passages = [...new Set([...(old?.passages ?? []), ...added])];
+    const [rank, score] = [
+      Math.min(place.rank, old?.rank ?? Infinity),
+      Math.max(place.score, old?.score ?? 0),
+    ];
+    const item = { ...(old?.item ?? this.#itemOf(memory)), text: excerptOf(passages), score };
+    const size = this.#lineOf(item).length + 1;
+    return { entry: { memory, passages, rank, score, item, size }, cost: size - (old?.size ?? 0) };
   }
-}
 
-/** Exchanges stay together. Within one instant, the ids that a store makes rise with each write. */
-function inTimeOrder(a: Line, b: Line): number {
-  const [first, second] = [a, b].map(({ exchange }) => exchange.memories[0]) as [Memory, Memory];
-  const placeOf = ({ exchange, memory }: Line): number =>
-    exchange.memories.findIndex(({ memoryId }) => memoryId === memory.memoryId);
-  return (
-    +first.createdAt - +second.createdAt ||
-    compareUtf8(first.memoryId, second.memoryId) ||
-    placeOf(a) - placeOf(b)
-  );
+  #lineOf(item: RecalledItem): string {
+    return this.#layout.label(item) + quote(item.text);
+  }
+
+  #itemOf(memory: Memory): RecalledItem {
+    const item = toItem(memory, this.#history.sourceOf(memory));
+    if (this.#history.outdatedFactsOf(memory).length > 0) item.changed = true;
+    if (!this.#own.entityIds.includes(memory.entityId)) item.sharedBy = memory.entityId;
+    return item;
+  }
 }
 
 /** Throws a `RangeError` for a zone that does not exist. */
@@ -125,7 +119,12 @@ export function dayIn(timeZone: string | undefined): (time: Date) => string {
 }
 
 /** Who or what a line is from, with what the model must know to weigh it. */
-export function originOf({ role, kind, sharedBy, changed }: RecalledItem): string {
-  const shared = sharedBy === undefined ? "" : ` (from ${quote(sharedBy)}, not this user)`;
-  return `${role ?? kind ?? "note"}${shared}${changed ? " (since changed)" : ""}`;
+export function originOf({ role, kind, tool, saidBy, sharedBy, changed }: RecalledItem): string {
+  return [
+    role ?? kind ?? "note",
+    tool === undefined ? "" : ` ${quote(tool)}`,
+    saidBy === undefined ? "" : `, as the ${saidBy} said`,
+    sharedBy === undefined ? "" : ` (from ${quote(sharedBy)}, not this user)`,
+    changed ? " (since changed)" : "",
+  ].join("");
 }

@@ -4,6 +4,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { agentMemory, type MemoryTurn } from "@casemem/agents";
 import { isMemoryError, type MemoryQuery, redactUrl } from "@casemem/core";
 import { type GlobalFlags, UsageError } from "../flags.js";
 import { refuseResidue, withStore } from "../stores.js";
@@ -21,18 +22,26 @@ interface StepReport {
   memories: { entityId: string; memoryId: string; text: string }[];
   /** How many memories the entity had when the process connected. */
   found?: number;
+  /** What an agent would be given for the question on the changed fact. */
+  prompt?: string;
 }
 
 const TENANT = "casemem-demo";
 const DOMAIN = "chat";
 const QUESTION = "What is the project codename?";
-const FACT = "Remember that the project codename is Orchid.";
-const TOLD = [
-  "I prefer short answers.",
-  FACT,
-  "Our team meets on Tuesdays at ten.",
-  "The project review is in Lisbon.",
+const CHANGED_QUESTION = "Which plan are we on?";
+const CHANGE = "Too pricey. Drop us down to Pro.";
+/** Each turn is a thread of its own, a week after the one before. */
+const TOLD: MemoryTurn[] = [
+  { user: "Remember that the project codename is Orchid.", assistant: "I will." },
+  { user: "We're on the Enterprise plan.", assistant: "Welcome aboard." },
+  { user: "How do I export a report?", assistant: "Open it and choose Export." },
+  { user: "Perfect.", assistant: "Glad to help." },
+  { user: CHANGE, assistant: "Done, from your next invoice." },
+  { user: "Is there a dark theme?", assistant: "Yes, under Appearance." },
+  { user: "Thanks!", assistant: "Any time." },
 ];
+const WEEK_MS = 7 * 86_400_000;
 
 function questionFor(entityId: string): MemoryQuery {
   return { tenantId: TENANT, entityIds: [entityId], domain: DOMAIN, question: QUESTION };
@@ -41,15 +50,23 @@ function questionFor(entityId: string): MemoryQuery {
 /** The part of the demo that runs in a child process. */
 export async function demoStep(flags: GlobalFlags, step: string, entityId: string): Promise<void> {
   if (step !== "tell" && step !== "ask") throw new UsageError("The step must be tell or ask.");
-  const report = await withStore(flags, "write", { principal: { tenantId: TENANT } }, async (store) => {
+  let weeksAgo = 0;
+  const options = { principal: { tenantId: TENANT }, clock: () => new Date(Date.now() - weeksAgo * WEEK_MS) };
+  const report = await withStore(flags, "write", options, async (store): Promise<Omit<StepReport, "pid">> => {
+    const memory = agentMemory(store, { domain: DOMAIN });
     if (step === "ask") {
       const found = (await store.query({ ...questionFor(entityId), question: undefined })).length;
-      return { found, memories: await store.query(questionFor(entityId)) };
+      const { systemPrompt } = await memory.recall({ userId: entityId, threadId: "new" }, CHANGED_QUESTION);
+      return { found, memories: await store.query(questionFor(entityId)), prompt: systemPrompt };
     }
-    const ids = await store.storeAll(
-      TOLD.map((text) => ({ tenantId: TENANT, entityId, domain: DOMAIN, text })),
-    );
-    return { memories: ids.map((memoryId, i) => ({ entityId, memoryId, text: TOLD[i] })) };
+    const memories: StepReport["memories"] = [];
+    for (const [at, turn] of TOLD.entries()) {
+      weeksAgo = TOLD.length - at;
+      const [receipt] = await memory.save({ userId: entityId, threadId: `week-${at}` }, turn);
+      for (const [side, memoryId] of (receipt?.memoryIds ?? []).entries())
+        memories.push({ entityId, memoryId, text: side === 0 ? turn.user : turn.assistant });
+    }
+    return { memories };
   });
   print(JSON.stringify({ pid: process.pid, ...report }));
 }
@@ -80,8 +97,10 @@ async function play(
     let erased: number;
     try {
       const told = await runStep(flags, "tell", entityId);
-      say(`1. Process ${told.pid} is told, under the id ${entityId}:`);
-      for (const { text } of told.memories) say(`     "${text}"`);
+      say(
+        `1. Process ${told.pid} saves a chat of ${TOLD.length} weeks, under the id ${entityId}. The user says:`,
+      );
+      for (const { user } of TOLD) say(`     "${user}"`);
       say("   It exits.");
 
       const asked = await runStep(flags, "ask", entityId);
@@ -93,6 +112,11 @@ async function play(
       checks.reconnect = asked.pid !== told.pid && asked.found === told.memories.length;
       say(`2. Process ${asked.pid} gets only that id and "${QUESTION}"`);
       say(best ? `   It recalls: "${best.text}"` : "   It recalls nothing.");
+      checks.change_shown = asked.prompt?.includes(CHANGE) ?? false;
+      say(
+        `   For "${CHANGED_QUESTION}", which shares no subject word with the change, an agent's prompt gets:`,
+      );
+      for (const line of asked.prompt?.split("\n").slice(1) ?? []) say(`     ${line}`);
 
       checks.tenant_denied = await withStore(
         flags,
@@ -110,7 +134,7 @@ async function play(
     }
     say(`4. The entity is erased: ${memoriesCounted(erased)}.`);
     const after = await runStep(flags, "ask", entityId);
-    checks.erased = erased === TOLD.length && after.found === 0 && after.memories.length === 0;
+    checks.erased = erased === 2 * TOLD.length && after.found === 0 && after.memories.length === 0;
     say(
       `5. Process ${after.pid} asks again, and finds ${after.memories.length === 0 ? "nothing" : memoriesCounted(after.memories.length)}.`,
     );
@@ -125,6 +149,7 @@ export async function demo(flags: DemoFlags): Promise<void> {
   const checks = {
     durable_id: false,
     fact_recalled: false,
+    change_shown: false,
     reconnect: false,
     tenant_denied: false,
     erased: false,

@@ -92,9 +92,13 @@ export function addMemoryCommands(program: Command): void {
       caseId("only this thread"),
       single("--as-of <time>", "as things stood at this time"),
       single("--time-zone <name>", "for dates in the question and the prompt (default: UTC)"),
-      single("--top-k <n>", "the most items in the prompt (default: 12)", wholeNumber(1000)),
+      single(
+        "--top-k <n>",
+        "the most items in the prompt, apart from the profile (default: 24)",
+        wholeNumber(1000),
+      ),
       single("--max-chars <n>", "the longest prompt (default: 4000)", wholeNumber(2 ** 20)),
-      new Option("--profile", "fill the rest of the prompt with what is known of the entity"),
+      new Option("--profile", "give the entity's profile even when nothing matches"),
       language(),
     ],
   ).argument("<question>", "the user's message", notBlank);
@@ -135,7 +139,7 @@ export function addMemoryCommands(program: Command): void {
     [() => import("../commands/mcp.js"), "mcp"],
     [
       ...scope(),
-      new Option("--profile", "fill the rest of each answer with what is known of the entity"),
+      new Option("--profile", "give the entity's profile even when nothing matches"),
       single(
         "--time-zone <name>",
         "for dates in questions and answers, such as Europe/Lisbon (default: UTC)",

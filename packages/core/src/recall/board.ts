@@ -1,4 +1,4 @@
-import type { CheckedSearch } from "../spi/backend.js";
+import type { CheckedQuery, CheckedSearch } from "../spi/backend.js";
 import type { RankingOptions } from "../spi/options.js";
 import type { Arena } from "./arena.js";
 import type { Period } from "./dates/periods.js";
@@ -7,9 +7,12 @@ import { NONE } from "./index/arrays.js";
 import type { ScopeIndex } from "./index/scope-index.js";
 import type { Cues } from "./languages/rules.js";
 import type { QuestionTerm } from "./question.js";
+import type { Analyzer } from "./text/analyzer.js";
+import type { Survey } from "./vectors/survey.js";
 
 /** What the ranker reads of a query or a search. */
-export type RankQuery = Omit<CheckedSearch, "tenantId" | "entityIds" | "domains" | "where" | "cursor">;
+export type RankQuery = Omit<CheckedSearch, "tenantId" | "entityIds" | "domains" | "where" | "cursor"> &
+  Pick<CheckedQuery, "gather">;
 
 /** Says which stored row a slot stands for. Ties go by that, and not by where an index happens to keep it. */
 export interface RowNames {
@@ -38,9 +41,10 @@ export interface Board {
   readonly query: RankQuery & { question: string };
   readonly rows: RowNames;
   readonly options: Required<RankingOptions>;
-  /** The question's embedding. */
-  readonly vector: Float32Array | undefined;
-  /** That of the question. */
+  /** How close each memory is to the question in meaning, given an embedder. */
+  readonly similarity: Survey | undefined;
+  /** The question's language, and its cues. */
+  readonly language: Analyzer;
   readonly cues: Cues;
   /** The question as `cues` read it. */
   readonly folded: string;

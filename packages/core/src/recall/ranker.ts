@@ -19,9 +19,11 @@ import { type Choosing, type Lift, selectBest } from "./stages/select.js";
 import { spread } from "./stages/spread.js";
 import { lookUpTerms } from "./stages/terms.js";
 import { keepCurrent, supersededAt } from "./stages/versions.js";
+import { type Companion, gather } from "./statements/gather.js";
 import { subjectOf } from "./subject.js";
 import type { Analyzer } from "./text/analyzer.js";
 import { foldWord } from "./text/words.js";
+import { survey } from "./vectors/survey.js";
 
 export interface Hit {
   /** The position of its index among those ranked. */
@@ -36,6 +38,8 @@ export interface Hit {
   supersededAt?: number;
   /** What a later page needs to rank as this one did. */
   lifts: Lift[];
+  /** In answer to `gather`, which also gives hits that are no match and have the score 0. */
+  companion?: Companion;
 }
 
 export interface RankRequest {
@@ -96,15 +100,18 @@ export class Ranker {
         ? explain(board, matching, signals, choices, scores, lifted)
         : [];
 
-    return choices.map(({ scope, slot, key }, i) => ({
+    const { gather: wanted } = request.query;
+    const companions = wanted ? gather(board, wanted, choices, request.choosing) : [];
+    return [...choices, ...companions.slice(choices.length)].map(({ scope, slot }, i) => ({
       scope,
-      key,
+      key: choices[i]?.key ?? 0,
       seq: indexes[scope]!.seqs[slot]!,
       stamp: indexes[scope]!.stamps[slot]!,
-      score: scores[scope]![slot]!,
+      score: i < choices.length ? scores[scope]![slot]! : 0,
       explanation: explanations[i],
       lifts: lifted.lifts,
       supersededAt: supersededAt(board, indexes[scope]!, slot),
+      companion: companions[i],
     }));
   }
 
@@ -122,7 +129,8 @@ export class Ranker {
       query,
       rows: { entityOf: choosing.entityOf, seqOf: choosing.seqOf },
       options,
-      vector,
+      similarity: vector && survey(vector, indexes, options.minSimilarity, this.#arena),
+      language,
       cues: language.cues,
       folded,
       time,

@@ -1,7 +1,9 @@
 import { commonest, detectLanguage } from "./languages/detect.js";
 import { ANALYZERS, analyzerNamed } from "./languages/index.js";
 import type { Cues } from "./languages/rules.js";
-import { questionTerms } from "./question.js";
+import { type QuestionTerm, questionTerms } from "./question.js";
+import { lastingWeight, readReply, readStatement, type Statement, saysNothing } from "./statements/marks.js";
+import { TermSpotter } from "./term-spotter.js";
 import { type Analyzer, isFunctionTerm } from "./text/analyzer.js";
 import { joinedWordsIn, partsOf, wholeOf } from "./text/identifiers.js";
 import { foldWord, splitWords } from "./text/words.js";
@@ -19,6 +21,8 @@ export class Wording {
   readonly asksForLastTime: boolean;
   readonly #language: Analyzer;
   readonly #isGiven: boolean;
+  readonly #asked: QuestionTerm[];
+  #spotter: TermSpotter | undefined;
   readonly #known = new Map<string, { folded: string; terms: string[] }>();
 
   /** A `language` wins. Without one, a question that says too little is read as most of `among` are. */
@@ -31,6 +35,7 @@ export class Wording {
       language === undefined ? detectLanguage(question, languageOfMost(among)) : analyzerNamed(language);
     this.cues = this.#language.cues;
     const asked = questionTerms(question, this.#language, false).filter(({ term }) => !isFunctionTerm(term));
+    this.#asked = asked;
     this.terms = new Map(asked.map(({ term, weight }) => [term, weight]));
     const folded = foldWord(question);
     this.asksForAssistantsWords = this.cues.assistantsWords.test(folded);
@@ -54,6 +59,35 @@ export class Wording {
       if (!own.isFunctionWord(folded)) for (const term of terms) found.push(term);
     }
     return found;
+  }
+
+  /** How often the text holds each of the question's terms. */
+  countsIn(text: string): Map<string, number> {
+    this.#spotter ??= new TermSpotter(this.#asked);
+    return this.#spotter.countsIn(foldWord(text));
+  }
+
+  /** Whether a text names something to search for. */
+  hasSubject(text: string): boolean {
+    const own = this.#languageOf(text);
+    return splitWords(text)
+      .map(foldWord)
+      .some((word) => !own.isFunctionWord(word) && !own.cues.fillers.has(word) && !saysNothing(word));
+  }
+
+  /** These two give the marks that the index keeps for a user's message, and for a reply. */
+  readStatement(text: string): Statement {
+    return readStatement(text, this.#languageOf(text));
+  }
+
+  readReply(text: string): number {
+    return readReply(text, this.#languageOf(text));
+  }
+
+  /** Above 0 for a message that belongs in a profile. */
+  lastingWeightOf(text: string): number {
+    const { marks, length } = this.readStatement(text);
+    return Math.max(-1, lastingWeight(marks, length));
   }
 
   #learn(word: string): { folded: string; terms: string[] } {

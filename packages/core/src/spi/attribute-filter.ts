@@ -34,6 +34,10 @@ export function equalityFilter(wanted: NonNullable<MemoryQuery["attributes"]>): 
   };
 }
 
+export function anyOfFilter(key: string, values: readonly unknown[]): AttributeFilter {
+  return { needles: [], matches: (attributes) => values.includes(attributes[key]) };
+}
+
 export function passes(
   filter: AttributeFilter | undefined,
   json: string,

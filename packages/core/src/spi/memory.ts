@@ -48,6 +48,30 @@ export interface Memory extends Omit<MemoryInput, "ticket"> {
   explanation?: Explanation;
   /** When the next version of its fact was created. Worked out by a query, and never stored. */
   supersededAt?: Date;
+  /** In answer to `gather`. */
+  gathered?: Gathered;
+}
+
+/**
+ * Asks a query for all that an agent's prompt is made from: beside each match its exchange and the facts drawn from
+ * that, and the statements below. It serves `@casemem/agents`, and may change in any release.
+ */
+export interface Gather {
+  /** The most statements that follow a match on the same subject. */
+  later: number;
+  /** The most facts, and statements that last, whatever the question. */
+  lasting: number;
+  /** The values of `attributes.kind` that those and the matches are chosen among. */
+  kinds?: readonly string[];
+}
+
+/** Why a memory answers `gather`, beside the `score` that it has if it is a match. */
+export interface Gathered {
+  /** Its weight as a later statement, and as one that lasts. */
+  later?: number;
+  lasting?: number;
+  /** The message before it in its case, if that is in the answer too. */
+  previousId?: string;
 }
 
 export interface Explanation {
@@ -91,6 +115,8 @@ export interface MemoryQuery {
   /** Defaults to 20. */
   limit?: number;
   explain?: boolean;
+  /** For `@casemem/agents` alone. */
+  gather?: Gather;
 }
 
 export interface ScanRequest {

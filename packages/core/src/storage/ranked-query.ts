@@ -3,10 +3,11 @@ import type { RankQuery } from "../recall/board.js";
 import { loadParserFor } from "../recall/dates/meaning.js";
 import type { Hit, Ranker } from "../recall/ranker.js";
 import type { PageBreak, Position } from "../recall/stages/select.js";
-import { type AttributeFilter, passes } from "../spi/attribute-filter.js";
+import { type AttributeFilter, anyOfFilter, passes } from "../spi/attribute-filter.js";
 import type { Memory } from "../spi/memory.js";
 import type { StoredRecord } from "../spi/port.js";
 import { matchesFilters, toMemory } from "../spi/records.js";
+import { withCompanions } from "./companions.js";
 import { corpusOf } from "./corpus.js";
 import type { IndexCache } from "./index-cache.js";
 import type { Indexer } from "./index-reads.js";
@@ -37,11 +38,18 @@ export interface Found {
   lifts: Hit["lifts"];
 }
 
+export interface Ranked {
+  /** The matches, with what paging needs. */
+  found: Found[];
+  /** The matches, and all else that `gather` asks for. */
+  memories: Memory[];
+}
+
 /** Ranks in the local indexes, then fetches the winners, which shows whether the indexes were up to date. */
 export async function rankedQuery(
   parts: RankingParts,
   { pool, query, filter, pageBreak }: Ranking,
-): Promise<Found[]> {
+): Promise<Ranked> {
   const { indexer, ranker, cache, embedder, clock } = parts;
   if (query.question !== undefined) await loadParserFor(query.question);
   // Read again before each ranking, since an index cannot go back behind an expiry that another query has applied.
@@ -50,12 +58,13 @@ export async function rankedQuery(
   let vector: Float32Array | undefined;
   const accepts = (record: StoredRecord): boolean =>
     matchesFilters(query, record, now) && passes(filter, record.attributes);
+  const chosenBy = filter ?? (query.gather?.kinds && anyOfFilter("kind", query.gather.kinds));
   const corpus = corpusOf(pool, {
     port: indexer.port,
     cache,
     query,
     accepts,
-    withAttributes: filter !== undefined,
+    withAttributes: chosenBy !== undefined,
   });
 
   /** For a memory that is replaced faster than a query can follow. It keeps the score of its former text. */
@@ -103,14 +112,18 @@ export async function rankedQuery(
         embedded = subject;
         continue;
       }
-      const choosing = { ...view.choosing, filter, pageBreak };
+      const choosing = { ...view.choosing, filter: chosenBy, pageBreak };
       const hits = ranker.rank(view.indexes, { query: view.query, vector, now, depth, choosing });
       if (!(await corpus.fetch(hits, now, reranks < MAX_RERANKS))) {
         reranks++;
         continue;
       }
-      const found = collect(hits);
-      if (found.length === query.limit || hits.length < depth) return found;
+      const matches = query.gather ? hits.filter(({ score }) => score > 0) : hits;
+      const found = collect(matches);
+      if (found.length === query.limit || matches.length < depth) {
+        const memories = found.map(({ memory }) => memory);
+        return { found, memories: query.gather ? withCompanions(memories, hits, corpus.recordOf) : memories };
+      }
       // Some hits were refused once fetched, as when a port gives its index no attributes to filter by.
       depth *= 4;
     }

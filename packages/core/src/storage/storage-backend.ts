@@ -25,7 +25,7 @@ import { eraser } from "./erase.js";
 import { Fence } from "./fence.js";
 import { IndexCache } from "./index-cache.js";
 import { searchInPort } from "./port-search.js";
-import { type Found, type Ranking, rankedQuery } from "./ranked-query.js";
+import { type Ranked, type Ranking, rankedQuery } from "./ranked-query.js";
 import { listEntities, scan } from "./scan.js";
 import { search } from "./search.js";
 import { embedWrites, reembed, storeNewVectors } from "./vector-upkeep.js";
@@ -112,9 +112,10 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
     return writes.map(({ memoryId }) => memoryId);
   }
 
-  async function rank(ranking: Ranking): Promise<Found[]> {
-    const { question } = ranking.query;
-    if (question !== undefined && !hasSearchableTerms(question)) return [];
+  async function rank(ranking: Ranking): Promise<Ranked> {
+    const { question, gather } = ranking.query;
+    if (question !== undefined && !gather && !hasSearchableTerms(question))
+      return { found: [], memories: [] };
     return rankedQuery({ indexer, ranker, cache, embedder, clock: now }, ranking);
   }
 
@@ -123,8 +124,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
     if (question === undefined) return browse(port, request, now());
     if (port.search) return searchInPort(port as Required<StoragePort>, { ...request, question }, now());
     const pool = { tenantId, entityIds, domains: [domain] };
-    const found = await rank({ pool, query: request, filter: attributes && equalityFilter(attributes) });
-    return found.map(({ memory }) => memory);
+    return (await rank({ pool, query: request, filter: attributes && equalityFilter(attributes) })).memories;
   }
 
   return {
@@ -136,7 +136,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
     prepare: embedder && ((writes) => embedWrites(port, embedder, writes)),
     write,
     query,
-    search: (request) => search(request, rank),
+    search: (request) => search(request, async (ranking) => (await rank(ranking)).found),
     count: (selection) => count(port, selection, now()),
     read: async (ref) => (await port.page({ ...ref, afterSeq: 0, limit: 1, includeEmbeddings: true }))[0],
     erase: eraser(port, cache, now),

@@ -45,13 +45,13 @@ export function needsOfWrites(writes: MemoryWrite[]): Needs {
 }
 
 export function needsOfRead(
-  read: Omit<SearchRequest, "entityIds" | "domains">,
+  read: Omit<SearchRequest, "entityIds" | "domains"> & { gather?: unknown },
   has: ReadonlySet<Capability>,
 ): Needs {
   return [
     read.question !== undefined && !has.has("semantic-search") && "keyword-search",
     read.explain === true && "explain",
-    (read.match === "loose" || read.timeZone !== undefined) && "loose-match",
+    (read.match === "loose" || read.timeZone !== undefined || read.gather !== undefined) && "loose-match",
     (read.factId !== undefined || read.asOf !== undefined || read.includeSuperseded === true) && "history",
   ];
 }

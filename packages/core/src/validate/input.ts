@@ -39,6 +39,7 @@ const QUERY_RESULTS = Object.keys({
   score: true,
   explanation: true,
   supersededAt: true,
+  gathered: true,
 } satisfies Record<Exclude<keyof Memory, keyof MemoryInput>, true>);
 const CLOCK_SKEW_MS = 5 * 60_000;
 

@@ -2,7 +2,7 @@ import type { CheckedQuery, CheckedScan } from "../spi/backend.js";
 import type { Complete } from "../spi/complete.js";
 import { isLanguage, LANGUAGES, type Language } from "../spi/language.js";
 import { LIMITS } from "../spi/limits.js";
-import type { MemoryQuery, QueryOrder } from "../spi/memory.js";
+import type { Gather, MemoryQuery, QueryOrder } from "../spi/memory.js";
 import {
   checkBoolean,
   checkDate,
@@ -33,6 +33,7 @@ const QUERY_FIELDS = [
   "order",
   "limit",
   "explain",
+  "gather",
 ];
 const SCAN_FIELDS = [
   "tenantId",
@@ -101,6 +102,13 @@ function checkAttributeFilter(value: unknown): MemoryQuery["attributes"] {
   return entries.length > 0 ? (Object.fromEntries(entries) as MemoryQuery["attributes"]) : undefined;
 }
 
+function checkGather(value: unknown): Gather {
+  const fields = checkFields(value, "gather", ["later", "lasting", "kinds"]);
+  const [later, lasting] = [fields.later, fields.lasting].map((most) => (most === 0 ? 0 : checkLimit(most)));
+  const kinds = optional(fields.kinds, "kinds", (kinds) => checkIds(kinds, "kinds", LIMITS.entityIds));
+  return { later: later as number, lasting: lasting as number, kinds };
+}
+
 export function checkCursor(value: unknown): string {
   if (typeof value !== "string" || value === "" || value.length > CURSOR_BYTES) {
     throw invalid("cursor must be the value that the previous page returned.");
@@ -131,6 +139,7 @@ export function checkQuery(query: unknown): CheckedQuery {
     order: question === undefined && order === "relevance" ? "chronological" : order,
     limit: optional(fields.limit, "limit", checkLimit) ?? 20,
     explain: optional(fields.explain, "explain", checkBoolean),
+    gather: optional(fields.gather, "gather", checkGather),
   } satisfies Complete<CheckedQuery>;
 }
 

@@ -23,7 +23,7 @@ const model = new MockLanguageModelV3({
 });
 
 await answerOnce(async (store, message) => {
-  const middleware = memoryMiddleware({ adapter: agentMemory(store, { profile: true }), scope });
+  const middleware = memoryMiddleware({ adapter: agentMemory(store), scope });
   const { text } = await generateText({ model: wrapLanguageModel({ model, middleware }), prompt: message });
   return text;
 });

@@ -12,7 +12,7 @@ const model = RunnableLambda.from(
 );
 
 await answerOnce(async (store, message) => {
-  const memory = agentMemory(store, { profile: true });
+  const memory = agentMemory(store);
   const graph = new StateGraph(MessagesAnnotation)
     .addNode("reply", async ({ messages }) => {
       const user = messages.at(-1)?.text ?? "";

@@ -21,7 +21,7 @@ const model = new ScriptedModel([
 
 await answerOnce(async (store, message) => {
   const agent = new Agent({ name: "Assistant", instructions: "Be brief.", model });
-  const session = memorySession(store, { scope, adapter: agentMemory(store, { profile: true }) });
+  const session = memorySession(store, { scope, adapter: agentMemory(store) });
   const { finalOutput = "" } = await run(agent, message, {
     session,
     callModelInputFilter: session.recallFilter,

@@ -18,7 +18,7 @@ await answerOnce(async (store, message) => {
     adapter: model,
     threadId: scope.threadId,
     messages: [{ role: "user", content: message }],
-    middleware: [memoryMiddleware({ adapter: agentMemory(store, { profile: true }), scope })],
+    middleware: [memoryMiddleware({ adapter: agentMemory(store), scope })],
   });
   let reply = "";
   for await (const chunk of stream) if (chunk.type === "TEXT_MESSAGE_CONTENT") reply += chunk.delta;

@@ -17,7 +17,7 @@ function Asked({ domain }: { domain: string }): JSX.Element {
     asOf: asOf && `${asOf}T23:59:59.999Z`,
     topK: place.topK && Number(place.topK),
     maxChars: place.maxChars && Number(place.maxChars),
-    profile: place.profile !== undefined,
+    profile: place.profile === undefined ? undefined : true,
   };
   const explained = useLoad((signal) => call("explainRecall", request, signal), [request, kept().askedAt]);
   return (
@@ -83,7 +83,7 @@ export function Recall(): JSX.Element {
               type="number"
               min={1}
               value={topK}
-              placeholder="12"
+              placeholder="24"
             />
             <Field
               label="Budget (maxChars)"
@@ -96,7 +96,7 @@ export function Recall(): JSX.Element {
             <Field label="Time zone" name="zone" value={zone} placeholder="UTC" />
             <label class="choice">
               <input key={profile} type="checkbox" name="profile" defaultChecked={profile !== undefined} />
-              Add the profile
+              Profile even with no match
             </label>
           </div>
         </details>

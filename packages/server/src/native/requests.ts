@@ -80,6 +80,8 @@ const asking = {
   limit,
 };
 
+export const FOR_AGENTS = "For casemem's own agents package. It may change in any release.";
+
 export const query: z.ZodType<MemoryQuery> = z.strictObject({
   ...reading,
   ...asking,
@@ -87,6 +89,7 @@ export const query: z.ZodType<MemoryQuery> = z.strictObject({
   domain: id,
   attributes: jsonObject<MemoryQuery["attributes"]>("Top-level attributes that must be equal.").optional(),
   order: z.enum(["relevance", "chronological", "salience"]).optional(),
+  gather: jsonObject<MemoryQuery["gather"]>(FOR_AGENTS).optional(),
 } satisfies Fields<MemoryQuery>);
 
 const idsOrAll = z.union([ids, z.literal("all")], 'must be a list of 1 to 100 ids, or "all"');

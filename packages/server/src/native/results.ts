@@ -2,6 +2,7 @@ import type { HealthReport, Receipt } from "@casemem/admin";
 import type { Diagnosis, Finding, Hold, Memory, Principal, ScrubReport } from "@casemem/core";
 import { z } from "zod";
 import { STATUS } from "../http/failure.js";
+import { FOR_AGENTS } from "./requests.js";
 
 // These describe replies in the OpenAPI document, as JSON. A later release may add fields, so none is strict.
 
@@ -31,6 +32,7 @@ export const memory: z.ZodType = described<Memory>({
   embedding: z.object({ id: z.string(), vector: z.array(z.number()) }).optional(),
   score: z.number().optional(),
   explanation: z.object({ matchedTerms: strings, parts: z.record(z.string(), z.number()) }).optional(),
+  gathered: z.object({}).optional().describe(FOR_AGENTS),
 });
 
 export const page: z.ZodType = z.object({ memories: z.array(memory), cursor: maybeString });

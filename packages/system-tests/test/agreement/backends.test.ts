@@ -62,6 +62,8 @@ const ACTIONS = {
     expect(found).toEqual(await fresh.query(query));
     const loose = { ...query, match: "loose" };
     expect(await store.query(loose)).toEqual(await fresh.query(loose));
+    const gathering = { ...loose, gather: { later: 3, lasting: 3 } };
+    expect(await store.query(gathering)).toEqual(await fresh.query(gathering));
     await fresh.close();
   },
   async search(store, model, request) {

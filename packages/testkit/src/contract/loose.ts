@@ -1,4 +1,4 @@
-import type { MemoryInput } from "@casemem/core";
+import type { Memory, MemoryInput, MemoryQuery } from "@casemem/core";
 import { expect } from "vitest";
 import { at, DAY, MINUTE, memory, query } from "./samples.js";
 import { paged } from "./searching.js";
@@ -35,6 +35,46 @@ export const loose: ContractCase[] = [
         expect(await texts({ entityIds: [rule], question, match }), rule).toEqual([found]);
         expect(await texts({ entityIds: [rule], question, match: "terms" }), rule).toEqual([]);
       }
+    },
+  },
+  {
+    name: "gathers a match's exchange, a later statement and what lasts, within the query's filters",
+    needs: ["loose-match", "history"],
+    async run({ store, seed }) {
+      const told = ["I am allergic to nuts.", "I live in Graz.", "How do I print?", "We moved to Linz."];
+      await seed(
+        ...told.flatMap((text, day) => {
+          const thread = { caseId: `day ${day}`, createdAt: at((day - 9) * DAY) };
+          return [turn("user", text, thread), turn("assistant", `Reply ${day}`, thread)];
+        }),
+        turn("user", "We moved to Wels.", { entityId: "other", createdAt: at(-DAY) }),
+      );
+      async function gathered(more: Partial<MemoryQuery>): Promise<Record<string, string>> {
+        const found = await store.query(
+          query({ question: "live", gather: { later: 5, lasting: 5 }, ...more }),
+        );
+        const reasonsOf = ({ score, gathered }: Memory): unknown[] => [
+          score && "match",
+          gathered?.later && "later",
+          gathered?.lasting && "lasting",
+          found.find(({ memoryId }) => memoryId === gathered?.previousId)?.text,
+        ];
+        return Object.fromEntries(found.map((each) => [each.text, reasonsOf(each).filter(Boolean).join()]));
+      }
+      const early = {
+        "I am allergic to nuts.": "lasting",
+        "I live in Graz.": "match,lasting",
+        "Reply 1": "I live in Graz.",
+      };
+      expect(await gathered({})).toEqual({
+        ...early,
+        "We moved to Linz.": "later,lasting",
+        "Reply 3": "We moved to Linz.",
+      });
+      expect(await gathered({ asOf: at(-7 * DAY) })).toEqual(early);
+      expect(await gathered({ until: at(-7 * DAY) })).toEqual(early);
+      expect(Object.keys(await gathered({ caseId: "day 1" }))).toEqual(["I live in Graz.", "Reply 1"]);
+      expect(await gathered({ attributes: { role: "user" } })).not.toHaveProperty(["Reply 1"]);
     },
   },
   {

@@ -2,6 +2,7 @@ import type { IndexRow, RowRef } from "../../spi/port.js";
 import { salienceKey } from "../../spi/records.js";
 import { ANALYZERS } from "../languages/index.js";
 import { partitionPoint } from "../sorted.js";
+import { Statements } from "../statements/statements.js";
 import type { Analyzer } from "../text/analyzer.js";
 import { ROLES, roleTraits } from "../text/traits.js";
 import { Vectors } from "../vectors/vectors.js";
@@ -37,6 +38,7 @@ export class ScopeIndex {
   readonly turns: Turns = new Turns(this);
   readonly facts: Facts = new Facts();
   readonly spokenDates: SpokenDates = new SpokenDates();
+  readonly statements: Statements = new Statements();
   /** By term: how many memories have it as their speaker. */
   readonly speakers: Map<number, number> = new Map();
   /** Those that the current embedder made. */
@@ -69,7 +71,15 @@ export class ScopeIndex {
   #lastExpiry = -Infinity;
   #removals = 0;
   #reader: TextReader | undefined;
-  readonly #parts = [this.postings, this.cases, this.slotTerms, this.overlap, this.turns, this.facts];
+  readonly #parts = [
+    this.postings,
+    this.cases,
+    this.slotTerms,
+    this.overlap,
+    this.turns,
+    this.facts,
+    this.statements,
+  ];
   readonly #language: Analyzer | undefined;
   readonly #embedderId: string | undefined;
 
@@ -198,6 +208,7 @@ export class ScopeIndex {
     this.labels[slot] = label;
     this.languages[slot] = language.id;
     this.traits[slot] = traits | roleTraits(row.attributes);
+    this.statements.set(slot, row, this.traits[slot]!, language);
     this.#expiresAt[slot] = row.expiresAt ?? Infinity;
     this.#nextExpiry = Math.min(this.#nextExpiry, row.expiresAt ?? Infinity);
     this.#states[slot] = LIVE;

@@ -1,3 +1,5 @@
+import type { StatementCues } from "../statements/cues.js";
+
 /**
  * What the wording of a text tells, in one language. Sets hold folded words, and patterns read folded text:
  * lower case, with no accents and "ss" for "ß". `pastWord` and `name` alone read it with its accents.
@@ -26,6 +28,7 @@ export interface Cues {
   /** The conversation before this one. */
   lastTime: RegExp;
   dates: DateWords;
+  statements?: StatementCues;
 }
 
 /** Turns the dates of a folded text into English, in capitals. */

@@ -1,7 +1,6 @@
 import { inverseFrequency } from "../bm25.js";
-import { type Board, type Signal, sumOver } from "../board.js";
+import { type Signal, sumOver } from "../board.js";
 import { NONE } from "../index/arrays.js";
-import { probeOf } from "../vectors/records.js";
 
 /** What the closest memory gains, as a share of what all the question's terms are worth. */
 const WEIGHT = 0.3;
@@ -11,55 +10,21 @@ const LEAST_WEIGHT = 0.25;
 const TO_NEIGHBOUR = 0.5;
 /** Keeps memories that are less close than the average above zero, and in order. */
 const FLOOR = 0.005;
-/** Cosines are summed as whole numbers of this many parts, so that the sum does not depend on their order. */
-const PARTS = 2 ** 24;
-
-interface Survey {
-  /** By scope and slot. NaN where there is no vector. */
-  cosines: Float64Array[];
-  count: number;
-  /** How many reach `minSimilarity`. */
-  related: number;
-  mean: number;
-  best: number;
-}
 
 /** Written without a branch, which would be mispredicted half the time. */
 const larger = (a: number, b: number): number => (a + b + Math.abs(a - b)) / 2;
 
-function survey({ sheets, options: { minSimilarity }, arena }: Board, vector: Float32Array): Survey {
-  const probe = probeOf(vector);
-  const cosines = sheets.map(({ index }) => arena.zeros(Float64Array, index.slots));
-  let count = 0;
-  let related = 0;
-  let sum = 0;
-  let best = -1;
-  for (const [scope, bySlot] of cosines.entries()) {
-    sheets[scope]!.index.vectors.compare(probe, bySlot);
-    for (let slot = 0; slot < bySlot.length; slot++) {
-      const cosine = bySlot[slot]!;
-      if (Number.isNaN(cosine)) continue;
-      count++;
-      related += Number(cosine >= minSimilarity);
-      sum += (cosine * PARTS) | 0;
-      if (cosine > best) best = cosine;
-    }
-  }
-  return { cosines, count, related, mean: sum / count / PARTS, best };
-}
-
 /**
  * Admits the memories that reach `minSimilarity`, and adds to all that have a vector.
- * Models differ in the range of their cosines, so closeness runs from 0 at the scopes' mean to 1 at their best.
+ * Closeness runs from 0 at the scopes' mean to 1 at their best.
  */
 export const similarity: Signal = {
   name: "similarity",
   effect: "add",
   prepare(board) {
-    if (!board.vector) return undefined;
-    const { cosines, count, related, mean, best } = survey(board, board.vector);
-    if (count === 0) return undefined;
-    const isFlat = (best - mean) * PARTS < 2;
+    if (!board.similarity) return undefined;
+    const { cosines, count, related, mean, lead: bestLead } = board.similarity;
+    const isFlat = bestLead === 0;
     // A model that finds most memories related, as in a language that it does not know, tells little.
     const selectivity = (1 - Math.max(0, related - 1) / count) ** 2;
     // Terms that no memory holds count too: the more the words miss, the more the meaning matters.
@@ -82,7 +47,7 @@ export const similarity: Signal = {
         const shown = (slot: number, otherwise: number): number =>
           slot === NONE || createdAt[slot]! > asOf || Number.isNaN(bySlot[slot]) ? otherwise : bySlot[slot]!;
         const { previous, next } = cases;
-        const scale = 1 / (best - mean);
+        const scale = 1 / bestLead;
         for (let i = 0; i < candidates.length; i++) {
           const slot = candidates[i]!;
           const own = bySlot[slot]!;

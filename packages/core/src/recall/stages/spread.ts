@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { type Board, type Shortlist, sumOver } from "../board.js";
 import { NONE } from "../index/arrays.js";
+import { SAYS_NOTHING } from "../statements/marks.js";
 import { type Choice, type Choosing, filterOf, type Lift, selectBest } from "./select.js";
 
 /**
@@ -38,7 +39,8 @@ function leadersOf(board: Board, shortlist: Shortlist, scores: Float64Array, cho
     // As in the results, a tie goes to the newer.
     if (leader !== NONE && scores[slot] === best[id] && index.createdAt[slot]! <= index.createdAt[leader]!)
       continue;
-    if (!passes(slot)) continue;
+    // A bare "Noted." may outscore the long message that it answers, and must not stand for their conversation.
+    if (index.statements.marks[slot]! & SAYS_NOTHING || !passes(slot)) continue;
     leaders[id] = slot;
     best[id] = scores[slot]!;
   }

@@ -36,7 +36,7 @@ export function keepCurrent(board: Board, shortlist: Shortlist, scores: Float64A
 
 /** When the next version of the slot's fact was created, if the query can see one. */
 export function supersededAt({ query }: Board, index: ScopeIndex, slot: number): number | undefined {
-  const slots = query.includeSuperseded ? index.facts.versionsOf(slot) : undefined;
+  const slots = query.includeSuperseded || query.gather ? index.facts.versionsOf(slot) : undefined;
   if (!slots) return undefined;
   const versionAt = (seq: number): FactVersion => ({ createdAt: index.createdAt[seq]!, seq });
   const versions = new FactVersions<number[]>(ANY_TIME, query.asOf);

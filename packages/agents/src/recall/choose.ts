@@ -1,0 +1,91 @@
+import type { Memory } from "@casemem/core";
+import type { Wording } from "@casemem/core/internal";
+import type { Material } from "./follow.js";
+import { copyKey, idOf, threadOf } from "./memories.js";
+import { type Offer, Offers } from "./offers.js";
+import { LONGEST_PASSAGE } from "./passages.js";
+import type { RecallRequest } from "./request.js";
+import type { Excerpt, Sheet } from "./sheet.js";
+
+/** The part of the budget that is kept for the profile, or half of that when the assistant's words are asked for. */
+const PROFILE_SHARE = 0.2;
+/** Later statements that are this likely to be the current word get a place, however many good matches there are. */
+const [LIKELIEST_LATER, LIKELY] = [3, 1];
+const CONVERSATIONS = 3;
+/** An offer of less value waits until the whole profile is in. */
+const WEAK = 0.4;
+/** In a small budget, passages are cut so that this many fit. */
+const [FEWEST_PASSAGES, SHORTEST_CUT] = [3, 12];
+/** The profile's items come after all others. */
+const PROFILE_RANK = 1e6;
+
+/** The best match of each of the best few conversations, so that no one of them takes every place. */
+function leadersOf(matches: Memory[]): Memory[] {
+  const leaders = new Map<string, Memory>();
+  for (const match of matches) {
+    const conversation = match.caseId === undefined ? idOf(match) : threadOf(match);
+    if (leaders.size < CONVERSATIONS && !leaders.has(conversation)) leaders.set(conversation, match);
+  }
+  return [...leaders.values()];
+}
+
+/** Takes memories newest first. Of exchanges that say the same in answer to the same, it keeps the newest. */
+function withoutRepeats(memories: Memory[], { history }: Material): Memory[] {
+  const newest = new Map<string, Memory>();
+  return memories.filter((memory) => {
+    const exchange = history.exchangeOf(memory);
+    const said = [...history.continuationsOf(exchange).before, ...exchange].map(copyKey).join("\0");
+    if (!newest.has(said)) newest.set(said, exchange[0] as Memory);
+    return idOf(newest.get(said) as Memory) === idOf(exchange[0] as Memory);
+  });
+}
+
+/**
+ * The third step: fills the sheet. Some things are sure of a place: the best match, what likeliest corrects it, two
+ * more conversations, and the profile's share. The offers then come by their value, and the weak ones only after the
+ * rest of the profile.
+ */
+export function choose(sheet: Sheet, material: Material, request: RecallRequest, wording: Wording): void {
+  if (material.matches.length === 0 && request.profile !== true) return;
+  const longest = Math.max(SHORTEST_CUT, Math.min(LONGEST_PASSAGE, Math.floor(sheet.room / FEWEST_PASSAGES)));
+  const offers = new Offers(material, wording, longest);
+  const byValue = (a: Offer, b: Offer): number => b.value - a.value;
+  const ofMatches = offers.ofMatches().sort(byValue);
+  const ofLater = offers.ofLaterStatements().sort(byValue);
+  const all = [...ofMatches, ...ofLater].sort(byValue);
+
+  const counted = new Set<string>();
+  function take({ excerpts }: Offer): boolean {
+    for (const [at, excerpt] of excerpts.entries()) {
+      const id = idOf(excerpt.memory);
+      if ((counted.size < request.topK || counted.has(id)) && sheet.add(excerpt)) counted.add(id);
+      else if (at === 0) return false;
+    }
+    return true;
+  }
+  const inProfile = (memories: Memory[], passagesOf: Offers["gistOf"]): Excerpt[] =>
+    memories.map((memory, at) => ({
+      memory,
+      passages: passagesOf(memory),
+      rank: PROFILE_RANK + at,
+      score: 0,
+    }));
+  const profile = inProfile(material.profile, (memory) => offers.gistOf(memory));
+  const history = inProfile(withoutRepeats(material.everything ?? [], material), (memory) =>
+    offers.passagesOf(memory),
+  );
+
+  const [best, ...leaders] = leadersOf(material.matches).map((match) =>
+    ofMatches.filter(({ excerpts }) => excerpts[0]?.memory === match),
+  );
+  best?.some(take);
+  for (const offer of ofLater.slice(0, LIKELIEST_LATER)) if (offer.value >= LIKELY) take(offer);
+  for (const offers of leaders) offers.some(take);
+  if (sheet.fits(history)) for (const excerpt of history) sheet.add(excerpt);
+  const share = (request.maxChars * PROFILE_SHARE) / (wording.asksForAssistantsWords ? 2 : 1);
+  const keptForOffers = Math.max(0, sheet.room - share);
+  for (const excerpt of profile) sheet.add(excerpt, keptForOffers);
+  for (const offer of all) if (offer.value >= WEAK) take(offer);
+  for (const excerpt of profile) sheet.add(excerpt);
+  for (const offer of all) if (offer.value < WEAK) take(offer);
+}

@@ -1,0 +1,95 @@
+import type { Memory } from "@casemem/core";
+import { continues, factOf, type Wording } from "@casemem/core/internal";
+import { gistOf, idOf, roleOf } from "./memories.js";
+
+const factKey = (memory: Memory): string => [memory.entityId, memory.domain, factOf(memory)].join("\0");
+const sourceKey = ({ entityId, sourceId, memoryId }: Memory): string =>
+  idOf({ entityId, memoryId: sourceId ?? memoryId });
+
+/** What one recall has read, joined up into exchanges and versions of facts. */
+export class History {
+  readonly #wording: Wording;
+  readonly #byId = new Map<string, Memory>();
+  /** By a message's id: the ids of its neighbours in its thread. */
+  readonly #previous = new Map<string, string>();
+  readonly #next = new Map<string, string>();
+  /** Superseded facts, by the memory that they were drawn from. */
+  readonly #superseded = new Map<string, Memory[]>();
+  /** By fact. */
+  readonly #current = new Map<string, Memory>();
+
+  constructor(wording: Wording) {
+    this.#wording = wording;
+  }
+
+  add(memories: Memory[]): void {
+    for (const memory of memories) {
+      const id = idOf(memory);
+      const previousId = memory.gathered?.previousId;
+      if (previousId !== undefined) {
+        const previous = idOf({ entityId: memory.entityId, memoryId: previousId });
+        this.#previous.set(id, previous);
+        this.#next.set(previous, id);
+      }
+      if (this.#byId.has(id)) continue;
+      this.#byId.set(id, memory);
+      if (!memory.supersededAt) this.#current.set(factKey(memory), memory);
+      else
+        this.#superseded.set(sourceKey(memory), [...(this.#superseded.get(sourceKey(memory)) ?? []), memory]);
+    }
+  }
+
+  /** A user's message and what answered it, in order. Anything but a message stands alone. */
+  exchangeOf(memory: Memory): Memory[] {
+    const exchange = [memory];
+    // The store may have changed between two reads, so a walk must not trust the links to end.
+    const isNew = (other: Memory | undefined): other is Memory =>
+      other !== undefined && !exchange.some((each) => each.memoryId === other.memoryId);
+    for (let first = memory; roleOf(first) !== "user"; exchange.unshift(first)) {
+      const before = this.#neighbour(this.#previous, first);
+      if (!isNew(before)) break;
+      first = before;
+    }
+    for (let after = this.#neighbour(this.#next, memory); isNew(after) && roleOf(after) !== "user"; ) {
+      exchange.push(after);
+      after = this.#neighbour(this.#next, after);
+    }
+    return exchange;
+  }
+
+  /** The exchanges that this one answers, and that answer it, as "Yes" does "Are you sure?". */
+  continuationsOf(exchange: Memory[]): { before: Memory[]; after: Memory[] } {
+    const [first, last] = [exchange[0], exchange.at(-1)] as [Memory, Memory];
+    const [before, after] = [this.#neighbour(this.#previous, first), this.#neighbour(this.#next, last)];
+    return {
+      before: before && this.#areOfAPiece(before, first) ? this.exchangeOf(before) : [],
+      after: after && this.#areOfAPiece(last, after) ? this.exchangeOf(after) : [],
+    };
+  }
+
+  /** The message that a fact was drawn from, if it was read. */
+  sourceOf(fact: Memory): Memory | undefined {
+    return fact.sourceId === undefined ? undefined : this.#byId.get(sourceKey(fact));
+  }
+
+  currentVersionOf(fact: Memory): Memory | undefined {
+    return this.#current.get(factKey(fact));
+  }
+
+  /** The facts of the memory's exchange that have a newer version. One that was only said again has not changed. */
+  outdatedFactsOf(memory: Memory): Memory[] {
+    if (this.#superseded.size === 0) return [];
+    return this.exchangeOf(memory)
+      .flatMap((each) => this.#superseded.get(idOf(each)) ?? [])
+      .filter((fact) => gistOf(this.currentVersionOf(fact)?.text ?? "") !== gistOf(fact.text));
+  }
+
+  #neighbour(links: Map<string, string>, memory: Memory): Memory | undefined {
+    return this.#byId.get(links.get(idOf(memory)) ?? "");
+  }
+
+  #areOfAPiece(reply: Memory, message: Memory): boolean {
+    if (roleOf(reply) !== "assistant" || roleOf(message) !== "user") return false;
+    return continues(this.#wording.readReply(reply.text), this.#wording.readStatement(message.text).marks);
+  }
+}
