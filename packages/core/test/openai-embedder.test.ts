@@ -48,7 +48,8 @@ test("embeds in batches, places vectors by their index, and finds a memory with 
 
 test.each([
   ["a refusal", [401, "bad key sk-hidden for private words"], "BAD_CONFIG"],
-  ["a rate limit", [429, "private words"], "UNAVAILABLE"],
+  ["a rate limit", [429, "private words", { "retry-after": "60" }], "UNAVAILABLE"],
+  ["a request that is bad at any length", [400, "no such model for private words"], "BAD_CONFIG"],
   ["no JSON", [200, "private words"], "BAD_CONFIG"],
   ["too few vectors", [200, { data: [] }], "BAD_CONFIG"],
   ["a null in a vector", [200, { data: [{ embedding: [null] }] }], "BAD_CONFIG"],
@@ -80,13 +81,43 @@ test("a 429 is tried again once its Retry-After has passed", async () => {
   expect(times[1] - times[0]).toBeGreaterThan(990);
 });
 
+test("a 429 with no Retry-After is tried again after pauses that double", async () => {
+  const times = [];
+  const { store } = await storeAgainst((body) =>
+    times.push(performance.now()) < 4 ? [429, ""] : ones(body),
+  );
+  await store.store({ ...scope, text: "patient" });
+  for (const [at, least] of [500, 1000, 2000].entries())
+    expect(times[at + 1] - times[at]).toBeGreaterThan(least);
+});
+
 test.each([
-  [{}, 3, "later"],
-  [{ "retry-after": "60" }, 1, "in 60 s"],
-])("a server that stays busy with %o is asked %i times", async (headers, times, when) => {
-  const { store, requests } = await storeAgainst(() => [429, "", headers]);
-  await expect(store.store({ ...scope, text: "x" })).rejects.toThrow(`answered 429. Try again ${when}.`);
+  [503, {}, 3, "later"],
+  [429, { "retry-after": "60" }, 1, "in 60 s"],
+])("a server that stays at %i with %o is asked %i times", async (status, headers, times, when) => {
+  const { store, requests } = await storeAgainst(() => [status, "", headers]);
+  await expect(store.store({ ...scope, text: "x" })).rejects.toThrow(
+    `answered ${status}. Try again ${when}.`,
+  );
   expect(requests).toHaveLength(times);
+});
+
+test.each([
+  [400, "This model's maximum context length is 512 tokens"],
+  [413, "Payload Too Large"],
+  [422, ""],
+  [500, "input is too large to process"],
+])("a text that is refused with %i is embedded by its beginning, and stored whole", async (status, reply) => {
+  const taken = [];
+  const { store } = await storeAgainst((body) => {
+    if (body.input.some((text) => Buffer.byteLength(text) > 2_000)) return [status, reply];
+    taken.push(...body.input);
+    return ones(body);
+  });
+  const texts = ["会議".repeat(4_000), "minutes ".repeat(200)];
+  await store.storeAll(texts.map((text) => ({ ...scope, text })));
+  expect(taken.sort()).toEqual([texts[1], "会議".repeat(250)]);
+  expect(textsOf(await store.query(question(texts[0]))).sort()).toEqual(texts.toSorted());
 });
 
 test("needs an address", () => expect(() => openAiEmbedder({ model: "m" })).toThrow(/baseUrl/));

@@ -19,6 +19,7 @@ const SETTINGS = [
   "config.json",
   "tokenizer.json",
   "tokenizer_config.json",
+  "modules.json",
   "1_Pooling/config.json",
   "sentence_bert_config.json",
   "config_sentence_transformers.json",

@@ -4,6 +4,7 @@ import type { EmbedInput, EmbedSetup } from "./child/embed.js";
 import { fingerprint, type HubModel, locateModel } from "./model-files.js";
 import { ModelProcess } from "./model-process.js";
 import { checkEmbedderOptions, type LocalEmbedderOptions } from "./options.js";
+import { measureThreshold } from "./threshold.js";
 import { usageOf } from "./usage.js";
 import { excerptsOf } from "./windows.js";
 
@@ -12,9 +13,6 @@ const DEFAULT_MODEL: HubModel = {
   model: "Xenova/all-MiniLM-L6-v2",
   revision: "751bff37182d3f1213fa05d7196b954e230abad9",
 };
-
-/** By the model's own name, for those that have been measured. */
-const MIN_SIMILARITY = new Map([["all-MiniLM-L6-v2", 0.25]]);
 
 /** So many of the longest texts still fit well within a store's default timeout. */
 const BATCH_SIZE = 8;
@@ -31,24 +29,31 @@ const processes = new Map<string, ModelProcess<EmbedInput, Float32Array>>();
 export async function localEmbedder(options: LocalEmbedderOptions = {}): Promise<Embedder> {
   checkEmbedderOptions(options);
   const files = await locateModel(options, DEFAULT_MODEL);
-  const { name, pooling, maxTokens, query, document } = await usageOf(files.folder, options);
+  const usage = await usageOf(files.folder, options);
+  const { pooling, hasFurtherLayers, maxTokens, query, document } = usage;
   const content = await fingerprint(files);
   const recipe = JSON.stringify([METHOD, content, pooling, maxTokens, query, document]);
 
-  const setup: EmbedSetup = { ...files, pooling, maxTokens };
+  const setup: EmbedSetup = { ...files, pooling, hasFurtherLayers, maxTokens };
   const key = JSON.stringify([setup, content]);
   const model = processes.get(key) ?? new ModelProcess("embed.js", setup);
   processes.set(key, model);
   await model.run([{ prefix: query, text: "" }], { urgent: true });
 
+  function embed(
+    texts: string[],
+    purpose: "query" | "document",
+    signal?: AbortSignal,
+  ): Promise<Float32Array[]> {
+    const prefix = purpose === "query" ? query : document;
+    const inputs = texts.map((text) => ({ prefix, text: excerptsOf(text) }));
+    return model.run(inputs, { urgent: purpose === "query", signal });
+  }
+
   return {
-    id: `${name}@${createHash("sha256").update(recipe).digest("hex").slice(0, 12)}`,
-    minSimilarity: options.minSimilarity ?? MIN_SIMILARITY.get(name),
+    id: `${usage.label}@${createHash("sha256").update(recipe).digest("hex").slice(0, 12)}`,
+    minSimilarity: usage.minSimilarity ?? (await measureThreshold(embed)),
     batchSize: BATCH_SIZE,
-    embed(texts, { purpose, signal }) {
-      const prefix = purpose === "query" ? query : document;
-      const inputs = texts.map((text) => ({ prefix, text: excerptsOf(text) }));
-      return model.run(inputs, { urgent: purpose === "query", signal });
-    },
+    embed: (texts, { purpose, signal }) => embed(texts, purpose, signal),
   };
 }

@@ -24,11 +24,11 @@ export interface ModelOptions {
 }
 
 export interface LocalEmbedderOptions extends ModelOptions {
-  /** Defaults to what the model's files or its family call for, or else `"mean"`. */
+  /** Defaults to what the model's files or its family call for. It must be given if neither says. */
   pooling?: "mean" | "cls";
-  /** Such as `"query: "`. Defaults to what the model's files or its family call for, or else none. */
+  /** Such as `"query: "`, or `{}` for none. As with `pooling`, the model's files or its family may say. */
   prefixes?: { query?: string; document?: string };
-  /** The cosine similarity at which this model finds two texts related. It is known for the default model. */
+  /** The cosine similarity at which this model finds two texts related. Defaults to one that is measured as the model loads. */
   minSimilarity?: number;
 }
 

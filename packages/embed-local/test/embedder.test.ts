@@ -18,10 +18,19 @@ const inChild = childRunner(
 );
 const REPORT = "Revenue in the northern region rose during the third quarter, while costs stayed flat. ";
 const DOG = "Our beagle Max loves long walks, chews every ball and barks at other dogs. ";
+const NO_PROMPTS = { "config_sentence_transformers.json": { prompts: {} } };
+/** As the makers of these two models publish them. */
+const MEAN = { "1_Pooling/config.json": { pooling_mode_cls_token: false, pooling_mode_mean_tokens: true } };
+const E5 = { ...MEAN, "config.json": { _name_or_path: "tmp/" } };
+const MINI_LM = {
+  ...MEAN,
+  ...NO_PROMPTS,
+  "config.json": { _name_or_path: "nreimers/MiniLM-L6-H384-uncased" },
+};
 
 /** A copy of the default model, with some files replaced. */
-function copyWith(files = {}) {
-  const folder = temporaryFolder();
+function copyWith(files = {}, name = "model") {
+  const folder = join(temporaryFolder(), name);
   cpSync(modelFolder(), folder, { recursive: true });
   for (const [file, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, file)), { recursive: true });
@@ -124,7 +133,8 @@ describe.runIf(await hasModel())("the default model", () => {
   });
 
   test.each([
-    [{ "1_Pooling/config.json": { pooling_mode_cls_token: true } }, { pooling: "cls" }],
+    [{ "1_Pooling/config.json": { pooling_mode_cls_token: true }, ...NO_PROMPTS }, { pooling: "cls" }],
+    [{ "1_Pooling/config.json": { pooling_mode: "cls" }, ...NO_PROMPTS }, { pooling: "cls" }],
     [{ "config_sentence_transformers.json": { prompts: { query: "q: " } } }, { prefixes: { query: "q: " } }],
     [
       { "config.json": { _name_or_path: "intfloat/e5-small-v2" } },
@@ -133,6 +143,40 @@ describe.runIf(await hasModel())("the default model", () => {
   ])("with %j is used as with %j", async (files, options) => {
     const [declared, told] = await Promise.all([localEmbedder({ folder: copyWith(files) }), open(options)]);
     expect(await embed(declared, [DOG], "query")).toEqual(await embed(told, [DOG], "query"));
+  });
+
+  test("is known by its name on the hub or its folder's, whatever config.json says", async () => {
+    const cacheDir = temporaryFolder();
+    cpSync(copyWith(E5), join(cacheDir, "intfloat/e5-small-v2/at-main"), { recursive: true });
+    const told = await open({ prefixes: { query: "query: ", document: "passage: " } });
+    for (const options of [
+      { model: "intfloat/e5-small-v2", cacheDir },
+      { folder: copyWith(E5, "e5-small-v2") },
+    ])
+      expect(await embed(await localEmbedder(options), [DOG])).toEqual(await embed(told, [DOG]));
+    expect((await localEmbedder({ folder: copyWith(MINI_LM, "all-MiniLM-L6-v2") })).minSimilarity).toBe(0.25);
+  });
+
+  test("under no known name gets a threshold that suits its cosines", async () => {
+    const folder = copyWith(MINI_LM);
+    expect((await localEmbedder({ folder })).minSimilarity).toBeCloseTo(0.25, 1);
+    // Pooled in this way, it puts even unrelated texts above 0.5.
+    const embedder = await localEmbedder({ folder, pooling: "cls" });
+    const texts = ["The invoice is overdue", "How high is Mont Blanc?", "The bill is late"];
+    const [invoice, unrelated, related] = await embed(embedder, texts);
+    expect(cosine(invoice, unrelated)).toBeGreaterThan(0.5);
+    expect(cosine(invoice, unrelated)).toBeLessThan(embedder.minSimilarity);
+    expect(cosine(invoice, related)).toBeGreaterThan(embedder.minSimilarity);
+  });
+
+  test.each([
+    [E5, "Set prefixes as its model card says"],
+    [{ "config.json": {} }, "Set pooling and prefixes"],
+    [{ "1_Pooling/config.json": { pooling_mode: "lasttoken" } }, "pools by lasttoken"],
+    [{ "1_Pooling/config.json": { pooling_mode: ["cls", "mean"] } }, "pools by cls and mean"],
+    [{ "modules.json": [{ type: "sentence_transformers.models.Dense" }] }, "lacks the layers"],
+  ])("with %j is refused, and not used on a guess", async (files, message) => {
+    await expect(localEmbedder({ folder: copyWith(files) })).rejects.toThrow(message);
   });
 
   test("with a damaged graph is refused at once", async () => {

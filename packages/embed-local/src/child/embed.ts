@@ -5,6 +5,7 @@ import { serve } from "./serve.js";
 
 export interface EmbedSetup extends ModelFiles {
   pooling: "mean" | "cls";
+  hasFurtherLayers: boolean;
   maxTokens: number;
 }
 
@@ -26,11 +27,13 @@ function direction(vectors: Float32Array[]): Float32Array {
 async function embedWindow(
   model: Model,
   ids: number[],
-  pooling: EmbedSetup["pooling"],
+  { pooling, hasFurtherLayers }: EmbedSetup,
 ): Promise<Float32Array> {
   const outputs = await model.run(ids);
   // A graph that pools for itself may also have layers after the pooling.
   if (outputs.sentence_embedding) return direction([outputs.sentence_embedding.data as Float32Array]);
+  if (hasFurtherLayers)
+    throw new Error("its graph lacks the layers that modules.json puts after the pooling.");
   const states = outputs.last_hidden_state ?? outputs.token_embeddings;
   if (states?.type !== "float32")
     throw new Error("it is no sentence model, as it gives no vector for each token.");
@@ -53,7 +56,7 @@ await serve(async (setup: EmbedSetup) => {
     if (room < 1) throw new Error("the prefix leaves no room for a text.");
     const vectors: Float32Array[] = [];
     for (const window of windowsOf(tokensOf(prefix.endsWith(" ") ? ` ${text}` : text), room)) {
-      vectors.push(await embedWindow(model, [...head, ...window, ...closing], setup.pooling));
+      vectors.push(await embedWindow(model, [...head, ...window, ...closing], setup));
     }
     return direction(vectors);
   };
