@@ -5,7 +5,7 @@ import type { Cues } from "../languages/rules.js";
 import { foldWord } from "../text/words.js";
 
 /** How far a phrase reaches beyond its date words, as in "three weeks ago". */
-const MARGIN = 20;
+const MARGIN = 16;
 /** Further on than this from its first date, a text's dates are seldom what it is about. */
 const MOST_CHARACTERS = 600;
 /** A word that the margin cut through. */

@@ -3,13 +3,15 @@ import type { Analyzer } from "../text/analyzer.js";
 import { foldWord, isAscii } from "../text/words.js";
 import { ANALYZERS, ENGLISH } from "./index.js";
 
-/** The start of a long text is enough, and so are two words that only one language has. */
+/** The start of a long text is enough, and so is a word that only one language has, once that has enough points. */
 const MOST_CHARACTERS = 400;
 const ENOUGH_WORDS = 12;
-const ENOUGH_POINTS = 3;
+const ENOUGH_POINTS = 4;
 const MOST_POINTS_FOR_LETTERS = 2;
 const SENTENCE_MARKS = "\n.!?:¿¡";
 const [SPACE, SMALL_A, SMALL_Z, CASE_BIT] = [32, 97, 122, 0x20];
+/** Settles most English texts far sooner than counting does, which keeps the build of an index quick. */
+const OPENS_IN_ENGLISH = /^[ -~]{0,48}? (?:the|and|you|your|that|this|with|have|what|it|I['’](?:m|ve))\b/;
 const STARTS_WITH_CAPITAL = /^\p{Lu}/u;
 
 /** For each telltale word, a bit for each language that has it, and `EVERYDAY` if it counts twice. */
@@ -69,6 +71,11 @@ function isLetter(character: number): boolean {
   return character >= 0xc0 && character >> 8 !== 0x20;
 }
 
+function settles(languages: number): boolean {
+  const isOne = (languages & (languages - 1)) === 0;
+  return isOne && points[31 - Math.clz32(languages)]! >= ENOUGH_POINTS;
+}
+
 function leader(fallback: Analyzer): number {
   let best = fallback.id;
   for (let id = 0; id < points.length; id++) if (points[id]! > points[best]!) best = id;
@@ -80,20 +87,22 @@ function leader(fallback: Analyzer): number {
  * `fallback` starts with one and wins a tie, so that a text that says little, such as "Steuer", is read in that.
  */
 export function detectLanguage(text: string, fallback: Analyzer = ENGLISH): Analyzer {
+  if (OPENS_IN_ENGLISH.test(text)) return ENGLISH;
   telltales ??= gatherTelltales();
   const { plain, accented } = telltales;
   points.set(START);
   points[fallback.id] = 1;
   const end = Math.min(text.length, MOST_CHARACTERS);
   let opensSentence = true;
-  let lastSole = 0;
   for (let at = 0, found = 0; at < end && found < ENOUGH_WORDS; at++) {
     const start = at;
     let hash = 0;
     let widest = 0;
-    for (; at < end && isLetter(text.charCodeAt(at)); at++) {
-      widest |= text.charCodeAt(at);
-      hash = mix(hash, text.charCodeAt(at) | CASE_BIT);
+    for (; at < end; at++) {
+      const character = text.charCodeAt(at);
+      if (!isLetter(character)) break;
+      widest |= character;
+      hash = mix(hash, character | CASE_BIT);
     }
     // Inside a sentence a capital marks a name, which may come from anywhere: "Las Vegas", "Müller".
     if (widest >= 128) {
@@ -104,12 +113,10 @@ export function detectLanguage(text: string, fallback: Analyzer = ENGLISH): Anal
       if (languages !== UNKNOWN) {
         award(languages);
         found++;
-        const owners = languages & ~EVERYDAY;
-        if (owners === lastSole && points[31 - Math.clz32(owners)]! >= ENOUGH_POINTS) break;
-        if ((owners & (owners - 1)) === 0) lastSole = owners;
+        if (settles(languages & ~EVERYDAY)) break;
       }
     }
-    if (text.charCodeAt(at) === SPACE) {
+    if (at === end || text.charCodeAt(at) === SPACE) {
       opensSentence &&= at === start;
       continue;
     }

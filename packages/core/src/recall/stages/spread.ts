@@ -115,8 +115,13 @@ export function spread(
     : turnTaking > 0
       ? chooseLifts(board, shortlists, scores, choosing)
       : [];
+  // Most often all are of one entity.
+  const hashes = new Map<string, number>();
   for (const [{ scope, slot }, parts] of chosen) {
-    result.lifts.push({ entity: hashOf(rows.entityOf(scope, slot)), seq: rows.seqOf(scope, slot), parts });
+    const entityId = rows.entityOf(scope, slot);
+    const entity = hashes.get(entityId) ?? hashOf(entityId);
+    hashes.set(entityId, entity);
+    result.lifts.push({ entity, seq: rows.seqOf(scope, slot), parts });
     result.before.push({ scope, slot, key: scores[scope]![slot]! });
     scores[scope]![slot]! *= parts / PARTS;
   }
