@@ -80,6 +80,7 @@ test.each([
   "the market in marketing",
   "I sat in the sun for 3 days",
   "Add 3/4 cup",
+  "in 273736 years",
   "Guten Morgen, so ist es",
   "Das ist Version 2.4.1",
   "Je vais à la mer",

@@ -15,6 +15,7 @@ test.each([
   ["marks out of order", repeated("\u0301\u0316")],
   ["an unspaced script", repeated("猫と犬")],
   ["labels, dates and names", repeated("a: 1 may ")],
+  ["a German participle", (bytes) => `Was hast du nicht ${repeated("ge")(bytes - 20)}`],
   ["joined words", repeated("a.b-c@")],
   ["humps", repeated("abCde ")],
   ["near spellings", (bytes) => distinct(bytes / 2).replace(/\d/g, "é")],

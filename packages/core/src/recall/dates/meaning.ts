@@ -5,6 +5,8 @@ import { DAY_MS, type NamedDate } from "./periods.js";
 import { datePhrasesIn } from "./phrases.js";
 
 const SATURDAY = 6;
+/** Keeps every period within what a `Date` can hold. */
+const MOST_YEARS = 1000;
 /** Any moment would do that is far from midnight, and in a leap year. */
 const REFERENCE = { instant: new Date("2024-03-13T12:00Z"), timezone: 0 };
 
@@ -64,6 +66,7 @@ function fromNow({ start, text }: ParsedResult): NamedDate[] {
   const [year, month] = [start.get("year")!, start.get("month")! - 1];
   const days = Math.round((Date.UTC(year, month, start.get("day")!, 12) - +instant) / DAY_MS);
   const years = year - instant.getUTCFullYear();
+  if (Math.abs(years) > MOST_YEARS) return [];
   const offsets = {
     day: days,
     week: Math.round(days / 7),

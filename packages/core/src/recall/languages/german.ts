@@ -82,7 +82,7 @@ export const german: Rules = {
     wantsName:
       /^\W*(?:(?:mit |bei |von )?we[rnm]|wo|wohin|woher)\b|\bwelche[mnrs]? (?:stadt|ort|land|firma|titel)\b|\b(?:heiss(?:e|t|en)|hiess|namen?)\b/,
     assistantsWords:
-      /\b(?:hast du|hattest du|du hast|du hattest|haben sie|hatten sie|sie haben|sie hatten)\b[^.?!]{0,120}\b(?:ge\w+(?:t|en)|\w+ge\w+(?:t|en)|empfohlen|erklart|erwahnt|erzahlt)\b|\b(?:sagtest|meintest|empfahlst|schriebst) du\b|\bdu\b[^.?!]{0,120} (?:gesagt|empfohlen|vorgeschlagen|geraten|genannt) hast\b|\b(?:dein|ihr)e?[mnr]? (?:\w+ )?(?:rat|ratschlag|antwort|vorschlag|empfehlung|tipp|idee)\b/,
+      /\b(?:hast du|hattest du|du hast|du hattest|haben sie|hatten sie|sie haben|sie hatten)\b[^.?!]{0,120}\b(?:\w{0,8}ge\w{2,20}(?:t|en)|empfohlen|erklart|erwahnt|erzahlt)\b|\b(?:sagtest|meintest|empfahlst|schriebst) du\b|\bdu\b[^.?!]{0,120} (?:gesagt|empfohlen|vorgeschlagen|geraten|genannt) hast\b|\b(?:dein|ihr)e?[mnr]? (?:\w+ )?(?:rat|ratschlag|antwort|vorschlag|empfehlung|tipp|idee)\b/,
     lastTime:
       /\b(?:letzte|vorige)[nms]? (?:mal|gesprach|chat|unterhaltung|sitzung|telefonat)\b|\b(?:stehen ?geblieben|zuletzt (?:gesprochen|besprochen|geredet))\b/,
     dates: DATES,
