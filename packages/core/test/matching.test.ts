@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { question, storeWith, textsOf } from "./support.js";
+import { question, scope, storeWith, textsOf } from "./support.js";
 
 const found = async (items, asked, more, options) =>
   textsOf(await (await storeWith(items, options)).query(question(asked, more)));
@@ -145,6 +145,19 @@ describe("periods", () => {
     const items = [at("I gave a talk yesterday", "2026-06-10T08:00Z"), at("Leak?", "2026-06-09T10:00Z")];
     const hits = await found(items, "What did we talk about yesterday?", loose, clockAt("2026-06-10T09:00Z"));
     expect(hits).toEqual(["Leak?", "I gave a talk yesterday"]);
+  });
+
+  test("the date that a memory speaks of follows an edit, wherever in the text it stands", async () => {
+    const told = { memoryId: "m", ...at("The notary comes tomorrow", "2026-06-09T10:00Z") };
+    const store = await storeWith([told], clockAt("2026-06-10T09:00Z"));
+    const ask = async (asked) => (await store.query(question(asked, loose))).length;
+    expect([await ask("What is on 10 June?"), await ask("What is on 12 June?")]).toEqual([1, 0]);
+    await store.store({
+      ...scope,
+      ...told,
+      text: `${"Much to do. ".repeat(100)}The notary comes on 2026-06-12`,
+    });
+    expect([await ask("What is on 10 June?"), await ask("What is on 12 June?")]).toEqual([0, 1]);
   });
 
   test("yesterday is the user's yesterday", async () => {

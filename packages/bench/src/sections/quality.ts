@@ -91,9 +91,16 @@ function printByCategory({ set, answers }: Result): void {
   );
 }
 
+/** Where a whole case has one label, no one turn holds the evidence. */
+function labelsTurns({ scopes }: DataSet): boolean {
+  return scopes.every(
+    ({ memories }) => new Set(memories.map(({ attributes }) => attributes?.turn)).size === memories.length,
+  );
+}
+
 function printByRole({ set, answers }: Result): void {
   const roles = ["user", "assistant"].filter((role) => heldBy(role, answers[0]).length > 0);
-  if (roles.length === 0) return;
+  if (roles.length === 0 || !labelsTurns(set)) return;
   printTable(
     `${titleOf(set)}, by whose turn holds the evidence: as a hit / in a hit's exchange`,
     ["Turn", "Questions", ...SYSTEMS],

@@ -179,12 +179,15 @@ export const loose: ContractCase[] = [
     name: "pages through conversations once each, even when each page is erased",
     needs: ["loose-match", "search", "erase-by-id"],
     async run({ seed, store, texts }) {
-      const said = (i: number): MemoryInput =>
-        turn("user", `tent w${i}`, { caseId: `case ${Math.floor(i / 8)}` });
-      await seed(...Array.from({ length: 24 }, (_, i) => said(i)));
+      // The longer a memory, the lower it ranks. The longer the question, the more the best of each case gains.
+      for (const [i, length] of [18, 19, 28, 20, 60, 61].entries()) {
+        const said = (text: string): MemoryInput => turn("user", text, { caseId: `case ${i % 3}` });
+        await seed(said(`tent ${"x ".repeat(length)}`), said("fine"), said("fine"), said("fine"));
+      }
+      const question = `tent ${Array.from({ length: 20 }, (_, i) => `w${i}`).join(" ")}`;
       const { tenantId, entityIds, domain } = query({});
-      const request = { tenantId, entityIds, domains: [domain], question: "tent", match, limit: 2 } as const;
-      const all = await texts({ question: "tent", match, limit: 24 });
+      const request = { tenantId, entityIds, domains: [domain], question, match, limit: 2 } as const;
+      const all = await texts({ question, match, limit: 16 });
       expect(await paged(store, request)).toEqual(all);
       const erasing = await paged(store, request, async (page) => {
         for (const { memoryId, entityId } of page) await store.eraseById(memoryId, entityId, tenantId);
