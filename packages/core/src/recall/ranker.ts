@@ -15,7 +15,7 @@ import { SIGNALS } from "./signals/index.js";
 import { admit } from "./stages/admit.js";
 import { explain } from "./stages/explain.js";
 import { type ReadySignal, score } from "./stages/score.js";
-import { type Choosing, type Lift, selectBest } from "./stages/select.js";
+import { type Choosing, type PageBreak, selectBest, sizeOf, startsAfresh } from "./stages/select.js";
 import { spread } from "./stages/spread.js";
 import { lookUpTerms } from "./stages/terms.js";
 import { keepCurrent, supersededAt } from "./stages/versions.js";
@@ -36,8 +36,8 @@ export interface Hit {
   explanation?: Explanation;
   /** When the next version of its fact was created. */
   supersededAt?: number;
-  /** What a later page needs to rank as this one did. */
-  lifts: Lift[];
+  /** What the next page needs, if this one ends here. */
+  paging: Pick<PageBreak, "lifts" | "sizeWithout">;
   /** In answer to `gather`, which also gives hits that are no match and have the score 0. */
   companion?: Companion;
 }
@@ -93,12 +93,21 @@ export class Ranker {
     const matching = board.sheets.map((sheet) => admit(board, sheet, judges));
     const scores = score(board, matching, signals);
     const current = matching.map((shortlist) => keepCurrent(board, shortlist, scores[shortlist.scope]!));
-    const lifted = spread(board, current, scores, request.choosing);
-    const choices = selectBest(current, scores, request.query, request.depth, request.choosing);
+    const { pageBreak } = request.choosing;
+    const isFirstPage = !pageBreak || startsAfresh(board, current, scores, pageBreak);
+    const choosing = isFirstPage ? { ...request.choosing, pageBreak: undefined } : request.choosing;
+    const lifted = spread(board, current, scores, choosing);
+    const choices = selectBest(current, scores, request.query, request.depth, choosing);
     const explanations =
       request.query.explain && request.query.question !== undefined
         ? explain(board, matching, signals, choices, scores, lifted)
         : [];
+
+    let lengthLeft = board.totalLength;
+    const sizes = choices.map(({ scope, slot }, i) => {
+      lengthLeft -= indexes[scope]!.lengths[slot]!;
+      return isFirstPage ? sizeOf(board.memories - i - 1, lengthLeft) : "";
+    });
 
     const { gather: wanted } = request.query;
     const companions = wanted ? gather(board, wanted, choices, request.choosing) : [];
@@ -109,7 +118,7 @@ export class Ranker {
       stamp: indexes[scope]!.stamps[slot]!,
       score: i < choices.length ? scores[scope]![slot]! : 0,
       explanation: explanations[i],
-      lifts: lifted.lifts,
+      paging: { lifts: lifted.lifts, sizeWithout: sizes[i] ?? "" },
       supersededAt: supersededAt(board, indexes[scope]!, slot),
       companion: companions[i],
     }));

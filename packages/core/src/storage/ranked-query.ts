@@ -35,7 +35,7 @@ export interface Ranking {
 export interface Found {
   memory: Memory;
   position: Position;
-  lifts: Hit["lifts"];
+  paging: Hit["paging"];
 }
 
 export interface Ranked {
@@ -91,7 +91,7 @@ export async function rankedQuery(
         seq: record.seq,
         stamp: record.stamp,
       };
-      if (found.push({ memory, position, lifts: hit.lifts }) === query.limit) break;
+      if (found.push({ memory, position, paging: hit.paging }) === query.limit) break;
     }
     return found;
   }

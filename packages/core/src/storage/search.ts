@@ -31,10 +31,16 @@ function liftsIn(text: string): Lift[] {
 }
 
 function pageBreakIn(cursor: string, digest: string): PageBreak {
-  const [madeFor, lifts, ...parts] = decodeCursor(cursor, ["string", "string", ...POSITION, ...POSITION]);
+  const [madeFor, lifts, sizeWithout, ...parts] = decodeCursor(cursor, [
+    "string",
+    "string",
+    "string",
+    ...POSITION,
+    ...POSITION,
+  ]);
   if (madeFor !== digest) throw foreignCursor();
   const [last, next] = [parts.slice(0, POSITION.length), parts.slice(POSITION.length)] as [Parts, Parts];
-  return { last: positionOf(last), next: positionOf(next), lifts: liftsIn(lifts) };
+  return { last: positionOf(last), next: positionOf(next), lifts: liftsIn(lifts), sizeWithout };
 }
 
 /** A page of a search. Its cursor is a position in the order, so writes between pages shift nothing. */
@@ -49,11 +55,15 @@ export async function search(
   const found = await rank({ pool: request, query: { ...request, limit: limit + 1 }, filter, pageBreak });
   const memories = found.slice(0, limit).map(({ memory }) => memory);
   if (found.length <= limit) return { memories };
-  const lifts = (found[0] as Found).lifts
-    .map(({ entity, seq, parts }) => `${entity} ${seq} ${parts};`)
-    .join("");
+  const { paging } = found[limit - 1] as Found;
+  const lifts = paging.lifts.map(({ entity, seq, parts }) => `${entity} ${seq} ${parts};`).join("");
   return {
     memories,
-    cursor: encodeCursor([requestDigest(request), lifts, ...found.slice(-2).flatMap(partsOf)]),
+    cursor: encodeCursor([
+      requestDigest(request),
+      lifts,
+      paging.sizeWithout,
+      ...found.slice(-2).flatMap(partsOf),
+    ]),
   };
 }

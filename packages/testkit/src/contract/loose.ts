@@ -176,11 +176,11 @@ export const loose: ContractCase[] = [
     },
   },
   {
-    name: "pages through conversations once each, even when each page is erased",
+    name: "pages through conversations once each, even when the caller writes or erases between pages",
     needs: ["loose-match", "search", "erase-by-id"],
     async run({ seed, store, texts }) {
       // The longer a memory, the lower it ranks. The longer the question, the more the best of each case gains.
-      for (const [i, length] of [18, 19, 28, 20, 60, 61].entries()) {
+      for (const [i, length] of [18, 19, 26, 24, 60, 61].entries()) {
         const said = (text: string): MemoryInput => turn("user", text, { caseId: `case ${i % 3}` });
         await seed(said(`tent ${"x ".repeat(length)}`), said("fine"), said("fine"), said("fine"));
       }
@@ -189,6 +189,12 @@ export const loose: ContractCase[] = [
       const request = { tenantId, entityIds, domains: [domain], question, match, limit: 2 } as const;
       const all = await texts({ question, match, limit: 16 });
       expect(await paged(store, request)).toEqual(all);
+      // A new best memory of a case must not bring back the one that it outdoes.
+      const writing = await paged(store, { ...request, limit: 3 }, () =>
+        seed(turn("user", "tent", { memoryId: "new", caseId: "case 2" })),
+      );
+      expect(writing.filter((text) => text !== "tent").sort()).toEqual(all.toSorted());
+      await store.eraseById("new", entityIds[0] as string, tenantId);
       const erasing = await paged(store, request, async (page) => {
         for (const { memoryId, entityId } of page) await store.eraseById(memoryId, entityId, tenantId);
       });

@@ -36,6 +36,8 @@ export interface PageBreak {
   last: Position;
   next: Position;
   lifts: Lift[];
+  /** The `sizeOf` the scopes once all that was given is erased. Empty if that is not known. */
+  sizeWithout: string;
 }
 
 export interface Choosing extends RowNames {
@@ -60,6 +62,40 @@ function replaceWorst(heap: Choice[], choice: Choice, inOrder: Order): void {
   heap[at] = choice;
 }
 
+function presentScore(
+  shortlists: Shortlist[],
+  scores: Float64Array[],
+  { entityId, seq, stamp }: Position,
+  { entityOf, seqOf }: RowNames,
+): number | undefined {
+  for (const { scope, candidates, index } of shortlists) {
+    const slot = candidates.find(
+      (slot) =>
+        index.stamps[slot] === stamp && seqOf(scope, slot) === seq && entityOf(scope, slot) === entityId,
+    );
+    if (slot !== undefined) return scores[scope]![slot]!;
+  }
+  return undefined;
+}
+
+export const sizeOf = (memories: number, totalLength: number): string => `${memories} ${totalLength}`;
+
+/**
+ * Whether the caller has erased all that it was given, and nothing else has changed. The next page is then a first
+ * page again, which skips nothing however the erasures have moved the scores.
+ */
+export function startsAfresh(
+  board: Board,
+  shortlists: Shortlist[],
+  scores: Float64Array[],
+  { last, sizeWithout }: PageBreak,
+): boolean {
+  return (
+    sizeWithout === sizeOf(board.memories, board.totalLength) &&
+    presentScore(shortlists, scores, last, board.rows) === undefined
+  );
+}
+
 /**
  * Every write moves all scores a little, so a page goes on from the present score of the last memory given. Once that
  * is erased or edited, as callers do with what they are given, it starts at the memory that was to come next.
@@ -68,21 +104,11 @@ function presentPlace(
   shortlists: Shortlist[],
   scores: Float64Array[],
   { last, next }: PageBreak,
-  { entityOf, seqOf }: RowNames,
+  rows: RowNames,
 ): Position {
-  function presentScore({ entityId, seq, stamp }: Position): number | undefined {
-    for (const { scope, candidates, index } of shortlists) {
-      const slot = candidates.find(
-        (slot) =>
-          index.stamps[slot] === stamp && seqOf(scope, slot) === seq && entityOf(scope, slot) === entityId,
-      );
-      if (slot !== undefined) return scores[scope]![slot]!;
-    }
-    return undefined;
-  }
-  const ofLast = presentScore(last);
+  const ofLast = presentScore(shortlists, scores, last, rows);
   if (ofLast !== undefined) return { ...last, key: ofLast };
-  const ofNext = presentScore(next);
+  const ofNext = presentScore(shortlists, scores, next, rows);
   // A later write comes first in a tie, so this is the place just before it.
   return ofNext === undefined ? last : { ...next, key: ofNext, seq: next.seq + 1 };
 }
