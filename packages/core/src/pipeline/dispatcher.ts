@@ -74,7 +74,8 @@ export class Dispatcher {
   readonly #queue: Queue;
   readonly #writeHooks: readonly StoreHook[];
   readonly #listeners = new Set<{ of: Dispatcher; listener(erasure: Erasure): unknown }>();
-  readonly #underWay = new Set<Promise<unknown>>();
+  #underWay = 0;
+  #whenIdle: (() => void) | undefined;
   #closing: Promise<void> | undefined;
 
   constructor(backend: Backend, options: StoreOptions, parent?: Dispatcher) {
@@ -171,7 +172,7 @@ export class Dispatcher {
     const step = (at: number): Promise<unknown> =>
       inScope(scope, async () => {
         const hook = hooks[at];
-        if (!hook) return this.#track(last());
+        if (!hook) return await this.#track(last());
         try {
           return await hook.around(showCall(call), () => step(at + 1));
         } catch (error) {
@@ -197,14 +198,17 @@ export class Dispatcher {
     const [backend, queue] = [this.#backend, this.#queue];
     const checkFields = (write: MemoryWrite): void => this.#guard.need(needsOfWrites([write]));
     const writing = { queue, slot, now: this.#now, hooks: this.#writeHooks, checkFields };
-    const run = async (): Promise<unknown> =>
+    const run = (): Promise<unknown> =>
       operation.run?.(checked, backend, writing) ?? callBackend(backend, method as never, checked as never);
     const forward = backend.forward && (async () => backend.forward?.(method, freshRequest(call)));
     try {
       if (operation.kind === "write") return await run();
       if (operation.kind === "erase") return await this.#erase(checked as Erasure, slot, forward);
       if (operation.kind === "change") return await queue.atFront(slot, forward ?? run);
-      return await (forward ?? run)().catch((error) => Promise.reject(backendError(backend, error)));
+      return await (forward ?? run)();
+    } catch (error) {
+      // What a `beforeWrite` hook throws reaches the caller as it is.
+      throw operation.kind === "write" ? error : backendError(backend, error);
     } finally {
       this.#lines.leave(slot);
     }
@@ -248,18 +252,21 @@ export class Dispatcher {
       throw new MemoryError("CLOSED", "The store is closed. Open a new one.");
   }
 
-  #track<T>(call: Promise<T>): Promise<T> {
-    const tracked = call.finally(() => {
-      this.#underWay.delete(tracked);
-      this.root.#underWay.delete(tracked);
-    });
-    this.#underWay.add(tracked);
-    this.root.#underWay.add(tracked);
-    return tracked;
+  /** Counts the call as under way, here and in the root. */
+  async #track<T>(call: Promise<T>): Promise<T> {
+    this.#underWay++;
+    try {
+      return await (this.root === this ? call : this.root.#track(call));
+    } finally {
+      if (--this.#underWay === 0) this.#whenIdle?.();
+    }
   }
 
   async #release(): Promise<void> {
-    while (this.#underWay.size > 0) await Promise.allSettled(this.#underWay);
+    if (this.#underWay > 0)
+      await new Promise<void>((resolve) => {
+        this.#whenIdle = resolve;
+      });
     for (const each of this.root.#listeners) if (each.of === this) this.root.#listeners.delete(each);
     try {
       await this.#backend.close?.();
