@@ -59,14 +59,14 @@ test.each([
   ["I have a problem with the printer, it won't start", false],
   ["The gate squeaks", false],
 ])("whether %j lasts: %s", (text, lasts) => {
-  const { marks, length } = read(text);
-  expect(lastingWeight(marks, length) > 0).toBe(lasts);
+  const { marks, wordiness } = read(text);
+  expect(lastingWeight(marks, wordiness) > 0).toBe(lasts);
 });
 
 test("a pasted document is read by the sentence that its sender added", () => {
   const own = "We moved to Linz last week.";
-  const { marks, length } = read(`${"The parties agree to the terms below. ".repeat(500)}${own}`);
-  expect([marks & CHANGES, length]).toEqual([CHANGES, own.length]);
+  const { marks, wordiness } = read(`${"The parties agree to the terms below. ".repeat(500)}${own}`);
+  expect([marks & CHANGES, wordiness]).toEqual([CHANGES, 0]);
 });
 
 test.each([

@@ -3,7 +3,7 @@ import type { Wording } from "@casemem/core/internal";
 import type { Material } from "./follow.js";
 import { copyKey, idOf, threadOf } from "./memories.js";
 import { type Offer, Offers } from "./offers.js";
-import { LONGEST_PASSAGE } from "./passages.js";
+import { LONGEST_PASSAGE, type Passage } from "./passages.js";
 import type { RecallRequest } from "./request.js";
 import type { Excerpt, Sheet } from "./sheet.js";
 
@@ -18,6 +18,8 @@ const WEAK = 0.4;
 const [FEWEST_PASSAGES, SHORTEST_CUT] = [3, 12];
 /** The profile's items come after all others. */
 const PROFILE_RANK = 1e6;
+/** Once so many of them have found no room, the rest are not tried. */
+const MOST_REFUSED = 5;
 
 /** The best match of each of the best few conversations, so that no one of them takes every place. */
 function leadersOf(matches: Memory[]): Memory[] {
@@ -63,16 +65,19 @@ export function choose(sheet: Sheet, material: Material, request: RecallRequest,
     }
     return true;
   }
-  const inProfile = (memories: Memory[], passagesOf: Offers["gistOf"]): Excerpt[] =>
-    memories.map((memory, at) => ({
-      memory,
-      passages: passagesOf(memory),
-      rank: PROFILE_RANK + at,
-      score: 0,
-    }));
-  const profile = inProfile(material.profile, (memory) => offers.gistOf(memory));
-  const history = inProfile(withoutRepeats(material.everything ?? [], material), (memory) =>
-    offers.passagesOf(memory),
+  const inProfile = (memory: Memory, passages: Passage[], at: number): Excerpt => ({
+    memory,
+    passages,
+    rank: PROFILE_RANK + at,
+    score: 0,
+  });
+  function takeProfile(spare: number): void {
+    let refused = 0;
+    for (const [at, memory] of material.profile.entries())
+      if (!sheet.add(inProfile(memory, offers.gistOf(memory), at), spare) && ++refused === MOST_REFUSED) return;
+  }
+  const history = withoutRepeats(material.everything ?? [], material).map((memory, at) =>
+    inProfile(memory, offers.passagesOf(memory), at),
   );
 
   const [best, ...leaders] = leadersOf(material.matches).map((match) =>
@@ -80,12 +85,11 @@ export function choose(sheet: Sheet, material: Material, request: RecallRequest,
   );
   best?.some(take);
   for (const offer of ofLater.slice(0, LIKELIEST_LATER)) if (offer.value >= LIKELY) take(offer);
-  for (const offers of leaders) offers.some(take);
+  for (const ofLeader of leaders) ofLeader.some(take);
   if (sheet.fits(history)) for (const excerpt of history) sheet.add(excerpt);
   const share = (request.maxChars * PROFILE_SHARE) / (wording.asksForAssistantsWords ? 2 : 1);
-  const keptForOffers = Math.max(0, sheet.room - share);
-  for (const excerpt of profile) sheet.add(excerpt, keptForOffers);
+  takeProfile(Math.max(0, sheet.room - share));
   for (const offer of all) if (offer.value >= WEAK) take(offer);
-  for (const excerpt of profile) sheet.add(excerpt);
+  takeProfile(0);
   for (const offer of all) if (offer.value < WEAK) take(offer);
 }

@@ -70,10 +70,10 @@ export async function follow(
       (!memory.supersededAt && standsOn(memory, history.sourceOf(memory), wording)));
   // A copy of a match would be a second line that says the same.
   const matched = new Map(matches.map((match) => [copyKey(match), match]));
-  const asMatched = (memory: Memory): Memory => ({
-    ...(matched.get(copyKey(memory)) ?? memory),
-    gathered: memory.gathered,
-  });
+  const asMatched = (memory: Memory): Memory => {
+    const match = matched.get(copyKey(memory)) ?? memory;
+    return match === memory ? memory : { ...match, gathered: memory.gathered };
+  };
   const isFact = (memory: Memory): number => Number(FACT_KINDS.some((kind) => kind === kindOf(memory)));
   return {
     history,

@@ -61,9 +61,14 @@ export function isBareReply(memory: Memory): boolean {
   return roleOf(memory) === "assistant" && saysNothing(memory.text);
 }
 
+/** One recall asks for a memory's key several times. */
+const copyKeys = new WeakMap<Memory, string>();
+
 /** Equal for two memories that are copies of each other. */
 export function copyKey(memory: Memory): string {
-  return `${memory.entityId}\0${roleOf(memory)}\0${gistOf(memory.text)}`;
+  const key = copyKeys.get(memory) ?? `${memory.entityId}\0${roleOf(memory)}\0${gistOf(memory.text)}`;
+  copyKeys.set(memory, key);
+  return key;
 }
 
 /** The newest of each set of copies, in the place and with the score of the first. */

@@ -42,8 +42,6 @@ const LATER = { least: 0.4, perWeight: 0.12, reply: 0.6, perLength: -0.3 };
 /** Past so many characters of matches, only the start of each further text is read. */
 const MOST_READ = 2_000_000;
 
-const isShort = (memory: Memory): boolean => shownText(memory).length <= LONGEST_PASSAGE;
-
 /** Takes the offers of one text. A passage may have several, from the matches that it belongs to. */
 function withFurtherOnesLowered(offers: Offer[]): Offer[] {
   const better = new Set<Passage | undefined>();
@@ -100,15 +98,15 @@ export class Offers {
         rank,
         score,
       });
-      const isShortExchange = this.#material.history.exchangeOf(members[0] as Memory).every(isShort);
-      const exchange = isShortExchange ? members.filter(isShort).map((memory) => excerptOf(memory)) : [];
+      const isShortExchange = this.#material.history.exchangeOf(members[0] as Memory).every(this.#isShort);
+      const exchange = isShortExchange ? members.filter(this.#isShort).map((memory) => excerptOf(memory)) : [];
       for (const [at, memory] of members.entries()) {
         const byRank = (at === 0 ? share : COMPANION_SHARE * share) ** 2;
         const offers = this.passagesOf(memory).map((passage) => ({
           excerpts: [excerptOf(memory, [passage]), ...exchange],
           value: ((this.#relevance.get(passage) ?? 0) + byRank) * this.#weightOf(memory, passage),
         }));
-        const key = isShort(memory)
+        const key = this.#isShort(memory)
           ? `${rank} ${at}`
           : [roleOf(memory) ?? idOf(memory), threadOf(memory), +memory.createdAt].join("\0");
         byText.set(key, [...(byText.get(key) ?? []), ...offers]);
@@ -121,7 +119,7 @@ export class Offers {
   ofLaterStatements(): Offer[] {
     return this.#material.later.flatMap((statement, at) => {
       const rank = this.#groups.length + at;
-      const [own, ...rest] = [statement, ...this.#companionsOf(statement).filter(isShort)].map((memory) => ({
+      const [own, ...rest] = [statement, ...this.#companionsOf(statement).filter(this.#isShort)].map((memory) => ({
         memory,
         passages: this.gistOf(memory),
         rank,
@@ -190,6 +188,9 @@ export class Offers {
     }
     return groups;
   }
+
+  readonly #isShort = (memory: Memory): boolean =>
+    this.passagesOf(memory).reduce((sum, { text }) => sum + text.length, 0) <= LONGEST_PASSAGE;
 
   #weightOf(memory: Memory, { text, isCode }: Passage): number {
     const role = roleOf(memory) ?? "user";

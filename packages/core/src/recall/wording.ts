@@ -62,7 +62,7 @@ export class Wording {
   }
 
   /** How often the text holds each of the question's terms. */
-  countsIn(text: string): Map<string, number> {
+  countsIn(text: string): ReadonlyMap<string, number> {
     this.#spotter ??= new TermSpotter(this.#asked);
     return this.#spotter.countsIn(foldWord(text));
   }
@@ -86,8 +86,8 @@ export class Wording {
 
   /** Above 0 for a message that belongs in a profile. */
   lastingWeightOf(text: string): number {
-    const { marks, length } = this.readStatement(text);
-    return Math.max(-1, lastingWeight(marks, length));
+    const { marks, wordiness } = this.readStatement(text);
+    return Math.max(-1, lastingWeight(marks, wordiness));
   }
 
   #learn(word: string): { folded: string; terms: string[] } {

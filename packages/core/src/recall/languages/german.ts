@@ -92,7 +92,7 @@ export const german: Rules = {
         neuen, neuem, alte, alter, altes, alten, ändern, ändere, geändert, wechseln, gewechselt, umgezogen, gezogen, umzug,
         umstellen, umgestellt, umgestiegen, verschieben, verschoben, verlegt, ersetzt, erhöhen, erhöht, gesenkt, reduziert,
         gekündigt, aufgehört, aufgegeben, verkauft, übernimmt, übernommen, angefangen, korrektur, runter, rauf`,
-      lasting: `ich bin, wir sind, ich habe ein, ich habe eine, ich habe einen, heiße, heißt, mein name, wohne, wohnen, lebe,
+      lasting: `ich bin, wir sind, ich habe ein, ich habe eine, ich habe einen, heiße, heisse, heißt, heisst, mein name, wohne, wohnen, lebe,
         leben, arbeite, fahre, nutze, nutzen, benutze, verwende, verwenden, nehme, studiere, spreche, bevorzuge, lieber,
         am liebsten, mag, liebe, hasse, vertrage, esse, immer, nie, niemals, meistens, normalerweise, grundsätzlich, jeden,
         jede, jedes, nur, allergisch, geboren, geburtstag, ist mein, ist meine, ist unser, ist unsere, lautet, merk, merke`,
@@ -114,7 +114,7 @@ export const german: Rules = {
       calendar: `januar, jänner, februar, märz, april, mai, juni, juli, august, september, oktober, november, dezember,
         montag, dienstag, mittwoch, donnerstag, freitag, samstag, sonntag, montags, dienstags, mittwochs, donnerstags,
         freitags, samstags, sonntags`,
-      street: "straße, str, weg, platz, gasse, allee, adresse, anschrift",
+      street: "straße, strasse, str, weg, platz, gasse, allee, adresse, anschrift",
       card: "karte, kreditkarte, visa, mastercard, amex, endziffern, endet auf, iban, konto",
       asksFor: {
         email: "email, e mail, mail, mailadresse",

@@ -2,7 +2,7 @@ import type { ValueType } from "./values.js";
 
 /**
  * How people tell, change and ask for a fact in one language. Each text lists words and phrases, which commas part.
- * Case and accents do not matter.
+ * Case and accents do not matter, and an apostrophe is a space.
  */
 export interface StatementCues {
   /** Something is no longer as it was. */

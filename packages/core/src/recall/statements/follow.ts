@@ -16,9 +16,8 @@ import {
   SAYS_NOTHING,
   TELLS,
   valuesAskedFor,
-  wordiness,
 } from "./marks.js";
-import { NOTE, REMARK } from "./statements.js";
+import { MESSAGE, NOTE, REMARK } from "./statements.js";
 import { ANY_VALUE, TYPE_COUNT } from "./values.js";
 
 /** A matching statement, which a later one may correct. */
@@ -70,7 +69,8 @@ const LEAST_TIES = 1;
 const NEARBY_TERMS = 8;
 /** Past this, more terms do not make a statement look less related: a wordy message may hold one useful sentence. */
 const LONGEST_COMPARED = 30;
-/** A term that is less rare than this says too little to be worth its long list. */
+/** A commoner term says too little to be worth its long list. */
+const MOST_HOLDERS = 300;
 const LEAST_RARITY = 0.25;
 
 /** From 0 to 1, for what only two hold. Among few, nothing is known to be common. */
@@ -100,29 +100,25 @@ function subjectOf({ index, termIds }: Shortlist, slot: number): Set<number> {
 }
 
 /** By slot: what the terms that a statement or its short reply shares with the subject are worth. */
-function overlapWith({ arena }: Board, index: ScopeIndex, subject: Set<number>): Float64Array {
-  const shared = new Map<number, { rarest: number; sum: number; lastTerm: number }>();
-  for (const id of subject) {
-    const rarity = rarityOf(index.postings.count(id), index.liveCount);
-    if (rarity < LEAST_RARITY) continue;
-    for (const entry of index.postings.entries(id)) {
-      const holder = entry >> FREQUENCY_BITS;
-      const slot = index.statements.kinds[holder] === REMARK ? openingOf(index, holder) : holder;
-      const known = shared.get(slot) ?? { rarest: 0, sum: 0, lastTerm: NONE };
-      if (known.lastTerm === id) continue;
-      shared.set(slot, {
-        rarest: Math.max(known.rarest, rarity ** 2),
-        sum: known.sum + rarity ** 2,
-        lastTerm: id,
-      });
+function overlapWith({ arena }: Board, index: ScopeIndex, subject: Set<number>): Float32Array {
+  const { postings, statements, lengths } = index;
+  const worth = arena.zeros(Float32Array, index.slots);
+  const lastTerm = arena.zeros(Uint8Array, index.slots);
+  const rare = [...subject].filter((id) => postings.count(id) <= MOST_HOLDERS);
+  for (const [t, id] of rare.sort((a, b) => postings.count(a) - postings.count(b)).entries()) {
+    const rarity = rarityOf(postings.count(id), index.liveCount);
+    if (rarity < LEAST_RARITY) break;
+    const entries = postings.entries(id);
+    for (let i = 0; i < entries.length; i++) {
+      const holder = entries[i]! >> FREQUENCY_BITS;
+      const slot = statements.kinds[holder] === REMARK ? openingOf(index, holder) : holder;
+      if (lastTerm[slot] === t + 1 || statements.kinds[slot]! > MESSAGE) continue;
+      const reply = remarkOn(index, slot);
+      const length = Math.min(LONGEST_COMPARED, lengths[slot]!) + (reply === NONE ? 0 : lengths[reply]!);
+      const share = WEIGHT.sharedTerms / Math.sqrt(Math.max(2, length) * Math.max(2, subject.size));
+      worth[slot]! += rarity ** 2 * (share + (lastTerm[slot] === 0 ? WEIGHT.rarestTerm : 0));
+      lastTerm[slot] = t + 1;
     }
-  }
-  const worth = arena.zeros(Float64Array, index.slots);
-  for (const [slot, { rarest, sum }] of shared) {
-    const length =
-      Math.min(LONGEST_COMPARED, index.lengths[slot]!) + (index.lengths[remarkOn(index, slot)] ?? 0);
-    const lengths = Math.max(2, length) * Math.max(2, subject.size);
-    worth[slot] = WEIGHT.rarestTerm * rarest + (WEIGHT.sharedTerms * sum) / Math.sqrt(lengths);
   }
   return worth;
 }
@@ -165,7 +161,7 @@ function ownMerits(
       WEIGHT.confirmed * has(own, CONFIRMS) +
       WEIGHT.passes * has(own, PASSES) +
       WEIGHT.isBrief * has(own, IS_BRIEF) +
-      WEIGHT.wordiness * wordiness(index.statements.lengths[slot]!);
+      WEIGHT.wordiness * index.statements.wordiness[slot]!;
   }
   return { news, toQuestion };
 }
@@ -193,7 +189,7 @@ export function followScores(board: Board, list: StatementList, anchors: Anchor[
     const old = marks[anchor]!;
     const start =
       WEIGHT.anchorShare * Math.log(share) +
-      WEIGHT.anchorWordiness * wordiness(index.statements.lengths[anchor]!);
+      WEIGHT.anchorWordiness * index.statements.wordiness[anchor]!;
     for (let i = 0; i < candidates.length; i++) {
       const slot = candidates[i]!;
       const own = marks[slot]!;

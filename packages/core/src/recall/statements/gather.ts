@@ -65,12 +65,12 @@ function lastingScores(
   { index, candidates, marks }: StatementList,
   following: Float64Array,
 ) {
-  const { kinds, lengths } = index.statements;
+  const { kinds, wordiness } = index.statements;
   const scores = arena.zeros(Float64Array, index.slots);
   for (let i = 0; i < candidates.length; i++) {
     const slot = candidates[i]!;
     if ((index.statements.marks[slot]! & (TELLS | SAYS_NOTHING)) !== TELLS) continue;
-    const weight = lastingWeight(marks[slot]!, lengths[slot]!);
+    const weight = lastingWeight(marks[slot]!, wordiness[slot]!);
     if (kinds[slot] === NOTE) scores[slot] = NOTE_WEIGHT;
     else if (weight > 0)
       scores[slot] = weight + following[slot]! + Math.min(1, index.postings.introduced[slot]!);

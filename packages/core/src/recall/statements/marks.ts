@@ -1,7 +1,6 @@
 import { ANALYZERS } from "../languages/index.js";
 import type { Analyzer } from "../text/analyzer.js";
 import { isNameAt } from "../text/traits.js";
-import { foldWord } from "../text/words.js";
 import { Phrases, wordsIn } from "./phrases.js";
 import { ANY_VALUE, PERSONAL_VALUES, VALUE_TYPES, type ValueType, writtenValues } from "./values.js";
 
@@ -26,6 +25,7 @@ const ENDS_ASKING = 1 << 21;
 const OPENS_QUESTION = 1 << 22;
 const COURTESY = 1 << 23;
 
+const PLAIN_LENGTH = 80;
 /** A longer message is read by its sentences. */
 const LONGEST_STATEMENT = 120;
 /** A longer reply is an essay, and a longer message no mere answer. */
@@ -33,46 +33,57 @@ export const LONGEST_REMARK = 300;
 /** Of a pasted document only the ends are read, which is where people add their own words. */
 const READ_AT_EACH_END = 600;
 const FEW_WORDS = 4;
-/** A longer message has its own subject, whatever it points at. A shorter one may not show its language. */
+/** A longer message has its own subject, whatever it points at. */
 const SEVERAL_WORDS = 10;
 
-const SENTENCE_END = /(?<=[\p{L}\p{N})]{3}[.!?…]+)\s+|(?<=[。！？])|\n+/u;
+/** The full stop of "1." or "Dr." ends none. */
+const SENTENCE = /\S.*?(?:[.!?…](?<=[^\s.]{3}.)[.!?…]*(?=\s)|[。！？]|$)/gm;
+const FULL_STOP = /[.!](?: |$)/;
+const DIGIT = /\d/;
 const QUESTION_MARK = /[?？؟][^\p{L}\p{N}]{0,4}$/u;
 /** As in "I moved to Linz, can you update that?". */
 const CLAUSE_BEFORE = /^[^,;¿]{12,}[,;，–—¿]|[.!] /;
 const CAPITAL = /\p{Lu}/gu;
 
-function tablesOf(languages: readonly Analyzer[]): { told: Phrases; asked: Phrases } {
-  const [told, asked] = [new Phrases(), new Phrases()];
-  for (const { cues } of languages) {
-    const { statements } = cues;
-    if (!statements) continue;
-    told.add([...cues.self].join(), OF_SELF);
-    told.add(statements.change, CHANGES);
-    told.add(statements.lasting, LASTS);
-    told.add(statements.passing, PASSES);
-    told.add(statements.confirms, CONFIRMS);
-    told.add(statements.pointers, POINTS_BACK);
-    told.add(statements.courtesies, SAYS_NOTHING | COURTESY);
-    told.add(statements.assent, SAYS_NOTHING);
-    told.add(statements.calendar, VALUE_TYPES.date);
-    told.add(statements.street, VALUE_TYPES.address);
-    told.add(statements.card, VALUE_TYPES.card);
-    told.add(statements.connectives, POINTS_BACK, "at the start");
-    told.add(statements.opensQuestion, OPENS_QUESTION, "at the start");
-    told.add(statements.denies, DENIES, "at the start");
-    for (const [type, list] of Object.entries(statements.asksFor))
-      asked.add(list, VALUE_TYPES[type as ValueType]);
-  }
-  return { told, asked };
+interface Tables {
+  told: Phrases;
+  asked: Phrases;
 }
 
-const tables = new Map<Analyzer | undefined, ReturnType<typeof tablesOf>>();
+function tablesOf(languages: readonly Analyzer[]): Tables {
+  const atStart = (phrases: string): string => `^${phrases.replaceAll(",", ",^")}`;
+  const told: [string, number][] = [];
+  const asked: [string, number][] = [];
+  for (const { statements, self } of languages.map(({ cues }) => cues)) {
+    if (!statements) continue;
+    told.push(
+      [[...self].join(), OF_SELF],
+      [statements.change, CHANGES],
+      [statements.lasting, LASTS],
+      [statements.passing, PASSES],
+      [statements.confirms, CONFIRMS],
+      [statements.pointers, POINTS_BACK],
+      [statements.courtesies, SAYS_NOTHING | COURTESY],
+      [statements.assent, SAYS_NOTHING],
+      [statements.calendar, VALUE_TYPES.date],
+      [statements.street, VALUE_TYPES.address],
+      [statements.card, VALUE_TYPES.card],
+      [atStart(statements.connectives), POINTS_BACK],
+      [atStart(statements.opensQuestion), OPENS_QUESTION],
+      [atStart(statements.denies), DENIES],
+    );
+    for (const [type, phrases] of Object.entries(statements.asksFor)) asked.push([phrases, VALUE_TYPES[type as ValueType]]);
+  }
+  return { told: new Phrases(told), asked: new Phrases(asked) };
+}
 
-/** With no language, those of them all. */
-function tablesFor(language: Analyzer | undefined): ReturnType<typeof tablesOf> {
-  if (!tables.has(language)) tables.set(language, tablesOf(language ? [language] : ANALYZERS));
-  return tables.get(language)!;
+/** By the id of a language, and last those of them all. Each is made when it is first needed. */
+const tables: Tables[] = [];
+
+function tablesFor(language?: Analyzer): Tables {
+  const id = language?.id ?? ANALYZERS.length;
+  tables[id] ??= tablesOf(language ? [language] : ANALYZERS);
+  return tables[id];
 }
 
 export const has = (marks: number, mark: number): number => Number((marks & mark) !== 0);
@@ -84,53 +95,47 @@ function holdsName(text: string, { cues }: Analyzer): boolean {
 }
 
 /** The marks of a text of a sentence or a few. */
-export function marksOf(text: string, language: Analyzer): number {
-  const folded = foldWord(text);
-  const words = wordsIn(folded);
+function marksOf(text: string, language: Analyzer): number {
+  const words = wordsIn(text);
   const isBrief = words.length <= FEW_WORDS;
+  // So few words may not show their language.
   const { told } = tablesFor(isBrief ? undefined : language);
-  const hasDigit = /\d/.test(folded);
-  let marks = told.in(words) | writtenValues(folded, hasDigit);
-  if (hasDigit) marks |= HAS_NUMBER;
-  else marks &= ~(VALUE_TYPES.address | VALUE_TYPES.card);
-  if (isBrief) marks |= IS_BRIEF;
+  const hasDigit = DIGIT.test(text);
+  let marks = told.in(words) & ~(hasDigit ? 0 : VALUE_TYPES.address | VALUE_TYPES.card);
+  marks |= writtenValues(text, hasDigit) | (hasDigit ? HAS_NUMBER : 0) | (isBrief ? IS_BRIEF : 0);
   if (holdsName(text, language)) marks |= HAS_NAME;
   if (words.length > SEVERAL_WORDS) marks &= ~POINTS_BACK;
   if (!words.every((word) => told.ofWord(word) & SAYS_NOTHING)) marks &= ~SAYS_NOTHING;
-  const endsAsking = QUESTION_MARK.test(folded.slice(-5));
-  const onlyAsks =
-    marks & OPENS_QUESTION ? !/[.!] |[.!]$/.test(folded) : endsAsking && !CLAUSE_BEFORE.test(folded);
-  return marks | (endsAsking ? ENDS_ASKING : 0) | (onlyAsks ? 0 : TELLS);
+  if (QUESTION_MARK.test(text.slice(-5))) marks |= ENDS_ASKING;
+  const onlyAsks = marks & OPENS_QUESTION ? !FULL_STOP.test(text) : marks & ENDS_ASKING && !CLAUSE_BEFORE.test(text);
+  return onlyAsks ? marks : marks | TELLS;
 }
 
 /** Whether a word, in any language, never changes what a message says. */
 export function isCourtesy(word: string): boolean {
-  return (tablesFor(undefined).told.ofWord(foldWord(word)) & COURTESY) !== 0;
+  const [only, more] = wordsIn(word);
+  return more === undefined && only !== undefined && (tablesFor().told.ofWord(only) & COURTESY) !== 0;
 }
 
 /** Whether a text holds only courtesies and assent, in any language. */
 export function saysNothing(text: string): boolean {
-  if (text.length > LONGEST_STATEMENT) return false;
-  const { told } = tablesFor(undefined);
-  return wordsIn(foldWord(text)).every((word) => told.ofWord(word) & SAYS_NOTHING);
+  const { told } = tablesFor();
+  return text.length <= LONGEST_STATEMENT && wordsIn(text).every((word) => told.ofWord(word) & SAYS_NOTHING);
 }
 
 /** The types of value that a question asks for. */
 export function valuesAskedFor(question: string, language: Analyzer): number {
-  return tablesFor(language).asked.in(wordsIn(foldWord(question.slice(0, LONGEST_REMARK))));
+  return tablesFor(language).asked.in(wordsIn(question.slice(0, LONGEST_REMARK)));
 }
 
 /** What a message says, by its weightiest sentence. */
 export interface Statement {
   marks: number;
-  /** The characters of that sentence. */
-  length: number;
+  /** How often that sentence's length doubles that of a plain one. */
+  wordiness: number;
 }
 
-/** How often a statement's length doubles that of a plain one. */
-export function wordiness(length: number): number {
-  return length <= 80 ? 0 : Math.log2(length / 80);
-}
+const wordinessOf = ({ length }: string): number => Math.max(0, Math.log2(length / PLAIN_LENGTH));
 
 /** No single weak sign is enough. */
 const LEAST_LASTING = 1.25;
@@ -138,7 +143,7 @@ const LEAST_LASTING = 1.25;
 export const NOTE_WEIGHT = 100;
 
 /** How much a statement looks like something about the user that lasts. Above 0, it belongs in their profile. */
-export function lastingWeight(marks: number, length: number): number {
+export function lastingWeight(marks: number, wordiness: number): number {
   if ((marks & (TELLS | SAYS_NOTHING)) !== TELLS) return -Infinity;
   return (
     2 * has(marks, LASTS) +
@@ -146,24 +151,25 @@ export function lastingWeight(marks: number, length: number): number {
     (has(marks, OF_SELF) + has(marks, CHANGES) + has(marks, CONFIRMS)) +
     0.5 * (has(marks, ANY_VALUE | HAS_NUMBER) + has(marks, HAS_NAME)) -
     2 * has(marks, PASSES) -
-    wordiness(length) -
+    wordiness -
     LEAST_LASTING
   );
 }
 
 /** Reads a user's message, or a note. */
 export function readStatement(text: string, language: Analyzer): Statement {
-  if (text.length <= LONGEST_STATEMENT) return { marks: marksOf(text, language), length: text.length };
+  if (text.length <= LONGEST_STATEMENT) return { marks: marksOf(text, language), wordiness: wordinessOf(text) };
   const isDocument = text.length > 2 * READ_AT_EACH_END;
   const ends = isDocument ? `${text.slice(0, READ_AT_EACH_END)}\n${text.slice(-READ_AT_EACH_END)}` : text;
-  const sentences = ends.split(SENTENCE_END).map((sentence) => {
+  const sentences = (ends.match(SENTENCE) ?? [""]).map((sentence) => {
     const marks = marksOf(sentence, language);
-    return { marks, length: sentence.length, weight: lastingWeight(marks, sentence.length) };
+    const wordiness = wordinessOf(sentence);
+    return { marks, wordiness, weight: lastingWeight(marks, wordiness) };
   });
-  const { marks, length } = sentences.reduce((best, next) => (next.weight > best.weight ? next : best));
+  const { marks, wordiness } = sentences.reduce((best, next) => (next.weight > best.weight ? next : best));
   const values = sentences.reduce((all, { marks }) => all | (marks & ANY_VALUE), 0);
   const denies = text.length <= LONGEST_REMARK ? sentences[0]!.marks & DENIES : 0;
-  return { marks: (marks & ~(IS_BRIEF | POINTS_BACK | DENIES)) | values | denies, length };
+  return { marks: (marks & ~(IS_BRIEF | POINTS_BACK | DENIES)) | values | denies, wordiness };
 }
 
 /** Reads an assistant's reply. Of an essay, it matters only whether it ends with a question. */

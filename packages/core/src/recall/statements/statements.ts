@@ -23,28 +23,28 @@ function kindOf(text: string, traits: number, attributes: string | undefined): n
 export class Statements {
   kinds: Uint8Array = new Uint8Array(0);
   marks: Int32Array = new Int32Array(0);
-  /** The characters of the sentence that the marks are of. */
-  lengths: Int32Array = new Int32Array(0);
+  /** That of the sentence that the marks are of. */
+  wordiness: Float32Array = new Float32Array(0);
 
   get bytes(): number {
-    return bytesOf(this.kinds, this.marks, this.lengths);
+    return bytesOf(this.kinds, this.marks, this.wordiness);
   }
 
   resize(slots: number): void {
     this.kinds = resized(this.kinds, slots);
     this.marks = resized(this.marks, slots);
-    this.lengths = resized(this.lengths, slots);
+    this.wordiness = resized(this.wordiness, slots);
   }
 
   set(slot: number, row: { text: string; attributes?: string }, traits: number, language: Analyzer): void {
     const kind = kindOf(row.text, traits, row.attributes);
     // A tool's result may be a stranger's text, so nothing in it is taken for a statement.
-    const { marks, length } =
+    const { marks, wordiness } =
       kind <= MESSAGE
         ? readStatement(row.text, language)
-        : { marks: kind === TOOL_RESULT ? 0 : readReply(row.text, language), length: 0 };
+        : { marks: kind === TOOL_RESULT ? 0 : readReply(row.text, language), wordiness: 0 };
     this.kinds[slot] = kind;
     this.marks[slot] = marks;
-    this.lengths[slot] = length;
+    this.wordiness[slot] = wordiness;
   }
 }
