@@ -74,7 +74,8 @@ export function choose(sheet: Sheet, material: Material, request: RecallRequest,
   function takeProfile(spare: number): void {
     let refused = 0;
     for (const [at, memory] of material.profile.entries())
-      if (!sheet.add(inProfile(memory, offers.gistOf(memory), at), spare) && ++refused === MOST_REFUSED) return;
+      if (!sheet.add(inProfile(memory, offers.gistOf(memory), at), spare) && ++refused === MOST_REFUSED)
+        return;
   }
   const history = withoutRepeats(material.everything ?? [], material).map((memory, at) =>
     inProfile(memory, offers.passagesOf(memory), at),

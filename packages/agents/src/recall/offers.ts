@@ -23,7 +23,7 @@ interface Group {
 }
 
 /** The part of a match's share that the rest of its exchange has. */
-const COMPANION_SHARE = 0.8;
+const COMPANION_SHARE = 0.9;
 /** What a passage counts for by who said it. The user is the source of what is known of them. */
 const WEIGHT = {
   user: 1,
@@ -35,8 +35,8 @@ const WEIGHT = {
   name: 1.2,
 };
 const NAME = /\p{Ll},? \p{Lu}\p{Ll}/u;
-/** Past its best few, each passage of one long text counts for less, so that it does not crowd out the rest. */
-const [FREE_PASSAGES, FURTHER_PASSAGE] = [8, 0.8];
+/** Past its best dozen, each passage of one long text counts for less, so that it does not crowd out the rest. */
+const [FREE_PASSAGES, FURTHER_PASSAGE] = [12, 0.8];
 /** Puts a later statement's weight, about 3 to 15, on the scale of matches. Its reply is worth a part of that. */
 const LATER = { least: 0.4, perWeight: 0.12, reply: 0.6, perLength: -0.3 };
 /** Past so many characters of matches, only the start of each further text is read. */
@@ -99,9 +99,11 @@ export class Offers {
         score,
       });
       const isShortExchange = this.#material.history.exchangeOf(members[0] as Memory).every(this.#isShort);
-      const exchange = isShortExchange ? members.filter(this.#isShort).map((memory) => excerptOf(memory)) : [];
+      const exchange = isShortExchange
+        ? members.filter(this.#isShort).map((memory) => excerptOf(memory))
+        : [];
       for (const [at, memory] of members.entries()) {
-        const byRank = (at === 0 ? share : COMPANION_SHARE * share) ** 2;
+        const byRank = at === 0 ? share : COMPANION_SHARE * share;
         const offers = this.passagesOf(memory).map((passage) => ({
           excerpts: [excerptOf(memory, [passage]), ...exchange],
           value: ((this.#relevance.get(passage) ?? 0) + byRank) * this.#weightOf(memory, passage),
@@ -119,12 +121,14 @@ export class Offers {
   ofLaterStatements(): Offer[] {
     return this.#material.later.flatMap((statement, at) => {
       const rank = this.#groups.length + at;
-      const [own, ...rest] = [statement, ...this.#companionsOf(statement).filter(this.#isShort)].map((memory) => ({
-        memory,
-        passages: this.gistOf(memory),
-        rank,
-        score: 0,
-      })) as [Excerpt, ...Excerpt[]];
+      const [own, ...rest] = [statement, ...this.#companionsOf(statement).filter(this.#isShort)].map(
+        (memory) => ({
+          memory,
+          passages: this.gistOf(memory),
+          rank,
+          score: 0,
+        }),
+      ) as [Excerpt, ...Excerpt[]];
       const worth = LATER.least + LATER.perWeight * (statement.gathered?.later ?? 0);
       const value = this.#wording.asksForAssistantsWords ? worth / 2 : worth;
       const length = own.passages.reduce((sum, { text }) => sum + text.length, 0);

@@ -24,6 +24,7 @@ export interface Excerpt {
 /** A memory's one line, which has all the excerpts of it. */
 interface Entry extends Excerpt {
   item: RecalledItem;
+  label: string;
   /** The characters that it takes. */
   size: number;
 }
@@ -73,9 +74,13 @@ export class Sheet {
   /** Oldest first, so that a later statement is seen to follow the one that it corrects. It is empty with no items. */
   toString(): string {
     if (this.#entries.size === 0) return "";
-    const lines = [...this.#entries.values()].map(({ memory, item }) => {
+    const lines = [...this.#entries.values()].map(({ memory, item, label }) => {
       const exchange = this.#history.exchangeOf(memory);
-      return { line: this.#lineOf(item), first: exchange[0] as Memory, place: exchange.indexOf(memory) };
+      return {
+        line: label + quote(item.text),
+        first: exchange[0] as Memory,
+        place: exchange.indexOf(memory),
+      };
     });
     // Exchanges stay together. Within one instant, the ids that a store makes rise with each write.
     lines.sort(
@@ -95,12 +100,9 @@ export class Sheet {
       Math.max(place.score, old?.score ?? 0),
     ];
     const item = { ...(old?.item ?? this.#itemOf(memory)), text: excerptOf(passages), score };
-    const size = this.#lineOf(item).length + 1;
-    return { entry: { memory, passages, rank, score, item, size }, cost: size - (old?.size ?? 0) };
-  }
-
-  #lineOf(item: RecalledItem): string {
-    return this.#layout.label(item) + quote(item.text);
+    const label = old?.label ?? this.#layout.label(item);
+    const size = 1 + label.length + quote(item.text).length;
+    return { entry: { memory, passages, rank, score, item, label, size }, cost: size - (old?.size ?? 0) };
   }
 
   #itemOf(memory: Memory): RecalledItem {

@@ -18,7 +18,10 @@ export class Arena {
   }
 
   /** An array that nothing else holds until the next `reset`. */
-  zeros<T extends Uint8Array | Int32Array | Float32Array | Float64Array>(kind: ArrayKind<T>, length: number): T {
+  zeros<T extends Uint8Array | Int32Array | Float32Array | Float64Array>(
+    kind: ArrayKind<T>,
+    length: number,
+  ): T {
     const start = this.#lent;
     // Rounded up to keep every array aligned.
     this.#lent += Math.ceil((length * kind.BYTES_PER_ELEMENT) / 8) * 8;

@@ -1,5 +1,5 @@
 import type { RankQuery } from "../recall/board.js";
-import type { ScopeIndex } from "../recall/index/scope-index.js";
+import type { Extras, ScopeIndex } from "../recall/index/scope-index.js";
 import type { Hit } from "../recall/ranker.js";
 import type { Choosing } from "../recall/stages/select.js";
 import { LIMITS } from "../spi/limits.js";
@@ -27,21 +27,18 @@ interface CorpusParts {
   port: StoragePort;
   cache: IndexCache;
   query: RankQuery;
-  withAttributes: boolean;
+  extras: Extras;
   accepts(record: StoredRecord): boolean;
 }
 
 /** A few named scopes each use their own index, which every query of that scope shares. More use one for them all. */
 function readingsOf({ tenantId, entityIds, domains }: Pool, parts: CorpusParts): Reading[] {
-  const { port, cache, withAttributes, accepts } = parts;
+  const { port, cache, extras, accepts } = parts;
   if (entityIds === "all" || domains === "all" || entityIds.length * domains.length > LIMITS.entityIds)
-    return [
-      new PoolReading(cache.acquirePool({ tenantId, entityIds, domains }, withAttributes), port, accepts),
-    ];
+    return [new PoolReading(cache.acquirePool({ tenantId, entityIds, domains }, extras), port, accepts)];
   return entityIds.flatMap((entityId) =>
     domains.map(
-      (domain) =>
-        new ScopeReading(cache.acquire({ tenantId, entityId, domain }, withAttributes), port, accepts),
+      (domain) => new ScopeReading(cache.acquire({ tenantId, entityId, domain }, extras), port, accepts),
     ),
   );
 }

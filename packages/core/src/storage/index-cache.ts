@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import type { Extras } from "../recall/index/scope-index.js";
 import type { EntityKey, EntityWrite, RemoveResult, Scope, WriteResult } from "../spi/port.js";
 import type { Finding } from "../spi/store.js";
 import { Builds } from "./builds.js";
@@ -59,19 +60,19 @@ export class IndexCache {
   }
 
   /** The scope's index, unread if it is new. It stays usable after the cache drops it. */
-  acquire(scope: Scope, withAttributes: boolean): SyncedScope {
+  acquire(scope: Scope, wanted: Extras): SyncedScope {
     return this.#acquire(
       scopeAddress(scope),
-      withAttributes,
-      () => new SyncedScope(scope, this.#indexer, { withAttributes, builds: this.#builds }),
+      wanted,
+      (extras) => new SyncedScope(scope, this.#indexer, { extras, builds: this.#builds }),
     );
   }
 
-  acquirePool(pool: Pool, withAttributes: boolean): SyncedPool {
+  acquirePool(pool: Pool, wanted: Extras): SyncedPool {
     return this.#acquire(
       poolAddress(pool),
-      withAttributes,
-      () => new SyncedPool(pool, this.#indexer, { withAttributes, builds: this.#builds }),
+      wanted,
+      (extras) => new SyncedPool(pool, this.#indexer, { extras, builds: this.#builds }),
     );
   }
 
@@ -130,15 +131,24 @@ export class IndexCache {
     for (const index of shelves.flatMap((shelf) => this.#on(shelf))) this.#drop(index);
   }
 
-  /** An index keeps attributes only from the first query that filters by them, which takes a new build. */
-  #acquire<Index extends SyncedIndex>(address: Address, withAttributes: boolean, make: () => Index): Index {
+  /** The first query to want one of the extras takes a new build. */
+  #acquire<Index extends SyncedIndex>(
+    address: Address,
+    wanted: Extras,
+    make: (extras: Extras) => Index,
+  ): Index {
     const kept = this.#find(address);
-    if (kept && withAttributes && !kept.withAttributes) this.#drop(kept);
+    const { attributes, statements } = kept?.extras ?? {};
+    const isLacking = (wanted.attributes && !attributes) || (wanted.statements && !statements);
+    if (kept && isLacking) this.#drop(kept);
     else if (kept) this.#sizes.get(kept);
     // Looked up again, since the library drops an idle entry when it is asked for it.
     if (kept && this.#find(address)) return kept as Index;
     const [shelf, name] = address;
-    const index = make();
+    const index = make({
+      attributes: attributes || wanted.attributes,
+      statements: statements || wanted.statements,
+    });
     this.#shelves.set(shelf, (this.#shelves.get(shelf) ?? new Map()).set(name, index));
     return index;
   }

@@ -1,5 +1,5 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
-import type { ScopeIndex } from "../recall/index/scope-index.js";
+import type { Extras, ScopeIndex } from "../recall/index/scope-index.js";
 import type { EntityVersion, IndexRow, RowRef, StoragePort } from "../spi/port.js";
 import type { Builds } from "./builds.js";
 
@@ -15,12 +15,12 @@ export const EAGER_CHARACTERS = 100_000;
 /** What a store builds its indexes with. */
 export interface Indexer {
   port: StoragePort;
-  newIndex(withAttributes: boolean): ScopeIndex;
+  newIndex(extras: Extras): ScopeIndex;
   withVectors: boolean;
 }
 
 export interface IndexSettings {
-  withAttributes: boolean;
+  extras: Extras;
   builds: Builds;
 }
 

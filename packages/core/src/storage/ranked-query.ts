@@ -64,15 +64,18 @@ export async function rankedQuery(
     cache,
     query,
     accepts,
-    withAttributes: chosenBy !== undefined,
+    extras: { attributes: chosenBy !== undefined, statements: query.gather !== undefined },
   });
 
   /** For a memory that is replaced faster than a query can follow. It keeps the score of its former text. */
   function stillMatches(record: StoredRecord): boolean {
-    const alone = indexer.newIndex(false);
+    const alone = indexer.newIndex({});
     alone.append(record);
     const choosing = { entityOf: () => record.entityId, seqOf: () => record.seq };
-    return ranker.rank([alone], { query, vector, now, depth: 1, choosing }).length > 0;
+    return (
+      ranker.rank([alone], { query: { ...query, gather: undefined }, vector, now, depth: 1, choosing })
+        .length > 0
+    );
   }
 
   function collect(hits: Hit[]): Found[] {

@@ -1,5 +1,5 @@
 import { CheckedEmbedder } from "../embedding/checked-embedder.js";
-import { ScopeIndex } from "../recall/index/scope-index.js";
+import { type Extras, ScopeIndex } from "../recall/index/scope-index.js";
 import { analyzerNamed } from "../recall/languages/index.js";
 import { hasSearchableTerms } from "../recall/question.js";
 import { Ranker } from "../recall/ranker.js";
@@ -72,7 +72,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
     options.embedder && !port.search ? new CheckedEmbedder(options.embedder, options) : undefined;
   const indexer = {
     port,
-    newIndex: (withAttributes: boolean) => new ScopeIndex(analyzer, embedder?.id, withAttributes),
+    newIndex: (extras: Extras) => new ScopeIndex(analyzer, embedder?.id, extras),
     withVectors: embedder !== undefined,
   };
   const cache = new IndexCache(indexer, options.indexCache, (message) => warn(options, message));

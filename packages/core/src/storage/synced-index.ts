@@ -1,3 +1,4 @@
+import type { Extras } from "../recall/index/scope-index.js";
 import type { EntityWrite, RemoveResult, WriteResult } from "../spi/port.js";
 import type { Builds } from "./builds.js";
 import type { Indexer, IndexSettings } from "./index-reads.js";
@@ -15,16 +16,16 @@ export interface OwnRemoval extends RemoveResult {
  * in how they find out which entities have changed, and in how they read one from the start.
  */
 export abstract class SyncedIndex {
-  readonly withAttributes: boolean;
+  readonly extras: Extras;
   protected readonly indexer: Indexer;
   protected readonly builds: Builds;
   #underWay: { done: Promise<void>; removals: OwnRemoval[] } | undefined;
   #syncsStarted = 0;
   #lastSyncEnded = 0;
 
-  constructor(indexer: Indexer, { withAttributes, builds }: IndexSettings) {
+  constructor(indexer: Indexer, { extras, builds }: IndexSettings) {
     this.indexer = indexer;
-    this.withAttributes = withAttributes;
+    this.extras = extras;
     this.builds = builds;
   }
 

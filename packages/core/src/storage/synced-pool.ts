@@ -77,7 +77,7 @@ export class SyncedPool extends SyncedIndex {
     if (only?.length === 0) return;
 
     const kept = this.#rows?.index.isUsableAt(now) ? this.#rows : undefined;
-    const rows = kept ?? new PooledRows(this.indexer.newIndex(this.withAttributes));
+    const rows = kept ?? new PooledRows(this.indexer.newIndex(this.extras));
     try {
       // Versions are read before rows, so a change in between shows as another version next time.
       const named = only ?? (entityIds === "all" ? undefined : entityIds);

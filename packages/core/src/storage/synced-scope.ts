@@ -40,8 +40,8 @@ export class SyncedScope extends SyncedIndex {
   constructor(scope: Scope, indexer: Indexer, settings: IndexSettings) {
     super(indexer, settings);
     this.scope = scope;
-    this.#stored = storedRowsOf(scope, indexer, settings.withAttributes);
-    this.#index = indexer.newIndex(false);
+    this.#stored = storedRowsOf(scope, indexer, settings.extras.attributes === true);
+    this.#index = indexer.newIndex({});
     this.#entity = new EntitySync(this.#index);
   }
 
@@ -102,7 +102,7 @@ export class SyncedScope extends SyncedIndex {
 
   /** Builds aside, so that the old index can be ranked meanwhile. */
   async #build(): Promise<void> {
-    const index = this.indexer.newIndex(this.withAttributes);
+    const index = this.indexer.newIndex(this.extras);
     const page = await this.#stored.from(0, FIRST_PAGE_ROWS);
     const last = await this.builds.run(index, async (roomToGrow) => {
       const version = await appendPages(index, this.#stored, { page, limit: FIRST_PAGE_ROWS }, roomToGrow);

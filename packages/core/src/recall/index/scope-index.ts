@@ -25,6 +25,17 @@ const EXPIRED = 2;
 const FIXED_BYTES = 2_500;
 const MAP_ENTRY_BYTES = 64;
 
+/** What only some queries need, and an index keeps only once one has asked. */
+export interface Extras {
+  attributes?: boolean;
+  statements?: boolean;
+}
+
+interface Part {
+  readonly bytes: number;
+  resize(slots: number): void;
+}
+
 /**
  * The searchable form of one scope: a slot per memory, in write order, and no text.
  * Every figure that ranking reads is a whole number that depends only on the live memories,
@@ -38,6 +49,7 @@ export class ScopeIndex {
   readonly turns: Turns = new Turns(this);
   readonly facts: Facts = new Facts();
   readonly spokenDates: SpokenDates = new SpokenDates();
+  /** Empty unless the index has been asked to `gather`. */
   readonly statements: Statements = new Statements();
   /** By term: how many memories have it as their speaker. */
   readonly speakers: Map<number, number> = new Map();
@@ -71,21 +83,16 @@ export class ScopeIndex {
   #lastExpiry = -Infinity;
   #removals = 0;
   #reader: TextReader | undefined;
-  readonly #parts = [
-    this.postings,
-    this.cases,
-    this.slotTerms,
-    this.overlap,
-    this.turns,
-    this.facts,
-    this.statements,
-  ];
+  readonly #parts: Part[] = [this.postings, this.cases, this.slotTerms, this.overlap, this.turns, this.facts];
+  readonly #extras: Extras;
   readonly #language: Analyzer | undefined;
   readonly #embedderId: string | undefined;
 
   /** With no language, each memory is read in its own. */
-  constructor(language: Analyzer | undefined, embedderId?: string, withAttributes = false) {
-    if (withAttributes) this.attributes = new SlotAttributes();
+  constructor(language: Analyzer | undefined, embedderId?: string, extras: Extras = {}) {
+    this.#extras = extras;
+    if (extras.attributes) this.attributes = new SlotAttributes();
+    if (extras.statements) this.#parts.push(this.statements);
     this.#language = language;
     this.#embedderId = embedderId;
   }
@@ -208,7 +215,7 @@ export class ScopeIndex {
     this.labels[slot] = label;
     this.languages[slot] = language.id;
     this.traits[slot] = traits | roleTraits(row.attributes);
-    this.statements.set(slot, row, this.traits[slot]!, language);
+    if (this.#extras.statements) this.statements.set(slot, row, this.traits[slot]!, language);
     this.#expiresAt[slot] = row.expiresAt ?? Infinity;
     this.#nextExpiry = Math.min(this.#nextExpiry, row.expiresAt ?? Infinity);
     this.#states[slot] = LIVE;

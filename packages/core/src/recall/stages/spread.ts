@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { type Board, type Shortlist, sumOver } from "../board.js";
 import { NONE } from "../index/arrays.js";
-import { SAYS_NOTHING } from "../statements/marks.js";
+import { BY_ASSISTANT } from "../text/traits.js";
 import { type Choice, type Choosing, filterOf, type Lift, selectBest } from "./select.js";
 
 /**
@@ -40,7 +40,7 @@ function leadersOf(board: Board, shortlist: Shortlist, scores: Float64Array, cho
     if (leader !== NONE && scores[slot] === best[id] && index.createdAt[slot]! <= index.createdAt[leader]!)
       continue;
     // A bare "Noted." may outscore the long message that it answers, and must not stand for their conversation.
-    if (index.statements.marks[slot]! & SAYS_NOTHING || !passes(slot)) continue;
+    if ((index.traits[slot]! & BY_ASSISTANT && index.lengths[slot]! <= 1) || !passes(slot)) continue;
     leaders[id] = slot;
     best[id] = scores[slot]!;
   }

@@ -188,8 +188,7 @@ export function followScores(board: Board, list: StatementList, anchors: Anchor[
     const overlap = overlapWith(board, index, subjectOf(list, anchor));
     const old = marks[anchor]!;
     const start =
-      WEIGHT.anchorShare * Math.log(share) +
-      WEIGHT.anchorWordiness * index.statements.wordiness[anchor]!;
+      WEIGHT.anchorShare * Math.log(share) + WEIGHT.anchorWordiness * index.statements.wordiness[anchor]!;
     for (let i = 0; i < candidates.length; i++) {
       const slot = candidates[i]!;
       const own = marks[slot]!;

@@ -72,7 +72,8 @@ function tablesOf(languages: readonly Analyzer[]): Tables {
       [atStart(statements.opensQuestion), OPENS_QUESTION],
       [atStart(statements.denies), DENIES],
     );
-    for (const [type, phrases] of Object.entries(statements.asksFor)) asked.push([phrases, VALUE_TYPES[type as ValueType]]);
+    for (const [type, phrases] of Object.entries(statements.asksFor))
+      asked.push([phrases, VALUE_TYPES[type as ValueType]]);
   }
   return { told: new Phrases(told), asked: new Phrases(asked) };
 }
@@ -107,7 +108,8 @@ function marksOf(text: string, language: Analyzer): number {
   if (words.length > SEVERAL_WORDS) marks &= ~POINTS_BACK;
   if (!words.every((word) => told.ofWord(word) & SAYS_NOTHING)) marks &= ~SAYS_NOTHING;
   if (QUESTION_MARK.test(text.slice(-5))) marks |= ENDS_ASKING;
-  const onlyAsks = marks & OPENS_QUESTION ? !FULL_STOP.test(text) : marks & ENDS_ASKING && !CLAUSE_BEFORE.test(text);
+  const onlyAsks =
+    marks & OPENS_QUESTION ? !FULL_STOP.test(text) : marks & ENDS_ASKING && !CLAUSE_BEFORE.test(text);
   return onlyAsks ? marks : marks | TELLS;
 }
 
@@ -158,7 +160,8 @@ export function lastingWeight(marks: number, wordiness: number): number {
 
 /** Reads a user's message, or a note. */
 export function readStatement(text: string, language: Analyzer): Statement {
-  if (text.length <= LONGEST_STATEMENT) return { marks: marksOf(text, language), wordiness: wordinessOf(text) };
+  if (text.length <= LONGEST_STATEMENT)
+    return { marks: marksOf(text, language), wordiness: wordinessOf(text) };
   const isDocument = text.length > 2 * READ_AT_EACH_END;
   const ends = isDocument ? `${text.slice(0, READ_AT_EACH_END)}\n${text.slice(-READ_AT_EACH_END)}` : text;
   const sentences = (ends.match(SENTENCE) ?? [""]).map((sentence) => {

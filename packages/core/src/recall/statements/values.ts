@@ -37,7 +37,8 @@ const WRITTEN_FORMS: [type: number, form: RegExp][] = [
 
 /** The types of the values that show by their form alone. */
 export function writtenValues(text: string, hasDigit: boolean): number {
-  let types = text.includes("@") && EMAIL.test(text) ? VALUE_TYPES.email : URL.test(text) ? VALUE_TYPES.url : 0;
+  let types =
+    text.includes("@") && EMAIL.test(text) ? VALUE_TYPES.email : URL.test(text) ? VALUE_TYPES.url : 0;
   if (!hasDigit) return types;
   const lowered = text.toLowerCase();
   for (const [type, form] of WRITTEN_FORMS) if (form.test(lowered)) types |= type;
