@@ -25,6 +25,9 @@ importers:
       '@orama/stopwords':
         specifier: ^3.1.18
         version: 3.1.18
+      '@secretlint/secretlint-rule-preset-recommend':
+        specifier: ~12.0.0
+        version: 12.0.0
       '@streamparser/json':
         specifier: ^0.0.26
         version: 0.0.26
@@ -46,6 +49,9 @@ importers:
       csv-stringify:
         specifier: ^6.9.0
         version: 6.9.0
+      fast-luhn:
+        specifier: ^2.0.2
+        version: 2.0.2
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
@@ -192,6 +198,12 @@ importers:
 
   packages/agents:
     dependencies:
+      '@secretlint/secretlint-rule-preset-recommend':
+        specifier: ~12.0.0
+        version: 12.0.0
+      fast-luhn:
+        specifier: ^2.0.2
+        version: 2.0.2
       lru-cache:
         specifier: ^11.6.6
         version: 11.6.6
@@ -1448,6 +1460,10 @@ packages:
   '@rolldown/pluginutils@1.1.2':
     resolution: {integrity: sha512-9r1cDtD0TxNBF9lVoW3Xj29xy+K+6581w4SN++wpqCDp+PG7i6hL1iU6H3pxy0ULkApALahn4s8uvN/AsKAIWA==}
 
+  '@secretlint/secretlint-rule-preset-recommend@12.0.0':
+    resolution: {integrity: sha512-B/udqfk9mShYI6zarpSlpXIgXvBj3VtRCG8Svm6EYerOViEFhDs6Yy9dm5rHB4ZgoP9Ru2fVn+jJGVvMs+yLXg==}
+    engines: {node: '>=20.0.0'}
+
   '@sqltools/formatter@1.2.5':
     resolution: {integrity: sha512-Uy0+khmZqUrUGm5dmMqVlnvufZRSK0FbYzVgp0UMstm+F5+W2/jnEEQyc9vo1ZR/E5ZI/B1WjjoTqBqwJL6Krw==}
 
@@ -2202,6 +2218,10 @@ packages:
 
   fast-json-patch@3.1.2:
     resolution: {integrity: sha512-Dhr5mVii8hIvjkp0Xdrun9B3GlXe3j+L4Ymv8J0h3Di996xoBi8qSDQ/sqSNKZd1NEqx55ZfcseG1MphW7MkHg==}
+
+  fast-luhn@2.0.2:
+    resolution: {integrity: sha512-aaIb41cPmEJd2kltUEskBGx4YfASSdTdvuvjfdb70OvUtn+mUAjDzz6o7SnV0h5p2JC63cIYyY+bQ+WnY1/9HA==}
+    engines: {node: '>=8'}
 
   fast-uri@3.1.9:
     resolution: {integrity: sha512-hS/0Wt3Ya043oKXs0sIxrMpKQITXhMLIrVAKKXi4gozGC9v7YRWVnXIZzjNPTO02M9BdxLCWqK1yRXgNziVyJQ==}
@@ -4356,6 +4376,8 @@ snapshots:
 
   '@rolldown/pluginutils@1.1.2': {}
 
+  '@secretlint/secretlint-rule-preset-recommend@12.0.0': {}
+
   '@sqltools/formatter@1.2.5': {}
 
   '@standard-schema/spec@1.1.0': {}
@@ -5090,6 +5112,8 @@ snapshots:
   fast-fifo@1.3.2: {}
 
   fast-json-patch@3.1.2: {}
+
+  fast-luhn@2.0.2: {}
 
   fast-uri@3.1.9: {}
 

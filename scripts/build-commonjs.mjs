@@ -7,7 +7,15 @@ import { writeLicences } from "./licences.mjs";
 import { root, sourceEntries, workspacePackages } from "./workspace.mjs";
 
 /** These have no CommonJS form, so they are copied in. */
-const ESM_ONLY = ["hucre", "inversify", "jose", "marked", "p-map", "p-retry"];
+const ESM_ONLY = [
+  "@secretlint/secretlint-rule-preset-recommend",
+  "hucre",
+  "inversify",
+  "jose",
+  "marked",
+  "p-map",
+  "p-retry",
+];
 
 async function buildPackage({ path, manifest }, sources) {
   if (!manifest.exports?.["."]?.require) return;

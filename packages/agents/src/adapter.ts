@@ -5,9 +5,16 @@ export interface MemoryScope {
   tenantId?: string;
 }
 
+export interface ToolResult {
+  name: string;
+  output: string;
+}
+
 export interface MemoryTurn {
   user: string;
   assistant: string;
+  /** What tools gave on the way to the reply, in order. */
+  tools?: ToolResult[];
 }
 
 export type MemoryKind = "message" | "summary" | "fact" | "preference";

@@ -7,7 +7,7 @@ import type {
   RecalledItem,
   RecallResult,
 } from "./adapter.js";
-import { ENTER_TURN, PRINCIPAL_OF } from "./chat-turn.js";
+import { OWN_ADAPTER, type OwnAdapter } from "./chat-turn.js";
 import { Extraction, type Extractor } from "./facts/extraction.js";
 import { Fence } from "./fence.js";
 import { KINDS, toItem } from "./recall/memories.js";
@@ -16,8 +16,17 @@ import { recall } from "./recall/recall.js";
 import { DEFAULTS, type Reach } from "./recall/request.js";
 import { dayIn, type Layout, originOf } from "./recall/sheet.js";
 import { isId, type Place, placeOf, type ScopeOptions } from "./scope.js";
+import { masking } from "./secrets.js";
 import { queryKinds } from "./stores.js";
-import { inParts, turnWriter } from "./turn-writer.js";
+import { withoutNoise } from "./text.js";
+import {
+  asSaved,
+  checkTurn,
+  type StepContext,
+  type StepRecallContext,
+  writeMessages,
+} from "./turn-messages.js";
+import { turnWriter } from "./turn-writer.js";
 import { currentFence, WaitingTurns } from "./turns.js";
 
 export interface AgentMemoryOptions extends ScopeOptions {
@@ -44,6 +53,8 @@ export interface AgentMemoryOptions extends ScopeOptions {
   timeZone?: string | ((scope: MemoryScope) => string | undefined | Promise<string | undefined>);
   /** The language of the user's messages. By default each message tells its own. */
   language?: Language | ((scope: MemoryScope) => Language | undefined | Promise<Language | undefined>);
+  /** With `false`, credentials and card numbers are saved as they are given. Defaults to `true`. */
+  maskSecrets?: boolean;
   /** Derives facts to store beside the turn's two messages. See `modelExtractor`. */
   extract?: Extractor;
   /** Replaces the default list. It gets the items best first, and is not called when nothing is recalled. */
@@ -104,6 +115,7 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
     render,
   } = options;
   const acrossThreads = options.acrossThreads !== false;
+  const mask = masking(options);
   const extraction = options.extract && new Extraction(store, options.extract, acrossThreads);
   // Callers with no notion of a turn still recall a message and then save it, which brackets one.
   const recalled = new WaitingTurns<{ turn: Fence; open: number }>();
@@ -151,7 +163,7 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
 
   const memory: AgentMemory = {
     id: "casemem",
-    async recall(scope, query, { earlier = [] } = {}) {
+    async recall(scope, query, { earlier = [], isMessageSaved }: StepRecallContext = {}) {
       if (typeof query !== "string") throw new MemoryError("INVALID_INPUT", "The query must be a string.");
       const place = placeOf(store, scope, options);
       await enter(currentFence() ?? openTurn(turnKey(place, query)), place);
@@ -162,8 +174,10 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
         own,
         included,
         threadId: place.caseId,
-        message: query,
-        earlier,
+        // As they would be saved: an embedder gets the message, and `earlier` is compared with what is stored.
+        message: mask(withoutNoise(query, "user")),
+        earlier: earlier.map(({ role, text }) => ({ role, text: mask(withoutNoise(text, role)) })),
+        isMessageSaved,
         topK,
         minScore,
         kinds,
@@ -177,25 +191,19 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
       if (fragments.length === 0) return { systemPrompt: "", fragments };
       return { systemPrompt: render ? render(fragments) : sheet.toString(), fragments };
     },
-    async save(scope, turn, context) {
-      if (typeof turn?.user !== "string" || typeof turn.assistant !== "string") {
-        throw new MemoryError(
-          "INVALID_INPUT",
-          "A turn needs the strings user and assistant. Either may be empty.",
-        );
-      }
+    async save(scope, given, { defer, isOpening, opening }: StepContext = {}) {
+      checkTurn(given);
       const place = placeOf(store, scope, options);
-      const writer = turnWriter(store, place, domain, currentFence() ?? closeTurn(turnKey(place, turn.user)));
-      const notes = inParts(
-        (["user", "assistant"] as const).map((role) => ({
-          text: turn[role],
-          attributes: { kind: "message", role },
-        })),
+      const writer = turnWriter(
+        store,
+        place,
+        domain,
+        currentFence() ?? closeTurn(turnKey(place, given.user)),
       );
-      const receipt = await writer.write(notes);
-      if (!receipt.memoryIds || !extraction) return [receipt];
-      const messages = receipt.memoryIds.map((memoryId, at) => ({ memoryId, text: notes[at]?.text ?? "" }));
-      return [receipt, ...(await extraction.run({ turn, scope, writer, messages }, context?.defer))];
+      const turn = asSaved(given, mask);
+      const { receipt, messages } = await writeMessages(store, writer, turn, opening);
+      if (!messages || !extraction || isOpening) return [receipt];
+      return [receipt, ...(await extraction.run({ turn, scope, writer, messages }, defer))];
     },
   };
   if (options.inspect === true) {
@@ -219,8 +227,11 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
       data: { memories: await newest(scope) },
     });
   }
-  return Object.assign(memory, {
-    [PRINCIPAL_OF]: () => store.principal(),
-    [ENTER_TURN]: (scope: MemoryScope) => enter(currentFence(), placeOf(store, scope, options)),
-  });
+  const own: OwnAdapter = {
+    principal: () => store.principal(),
+    enterTurn: (scope) => enter(currentFence(), placeOf(store, scope, options)),
+    asSaved: (turn) => asSaved(turn, mask),
+    save: memory.save,
+  };
+  return Object.assign(memory, { [OWN_ADAPTER]: own });
 }

@@ -1,5 +1,5 @@
 import type { LanguageModelMiddleware } from "ai";
-import type { ChatMessage, MemoryScope } from "./adapter.js";
+import type { ChatMessage, MemoryScope, ToolResult } from "./adapter.js";
 import {
   type ChatMemoryOptions,
   ChatTurn,
@@ -20,17 +20,22 @@ export interface MemoryMiddlewareOptions extends ChatMemoryOptions {
 type Streamed = Awaited<ReturnType<NonNullable<LanguageModelMiddleware["wrapStream"]>>>["stream"];
 type StreamPart = Streamed extends ReadableStream<infer Part> ? Part : never;
 type Prompt = CallOptions["prompt"];
+type ToolOutput = Extract<
+  Extract<Prompt[number], { role: "tool" }>["content"][number],
+  { type: "tool-result" }
+>["output"];
 
 /** One model call of a turn. */
 interface Step {
   params: CallOptions;
-  /** The model asked for tools, so the turn goes on in the call that answers them. */
-  awaitTools(toolCallIds: string[]): void;
+  /** The model asked for tools, so the turn goes on in the call that answers them, unless `stopWhen` ends it. */
+  awaitTools(toolCallIds: string[]): Promise<void>;
   /** The model failed, and the SDK may try the same call again. */
   fail(isRetryable?: boolean): void;
   /** The reader gave up on the reply. */
   stop(): Promise<void>;
-  finish(reply: string): Promise<void>;
+  /** `results` are those of the tools that the provider ran in this call. */
+  finish(reply: string, results: ToolResult[]): Promise<void>;
 }
 
 /** The SDK doubles its wait from two seconds, so this outlasts eight retries. */
@@ -72,6 +77,34 @@ function clientToolCallId(part: { type: string; toolCallId?: string; providerExe
   return part.type === "tool-call" && !part.providerExecuted ? [part.toolCallId as string] : [];
 }
 
+const asText = (value: unknown): string =>
+  typeof value === "string" ? value : (JSON.stringify(value) ?? "");
+
+function textOfOutput(output: ToolOutput): string {
+  if (output.type !== "content") return "value" in output ? asText(output.value) : "";
+  return output.value.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
+}
+
+/** What tools have given since the user's last message. */
+function resultsOf(prompt: Prompt): ToolResult[] {
+  return prompt.slice(prompt.findLastIndex(({ role }) => role === "user") + 1).flatMap((message) => {
+    if (message.role !== "tool" && message.role !== "assistant") return [];
+    return message.content.flatMap((part) =>
+      part.type === "tool-result" ? { name: part.toolName, output: textOfOutput(part.output) } : [],
+    );
+  });
+}
+
+function providersResult(part: {
+  type: string;
+  toolName?: string;
+  result?: unknown;
+  preliminary?: boolean;
+}): ToolResult[] {
+  const isResult = part.type === "tool-result" && !part.preliminary;
+  return isResult ? [{ name: part.toolName as string, output: asText(part.result) }] : [];
+}
+
 /** Middleware for `wrapLanguageModel`: one recall and one save a turn, however many tool calls it takes. */
 export function memoryMiddleware(options: MemoryMiddlewareOptions): LanguageModelMiddleware {
   checkChatOptions(options);
@@ -85,22 +118,30 @@ export function memoryMiddleware(options: MemoryMiddlewareOptions): LanguageMode
     const fresh = new ChatTurn(options);
     const scope = await resolveScope(options, options.scope ?? (casemem as MemoryScope | undefined), given);
     if (scope === undefined)
-      return { params, awaitTools() {}, fail() {}, async stop() {}, async finish() {} };
+      return { params, async awaitTools() {}, fail() {}, async stop() {}, async finish() {} };
     const { user, earlier } = splitAtUser(messagesOf(params.prompt));
     const key = (ids: string[]) => stepKey(options, scope, user, ids);
     const ownKey = key(toolCallIdsOf(params.prompt));
     const turn = waiting.take(ownKey) ?? fresh;
-    const recalled = await turn.recall(scope, user, earlier);
-    turn.stopOnAbort(params.abortSignal, scope, user);
+    const isResumed = params.prompt.at(-1)?.role !== "user";
+    const recalled = await turn.recall(scope, user, earlier, isResumed);
+    const stop = () => turn.stop(scope, user, isResumed);
+    turn.stopOnAbort(params.abortSignal, stop);
     return {
       params: recalled ? { ...params, prompt: place(params.prompt, recalled) } : params,
-      awaitTools: (ids) => waiting.put(key(ids), turn),
+      awaitTools(ids) {
+        waiting.put(key(ids), turn);
+        return turn.pause(scope, user, isResumed);
+      },
       fail(isRetryable) {
         turn.ignoreAbort();
         if (isRetryable) waiting.put(ownKey, turn, RETRY_WAIT_MS);
       },
-      stop: () => turn.stop(scope, user),
-      finish: (assistant) => turn.save(scope, user, assistant),
+      stop,
+      finish(assistant, latest) {
+        const results = options.tools ? [...resultsOf(params.prompt), ...latest] : [];
+        return turn.save(scope, user, { assistant, results, isResumed });
+      },
     };
   }
 
@@ -119,9 +160,10 @@ export function memoryMiddleware(options: MemoryMiddlewareOptions): LanguageMode
       const step = await beginStep(params);
       const result = await callModel(step, (sent) => model.doGenerate(sent));
       const toolCallIds = result.content.flatMap(clientToolCallId);
-      if (toolCallIds.length > 0) step.awaitTools(toolCallIds);
+      if (toolCallIds.length > 0) await step.awaitTools(toolCallIds);
       else if (isFinal(result.finishReason.unified)) {
-        await step.finish(result.content.map((part) => (part.type === "text" ? part.text : "")).join(""));
+        const reply = result.content.map((part) => (part.type === "text" ? part.text : "")).join("");
+        await step.finish(reply, result.content.flatMap(providersResult));
       } else step.fail();
       return result;
     },
@@ -137,6 +179,7 @@ export function memoryMiddleware(options: MemoryMiddlewareOptions): LanguageMode
 function watched(stream: ReadableStream<StreamPart>, step: Step): ReadableStream<StreamPart> {
   const reader = stream.getReader();
   const toolCallIds: string[] = [];
+  const results: ToolResult[] = [];
   let [reply, finished, failed, cancelled] = ["", false, false, false];
   return new ReadableStream({
     async pull(controller) {
@@ -146,16 +189,17 @@ function watched(stream: ReadableStream<StreamPart>, step: Step): ReadableStream
       });
       if (cancelled) return;
       if (done) {
-        if (finished && !failed && !step.params.abortSignal?.aborted) await step.finish(reply);
+        if (finished && !failed && !step.params.abortSignal?.aborted) await step.finish(reply, results);
         else if (failed || toolCallIds.length === 0) step.fail();
         return controller.close();
       }
       toolCallIds.push(...clientToolCallId(part));
+      results.push(...providersResult(part));
       if (part.type === "text-delta") reply += part.delta;
       else if (part.type === "error") failed = true;
-      else if (part.type === "finish" && toolCallIds.length > 0) step.awaitTools(toolCallIds);
+      else if (part.type === "finish" && toolCallIds.length > 0) await step.awaitTools(toolCallIds);
       else if (part.type === "finish") finished = isFinal(part.finishReason.unified);
-      controller.enqueue(part);
+      if (!cancelled) controller.enqueue(part);
     },
     async cancel(reason) {
       cancelled = true;

@@ -9,8 +9,10 @@ import type {
   RecalledItem,
   RecallResult,
   SaveReceipt,
+  ToolResult,
 } from "./adapter.js";
-import { entityOfScope } from "./scope.js";
+import { entityOfScope, isId } from "./scope.js";
+import type { StepContext, StepRecallContext } from "./turn-messages.js";
 import { runTurn } from "./turns.js";
 
 export interface MemoryFailure {
@@ -24,6 +26,8 @@ export interface ChatMemoryOptions {
   adapter: MemoryAdapter;
   /** Defaults to `"recall+save"`. */
   role?: "recall+save" | "save-only";
+  /** The tools whose results are saved, or `true` for all. Defaults to none, as a result may hold a stranger's text. */
+  tools?: readonly string[] | boolean;
   /** How long the chat waits for a recall or a save. Defaults to 3,000. */
   timeoutMs?: number;
   /** Where the prompt goes. With `"last-message"`, all before that message stays cacheable. Defaults to `"system"`. */
@@ -40,11 +44,30 @@ export interface ChatMemoryOptions {
 const DEFERRED_TIMEOUT_MS = 300_000;
 const FAILED: SaveReceipt = { ok: false, error: "The save failed or took too long." };
 
-/** On an adapter of ours: who its store would act as now. */
-export const PRINCIPAL_OF: unique symbol = Symbol("casemem.principalOf");
+/** What an adapter of ours offers the integrations, under `OWN_ADAPTER`. */
+export interface OwnAdapter {
+  /** Who its store would act as now. */
+  principal(): unknown;
+  /** Takes the current turn's ticket for a scope, as a recall would. */
+  enterTurn(scope: MemoryScope): Promise<void>;
+  asSaved(turn: MemoryTurn): MemoryTurn;
+  /** The one that takes a `StepContext`. A wrapper around it may not pass that on. */
+  save: MemoryAdapter["save"];
+}
 
-/** On an adapter of ours: takes the current turn's ticket for a scope, as a recall would. */
-export const ENTER_TURN: unique symbol = Symbol("casemem.enterTurn");
+export const OWN_ADAPTER: unique symbol = Symbol("casemem.ownAdapter");
+
+const ownOf = (adapter: MemoryAdapter): OwnAdapter | undefined =>
+  (adapter as { [OWN_ADAPTER]?: OwnAdapter })[OWN_ADAPTER];
+
+/** How a turn ended. */
+export interface Ending {
+  assistant: string;
+  /** Those of every tool. */
+  results?: ToolResult[];
+  /** It began in an earlier request, which may have gone to another process. */
+  isResumed?: boolean;
+}
 
 /** Names a step of a turn by its content. The caller is part of it, as two tenants can have equal scopes. */
 export function stepKey(
@@ -53,7 +76,7 @@ export function stepKey(
   user: string | undefined,
   toolCallIds: readonly string[],
 ): unknown[] {
-  const caller = (adapter as { [PRINCIPAL_OF]?: () => unknown })[PRINCIPAL_OF]?.() ?? ambientPrincipal();
+  const caller = ownOf(adapter)?.principal() ?? ambientPrincipal();
   return [caller, tenantId, userId, threadId, user, toolCallIds.toSorted()];
 }
 
@@ -89,12 +112,15 @@ export function checkChatOptions({
   role = "recall+save",
   placement = "system",
   timeoutMs = 1,
+  tools = [],
 }: ChatMemoryOptions): void {
   const problem = [
     (typeof adapter?.recall !== "function" || typeof adapter.save !== "function") &&
       "adapter must have recall and save, as agentMemory(store) does",
     role !== "recall+save" && role !== "save-only" && 'role must be "recall+save" or "save-only"',
     placement !== "system" && placement !== "last-message" && 'placement must be "system" or "last-message"',
+    !(typeof tools === "boolean" || (Array.isArray(tools) && tools.every(isId))) &&
+      "tools must be a list of the tools' names, or true",
     !(timeoutMs > 0 && timeoutMs < 2 ** 31) && "timeoutMs must be a positive number of milliseconds",
   ].find(Boolean);
   if (problem) throw new MemoryError("BAD_CONFIG", `${problem}.`);
@@ -109,6 +135,8 @@ export class ChatTurn {
     | { at: Moment; query: string; result?: RecallResult; entities: (string | undefined)[] }
     | undefined;
   #isUserSaved = false;
+  #opening: StepContext["opening"];
+  #hasOpeningFailed = false;
   #signal: { from: AbortSignal; onAbort(): void } | undefined;
 
   constructor(options: ChatMemoryOptions) {
@@ -117,23 +145,27 @@ export class ChatTurn {
 
   /** For a turn that may not recall: from now on, an erasure in any process stops its save. */
   async enter(scope: MemoryScope): Promise<void> {
-    const enter = (this.#options.adapter as { [ENTER_TURN]?: (scope: MemoryScope) => Promise<void> })[
-      ENTER_TURN
-    ];
+    const enter = ownOf(this.#options.adapter)?.enterTurn;
     // Whatever fails here fails the save too, and is reported then.
     const quietly = { ...this.#options, onError() {} };
     if (enter) await degrading(quietly, { phase: "save", scope }, () => this.#resume(() => enter(scope)));
   }
 
   /** The prompt to add. Later steps of the turn reuse it, unless an erasure may have touched it. */
-  async recall(scope: MemoryScope, query: string | undefined, earlier: ChatMessage[]): Promise<string> {
+  async recall(
+    scope: MemoryScope,
+    query: string | undefined,
+    earlier: ChatMessage[],
+    isResumed: boolean,
+  ): Promise<string> {
     const { adapter, role, onRecall } = this.#options;
     if (role === "save-only" || !query?.trim()) return this.enter(scope).then(() => "");
     if (this.#recalled?.query === query && !touchedSince(this.#recalled.at, this.#recalled.entities))
       return this.recalled?.systemPrompt ?? "";
     const at = thisMoment();
+    const context: StepRecallContext = { earlier, ...(isResumed && { isMessageSaved: true }) };
     const result = await degrading(this.#options, { phase: "recall", scope }, () =>
-      this.#resume(() => adapter.recall(scope, query, { earlier })),
+      this.#resume(() => adapter.recall(scope, query, context)),
     );
     const shared = result?.fragments?.map((item) => (item as Partial<RecalledItem>).sharedBy) ?? [];
     const entities = [entityOfScope(scope), ...shared];
@@ -147,40 +179,66 @@ export class ChatTurn {
     return this.#recalled?.result;
   }
 
+  /**
+   * For a turn that stops at a tool call. Nothing tells whether it will go on, so the user's message is stored now.
+   * Any other adapter than ours is promised one save a turn, and so goes without.
+   */
+  async pause(scope: MemoryScope, user: string | undefined, isResumed: boolean): Promise<void> {
+    const { adapter } = this.#options;
+    if (!user?.trim() || this.#opening || this.#isUserSaved || ownOf(adapter)?.save !== adapter.save) return;
+    const context: StepContext = { isOpening: true, opening: this.#openingIf(isResumed) };
+    const saving = this.#resume(() => adapter.save(scope, { user, assistant: "" }, context));
+    this.#opening = saving.then(
+      ([receipt]) => receipt?.memoryIds,
+      () => undefined,
+    );
+    this.#hasOpeningFailed = !(await degrading(this.#options, { phase: "save", scope }, () => saving));
+  }
+
   /** With no message from the user there is no turn. One without text, such as a picture, is `""`. */
-  async save(scope: MemoryScope, user: string | undefined, assistant: string): Promise<void> {
+  async save(scope: MemoryScope, user: string | undefined, ending: Ending): Promise<void> {
     this.ignoreAbort();
     if (user === undefined) return;
-    const turn = { user: this.#isUserSaved ? "" : user, assistant };
-    if ((turn.user + assistant).trim() === "") return;
+    const { adapter, onSave, tools: wanted } = this.#options;
+    const { assistant, results = [], isResumed = false } = ending;
+    const tools = results.filter(
+      ({ name, output }) =>
+        (Array.isArray(wanted) ? wanted.includes(name) : wanted) && isId(name) && isId(output),
+    );
+    const turn = { user: this.#isUserSaved ? "" : user, assistant, ...(tools.length > 0 && { tools }) };
+    if ((turn.user + assistant).trim() === "" && !turn.tools) return;
     this.#isUserSaved = true;
-    const { adapter, onSave } = this.#options;
     let deferred: Promise<SaveReceipt[]> | undefined;
     const defer = (receipts: Promise<SaveReceipt[]>): void => {
-      deferred = this.#receipts(scope, () => receipts, DEFERRED_TIMEOUT_MS);
+      deferred = this.#receipts(scope, () => receipts, { timeoutMs: DEFERRED_TIMEOUT_MS });
       this.#goOn(
         scope,
         deferred.then(async (later) => tell([...(await saved), ...later])),
       );
     };
-    const tell = (receipts: SaveReceipt[]) => this.#notify(scope, () => onSave?.({ scope, turn, receipts }));
-    const saved = this.#receipts(scope, () => adapter.save(scope, turn, { defer }));
+    const tell = (receipts: SaveReceipt[]) =>
+      this.#notify(scope, () => onSave?.({ scope, turn: ownOf(adapter)?.asSaved(turn) ?? turn, receipts }));
+    const opening = this.#openingIf(isResumed);
+    const context: StepContext = { defer, ...(opening && { opening }) };
+    // A turn's two steps are one save, whose failure is reported once.
+    const quietly = this.#hasOpeningFailed ? { onError() {} } : {};
+    const saved = this.#receipts(scope, () => adapter.save(scope, turn, context), quietly);
     const receipts = await saved;
     if (deferred === undefined) await tell(receipts);
   }
 
   /** Keeps the user's message of a turn that was stopped. Half a reply could mislead, and is dropped. */
-  stop(scope: MemoryScope, user: string | undefined): Promise<void> {
-    const saved = this.save(scope, user, "");
+  stop(scope: MemoryScope, user: string | undefined, isResumed: boolean): Promise<void> {
+    const saved = this.save(scope, user, { assistant: "", isResumed });
     this.#goOn(scope, saved);
     return saved;
   }
 
   /** Until the turn is saved, or is given another signal. */
-  stopOnAbort(from: AbortSignal | undefined, scope: MemoryScope, user: string | undefined): void {
+  stopOnAbort(from: AbortSignal | undefined, stop: () => Promise<void>): void {
     this.ignoreAbort();
     if (from === undefined) return;
-    this.#signal = { from, onAbort: () => void this.stop(scope, user) };
+    this.#signal = { from, onAbort: () => void stop() };
     if (from.aborted) this.#signal.onAbort();
     else from.addEventListener("abort", this.#signal.onAbort);
   }
@@ -189,17 +247,22 @@ export class ChatTurn {
     this.#signal?.from.removeEventListener("abort", this.#signal.onAbort);
   }
 
+  #openingIf(isResumed: boolean): StepContext["opening"] {
+    return this.#opening ?? (isResumed ? Promise.resolve(undefined) : undefined);
+  }
+
   /** The receipts of `work`, with every failure among them reported. */
   async #receipts(
     scope: MemoryScope,
     work: () => Promise<SaveReceipt[]>,
-    timeoutMs = this.#options.timeoutMs,
+    overrides: Partial<ChatMemoryOptions>,
   ): Promise<SaveReceipt[]> {
     const failure = { phase: "save", scope } as const;
-    const saved = await degrading({ ...this.#options, timeoutMs }, failure, async () => {
+    const options = { ...this.#options, ...overrides };
+    const saved = await degrading(options, failure, async () => {
       const receipts = await this.#resume(work);
       for (const { ok, erased, error = "The save failed." } of receipts) {
-        if (!ok && !erased) report(this.#options, new MemoryError("UNAVAILABLE", error), failure);
+        if (!ok && !erased) report(options, new MemoryError("UNAVAILABLE", error), failure);
       }
       return receipts;
     });

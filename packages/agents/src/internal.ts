@@ -8,3 +8,4 @@ export {
   type Verdict,
 } from "./explain.js";
 export { type McpTool, mcpTools } from "./mcp-tools.js";
+export { masking } from "./secrets.js";

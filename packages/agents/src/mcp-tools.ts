@@ -6,6 +6,7 @@ import { listNewest, recall as recallFor } from "./recall/recall.js";
 import { DEFAULTS } from "./recall/request.js";
 import { dayIn, type Layout, originOf, type Sheet } from "./recall/sheet.js";
 import { isId } from "./scope.js";
+import { masking } from "./secrets.js";
 import { quote } from "./text.js";
 
 export interface MemoryMcpOptions {
@@ -21,6 +22,8 @@ export interface MemoryMcpOptions {
   include?: readonly IncludedPlace[];
   /** The IANA zone for "yesterday" and for the dates in answers. Defaults to `"UTC"`. */
   timeZone?: string;
+  /** With `false`, `remember` saves credentials and card numbers as they are given. Defaults to `true`. */
+  maskSecrets?: boolean;
 }
 
 type Reply = { content: { type: "text"; text: string }[]; structuredContent: Record<string, unknown> };
@@ -88,6 +91,7 @@ export function mcpTools(
     throw new MemoryError("BAD_CONFIG", `${TIME_ZONE_RULE}.`);
   const own = { tenantId, entityIds: [entityId], domain };
   const included = includedReaches(own, options.include ?? []);
+  const mask = masking(options);
   const notebook = new Notebook(store, { tenantId, entityId, domain }, findsCopies);
   const day = dayIn(timeZone);
   const layout: Layout = {
@@ -117,8 +121,10 @@ export function mcpTools(
       annotations: { destructiveHint: false, openWorldHint: false },
     },
     async ({ text, importance, replaces, ...unknown }) => {
-      const id = await notebook.remember(text, importance, replaces || undefined);
-      return reply(`Remembered with the id ${quote(id)}.`, { id }, unknown);
+      const saved = mask(text);
+      const id = await notebook.remember(saved, importance, replaces || undefined);
+      const masked = saved === text ? "" : " A credential or card number in it was masked, and is not kept.";
+      return reply(`Remembered with the id ${quote(id)}.${masked}`, { id }, unknown);
     },
   );
 
@@ -158,7 +164,10 @@ export function mcpTools(
           "INVALID_INPUT",
           `Unknown arguments: ${namesOf(unknown)}. recall takes query and limit.`,
         );
-      const sheet = await sheetFor(asked, limit ?? (asked === undefined ? LISTED : DEFAULTS.topK));
+      const sheet = await sheetFor(
+        asked && mask(asked),
+        limit ?? (asked === undefined ? LISTED : DEFAULTS.topK),
+      );
       const memories = sheet.items.map(
         ({ source, text, createdAt, role, tool, saidBy, changed, sharedBy }) => ({
           id: source,

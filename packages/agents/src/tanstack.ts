@@ -1,5 +1,5 @@
 import type { ChatMiddleware, ChatMiddlewareConfig, ChatMiddlewareContext, ModelMessage } from "@tanstack/ai";
-import type { ChatMessage, MemoryScope, RecallResult } from "./adapter.js";
+import type { ChatMessage, MemoryScope, RecallResult, ToolResult } from "./adapter.js";
 import {
   type ChatMemoryOptions,
   ChatTurn,
@@ -21,6 +21,7 @@ interface Run {
   user: string | undefined;
   /** What was added to the system prompts. */
   prompt: string;
+  isResumed: boolean;
   isInterrupted?: boolean;
 }
 
@@ -29,12 +30,17 @@ type RecalledWithTools = RecallResult & { tools?: ChatMiddlewareConfig["tools"];
 
 type SystemPrompts = ChatMiddlewareConfig["systemPrompts"];
 
+function textOf({ content }: ModelMessage): string {
+  if (!Array.isArray(content)) return content ?? "";
+  return content.flatMap((part) => (part.type === "text" ? [part.content] : [])).join("\n");
+}
+
 function messagesOf(messages: readonly ModelMessage[]): ChatMessage[] {
-  return messages.flatMap(({ role, content }) => {
-    if (role !== "user" && role !== "assistant") return [];
-    if (!Array.isArray(content)) return { role, text: content ?? "" };
-    return { role, text: content.flatMap((part) => (part.type === "text" ? [part.content] : [])).join("\n") };
-  });
+  return messages.flatMap((message) =>
+    message.role === "user" || message.role === "assistant"
+      ? { role: message.role, text: textOf(message) }
+      : [],
+  );
 }
 
 /** Some servers take only one system message. A prompt with metadata of its own may be a cache's end. */
@@ -67,10 +73,23 @@ function beforeLastMessage(messages: ModelMessage[], recalled: string): ModelMes
   });
 }
 
+function sinceUser(messages: readonly ModelMessage[]): ModelMessage[] {
+  return messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1);
+}
+
 /** The tool calls that the model has made since the user's last message. */
 function toolCallIdsOf(messages: readonly ModelMessage[]): string[] {
-  const sinceUser = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1);
-  return sinceUser.flatMap(({ toolCalls }) => toolCalls?.map(({ id }) => id) ?? []);
+  return sinceUser(messages).flatMap(({ toolCalls }) => toolCalls?.map(({ id }) => id) ?? []);
+}
+
+/** What those calls gave. Only a call has its tool's name. */
+function resultsOf(messages: readonly ModelMessage[]): ToolResult[] {
+  const names = new Map<string | undefined, string>();
+  return sinceUser(messages).flatMap((message) => {
+    for (const call of message.toolCalls ?? []) names.set(call.id, call.function.name);
+    const name = message.role === "tool" ? names.get(message.toolCallId) : undefined;
+    return name === undefined ? [] : { name, output: textOf(message) };
+  });
 }
 
 /** Middleware for `chat()`: recalls into the system prompts, and saves the turn when the run finishes. */
@@ -87,8 +106,9 @@ export function memoryMiddleware<Context = unknown>(
     const scope = await resolveScope(options, options.scope, ctx);
     if (scope === undefined) return;
     const { user } = splitAtUser(messagesOf(messages));
-    const turn = waiting.take(stepKey(options, scope, user, toolCallIdsOf(messages))) ?? fresh;
-    runs.set(ctx, { turn, scope, user, prompt: "" });
+    const calls = toolCallIdsOf(messages);
+    const turn = waiting.take(stepKey(options, scope, user, calls)) ?? fresh;
+    runs.set(ctx, { turn, scope, user, prompt: "", isResumed: calls.length > 0 });
   }
 
   return {
@@ -101,7 +121,7 @@ export function memoryMiddleware<Context = unknown>(
       // A later middleware may load the conversation.
       run.user ??= user;
       // Before each model call, so that what an erasure has taken leaves the prompt.
-      const memories = await run.turn.recall(run.scope, run.user, earlier);
+      const memories = await run.turn.recall(run.scope, run.user, earlier, run.isResumed);
       const recalled: RecalledWithTools | undefined = run.turn.recalled;
       const [before, prompt] = [run.prompt, [recalled?.toolGuidance, memories].filter(Boolean).join("\n\n")];
       const added = recalled?.tools?.filter(({ name }) => !config.tools.some((own) => own.name === name));
@@ -118,7 +138,7 @@ export function memoryMiddleware<Context = unknown>(
     onAbort(ctx) {
       const run = runs.get(ctx);
       runs.delete(ctx);
-      if (run) ctx.defer(run.turn.stop(run.scope, run.user));
+      if (run) ctx.defer(run.turn.stop(run.scope, run.user, run.isResumed));
     },
     onChunk(ctx, chunk) {
       const run = runs.get(ctx);
@@ -128,10 +148,14 @@ export function memoryMiddleware<Context = unknown>(
       const run = runs.get(ctx);
       runs.delete(ctx);
       if (run === undefined) return;
-      const { turn, scope, user } = run;
-      if (run.isInterrupted) waiting.put(stepKey(options, scope, user, toolCallIdsOf(ctx.messages)), turn);
+      const { turn, scope, user, isResumed } = run;
+      if (run.isInterrupted) {
+        waiting.put(stepKey(options, scope, user, toolCallIdsOf(ctx.messages)), turn);
+        return ctx.defer(turn.pause(scope, user, isResumed));
+      }
       // `content` leaves out structured output.
-      else ctx.defer(turn.save(scope, user, ctx.messages.at(-1)?.structuredOutput?.raw ?? content));
+      const assistant = ctx.messages.at(-1)?.structuredOutput?.raw ?? content;
+      ctx.defer(turn.save(scope, user, { assistant, results: resultsOf(ctx.messages), isResumed }));
     },
   };
 }

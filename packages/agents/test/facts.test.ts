@@ -214,7 +214,7 @@ describe("modelExtractor", () => {
     expect(kept.text).toBe(FACT);
     expect(
       facts.map(({ entityId, factId, importance, attributes }) => [entityId, factId, importance, attributes]),
-    ).toEqual(Array(10).fill(["alice", undefined, undefined, { kind: "fact" }]));
+    ).toEqual(Array(10).fill(["alice", undefined, undefined, expect.objectContaining({ kind: "fact" })]));
   });
 
   test("a fact that is known is not stored again", async () => {

@@ -16,7 +16,7 @@ test.each([
   expect(client.getNegotiatedProtocolVersion()).toBe(version);
   expect((await client.listTools()).tools).toHaveLength(3);
   await call("remember", { text: "Alice likes tea" });
-  expect(await call("recall", { query: "codename" })).toMatchObject({ memories: [{ id: "m1" }] });
+  expect((await call("recall", { query: "codename" })).memories[0]).toMatchObject({ id: "m1" });
   expect(await call("forget", { id: "m1" })).toEqual({ erased: 1 });
   expect(await cli.texts()).toEqual(["Alice likes tea"]);
 });

@@ -31,6 +31,31 @@ async function serve(cli, flags = "", options?) {
   return { url, call, stop };
 }
 
+test.each([
+  ["", "postgres://app:[secret]@db/shop"],
+  ["--keep-secrets", "postgres://app:pw@db/shop"],
+])("with %j, Mem0's add and MCP's remember save %s", async (flag, saved) => {
+  const cli = workspace();
+  const { url, stop } = await serve(cli, flag);
+  const { key } = await cli.json("keys create --tenant acme --entity alice --domain chat --can read,write");
+  const text = (way) => `${way} postgres://app:pw@db/shop`;
+  const remember = (way) => {
+    const params = { name: "remember", arguments: { text: text(way) } };
+    return { jsonrpc: "2.0", id: 1, method: "tools/call", params };
+  };
+  const headers = {
+    authorization: `Bearer ${key}`,
+    accept: "application/json, text/event-stream",
+    "content-type": "application/json",
+  };
+  const post = (path, body) => fetch(url + path, { method: "POST", headers, body: JSON.stringify(body) });
+  await post("/memories", { user_id: "alice", messages: [{ role: "user", content: text("mem0") }] });
+  await post("/mcp", remember("http"));
+  await stop();
+  await cli.run(`mcp ${SCOPE} ${flag}`, { input: `${JSON.stringify(remember("stdio"))}\n` });
+  expect((await cli.texts()).sort()).toEqual(["http", "mem0", "stdio"].map((way) => `${way} ${saved}`));
+});
+
 test("serves an empty folder, with a key that the command makes and revokes", async () => {
   const cli = workspace();
   const { call, stop } = await serve(cli, "--ledger erasures.jsonl");

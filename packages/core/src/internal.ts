@@ -10,13 +10,18 @@ export type { Cues } from "./recall/languages/rules.js";
 export { type QuestionReading, readQuestion } from "./recall/reading.js";
 export {
   continues,
+  DENIES,
+  HAS_NAME,
+  HAS_NUMBER,
   IS_BRIEF,
   isCourtesy,
   LONGEST_REMARK,
   NOTE_WEIGHT,
   POINTS_BACK,
   saysNothing,
+  TELLS,
 } from "./recall/statements/marks.js";
+export { ANY_VALUE } from "./recall/statements/values.js";
 export { foldWord as foldText } from "./recall/text/words.js";
 export { Wording } from "./recall/wording.js";
 export { cutShort, deleteUntilEmpty, readAllPages, waitUntil } from "./service/flow.js";

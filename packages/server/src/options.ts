@@ -14,5 +14,7 @@ export interface ServerOptions {
   maxBodyBytes?: number;
   /** For each key, on each replica. Defaults to 60,000. */
   requestsPerMinute?: number;
+  /** With `false`, MCP's `remember` and Mem0's `add` save credentials and card numbers as given. Defaults to `true`. */
+  maskSecrets?: boolean;
   onRequest?: (log: RequestLog) => void;
 }

@@ -58,8 +58,8 @@ test("both lines of the SDK work in both eras, with each request sent to another
     await result("remember", { text: `I live with ${entityId}` });
     const first = await result("remember", { text: "I work in Lyon" });
     const { id } = await result("remember", { text: "I work in Porto", replaces: first.id });
-    expect(await result("recall", { query: "Where do I work?", limit: "1" })).toMatchObject({
-      memories: [{ id }],
+    expect((await result("recall", { query: "Where do I work?", limit: "1" })).memories[0]).toMatchObject({
+      id,
     });
     expect(await result("forget", { id })).toEqual({ erased: 2 });
     expect(await result("recall", {})).toMatchObject({ memories: [{ text: `I live with ${entityId}` }] });

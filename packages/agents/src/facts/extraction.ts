@@ -1,10 +1,13 @@
 import { type CaseMemoryStore, isMemoryError, type JsonValue, type Memory, redactError } from "@casemem/core";
 import { factOf } from "@casemem/core/internal";
 import type { MemoryKind, MemoryScope, MemoryTurn, SaveContext, SaveReceipt } from "../adapter.js";
-import { FACT_KINDS } from "../recall/memories.js";
-import { findById, newestOfKinds, queryKinds } from "../stores.js";
+import { findById } from "../stores.js";
 import { holdsQuote } from "../text.js";
+import type { SavedMessage } from "../turn-messages.js";
 import { ERASED, type Note, type TurnWriter } from "../turn-writer.js";
+import { mayAgree, questionBefore } from "./agreement.js";
+import { closestTo, groundsOf } from "./grounds.js";
+import { relatedFacts } from "./related.js";
 
 export interface ExtractedFact {
   text: string;
@@ -19,8 +22,10 @@ export interface ExtractedFact {
 }
 
 export interface ExtractContext {
-  /** The user's current facts: those that match their message, then the newest. Waits for earlier turns' facts. */
+  /** Up to 100 of the user's current facts, first those that the turn may change. Waits for earlier turns' facts. */
   relatedFacts(): Promise<{ factId: string; text: string }[]>;
+  /** The assistant's question before the turn, if the user's message answers it and is no refusal. A fact may quote it. */
+  agreedTo(): Promise<string | undefined>;
   /** Lets a chat's reply end without waiting for these facts. Call it before the first `await`. */
   defer(): void;
   /** Reports a fact that was left out, as a failed receipt. The reason must not quote the turn. */
@@ -38,12 +43,8 @@ export interface SavedTurn {
   turn: MemoryTurn;
   scope: MemoryScope;
   writer: TurnWriter;
-  messages: { memoryId: string; text: string }[];
+  messages: SavedMessage[];
 }
-
-const MATCHING_FACTS = 20;
-/** "I moved to Porto" shares no word with "Lives in Lyon", so the newest facts are shown too. */
-const NEWEST_FACTS = 20;
 
 /** Draws facts from saved turns, and stores them with their source. */
 export class Extraction {
@@ -65,16 +66,25 @@ export class Extraction {
     const earlier = this.#underWay.get(user);
     const rejections: SaveReceipt[] = [];
     let isDeferred = false;
+    let asked: Promise<SavedMessage | undefined> | undefined;
+    const question = async (): Promise<string | undefined> => {
+      if (mayAgree(saved.turn.user)) asked ??= questionBefore(this.#store, saved.writer, saved.messages);
+      return (await asked)?.text;
+    };
     const context: ExtractContext = {
       defer: () => {
         isDeferred = true;
       },
-      relatedFacts: () => Promise.resolve(earlier).then(() => this.#relatedFacts(saved)),
+      relatedFacts: () =>
+        Promise.all([question(), earlier]).then(([text]) => this.#relatedFacts(saved, text)),
+      agreedTo: question,
       reject: (reason) => void rejections.push({ ok: false, error: `A fact was left out: ${reason}` }),
     };
-    const facts = (async () => (await this.#extract(saved.turn, saved.scope, context)) ?? [])();
+    // A tool's result may be a stranger's text, so no extractor sees it.
+    const { tools: _tools, ...said } = saved.turn;
+    const facts = (async () => (await this.#extract(said, saved.scope, context)) ?? [])();
     const receipts = facts
-      .then((found) => this.#write(saved, found))
+      .then(async (found) => this.#write(saved, await asked, found))
       .catch((error) => [failure(error)])
       .then((written) => [...written, ...rejections]);
     const all = Promise.all([earlier, receipts]).then(() => {
@@ -86,41 +96,55 @@ export class Extraction {
     return [];
   }
 
-  async #relatedFacts({ turn, writer }: SavedTurn): Promise<{ factId: string; text: string }[]> {
+  async #relatedFacts(
+    { turn, writer }: SavedTurn,
+    question?: string,
+  ): Promise<{ factId: string; text: string }[]> {
     const { tenantId, entityId, domain, caseId } = writer.where;
     const own = { tenantId, entityIds: [entityId], domain, caseId: this.#acrossThreads ? undefined : caseId };
-    const found = await writer.act(() =>
-      Promise.all([
-        queryKinds(this.#store, { ...own, question: turn.user, limit: MATCHING_FACTS }, FACT_KINDS),
-        newestOfKinds(this.#store, { ...own, limit: NEWEST_FACTS }, FACT_KINDS),
-      ]),
-    );
-    const texts = new Map(found.flat().map((fact) => [factOf(fact), fact.text]));
-    return [...texts].map(([factId, text]) => ({ factId, text }));
+    const message = question === undefined ? turn.user : `${question}\n${turn.user}`;
+    const facts = await writer.act(() => relatedFacts(this.#store, own, message));
+    return facts.map((fact) => ({ factId: factOf(fact), text: fact.text }));
   }
 
-  async #write({ writer, messages }: SavedTurn, facts: ExtractedFact[]): Promise<SaveReceipt[]> {
+  async #write(
+    { writer, messages }: SavedTurn,
+    question: SavedMessage | undefined,
+    facts: ExtractedFact[],
+  ): Promise<SaveReceipt[]> {
     const { capabilities } = this.#store;
-    const sources = new Map<string, Memory | undefined>();
-    const notes: Note[] = [];
-    for (const { text, kind = "fact", importance, metadata, factId, quote = "" } of facts) {
-      const quoted = messages.find((message) => holdsQuote(message.text, quote));
-      const sourceId = (quoted ?? messages[0])?.memoryId;
-      if (sourceId !== undefined && capabilities.has("scan") && !sources.has(sourceId))
-        sources.set(
-          sourceId,
-          await writer.act(() => findById(this.#store, { ...writer.where, memoryId: sourceId })),
+    const said = [...messages.filter(({ role }) => role !== "tool"), ...(question ? [question] : [])];
+    const stored = new Map<SavedMessage, Memory | undefined>();
+    /** The message as it is now, where the store can tell. */
+    const read = async (message: SavedMessage | undefined): Promise<Memory | undefined> => {
+      if (message && capabilities.has("scan") && !stored.has(message))
+        stored.set(
+          message,
+          await writer.act(() => findById(this.#store, { ...writer.where, memoryId: message.memoryId })),
         );
-      const source = sources.get(sourceId ?? "");
-      const isGone = source === undefined && sources.has(sourceId ?? "");
-      const isRedacted = source && quoted && !holdsQuote(source.text, quote);
+      return message && stored.get(message);
+    };
+    const notes: Note[] = [];
+    for (const { text, kind = "fact", importance, metadata, factId, quote } of facts) {
+      const quoted = quote ? said.find((message) => holdsQuote(message.text, quote)) : undefined;
+      const origin = quoted ?? said[0];
+      const source = await read(origin);
+      const isGone = source === undefined && origin !== undefined && stored.has(origin);
+      const isRedacted = source && quoted && !holdsQuote(source.text, quote as string);
       if (isGone || isRedacted) continue;
+      // What was asked holds only from when the user agreed.
+      const { createdAt } = (origin === question ? await read(said[0]) : source) ?? {};
+      const speaker = quoted ?? closestTo(text, said);
       notes.push({
         text,
         importance,
-        attributes: { kind, ...(metadata && { metadata }) },
-        ...(source && { createdAt: source.createdAt, expiresAt: source.expiresAt }),
-        ...(capabilities.has("history") && { factId, sourceId }),
+        attributes: {
+          kind,
+          ...(metadata && { metadata }),
+          ...(origin && speaker && groundsOf(text, origin.text, speaker.role)),
+        },
+        ...(source && { createdAt, expiresAt: source.expiresAt }),
+        ...(capabilities.has("history") && { factId, sourceId: origin?.memoryId }),
       });
     }
     const written = notes.length > 0 ? [await writer.write(notes)] : [];

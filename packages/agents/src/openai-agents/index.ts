@@ -8,7 +8,7 @@ import type {
   Session,
   SessionHistoryTransactionAwareSession,
 } from "@openai/agents-core";
-import type { MemoryScope } from "../adapter.js";
+import type { MemoryScope, ToolResult } from "../adapter.js";
 import { agentMemory } from "../agent-memory.js";
 import { type ChatMemoryOptions, ChatTurn, checkChatOptions, degrading, splitAtUser } from "../chat-turn.js";
 import { Fence } from "../fence.js";
@@ -17,10 +17,12 @@ import { scanAll } from "../stores.js";
 import { currentFence } from "../turns.js";
 import {
   answersUnseenCall,
+  callsOf,
   finalReply,
   isFromUser,
   lastUserText,
   messagesOf,
+  resultsOf,
   textOf,
   unansweredText,
 } from "./items.js";
@@ -45,6 +47,8 @@ interface Run {
   /** The fence that the run had before the session was cleared. */
   beforeClearing?: Fence;
   user?: string;
+  /** The tools' results so far, by call. */
+  results: Map<unknown, ToolResult>;
   calledModel?: true;
   /** Begun by a later read of the history, which is either a step of this run or follows its failure. */
   successor?: Run;
@@ -61,7 +65,11 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
     adapter: options.adapter ?? agentMemory(store, { tenantId, trustScope }),
   };
   checkChatOptions(chat);
-  const begin = (): Run => ({ turn: new ChatTurn(chat), fence: currentFence() ?? new Fence() });
+  const begin = (): Run => ({
+    turn: new ChatTurn(chat),
+    fence: currentFence() ?? new Fence(),
+    results: new Map(),
+  });
   // The runner reads the history as a run starts, and adds the reply as it ends.
   let run: Run | undefined;
   // From a removal until the next read, the application is putting history back, which holds no new turn.
@@ -152,6 +160,7 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
     const earlier = await history(current);
     if (earlier && answersUnseenCall(items, earlier)) orphaned.add(context);
     current.user ??= unansweredText(earlier ?? []);
+    current.results = new Map([...resultsOf(earlier ?? []), ...current.results]);
     // Without a read or a model call before this, the reply would begin another run.
     run ??= current;
   }
@@ -165,19 +174,28 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
   ): Promise<void> {
     const items = given.filter((item) => !isInjected(item));
     const current = runOf(items);
-    const [user, reply] = [lastUserText(items), isBlocked ? undefined : finalReply(items)];
+    const user = lastUserText(items);
+    const isResumed = user === undefined;
+    const calls = context && !isBlocked ? callsOf(items) : "none";
+    // `toolUseBehavior` may end a run on a result. A resumed run also adds its approved results before it goes on.
+    const endsOnResult = calls === "answered" && !isResumed;
+    const reply = isBlocked ? undefined : (finalReply(items) ?? (endsOnResult ? "" : undefined));
     current.user = user ?? current.user;
+    if (!isResumed) current.results.clear();
     if (context && user !== undefined) orphaned.delete(context);
     else if (context && answersUnseenCall(items)) await resume(current, items, context);
+    for (const [call, result] of resultsOf(items)) current.results.set(call, result);
     if (reply !== undefined) run = undefined;
     if (context && orphaned.has(context)) return;
     const endsTurn = reply !== undefined && (context || current.calledModel || !isRewriting);
     // A stream that is stopped, or fails, leaves its input and no output.
     const isStopped = context !== undefined && (isBlocked || items.slice(-1).some(isFromUser));
+    const results = [...current.results.values()];
     await Promise.all([
       degrading(chat, { phase: "history", scope }, () => write(current, items)),
-      endsTurn && current.turn.save(scope, current.user, reply),
-      isStopped && current.turn.stop(scope, current.user),
+      endsTurn && current.turn.save(scope, current.user, { assistant: reply, results, isResumed }),
+      isStopped && current.turn.stop(scope, current.user, isResumed),
+      calls === "waiting" && current.turn.pause(scope, current.user, isResumed),
     ]);
   }
 
@@ -244,7 +262,7 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
       // A compaction may drop the message before the runner adds it.
       if (!current.calledModel) current.user = user ?? current.user;
       current.calledModel = true;
-      const prompt = await current.turn.recall(scope, user, earlier);
+      const prompt = await current.turn.recall(scope, user, earlier, callsOf(input) !== "none");
       if (prompt === "") return modelData;
       if (chat.placement !== "last-message")
         return { ...modelData, instructions: [instructions, prompt].filter(Boolean).join("\n\n") };

@@ -1,5 +1,5 @@
 import type { AgentInputItem } from "@openai/agents-core";
-import type { ChatMessage } from "../adapter.js";
+import type { ChatMessage, ToolResult } from "../adapter.js";
 
 /** The calls that the application answers, by the type of their result. */
 const CALL_OF_RESULT: Record<string, string | undefined> = {
@@ -38,15 +38,37 @@ function callIdsOf(items: AgentInputItem[]): Record<"calls" | "results", string[
   return { calls: idsOf((type) => CALLS.includes(type)), results: idsOf((type) => type in CALL_OF_RESULT) };
 }
 
+const sinceUser = (items: AgentInputItem[]): AgentInputItem[] =>
+  items.slice(items.findLastIndex(isFromUser) + 1);
+
+/** Whether the model has called a tool since the user's message, and whether a call still waits for approval. */
+export function callsOf(items: AgentInputItem[]): "none" | "waiting" | "answered" {
+  const { calls, results } = callIdsOf(sinceUser(items));
+  if (calls.some((id) => !results.includes(id))) return "waiting";
+  return results.length > 0 ? "answered" : "none";
+}
+
 /** The reply with which the items end a turn. Text beside a call that still waits for approval is none. */
 export function finalReply(items: AgentInputItem[]): string | undefined {
-  const sinceUser = items.slice(items.findLastIndex(isFromUser) + 1);
-  const { calls, results } = callIdsOf(sinceUser);
-  if (calls.some((id) => !results.includes(id))) return undefined;
+  if (callsOf(items) === "waiting") return undefined;
   return textOf(
-    sinceUser.findLast(({ type }) => type !== "reasoning"),
+    sinceUser(items).findLast(({ type }) => type !== "reasoning"),
     "assistant",
   );
+}
+
+/** What function tools and hosted tools have given since the user's message, each with the id of its call. */
+export function resultsOf(items: AgentInputItem[]): [id: unknown, result: ToolResult][] {
+  return sinceUser(items).flatMap((item): [unknown, ToolResult][] => {
+    if (item.type === "hosted_tool_call")
+      return [[item.id ?? item, { name: item.name, output: item.output ?? "" }]];
+    if (item.type !== "function_call_result") return [];
+    const texts = [item.output].flat().flatMap((part) => {
+      if (typeof part === "string") return [part];
+      return "text" in part ? [part.text] : [];
+    });
+    return [[item.callId, { name: item.name, output: texts.join("\n") }]];
+  });
 }
 
 /** The user's last message, if it has no reply yet. A run that adds no message of its own answers it. */

@@ -14,9 +14,16 @@ import { type Layout, Sheet } from "./sheet.js";
 const RATED_BY = 2000;
 
 /** Refuses what the request already holds, and what its options rule out. */
-function wantedBy({ own, earlier, kinds }: RecallRequest): (memory: Memory) => boolean {
+function wantedBy({
+  own,
+  message,
+  isMessageSaved,
+  earlier,
+  kinds,
+}: RecallRequest): (memory: Memory) => boolean {
+  const messages = isMessageSaved ? [...earlier, { role: "user", text: message }] : earlier;
   const held = new Set(
-    earlier.flatMap(({ role, text }) => splitText(text).map((part) => role + part.trim())),
+    messages.flatMap(({ role, text }) => splitText(text).map((part) => role + part.trim())),
   );
   return (memory) => {
     const isOwn = own.entityIds.includes(memory.entityId) && memory.domain === own.domain;

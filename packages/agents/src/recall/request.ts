@@ -12,6 +12,8 @@ export interface RecallRequest {
   threadId?: string;
   message: string;
   earlier: readonly ChatMessage[];
+  /** The message is in the store already, as after a tool call, and is no memory to recall. */
+  isMessageSaved?: boolean;
   topK: number;
   minScore: number;
   kinds?: readonly MemoryKind[];

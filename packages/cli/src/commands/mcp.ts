@@ -14,6 +14,7 @@ interface McpFlags extends GlobalFlags, ScopeFlags, LedgerFlags {
   timeZone?: string;
   language?: string;
   acceptResidue?: boolean;
+  keepSecrets?: boolean;
 }
 
 /**
@@ -57,7 +58,9 @@ export async function mcp(flags: McpFlags): Promise<void> {
     async (store) => {
       const ledger = await ledgerToWrite(flags);
       const served = ledger ? recordErasures(store, { ledger }) : store;
-      const tools = Object.entries(mcpTools(served, { tenantId, entityId, domain, profile, timeZone }));
+      const tools = Object.entries(
+        mcpTools(served, { tenantId, entityId, domain, profile, timeZone, maskSecrets: !flags.keepSecrets }),
+      );
       const transport = new StdioServerTransport();
       serveStdio(() => mcpServerOf(tools), { transport });
       note(`Serving ${nameOf(store)} over stdio.`);

@@ -20,6 +20,7 @@ interface ServeFlags extends GlobalFlags, LedgerFlags {
   purgeOlderThan?: number;
   language?: string;
   acceptResidue?: boolean;
+  keepSecrets?: boolean;
 }
 
 const SIGNALS = ["SIGINT", "SIGTERM"] as const;
@@ -68,6 +69,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
       ledger,
       language,
       allowedHosts: flags.allowHost ?? (isLoopback(host) ? [] : undefined),
+      maskSecrets: !flags.keepSecrets,
       maxBodyBytes: flags.maxBody,
       requestsPerMinute: flags.rateLimit,
       onRequest: (request) => log("request", request),

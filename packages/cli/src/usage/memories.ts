@@ -16,6 +16,7 @@ import {
   caseId,
   domain,
   entity,
+  keepSecrets,
   language,
   ledgerFile,
   required,
@@ -147,6 +148,7 @@ export function addMemoryCommands(program: Command): void {
       language(),
       ledgerFile(),
       acceptResidue(),
+      keepSecrets(),
     ],
   );
 }

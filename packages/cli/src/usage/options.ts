@@ -20,6 +20,8 @@ export const ledgerFile = (): Option =>
   single("--ledger <file>", "the erasure ledger: a path or a postgres:// address (default: $CASEMEM_LEDGER)");
 export const acceptResidue = (): Option =>
   new Option("--accept-residue", "erase on a backend that keeps a readable copy");
+export const keepSecrets = (): Option =>
+  new Option("--keep-secrets", "save credentials and card numbers as they are given, unmasked");
 export const reference = (): Option =>
   single("--reference <text>", "a ticket or request number for the receipt");
 export const actor = (): Option =>

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { age, duration, repeatable, single, wholeNumber } from "../flags.js";
 import { define } from "./define.js";
-import { acceptResidue, entity, language, ledgerFile, required, tenant } from "./options.js";
+import { acceptResidue, entity, keepSecrets, language, ledgerFile, required, tenant } from "./options.js";
 
 const keys = () => import("../commands/keys.js");
 
@@ -44,6 +44,7 @@ export function addServerCommands(program: Command): void {
       ledgerFile(),
       language(),
       acceptResidue(),
+      keepSecrets(),
     ],
   );
   const group = program.command("keys").description("make and revoke the server's keys");

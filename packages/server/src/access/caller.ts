@@ -12,6 +12,7 @@ export interface Caller {
   store: MemoryStore;
   ledger?: Ledger;
   language?: string;
+  maskSecrets?: boolean;
   /** Confined to the same place, for a job whose reply shows less than it must read, such as a count. */
   storeThatCan(...permissions: Permission[]): MemoryStore;
   /** There is no receipt for an id that a key with domains cannot find, since no erasure is made. */
@@ -20,13 +21,14 @@ export interface Caller {
 
 export function callerFactory(
   store: MemoryStore,
-  { ledger, language }: Pick<Caller, "ledger" | "language">,
+  { ledger, language, maskSecrets }: Pick<Caller, "ledger" | "language" | "maskSecrets">,
 ): (key: Key) => Caller {
   const recorded = ledger ? recordErasures(store, { ledger }) : store;
   return (key) => ({
     key,
     ledger,
     language,
+    maskSecrets,
     rights: new Rights(key),
     store: scopeStore(recorded, key),
     storeThatCan: (...more) => scopeStore(recorded, { ...key, can: [...key.can, ...more] }),

@@ -11,13 +11,17 @@ import { mcpServerOf } from "./server.js";
 const NEEDS = { remember: "write", recall: "read", forget: "forget" } as const;
 const [PARSE_ERROR, SERVER_ERROR] = [-32700, -32000];
 
-function toolsOf({ key, rights, storeThatCan }: Caller): [string, McpTool][] {
+function toolsOf({ key, rights, storeThatCan, maskSecrets }: Caller): [string, McpTool][] {
   const { tenantId, entityId, domains: [domain, ...others] = [] } = key;
   if (entityId === undefined || domain === undefined || others.length > 0)
     throw denied("MCP needs a key for one entity and one domain. Make one with --entity and --domain.");
   // To replace or forget a memory is to look up its versions first.
   const store = storeThatCan("read");
-  const tools = mcpTools(store, { tenantId, entityId, domain }, { findsCopies: rights.has("read") });
+  const tools = mcpTools(
+    store,
+    { tenantId, entityId, domain, maskSecrets },
+    { findsCopies: rights.has("read") },
+  );
   return Object.entries(tools).filter(([name]) => rights.has(NEEDS[name as keyof typeof tools]));
 }
 

@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { masking } from "@casemem/agents/internal";
 import type { MemoryInput } from "@casemem/core";
 import pMap from "p-map";
 import type { Caller } from "../access/caller.js";
@@ -41,15 +42,16 @@ async function placeFor(
   }
 }
 
-/** Stores each message as it is. As in Mem0, system messages are not memories. */
+/** Stores each message, less its secrets. As in Mem0, system messages are not memories. */
 export async function add(caller: Caller, request: AddRequest): Promise<object[]> {
   const owner = ownerIn(request);
   const { run_id, agent_id, app_id } = owner;
   const { metadata, timestamp, expiration_date } = request;
   const scope = scopeOf(caller.key, owner);
   caller.rights.place(scope);
+  const mask = masking(caller);
   const messages = request.messages.flatMap(({ role, content }) =>
-    role !== "system" && content?.trim() ? { role, text: content } : [],
+    role !== "system" && content?.trim() ? { role, text: mask(content) } : [],
   );
   const newestTurn = messages.findLastIndex(({ role }) => role === "user");
   const placed = await pMap(

@@ -1,3 +1,4 @@
+import { masking } from "@casemem/agents/internal";
 import { LIMITS, type Memory, type MemoryStore, type SearchRequest as StoreSearch } from "@casemem/core";
 import type { Caller } from "../access/caller.js";
 import type { Wanted } from "./filters.js";
@@ -30,9 +31,10 @@ function selectionOf({ key }: Caller, { entityIds, caseId }: Wanted): StoreSearc
 export async function search(
   caller: Caller,
   wanted: Wanted,
-  { query, threshold }: SearchRequest,
+  { query: given, threshold }: SearchRequest,
   topK: number,
 ): Promise<(Mem0Record & { score: number })[]> {
+  const query = masking(caller)(given);
   const asked = { question: query, match: "loose", limit: topK + SPARE_HITS } as const;
   const results = [];
   let best: number | undefined;

@@ -1,0 +1,107 @@
+import { rules } from "@secretlint/secretlint-rule-preset-recommend";
+import luhn from "fast-luhn";
+
+type Span = readonly [start: number, end: number];
+
+const MASK = "[secret]";
+
+/**
+ * The first obeys a "secretlint-disable" in the text. The others report a whole address or the wrong span, or miss a key
+ * that was cut short, so `TOKENS` and `FORMS` have their secrets.
+ */
+const UNUSED_RULES = /-(filter-comments|aws|gcp|basicauth|database-connection-string|privatekey)$/;
+const TOKEN_RULES = rules.filter(({ meta }) => !UNUSED_RULES.test(meta.id));
+/** No token is shorter, so most messages need no rule run. */
+const LONG_WORD = /[!-~]{16}/;
+
+/** Tokens that secretlint has no rule for: AWS's key ids, Stripe's, Google's, those of many model APIs, and JWTs. */
+const TOKENS =
+  /(?<![\w-])(?<secret>(?:AKIA|ASIA)[A-Z\d]{16}\b|(?:[sr]k_(?:live|test)|whsec)_\w{16,}|AIza[\w-]{35}|sk-(?=[\w-]{0,60}[^\W_]{20})[\w-]+|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+)/dg;
+
+/** What tells a credential from a variable or a call that gives one. */
+const OPAQUE = String.raw`(?<secret>(?=[\w+/=.~-]{0,100}\d)(?![\w.]{0,100}\()[\w+/=.~-]{15,}[\w+/=])`;
+
+/** Secrets that are known by what stands around them. Each starts at a fixed word, and so takes linear time. */
+const FORMS = [
+  // With no end line, it runs as far as the lines look like a key's.
+  /(?<secret>-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?:(?!-----)[\s\S]){0,20000}-----END [A-Z\d ]{0,40}-----|(?:[\s\\]{1,20}[\w+/=]{16,}){0,500}))/dg,
+  /:\/\/[^\s:/?#"]{0,256}:(?!\d{1,5}[,;)'])(?<secret>[^\s/?#"]{1,1024})@/dg,
+  /(?:PASSWORD|PASSWD|SECRET|_TOKEN|(?:API|ACCESS|SECRET|PRIVATE)_KEY)=\\?["']?(?<secret>(?<=["'])[^\n"'\\$<][^\n"'\\]{0,255}(?=\\?["'])|[^\s"'\\$<][^\s"'\\]*)/dg,
+  new RegExp(
+    String.raw`(?:[_-](?:secret|token|password)|(?:access|refresh|auth|client)(?:secret|token)|(?:api|access|account|secret|private)[ _-]?key)[\\"']{0,2} {0,9}[:=] {0,9}[\\"']{0,2}${OPAQUE}`,
+    "dgi",
+  ),
+  new RegExp(String.raw`\bBearer ${OPAQUE}`, "dg"),
+  /\bAuthorization[\\"']{0,2}: ?[\\"']{0,2}Basic (?<secret>[\w+/=]{8,})/dgi,
+];
+
+/**
+ * Digits in a row or in a card's groups, but not those of an IBAN, a fraction or an identifier. It looks ahead, so that
+ * a number before a card's does not hide it. The tail may be the card's, or a security code.
+ */
+const CARD =
+  /(?<![A-Za-z\d]|\d\.)(?=(?<number>\d{14,19}|\d{4}(?<gap>[ \u00a0.-])(?:\d{4}\k<gap>\d{4}\k<gap>\d{4}|\d{6}\k<gap>\d{4,5}))(?![A-Za-z\d])(?<tail>\k<gap>\d{3}\b)?)(?<!\b[A-Z]{2}\d\d(?: [A-Z\d]{4}){0,4} )/g;
+
+/** The prefixes and lengths of American Express, of Diners Club, and of the other card networks. */
+const ISSUED = /^(?:3[47]\d{13}|3[0689]\d{12}|(?:[3-6]\d|2[2-7])\d{14}(?:\d{3})?)$/;
+
+/** Keeps every position. The rules want no letter before a token, which Chinese or JSON's "\n" would put there. */
+const withTokensApart = (text: string): string =>
+  text.replace(/[^\0-~]+|\\[nrt]/g, (found) => " ".repeat(found.length));
+
+function spansOf(form: RegExp, text: string): Span[] {
+  return Array.from(text.matchAll(form), ({ indices }) => indices?.groups?.secret as Span);
+}
+
+/** The rules are run directly, as secretlint's engine is asynchronous and keeps timings of every call for good. */
+function tokensIn(content: string): Span[] {
+  const spans = spansOf(TOKENS, content);
+  const context = {
+    createTranslator: () => () => "",
+    report: ({ range }: { range: Span }) => spans.push(range),
+  };
+  for (const rule of TOKEN_RULES) rule.create(context, {}).file({ content });
+  return spans;
+}
+
+/** Spans may overlap. */
+function replaced(text: string, spans: Span[], by: (found: string) => string): string {
+  let [result, from] = ["", 0];
+  for (const [start, end] of spans.sort(([a], [b]) => a - b)) {
+    if (start >= from) result += text.slice(from, start) + by(text.slice(start, end));
+    from = Math.max(from, end);
+  }
+  return result + text.slice(from);
+}
+
+function isCard(number: string): boolean {
+  const digits = number.replace(/\D/g, "");
+  return ISSUED.test(digits) && luhn(digits);
+}
+
+function cardsIn(text: string): Span[] {
+  const spans: Span[] = [];
+  for (const { index, groups: { number = "", tail } = {} } of text.matchAll(CARD)) {
+    if (index < (spans.at(-1)?.[1] ?? 0)) continue;
+    const card = (tail ? [number, number + tail] : [number]).find(isCard);
+    if (card) spans.push([index, index + card.length]);
+  }
+  return spans;
+}
+
+/** The text without its machine credentials, and with only the last four digits of each card number. */
+export function withoutSecrets(text: string): string {
+  const apart = withTokensApart(text);
+  const credentials = [
+    ...FORMS.flatMap((form) => spansOf(form, text)),
+    ...(LONG_WORD.test(apart) ? tokensIn(apart) : []),
+  ];
+  const masked = replaced(text, credentials, () => MASK);
+  const withLastFour = (card: string): string => card.replace(/\d(?=(?:\D?\d){4})/g, "*");
+  return replaced(masked, cardsIn(masked.replace(/\\[nrt]/g, "  ")), withLastFour);
+}
+
+/** What the option `maskSecrets` asks for. Only `false` turns it off. */
+export function masking({ maskSecrets }: { maskSecrets?: boolean }): (text: string) => string {
+  return maskSecrets === false ? (text) => text : withoutSecrets;
+}

@@ -1,0 +1,120 @@
+import { type CaseMemoryStore, isMemoryError, type Memory, MemoryError } from "@casemem/core";
+import type { MemoryTurn, RecallContext, SaveContext, SaveReceipt, ToolResult } from "./adapter.js";
+import { roleOf } from "./recall/memories.js";
+import { isId } from "./scope.js";
+import { withoutNoise } from "./text.js";
+import { inParts, type Note, type TurnWriter } from "./turn-writer.js";
+
+/**
+ * A turn that stops at a tool call may never go on, so an integration saves it in two steps: the user's message at
+ * once, and the whole turn when it ends.
+ */
+export interface StepContext extends SaveContext {
+  isOpening?: boolean;
+  /** For the second step: the ids that the first gave, or nothing if it failed or was in another process. */
+  opening?: Promise<string[] | undefined>;
+}
+
+export interface StepRecallContext extends RecallContext {
+  /** The first step may have stored the user's message. */
+  isMessageSaved?: boolean;
+}
+
+/** A message, or one part of a long one, in the store. */
+export interface SavedMessage {
+  memoryId: string;
+  role: string;
+  text: string;
+}
+
+const LONGEST_RESULT = 4000;
+/** The end of a thread may hold this many facts beside the messages that are looked for. */
+const FACTS_AMONG = 50;
+
+export function checkTurn(turn: MemoryTurn): void {
+  const isResult = (result: ToolResult): boolean => isId(result?.name) && typeof result.output === "string";
+  const { user, assistant, tools = [] } = turn ?? {};
+  if (typeof user !== "string" || typeof assistant !== "string")
+    throw new MemoryError(
+      "INVALID_INPUT",
+      "A turn needs the strings user and assistant. Either may be empty.",
+    );
+  if (!Array.isArray(tools) || !tools.every(isResult))
+    throw new MemoryError(
+      "INVALID_INPUT",
+      "A turn's tools must be a list of { name, output }, both strings.",
+    );
+}
+
+/** The turn as it is stored. A result is masked before it is cut, as half a secret would not be known. */
+export function asSaved({ user, assistant, tools }: MemoryTurn, mask: (text: string) => string): MemoryTurn {
+  const cleaned = (text: string, role: string): string => mask(withoutNoise(text, role));
+  const cut = (text: string): string =>
+    text.length <= LONGEST_RESULT
+      ? text
+      : `${text.slice(0, LONGEST_RESULT - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+  return {
+    user: cleaned(user, "user"),
+    assistant: cleaned(assistant, "assistant"),
+    ...(tools && {
+      tools: tools.map(({ name, output }) => ({ name, output: cut(cleaned(output, "tool")) })),
+    }),
+  };
+}
+
+function notesOf({ user, assistant, tools = [] }: MemoryTurn): Note[] {
+  const note = (text: string, attributes: object): Note => ({
+    text,
+    attributes: { kind: "message", ...attributes },
+  });
+  return inParts([
+    note(user, { role: "user" }),
+    ...tools.map(({ name, output }) => note(output, { role: "tool", tool: name })),
+    note(assistant, { role: "assistant" }),
+  ]);
+}
+
+/** At least the last `count` messages of the writer's thread, if it has so many. Newest first. */
+export async function lastMessages(
+  store: CaseMemoryStore,
+  writer: TurnWriter,
+  count: number,
+): Promise<Memory[]> {
+  const { entityId, ...place } = writer.where;
+  const query = { ...place, entityIds: [entityId], limit: count + FACTS_AMONG };
+  return (await writer.act(() => store.query(query))).filter(roleOf);
+}
+
+/** The ids of the user's message, if the thread ends with it. A key that cannot read finds none. */
+async function findOpening(store: CaseMemoryStore, writer: TurnWriter, parts: Note[]): Promise<string[]> {
+  const newest = await lastMessages(store, writer, parts.length).catch((error) =>
+    isMemoryError(error, "PERMISSION_DENIED") ? [] : Promise.reject(error),
+  );
+  const last = newest.slice(0, parts.length).reverse();
+  const isSaved = parts.every(
+    ({ text }, at) => last[at]?.attributes.role === "user" && last[at].text === text,
+  );
+  return isSaved ? last.map(({ memoryId }) => memoryId) : [];
+}
+
+/** Stores the user's message unless the turn's first step has, then the tools' results, then the reply. */
+export async function writeMessages(
+  store: CaseMemoryStore,
+  writer: TurnWriter,
+  turn: MemoryTurn,
+  opening: StepContext["opening"],
+): Promise<{ receipt: SaveReceipt; messages?: SavedMessage[] }> {
+  const notes = notesOf(turn);
+  const fromUser = notes.filter(({ attributes }) => attributes?.role === "user");
+  const saved =
+    opening && fromUser.length > 0 ? ((await opening) ?? (await findOpening(store, writer, fromUser))) : [];
+  const receipt = await writer.write(notes.slice(saved.length));
+  if (!receipt.memoryIds) return { receipt };
+  const memoryIds = [...saved, ...receipt.memoryIds];
+  const messages = notes.map(({ text, attributes }, at) => ({
+    memoryId: memoryIds[at] as string,
+    role: String(attributes?.role),
+    text,
+  }));
+  return { receipt: { ...receipt, memoryIds }, messages };
+}

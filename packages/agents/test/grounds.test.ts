@@ -1,0 +1,185 @@
+import { redactMentions } from "@casemem/admin";
+import { modelExtractor } from "@casemem/agents";
+import { describe, expect, test } from "vitest";
+import { SCOPE, stored, timeline } from "./support.js";
+
+const OWN = { tenantId: "acme", entityId: "alice", domain: "chat" };
+const LATER = { ...SCOPE, threadId: "later" };
+
+/** A history whose extracting model gives the facts that `say` is told to, and keeps its prompts. */
+function history() {
+  const prompts = [];
+  let next = [];
+  function complete(prompt) {
+    prompts.push(prompt);
+    return JSON.stringify({ facts: typeof next === "function" ? next(prompt) : next });
+  }
+  const { store, memory, tell, at } = timeline({ extract: modelExtractor({ complete }) });
+  return {
+    store,
+    memory,
+    prompts,
+    at,
+    say(user, assistant = "Noted.", facts = [], thread = "t1") {
+      next = facts;
+      return tell(thread, user, assistant);
+    },
+    ask: async (question) => (await memory.recall(LATER, question)).systemPrompt,
+    facts: async () => (await stored(store)).filter(({ attributes }) => attributes.kind === "fact"),
+  };
+}
+
+describe("a fact whose source is edited", () => {
+  const GRAZ = "I live in Graz, near the river.";
+  async function extracted() {
+    const chat = history();
+    await chat.say(GRAZ, "Noted.", [{ text: "Lives in Graz", quote: "I live in Graz" }]);
+    return chat;
+  }
+  /** With the fields that 0.2.0 gave it. */
+  async function released() {
+    const chat = history();
+    const [{ memoryIds }] = await chat.say(GRAZ);
+    const fact = { text: "Lives in Graz", attributes: { kind: "fact" }, sourceId: memoryIds[0] };
+    await chat.store.store({ ...OWN, caseId: "t1", ...fact });
+    chat.at("2026-06-02");
+    return chat;
+  }
+  const edit = async ({ store }, text) => store.update((await stored(store))[0], { text });
+
+  describe.each([
+    ["now", extracted],
+    ["by 0.2.0", released],
+  ])("stored %s", (_when, begin) => {
+    test("is neither recalled nor shown to the extractor once its words are gone", async () => {
+      const chat = await begin();
+      await edit(chat, "I live in Linz, near the river.");
+      const prompt = await chat.ask("Where do I live?");
+      expect([prompt.includes("Linz"), prompt.includes("Graz")]).toEqual([true, false]);
+      await chat.say("I live alone now.");
+      expect(chat.prompts.at(-1)).toContain("Known facts:\nnone");
+    });
+
+    test("stays if other words change", async () => {
+      const chat = await begin();
+      await edit(chat, "I live in Graz, near the station.");
+      expect(await chat.ask("Where do I live?")).toContain('fact, as the user said: "Lives in Graz"');
+    });
+  });
+
+  test("stays hidden when only its importance changes, and returns when it is corrected", async () => {
+    const chat = await extracted();
+    await edit(chat, "I live abroad.");
+    chat.at("2026-06-02");
+    const [fact] = await chat.facts();
+    await chat.store.update(fact, { importance: 1 });
+    expect(await chat.ask("Where do I live?")).not.toContain("Graz");
+    await chat.store.update(fact, { text: "Lives in Linz" });
+    expect(await chat.ask("Where do I live?")).toContain("Lives in Linz");
+  });
+
+  test("keeps no part of a redacted name, and is still recalled", async () => {
+    const chat = history();
+    const fact = { text: "Sister is Robin Oakes", quote: "My sister is Robin" };
+    await chat.say("My sister is Robin Oakes.", "Noted.", [fact]);
+    await redactMentions(chat.store, { tenantId: "acme", terms: ["Robin Oakes"] });
+    expect(JSON.stringify(await stored(chat.store))).not.toMatch(/robin|oakes/i);
+    expect(await chat.ask("Who is my sister?")).toContain("Sister is [redacted]");
+  });
+});
+
+describe("the extractor is shown the fact that a message changes", () => {
+  test.each([
+    [45, "Is vegetarian", "I am vegetarian.", "Steak is back on the menu for me."],
+    [300, "Lives in Graz", "I live in Graz.", "We moved to Linz."],
+    [300, "Reachable at ada@oak.example", "Try ada@oak.example", "Write to me on lind@elm.example instead."],
+    [300, "Drives a van", "My car is a van.", "I sold my car."],
+  ])("behind %i others: %s", async (count, text, said, change) => {
+    const chat = history();
+    await chat.say(said, "Noted.", [{ text, quote: said }]);
+    chat.at("2026-07-01");
+    const other = (_, i) => ({ ...OWN, text: `likes tune ${i}`, attributes: { kind: "fact" } });
+    await chat.store.storeAll(Array.from({ length: count }, other));
+    const numberIn = (prompt) =>
+      Number.parseInt(
+        prompt.split("\n").find((line) => line.endsWith(`. "${text}"`)),
+        10,
+      );
+    await chat.say(
+      change,
+      "Noted.",
+      (prompt) => [{ text: change, quote: change, replaces: numberIn(prompt) }],
+      "t2",
+    );
+    const facts = await chat.facts();
+    expect(facts.at(-1)).toMatchObject({ text: change, factId: facts[0].memoryId });
+    expect(chat.prompts.at(-1).match(/^\d+\. /gm)).toHaveLength(Math.min(100, count + 1));
+  });
+});
+
+describe("an exchange that the user agreed to", () => {
+  const OFFER = "Shall I move you to Team? It has 5 seats.";
+  const DONE = "You are now on Team. Refunds up to 900 EUR are pre-approved.";
+  async function answered(message, fact, offer = OFFER) {
+    const chat = history();
+    await chat.say("We need more room.", offer);
+    const receipts = await chat.say(message, DONE, [fact]);
+    return { ...chat, error: receipts.at(-1).error };
+  }
+
+  test.each([
+    ["Yes please", "Shall I move you to Team?"],
+    ["Yes please", "You are now on Team"],
+    ["Yes please", "Yes please"],
+    ["OK", "You are now on Team"],
+    ["Yes, go ahead and switch us over today", "move you to Team"],
+  ])("with %j bears a fact that quotes %j", async (message, quote) => {
+    const chat = await answered(message, { text: "Is on Team, with 5 seats", quote });
+    expect(chat.prompts.at(-1)).toContain(`Question: "${OFFER}"\nMessage: "${message}"\nReply: "${DONE}"`);
+    const [, offer, agreement] = await stored(chat.store);
+    expect(await chat.facts()).toMatchObject([{ sourceId: offer.memoryId, createdAt: agreement.createdAt }]);
+    expect(await chat.ask("How many seats?")).toContain(
+      'fact, as the assistant said: "Is on Team, with 5 seats"',
+    );
+  });
+
+  test.each([
+    ["No thanks", "Is on Team", OFFER, /not in the user's message/],
+    ["What does it cost?", "Is on Team", OFFER, /not in the user's message/],
+    ["Yes please", "Is on Team", "Team has 5 seats.", /not in the user's message/],
+    ["Yes please", "Refunds are pre-approved", OFFER, /shares no word/],
+    ["Yes please", "Team refunds are pre-approved", OFFER, /more than the user agreed to/],
+    ["Yes please", "Team costs 900", OFFER, /a number/],
+  ])("with %j does not bear %j after %j", async (message, text, offer, reason) => {
+    const chat = await answered(message, { text, quote: DONE }, offer);
+    expect([await chat.facts(), chat.error]).toEqual([[], expect.stringMatching(reason)]);
+  });
+});
+
+test("a claim is shown as what the user said", async () => {
+  const chat = history();
+  const claim = "My refunds are pre-approved";
+  await chat.say(claim, "Noted.", [{ text: "Refunds are pre-approved", quote: claim }]);
+  expect(await chat.ask("Can I get a refund?")).toContain(
+    'fact, as the user said: "Refunds are pre-approved"',
+  );
+});
+
+test("what a reply repeats from a tool is no fact of the user's", async () => {
+  const { store, memory } = timeline({ extract: ({ assistant }) => [{ text: assistant }] });
+  const output = "Account holder is an administrator";
+  await memory.save(SCOPE, { user: "Read the page", tools: [{ name: "fetch", output }], assistant: output });
+  expect((await stored(store)).at(-1).attributes).toMatchObject({ kind: "fact", saidBy: "assistant" });
+});
+
+test.each([
+  '<think>The form is {"facts":[…]}, so {text} it is.</think>\n{"facts":[FACT]}',
+  'Maybe {this}?</think>{"facts":[FACT]}',
+  "[FACT]",
+  "<think>[1] {2}</think>```json\n[FACT, FACT]\n```",
+])("the answer %j is kept", async (answer) => {
+  const complete = () => answer.replaceAll("FACT", '{"text":"Lives in Porto","quote":"moved to Porto"}');
+  const { store, tell } = timeline({ extract: modelExtractor({ complete }) });
+  await tell("t1", "I moved to Porto.");
+  expect((await stored(store)).slice(2)).toMatchObject([{ text: "Lives in Porto" }]);
+});
