@@ -29,7 +29,7 @@ export function lockEntities(
   );
 }
 
-/** As `lockEntities`, for a change that adds no memory. A dropped blank row keeps others out until the commit. */
+/** As `lockEntities`, for a change that adds no memory. Blank rows are deleted at once, and still lock until the commit. */
 export async function lockWithoutAdding(
   db: Database,
   query: Query,
@@ -54,7 +54,7 @@ export async function awaitWriters(
     await query("SELECT pg_advisory_xact_lock_shared($1, $2)", lock);
 }
 
-/** Locks an entity for an edit, and gives its version if it has memories. One with no trace at all stays unlocked. */
+/** Locks an entity for an edit, and gives its version if it has memories. With no memories and no tickets it stays unlocked. */
 export async function lockExisting(
   db: Database,
   query: Query,

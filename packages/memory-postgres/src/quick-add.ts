@@ -11,7 +11,7 @@ type Reply = [clockMs: number, seq: number | null, oldStamp: number | null, epoc
 const ARGUMENTS = Array.from({ length: 4 + WRITTEN_COLUMNS.length }, (_, i) => `$${i + 1}`).join(", ");
 
 /**
- * Stores one new memory in one round trip. With no COMMIT to withhold, a statement held up in the network
+ * Stores one new memory in one round trip. The statement commits by itself, so if the network held it up it
  * could land after a later erasure. So it carries a deadline, and erasures wait out an unanswered one.
  */
 export class QuickAdd {

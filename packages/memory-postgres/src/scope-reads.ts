@@ -33,7 +33,7 @@ const SCOPE_ARGUMENTS: ScopeRead<Scope>["arguments"] = {
   domain: ["text", ({ domain }) => domain],
 };
 
-/** Plain SQL, which is quicker to plan. The head travels in a row of its own. */
+/** One call needs no join, which makes it quicker to plan. The value of `head` comes in an extra row. */
 async function readOne<Call extends Scope>(
   db: Database,
   read: ScopeRead<Call>,

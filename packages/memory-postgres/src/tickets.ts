@@ -93,6 +93,6 @@ export async function sweepTickets(
   // A tenant's erasure must get every ticket. A recall that tidies up must not wait for anyone.
   const lock = time === Number.MAX_SAFE_INTEGER ? "FOR UPDATE" : "FOR UPDATE SKIP LOCKED";
   const sql = deleteTicketsSql(db, "tenant_id = $1 AND expires_at <= $2", `LIMIT $3 ${lock}`);
-  // One statement, with no COMMIT to withhold: a sweep that lands late can only refuse a write.
+  // This commits even if the caller has timed out. That is safe: a ticket that goes late can only stop a write.
   return (await db.read(sql, [tenantId, time, limit])).length;
 }

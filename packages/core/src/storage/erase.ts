@@ -32,7 +32,7 @@ export function eraser(
     return result.count;
   }
 
-  /** A purge removes the rows that meet its conditions and no others, so not those drawn from them. */
+  /** A purge removes only the rows that meet its conditions. Facts that have such a row as their source stay. */
   async function purge(target: ErasureTarget): Promise<number> {
     const { tenantId, entityId, domain, caseId, memoryId, expired, importanceBelow } = target;
     const at = now();
@@ -74,10 +74,10 @@ export function eraser(
   return async (target) => {
     const { tenantId, entityId, domain, factId } = target;
     if (factId !== undefined) return removeFact({ tenantId, entityId, domain } as Scope, factId);
-    // A port removes by id in any domain, so an id within one is looked up like a condition.
+    // A port's removal by id ignores the domain, so an id within one domain is looked up first, as a purge's rows are.
     const conditional = hasConditions(target) || (target.memoryId !== undefined && domain !== undefined);
     if (!conditional && entityId !== undefined) return remove({ tenantId, entityId }, removalOf(target));
-    // A tenant's erasure takes every ticket, and first, so that no write gets in behind its list of entities.
+    // A tenant's erasure removes every ticket first. Otherwise a fenced write could add an entity after the listing.
     if (entityId === undefined && (conditional || !port.removeTenant))
       await sweepTickets(port, tenantId, conditional ? now() : Number.MAX_SAFE_INTEGER);
     await port.settle?.({ tenantId, entityId });

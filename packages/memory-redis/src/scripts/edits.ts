@@ -21,7 +21,7 @@ local function discardLink(seq)
   fields[#fields + 1] = 'l' .. seq
   for _, member in ipairs(linkMembers(seq, link)) do members[#members + 1] = member end
 end
--- Leaves the two members for write order, which a replacement keeps.
+-- Notes a row's fields and members for removal, but not its s and d members: a replacement keeps its write order.
 local function discard(seq, record)
   local _, time, domain, id, case = string.match(record, HEAD)
   local f, m = #fields, #members

@@ -8,7 +8,8 @@ import { HOLD_MEMBERS, UPGRADE_HOLDS } from "./upgrade.js";
 // The tickets: a hash of core's ticketKey to <ticket>\0<expiry>. The key expires with its last ticket.
 //
 // Redis refuses a script that names a missing key while the slot migrates, so changes to memories do not name these.
-// In a migration they may be out of sight, and then `guarded`, in the entity's hash, says that they may exist.
+// While a slot migrates they may be on the other node, and then `guarded`, in the entity's hash,
+// says that they may exist.
 
 /** Follows `STATE_FOR_CHANGE`. ARGV[4] is the key of the tickets. Call its functions before the first change. */
 export const SAFEGUARDS: string = `${HOLD_MEMBERS}
