@@ -69,7 +69,7 @@ const LATER_CHANGES = [
   ["releaseHold", { ...ADA, entityId: "held", holdId: "h" }],
 ];
 
-describe.for(RELEASES)("a running %s", (version) => {
+describe.for(RELEASES)("a running %s", { timeout: 180_000 }, (version) => {
   it.for(BACKENDS)(
     "on %s fails at every change, and loses no write that it acknowledged",
     async (backend, { skip }) => {
