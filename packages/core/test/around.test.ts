@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createStore, decorateStore, interceptErasures, MemoryTable, runAs, runErasure } from "@casemem/core";
-import { addHook, callStore, STORE_METHODS } from "@casemem/core/internal";
+import { addHook, callStore, isRefusal, STORE_METHODS } from "@casemem/core/internal";
 import { expect, test, vi } from "vitest";
 import { NOW, question, scope, storeOn, textsOf } from "./support.js";
 
@@ -184,10 +184,35 @@ test("a hook that is added over an override reaches it, even one that supplies t
   const { around, methods } = watching();
   const inner = storeOn(undefined, { principal: undefined });
   const store = addHook(
-    { ...inner, count: (all) => runAs({ tenantId: "t" }, () => inner.count(all)) },
+    decorateStore(inner, {
+      count: (all) => runAs({ tenantId: "t" }, () => inner.count(all)),
+      erase: (request) => runAs({ tenantId: "t" }, () => inner.erase(request)),
+    }),
     { around },
   );
-  expect([await store.count(ALL), methods()]).toEqual([0, ["count"]]);
+  expect([await store.count(ALL), await store.erase(scope), methods()]).toEqual([0, 0, ["count", "erase"]]);
+});
+
+test("around sees an erasure that an outage fails in line, and aroundErase does not start it", async () => {
+  const { around, methods } = watching();
+  const aroundErase = vi.fn();
+  const table = Object.assign(new MemoryTable("test", "test:"), {
+    write: () => Promise.reject(new Error("down")),
+  });
+  const store = storeOn(table, { hooks: [{ around, aroundErase }] });
+  const [, { reason }] = await Promise.allSettled([put(store, "a"), store.eraseEntity("e", "t")]);
+  expect([reason.code, isRefusal(reason)]).toEqual(["UNAVAILABLE", false]);
+  expect([methods(), aroundErase.mock.calls]).toEqual([["store", "eraseEntity"], []]);
+});
+
+test("an inner hook acts as its own call, even if another tenant's request calls next", async () => {
+  const waiting = [];
+  const pool = { around: (_call, next) => new Promise((resolve) => waiting.push(() => resolve(next()))) };
+  const actsAs = { around: async () => store.principal().tenantId };
+  const store = storeOn(undefined, { principal: undefined, hooks: [pool, actsAs] });
+  const call = runAs({ tenantId: "t" }, () => store.count(ALL));
+  runAs({ tenantId: "other" }, waiting[0]);
+  expect(await call).toBe("t");
 });
 
 test("runErasure refuses a field that would be dropped, and a kind that is no erasure", async () => {

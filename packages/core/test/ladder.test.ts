@@ -1,7 +1,13 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createStorageStore, defineBackend, MemoryError, MemoryTable } from "@casemem/core";
+import {
+  createStorageStore,
+  defineBackend,
+  interceptErasures,
+  MemoryError,
+  MemoryTable,
+} from "@casemem/core";
 import {
   CASE_MEMORY_STORE,
   describeLadder,
@@ -103,6 +109,12 @@ test("fallback says what it skipped, and gives a store that writes but rejects e
   ]) {
     await expect(erase()).rejects.toMatchObject({ code: "UNSUPPORTED" });
   }
+  // A ledger is such a hook, and an intent with no outcome would be replayed.
+  const intercept = vi.fn();
+  await expect(interceptErasures(store, intercept).erase(scope)).rejects.toMatchObject({
+    code: "UNSUPPORTED",
+  });
+  expect(intercept).not.toHaveBeenCalled();
   expect([
     store.capabilities.has("erase-entity"),
     (await store.scan({ tenantId: "t" })).memories.length,

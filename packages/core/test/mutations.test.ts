@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { MemoryTable } from "@casemem/core";
+import { MemoryTable, scanPages } from "@casemem/core";
 import { expect, test, vi } from "vitest";
 import { scope, storeOn, textsOf } from "./support.js";
 
@@ -54,13 +54,28 @@ test("calls queued behind an unavailable backend fail without waiting their own 
   expect(await all(store)).toEqual(["c"]);
 });
 
+test("no write of a shared commit that fails is said to be unsent, since it may have landed", async () => {
+  const table = new MemoryTable("test", "test:");
+  const store = storeOn(table);
+  const first = store.store({ ...scope, text: "alone" });
+  const write = vi.spyOn(table, "write");
+  write.mockImplementationOnce(MemoryTable.prototype.write).mockRejectedValueOnce(new Error("down"));
+  const results = await Promise.allSettled([..."abc"].map((text) => store.store({ ...scope, text })));
+  await first;
+  expect(write.mock.calls[1][0][0].writes).toHaveLength(3);
+  expect(results.map(({ reason }) => reason.message)).toEqual(
+    Array(3).fill(expect.stringMatching(/backend failed/)),
+  );
+});
+
 test("a call does not join a burst across a batch too large to share its write", async () => {
   const store = storeOn();
   const put = (text) => store.store({ ...scope, text });
-  const batch = Array(101).fill({ ...scope, text: "batch" });
+  const batch = Array(1001).fill({ ...scope, text: "batch" });
   await Promise.all([put("a"), put("b"), store.storeAll(batch), put("c")]);
-  const { memories } = await store.scan({ tenantId: "t", limit: 200 });
-  expect([...new Set(textsOf(memories))]).toEqual(["a", "b", "batch", "c"]);
+  const texts = [];
+  for await (const page of scanPages(store, { tenantId: "t" })) texts.push(...textsOf(page));
+  expect([...new Set(texts)]).toEqual(["a", "b", "batch", "c"]);
 });
 
 test("a write called after a slow eraseTenant is kept", async () => {

@@ -62,8 +62,8 @@ function withoutErasure(store: MemoryStore): MemoryStore {
       ),
     );
   const refused = STORE_METHODS.filter((method) => {
-    const { kind, guard, needs } = OPERATIONS[method];
-    return kind === "erase" || guard === "erasure" || needs === "holds";
+    const { kind, needs } = OPERATIONS[method];
+    return kind === "erase" || needs === "holds";
   });
   return decorateStore(addHook(store, { around: refuse }, refused), {
     capabilities: new Set(
@@ -71,6 +71,8 @@ function withoutErasure(store: MemoryStore): MemoryStore {
         (capability) => !/^erase-|^purge$|^holds$|^complete-erasure$/.test(capability),
       ),
     ),
+    // A ledger asks this first, and so writes no intent that a replay could carry out.
+    checkErasure: (erasure) => store.checkErasure(erasure).then(refuse),
   });
 }
 

@@ -1,4 +1,3 @@
-import { AsyncResource } from "node:async_hooks";
 import type { Backend, StoreBackend } from "../spi/backend.js";
 import type { Erasure } from "../spi/erasure.js";
 import { MemoryError } from "../spi/errors.js";
@@ -6,7 +5,7 @@ import type { StoreHook, StoreOptions } from "../spi/options.js";
 import { processWide } from "../spi/process-wide.js";
 import type { CaseMemoryStore, StoreMethod } from "../spi/store.js";
 import { checkStoreOptions } from "../validate/options.js";
-import { type AroundHook, Dispatcher, type Route } from "./dispatcher.js";
+import { Dispatcher, type Layer, type Route } from "./dispatcher.js";
 import { OPERATIONS, requestOf, STORE_METHODS } from "./operations.js";
 
 export type Method = (...args: never[]) => Promise<unknown>;
@@ -22,7 +21,7 @@ export interface Internals {
 export const INTERNALS: unique symbol = Symbol.for("casemem.internals");
 
 /** The route of each method that leads straight to a dispatcher. A method that has none is an override. */
-export const routes: WeakMap<Method, [Dispatcher, Route]> = processWide("routes", () => new WeakMap());
+export const routes: WeakMap<Method, Route> = processWide("routes", () => new WeakMap());
 
 export function internalsOf(store: CaseMemoryStore): Internals {
   const internals = (store as { [INTERNALS]?: Internals } | undefined)?.[INTERNALS];
@@ -33,26 +32,17 @@ export function internalsOf(store: CaseMemoryStore): Internals {
   );
 }
 
-export function methodOn(dispatcher: Dispatcher, route: Route): Method {
-  const method: Method = (...args) => dispatcher.dispatch(route, requestOf(route.method, args));
-  routes.set(method, [dispatcher, route]);
+export function methodOf(route: Route): Method {
+  const method: Method = (...args) => route.dispatcher.dispatch(route, requestOf(route.method, args));
+  routes.set(method, route);
   return method;
 }
 
-/** `aroundErase` is `around` for the erasing methods, with the call in the shape of an `Erasure`. */
-export function asAround(aroundErase: NonNullable<StoreHook["aroundErase"]>): AroundHook {
-  return {
-    // Bound, so that it keeps its principal even when it is called from an emitter or a pool.
-    around: ({ method, request }, next) =>
-      aroundErase({ kind: method, ...request } as Erasure, AsyncResource.bind(next as () => Promise<number>)),
-  };
-}
-
-function aroundHooksOf(hook: StoreHook, method: StoreMethod): AroundHook[] {
+function layersOf(hook: StoreHook, method: StoreMethod): Layer[] {
   const { around, aroundErase } = hook;
   return [
     ...(around ? [{ around: around.bind(hook) }] : []),
-    ...(aroundErase && OPERATIONS[method].kind === "erase" ? [asAround(aroundErase.bind(hook))] : []),
+    ...(aroundErase && OPERATIONS[method].kind === "erase" ? [{ aroundErase: aroundErase.bind(hook) }] : []),
   ];
 }
 
@@ -70,8 +60,8 @@ export function createStoreOn(
   checkStoreOptions(options);
   const dispatcher = new Dispatcher(backend, options, parent && internalsOf(parent).dispatcher);
   const methods = STORE_METHODS.map((method) => {
-    const hooks = dispatcher.hooks.flatMap((hook) => aroundHooksOf(hook, method));
-    return [method, methodOn(dispatcher, { method, hooks })];
+    const hooks = dispatcher.hooks.flatMap((hook) => layersOf(hook, method));
+    return [method, methodOf({ dispatcher, method, hooks })];
   });
   const store = {
     backend: backend.name,

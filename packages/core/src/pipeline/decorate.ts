@@ -4,16 +4,8 @@ import type { StoreHook } from "../spi/options.js";
 import { processWide } from "../spi/process-wide.js";
 import type { CaseMemoryStore, StoreCall, StoreMethod } from "../spi/store.js";
 import { checkErasureShape } from "../validate/erasure.js";
-import {
-  asAround,
-  INTERNALS,
-  type Internals,
-  internalsOf,
-  type Method,
-  methodOn,
-  routes,
-} from "./create-store.js";
-import type { AroundHook } from "./dispatcher.js";
+import { INTERNALS, type Internals, internalsOf, type Method, methodOf, routes } from "./create-store.js";
+import type { Layer } from "./dispatcher.js";
 import { isRefusal, noteFailure, noteSent } from "./hook-scope.js";
 import { callStore, OPERATIONS, requestOf, STORE_METHODS } from "./operations.js";
 
@@ -71,15 +63,15 @@ async function eraseByOverride(store: CaseMemoryStore, erasure: Erasure): Promis
 }
 
 /** The method of `store`, with `hook` before it. */
-function withHook(hook: AroundHook, store: CaseMemoryStore, method: StoreMethod): Method {
-  const [dispatcher, route] = routes.get(store[method]) ?? [];
-  if (dispatcher && route) return methodOn(dispatcher, { ...route, hooks: [hook, ...route.hooks] });
-  if (OPERATIONS[method].kind === "erase") {
-    // The override stands last, and never calls `next`.
-    const override = asAround((erasure) => eraseByOverride(store, erasure));
-    return methodOn(internalsOf(store).dispatcher, { method, hooks: [hook, override] });
+function withHook(hook: Layer, store: CaseMemoryStore, method: StoreMethod): Method {
+  const route = routes.get(store[method]);
+  if (route) return methodOf({ ...route, hooks: [hook, ...route.hooks] });
+  if ("aroundErase" in hook) {
+    // The hook needs its slot in line. The override stands last, and never calls `next`.
+    const override = { aroundErase: (erasure: Erasure) => eraseByOverride(store, erasure) };
+    return methodOf({ dispatcher: internalsOf(store).dispatcher, method, hooks: [hook, override] });
   }
-  // Any other override may supply what the checks would miss, such as the principal, so its call is passed unchecked.
+  // An override may supply what the checks would miss, such as the principal, so its call is passed unchecked.
   return (...args) => {
     const call = { method, request: requestOf(method, args), principal: store.principal() } as StoreCall;
     return hook.around(call, async () => Reflect.apply(store[method], store, args));
@@ -89,7 +81,7 @@ function withHook(hook: AroundHook, store: CaseMemoryStore, method: StoreMethod)
 /** An open store with one more hook, outside those that it has. A call still enters the dispatcher once. */
 export function addHook(
   store: CaseMemoryStore,
-  hook: AroundHook,
+  hook: Layer,
   methods: readonly StoreMethod[] = STORE_METHODS,
 ): CaseMemoryStore {
   return decorateStore(
@@ -103,11 +95,11 @@ export function addErasureHook(
   store: CaseMemoryStore,
   aroundErase: NonNullable<StoreHook["aroundErase"]>,
 ): CaseMemoryStore {
-  const hook = asAround(async (erasure, erase) => {
+  async function guarded(erasure: Erasure, erase: () => Promise<number>): Promise<number> {
     if (!routes.has(store.checkErasure)) await store.checkErasure(erasure);
     return aroundErase(erasure, erase);
-  });
-  return addHook(store, hook, ERASING_METHODS);
+  }
+  return addHook(store, { aroundErase: guarded }, ERASING_METHODS);
 }
 
 /**

@@ -39,8 +39,8 @@ async function* selected(store: Reader, selection: Selection): AsyncGenerator<Me
   }
 }
 
-export async function count(selection: Selection, backend: Backend): Promise<number> {
-  if (backend.count) return backend.count(selection);
+export async function count(selection: Selection, { backend }: { backend: Backend }): Promise<number> {
+  if (backend.count) return callBackend(backend, "count", selection);
   let total = 0;
   for await (const _memory of selected(readerOf(backend), selection)) total++;
   return total;
@@ -82,8 +82,8 @@ const markOf = ({ entityId, memoryId }: Memory): string =>
  * A listing's cursor counts memories, so a write between two pages can repeat or skip one. A question's also
  * names those already given, since a service may break ties differently each time.
  */
-export async function search(request: CheckedSearch, backend: Backend): Promise<SearchPage> {
-  if (backend.search) return backend.search(request);
+export async function search(request: CheckedSearch, { backend }: { backend: Backend }): Promise<SearchPage> {
+  if (backend.search) return callBackend(backend, "search", request);
   const store = readerOf(backend);
   const { cursor, question, limit } = request;
   const digest = requestDigest(request);

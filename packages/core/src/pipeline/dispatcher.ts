@@ -1,55 +1,36 @@
-import { type Backend, backendError, callBackend, type MemoryWrite } from "../spi/backend.js";
+import { type Backend, backendError, callBackend } from "../spi/backend.js";
 import { fenceStart, noteErased } from "../spi/erased-since.js";
 import { type Erasure, erasureTargets } from "../spi/erasure.js";
 import { MemoryError, redactError, toMemoryError } from "../spi/errors.js";
 import { isHeldConflict } from "../spi/holds.js";
 import { DEFAULT_TIMEOUT_MS, type StoreHook, type StoreOptions, warn } from "../spi/options.js";
 import type { Principal, StoreCall, StoreMethod } from "../spi/store.js";
-import { claimsOf, Guard, needsOfWrites } from "../tenancy/guard.js";
-import { actorOf, pinPrincipal, resolvePrincipal } from "../tenancy/principal.js";
+import { claimsOf, Guard } from "../tenancy/guard.js";
+import { actorOf, pinAmbientPrincipal, pinPrincipal, resolvePrincipal } from "../tenancy/principal.js";
 import { invalid } from "../validate/checks.js";
 import { clockOf } from "../validate/options.js";
-import {
-  enclosingCalls,
-  type HookedCall,
-  inScope,
-  noteFailure,
-  noteHookError,
-  noteSent,
-  openScope,
-} from "./hook-scope.js";
+import { type Call, enclosingCalls, hookScopes, noteFailure, noteHookError, noteSent } from "./hook-scope.js";
 import { Lines, Slot } from "./lines.js";
 import { OPERATIONS, type Operation } from "./operations.js";
-import { Queue } from "./queue.js";
+import { type Parts, sendErasure } from "./send.js";
 
-/** An `around` hook of one method. `onRefused` hears of the calls that never reach it. */
-export interface AroundHook {
-  around(call: StoreCall, next: () => Promise<unknown>): Promise<unknown>;
-  onRefused?(method: StoreMethod, error: unknown): void;
-}
+/** One layer around a method: an `around` or an `aroundErase`. `onRefused` hears of calls that the checks stop. */
+export type Layer =
+  | { around: NonNullable<StoreHook["around"]>; onRefused?(method: StoreMethod, error: unknown): void }
+  | { aroundErase: NonNullable<StoreHook["aroundErase"]> };
 
-/** The way that one method of one store takes. */
+/** The way that one method of one store takes. The first of its hooks is the outermost. */
 export interface Route {
+  dispatcher: Dispatcher;
   method: StoreMethod;
-  /** The first is the outermost. */
-  hooks: readonly AroundHook[];
+  hooks: readonly Layer[];
 }
 
-/** A call that has passed validation and the guard. */
-interface Admitted {
-  method: StoreMethod;
-  operation: Operation;
-  checked: unknown;
-  principal: Principal;
-  /** The `principal` option that the calls of its hooks go by. */
-  caller: StoreOptions["principal"];
-}
-
-const freshRequest = ({ operation, checked }: Admitted): unknown =>
-  (operation.toRequest ?? structuredClone)(checked);
+const freshRequest = ({ method, checked }: Call): unknown =>
+  (OPERATIONS[method].toRequest ?? structuredClone)(checked);
 
 /** Each hook gets a copy of its own, made only if it looks, so that none can change the call. */
-function showCall(call: Admitted): StoreCall {
+function showCall(call: Call): StoreCall {
   let request: unknown;
   return {
     method: call.method,
@@ -66,13 +47,8 @@ export class Dispatcher {
   readonly hooks: readonly StoreHook[];
   /** This one, or for a store inside a transaction that of its parent: they share listeners and close together. */
   readonly root: Dispatcher;
-  readonly #backend: Backend;
   readonly #options: StoreOptions;
-  readonly #now: () => number;
-  readonly #guard: Guard;
-  readonly #lines: Lines;
-  readonly #queue: Queue;
-  readonly #writeHooks: readonly StoreHook[];
+  readonly #parts: Parts;
   readonly #listeners = new Set<{ of: Dispatcher; listener(erasure: Erasure): unknown }>();
   #underWay = 0;
   #whenIdle: (() => void) | undefined;
@@ -81,36 +57,37 @@ export class Dispatcher {
   constructor(backend: Backend, options: StoreOptions, parent?: Dispatcher) {
     this.hooks = [...(options.hooks ?? [])];
     this.root = parent ?? this;
-    this.#backend = backend;
     this.#options = { ...options };
-    this.#now = clockOf(options);
-    this.#guard = new Guard(backend.name, backend.capabilities, options);
-    this.#lines = new Lines(options.timeoutMs ?? DEFAULT_TIMEOUT_MS);
-    this.#queue = new Queue(backend, this.#lines, this.#now, this.root);
-    this.#writeHooks = this.hooks.filter(({ beforeWrite }) => beforeWrite);
+    this.#parts = {
+      backend,
+      guard: new Guard(backend.name, backend.capabilities, options),
+      lines: new Lines(options.timeoutMs ?? DEFAULT_TIMEOUT_MS),
+      now: clockOf(options),
+      writeHooks: this.hooks.filter(({ beforeWrite }) => beforeWrite),
+      root: this.root,
+    };
   }
 
   /** The request is copied and the slot taken before this returns, so calls keep their order without `await`. */
   dispatch({ method, hooks }: Route, request: unknown): Promise<unknown> {
     const operation: Operation = OPERATIONS[method];
     const hasHooks = hooks.length > 0 || this.#hasWriteHooks(operation);
-    let call: Admitted;
     try {
       this.#assertOpen();
       // A hook may run long after its call, and its own calls must act as that call did.
       const caller = hasHooks ? pinPrincipal(this.#caller()) : this.#caller();
-      const checked = operation.check(request, this.#now());
+      const checked = operation.check(request, this.#parts.now());
       const principal = actorOf(caller);
       const access = operation.guard === "erasure" ? OPERATIONS[(checked as Erasure).kind] : operation;
-      this.#guard.admit(access, checked, principal);
-      call = { method, operation, checked, principal, caller };
+      this.#parts.guard.admit(access, checked, principal);
+      const slot = this.#join(operation, checked, hasHooks);
+      const call: Call = { dispatcher: this, method, checked, principal, caller, slot };
+      return this.#track(hasHooks ? this.#throughHooks(call, hooks) : this.#carryOut(call));
     } catch (thrown) {
-      const error = backendError(this.#backend, thrown);
-      for (const each of hooks) each.onRefused?.(method, error);
+      const error = backendError(this.#parts.backend, thrown);
+      for (const hook of hooks) if ("around" in hook) hook.onRefused?.(method, error);
       return Promise.reject(error);
     }
-    const slot = this.#join(call, hasHooks);
-    return this.#track(hasHooks ? this.#throughHooks(call, slot, hooks) : this.#carryOut(call, slot));
   }
 
   principal(): Principal | undefined {
@@ -134,15 +111,15 @@ export class Dispatcher {
   }
 
   /** A change joins the line of each entity that it claims. Any other call gets a slot that is in no line. */
-  #join({ operation, checked }: Admitted, hasHooks: boolean): Slot {
+  #join(operation: Operation, checked: unknown, hasHooks: boolean): Slot {
     const { kind, overtakesPurges } = operation;
     const parent = enclosingCalls().find(({ dispatcher, slot }) => dispatcher === this && slot.hasHooks);
     const slot = new Slot(kind === "erase", parent?.slot);
     if (kind === "read" || kind === "upkeep") return slot;
-    slot.hasHooks = slot.hadHooks = hasHooks;
+    slot.hasHooks = hasHooks;
     slot.began = fenceStart();
-    if (overtakesPurges && this.#backend.purgesBesideWrites) slot.isApartFrom = () => true;
-    this.#lines.join(slot, claimsOf(operation, checked));
+    if (overtakesPurges && this.#parts.backend.purgesBesideWrites) slot.isApartFrom = () => true;
+    this.#parts.lines.join(slot, claimsOf(operation, checked));
     return slot;
   }
 
@@ -150,67 +127,77 @@ export class Dispatcher {
    * An erasure's hooks run at the front of the line and hold it to their end, so that a ledger's entries enclose that
    * erasure alone. The hooks of any other call start at once, and `next` goes on to wait in its slot.
    */
-  async #throughHooks(call: Admitted, slot: Slot, hooks: readonly AroundHook[]): Promise<unknown> {
-    const erasure = slot.isErasure ? (call.checked as Erasure) : undefined;
-    const hooked: HookedCall = { dispatcher: this, slot, caller: call.caller, erasure };
-    const scope = openScope(hooked);
+  async #throughHooks(call: Call, hooks: readonly Layer[]): Promise<unknown> {
+    const { method, checked, slot } = call;
+    const scope: { call?: Call } = { call };
+    const scopes = [scope, ...(hookScopes.getStore() ?? []).filter((outer) => outer.call)];
+    const asCaller = pinAmbientPrincipal();
     const isChange = slot.lines.size > 0;
     let isHandedOn = false;
+    let failureInLine: unknown;
 
     const last = (): Promise<unknown> => {
       this.#assertOpen();
       // The hooks keep their slot, so the delete takes another, which goes in front of it.
-      if (erasure) return this.#carryOut(call, this.#join(call, false));
+      if (slot.isErasure)
+        return this.#carryOut({ ...call, slot: this.#join(OPERATIONS[method], checked, false) });
       if (isChange && (isHandedOn || !scope.call))
         throw invalid(
           "A hook may call next for a change only once, before it returns. To try again, call the store.",
         );
       isHandedOn = true;
-      slot.hasHooks = this.#hasWriteHooks(call.operation);
-      return this.#carryOut(call, slot);
+      slot.hasHooks = this.#hasWriteHooks(OPERATIONS[method]);
+      return this.#carryOut(call);
     };
-    const step = (at: number): Promise<unknown> =>
-      inScope(scope, async () => {
-        const hook = hooks[at];
-        if (!hook) return await this.#track(last());
-        try {
-          return await hook.around(showCall(call), () => step(at + 1));
-        } catch (error) {
-          if (erasure) noteHookError(hooked, error);
-          throw error;
-        }
-      });
+    const runHook = async (at: number): Promise<unknown> => {
+      const hook = hooks[at];
+      const next = () => step(at + 1);
+      try {
+        if (hook && "around" in hook) return await hook.around(showCall(call), next);
+        if (failureInLine) throw failureInLine;
+        if (hook)
+          return await hook.aroundErase(structuredClone(checked as Erasure), next as () => Promise<number>);
+      } catch (error) {
+        if (slot.isErasure) noteHookError(call, error);
+        throw error;
+      }
+      return this.#track(last());
+    };
+    // A hook may leave `next` to a pool or an emitter, where another request's principal holds.
+    const step = (at: number): Promise<unknown> => asCaller(() => hookScopes.run(scopes, runHook, at));
 
     try {
-      if (erasure) await this.#lines.reachFront(slot);
+      if (slot.isErasure)
+        await this.#parts.lines.atFront(slot).catch((error) => {
+          // `around` still sees the call, and gets this from `next`.
+          failureInLine = error;
+          noteFailure(error);
+          this.#parts.lines.leave(slot);
+        });
       const result = await step(0);
       slot.failure = undefined;
       return result;
     } finally {
       scope.call = undefined;
-      if (!isHandedOn) this.#lines.leave(slot);
+      if (!isHandedOn) this.#parts.lines.leave(slot);
     }
   }
 
   /** What follows the `around` hooks. A write waits for the front itself, since its embedder runs before that. */
-  async #carryOut(call: Admitted, slot: Slot): Promise<unknown> {
-    const { method, operation, checked } = call;
-    const [backend, queue] = [this.#backend, this.#queue];
-    const checkFields = (write: MemoryWrite): void => this.#guard.need(needsOfWrites([write]));
-    const writing = { queue, slot, now: this.#now, hooks: this.#writeHooks, checkFields };
+  async #carryOut(call: Call): Promise<unknown> {
+    const { method, checked, slot } = call;
+    const operation: Operation = OPERATIONS[method];
+    const { backend, lines } = this.#parts;
     const run = (): Promise<unknown> =>
-      operation.run?.(checked, backend, writing) ?? callBackend(backend, method as never, checked as never);
+      operation.run?.(checked, this.#parts, slot) ?? callBackend(backend, method as never, checked as never);
     const forward = backend.forward && (async () => backend.forward?.(method, freshRequest(call)));
     try {
       if (operation.kind === "write") return await run();
       if (operation.kind === "erase") return await this.#erase(checked as Erasure, slot, forward);
-      if (operation.kind === "change") return await queue.atFront(slot, forward ?? run);
+      if (operation.kind === "change") return await lines.atFront(slot, forward ?? run);
       return await (forward ?? run)();
-    } catch (error) {
-      // What a `beforeWrite` hook throws reaches the caller as it is.
-      throw operation.kind === "write" ? error : backendError(backend, error);
     } finally {
-      this.#lines.leave(slot);
+      lines.leave(slot);
     }
   }
 
@@ -223,7 +210,10 @@ export class Dispatcher {
         warn(this.#options, `An onErase listener failed (${redactError(error).name}).`),
       );
     try {
-      const count = await this.#queue.atFront(slot, forward ?? (() => this.#queue.erase(slot, targets)));
+      const count = await this.#parts.lines.atFront(
+        slot,
+        forward ?? (() => sendErasure(targets, this.#parts, slot)),
+      );
       noteErased(this.root, targets);
       return count;
     } catch (error) {
@@ -235,11 +225,11 @@ export class Dispatcher {
   }
 
   #hasWriteHooks({ kind }: Operation): boolean {
-    return kind === "write" && this.#writeHooks.length > 0;
+    return kind === "write" && this.#parts.writeHooks.length > 0;
   }
 
   /** The call of this store in whose hook the current code runs. */
-  #enclosing(): HookedCall | undefined {
+  #enclosing(): Call | undefined {
     return enclosingCalls().find(({ dispatcher }) => dispatcher === this);
   }
 
@@ -269,9 +259,9 @@ export class Dispatcher {
       });
     for (const each of this.root.#listeners) if (each.of === this) this.root.#listeners.delete(each);
     try {
-      await this.#backend.close?.();
+      await this.#parts.backend.close?.();
     } catch (error) {
-      throw toMemoryError(error, `Closing the ${this.#backend.name} backend`);
+      throw toMemoryError(error, `Closing the ${this.#parts.backend.name} backend`);
     }
   }
 }

@@ -36,8 +36,9 @@ export async function refuseIfHeld(backend: Backend, targets: ErasureTarget[]): 
   if (targets.length === 1 && !takesTenant) return;
   for (const hold of await holdsUnder(backend, targets)) {
     const { tenantId, entityId, domain, caseId } = hold;
-    const held = await backend.scan?.({ tenantId, entityId, domain, caseId, includeExpired: true, limit: 1 });
-    if (held?.memories.length) throw heldConflict(hold);
+    const request = { tenantId, entityId, domain, caseId, includeExpired: true, limit: 1 };
+    if (backend.scan && (await callBackend(backend, "scan", request)).memories.length > 0)
+      throw heldConflict(hold);
   }
 }
 

@@ -3,42 +3,32 @@ import { isDeepStrictEqual } from "node:util";
 import type { Erasure } from "../spi/erasure.js";
 import type { StoreOptions } from "../spi/options.js";
 import { processWide } from "../spi/process-wide.js";
+import type { Principal, StoreMethod } from "../spi/store.js";
 import type { Slot } from "./lines.js";
 
-/** The call whose hooks are running, as the calls that those hooks make see it. */
-export interface HookedCall {
+/** A call that has passed validation and the guard. */
+export interface Call {
   dispatcher: object;
-  slot: Slot;
-  /** The store's `principal` option as it answered when the call was made. */
+  method: StoreMethod;
+  /** What its operation's `check` returned. */
+  checked: unknown;
+  principal: Principal;
+  /** The store's `principal` option as it answered when the call was made. The calls of its hooks go by that. */
   caller: StoreOptions["principal"];
-  erasure?: Erasure;
-  /** Whether that erasure has been sent, by this call or by one that its hooks made. */
+  slot: Slot;
+  /** For an erasure: whether it has been sent, by this call or by one that its hooks made. */
   isSent?: boolean;
 }
 
-/** `call` is cleared at the end, since a timer or socket that a hook made keeps the scope for good. */
-export interface HookScope {
-  call?: HookedCall;
-  outer?: HookScope;
-}
-
-const scopes = new AsyncLocalStorage<HookScope>();
-
-export function openScope(call: HookedCall): HookScope {
-  let outer = scopes.getStore();
-  while (outer && !outer.call) outer = outer.outer;
-  return { call, outer };
-}
-
-export function inScope<T>(scope: HookScope, work: () => T): T {
-  return scopes.run(scope, work);
-}
+/** Innermost first. Each `call` is cleared at its end, since a timer or socket that a hook made keeps the list for good. */
+export const hookScopes: AsyncLocalStorage<{ call?: Call }[]> = processWide(
+  "hookScopes",
+  () => new AsyncLocalStorage(),
+);
 
 /** The unfinished calls in whose hooks this code runs, innermost first. */
-export function enclosingCalls(): HookedCall[] {
-  const calls: HookedCall[] = [];
-  for (let scope = scopes.getStore(); scope; scope = scope.outer) if (scope.call) calls.push(scope.call);
-  return calls;
+export function enclosingCalls(): Call[] {
+  return hookScopes.getStore()?.flatMap(({ call }) => call ?? []) ?? [];
 }
 
 // A ledger must tell two kinds of error apart. After a refusal, a replay spares the data. After a failure, the erasure
@@ -51,7 +41,7 @@ export function isRefusal(error: unknown): boolean {
 }
 
 export function noteSent(erasure: Erasure): void {
-  for (const call of enclosingCalls()) call.isSent ||= isDeepStrictEqual(call.erasure, erasure);
+  for (const call of enclosingCalls()) call.isSent ||= isDeepStrictEqual(call.checked, erasure);
 }
 
 /** An error from beneath the hooks is a failure, whichever of them pass it on. */
@@ -59,7 +49,7 @@ export function noteFailure(error: unknown): void {
   verdicts.set(Object(error), "failure");
 }
 
-export function noteHookError({ isSent }: HookedCall, error: unknown): void {
+export function noteHookError({ isSent }: Call, error: unknown): void {
   if (verdicts.get(Object(error)) === "failure") return;
   if (isSent) verdicts.delete(Object(error));
   else verdicts.set(Object(error), "refusal");

@@ -1,9 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import type { MemoryWrite } from "../spi/backend.js";
 import type { Moment } from "../spi/erased-since.js";
 import { type ErasureTarget, hasConditions } from "../spi/erasure.js";
-import { MemoryError } from "../spi/errors.js";
+import { isOutage, MemoryError } from "../spi/errors.js";
+import { withTimeout } from "../spi/timeout.js";
 import type { Claim } from "../tenancy/guard.js";
-import type { WriteCall } from "./write-group.js";
 
 /** The calls that claim one entity, first to last. */
 interface Line extends Claim {
@@ -19,22 +19,23 @@ export class Slot {
   readonly depth: number;
   /** Whether a hook is running in this slot, or is still to run. */
   hasHooks = false;
-  /** Whether the call has or had any hook, so that time may have passed since it was checked. */
-  hadHooks = false;
   /** Set if the call is part of fenced work: when that work began. */
   began: Moment | undefined;
   /** When its hooks last showed that they are getting on: they started, or a call that they made ended. */
   activeAt: number = performance.now();
   state: "waiting" | "embedding" | "started" | "left" = "waiting";
-  /** Set if the call stores memories. */
-  write: WriteCall | undefined;
+  /** The memories that it is to store. An erasure that overtakes it takes out what it targets. */
+  writes: MemoryWrite[] = [];
+  /** Whether its `writes` have passed the hooks and the embedder, and may be taken into an earlier call's commit. */
+  canShare = false;
+  /** Set once they are in a commit with those of other calls. Resolves to `false` if the backend refused that. */
+  sharedCommit: Promise<boolean> | undefined;
   /** Set if the call purges a whole tenant. */
   purge: ErasureTarget | undefined;
   /** Whether the call has the same effect before or after such a purge. */
   isApartFrom: ((purge: ErasureTarget) => boolean) | undefined;
   /** For an erasure: the writes that it overtook while they waited for their embedder. */
-  overtaken: WriteCall[] = [];
-  wasOvertaken = false;
+  overtaken: Slot[] = [];
   /** Why the calls behind it should give up too, so that they do not wait out one timeout after another. */
   failure: string | undefined;
   #changed: Promise<void> | undefined;
@@ -71,6 +72,17 @@ function mayWaitElsewhere({ hasHooks, state, lines }: Slot): boolean {
   return hasHooks || (state !== "started" && lines.size > 1);
 }
 
+/** From then on, the writes that the erasure has overtaken wait for it. */
+function moveToFront(erasure: Slot): void {
+  const overtaken = new Set(erasure.parent?.overtaken);
+  for (const { slots } of erasure.lines) {
+    const at = slots.indexOf(erasure);
+    for (const other of slots.slice(0, at)) overtaken.add(other);
+    slots.unshift(...slots.splice(at, 1));
+  }
+  erasure.overtaken = [...overtaken];
+}
+
 /**
  * Keeps a store's changes in the order of their calls. Each entity has a line, and a call starts when it is at the
  * front of all of its lines. There are three exceptions:
@@ -105,32 +117,29 @@ export class Lines {
     }
   }
 
-  /** Starts the slot as soon as nothing is ahead of it. Resolves to whether it had to wait. */
-  async reachFront(slot: Slot): Promise<boolean> {
-    let hasWaited = false;
+  /** Starts the slot, and runs `work`, as soon as nothing is ahead of it. An outage also fails the calls behind it. */
+  async atFront<T>(slot: Slot, work?: () => Promise<T>): Promise<T | undefined> {
     for (let ahead = this.#blockerOf(slot); ahead; ahead = this.#blockerOf(slot)) {
-      hasWaited = true;
       await (ahead.hasHooks ? this.#waitForHooks(ahead) : ahead.changed());
       slot.failure = ahead.state === "left" ? ahead.failure : this.#stallOf(ahead);
       if (slot.failure) throw new MemoryError("UNAVAILABLE", `This change was not sent. ${slot.failure}`);
     }
     slot.state = "started";
     slot.activeAt = performance.now();
-    if (slot.isErasure) this.#moveToFront(slot);
-    return hasWaited;
+    if (slot.isErasure) moveToFront(slot);
+    return work?.().catch((error) => {
+      if (isOutage(error))
+        slot.failure = "The backend was unavailable to an earlier change of the same entity. Try again.";
+      throw error;
+    });
   }
 
-  /** The slot directly ahead, if both claim one entity alone and that one has neither started nor been overtaken. */
-  neighbourOf(slot: Slot): Slot | undefined {
-    const [line] = slot.lines;
-    // Two writes may differ in whether they wait for a purge.
-    if (!line || slot.lines.size > 1 || this.#tenants.get(line.tenantId)?.has(undefined)) return undefined;
-    const ahead = line.slots[positionOf(slot, line) - 1];
-    return ahead?.lines.size === 1 && ahead.state !== "started" && !ahead.wasOvertaken ? ahead : undefined;
+  /** Takes out the `count` slots behind the first of a line. One at a time would be quadratic in a burst. */
+  dropBehind(first: Slot, count: number): void {
+    for (const { slots } of first.lines) for (const slot of slots.splice(1, count)) slot.lines.clear();
   }
 
   leave(slot: Slot): void {
-    if (slot.state === "left") return;
     for (const line of slot.lines) {
       line.slots.splice(positionOf(slot, line), 1);
       if (line.slots.length > 0) continue;
@@ -170,30 +179,14 @@ export class Lines {
   }
 
   /** A hook is the application's code and has no timeout of its own, so a wait for one is interrupted for a look. */
-  async #waitForHooks(ahead: Slot): Promise<void> {
-    const stop = new AbortController();
+  #waitForHooks(ahead: Slot): Promise<void> {
     const left = this.#timeoutMs - (performance.now() - ahead.activeAt);
-    const timer = sleep(left > 0 ? left : this.#timeoutMs, undefined, { signal: stop.signal });
-    await Promise.race([ahead.changed(), timer]).finally(() => stop.abort());
+    return withTimeout("A hook", left > 0 ? left : this.#timeoutMs, () => ahead.changed()).catch(() => {});
   }
 
   #stallOf(slot: Slot): string | undefined {
     if (!slot.hasHooks || performance.now() - slot.activeAt < this.#timeoutMs || this.#blockerOf(slot))
       return undefined;
     return `A hook has held up an earlier change of the same entity for ${this.#timeoutMs} ms. A hook must not wait for a call that is queued behind it. If it is only slow, raise timeoutMs.`;
-  }
-
-  /** From then on, the writes that it has overtaken wait for it. */
-  #moveToFront(erasure: Slot): void {
-    const overtaken = new Set(erasure.parent?.overtaken);
-    for (const { slots } of erasure.lines) {
-      const at = slots.indexOf(erasure);
-      for (const other of slots.slice(0, at)) {
-        other.wasOvertaken = true;
-        if (other.write) overtaken.add(other.write);
-      }
-      slots.unshift(...slots.splice(at, 1));
-    }
-    erasure.overtaken = [...overtaken];
   }
 }

@@ -1,4 +1,4 @@
-import { type Backend, callBackend } from "../spi/backend.js";
+import { callBackend } from "../spi/backend.js";
 import type { Erasure } from "../spi/erasure.js";
 import type { Capability, CaseMemoryStore, StoreMethod } from "../spi/store.js";
 import { type Access, needsOfErasure, needsOfRead, needsOfWrites } from "../tenancy/guard.js";
@@ -9,7 +9,9 @@ import { checkHold, checkListHolds, checkRelease, checkTicketRequest } from "../
 import { checkRef, checkSearch, checkSelection, checkUpdate, updateOf } from "../validate/search.js";
 import { count, search } from "./derived.js";
 import { toHolds } from "./holds.js";
-import { store, update, type Writing } from "./writes.js";
+import type { Slot } from "./lines.js";
+import type { Parts } from "./send.js";
+import { store, update } from "./writes.js";
 
 /** What a server's key may be allowed. None implies another. */
 type Permission = "read" | "write" | "forget" | "erase" | "list" | "hold" | "admin";
@@ -23,7 +25,7 @@ export interface Operation<Checked = unknown, Result = unknown> extends Access<C
   /** Makes a fresh request of what `check` returned, for a hook or a server. Defaults to a deep copy. */
   toRequest?(checked: Checked): unknown;
   /** Carries it out. Defaults to the backend's method of the same name. */
-  run?(checked: Checked, backend: Backend, writing: Writing): Promise<Result>;
+  run?(checked: Checked, parts: Parts, slot: Slot): Promise<Result>;
   /** On a server, the key needs one of these. */
   can: readonly Permission[];
   /** It may take many round trips, so a server's client waits longer for it. */
@@ -91,7 +93,7 @@ export const OPERATIONS: {
     ...reading,
     check: checkRef,
     needs: "scan",
-    run: async (ref, backend) => (await callBackend(backend, "scan", { ...ref, limit: 1 })).memories[0],
+    run: async (ref, { backend }) => (await callBackend(backend, "scan", { ...ref, limit: 1 })).memories[0],
   }),
   search: row({ ...browsing, check: checkSearch, alsoNeeds: needsOfRead, run: search }),
   count: row({ ...browsing, check: checkSelection, alsoNeeds: needsOfRead, run: count }),
@@ -133,7 +135,7 @@ export const OPERATIONS: {
     toRequest: (hold) => toHolds([hold])[0],
     // The purge may not have reached the entity yet, and must then find the hold.
     overtakesPurges: true,
-    run: (hold, backend) => callBackend(backend, "hold", hold).then(() => hold.holdId),
+    run: (hold, { backend }) => callBackend(backend, "hold", hold).then(() => hold.holdId),
   }),
   releaseHold: row({ ...holding, check: checkRelease }),
   listHolds: row({
@@ -141,7 +143,7 @@ export const OPERATIONS: {
     check: checkListHolds,
     needs: "holds",
     can: ["hold", "list"],
-    run: (request, backend) => callBackend(backend, "listHolds", request).then(toHolds),
+    run: (request, { backend }) => callBackend(backend, "listHolds", request).then(toHolds),
   }),
   takeTickets: row({ ...upkeep, check: checkTicketRequest, needs: "fence" }),
 
@@ -151,7 +153,8 @@ export const OPERATIONS: {
   diagnose: row({
     ...forAdmins,
     kind: "read",
-    run: async (_nothing, backend) => (await backend.diagnose?.()) ?? { findings: [] },
+    run: async (_nothing, { backend }) =>
+      backend.diagnose ? callBackend(backend, "diagnose", undefined) : { findings: [] },
   }),
 };
 

@@ -95,7 +95,10 @@ export interface StoreBackend {
 export interface Backend
   extends Omit<StoreBackend, "query" | "erase">,
     Partial<Pick<StoreBackend, "query" | "erase">> {
-  /** Takes every call but `store` and `storeAll` whole, since the other store has a ledger and locks of its own. */
+  /**
+   * Takes every call but `store` and `storeAll` whole, since the other store has a ledger and locks of its own.
+   * It rejects only with a `MemoryError`.
+   */
   forward?(method: StoreMethod, request: unknown): Promise<unknown>;
 }
 
@@ -105,16 +108,20 @@ type BackendMethod = {
     : never;
 }[keyof StoreBackend];
 
-/** Calls a method that the backend may lack, which is then `UNSUPPORTED`. */
+/** Every call of a backend goes through this. A method that it lacks is `UNSUPPORTED`, and any error a `MemoryError`. */
 export async function callBackend<Name extends BackendMethod>(
   backend: Backend,
   name: Name,
   request: Parameters<Required<StoreBackend>[Name]>[0],
 ): Promise<Awaited<ReturnType<Required<StoreBackend>[Name]>>> {
   const method = backend[name];
-  if (method) return Reflect.apply(method, backend, [request]);
   const remedy = name === "reembed" ? "It takes a storage backend with an embedder." : undefined;
-  throw unsupported(backend.name, name, remedy);
+  if (!method) throw unsupported(backend.name, name, remedy);
+  try {
+    return await Reflect.apply(method, backend, [request]);
+  } catch (error) {
+    throw backendError(backend, error);
+  }
 }
 
 /** What the caller gets for an error that a backend threw. */

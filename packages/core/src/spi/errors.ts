@@ -76,6 +76,9 @@ export function isOutage(error: unknown): boolean {
 export function toMemoryError(error: unknown, source: string): MemoryError {
   if (isMemoryError(error)) return error;
   const cause = redactError(error);
+  // `isOutage` tells a network's failure from a bug by this.
+  const inner = (error as Partial<Error> | undefined)?.cause;
+  if (inner !== undefined) cause.cause = redactError(inner);
   const message = isDefect(error)
     ? `${source} threw a ${cause.name}, which points to a bug in its code. The stack of this error's cause shows where.`
     : `${source} failed (${cause.code ?? cause.name}). Check that it is running and reachable, then try again.`;

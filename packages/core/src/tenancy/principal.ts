@@ -4,7 +4,7 @@ import type { StoreOptions } from "../spi/options.js";
 import { processWide } from "../spi/process-wide.js";
 import type { Principal } from "../spi/store.js";
 
-const context = processWide("principal", () => new AsyncLocalStorage<Principal | null>());
+const context = processWide("principal", () => new AsyncLocalStorage<Principal | null | undefined>());
 
 /** A copy of a well-formed principal. Only a literal `true` makes an admin. */
 function asPrincipal(value: unknown): Principal | undefined {
@@ -76,6 +76,12 @@ export function pinPrincipal(option: StoreOptions["principal"]): StoreOptions["p
     pinned ??= asPrincipal(option());
     return pinned;
   };
+}
+
+/** The way to run later work under the `runAs` that holds now, or under none if none does. */
+export function pinAmbientPrincipal(): <T>(work: () => T) => T {
+  const ambient = context.getStore();
+  return (work) => context.run(ambient, work);
 }
 
 function denied(reason: string): MemoryError {
