@@ -15,7 +15,7 @@ import { type IncludedPlace, includedReaches, isTimeZone, TIME_ZONE_RULE } from 
 import { recall } from "./recall/recall.js";
 import { DEFAULTS, type Reach } from "./recall/request.js";
 import { dayIn, type Layout, originOf } from "./recall/sheet.js";
-import { isId, type Place, placeOf, type ScopeOptions } from "./scope.js";
+import { isId, placeOf, type ResolvedScope, type ScopeOptions } from "./scope.js";
 import { masking } from "./secrets.js";
 import { queryKinds } from "./stores.js";
 import { withoutNoise } from "./text.js";
@@ -119,7 +119,7 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
   const extraction = options.extract && new Extraction(store, options.extract, acrossThreads);
   // Callers with no notion of a turn still recall a message and then save it, which brackets one.
   const recalled = new WaitingTurns<{ turn: Fence; open: number }>();
-  const turnKey = ({ tenantId, entityId, caseId }: Place, message: string) => [
+  const turnKey = ({ tenantId, entityId, caseId }: ResolvedScope, message: string) => [
     tenantId,
     entityId,
     caseId,
@@ -139,11 +139,11 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
     return turn;
   }
 
-  async function enter(turn: Fence | undefined, { act, ...place }: Place): Promise<void> {
+  async function enter(turn: Fence | undefined, { act, ...place }: ResolvedScope): Promise<void> {
     await act(() => turn?.enter(store, [{ ...place, domain }]));
   }
 
-  function reachOf({ tenantId, entityId, caseId }: Place): Reach {
+  function reachOf({ tenantId, entityId, caseId }: ResolvedScope): Reach {
     return { tenantId, entityIds: [entityId], domain, caseId: acrossThreads ? undefined : caseId };
   }
 

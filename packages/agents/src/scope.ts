@@ -9,7 +9,7 @@ export interface ScopeOptions {
 }
 
 /** Where a scope's memories live. */
-export interface Place {
+export interface ResolvedScope {
   tenantId: string;
   entityId: string;
   caseId: string;
@@ -36,7 +36,7 @@ export function tenantOf(store: CaseMemoryStore, named: string | undefined): str
   );
 }
 
-export function placeOf(store: CaseMemoryStore, scope: MemoryScope, options: ScopeOptions): Place {
+export function placeOf(store: CaseMemoryStore, scope: MemoryScope, options: ScopeOptions): ResolvedScope {
   if (!isId(scope?.threadId))
     throw new MemoryError("INVALID_INPUT", "A scope needs a threadId that is not blank.");
   const userId = scope.userId ?? undefined;

@@ -1,7 +1,7 @@
 import type { CaseMemoryStore, MemoryInput } from "@casemem/core";
 import type { SaveReceipt } from "./adapter.js";
 import type { Fence } from "./fence.js";
-import { isId, type Place } from "./scope.js";
+import { isId, type ResolvedScope } from "./scope.js";
 import { splitText } from "./text.js";
 
 export type Note = Omit<MemoryInput, "tenantId" | "entityId" | "domain" | "caseId">;
@@ -13,7 +13,7 @@ export const ERASED: SaveReceipt = {
 };
 
 /** Writes what one turn leaves, unless its place has been wiped since the turn began. */
-export interface TurnWriter extends Pick<Place, "act"> {
+export interface TurnWriter extends Pick<ResolvedScope, "act"> {
   where: { tenantId: string; entityId: string; domain: string; caseId: string };
   /** The receipt has an id for each of `inParts(notes)`. */
   write(notes: Note[]): Promise<SaveReceipt>;
@@ -30,7 +30,7 @@ export function inParts(notes: Note[]): Note[] {
 
 export function turnWriter(
   store: CaseMemoryStore,
-  { act, ...place }: Place,
+  { act, ...place }: ResolvedScope,
   domain: string,
   fence: Fence,
 ): TurnWriter {

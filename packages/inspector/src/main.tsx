@@ -1,7 +1,7 @@
 import { type JSX, render } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { type Api, apiWith } from "./api.js";
-import { go, type Place, usePlace } from "./place.js";
+import { go, type Route, useRoute } from "./route.js";
 import { SessionContext, sessionOf } from "./session.js";
 import { Shell } from "./shell.js";
 import { Loaded, Problem, useLoad } from "./ui/async.js";
@@ -32,7 +32,7 @@ function SignIn({ problem, signIn }: { problem?: string; signIn(key: string): vo
   );
 }
 
-function SignedIn({ api, place, signOut }: { api: Api; place: Place; signOut(): void }): JSX.Element {
+function SignedIn({ api, route, signOut }: { api: Api; route: Route; signOut(): void }): JSX.Element {
   const described = useLoad((signal) => api.call("describe", {}, signal), []);
   if (!described.done)
     return (
@@ -43,14 +43,14 @@ function SignedIn({ api, place, signOut }: { api: Api; place: Place; signOut(): 
       </main>
     );
   return (
-    <SessionContext.Provider value={sessionOf(api, described.done.value, place)}>
+    <SessionContext.Provider value={sessionOf(api, described.done.value, route)}>
       <Shell signOut={signOut} />
     </SessionContext.Provider>
   );
 }
 
 function App(): JSX.Element {
-  const { key: linked, ...place } = usePlace();
+  const { key: linked, ...route } = useRoute();
   const [key, setKey] = useState(sessionStorage.getItem(KEY));
   const [problem, setProblem] = useState<string>();
   function forgetKey(reason?: string): void {
@@ -72,10 +72,10 @@ function App(): JSX.Element {
   useLayoutEffect(() => {
     if (linked === undefined) return;
     signIn(linked);
-    go(place, { replace: true });
+    go(route, { replace: true });
   }, [linked]);
   if (key === null) return <SignIn problem={problem} signIn={signIn} />;
-  return <SignedIn key={key} api={apiWith(key, forgetKey)} place={place} signOut={signOut} />;
+  return <SignedIn key={key} api={apiWith(key, forgetKey)} route={route} signOut={signOut} />;
 }
 
 render(<App />, document.body);

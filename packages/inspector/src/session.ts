@@ -3,7 +3,7 @@ import type { Capability } from "@casemem/core";
 import { type Context, createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Api, Description, Permission, Wire } from "./api.js";
-import type { Place } from "./place.js";
+import type { Route } from "./route.js";
 
 /** What must outlive a reload and has no place in a link. It stays with the entry of the tab's history. */
 interface Kept {
@@ -15,7 +15,7 @@ interface Kept {
 }
 
 export interface Session extends Api, Description {
-  place: Place;
+  route: Route;
   tenantId: string;
   /** Whether the key has all of them. The server decides; this only keeps the page from offering a refusal. */
   can(...permissions: Permission[]): boolean;
@@ -28,14 +28,14 @@ export interface Session extends Api, Description {
 export const SessionContext: Context<Session> = createContext<Session>(undefined as never);
 export const useSession = (): Session => useContext(SessionContext);
 
-export function sessionOf(api: Api, description: Description, place: Place): Session {
+export function sessionOf(api: Api, description: Description, route: Route): Session {
   const { key, capabilities } = description;
   const kept = (): Kept => history.state?.[key.id] ?? {};
   return {
     ...api,
     ...description,
-    place: { ...place, entity: key.entityId ?? place.entity },
-    tenantId: (key.can.includes("admin") && place.tenant) || key.tenantId,
+    route: { ...route, entity: key.entityId ?? route.entity },
+    tenantId: (key.can.includes("admin") && route.tenant) || key.tenantId,
     can: (...permissions) => permissions.every((permission) => key.can.includes(permission)),
     has: (capability) => capabilities.includes(capability),
     kept,

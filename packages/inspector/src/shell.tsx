@@ -4,15 +4,15 @@ import { Erasure } from "./erasure/erasure.js";
 import { Health } from "./erasure/health.js";
 import { Directory } from "./people/directory.js";
 import { Person } from "./people/person.js";
-import { go, hrefOf } from "./place.js";
 import { Recall } from "./recall/recall.js";
+import { go, hrefOf } from "./route.js";
 import { type Session, useSession } from "./session.js";
 import { useLoad } from "./ui/async.js";
 import { Field, Form } from "./ui/forms.js";
 import { Empty, Heading } from "./ui/parts.js";
 
 function People(): JSX.Element {
-  const { entity } = useSession().place;
+  const { entity } = useSession().route;
   return entity === undefined ? <Directory /> : <Person key={entity} entityId={entity} />;
 }
 
@@ -39,16 +39,16 @@ function TenantChoice({ screen }: { screen?: string }): JSX.Element {
 
 export function Shell({ signOut }: { signOut(): void }): JSX.Element {
   const session = useSession();
-  const { key, place, tenantId, can } = session;
+  const { key, route, tenantId, can } = session;
   const screens = screensFor(session);
-  const shown = screens.find(({ name }) => name.toLowerCase() === place.screen) ?? screens[0];
+  const shown = screens.find(({ name }) => name.toLowerCase() === route.screen) ?? screens[0];
   const main = useRef<HTMLElement>(null);
   useEffect(() => {
     // No id is in the title, which the browser's history shows.
     document.title = `${shown?.name ?? "Inspector"} · casemem`;
     main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
-  }, [shown?.name, place.entity, place.step]);
+  }, [shown?.name, route.entity, route.step]);
   return (
     <>
       <header>
@@ -59,7 +59,7 @@ export function Shell({ signOut }: { signOut(): void }): JSX.Element {
               key={name}
               href={hrefOf({
                 screen: name.toLowerCase(),
-                entity: name === shown?.name ? undefined : place.entity,
+                entity: name === shown?.name ? undefined : route.entity,
               })}
               aria-current={name === shown?.name ? "page" : undefined}
             >
@@ -67,7 +67,7 @@ export function Shell({ signOut }: { signOut(): void }): JSX.Element {
             </a>
           ))}
         </nav>
-        {can("admin") ? <TenantChoice screen={place.screen} /> : <strong>{tenantId}</strong>}
+        {can("admin") ? <TenantChoice screen={route.screen} /> : <strong>{tenantId}</strong>}
         <span class="muted" title={`This key can ${key.can.join(", ")}`}>
           {key.name}
         </span>

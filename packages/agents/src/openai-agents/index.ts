@@ -12,7 +12,7 @@ import type { MemoryScope, ToolResult } from "../adapter.js";
 import { agentMemory } from "../agent-memory.js";
 import { type ChatMemoryOptions, ChatTurn, checkChatOptions, degrading, splitAtUser } from "../chat-turn.js";
 import { Fence } from "../fence.js";
-import { type Place, placeOf, type ScopeOptions } from "../scope.js";
+import { placeOf, type ResolvedScope, type ScopeOptions } from "../scope.js";
 import { scanAll } from "../stores.js";
 import { currentFence } from "../turns.js";
 import {
@@ -88,7 +88,9 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
     return run ?? begin();
   }
 
-  function inPlace<T>(work: (where: Omit<Place, "act"> & { domain: string }) => Promise<T>): Promise<T> {
+  function inPlace<T>(
+    work: (where: Omit<ResolvedScope, "act"> & { domain: string }) => Promise<T>,
+  ): Promise<T> {
     const { act, ...place } = placeOf(store, scope, options);
     return act(() => work({ ...place, domain }));
   }

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { memoriesCounted, shownId } from "../format.js";
 import { Totals, useSummary } from "../people/summary.js";
-import { go, hrefOf } from "../place.js";
+import { go, hrefOf } from "../route.js";
 import { useSession } from "../session.js";
 import { Loaded, Outcome, useAction, useLoad } from "../ui/async.js";
 import { Field, Form, type Values } from "../ui/forms.js";
@@ -11,7 +11,7 @@ import { Mentions } from "./mentions.js";
 import { ProofCard, ReceiptCard } from "./records.js";
 
 function Steps({ entityId }: { entityId: string }): JSX.Element {
-  const { call, tenantId, place, can, key, keep } = useSession();
+  const { call, tenantId, route, can, key, keep } = useSession();
   const erasure = { kind: "eraseEntity", tenantId, entityId };
   // A dry run is refused where the erasure would be, as under a hold.
   const count = useLoad((signal) => call("countErasure", erasure, signal), []);
@@ -22,7 +22,7 @@ function Steps({ entityId }: { entityId: string }): JSX.Element {
     erasing.run(async () => {
       const { receipt } = await call("eraseWithReceipt", { erasure, reference });
       // The user may have gone on to another tenant meanwhile.
-      const tenant = place.tenant;
+      const tenant = route.tenant;
       go({ screen: "erasure", tenant, entity: entityId, ticket: reference, step: "proof" });
       keep({ receipt });
     });
@@ -63,7 +63,7 @@ function Steps({ entityId }: { entityId: string }): JSX.Element {
         </p>
         <Form onSubmit={erase}>
           <Field label="The id again" name="typed" onInput={setTyped} required wide />
-          <Field label="Ticket number" name="reference" value={place.ticket} required />
+          <Field label="Ticket number" name="reference" value={route.ticket} required />
           <button type="submit" class="danger" disabled={typed !== shownId(entityId) || !count.done}>
             Erase {count.done && memoriesCounted(count.done.value)}
           </button>
@@ -75,8 +75,8 @@ function Steps({ entityId }: { entityId: string }): JSX.Element {
 }
 
 export function Erasure(): JSX.Element {
-  const { place, can, key, hasLedger, kept, keep } = useSession();
-  const { entity, ticket, step } = place;
+  const { route, can, key, hasLedger, kept, keep } = useSession();
+  const { entity, ticket, step } = route;
   const { receipt, askedAt } = kept();
   function open(values: Values): void {
     go({ screen: "erasure", ...values });

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { counted, memoriesCounted, number, shownId, storeName } from "../format.js";
-import { go } from "../place.js";
+import { go } from "../route.js";
 import { useSession } from "../session.js";
 import { Loaded, useLoad } from "../ui/async.js";
 import { Field, Form } from "../ui/forms.js";
@@ -91,8 +91,8 @@ function Doctor(): JSX.Element {
 }
 
 export function Health(): JSX.Element {
-  const { can, has, hasLedger, place } = useSession();
-  const { days, domain } = place;
+  const { can, has, hasLedger, route } = useSession();
+  const { days, domain } = route;
   return (
     <div class="stack narrow">
       <Heading title="Health" />

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Row, Wire } from "../api.js";
 import { counted, memoriesCounted, shownId } from "../format.js";
-import { go } from "../place.js";
+import { go } from "../route.js";
 import { useSession } from "../session.js";
 import { Loaded, useLoad } from "../ui/async.js";
 import { Dialog, Field, Form } from "../ui/forms.js";
@@ -126,12 +126,12 @@ function Review({ search, ticket }: { search: Search; ticket?: string }): JSX.El
 
 /** The words are a person's name and address, so they stay out of the URL, which the browser's history keeps. */
 export function Mentions({ entityId }: { entityId: string }): JSX.Element {
-  const { tenantId, place, kept, keep } = useSession();
+  const { tenantId, route, kept, keep } = useSession();
   const [typed, setTyped] = useState(kept().terms);
   const [round, setRound] = useState(0);
   const terms = typed?.split(",").flatMap((term) => term.trim() || []);
   function look(given: string | undefined): void {
-    go({ ...place, mentions: undefined }, { replace: true });
+    go({ ...route, mentions: undefined }, { replace: true });
     keep({ terms: given, spared: [] });
     setTyped(given);
     setRound(round + 1);
@@ -149,7 +149,7 @@ export function Mentions({ entityId }: { entityId: string }): JSX.Element {
         />
         <button type="submit">Find mentions</button>
       </Form>
-      {terms && <Review key={round} search={{ tenantId, except: entityId, terms }} ticket={place.ticket} />}
+      {terms && <Review key={round} search={{ tenantId, except: entityId, terms }} ticket={route.ticket} />}
     </>
   );
 }

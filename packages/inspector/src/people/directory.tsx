@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { counted, number, shownId } from "../format.js";
-import { go, hrefOf } from "../place.js";
+import { go, hrefOf } from "../route.js";
 import { useSession } from "../session.js";
 import { Loaded, useLoad } from "../ui/async.js";
 import { Field, Form } from "../ui/forms.js";
@@ -22,7 +22,7 @@ function Count({ entityId }: { entityId: string }): JSX.Element {
 }
 
 function Entities({ filter, start }: { filter: string; start: number }): JSX.Element {
-  const { call, tenantId, place, has } = useSession();
+  const { call, tenantId, route, has } = useSession();
   const known = useRef({ ids: [] as string[], cursor: undefined as string | undefined, isWhole: false });
   /** The store lists ids and cannot filter them, so this reads on until the page is full. */
   async function find(signal: AbortSignal): Promise<string[]> {
@@ -40,7 +40,7 @@ function Entities({ filter, start }: { filter: string; start: number }): JSX.Ele
     }
     return found;
   }
-  const linkTo = (from: number): string => hrefOf({ ...place, from: from > 0 ? String(from) : undefined });
+  const linkTo = (from: number): string => hrefOf({ ...route, from: from > 0 ? String(from) : undefined });
   return (
     <Loaded from={useLoad(find, [filter, start])} doing="Listing people">
       {(found) =>
@@ -108,8 +108,8 @@ function Said({ question }: { question: string }): JSX.Element {
 }
 
 export function Directory(): JSX.Element {
-  const { place, can, has } = useSession();
-  const { find = "", said, from } = place;
+  const { route, can, has } = useSession();
+  const { find = "", said, from } = route;
   const canSearch = can("read") && has("search");
   if (!can("list"))
     return (

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Row, Summary } from "../api.js";
 import { number, shownId } from "../format.js";
-import { hrefOf } from "../place.js";
+import { hrefOf } from "../route.js";
 import { useSession } from "../session.js";
 import { Loaded, Outcome, useAction } from "../ui/async.js";
 import { Card, Focused, Heading, Notice, Paged, Table } from "../ui/parts.js";
@@ -13,8 +13,8 @@ import { Timeline } from "./timeline.js";
 
 function Contents({ entity, summary }: { entity: string; summary: Summary }): JSX.Element {
   const { byDomain, byCase, cases } = summary;
-  const { place } = useSession();
-  const pages = { domains: place.domains, cases: place.cases };
+  const { route } = useSession();
+  const pages = { domains: route.domains, cases: route.cases };
   const link = (domain: string, caseId?: string) => (
     <a href={hrefOf({ screen: "people", entity, ...pages, in: domain, case: caseId })}>{caseId ?? domain}</a>
   );

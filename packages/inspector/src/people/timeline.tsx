@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
 import type { Row, Summary } from "../api.js";
 import { minute, number } from "../format.js";
-import { go, hrefOf } from "../place.js";
+import { go, hrefOf } from "../route.js";
 import { useSession } from "../session.js";
 import { Loaded, useLoad } from "../ui/async.js";
 import { Field, Form } from "../ui/forms.js";
@@ -40,7 +40,7 @@ function Versions({ of: { tenantId, entityId, domain, factId, memoryId } }: { of
   );
 }
 
-/** An entity's memories, newest first. Its filters and its page are part of the place. */
+/** An entity's memories, newest first. Its filters and its page are part of the route. */
 export function Timeline(props: {
   title: string;
   entityId: string;
@@ -48,9 +48,9 @@ export function Timeline(props: {
   actions(memory: Row): ComponentChildren;
 }): JSX.Element {
   const { entityId, summary } = props;
-  const { call, tenantId, place, can } = useSession();
-  const { in: domain, case: caseId, words, cursor, before } = place;
-  const first = { ...place, cursor: undefined, before: undefined };
+  const { call, tenantId, route, can } = useSession();
+  const { in: domain, case: caseId, words, cursor, before } = route;
+  const first = { ...route, cursor: undefined, before: undefined };
   const request = {
     ...{ tenantId, entityIds: [entityId], domains: domain ? [domain] : "all", caseId, cursor },
     ...{ question: words, order: "chronological", includeSuperseded: true, limit: PAGE },
@@ -118,7 +118,7 @@ export function Timeline(props: {
                 )}
                 {next && (
                   <a
-                    href={hrefOf({ ...place, cursor: next, before: memories.at(-1)?.createdAt })}
+                    href={hrefOf({ ...route, cursor: next, before: memories.at(-1)?.createdAt })}
                     onClick={toTop}
                   >
                     Older

@@ -2,7 +2,7 @@ import type { RecallExplanation, Verdict } from "@casemem/agents/internal";
 import type { JSX } from "preact";
 import type { Wire } from "../api.js";
 import { counted } from "../format.js";
-import { hrefOf } from "../place.js";
+import { hrefOf } from "../route.js";
 import { useSession } from "../session.js";
 import { MemoryView } from "../ui/memory.js";
 import { Badge, Card, Empty, Facts, Focused, Notice, Paged } from "../ui/parts.js";
@@ -26,7 +26,7 @@ const TITLES: Record<Verdict["reason"], string> = {
 
 function Reading({ reading, hits }: Explained): JSX.Element {
   const { searched, ignored, periods, lastTime } = reading;
-  const { zone: timeZone = "UTC" } = useSession().place;
+  const { zone: timeZone = "UTC" } = useSession().route;
   const matched = new Set(hits.flatMap(({ explanation }) => explanation?.matchedTerms ?? []));
   const words = (list: string[]) =>
     list.length === 0
@@ -58,7 +58,7 @@ function Reading({ reading, hits }: Explained): JSX.Element {
 }
 
 function Matches({ hits, inPrompt }: Explained): JSX.Element {
-  const { place } = useSession();
+  const { route } = useSession();
   const scale = Math.max(...hits.map(({ explanation }) => gainOf(explanation?.parts ?? {})));
   if (hits.length === 0) return <Empty>Nothing matches. Pick a memory below to learn why.</Empty>;
   return (
@@ -74,7 +74,7 @@ function Matches({ hits, inPrompt }: Explained): JSX.Element {
                 inPrompt.includes(hit.memoryId) ? (
                   <Badge tone="good">in the prompt</Badge>
                 ) : (
-                  <a href={hrefOf({ ...place, memory: hit.memoryId })}>Why left out?</a>
+                  <a href={hrefOf({ ...route, memory: hit.memoryId })}>Why left out?</a>
                 )
               }
             >

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useSummary } from "../people/summary.js";
 import { Timeline } from "../people/timeline.js";
-import { go, hrefOf } from "../place.js";
+import { go, hrefOf } from "../route.js";
 import { useSession } from "../session.js";
 import { Loaded, Problem, useLoad } from "../ui/async.js";
 import { Field, Form, type Values } from "../ui/forms.js";
@@ -10,14 +10,14 @@ import { Empty, Heading } from "../ui/parts.js";
 import { Answer } from "./answer.js";
 
 function Asked({ domain }: { domain: string }): JSX.Element {
-  const { call, tenantId, place, kept } = useSession();
-  const { entity: entityId, q: question, memory: memoryId, thread: caseId, zone: timeZone, asOf } = place;
+  const { call, tenantId, route, kept } = useSession();
+  const { entity: entityId, q: question, memory: memoryId, thread: caseId, zone: timeZone, asOf } = route;
   const request = {
     ...{ tenantId, entityId, domain, question, memoryId, caseId, timeZone },
     asOf: asOf && `${asOf}T23:59:59.999Z`,
-    topK: place.topK && Number(place.topK),
-    maxChars: place.maxChars && Number(place.maxChars),
-    profile: place.profile === undefined ? undefined : true,
+    topK: route.topK && Number(route.topK),
+    maxChars: route.maxChars && Number(route.maxChars),
+    profile: route.profile === undefined ? undefined : true,
   };
   const explained = useLoad((signal) => call("explainRecall", request, signal), [request, kept().askedAt]);
   return (
@@ -28,7 +28,7 @@ function Asked({ domain }: { domain: string }): JSX.Element {
 }
 
 export function Recall(): JSX.Element {
-  const { place, key, has, keep } = useSession();
+  const { route, key, has, keep } = useSession();
   const {
     entity,
     q,
@@ -39,7 +39,7 @@ export function Recall(): JSX.Element {
     zone,
     profile,
     domain = key.domains?.[0] ?? "chat",
-  } = place;
+  } = route;
   const counting = useSummary(entity);
   const summary = counting.done?.value;
   const [hasOptions] = useState((thread ?? topK ?? maxChars ?? zone ?? profile) !== undefined);
@@ -62,7 +62,7 @@ export function Recall(): JSX.Element {
           />
           <Field label="The user's message" name="q" value={q} required wide />
           {has("history") && (
-            <Field label="As of (end of day, UTC)" name="asOf" type="date" value={place.asOf} />
+            <Field label="As of (end of day, UTC)" name="asOf" type="date" value={route.asOf} />
           )}
           <button type="submit" class="primary">
             Ask
@@ -118,7 +118,7 @@ export function Recall(): JSX.Element {
           title="Expected another memory? Pick it"
           entityId={entity}
           summary={summary}
-          actions={({ memoryId }) => <a href={hrefOf({ ...place, memory: memoryId })}>Why, or why not?</a>}
+          actions={({ memoryId }) => <a href={hrefOf({ ...route, memory: memoryId })}>Why, or why not?</a>}
         />
       )}
     </>

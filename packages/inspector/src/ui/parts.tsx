@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { number } from "../format.js";
-import { go } from "../place.js";
+import { go } from "../route.js";
 import { useSession } from "../session.js";
 
 type Content = { children?: ComponentChildren };
@@ -75,18 +75,18 @@ export function Facts({ rows }: { rows: Record<string, ComponentChildren> }): JS
 
 /** Shows a page at a time of a list that is already here. */
 export function Paged<T>(props: {
-  /** The field of the place that holds where the page starts. */
+  /** The field of the route that holds where the page starts. */
   name: string;
   items: T[];
   size: number;
   children: (page: T[]) => JSX.Element;
 }): JSX.Element {
   const { name, items, size } = props;
-  const { place } = useSession();
-  const wanted = Number(place[name]);
+  const { route } = useSession();
+  const wanted = Number(route[name]);
   const start = wanted > 0 && wanted < items.length ? wanted : 0;
   const setStart = (from: number): void =>
-    go({ ...place, [name]: from > 0 ? String(from) : undefined }, { replace: true });
+    go({ ...route, [name]: from > 0 ? String(from) : undefined }, { replace: true });
   const end = Math.min(start + size, items.length);
   return (
     <>

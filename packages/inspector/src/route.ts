@@ -1,0 +1,29 @@
+import { useEffect, useState } from "preact/hooks";
+
+/** Where the user is. It lives in the URL's fragment, which survives a reload and never reaches the server. */
+export type Route = Readonly<Record<string, string | undefined>>;
+
+export const currentRoute = (): Route => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+
+/** An admin's choice of tenant goes along, unless the route names another. */
+export function hrefOf(route: Route): string {
+  const fields = Object.entries({ tenant: currentRoute().tenant, ...route });
+  return `#${new URLSearchParams(fields.filter((field): field is [string, string] => Boolean(field[1])))}`;
+}
+
+export function go(route: Route, { replace }: { replace?: boolean } = {}): void {
+  if (replace) history.replaceState(history.state, "", hrefOf(route));
+  else history.pushState(null, "", hrefOf(route));
+  dispatchEvent(new Event("hashchange"));
+}
+
+export function useRoute(): Route {
+  const [route, setRoute] = useState(currentRoute);
+  useEffect(() => {
+    const follow = (): void => setRoute(currentRoute());
+    addEventListener("hashchange", follow);
+    follow();
+    return () => removeEventListener("hashchange", follow);
+  }, []);
+  return route;
+}
