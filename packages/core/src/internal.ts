@@ -16,7 +16,6 @@ export {
   IS_BRIEF,
   isCourtesy,
   LONGEST_REMARK,
-  NOTE_WEIGHT,
   POINTS_BACK,
   saysNothing,
   TELLS,

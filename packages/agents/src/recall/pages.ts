@@ -1,5 +1,5 @@
 import type { CaseMemoryStore, Memory, MemoryQuery } from "@casemem/core";
-import { type Gather, NOTE_WEIGHT, type Wording } from "@casemem/core/internal";
+import type { Gather, Wording } from "@casemem/core/internal";
 import { everyVersion, queryKinds } from "../stores.js";
 import { FACT_KINDS, roleOf, threadOf } from "./memories.js";
 import type { Reach } from "./request.js";
@@ -16,11 +16,11 @@ function linked(page: Memory[]): Memory[] {
   const latest = new Map<string, string>();
   return page
     .toReversed()
-    .map((memory) => {
-      if (roleOf(memory) === undefined) return { ...memory, gathered: {} };
+    .map((memory, order) => {
+      if (roleOf(memory) === undefined) return { ...memory, gathered: { order } };
       const previousId = latest.get(threadOf(memory));
       latest.set(threadOf(memory), memory.memoryId);
-      return { ...memory, gathered: { previousId } };
+      return { ...memory, gathered: { previousId, order } };
     })
     .reverse();
 }
@@ -47,6 +47,12 @@ async function turnOf(store: CaseMemoryStore, message: Memory, matches: Memory[]
   return linked(saved.sort((a, b) => placeOf(a) - placeOf(b)).map(({ score: _, ...memory }) => memory));
 }
 
+/** What was said around the best of the messages, each linked to the one before it. */
+export async function turnsOf(store: CaseMemoryStore, matches: Memory[]): Promise<Memory[]> {
+  const messages = matches.filter(roleOf).slice(0, MOST_READS);
+  return (await Promise.all(messages.map((message) => turnOf(store, message, matches)))).flat();
+}
+
 async function lastingOf(store: CaseMemoryStore, reach: MemoryQuery, wording: Wording): Promise<Memory[]> {
   const newest = await newestPage(store, { ...reach, limit: PROFILE_PAGE });
   const olderFacts =
@@ -55,7 +61,8 @@ async function lastingOf(store: CaseMemoryStore, reach: MemoryQuery, wording: Wo
       : await queryKinds(store, { ...reach, limit: PROFILE_PAGE }, FACT_KINDS);
   return [...newest, ...olderFacts].map((memory) => {
     const role = roleOf(memory);
-    const weight = role === "user" ? wording.lastingWeightOf(memory.text) : role ? 0 : NOTE_WEIGHT;
+    const said = role ? memory.text : { ...memory, kind: memory.attributes.kind };
+    const weight = role === "assistant" || role === "tool" ? 0 : wording.lastingWeightOf(said);
     return {
       ...memory,
       gathered: { ...memory.gathered, lasting: weight > 0 && !memory.supersededAt ? weight : undefined },
@@ -78,7 +85,5 @@ export async function gatherFromPages(
     queryKinds(store, { ...reach, question, limit: most }, gather.kinds),
     gather.lasting > 0 ? lastingOf(store, reach, wording) : [],
   ]);
-  const messages = matches.filter(roleOf).slice(0, MOST_READS);
-  const turns = await Promise.all(messages.map((message) => turnOf(store, message, matches)));
-  return [...matches, ...turns.flat(), ...lasting];
+  return [...matches, ...(await turnsOf(store, matches)), ...lasting];
 }

@@ -1,8 +1,16 @@
 import { commonest, detectLanguage } from "./languages/detect.js";
 import { ANALYZERS, analyzerNamed } from "./languages/index.js";
-import type { Cues } from "./languages/rules.js";
 import { type QuestionTerm, questionTerms } from "./question.js";
-import { lastingWeight, readReply, readStatement, type Statement, saysNothing } from "./statements/marks.js";
+import {
+  lastingWeight,
+  type Note,
+  readNote,
+  readReply,
+  readStatement,
+  type Statement,
+  saysNothing,
+  TELLS,
+} from "./statements/marks.js";
 import { TermSpotter } from "./term-spotter.js";
 import { type Analyzer, isFunctionTerm } from "./text/analyzer.js";
 import { joinedWordsIn, partsOf, wholeOf } from "./text/identifiers.js";
@@ -13,8 +21,6 @@ import { foldWord, splitWords } from "./text/words.js";
  * so make one for each question and then let it go.
  */
 export class Wording {
-  /** The cues of the question's language. */
-  readonly cues: Cues;
   /** The question's content terms, each with its weight: 1 for most, and less for a filler or a part of a word. */
   readonly terms: ReadonlyMap<string, number>;
   readonly asksForAssistantsWords: boolean;
@@ -33,18 +39,12 @@ export class Wording {
     this.#isGiven = language !== undefined;
     this.#language =
       language === undefined ? detectLanguage(question, languageOfMost(among)) : analyzerNamed(language);
-    this.cues = this.#language.cues;
     const asked = questionTerms(question, this.#language, false).filter(({ term }) => !isFunctionTerm(term));
     this.#asked = asked;
     this.terms = new Map(asked.map(({ term, weight }) => [term, weight]));
     const folded = foldWord(question);
-    this.asksForAssistantsWords = this.cues.assistantsWords.test(folded);
-    this.asksForLastTime = this.cues.lastTime.test(folded);
-  }
-
-  /** The cues of a text's language, which is the question's if the text says too little to tell. */
-  cuesOf(text: string): Cues {
-    return this.#languageOf(text).cues;
+    this.asksForAssistantsWords = this.#language.cues.assistantsWords.test(folded);
+    this.asksForLastTime = this.#language.cues.lastTime.test(folded);
   }
 
   /**
@@ -75,6 +75,11 @@ export class Wording {
       .some((word) => !own.isFunctionWord(word) && !own.cues.fillers.has(word) && !saysNothing(word));
   }
 
+  /** Whether a message asks something, with a question mark or without. */
+  asks(text: string): boolean {
+    return /[?？؟]/.test(text) || !(this.readStatement(text).marks & TELLS);
+  }
+
   /** These two give the marks that the index keeps for a user's message, and for a reply. */
   readStatement(text: string): Statement {
     return readStatement(text, this.#languageOf(text));
@@ -84,9 +89,10 @@ export class Wording {
     return readReply(text, this.#languageOf(text));
   }
 
-  /** Above 0 for a message that belongs in a profile. */
-  lastingWeightOf(text: string): number {
-    const { marks, wordiness } = this.readStatement(text);
+  /** Above 0 for a user's message, or a note, that belongs in a profile. */
+  lastingWeightOf(said: string | Note): number {
+    const { marks, wordiness } =
+      typeof said === "string" ? this.readStatement(said) : readNote(said, this.#languageOf(said.text));
     return Math.max(-1, lastingWeight(marks, wordiness));
   }
 
@@ -97,6 +103,7 @@ export class Wording {
     return known;
   }
 
+  /** A text that says too little to tell is in the question's. */
   #languageOf(text: string): Analyzer {
     return this.#isGiven ? this.#language : detectLanguage(text, this.#language);
   }

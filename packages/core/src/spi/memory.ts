@@ -72,6 +72,8 @@ export interface Gathered {
   lasting?: number;
   /** The message before it in its case, if that is in the answer too. */
   previousId?: string;
+  /** Rises with each write of its entity, and so orders the memories of one instant. */
+  order?: number;
 }
 
 export interface Explanation {

@@ -39,7 +39,7 @@ export type IndexRow = Pick<
   "seq" | "stamp" | "text" | "caseId" | "factId" | "importance" | "createdAt" | "expiresAt" | "embedding"
 > & {
   memoryId?: string;
-  /** The ranker reads `role` and nothing else, so attributes that lack the text `"role"` may be left out. With `includeAttributes`, giving them all makes filters quick. */
+  /** Those that lack the text `"role"` may be left out. With `includeAttributes`, give them all: filters and an agent's profile read them. */
   attributes?: string;
 };
 

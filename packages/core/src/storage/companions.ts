@@ -23,7 +23,8 @@ export function withCompanions(
     const key = keyOf(record.entityId, record.memoryId);
     const memory = memories.get(key) ?? toMemory(record);
     if (hit.supersededAt !== undefined) memory.supersededAt = new Date(hit.supersededAt);
-    memory.gathered = { later, lasting, previousId: idsBySeq.get(keyOf(record.entityId, previousSeq)) };
+    const previousId = idsBySeq.get(keyOf(record.entityId, previousSeq));
+    memory.gathered = { later, lasting, previousId, order: record.seq };
     memories.set(key, memory);
   }
   return [...memories.values()];

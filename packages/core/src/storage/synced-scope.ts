@@ -40,7 +40,8 @@ export class SyncedScope extends SyncedIndex {
   constructor(scope: Scope, indexer: Indexer, settings: IndexSettings) {
     super(indexer, settings);
     this.scope = scope;
-    this.#stored = storedRowsOf(scope, indexer, settings.extras.attributes === true);
+    const { attributes = false, statements = false } = settings.extras;
+    this.#stored = storedRowsOf(scope, indexer, attributes || statements);
     this.#index = indexer.newIndex({});
     this.#entity = new EntitySync(this.#index);
   }

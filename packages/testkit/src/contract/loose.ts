@@ -78,6 +78,18 @@ export const loose: ContractCase[] = [
     },
   },
   {
+    name: "gathers a fact as what lasts most, by its kind alone",
+    needs: ["loose-match"],
+    async run({ store, seed }) {
+      await seed(
+        memory("Is vegetarian", { caseId: "chat", attributes: { kind: "fact" } }),
+        turn("user", "I am allergic to nuts."),
+      );
+      const found = await store.query(query({ question: "kettle", gather: { later: 0, lasting: 1 } }));
+      expect(found.map(({ text }) => text)).toEqual(["Is vegetarian"]);
+    },
+  },
+  {
     name: "takes no near spelling of a number, an identifier, a short word or a word that it holds",
     needs: ["loose-match"],
     async run({ seed, texts }) {

@@ -1,6 +1,6 @@
 import { NONE } from "../index/arrays.js";
 import type { ScopeIndex } from "../index/scope-index.js";
-import { CONFIRMS, continues, SAYS_NOTHING } from "./marks.js";
+import { CHANGES, CONFIRMS, continues, HAS_NAME, HAS_NUMBER, IS_BRIEF, SAYS_NOTHING } from "./marks.js";
 import { ESSAY, MESSAGE, NOTE, REMARK, TOOL_RESULT } from "./statements.js";
 import { ANY_VALUE } from "./values.js";
 
@@ -37,14 +37,27 @@ export function remarkOn({ cases: { next }, statements: { kinds } }: ScopeIndex,
   return at !== NONE && kinds[at] === REMARK ? at : NONE;
 }
 
-/** A statement's marks, with what a short reply adds to them. "Yes please" says something if the reply says what was done. */
+/** Whether the second slot is a user's message that answers or denies the first. Either may be `NONE`. */
+function areOfAPiece({ statements: { kinds, marks } }: ScopeIndex, reply: number, message: number): boolean {
+  return (
+    (kinds[reply] === REMARK || kinds[reply] === ESSAY) &&
+    kinds[message] === MESSAGE &&
+    continues(marks[reply]!, marks[message]!)
+  );
+}
+
+/**
+ * A statement's marks, with what a short reply adds to them. After an offer, "Yes please" says what the reply says
+ * was done, as in "You are now on Team".
+ */
 export function marksWithReply(index: ScopeIndex, slot: number, asOf: number): number {
   const { marks } = index.statements;
   const reply = remarkOn(index, slot);
   if (reply === NONE || index.createdAt[reply]! > asOf) return marks[slot]!;
-  const own =
-    marks[reply]! & CONFIRMS && !(marks[reply]! & SAYS_NOTHING) ? marks[slot]! & ~SAYS_NOTHING : marks[slot]!;
-  return own | (marks[reply]! & (CONFIRMS | ANY_VALUE));
+  const joint = marks[slot]! | (marks[reply]! & (CONFIRMS | ANY_VALUE));
+  if ((marks[reply]! & (CONFIRMS | SAYS_NOTHING)) !== CONFIRMS) return joint;
+  if (!areOfAPiece(index, messageBefore(index, slot), slot)) return joint & ~SAYS_NOTHING;
+  return (joint & ~(SAYS_NOTHING | IS_BRIEF)) | (marks[reply]! & (CHANGES | HAS_NAME | HAS_NUMBER));
 }
 
 /** A user's message and what answered it, in order. A note stands alone. */
@@ -63,17 +76,11 @@ export function exchangeAt(index: ScopeIndex, slot: number): number[] {
 
 /** The exchanges before and after this one that it cannot be understood without, as with "Are you sure?" and "Yes". */
 export function continuationsOf(index: ScopeIndex, exchange: number[]): number[] {
-  const { kinds, marks } = index.statements;
   const [first, last] = [exchange[0]!, exchange.at(-1)!];
-  if (kinds[first] === NOTE) return [];
-  const areOfAPiece = (reply: number, message: number): boolean =>
-    (kinds[reply] === REMARK || kinds[reply] === ESSAY) &&
-    kinds[message] === MESSAGE &&
-    continues(marks[reply]!, marks[message]!);
   const [before, after] = [messageBefore(index, first), messageAfter(index, last)];
   return [
-    ...(areOfAPiece(before, first) ? exchangeAt(index, before) : []),
-    ...(areOfAPiece(last, after) ? exchangeAt(index, after) : []),
+    ...(areOfAPiece(index, before, first) ? exchangeAt(index, before) : []),
+    ...(areOfAPiece(index, last, after) ? exchangeAt(index, after) : []),
   ];
 }
 

@@ -13,7 +13,7 @@ import {
   sameTurnAs,
 } from "./exchanges.js";
 import { type Anchor, followScores, type StatementList, UNRELATED } from "./follow.js";
-import { lastingWeight, NOTE_WEIGHT, SAYS_NOTHING, TELLS } from "./marks.js";
+import { lastingWeight, SAYS_NOTHING, TELLS } from "./marks.js";
 import { MESSAGE, NOTE } from "./statements.js";
 
 /** A memory that answers `gather`. */
@@ -64,16 +64,15 @@ function lastingScores(
   { arena }: Board,
   { index, candidates, marks }: StatementList,
   following: Float64Array,
-) {
-  const { kinds, wordiness } = index.statements;
+): Float64Array {
+  const { wordiness } = index.statements;
   const scores = arena.zeros(Float64Array, index.slots);
   for (let i = 0; i < candidates.length; i++) {
     const slot = candidates[i]!;
+    // A profile shows no replies, so a statement must say something without its own.
     if ((index.statements.marks[slot]! & (TELLS | SAYS_NOTHING)) !== TELLS) continue;
     const weight = lastingWeight(marks[slot]!, wordiness[slot]!);
-    if (kinds[slot] === NOTE) scores[slot] = NOTE_WEIGHT;
-    else if (weight > 0)
-      scores[slot] = weight + following[slot]! + Math.min(1, index.postings.introduced[slot]!);
+    if (weight > 0) scores[slot] = weight + following[slot]! + Math.min(1, index.postings.introduced[slot]!);
   }
   return scores;
 }
@@ -110,7 +109,7 @@ export function gather(board: Board, wanted: Gather, matches: Choice[], choosing
     const continuations = place < later.length + WITH_CONTINUATIONS ? continuationsOf(index, exchange) : [];
     for (const each of [...exchange, ...continuations, ...sameTurnAs(index, slot)]) take(scope, each);
   }
-  // A profile shows no replies. These tell whether a statement has changed, and whether a fact still stands.
+  // These tell whether a statement has changed, and whether a fact still stands.
   for (const { scope, slot } of lasting) {
     const { index } = lists[scope]!;
     for (const each of sameTurnAs(index, slot)) take(scope, each);

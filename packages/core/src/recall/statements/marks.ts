@@ -24,6 +24,7 @@ export const SAYS_NOTHING: number = 1 << 20;
 const ENDS_ASKING = 1 << 21;
 const OPENS_QUESTION = 1 << 22;
 const COURTESY = 1 << 23;
+const IS_FACT = 1 << 24;
 
 const PLAIN_LENGTH = 80;
 /** A longer message is read by its sentences. */
@@ -44,6 +45,7 @@ const QUESTION_MARK = /[?？؟][^\p{L}\p{N}]{0,4}$/u;
 /** As in "I moved to Linz, can you update that?". */
 const CLAUSE_BEFORE = /^[^,;¿]{12,}[,;，–—¿]|[.!] /;
 const CAPITAL = /\p{Lu}/gu;
+const ONLY_LETTERS = /^\p{L}+$/u;
 
 interface Tables {
   told: Phrases;
@@ -113,10 +115,11 @@ function marksOf(text: string, language: Analyzer): number {
   return onlyAsks ? marks : marks | TELLS;
 }
 
-/** Whether a word, in any language, never changes what a message says. */
+/** Whether a word, in any language, never changes what a message says. "A" is one, and "A+" is not. */
 export function isCourtesy(word: string): boolean {
   const [only, more] = wordsIn(word);
-  return more === undefined && only !== undefined && (tablesFor().told.ofWord(only) & COURTESY) !== 0;
+  if (only === undefined || more !== undefined) return false;
+  return (tablesFor().told.ofWord(only) & COURTESY) !== 0 && ONLY_LETTERS.test(word);
 }
 
 /** Whether a text holds only courtesies and assent, in any language. */
@@ -141,11 +144,12 @@ const wordinessOf = ({ length }: string): number => Math.max(0, Math.log2(length
 
 /** No single weak sign is enough. */
 const LEAST_LASTING = 1.25;
-/** Notes and facts were kept on purpose, so in a profile they come before any message. */
-export const NOTE_WEIGHT = 100;
+/** In a profile, facts come before all else. */
+const FACT_WEIGHT = 100;
 
 /** How much a statement looks like something about the user that lasts. Above 0, it belongs in their profile. */
 export function lastingWeight(marks: number, wordiness: number): number {
+  if (marks & IS_FACT) return FACT_WEIGHT;
   if ((marks & (TELLS | SAYS_NOTHING)) !== TELLS) return -Infinity;
   return (
     2 * has(marks, LASTS) +
@@ -158,7 +162,7 @@ export function lastingWeight(marks: number, wordiness: number): number {
   );
 }
 
-/** Reads a user's message, or a note. */
+/** Reads a user's message. */
 export function readStatement(text: string, language: Analyzer): Statement {
   if (text.length <= LONGEST_STATEMENT)
     return { marks: marksOf(text, language), wordiness: wordinessOf(text) };
@@ -175,11 +179,32 @@ export function readStatement(text: string, language: Analyzer): Statement {
   return { marks: (marks & ~(IS_BRIEF | POINTS_BACK | DENIES)) | values | denies, wordiness };
 }
 
+/** A memory that has no role. `kind` is its attribute of that name. */
+export interface Note {
+  text: string;
+  kind?: unknown;
+  caseId?: string;
+  factId?: string;
+}
+
+/**
+ * A fact tells something however it is worded, as in "Is vegetarian". A summary, or a note outside any case, was kept
+ * on purpose. Any other may be a line of an imported chat, so it is read as a message is.
+ */
+export function readNote({ text, kind, caseId, factId }: Note, language: Analyzer): Statement {
+  const { marks, wordiness } = readStatement(text, language);
+  if (kind === "fact" || kind === "preference" || (kind === undefined && factId !== undefined))
+    return { marks: (marks & ~SAYS_NOTHING) | TELLS | IS_FACT, wordiness };
+  const isKept = kind === undefined ? caseId === undefined : kind !== "message";
+  return { marks: isKept ? marks | LASTS : marks, wordiness };
+}
+
 /** Reads an assistant's reply. Of an essay, it matters only whether it ends with a question. */
 export function readReply(text: string, language: Analyzer): number {
-  return text.length <= LONGEST_REMARK
-    ? marksOf(text, language)
-    : marksOf(text.slice(-5), language) & ENDS_ASKING;
+  if (text.length > LONGEST_REMARK) return marksOf(text.slice(-5), language) & ENDS_ASKING;
+  const marks = marksOf(text, language);
+  // An assistant gives a street's name its capital, and "Invoice 105 is on its way" has none.
+  return marks & HAS_NAME ? marks : marks & ~VALUE_TYPES.address;
 }
 
 /** Whether a user's message is of a piece with the reply before it: a short answer to its question, or a denial. */

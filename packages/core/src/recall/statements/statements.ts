@@ -1,7 +1,8 @@
+import type { IndexRow } from "../../spi/port.js";
 import { bytesOf, resized } from "../index/arrays.js";
 import type { Analyzer } from "../text/analyzer.js";
 import { BY_ASSISTANT, BY_USER } from "../text/traits.js";
-import { LONGEST_REMARK, readReply, readStatement } from "./marks.js";
+import { LONGEST_REMARK, readNote, readReply, readStatement, type Statement } from "./marks.js";
 
 // What a slot holds. The first two are the statements.
 /** Any memory that is not part of a chat: a fact, a summary or a document. */
@@ -13,10 +14,20 @@ export const REMARK = 2;
 export const ESSAY = 3;
 export const TOOL_RESULT = 4;
 
-function kindOf(text: string, traits: number, attributes: string | undefined): number {
-  if (traits & BY_USER) return MESSAGE;
-  if (traits & BY_ASSISTANT) return text.length > LONGEST_REMARK ? ESSAY : REMARK;
-  return attributes?.includes('"tool"') && JSON.parse(attributes).role === "tool" ? TOOL_RESULT : NOTE;
+type Row = Pick<IndexRow, "text" | "attributes" | "caseId" | "factId">;
+
+function read(row: Row, traits: number, language: Analyzer): [kind: number, Statement] {
+  const { text, caseId, factId } = row;
+  if (traits & BY_USER) return [MESSAGE, readStatement(text, language)];
+  if (traits & BY_ASSISTANT)
+    return [
+      text.length > LONGEST_REMARK ? ESSAY : REMARK,
+      { marks: readReply(text, language), wordiness: 0 },
+    ];
+  const { role, kind } = JSON.parse(row.attributes ?? "{}") as { role?: unknown; kind?: unknown };
+  // A tool's result may be a stranger's text, so nothing in it is taken for a statement.
+  if (role === "tool") return [TOOL_RESULT, { marks: 0, wordiness: 0 }];
+  return [NOTE, readNote({ text, kind, caseId, factId }, language)];
 }
 
 /** By slot: what each memory does in its conversation. */
@@ -36,13 +47,8 @@ export class Statements {
     this.wordiness = resized(this.wordiness, slots);
   }
 
-  set(slot: number, row: { text: string; attributes?: string }, traits: number, language: Analyzer): void {
-    const kind = kindOf(row.text, traits, row.attributes);
-    // A tool's result may be a stranger's text, so nothing in it is taken for a statement.
-    const { marks, wordiness } =
-      kind <= MESSAGE
-        ? readStatement(row.text, language)
-        : { marks: kind === TOOL_RESULT ? 0 : readReply(row.text, language), wordiness: 0 };
+  set(slot: number, row: Row, traits: number, language: Analyzer): void {
+    const [kind, { marks, wordiness }] = read(row, traits, language);
     this.kinds[slot] = kind;
     this.marks[slot] = marks;
     this.wordiness[slot] = wordiness;
