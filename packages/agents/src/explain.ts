@@ -1,6 +1,7 @@
 import { decorateStore, LIMITS, type Memory, MemoryError, type MemoryStore } from "@casemem/core";
-import { factOf, type QuestionReading, readQuestion } from "@casemem/core/internal";
+import { factOf, type QuestionReading, readQuestion, Wording } from "@casemem/core/internal";
 import { type AgentMemoryOptions, layoutIn } from "./agent-memory.js";
+import { standsOn } from "./facts/grounds.js";
 import { copyKey, isBareReply } from "./recall/memories.js";
 import { isTimeZone, TIME_ZONE_RULE } from "./recall/options.js";
 import { recall } from "./recall/recall.js";
@@ -67,7 +68,7 @@ async function outOfReach(
   asOf: Date | undefined,
   memory: Memory,
 ): Promise<Finding | undefined> {
-  const { tenantId, entityId, memoryId, domain, caseId, createdAt, expiresAt } = memory;
+  const { tenantId, entityId, memoryId, domain, caseId, sourceId, createdAt, expiresAt } = memory;
   if (domain !== own.domain)
     return ["other-domain", `It is in the domain "${domain}", and the agent recalls from "${own.domain}".`];
   if (own.caseId !== undefined && caseId !== own.caseId) {
@@ -79,6 +80,9 @@ async function outOfReach(
     return ["expired", `It expired on ${day(expiresAt)}. It stays in the store until a purge.`];
   if (asOf && createdAt > asOf)
     return ["created-later", `It was created on ${day(createdAt)}, after the time that was asked about.`];
+  const source = sourceId && (await findById(store, { tenantId, entityId, memoryId: sourceId }));
+  if (source && !standsOn(memory, source, new Wording(source.text)))
+    return ["superseded", `The words that it rests on were edited out of its source, "${sourceId}".`];
   if (!store.capabilities.has("history")) return undefined;
   const [current] = await store.query({ ...own, caseId: undefined, factId: factOf(memory), limit: 1 });
   if (!current || current.memoryId === memoryId) return undefined;

@@ -1,8 +1,9 @@
 import { agentMemory } from "@casemem/agents";
+import { decorateStore } from "@casemem/core";
 import { describe, expect, test } from "vitest";
 import { explainRecall } from "../src/explain.js";
 import { mcpOn } from "./mcp.js";
-import { linesOf, SCOPE, timeline } from "./support.js";
+import { linesOf, SCOPE, stored, timeline } from "./support.js";
 
 const NEW = { ...SCOPE, threadId: "new" };
 const OWN = { tenantId: "acme", entityId: "alice", domain: "chat" };
@@ -61,6 +62,45 @@ describe("a fact that is changed in other words", () => {
     ]);
   });
 
+  test("is the right one of two offers that were agreed to in the same words", async () => {
+    const chat = await history([["We're on the Starter plan", "Starter it is."]], { profile: false });
+    for (const name of ["Team", "Modern"]) {
+      await chat.tell(name, "Something has to give", `Shall I move you to ${name}?`);
+      await chat.tell(name, "Yes please", `You are now on ${name}.`);
+    }
+    expect(await chat.prompt("Which plan are we on?")).toMatch(/Starter.*Yes please.*now on Team/s);
+  });
+
+  test("is found when the request already holds the old value", async () => {
+    const chat = await history(["I live in Graz", "We moved to Linz"]);
+    const earlier = [{ role: "user", text: "I live in Graz" }];
+    const { fragments } = await chat.memory.recall(NEW, "Remind me, where do I live?", { earlier });
+    expect(fragments.map(({ text }) => text)).toEqual(["We moved to Linz"]);
+  });
+
+  test.each([{ topK: 2 }, { maxChars: 260 }])("comes before the old value's reply with %j", async (tight) => {
+    const told = [["I live in Graz", "Graz is a lovely town, I have put it on file."], "We moved to Linz"];
+    const chat = await history(told, { profile: false, ...tight });
+    expect(await chat.prompt("Where do I live?")).toMatch(/I live in Graz.*We moved to Linz/s);
+  });
+
+  test("does not follow a match that minScore refuses", async () => {
+    const chat = await history(["My order is A-88412", ["Ask about B-70155", ""]], {
+      minScore: 1e3,
+      maxChars: 300,
+      profile: true,
+    });
+    expect(await chat.said("What is my order number?")).not.toContain("Ask about B-70155");
+  });
+
+  test("is not a request whose reply only says that something is on its way", async () => {
+    const chat = await history([
+      "I live in Graz",
+      ["Can you resend invoice 105?", "Invoice 105 is on its way."],
+    ]);
+    expect(await chat.said("Where do I live?")).toEqual(["I live in Graz"]);
+  });
+
   test("has a place among more good matches than fit", async () => {
     const chat = await history(["My email is ada@oak.example"], { profile: false }, 0);
     for (let i = 0; i < 40; i++)
@@ -109,6 +149,35 @@ describe("the profile", () => {
       49,
     );
     expect(await chat.prompt("Which plan am I on?")).toMatch(/Enterprise.*down to Pro/s);
+  });
+
+  describe.each(["with", "without"])("%s the index", (how) => {
+    async function profileAmong(memories) {
+      const { store, tell } = timeline();
+      await tell("t1", "The kettle came dented.");
+      await store.storeAll(memories.map((memory) => ({ ...OWN, ...memory })));
+      const capabilities = new Set([...store.capabilities].filter((name) => name !== "loose-match"));
+      const memory = agentMemory(how === "with" ? store : decorateStore(store, { capabilities }));
+      return (await memory.recall(NEW, "kettle")).fragments.slice(1).map(({ text }) => text);
+    }
+
+    test("starts with the facts, however they are worded and however many notes are newer", async () => {
+      const facts = ["Does not drive", "Is vegetarian", "Was born in Graz"];
+      const profile = await profileAmong([
+        ...facts.map((text) => ({ text, attributes: { kind: "fact" } })),
+        ...Array.from({ length: 80 }, (_, i) => ({ text: `Parcel ${i} left the depot` })),
+      ]);
+      expect(profile.slice(0, 3).sort()).toEqual(facts);
+    });
+
+    test("holds a note, and of a chat that has no roles only what lasts", async () => {
+      const chat = ["I'm vegetarian.", "Glad to help.", "Thanks", "One moment please."];
+      const profile = await profileAmong([
+        { text: "Prefers window seats" },
+        ...chat.map((text) => ({ text, caseId: "imported" })),
+      ]);
+      expect(profile.sort()).toEqual(["I'm vegetarian.", "Prefers window seats"]);
+    });
   });
 
   test("keeps its part of the room beside long matches", async () => {
@@ -161,6 +230,62 @@ describe("passages", () => {
     await chat.store.store({ ...OWN, text, attributes: { role: "assistant" } });
     expect(await chat.said("How many EUR?")).toEqual([shown]);
   });
+});
+
+describe("imported messages", () => {
+  async function imported(messages, shared = { caseId: "t1" }) {
+    const chat = await history([]);
+    await chat.store.storeAll(
+      messages.map(([role, text, more]) => ({ ...OWN, text, attributes: { role }, ...shared, ...more })),
+    );
+    return chat;
+  }
+
+  test("of one instant keep their order, whatever their ids", async () => {
+    const told = ["My plan is Basic", "Make my plan Pro", "No, make my plan Team"];
+    const chat = await imported(told.map((text, at) => ["user", text, { memoryId: `m${at + 8}` }]));
+    expect(await chat.said("Which plan?")).toEqual(told);
+  });
+
+  test("are in the order of time, also when a reply comes months later", async () => {
+    const on = (month) => ({ createdAt: new Date(`2026-${month}-01`) });
+    const chat = await imported([
+      ["user", "My plan is Basic", on("01")],
+      ["user", "Make my plan Pro", { ...on("02"), caseId: "t2" }],
+      ["assistant", "Your plan lapsed to Free", on("03")],
+    ]);
+    expect((await chat.said("Which plan?")).at(-1)).toBe("Your plan lapsed to Free");
+  });
+
+  test("come with their replies when they have no thread", async () => {
+    const chat = await imported(
+      [
+        ["user", "Can I get a refund?"],
+        ["assistant", "Yes, 80 GBP."],
+      ],
+      {},
+    );
+    expect(await chat.said("refund")).toEqual(["Can I get a refund?", "Yes, 80 GBP."]);
+  });
+
+  test("give no line for a reply that is all reasoning", async () => {
+    const chat = await imported([
+      ["user", "What is the refund?"],
+      ["assistant", "<think>A refund of 90?"],
+    ]);
+    expect(await chat.said("refund")).toEqual(["What is the refund?"]);
+  });
+});
+
+test("a fact whose words were edited out of its source is not listed over MCP, and explain says why", async () => {
+  const chat = timeline({ extract: () => [{ text: "Lives in Graz" }] });
+  await chat.tell("t1", "I live in Graz", "");
+  const [message, fact] = await stored(chat.store);
+  await chat.store.update(message, { text: "I live in a town" });
+  const { structuredContent } = await (await mcpOn(chat.store))("recall", {});
+  expect(structuredContent.memories.map(({ text }) => text)).toEqual(["I live in a town"]);
+  const { verdict } = await explainRecall(chat.store, { ...OWN, question: "Graz", memoryId: fact.memoryId });
+  expect(verdict).toMatchObject({ reason: "superseded", detail: expect.stringContaining("edited out") });
 });
 
 describe("language", () => {

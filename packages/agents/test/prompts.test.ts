@@ -202,6 +202,8 @@ describe("exchanges", () => {
       "I do not like tea",
       "tea at -5",
       "tea at 5",
+      "tea of grade A+",
+      "tea of grade A-",
     ];
     for (const text of told) await tell(text, text);
     expect(await recalledTexts(memory, "tea")).toEqual(told);
@@ -241,16 +243,15 @@ describe("exchanges", () => {
     expect(fragments.map(({ kind }) => kind).sort()).toEqual(["message", "preference"]);
   });
 
-  test("a bare OK is shown where it answers a question", async () => {
-    const { memory, tell } = timeline();
-    await tell("t1", "May I leave the gym without a fee?", "OK.");
-    await tell("t2", "I joined a gym.", "OK.");
-    expect(await recalledTexts(memory, "gym")).toEqual([
-      "May I leave the gym without a fee?",
-      "OK.",
-      "I joined a gym.",
-    ]);
-  });
+  test.each(["May I leave the gym without a fee?", "can i leave the gym without a fee"])(
+    "a bare OK is shown where it answers %j",
+    async (question) => {
+      const { memory, tell } = timeline();
+      await tell("t1", question, "OK.");
+      await tell("t2", "I joined a gym.", "OK.");
+      expect(await recalledTexts(memory, "gym")).toEqual([question, "OK.", "I joined a gym."]);
+    },
+  );
 
   test("a short answer comes with the question that it answers", async () => {
     const { memory, tell } = timeline();

@@ -12,6 +12,8 @@ const PROFILE_SHARE = 0.2;
 /** Later statements that are this likely to be the current word get a place, however many good matches there are. */
 const [LIKELIEST_LATER, LIKELY] = [3, 1];
 const CONVERSATIONS = 3;
+/** A `topK` that their best exchanges would use up. */
+const FEW_LINES = 2 * CONVERSATIONS;
 /** An offer of less value waits until the whole profile is in. */
 const WEAK = 0.4;
 /** In a small budget, passages are cut so that this many fit. */
@@ -48,7 +50,7 @@ function withoutRepeats(memories: Memory[], { history }: Material): Memory[] {
  * rest of the profile.
  */
 export function choose(sheet: Sheet, material: Material, request: RecallRequest, wording: Wording): void {
-  if (material.matches.length === 0 && request.profile !== true) return;
+  if (material.matches.length + material.later.length === 0 && request.profile !== true) return;
   const longest = Math.max(SHORTEST_CUT, Math.min(LONGEST_PASSAGE, Math.floor(sheet.room / FEWEST_PASSAGES)));
   const offers = new Offers(material, wording, longest);
   const byValue = (a: Offer, b: Offer): number => b.value - a.value;
@@ -57,7 +59,8 @@ export function choose(sheet: Sheet, material: Material, request: RecallRequest,
   const all = [...ofMatches, ...ofLater].sort(byValue);
 
   const counted = new Set<string>();
-  function take({ excerpts }: Offer): boolean {
+  /** Adds what has room within `topK`, and says whether the first excerpt had. */
+  function take(excerpts: Excerpt[]): boolean {
     for (const [at, excerpt] of excerpts.entries()) {
       const id = idOf(excerpt.memory);
       if ((counted.size < request.topK || counted.has(id)) && sheet.add(excerpt)) counted.add(id);
@@ -71,26 +74,38 @@ export function choose(sheet: Sheet, material: Material, request: RecallRequest,
     rank: PROFILE_RANK + at,
     score: 0,
   });
+  /** Leaves `spare` characters. */
   function takeProfile(spare: number): void {
     let refused = 0;
     for (const [at, memory] of material.profile.entries())
-      if (!sheet.add(inProfile(memory, offers.gistOf(memory), at), spare) && ++refused === MOST_REFUSED)
+      if (
+        !sheet.add(inProfile(memory, offers.keyPassagesOf(memory), at), spare) &&
+        ++refused === MOST_REFUSED
+      )
         return;
   }
-  const history = withoutRepeats(material.everything ?? [], material).map((memory, at) =>
+  const wholeHistory = withoutRepeats(material.everything ?? [], material).map((memory, at) =>
     inProfile(memory, offers.passagesOf(memory), at),
   );
 
-  const [best, ...leaders] = leadersOf(material.matches).map((match) =>
+  const [best = [], ...leaders] = leadersOf(material.matches).map((match) =>
     ofMatches.filter(({ excerpts }) => excerpts[0]?.memory === match),
   );
-  best?.some(take);
-  for (const offer of ofLater.slice(0, LIKELIEST_LATER)) if (offer.value >= LIKELY) take(offer);
-  for (const ofLeader of leaders) ofLeader.some(take);
-  if (sheet.fits(history)) for (const excerpt of history) sheet.add(excerpt);
+  // Where few lines fit, a statement needs what may correct it more than its reply. A question needs its answer.
+  const isTight = longest < LONGEST_PASSAGE || request.topK <= FEW_LINES;
+  const [match] = material.matches;
+  const hasReply = best[0]?.excerpts.some(({ memory }) => memory !== match);
+  if (isTight && match && hasReply && !wording.asks(match.text)) {
+    best.some(({ excerpts }) => take(excerpts.slice(0, 1)));
+    take(ofLater[0]?.excerpts ?? []);
+  }
+  best.some(({ excerpts }) => take(excerpts));
+  for (const { excerpts, value } of ofLater.slice(0, LIKELIEST_LATER)) if (value >= LIKELY) take(excerpts);
+  for (const ofLeader of leaders) ofLeader.some(({ excerpts }) => take(excerpts));
+  if (sheet.fits(wholeHistory)) for (const excerpt of wholeHistory) sheet.add(excerpt);
   const share = (request.maxChars * PROFILE_SHARE) / (wording.asksForAssistantsWords ? 2 : 1);
   takeProfile(Math.max(0, sheet.room - share));
-  for (const offer of all) if (offer.value >= WEAK) take(offer);
+  for (const { excerpts, value } of all) if (value >= WEAK) take(excerpts);
   takeProfile(0);
-  for (const offer of all) if (offer.value < WEAK) take(offer);
+  for (const { excerpts, value } of all) if (value < WEAK) take(excerpts);
 }

@@ -2,7 +2,7 @@ import { type CaseMemoryStore, LIMITS, type Memory } from "@casemem/core";
 import type { Wording } from "@casemem/core/internal";
 import { queryByMessage } from "../stores.js";
 import { isBareReply, withoutCopies } from "./memories.js";
-import { gatherFromPages, newestPage } from "./pages.js";
+import { gatherFromPages, newestPage, turnsOf } from "./pages.js";
 import { questionsFor } from "./questions.js";
 import { type Reach, type RecallRequest, SHORTEST_LINE } from "./request.js";
 
@@ -11,6 +11,8 @@ export interface Found {
   question: string;
   /** Best first, with no copies and none that is unwanted. */
   matches: Memory[];
+  /** True also when the only matches are messages that the request holds, which something later may correct. */
+  hasMatched: boolean;
   /** All that the store gave. `gathered` says why each is there. */
   memories: Memory[];
   /** With `profile: true`: the user's whole history, newest first, unless it has too many memories to fit. */
@@ -54,6 +56,7 @@ export async function find(
   const canGather = store.capabilities.has("loose-match");
   const questions = questionsFor(message, earlier, wording);
   const memories: Memory[] = [];
+  let hasMatched = false;
 
   async function search(reach: Reach, question: string, lasting: number, limit: number): Promise<Memory[]> {
     const query = { question, limit, gather: { later: MOST_LATER, lasting, kinds } };
@@ -61,11 +64,17 @@ export async function find(
       ? queryByMessage(store, { ...reach, ...query, timeZone, language })
       : gatherFromPages(store, reach, query, wording));
     const relevant = given.filter((memory) => isMatch(memory) && (memory.score ?? 0) >= minScore);
-    const matches = withoutCopies(relevant.filter((memory) => isWanted(memory) && !isBareReply(memory)));
+    const telling = relevant.filter((memory) => !isBareReply(memory));
+    const matches = withoutCopies(telling.filter(isWanted));
+    // Copies and unwanted memories have filled the answer, so better matches may lie beyond it.
     const isCrowded =
       canGather && relevant.length === limit && limit < LIMITS.limit && matches.length < topK / 2;
     if (isCrowded) return search(reach, question, lasting, LIMITS.limit);
-    memories.push(...given);
+    hasMatched ||= telling.length > 0;
+    // The index joins messages only within a thread.
+    const threadless = canGather ? matches.filter(({ caseId }) => caseId === undefined) : [];
+    const turns = await turnsOf(store, threadless);
+    memories.push(...given, ...turns);
     return matches;
   }
 
@@ -96,6 +105,7 @@ export async function find(
   return {
     question: questions[0] as string,
     matches,
+    hasMatched,
     memories: [...memories, ...(everything ?? [])],
     everything,
   };

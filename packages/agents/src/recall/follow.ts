@@ -4,7 +4,7 @@ import { standsOn } from "../facts/grounds.js";
 import { everyVersion } from "../stores.js";
 import type { Found } from "./find.js";
 import { History } from "./history.js";
-import { copyKey, FACT_KINDS, idOf, kindOf, roleOf, withoutCopies } from "./memories.js";
+import { copyKey, idOf, roleOf, shownText, withoutCopies } from "./memories.js";
 
 /** What a prompt may be made of. Each list is best first. */
 export interface Material {
@@ -23,10 +23,11 @@ export interface Material {
 /** The most facts that one recall looks up, of those that did not come with the matches. */
 const MOST_LOOKUPS = 8;
 
-function best(memories: Memory[], weight: "later" | "lasting"): Memory[] {
+function best(memories: Memory[], weight: "later" | "lasting", history: History): Memory[] {
   const weightOf = ({ gathered }: Memory): number => gathered?.[weight] ?? 0;
   const weighed = memories.filter((memory) => weightOf(memory) > 0);
-  return withoutCopies(weighed.sort((a, b) => weightOf(b) - weightOf(a) || +b.createdAt - +a.createdAt));
+  weighed.sort((a, b) => weightOf(b) - weightOf(a) || +b.createdAt - +a.createdAt);
+  return withoutCopies(weighed, (memory) => history.sayingOf(memory));
 }
 
 /** Reads the current versions of the facts that have changed, and the sources of those that may be shown. */
@@ -49,40 +50,37 @@ async function completeFacts(store: CaseMemoryStore, history: History, shown: Me
 /** The second step: follows what was found to its exchanges, to later statements, and to what became of its facts. */
 export async function follow(
   store: CaseMemoryStore,
-  { matches, memories, everything }: Found,
+  { matches, hasMatched, memories, everything }: Omit<Found, "question">,
   wording: Wording,
   isWanted: (memory: Memory) => boolean,
 ): Promise<Material> {
   const history = new History(wording);
   history.add(memories);
-  const [later, lasting] = [best(memories, "later"), best(memories, "lasting")];
+  const later = hasMatched ? best(memories, "later", history) : [];
+  const lasting = best(memories, "lasting", history);
   await completeFacts(store, history, [...matches, ...later, ...lasting]);
-  const currentVersions = matches.flatMap((match) => history.outdatedFactsOf(match));
-  await completeFacts(
-    store,
-    history,
-    currentVersions.flatMap((fact) => history.currentVersionOf(fact) ?? []),
-  );
+  // The versions that were read just now may be shown too, so their sources are needed.
+  const currentVersions = matches.flatMap((match) => history.newVersionsFor(match));
+  await completeFacts(store, history, currentVersions);
 
   const mayShow = (memory: Memory): boolean =>
     isWanted(memory) &&
+    shownText(memory).trim() !== "" &&
     (roleOf(memory) !== undefined ||
       (!memory.supersededAt && standsOn(memory, history.sourceOf(memory), wording)));
-  // A copy of a match would be a second line that says the same.
+  // A copy of a match would be a second line that says the same, unless it is newer and so may be a change back.
   const matched = new Map(matches.map((match) => [copyKey(match), match]));
   const asMatched = (memory: Memory): Memory => {
-    const match = matched.get(copyKey(memory)) ?? memory;
-    return match === memory ? memory : { ...match, gathered: memory.gathered };
+    const match = matched.get(history.sayingOf(memory));
+    return match && match.createdAt >= memory.createdAt ? { ...match, gathered: memory.gathered } : memory;
   };
-  const isFact = (memory: Memory): number => Number(FACT_KINDS.some((kind) => kind === kindOf(memory)));
   return {
     history,
     matches: matches.filter(mayShow),
     later: later.map(asMatched).filter(mayShow),
     profile: lasting
       .map(asMatched)
-      .filter((memory) => mayShow(memory) && history.outdatedFactsOf(memory).length === 0)
-      .sort((a, b) => isFact(b) - isFact(a)),
+      .filter((memory) => mayShow(memory) && history.outdatedFactsOf(memory).length === 0),
     everything: everything?.filter(mayShow),
     mayShow,
   };

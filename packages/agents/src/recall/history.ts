@@ -1,6 +1,6 @@
-import type { Memory } from "@casemem/core";
+import { compareUtf8, type Memory } from "@casemem/core";
 import { continues, factOf, type Wording } from "@casemem/core/internal";
-import { gistOf, idOf, roleOf } from "./memories.js";
+import { copyKey, gistOf, idOf, roleOf } from "./memories.js";
 
 const factKey = (memory: Memory): string => [memory.entityId, memory.domain, factOf(memory)].join("\0");
 const sourceKey = ({ entityId, sourceId, memoryId }: Memory): string =>
@@ -13,6 +13,8 @@ export class History {
   /** By a message's id: the ids of its neighbours in its thread. */
   readonly #previous = new Map<string, string>();
   readonly #next = new Map<string, string>();
+  /** By id: `gathered.order`. */
+  readonly #order = new Map<string, number>();
   /** Superseded facts, by the memory that they were drawn from. */
   readonly #superseded = new Map<string, Memory[]>();
   /** By fact. */
@@ -25,7 +27,8 @@ export class History {
   add(memories: Memory[]): void {
     for (const memory of memories) {
       const id = idOf(memory);
-      const previousId = memory.gathered?.previousId;
+      const { previousId, order } = memory.gathered ?? {};
+      if (order !== undefined) this.#order.set(id, order);
       if (previousId !== undefined) {
         const previous = idOf({ entityId: memory.entityId, memoryId: previousId });
         this.#previous.set(id, previous);
@@ -67,6 +70,31 @@ export class History {
     };
   }
 
+  /** Equal for two memories that say the same. "Yes please" says the same only in answer to the same offer. */
+  sayingOf(memory: Memory): string {
+    const before = this.#neighbour(this.#previous, memory);
+    const isAnswer = before && this.#areOfAPiece(before, memory);
+    return isAnswer ? `${copyKey(before)}\0${copyKey(memory)}` : copyKey(memory);
+  }
+
+  /** Oldest first. Within one instant, exchanges stay together and come in the order of their writing. */
+  inOrder<T extends { memory: Memory }>(lines: T[]): T[] {
+    const placed = lines.map((line) => {
+      const exchange = this.exchangeOf(line.memory);
+      const first = exchange[0] as Memory;
+      const order = this.#order.get(idOf(first)) ?? Number.MAX_SAFE_INTEGER;
+      return { line, first, order, place: exchange.indexOf(line.memory) };
+    });
+    placed.sort(
+      (a, b) =>
+        +a.line.memory.createdAt - +b.line.memory.createdAt ||
+        a.order - b.order ||
+        compareUtf8(a.first.memoryId, b.first.memoryId) ||
+        a.place - b.place,
+    );
+    return placed.map(({ line }) => line);
+  }
+
   /** The message that a fact was drawn from, if it was read. */
   sourceOf(fact: Memory): Memory | undefined {
     return fact.sourceId === undefined ? undefined : this.#byId.get(sourceKey(fact));
@@ -82,6 +110,11 @@ export class History {
     return this.exchangeOf(memory)
       .flatMap((each) => this.#superseded.get(idOf(each)) ?? [])
       .filter((fact) => gistOf(this.currentVersionOf(fact)?.text ?? "") !== gistOf(fact.text));
+  }
+
+  /** What those facts have become, as far as that was read. */
+  newVersionsFor(memory: Memory): Memory[] {
+    return this.outdatedFactsOf(memory).flatMap((fact) => this.currentVersionOf(fact) ?? []);
   }
 
   #neighbour(links: Map<string, string>, memory: Memory): Memory | undefined {

@@ -58,7 +58,7 @@ export function gistOf(text: string): string {
 
 /** A reply such as "Noted.", which is not worth a line. */
 export function isBareReply(memory: Memory): boolean {
-  return roleOf(memory) === "assistant" && saysNothing(memory.text);
+  return roleOf(memory) === "assistant" && saysNothing(shownText(memory));
 }
 
 /** One recall asks for a memory's key several times. */
@@ -72,10 +72,10 @@ export function copyKey(memory: Memory): string {
 }
 
 /** The newest of each set of copies, in the place and with the score of the first. */
-export function withoutCopies(memories: Memory[]): Memory[] {
+export function withoutCopies(memories: Memory[], keyOf: (memory: Memory) => string = copyKey): Memory[] {
   const kept = new Map<string, Memory>();
   for (const memory of memories) {
-    const key = copyKey(memory);
+    const key = keyOf(memory);
     const first = kept.get(key);
     if (!first) kept.set(key, memory);
     else if (memory.createdAt > first.createdAt) kept.set(key, { ...memory, score: first.score });

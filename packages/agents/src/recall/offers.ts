@@ -1,5 +1,5 @@
 import type { Memory } from "@casemem/core";
-import type { Wording } from "@casemem/core/internal";
+import { saysNothing, type Wording } from "@casemem/core/internal";
 import type { Material } from "./follow.js";
 import { copyKey, idOf, isBareReply, roleOf, shownText, threadOf } from "./memories.js";
 import { LONGEST_PASSAGE, type Passage, passagesOf } from "./passages.js";
@@ -37,7 +37,10 @@ const WEIGHT = {
 const NAME = /\p{Ll},? \p{Lu}\p{Ll}/u;
 /** Past its best dozen, each passage of one long text counts for less, so that it does not crowd out the rest. */
 const [FREE_PASSAGES, FURTHER_PASSAGE] = [12, 0.8];
-/** Puts a later statement's weight, about 3 to 15, on the scale of matches. Its reply is worth a part of that. */
+/**
+ * Puts a later statement's weight, about 3 to 15, on the scale of matches. Its reply is worth a part of that, and
+ * a long statement less, by that power of its length.
+ */
 const LATER = { least: 0.4, perWeight: 0.12, reply: 0.6, perLength: -0.3 };
 /** Past so many characters of matches, only the start of each further text is read. */
 const MOST_READ = 2_000_000;
@@ -117,20 +120,21 @@ export class Offers {
     return [...byText.values()].flatMap(withFurtherOnesLowered);
   }
 
-  /** Each later statement alone, and with its exchange. */
+  /** Each later statement alone, and with its exchange. A bare "Yes please" comes only with that. */
   ofLaterStatements(): Offer[] {
     return this.#material.later.flatMap((statement, at) => {
       const rank = this.#groups.length + at;
       const [own, ...rest] = [statement, ...this.#companionsOf(statement).filter(this.#isShort)].map(
         (memory) => ({
           memory,
-          passages: this.gistOf(memory),
+          passages: this.keyPassagesOf(memory),
           rank,
           score: 0,
         }),
       ) as [Excerpt, ...Excerpt[]];
       const worth = LATER.least + LATER.perWeight * (statement.gathered?.later ?? 0);
       const value = this.#wording.asksForAssistantsWords ? worth / 2 : worth;
+      if (saysNothing(statement.text)) return [{ excerpts: [own, ...rest], value }];
       const length = own.passages.reduce((sum, { text }) => sum + text.length, 0);
       return [
         { excerpts: [own], value: value * Math.max(1, length / 100) ** LATER.perLength },
@@ -140,7 +144,7 @@ export class Offers {
   }
 
   /** The passages that stand for a statement: all of a short one, and of a long one those that say most. */
-  gistOf(memory: Memory): Passage[] {
+  keyPassagesOf(memory: Memory): Passage[] {
     const passages = this.passagesOf(memory);
     if (passages.length === 1) return passages;
     const weighed = passages.slice(0, 100).map((passage) => ({
@@ -162,13 +166,12 @@ export class Offers {
     const { history, mayShow } = this.#material;
     const exchange = history.exchangeOf(memory);
     const { before, after } = history.continuationsOf(exchange);
-    const isQuestion = /[?？]/.test(memory.text);
     return [
-      ...history.outdatedFactsOf(memory).flatMap((fact) => history.currentVersionOf(fact) ?? []),
+      ...history.newVersionsFor(memory),
       ...exchange.filter((each) => each !== memory),
       ...after,
       ...before,
-    ].filter((each) => mayShow(each) && (isQuestion || !isBareReply(each)));
+    ].filter((each) => mayShow(each) && (!isBareReply(each) || this.#wording.asks(memory.text)));
   }
 
   #groupMatches(): Group[] {

@@ -4,7 +4,6 @@ import { asQuestion, splitText } from "../text.js";
 import { choose } from "./choose.js";
 import { find } from "./find.js";
 import { follow } from "./follow.js";
-import { History } from "./history.js";
 import { kindOf, roleOf, shownText } from "./memories.js";
 import { LONGEST_PASSAGE, passagesOf } from "./passages.js";
 import type { RecallRequest } from "./request.js";
@@ -58,9 +57,12 @@ export async function listNewest(
   { own, topK, maxChars }: Pick<RecallRequest, "own" | "topK" | "maxChars">,
   layout: Layout,
 ): Promise<Sheet> {
-  const sheet = new Sheet(layout, maxChars, new History(new Wording("")), own);
+  const newest = await store.query({ ...own, limit: topK });
+  const found = { matches: newest, hasMatched: false, memories: newest };
+  const { history, matches } = await follow(store, found, new Wording(""), () => true);
+  const sheet = new Sheet(layout, maxChars, history, own);
   const longest = Math.min(LONGEST_PASSAGE, Math.floor(maxChars / topK / 2));
-  const picks = (await store.query({ ...own, limit: topK })).flatMap((memory, rank) =>
+  const picks = matches.flatMap((memory, rank) =>
     passagesOf(shownText(memory).slice(0, maxChars + longest), longest).map((passage) => ({
       memory,
       passage,

@@ -1,4 +1,4 @@
-import { compareUtf8, type Memory } from "@casemem/core";
+import type { Memory } from "@casemem/core";
 import type { RecalledItem } from "../adapter.js";
 import { quote } from "../text.js";
 import type { History } from "./history.js";
@@ -74,22 +74,8 @@ export class Sheet {
   /** Oldest first, so that a later statement is seen to follow the one that it corrects. It is empty with no items. */
   toString(): string {
     if (this.#entries.size === 0) return "";
-    const lines = [...this.#entries.values()].map(({ memory, item, label }) => {
-      const exchange = this.#history.exchangeOf(memory);
-      return {
-        line: label + quote(item.text),
-        first: exchange[0] as Memory,
-        place: exchange.indexOf(memory),
-      };
-    });
-    // Exchanges stay together. Within one instant, the ids that a store makes rise with each write.
-    lines.sort(
-      (a, b) =>
-        +a.first.createdAt - +b.first.createdAt ||
-        compareUtf8(a.first.memoryId, b.first.memoryId) ||
-        a.place - b.place,
-    );
-    return [this.#layout.header, ...lines.map(({ line }) => line)].join("\n");
+    const entries = this.#history.inOrder([...this.#entries.values()]);
+    return [this.#layout.header, ...entries.map(({ label, item }) => label + quote(item.text))].join("\n");
   }
 
   #grown({ memory, passages: added, ...place }: Excerpt): { entry: Entry; cost: number } {
