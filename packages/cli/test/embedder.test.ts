@@ -56,9 +56,9 @@ describe.runIf(await hasModel())("with the real model", () => {
     onTestFinished(() => client.close());
     for (const text of [BEAGLE, "The invoice is overdue"])
       await client.callTool({ name: "remember", arguments: { text } });
-    const { content } = await client.callTool({ name: "recall", arguments: { query: QUESTION } });
-    expect(content[0].text).toContain(BEAGLE);
-    expect(content[0].text).not.toContain("invoice");
+    const { structuredContent } = await client.callTool({ name: "recall", arguments: { query: QUESTION } });
+    // The match comes first, and any other fact after it, as the profile.
+    expect(structuredContent.memories[0].text).toBe(BEAGLE);
   });
 });
 
