@@ -3,7 +3,7 @@ import { fencedFrom, internalsOf, isWipedSince, TICKET_LIFE_MS, thisMoment } fro
 import { storeInBatches } from "./stores.js";
 
 /** Where a memory is stored. */
-export type Where = Pick<MemoryInput, "tenantId" | "entityId" | "domain" | "caseId">;
+export type Place = Pick<MemoryInput, "tenantId" | "entityId" | "domain" | "caseId">;
 
 /** A turn's ticket for one place. */
 interface Entry {
@@ -14,11 +14,11 @@ interface Entry {
   failure?: unknown;
 }
 
-const keyOf = ({ tenantId, entityId, domain, caseId }: Where): string =>
+const keyOf = ({ tenantId, entityId, domain, caseId }: Place): string =>
   JSON.stringify([tenantId, entityId, domain, caseId]);
 
 /** A read-only store gives none, and will take no write either. */
-function ticketsFor(store: CaseMemoryStore, tenantId: string, places: Where[]): Promise<string[]> {
+function ticketsFor(store: CaseMemoryStore, tenantId: string, places: Place[]): Promise<string[]> {
   return store
     .takeTickets({ tenantId, places: places.map(({ tenantId: _tenantId, ...place }) => place) })
     .catch((error) => (isMemoryError(error, "READ_ONLY") ? [] : Promise.reject(error)));
@@ -36,7 +36,7 @@ export class Fence {
    * Takes the tickets that the turn lacks for places of one tenant. Await it before reading what will be written there.
    * A failure is kept for `write`, so that a store which cannot be written to can still be read.
    */
-  async enter(store: CaseMemoryStore, places: Where[]): Promise<void> {
+  async enter(store: CaseMemoryStore, places: Place[]): Promise<void> {
     if (!store.capabilities.has("fence")) return;
     const entries = this.#entries.get(store) ?? new Map<string, Entry>();
     this.#entries.set(store, entries);
@@ -57,20 +57,20 @@ export class Fence {
     for (const place of places) await entries.get(keyOf(place))?.taking;
   }
 
-  ticketFor(store: CaseMemoryStore, place: Where): string | undefined {
+  ticketFor(store: CaseMemoryStore, place: Place): string | undefined {
     return this.#entry(store, place)?.ticket;
   }
 
   /** Whether this process has erased the place since the turn began. */
-  isWiped(store: CaseMemoryStore, place: Where): boolean {
+  isWiped(store: CaseMemoryStore, place: Place): boolean {
     return isWipedSince(this.#began, internalsOf(store).dispatcher.root, place);
   }
 
   /** Resolves to the ids, or to nothing if the place has been erased. */
   async write(
     store: CaseMemoryStore,
-    place: Where,
-    notes: Omit<MemoryInput, keyof Where>[],
+    place: Place,
+    notes: Omit<MemoryInput, keyof Place>[],
   ): Promise<string[] | undefined> {
     // With no ticket on its way, the write is called before this returns, and a `close` that follows waits for it.
     const { taking } = this.#entry(store, place) ?? {};
@@ -88,7 +88,7 @@ export class Fence {
     }
   }
 
-  #entry(store: CaseMemoryStore, place: Where): Entry | undefined {
+  #entry(store: CaseMemoryStore, place: Place): Entry | undefined {
     return this.#entries.get(store)?.get(keyOf(place));
   }
 }

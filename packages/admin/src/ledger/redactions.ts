@@ -1,5 +1,5 @@
 import type { MemoryInput } from "@casemem/core";
-import { type Wording, Words } from "../mentions/words.js";
+import { type Said, Words } from "../mentions/words.js";
 import type { HashedTerm, LedgerCodec } from "./format.js";
 import type { LedgerRecord } from "./records.js";
 
@@ -40,7 +40,7 @@ export class Redactions {
   }
 
   /** The words that were taken out of the memory, if it has any of them again. */
-  wordsBackIn(memory: MemoryInput & Wording): Words | undefined {
+  wordsBackIn(memory: MemoryInput & Said): Words | undefined {
     const { tenantId, entityId, memoryId, storedAt } = memory;
     if (memoryId === undefined) return undefined;
     const terms = this.#of(tenantId, entityId)

@@ -1,7 +1,7 @@
 import type { JsonValue, MemoryInput } from "@casemem/core";
 import { fold, formOf, lettersOf, MARKER, type Term, type Token, tokensOf } from "./terms.js";
 
-export type Wording = Pick<MemoryInput, "text" | "attributes">;
+export type Said = Pick<MemoryInput, "text" | "attributes">;
 type Span = [start: number, end: number];
 
 const ESCAPED_SPACE = /(?<!\\)\\+[nrt]/g;
@@ -69,7 +69,7 @@ export class Words {
     return words;
   }
 
-  areIn({ text, attributes = {} }: Wording): boolean {
+  areIn({ text, attributes = {} }: Said): boolean {
     const isIn = (value: JsonValue): boolean => {
       if (typeof value === "string" || typeof value === "number")
         return this.#spans(String(value)).length > 0;
@@ -79,7 +79,7 @@ export class Words {
     return isIn(text) || isIn(attributes);
   }
 
-  redact({ text, attributes = {} }: Wording): Required<Wording> {
+  redact({ text, attributes = {} }: Said): Required<Said> {
     return { text: this.#replaced(text), attributes: this.#redactObject(attributes) };
   }
 

@@ -5,7 +5,7 @@ import type { StoreHook, StoreOptions } from "../spi/options.js";
 import { processWide } from "../spi/process-wide.js";
 import type { CaseMemoryStore, StoreMethod } from "../spi/store.js";
 import { checkStoreOptions } from "../validate/options.js";
-import { Dispatcher, type Layer, type Route } from "./dispatcher.js";
+import { Dispatcher, type Layer, type Path } from "./dispatcher.js";
 import { OPERATIONS, requestOf, STORE_METHODS } from "./operations.js";
 
 export type Method = (...args: never[]) => Promise<unknown>;
@@ -17,11 +17,11 @@ export interface Internals {
   searchSkipsOverride: boolean;
 }
 
-// Registered, like `routes`, so that two copies of this package in one process agree.
+// Registered, like `paths`, so that two copies of this package in one process agree.
 export const INTERNALS: unique symbol = Symbol.for("casemem.internals");
 
-/** The route of each method that leads straight to a dispatcher. A method that has none is an override. */
-export const routes: WeakMap<Method, Route> = processWide("routes", () => new WeakMap());
+/** The path of each method that leads straight to a dispatcher. A method that has none is an override. */
+export const paths: WeakMap<Method, Path> = processWide("paths", () => new WeakMap());
 
 export function internalsOf(store: CaseMemoryStore): Internals {
   const internals = (store as { [INTERNALS]?: Internals } | undefined)?.[INTERNALS];
@@ -32,9 +32,9 @@ export function internalsOf(store: CaseMemoryStore): Internals {
   );
 }
 
-export function methodOf(route: Route): Method {
-  const method: Method = (...args) => route.dispatcher.dispatch(route, requestOf(route.method, args));
-  routes.set(method, route);
+export function methodOf(path: Path): Method {
+  const method: Method = (...args) => path.dispatcher.dispatch(path, requestOf(path.method, args));
+  paths.set(method, path);
   return method;
 }
 

@@ -4,7 +4,7 @@ import type { StoreHook } from "../spi/options.js";
 import { processWide } from "../spi/process-wide.js";
 import type { CaseMemoryStore, StoreCall, StoreMethod } from "../spi/store.js";
 import { checkErasureShape } from "../validate/erasure.js";
-import { INTERNALS, type Internals, internalsOf, type Method, methodOf, routes } from "./create-store.js";
+import { INTERNALS, type Internals, internalsOf, type Method, methodOf, paths } from "./create-store.js";
 import type { Layer } from "./dispatcher.js";
 import { isRefusal, noteFailure, noteSent } from "./hook-scope.js";
 import { callStore, OPERATIONS, requestOf, STORE_METHODS } from "./operations.js";
@@ -15,7 +15,7 @@ const ERASING_METHODS = STORE_METHODS.filter((method) => OPERATIONS[method].kind
 const contexts = processWide("erasureContexts", () => new WeakMap<Erasure, <T>(work: () => T) => T>());
 
 function forwarded(store: CaseMemoryStore, method: StoreMethod): Method {
-  return routes.has(store[method]) ? store[method] : (...args) => Reflect.apply(store[method], store, args);
+  return paths.has(store[method]) ? store[method] : (...args) => Reflect.apply(store[method], store, args);
 }
 
 /** A store with `overrides` in place of its own members. The methods that are left out are the store's, unchanged. */
@@ -64,10 +64,10 @@ async function eraseByOverride(store: CaseMemoryStore, erasure: Erasure): Promis
 
 /** The method of `store`, with `hook` before it. */
 function withHook(hook: Layer, store: CaseMemoryStore, method: StoreMethod): Method {
-  const route = routes.get(store[method]);
-  if (route) return methodOf({ ...route, hooks: [hook, ...route.hooks] });
+  const path = paths.get(store[method]);
+  if (path) return methodOf({ ...path, hooks: [hook, ...path.hooks] });
   if ("aroundErase" in hook) {
-    // The hook needs its slot in line. The override stands last, and never calls `next`.
+    // The hook needs its seat in line. The override stands last, and never calls `next`.
     const override = { aroundErase: (erasure: Erasure) => eraseByOverride(store, erasure) };
     return methodOf({ dispatcher: internalsOf(store).dispatcher, method, hooks: [hook, override] });
   }
@@ -96,7 +96,7 @@ export function addErasureHook(
   aroundErase: NonNullable<StoreHook["aroundErase"]>,
 ): CaseMemoryStore {
   async function guarded(erasure: Erasure, erase: () => Promise<number>): Promise<number> {
-    if (!routes.has(store.checkErasure)) await store.checkErasure(erasure);
+    if (!paths.has(store.checkErasure)) await store.checkErasure(erasure);
     return aroundErase(erasure, erase);
   }
   return addHook(store, { aroundErase: guarded }, ERASING_METHODS);

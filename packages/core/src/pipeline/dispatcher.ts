@@ -10,7 +10,7 @@ import { actorOf, pinAmbientPrincipal, pinPrincipal, resolvePrincipal } from "..
 import { invalid } from "../validate/checks.js";
 import { clockOf } from "../validate/options.js";
 import { type Call, enclosingCalls, hookScopes, noteFailure, noteHookError, noteSent } from "./hook-scope.js";
-import { Lines, Slot } from "./lines.js";
+import { Lines, Seat } from "./lines.js";
 import { OPERATIONS, type Operation } from "./operations.js";
 import { type Parts, sendErasure } from "./send.js";
 
@@ -20,7 +20,7 @@ export type Layer =
   | { aroundErase: NonNullable<StoreHook["aroundErase"]> };
 
 /** The way that one method of one store takes. The first of its hooks is the outermost. */
-export interface Route {
+export interface Path {
   dispatcher: Dispatcher;
   method: StoreMethod;
   hooks: readonly Layer[];
@@ -42,7 +42,7 @@ function showCall(call: Call): StoreCall {
   } as StoreCall;
 }
 
-/** Takes every call of a store along one path: validation, the guard, a slot in line, the hooks, the backend. */
+/** Takes every call of a store along one path: validation, the guard, a seat in line, the hooks, the backend. */
 export class Dispatcher {
   readonly hooks: readonly StoreHook[];
   /** This one, or for a store inside a transaction that of its parent: they share listeners and close together. */
@@ -68,8 +68,8 @@ export class Dispatcher {
     };
   }
 
-  /** The request is copied and the slot taken before this returns, so calls keep their order without `await`. */
-  dispatch({ method, hooks }: Route, request: unknown): Promise<unknown> {
+  /** The request is copied and the seat taken before this returns, so calls keep their order without `await`. */
+  dispatch({ method, hooks }: Path, request: unknown): Promise<unknown> {
     const operation: Operation = OPERATIONS[method];
     const hasHooks = hooks.length > 0 || this.#hasWriteHooks(operation);
     try {
@@ -80,8 +80,8 @@ export class Dispatcher {
       const principal = actorOf(caller);
       const access = operation.guard === "erasure" ? OPERATIONS[(checked as Erasure).kind] : operation;
       this.#parts.guard.admit(access, checked, principal);
-      const slot = this.#join(operation, checked, hasHooks);
-      const call: Call = { dispatcher: this, method, checked, principal, caller, slot };
+      const seat = this.#join(operation, checked, hasHooks);
+      const call: Call = { dispatcher: this, method, checked, principal, caller, seat };
       return this.#track(hasHooks ? this.#throughHooks(call, hooks) : this.#carryOut(call));
     } catch (thrown) {
       const error = backendError(this.#parts.backend, thrown);
@@ -110,43 +110,43 @@ export class Dispatcher {
     return Promise.resolve();
   }
 
-  /** A change joins the line of each entity that it claims. Any other call gets a slot that is in no line. */
-  #join(operation: Operation, checked: unknown, hasHooks: boolean): Slot {
+  /** A change joins the line of each entity that it claims. Any other call gets a seat that is in no line. */
+  #join(operation: Operation, checked: unknown, hasHooks: boolean): Seat {
     const { kind, overtakesPurges } = operation;
-    const parent = enclosingCalls().find(({ dispatcher, slot }) => dispatcher === this && slot.hasHooks);
-    const slot = new Slot(kind === "erase", parent?.slot);
-    if (kind === "read" || kind === "upkeep") return slot;
-    slot.hasHooks = hasHooks;
-    slot.began = fenceStart();
-    if (overtakesPurges && this.#parts.backend.purgesBesideWrites) slot.isApartFrom = () => true;
-    this.#parts.lines.join(slot, claimsOf(operation, checked));
-    return slot;
+    const parent = enclosingCalls().find(({ dispatcher, seat }) => dispatcher === this && seat.hasHooks);
+    const seat = new Seat(kind === "erase", parent?.seat);
+    if (kind === "read" || kind === "upkeep") return seat;
+    seat.hasHooks = hasHooks;
+    seat.began = fenceStart();
+    if (overtakesPurges && this.#parts.backend.purgesBesideWrites) seat.isApartFrom = () => true;
+    this.#parts.lines.join(seat, claimsOf(operation, checked));
+    return seat;
   }
 
   /**
    * An erasure's hooks run at the front of the line and hold it to their end, so that a ledger's entries enclose that
-   * erasure alone. The hooks of any other call start at once, and `next` goes on to wait in its slot.
+   * erasure alone. The hooks of any other call start at once, and `next` goes on to wait in its seat.
    */
   async #throughHooks(call: Call, hooks: readonly Layer[]): Promise<unknown> {
-    const { method, checked, slot } = call;
+    const { method, checked, seat } = call;
     const scope: { call?: Call } = { call };
     const scopes = [scope, ...(hookScopes.getStore() ?? []).filter((outer) => outer.call)];
     const asCaller = pinAmbientPrincipal();
-    const isChange = slot.lines.size > 0;
+    const isChange = seat.lines.size > 0;
     let isHandedOn = false;
     let failureInLine: unknown;
 
     const last = (): Promise<unknown> => {
       this.#assertOpen();
-      // The hooks keep their slot, so the delete takes another, which goes in front of it.
-      if (slot.isErasure)
-        return this.#carryOut({ ...call, slot: this.#join(OPERATIONS[method], checked, false) });
+      // The hooks keep their seat, so the delete takes another, which goes in front of it.
+      if (seat.isErasure)
+        return this.#carryOut({ ...call, seat: this.#join(OPERATIONS[method], checked, false) });
       if (isChange && (isHandedOn || !scope.call))
         throw invalid(
           "A hook may call next for a change only once, before it returns. To try again, call the store.",
         );
       isHandedOn = true;
-      slot.hasHooks = this.#hasWriteHooks(OPERATIONS[method]);
+      seat.hasHooks = this.#hasWriteHooks(OPERATIONS[method]);
       return this.#carryOut(call);
     };
     const runHook = async (at: number): Promise<unknown> => {
@@ -158,7 +158,7 @@ export class Dispatcher {
         if (hook)
           return await hook.aroundErase(structuredClone(checked as Erasure), next as () => Promise<number>);
       } catch (error) {
-        if (slot.isErasure) noteHookError(call, error);
+        if (seat.isErasure) noteHookError(call, error);
         throw error;
       }
       return this.#track(last());
@@ -167,41 +167,41 @@ export class Dispatcher {
     const step = (at: number): Promise<unknown> => asCaller(() => hookScopes.run(scopes, runHook, at));
 
     try {
-      if (slot.isErasure)
-        await this.#parts.lines.atFront(slot).catch((error) => {
+      if (seat.isErasure)
+        await this.#parts.lines.atFront(seat).catch((error) => {
           // `around` still sees the call, and gets this from `next`.
           failureInLine = error;
           noteFailure(error);
-          this.#parts.lines.leave(slot);
+          this.#parts.lines.leave(seat);
         });
       const result = await step(0);
-      slot.failure = undefined;
+      seat.failure = undefined;
       return result;
     } finally {
       scope.call = undefined;
-      if (!isHandedOn) this.#parts.lines.leave(slot);
+      if (!isHandedOn) this.#parts.lines.leave(seat);
     }
   }
 
   /** What follows the `around` hooks. A write waits for the front itself, since its embedder runs before that. */
   async #carryOut(call: Call): Promise<unknown> {
-    const { method, checked, slot } = call;
+    const { method, checked, seat } = call;
     const operation: Operation = OPERATIONS[method];
     const { backend, lines } = this.#parts;
     const run = (): Promise<unknown> =>
-      operation.run?.(checked, this.#parts, slot) ?? callBackend(backend, method as never, checked as never);
+      operation.run?.(checked, this.#parts, seat) ?? callBackend(backend, method as never, checked as never);
     const forward = backend.forward && (async () => backend.forward?.(method, freshRequest(call)));
     try {
       if (operation.kind === "write") return await run();
-      if (operation.kind === "erase") return await this.#erase(checked as Erasure, slot, forward);
-      if (operation.kind === "change") return await lines.atFront(slot, forward ?? run);
+      if (operation.kind === "erase") return await this.#erase(checked as Erasure, seat, forward);
+      if (operation.kind === "change") return await lines.atFront(seat, forward ?? run);
       return await (forward ?? run)();
     } finally {
-      lines.leave(slot);
+      lines.leave(seat);
     }
   }
 
-  async #erase(erasure: Erasure, slot: Slot, forward?: () => Promise<unknown>): Promise<unknown> {
+  async #erase(erasure: Erasure, seat: Seat, forward?: () => Promise<unknown>): Promise<unknown> {
     const targets = erasureTargets(erasure);
     noteSent(erasure);
     // A faulty listener must not keep a person's data in the store.
@@ -211,8 +211,8 @@ export class Dispatcher {
       );
     try {
       const count = await this.#parts.lines.atFront(
-        slot,
-        forward ?? (() => sendErasure(targets, this.#parts, slot)),
+        seat,
+        forward ?? (() => sendErasure(targets, this.#parts, seat)),
       );
       noteErased(this.root, targets);
       return count;

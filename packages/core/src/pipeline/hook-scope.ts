@@ -4,7 +4,7 @@ import type { Erasure } from "../spi/erasure.js";
 import type { StoreOptions } from "../spi/options.js";
 import { processWide } from "../spi/process-wide.js";
 import type { Principal, StoreMethod } from "../spi/store.js";
-import type { Slot } from "./lines.js";
+import type { Seat } from "./lines.js";
 
 /** A call that has passed validation and the guard. */
 export interface Call {
@@ -15,7 +15,7 @@ export interface Call {
   principal: Principal;
   /** The store's `principal` option as it answered when the call was made. The calls of its hooks go by that. */
   caller: StoreOptions["principal"];
-  slot: Slot;
+  seat: Seat;
   /** For an erasure: whether it has been sent, by this call or by one that its hooks made. */
   isSent?: boolean;
 }

@@ -9,7 +9,7 @@ import { checkHold, checkListHolds, checkRelease, checkTicketRequest } from "../
 import { checkRef, checkSearch, checkSelection, checkUpdate, updateOf } from "../validate/search.js";
 import { count, search } from "./derived.js";
 import { toHolds } from "./holds.js";
-import type { Slot } from "./lines.js";
+import type { Seat } from "./lines.js";
 import type { Parts } from "./send.js";
 import { store, update } from "./writes.js";
 
@@ -25,7 +25,7 @@ export interface Operation<Checked = unknown, Result = unknown> extends Access<C
   /** Makes a fresh request of what `check` returned, for a hook or a server. Defaults to a deep copy. */
   toRequest?(checked: Checked): unknown;
   /** Carries it out. Defaults to the backend's method of the same name. */
-  run?(checked: Checked, parts: Parts, slot: Slot): Promise<Result>;
+  run?(checked: Checked, parts: Parts, seat: Seat): Promise<Result>;
   /** On a server, the key needs one of these. */
   can: readonly Permission[];
   /** It may take many round trips, so a server's client waits longer for it. */

@@ -8,7 +8,7 @@ import { erasedSinceTicket } from "../spi/tickets.js";
 import { domainConflict } from "../spi/writes.js";
 import type { Guard } from "../tenancy/guard.js";
 import { holdsUnder, refuseIfHeld, rethrowAsHeld } from "./holds.js";
-import type { Lines, Slot } from "./lines.js";
+import type { Lines, Seat } from "./lines.js";
 
 /** What one store's calls work with. */
 export interface Parts {
@@ -52,11 +52,11 @@ function replacedBy(writes: MemoryWrite[], targets: ErasureTarget[]): ErasureTar
     .map(({ tenantId, entityId, domain, memoryId }) => ({ tenantId, entityId, domain, memoryId }));
 }
 
-/** The first slots of the line that `first` leads, as far as their writes can go in one commit. */
-function sharersOf(first: Slot): Slot[] {
+/** The first seats of the line that `first` leads, as far as their writes can go in one commit. */
+function sharersOf(first: Seat): Seat[] {
   const [line] = first.lines;
   // A purge that it has passed may hold up the others.
-  if (line?.slots[0] !== first) return [];
+  if (line?.seats[0] !== first) return [];
   const ids = new Set<string>();
   let characters = 0;
   // An update never shares, since it may have to try again.
@@ -65,16 +65,16 @@ function sharersOf(first: Slot): Slot[] {
     if (replaces || ids.has(memoryId)) return false;
     return ids.add(memoryId).size <= MAX_SHARED_WRITES && characters <= MAX_SHARED_CHARACTERS;
   }
-  const end = line.slots.findIndex(
-    (slot) => !slot.canShare || slot.lines.size > 1 || !slot.writes.every(fits),
+  const end = line.seats.findIndex(
+    (seat) => !seat.canShare || seat.lines.size > 1 || !seat.writes.every(fits),
   );
-  return line.slots.slice(0, end === -1 ? undefined : end);
+  return line.seats.slice(0, end === -1 ? undefined : end);
 }
 
-async function commit(slots: Slot[], { backend, now, root }: Parts): Promise<void> {
-  for (const { began, writes } of slots)
+async function commit(seats: Seat[], { backend, now, root }: Parts): Promise<void> {
+  for (const { began, writes } of seats)
     if (began && writes.some((write) => isWipedSince(began, root, write))) throw erasedSinceTicket();
-  const writes = slots.flatMap((slot) => slot.writes);
+  const writes = seats.flatMap((seat) => seat.writes);
   // A ledger covers what was stored up to its erasure, so a write that waited for one must bear a later time.
   const storedAt = now();
   for (const write of writes) if (!write.storedAtGiven) write.storedAt = storedAt;
@@ -84,47 +84,47 @@ async function commit(slots: Slot[], { backend, now, root }: Parts): Promise<voi
     for (const [i, write] of writes.entries()) write.memoryId = assigned[i] ?? write.memoryId;
 }
 
-/** Commits the writes that are ready behind the slot along with its own. After a refusal, each call goes alone. */
-async function commitAtFront(slot: Slot, parts: Parts): Promise<void> {
-  const sharers = parts.backend.atomicWrites ? sharersOf(slot) : [];
+/** Commits the writes that are ready behind the seat along with its own. After a refusal, each call goes alone. */
+async function commitAtFront(seat: Seat, parts: Parts): Promise<void> {
+  const sharers = parts.backend.atomicWrites ? sharersOf(seat) : [];
   if (sharers.length > 1) {
     const shared = commit(sharers, parts).then(
       () => true,
       (error) => (isMemoryError(error, "UNAVAILABLE") ? Promise.reject(error) : false),
     );
     for (const sharer of sharers) Object.assign(sharer, { sharedCommit: shared, canShare: false });
-    if (await shared) parts.lines.dropBehind(slot, sharers.length - 1);
+    if (await shared) parts.lines.dropBehind(seat, sharers.length - 1);
   }
-  if (!(await slot.sharedCommit)) await commit([slot], parts);
+  if (!(await seat.sharedCommit)) await commit([seat], parts);
 }
 
-/** Embeds the writes, and stores them once the slot is at the front. Resolves to an id per write. */
-export async function sendWrites(writes: MemoryWrite[], parts: Parts, slot: Slot): Promise<string[]> {
+/** Embeds the writes, and stores them once the seat is at the front. Resolves to an id per write. */
+export async function sendWrites(writes: MemoryWrite[], parts: Parts, seat: Seat): Promise<string[]> {
   const { backend, lines, now } = parts;
-  slot.writes = dropDuplicates(writes);
+  seat.writes = dropDuplicates(writes);
   if (backend.purgesBesideWrites)
-    slot.isApartFrom = (purge) => writes.every((write) => isSparedBy(purge, write, now()));
+    seat.isApartFrom = (purge) => writes.every((write) => isSparedBy(purge, write, now()));
   if (backend.prepare && writes.length > 0) {
     // Calls embed side by side, without waiting for the front. One that an erasure empties waits no longer.
-    slot.becomes("embedding");
-    await Promise.race([callBackend(backend, "prepare", slot.writes), slot.changed()]);
+    seat.becomes("embedding");
+    await Promise.race([callBackend(backend, "prepare", seat.writes), seat.changed()]);
   }
-  slot.canShare = true;
+  seat.canShare = true;
   try {
-    if (slot.writes.length > 0) await lines.atFront(slot, () => commitAtFront(slot, parts));
+    if (seat.writes.length > 0) await lines.atFront(seat, () => commitAtFront(seat, parts));
   } catch (error) {
-    slot.canShare = false;
+    seat.canShare = false;
     // If an earlier call has sent these writes with its own, that commit decides.
-    if (!(await slot.sharedCommit)) throw error;
+    if (!(await seat.sharedCommit)) throw error;
   }
   return writes.map((write) => write.memoryId);
 }
 
-/** Erases the targets from the backend, and from the writes that the slot has overtaken. Call it at the front. */
+/** Erases the targets from the backend, and from the writes that the seat has overtaken. Call it at the front. */
 export async function sendErasure(
   targets: ErasureTarget[],
   parts: Parts,
-  { overtaken }: Slot,
+  { overtaken }: Seat,
 ): Promise<number> {
   const { backend, lines } = parts;
   const now = parts.now();
@@ -136,9 +136,9 @@ export async function sendErasure(
   let count = 0;
   for (const target of [...targets, ...replacedBy(taken, targets)])
     count += await callBackend(backend, "erase", target).catch((error) => rethrowAsHeld(backend, error));
-  for (const slot of overtaken) {
-    slot.writes = slot.writes.filter((write) => !takes(write));
-    if (slot.writes.length === 0) lines.leave(slot);
+  for (const seat of overtaken) {
+    seat.writes = seat.writes.filter((write) => !takes(write));
+    if (seat.writes.length === 0) lines.leave(seat);
   }
   return count;
 }

@@ -9,7 +9,7 @@ import { needsOfWrites } from "../tenancy/guard.js";
 import { invalid } from "../validate/checks.js";
 import { checkInput, inputOf } from "../validate/input.js";
 import { type CheckedUpdate, updateOf } from "../validate/search.js";
-import type { Slot } from "./lines.js";
+import type { Seat } from "./lines.js";
 import { type Parts, sendWrites } from "./send.js";
 
 /** Each failed attempt means that another process's change went through. */
@@ -35,41 +35,41 @@ async function throughHooks(write: MemoryWrite, { writeHooks, now, guard }: Part
 }
 
 /** Runs the `beforeWrite` hooks at the front of the line, so that they see an entity's memories in order. */
-async function beforeWrite(writes: MemoryWrite[], parts: Parts, slot: Slot): Promise<MemoryWrite[]> {
-  await parts.lines.atFront(slot);
+async function beforeWrite(writes: MemoryWrite[], parts: Parts, seat: Seat): Promise<MemoryWrite[]> {
+  await parts.lines.atFront(seat);
   const results: MemoryWrite[] = [];
   for (const write of writes) results.push(await throughHooks(write, parts));
-  // The hooks' own calls have gone in front of the slot, so it waits again.
-  Object.assign(slot, { hasHooks: false, state: "waiting", failure: undefined });
+  // The hooks' own calls have gone in front of the seat, so it waits again.
+  Object.assign(seat, { hasHooks: false, state: "waiting", failure: undefined });
   return results;
 }
 
-export async function store(writes: MemoryWrite[], parts: Parts, slot: Slot): Promise<string[]> {
-  return sendWrites(slot.hasHooks ? await beforeWrite(writes, parts, slot) : writes, parts, slot);
+export async function store(writes: MemoryWrite[], parts: Parts, seat: Seat): Promise<string[]> {
+  return sendWrites(seat.hasHooks ? await beforeWrite(writes, parts, seat) : writes, parts, seat);
 }
 
 /** Reads the memory, and writes it patched unless it has changed since. If it has, it starts again. */
-export async function update(request: CheckedUpdate, parts: Parts, slot: Slot): Promise<Memory | undefined> {
+export async function update(request: CheckedUpdate, parts: Parts, seat: Seat): Promise<Memory | undefined> {
   const { backend, lines, now } = parts;
-  const { hasHooks } = slot;
+  const { hasHooks } = seat;
   const { patch, ...ref } = request;
   const { ifUnchanged, ...fields } = patch;
   const forward = (checked: CheckedUpdate) =>
     lines.atFront(
-      slot,
+      seat,
       async () => (await backend.forward?.("update", updateOf(checked))) as Memory | undefined,
     );
   if (backend.forward && !hasHooks) return forward(request);
 
   for (let attempts = 1; ; attempts++) {
-    slot.hasHooks = hasHooks;
-    const stored = await lines.atFront(slot, () => callBackend(backend, "read", ref));
+    seat.hasHooks = hasHooks;
+    const stored = await lines.atFront(seat, () => callBackend(backend, "read", ref));
     if (!stored || (!ifUnchanged && isExpired(stored, now()))) return undefined;
     if (ifUnchanged && !saysTheSame(stored, ifUnchanged))
       throw new MemoryError("CONFLICT", "The memory has changed since it was read. Read it, and try again.");
     const given = { storedAt: now(), embedding: undefined, idGiven: true, createdAtGiven: true };
     const patched: MemoryWrite = { ...recordOf(stored), ...fields, ...given };
-    const [hooked = patched] = hasHooks ? await beforeWrite([patched], parts, slot) : [];
+    const [hooked = patched] = hasHooks ? await beforeWrite([patched], parts, seat) : [];
     const write = { ...hooked, replaces: stored };
     if (write.text === stored.text) write.embedding ??= stored.embedding;
     if (resolveWrite(stored, write).change === "unchanged")
@@ -82,8 +82,8 @@ export async function update(request: CheckedUpdate, parts: Parts, slot: Slot): 
       });
     }
     try {
-      await sendWrites([write], parts, slot);
-      const isErased = slot.writes.length === 0;
+      await sendWrites([write], parts, seat);
+      const isErased = seat.writes.length === 0;
       return isErased ? undefined : toMemory({ ...write, embedding: undefined });
     } catch (error) {
       if (!isStale(error) || attempts === MAX_UPDATE_ATTEMPTS) throw error;

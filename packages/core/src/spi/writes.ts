@@ -42,9 +42,9 @@ function canonical(attributes: string): string {
   return JSON.stringify(JSON.parse(attributes), sortKeys);
 }
 
-type Wording = Pick<MemoryRecord, "text" | "attributes">;
+type Said = Pick<MemoryRecord, "text" | "attributes">;
 
-export function saysTheSame(a: Wording, b: Wording): boolean {
+export function saysTheSame(a: Said, b: Said): boolean {
   return a.text === b.text && canonical(a.attributes) === canonical(b.attributes);
 }
 

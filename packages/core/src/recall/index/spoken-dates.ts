@@ -12,24 +12,24 @@ const MOST_CHARACTERS = 600;
 const CUT_START = /^[a-z\d]+/;
 const CUT_END = /(?<![a-z\d])[a-z\d]+$/;
 const SEPARATOR = ";";
-/** What V8 spends on a memory's map entry, and on a wording with its meaning. */
+/** What V8 spends on a memory's map entry, and on a phrasing with its meaning. */
 const SLOT_BYTES = 48;
-const WORDING_BYTES = 400;
+const PHRASING_BYTES = 400;
 
 /** The date phrases that some memories have in common. */
-interface Wording {
+interface Phrasing {
   phrases: string;
   holders: number;
   dates?: NamedDate[];
 }
 
-/** The dates that memories speak of, such as "tomorrow". Each wording is parsed once, when a question first names a date. */
+/** The dates that memories speak of, such as "tomorrow". Each phrasing is parsed once, when a question first names a date. */
 export class SpokenDates {
-  readonly #bySlot = new Map<number, Wording>();
-  readonly #wordings = new Map<string, Wording>();
+  readonly #bySlot = new Map<number, Phrasing>();
+  readonly #phrasings = new Map<string, Phrasing>();
 
   get bytes(): number {
-    return this.#bySlot.size * SLOT_BYTES + this.#wordings.size * WORDING_BYTES;
+    return this.#bySlot.size * SLOT_BYTES + this.#phrasings.size * PHRASING_BYTES;
   }
 
   /** The text's date words lie between `from` and `to`. */
@@ -41,26 +41,26 @@ export class SpokenDates {
     if (end < text.length) stretch = stretch.replace(CUT_END, "");
     const found = datePhrasesIn(stretch, cues.dates).phrases.join(SEPARATOR);
     if (found === "") return;
-    let wording = this.#wordings.get(found);
-    if (!wording) {
+    let phrasing = this.#phrasings.get(found);
+    if (!phrasing) {
       // A copy, since V8 keeps a substring as a view, which would pin the whole text.
-      wording = { phrases: Buffer.from(found).toString(), holders: 0 };
-      this.#wordings.set(wording.phrases, wording);
+      phrasing = { phrases: Buffer.from(found).toString(), holders: 0 };
+      this.#phrasings.set(phrasing.phrases, phrasing);
     }
-    wording.holders++;
-    this.#bySlot.set(slot, wording);
+    phrasing.holders++;
+    this.#bySlot.set(slot, phrasing);
   }
 
   remove(slot: number): void {
-    const wording = this.#bySlot.get(slot);
+    const phrasing = this.#bySlot.get(slot);
     this.#bySlot.delete(slot);
-    if (wording && --wording.holders === 0) this.#wordings.delete(wording.phrases);
+    if (phrasing && --phrasing.holders === 0) this.#phrasings.delete(phrasing.phrases);
   }
 
   forEach(visit: (date: NamedDate, slot: number) => void): void {
-    this.#bySlot.forEach((wording, slot) => {
-      wording.dates ??= wording.phrases.split(SEPARATOR).flatMap(meaningOf);
-      for (const date of wording.dates) visit(date, slot);
+    this.#bySlot.forEach((phrasing, slot) => {
+      phrasing.dates ??= phrasing.phrases.split(SEPARATOR).flatMap(meaningOf);
+      for (const date of phrasing.dates) visit(date, slot);
     });
   }
 }
