@@ -10,11 +10,11 @@ import type {
 import { OWN_ADAPTER, type OwnAdapter } from "./chat-turn.js";
 import { Extraction, type Extractor } from "./facts/extraction.js";
 import { Fence } from "./fence.js";
+import { dayIn, type Layout, originOf } from "./recall/draft.js";
 import { KINDS, toItem } from "./recall/memories.js";
 import { type IncludedPlace, includedReaches, isTimeZone, TIME_ZONE_RULE } from "./recall/options.js";
 import { recall } from "./recall/recall.js";
 import { DEFAULTS, type Reach } from "./recall/request.js";
-import { dayIn, type Layout, originOf } from "./recall/sheet.js";
 import { isId, placeOf, type ResolvedScope, type ScopeOptions } from "./scope.js";
 import { masking } from "./secrets.js";
 import { queryKinds } from "./stores.js";
@@ -186,10 +186,10 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
         timeZone,
         language: await languageOf(scope),
       };
-      const sheet = await place.act(() => recall(store, request, layoutIn(timeZone)));
-      const fragments = sheet.items;
+      const draft = await place.act(() => recall(store, request, layoutIn(timeZone)));
+      const fragments = draft.items;
       if (fragments.length === 0) return { systemPrompt: "", fragments };
-      return { systemPrompt: render ? render(fragments) : sheet.toString(), fragments };
+      return { systemPrompt: render ? render(fragments) : draft.toString(), fragments };
     },
     async save(scope, given, { defer, isOpening, opening }: StepContext = {}) {
       checkTurn(given);

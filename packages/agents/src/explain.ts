@@ -2,11 +2,11 @@ import { decorateStore, LIMITS, type Memory, MemoryError, type MemoryStore } fro
 import { factOf, type QuestionReading, readQuestion, Wording } from "@casemem/core/internal";
 import { type AgentMemoryOptions, layoutIn } from "./agent-memory.js";
 import { standsOn } from "./facts/grounds.js";
+import type { Draft } from "./recall/draft.js";
 import { copyKey, isBareReply } from "./recall/memories.js";
 import { isTimeZone, TIME_ZONE_RULE } from "./recall/options.js";
 import { recall } from "./recall/recall.js";
 import { DEFAULTS, type RecallRequest } from "./recall/request.js";
-import type { Sheet } from "./recall/sheet.js";
 import { findById, queryByMessage } from "./stores.js";
 import { asQuestion } from "./text.js";
 
@@ -93,13 +93,13 @@ async function outOfReach(
 async function passedOver(
   store: MemoryStore,
   request: RecallRequest,
-  sheet: Sheet,
+  draft: Draft,
   memory: Memory,
 ): Promise<Finding> {
   const { own, message: question, timeZone, topK, maxChars } = request;
   if (isBareReply(memory)) return ["redundant", "It is a bare acknowledgement, which is not worth a line."];
   const saysTheSame = (other: Memory): boolean => copyKey(other) === copyKey(memory);
-  if (sheet.memories.some(saysTheSame))
+  if (draft.memories.some(saysTheSame))
     return ["redundant", "The prompt has another memory that says the same."];
   const unbounded = { ...request, maxChars: Infinity, profile: false };
   const chosen = (await recall(store, unbounded, layoutIn(timeZone))).memories;
@@ -131,7 +131,7 @@ async function passedOver(
 async function verdictOn(
   store: MemoryStore,
   request: RecallRequest,
-  sheet: Sheet,
+  draft: Draft,
   { tenantId, entityId, memoryId, asOf }: ExplainRequest & { memoryId: string },
 ): Promise<Verdict> {
   const memory = await findById(store, { tenantId, entityId, memoryId, includeExpired: true });
@@ -140,10 +140,10 @@ async function verdictOn(
       "It was erased or never stored, is another entity's, or is in a domain that the key cannot read.";
     return { reason: "not-found", detail };
   }
-  const line = sheet.items.find(({ source }) => source === memoryId);
+  const line = draft.items.find(({ source }) => source === memoryId);
   const [reason, detail]: Finding = line
     ? ["recalled", `It is in the prompt${line.text === memory.text ? "" : ", shortened to fit"}.`]
-    : ((await outOfReach(store, request, asOf, memory)) ?? (await passedOver(store, request, sheet, memory)));
+    : ((await outOfReach(store, request, asOf, memory)) ?? (await passedOver(store, request, draft, memory)));
   return { reason, detail, memory };
 }
 
@@ -171,14 +171,14 @@ export async function explainRecall(
     ...{ own, included: [], threadId: caseId, message: question, earlier: [] },
     ...{ topK, maxChars, profile, timeZone, minScore: DEFAULTS.minScore },
   };
-  const sheet = await recall(store, request, layoutIn(timeZone));
+  const draft = await recall(store, request, layoutIn(timeZone));
   const limit = Math.min(topK + MORE_HITS, LIMITS.limit);
   return {
     hits: await queryByMessage(store, { ...own, question, timeZone, limit, explain: true }),
     reading: await readQuestion(asQuestion(question), { language, asOf, timeZone }),
-    prompt: sheet.toString(),
-    inPrompt: sheet.items.map(({ source }) => source),
+    prompt: draft.toString(),
+    inPrompt: draft.items.map(({ source }) => source),
     verdict:
-      memoryId === undefined ? undefined : await verdictOn(store, request, sheet, { ...asked, memoryId }),
+      memoryId === undefined ? undefined : await verdictOn(store, request, draft, { ...asked, memoryId }),
   };
 }

@@ -1,10 +1,10 @@
 import { type CaseMemoryStore, MemoryError } from "@casemem/core";
 import { z } from "zod";
 import { Notebook } from "./facts/notebook.js";
+import { type Draft, dayIn, type Layout, originOf } from "./recall/draft.js";
 import { type IncludedPlace, includedReaches, isTimeZone, TIME_ZONE_RULE } from "./recall/options.js";
 import { listNewest, recall as recallFor } from "./recall/recall.js";
 import { DEFAULTS } from "./recall/request.js";
-import { dayIn, type Layout, originOf, type Sheet } from "./recall/sheet.js";
 import { isId } from "./scope.js";
 import { masking } from "./secrets.js";
 import { quote } from "./text.js";
@@ -99,7 +99,7 @@ export function mcpTools(
     label: (item) => `- id ${quote(item.source)}, ${day(item.createdAt)}, ${originOf(item)}: `,
   };
 
-  async function sheetFor(message: string | undefined, topK: number): Promise<Sheet> {
+  async function draftFor(message: string | undefined, topK: number): Promise<Draft> {
     const maxChars = Math.max(BUDGET, topK * BUDGET_PER_MEMORY);
     if (message !== undefined) {
       const request = { own, included, message, earlier: [], topK, minScore: 0, maxChars, profile, timeZone };
@@ -164,11 +164,11 @@ export function mcpTools(
           "INVALID_INPUT",
           `Unknown arguments: ${namesOf(unknown)}. recall takes query and limit.`,
         );
-      const sheet = await sheetFor(
+      const draft = await draftFor(
         asked && mask(asked),
         limit ?? (asked === undefined ? LISTED : DEFAULTS.topK),
       );
-      const memories = sheet.items.map(
+      const memories = draft.items.map(
         ({ source, text, createdAt, role, tool, saidBy, changed, sharedBy }) => ({
           id: source,
           text,
@@ -180,7 +180,7 @@ export function mcpTools(
           ...(sharedBy && { sharedBy }),
         }),
       );
-      return reply(memories.length > 0 ? sheet.toString() : "No memories found.", { memories }, unknown);
+      return reply(memories.length > 0 ? draft.toString() : "No memories found.", { memories }, unknown);
     },
   );
 

@@ -1,11 +1,11 @@
 import type { Memory } from "@casemem/core";
 import type { Wording } from "@casemem/core/internal";
+import type { Draft, Excerpt } from "./draft.js";
 import type { Material } from "./follow.js";
 import { copyKey, idOf, threadOf } from "./memories.js";
 import { type Offer, Offers } from "./offers.js";
 import { LONGEST_PASSAGE, type Passage } from "./passages.js";
 import type { RecallRequest } from "./request.js";
-import type { Excerpt, Sheet } from "./sheet.js";
 
 /** The part of the budget that is kept for the profile, or half of that when the assistant's words are asked for. */
 const PROFILE_SHARE = 0.2;
@@ -45,13 +45,13 @@ function withoutRepeats(memories: Memory[], { history }: Material): Memory[] {
 }
 
 /**
- * The third step: fills the sheet. Some things are sure of a place: the best match, what likeliest corrects it, two
+ * The third step: fills the draft. Some things are sure of a place: the best match, what likeliest corrects it, two
  * more conversations, and the profile's share. The offers then come by their value, and the weak ones only after the
  * rest of the profile.
  */
-export function choose(sheet: Sheet, material: Material, request: RecallRequest, wording: Wording): void {
+export function choose(draft: Draft, material: Material, request: RecallRequest, wording: Wording): void {
   if (material.matches.length + material.later.length === 0 && request.profile !== true) return;
-  const longest = Math.max(SHORTEST_CUT, Math.min(LONGEST_PASSAGE, Math.floor(sheet.room / FEWEST_PASSAGES)));
+  const longest = Math.max(SHORTEST_CUT, Math.min(LONGEST_PASSAGE, Math.floor(draft.room / FEWEST_PASSAGES)));
   const offers = new Offers(material, wording, longest);
   const byValue = (a: Offer, b: Offer): number => b.value - a.value;
   const ofMatches = offers.ofMatches().sort(byValue);
@@ -63,7 +63,7 @@ export function choose(sheet: Sheet, material: Material, request: RecallRequest,
   function take(excerpts: Excerpt[]): boolean {
     for (const [at, excerpt] of excerpts.entries()) {
       const id = idOf(excerpt.memory);
-      if ((counted.size < request.topK || counted.has(id)) && sheet.add(excerpt)) counted.add(id);
+      if ((counted.size < request.topK || counted.has(id)) && draft.add(excerpt)) counted.add(id);
       else if (at === 0) return false;
     }
     return true;
@@ -79,7 +79,7 @@ export function choose(sheet: Sheet, material: Material, request: RecallRequest,
     let refused = 0;
     for (const [at, memory] of material.profile.entries())
       if (
-        !sheet.add(inProfile(memory, offers.keyPassagesOf(memory), at), spare) &&
+        !draft.add(inProfile(memory, offers.keyPassagesOf(memory), at), spare) &&
         ++refused === MOST_REFUSED
       )
         return;
@@ -102,9 +102,9 @@ export function choose(sheet: Sheet, material: Material, request: RecallRequest,
   best.some(({ excerpts }) => take(excerpts));
   for (const { excerpts, value } of ofLater.slice(0, LIKELIEST_LATER)) if (value >= LIKELY) take(excerpts);
   for (const ofLeader of leaders) ofLeader.some(({ excerpts }) => take(excerpts));
-  if (sheet.fits(wholeHistory)) for (const excerpt of wholeHistory) sheet.add(excerpt);
+  if (draft.fits(wholeHistory)) for (const excerpt of wholeHistory) draft.add(excerpt);
   const share = (request.maxChars * PROFILE_SHARE) / (wording.asksForAssistantsWords ? 2 : 1);
-  takeProfile(Math.max(0, sheet.room - share));
+  takeProfile(Math.max(0, draft.room - share));
   for (const { excerpts, value } of all) if (value >= WEAK) take(excerpts);
   takeProfile(0);
   for (const { excerpts, value } of all) if (value < WEAK) take(excerpts);

@@ -1,10 +1,10 @@
 import type { Memory } from "@casemem/core";
 import { saysNothing, type Wording } from "@casemem/core/internal";
+import type { Excerpt } from "./draft.js";
 import type { Material } from "./follow.js";
 import { copyKey, idOf, isBareReply, roleOf, shownText, threadOf } from "./memories.js";
 import { LONGEST_PASSAGE, type Passage, passagesOf } from "./passages.js";
 import { relevanceOf } from "./relevance.js";
-import type { Excerpt } from "./sheet.js";
 
 /** Something that a prompt could hold. */
 export interface Offer {

@@ -2,12 +2,12 @@ import type { CaseMemoryStore, Memory } from "@casemem/core";
 import { Wording } from "@casemem/core/internal";
 import { asQuestion, splitText } from "../text.js";
 import { choose } from "./choose.js";
+import { Draft, type Layout } from "./draft.js";
 import { find } from "./find.js";
 import { follow } from "./follow.js";
 import { kindOf, roleOf, shownText } from "./memories.js";
 import { LONGEST_PASSAGE, passagesOf } from "./passages.js";
 import type { RecallRequest } from "./request.js";
-import { type Layout, Sheet } from "./sheet.js";
 
 /** Passages are rated by this much of a long message. */
 const RATED_BY = 2000;
@@ -35,7 +35,7 @@ function wantedBy({
 }
 
 /** Builds the prompt for a message. Every integration, MCP and `explain` come through here. */
-export async function recall(store: CaseMemoryStore, request: RecallRequest, layout: Layout): Promise<Sheet> {
+export async function recall(store: CaseMemoryStore, request: RecallRequest, layout: Layout): Promise<Draft> {
   const { message, language, maxChars, own } = request;
   const isWanted = wantedBy(request);
   const asked = new Wording(asQuestion(message, RATED_BY), { language });
@@ -46,9 +46,9 @@ export async function recall(store: CaseMemoryStore, request: RecallRequest, lay
     among: found.matches.slice(0, 5).map(({ text }) => text),
   });
   const material = await follow(store, found, wording, isWanted);
-  const sheet = new Sheet(layout, maxChars, material.history, own);
-  choose(sheet, material, request, wording);
-  return sheet;
+  const draft = new Draft(layout, maxChars, material.history, own);
+  choose(draft, material, request, wording);
+  return draft;
 }
 
 /** The newest memories, for a request with no question. Each gets a passage in turn, from its start. */
@@ -56,11 +56,11 @@ export async function listNewest(
   store: CaseMemoryStore,
   { own, topK, maxChars }: Pick<RecallRequest, "own" | "topK" | "maxChars">,
   layout: Layout,
-): Promise<Sheet> {
+): Promise<Draft> {
   const newest = await store.query({ ...own, limit: topK });
   const found = { matches: newest, hasMatched: false, memories: newest };
   const { history, matches } = await follow(store, found, new Wording(""), () => true);
-  const sheet = new Sheet(layout, maxChars, history, own);
+  const draft = new Draft(layout, maxChars, history, own);
   const longest = Math.min(LONGEST_PASSAGE, Math.floor(maxChars / topK / 2));
   const picks = matches.flatMap((memory, rank) =>
     passagesOf(shownText(memory).slice(0, maxChars + longest), longest).map((passage) => ({
@@ -70,6 +70,6 @@ export async function listNewest(
     })),
   );
   for (const { memory, passage, rank } of picks.sort((a, b) => a.passage.place - b.passage.place))
-    if (!sheet.add({ memory, passages: [passage], rank, score: 0 })) break;
-  return sheet;
+    if (!draft.add({ memory, passages: [passage], rank, score: 0 })) break;
+  return draft;
 }

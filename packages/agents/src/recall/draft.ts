@@ -30,7 +30,7 @@ interface Entry extends Excerpt {
 }
 
 /** The last step: lays passages out as a prompt, which never outgrows its budget. */
-export class Sheet {
+export class Draft {
   /** The characters that are left. */
   room: number;
   readonly #layout: Layout;
@@ -62,7 +62,7 @@ export class Sheet {
   add(excerpt: Excerpt, spare: number = 0): boolean {
     const free = Math.max(0, this.room - spare);
     const present = this.#entries.get(idOf(excerpt.memory))?.passages;
-    // Most of what a full sheet is offered is refused here, without being laid out.
+    // Most of what a full draft is offered is refused here, without being laid out.
     if (excerpt.passages.some((each) => each.text.length > free && !present?.includes(each))) return false;
     const { entry, cost } = this.#grown(excerpt);
     if (cost > free) return false;
