@@ -53,7 +53,8 @@ const DATA_URI = /data:([\w.+-]{1,40}\/[\w.+-]{1,80})(?:;[\w=-]{1,40}){0,3};base
 
 /** The text without the bytes of embedded files and, if it is a model's, without the reasoning before its answer. */
 export function withoutNoise(text: string, role: string | undefined): string {
-  const answer = role === "assistant" && text.includes("think") ? text.replace(REASONING, "") : text;
+  const answer =
+    role === "assistant" && text.includes("<") && text.includes("think") ? text.replace(REASONING, "") : text;
   return answer.includes(";base64,") ? answer.replace(DATA_URI, "[$1]") : answer;
 }
 

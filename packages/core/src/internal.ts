@@ -9,7 +9,6 @@ export { type FactVersion, FactVersions } from "./recall/fact-versions.js";
 export type { Cues } from "./recall/languages/rules.js";
 export { type QuestionReading, readQuestion } from "./recall/reading.js";
 export {
-  continues,
   DENIES,
   HAS_NAME,
   HAS_NUMBER,

@@ -78,5 +78,7 @@ test.each([
   ["c++ (", "We write C++ here", 1],
   ["上海", "下周去上海开会", 1],
 ])("the terms of %j are in %j %i times", (question, text, count) => {
-  expect(Math.max(0, ...new Wording(question).countsIn(text).values())).toBe(count);
+  expect(Math.max(0, ...(new Wording(question).countsIn(["Nothing here", text])[1]?.values() ?? []))).toBe(
+    count,
+  );
 });

@@ -5,7 +5,7 @@ import type { Material } from "./follow.js";
 import { copyKey, idOf, threadOf } from "./memories.js";
 import { type Offer, Offers } from "./offers.js";
 import { LONGEST_PASSAGE, type Passage } from "./passages.js";
-import type { RecallRequest } from "./request.js";
+import { type RecallRequest, SHORTEST_LINE } from "./request.js";
 
 /** The part of the budget that is kept for the profile, or half of that when the assistant's words are asked for. */
 const PROFILE_SHARE = 0.2;
@@ -77,12 +77,10 @@ export function choose(draft: Draft, material: Material, request: RecallRequest,
   /** Leaves `spare` characters. */
   function takeProfile(spare: number): void {
     let refused = 0;
-    for (const [at, memory] of material.profile.entries())
-      if (
-        !draft.add(inProfile(memory, offers.keyPassagesOf(memory), at), spare) &&
-        ++refused === MOST_REFUSED
-      )
-        return;
+    for (const [at, memory] of material.profile.entries()) {
+      if (refused === MOST_REFUSED || draft.room - spare < SHORTEST_LINE) return;
+      if (!draft.add(inProfile(memory, offers.keyPassagesOf(memory), at), spare)) refused++;
+    }
   }
   const wholeHistory = withoutRepeats(material.everything ?? [], material).map((memory, at) =>
     inProfile(memory, offers.passagesOf(memory), at),

@@ -23,7 +23,7 @@ export interface Found {
 const DEPTH = 2;
 const MOST_LATER = 12;
 /** The lines of a profile are seldom shorter. */
-const PROFILE_LINE = 60;
+const PROFILE_LINE = 80;
 const MOST_LASTING = 200;
 
 /** A service may give a match no score. */

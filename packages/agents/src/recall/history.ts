@@ -1,5 +1,5 @@
 import { compareUtf8, type Memory } from "@casemem/core";
-import { continues, factOf, type Wording } from "@casemem/core/internal";
+import { factOf, type Wording } from "@casemem/core/internal";
 import { copyKey, gistOf, idOf, roleOf } from "./memories.js";
 
 const factKey = (memory: Memory): string => [memory.entityId, memory.domain, factOf(memory)].join("\0");
@@ -123,6 +123,6 @@ export class History {
 
   #areOfAPiece(reply: Memory, message: Memory): boolean {
     if (roleOf(reply) !== "assistant" || roleOf(message) !== "user") return false;
-    return continues(this.#wording.readReply(reply.text), this.#wording.readStatement(message.text).marks);
+    return this.#wording.continues(reply.text, message.text);
   }
 }

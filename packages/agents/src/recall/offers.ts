@@ -42,8 +42,12 @@ const [FREE_PASSAGES, FURTHER_PASSAGE] = [12, 0.8];
  * a long statement less, by that power of its length.
  */
 const LATER = { least: 0.4, perWeight: 0.12, reply: 0.6, perLength: -0.3 };
+/** Beyond so many of the best matches, a long reply offers only its first passage and those that match. */
+const OFFERED_WHOLE = 6;
 /** Past so many characters of matches, only the start of each further text is read. */
 const MOST_READ = 2_000_000;
+
+const isShort = (memory: Memory): boolean => shownText(memory).length <= LONGEST_PASSAGE;
 
 /** Takes the offers of one text. A passage may have several, from the matches that it belongs to. */
 function withFurtherOnesLowered(offers: Offer[]): Offer[] {
@@ -101,17 +105,22 @@ export class Offers {
         rank,
         score,
       });
-      const isShortExchange = this.#material.history.exchangeOf(members[0] as Memory).every(this.#isShort);
-      const exchange = isShortExchange
-        ? members.filter(this.#isShort).map((memory) => excerptOf(memory))
-        : [];
+      const isShortExchange = this.#material.history.exchangeOf(members[0] as Memory).every(isShort);
+      const exchange = isShortExchange ? members.filter(isShort).map((memory) => excerptOf(memory)) : [];
       for (const [at, memory] of members.entries()) {
         const byRank = at === 0 ? share : COMPANION_SHARE * share;
-        const offers = this.passagesOf(memory).map((passage) => ({
+        const offered = this.passagesOf(memory).filter(
+          (passage) =>
+            rank < OFFERED_WHOLE ||
+            passage.place === 0 ||
+            this.#relevance.get(passage) ||
+            roleOf(memory) !== "assistant",
+        );
+        const offers = offered.map((passage) => ({
           excerpts: [excerptOf(memory, [passage]), ...exchange],
           value: ((this.#relevance.get(passage) ?? 0) + byRank) * this.#weightOf(memory, passage),
         }));
-        const key = this.#isShort(memory)
+        const key = isShort(memory)
           ? `${rank} ${at}`
           : [roleOf(memory) ?? idOf(memory), threadOf(memory), +memory.createdAt].join("\0");
         byText.set(key, [...(byText.get(key) ?? []), ...offers]);
@@ -124,14 +133,12 @@ export class Offers {
   ofLaterStatements(): Offer[] {
     return this.#material.later.flatMap((statement, at) => {
       const rank = this.#groups.length + at;
-      const [own, ...rest] = [statement, ...this.#companionsOf(statement).filter(this.#isShort)].map(
-        (memory) => ({
-          memory,
-          passages: this.keyPassagesOf(memory),
-          rank,
-          score: 0,
-        }),
-      ) as [Excerpt, ...Excerpt[]];
+      const [own, ...rest] = [statement, ...this.#companionsOf(statement).filter(isShort)].map((memory) => ({
+        memory,
+        passages: this.keyPassagesOf(memory),
+        rank,
+        score: 0,
+      })) as [Excerpt, ...Excerpt[]];
       const worth = LATER.least + LATER.perWeight * (statement.gathered?.later ?? 0);
       const value = this.#wording.asksForAssistantsWords ? worth / 2 : worth;
       if (saysNothing(statement.text)) return [{ excerpts: [own, ...rest], value }];
@@ -195,9 +202,6 @@ export class Offers {
     }
     return groups;
   }
-
-  readonly #isShort = (memory: Memory): boolean =>
-    this.passagesOf(memory).reduce((sum, { text }) => sum + text.length, 0) <= LONGEST_PASSAGE;
 
   #weightOf(memory: Memory, { text, isCode }: Passage): number {
     const role = roleOf(memory) ?? "user";

@@ -8,9 +8,10 @@ const CARRIED_ON = 0.5;
 
 /** From 0 to 1: how well each passage matches the question, by BM25 among them all. Each text's must be in order. */
 export function relevanceOf(passages: Passage[], wording: Wording): Map<Passage, number> {
-  const counts = passages.map(({ text }) => wording.countsIn(text));
+  const counts = wording.countsIn(passages.map(({ text }) => text));
   const holders = new Map<string, number>();
-  for (const held of counts) for (const term of held.keys()) holders.set(term, (holders.get(term) ?? 0) + 1);
+  for (const held of counts)
+    for (const term of held?.keys() ?? []) holders.set(term, (holders.get(term) ?? 0) + 1);
   const averageLength = passages.reduce((sum, { text }) => sum + text.length, 0) / passages.length;
   const scores = passages.map(({ text }, at) => {
     const damping = K1 * (1 - B + (B * text.length) / averageLength);

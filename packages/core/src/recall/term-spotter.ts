@@ -1,12 +1,13 @@
 import type { QuestionTerm } from "./question.js";
-import { isAscii, splitScripts } from "./text/words.js";
+import { foldWord, isAscii, splitScripts } from "./text/words.js";
 
 /** A root of this length is rare enough to count anywhere, also inside a compound. */
 const LONG_ROOT = 6;
 const SHORTEST_ROOT = 3;
 /** Bounds the work for a question of any length. */
 const MOST_TERMS = 64;
-const NOTHING = new Map<string, number>();
+/** Anything but ASCII, and the quotes and dashes of typeset English. */
+const NEEDS_FOLDING = /[^\t-~\u2010-\u201f]/;
 const JOINERS = /[-_]/g;
 
 /** A word, and what it and its stem both start with, less a vowel that other forms change. */
@@ -29,30 +30,25 @@ function patternOf(root: string): string {
 }
 
 /**
- * Spots a question's terms in texts by their roots. It misses a few forms that the index joins, and in return takes
+ * For each text: how often it holds each term, spotted by its root. It misses a few forms that the index joins, and in return takes
  * one pass and stems nothing, which lets a recall rate a thousand passages.
  */
-export class TermSpotter {
-  readonly #termByRoot = new Map<string, string>();
-  readonly #pattern: RegExp;
-
-  constructor(terms: QuestionTerm[]) {
-    for (const each of terms.slice(0, MOST_TERMS))
-      for (const root of rootsOf(each)) this.#termByRoot.set(root.replace(JOINERS, ""), each.term);
-    this.#termByRoot.delete("");
-    const roots = [...this.#termByRoot.keys()].sort((a, b) => b.length - a.length);
-    this.#pattern = new RegExp(roots.map(patternOf).join("|") || "(?!)", "g");
+export function spotTerms(terms: QuestionTerm[], texts: string[]): (Map<string, number> | undefined)[] {
+  const termByRoot = new Map<string, string>();
+  for (const each of terms.slice(0, MOST_TERMS))
+    for (const root of rootsOf(each)) termByRoot.set(root.replace(JOINERS, ""), each.term);
+  termByRoot.delete("");
+  const roots = [...termByRoot.keys()].sort((a, b) => b.length - a.length);
+  const pattern = new RegExp(roots.map(patternOf).join("|") || "(?!)", "g");
+  // One search of them all is several times quicker than one of each.
+  const folded = texts.map((text) => (NEEDS_FOLDING.test(text) ? foldWord(text) : text.toLowerCase()));
+  const counts: (Map<string, number> | undefined)[] = texts.map(() => undefined);
+  let [at, end] = [-1, 0];
+  for (const { 0: found, index } of folded.join("\n").matchAll(pattern)) {
+    while (index >= end) end += folded[++at]!.length + 1;
+    const term = termByRoot.get(found) ?? termByRoot.get(found.replace(JOINERS, ""))!;
+    const held = counts[at] ?? new Map<string, number>();
+    counts[at] = held.set(term, (held.get(term) ?? 0) + 1);
   }
-
-  /** By term: how often the folded text holds it. */
-  countsIn(folded: string): ReadonlyMap<string, number> {
-    const all = folded.match(this.#pattern);
-    if (!all) return NOTHING;
-    const counts = new Map<string, number>();
-    for (const found of all) {
-      const term = this.#termByRoot.get(found) ?? this.#termByRoot.get(found.replace(JOINERS, ""))!;
-      counts.set(term, (counts.get(term) ?? 0) + 1);
-    }
-    return counts;
-  }
+  return counts;
 }

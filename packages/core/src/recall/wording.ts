@@ -2,6 +2,9 @@ import { commonest, detectLanguage } from "./languages/detect.js";
 import { ANALYZERS, analyzerNamed } from "./languages/index.js";
 import { type QuestionTerm, questionTerms } from "./question.js";
 import {
+  continues,
+  LONGEST_REMARK,
+  LONGEST_STATEMENT,
   lastingWeight,
   type Note,
   readNote,
@@ -11,7 +14,7 @@ import {
   saysNothing,
   TELLS,
 } from "./statements/marks.js";
-import { TermSpotter } from "./term-spotter.js";
+import { spotTerms } from "./term-spotter.js";
 import { type Analyzer, isFunctionTerm } from "./text/analyzer.js";
 import { joinedWordsIn, partsOf, wholeOf } from "./text/identifiers.js";
 import { foldWord, splitWords } from "./text/words.js";
@@ -28,7 +31,6 @@ export class Wording {
   readonly #language: Analyzer;
   readonly #isGiven: boolean;
   readonly #asked: QuestionTerm[];
-  #spotter: TermSpotter | undefined;
   readonly #known = new Map<string, { folded: string; terms: string[] }>();
 
   /** A `language` wins. Without one, a question that says too little is read as most of `among` are. */
@@ -61,10 +63,9 @@ export class Wording {
     return found;
   }
 
-  /** How often the text holds each of the question's terms. */
-  countsIn(text: string): ReadonlyMap<string, number> {
-    this.#spotter ??= new TermSpotter(this.#asked);
-    return this.#spotter.countsIn(foldWord(text));
+  /** For each text: how often it holds each of the question's terms. */
+  countsIn(texts: string[]): (Map<string, number> | undefined)[] {
+    return spotTerms(this.#asked, texts);
   }
 
   /** Whether a text names something to search for. */
@@ -80,13 +81,16 @@ export class Wording {
     return /[?？؟]/.test(text) || !(this.readStatement(text).marks & TELLS);
   }
 
-  /** These two give the marks that the index keeps for a user's message, and for a reply. */
+  /** Gives the marks that the index keeps for a user's message. */
   readStatement(text: string): Statement {
     return readStatement(text, this.#languageOf(text));
   }
 
-  readReply(text: string): number {
-    return readReply(text, this.#languageOf(text));
+  /** Whether a message is of a piece with the reply before it. The reply's end and the message's start tell. */
+  continues(reply: string, message: string): boolean {
+    if (message.length > LONGEST_REMARK) return false;
+    const { marks } = this.readStatement(message.slice(0, LONGEST_STATEMENT));
+    return continues(readReply(reply.slice(-5), this.#language), marks);
   }
 
   /** Above 0 for a user's message, or a note, that belongs in a profile. */

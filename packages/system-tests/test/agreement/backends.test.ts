@@ -18,6 +18,17 @@ const distinct = (values) => [...new Set(values)];
 const byIdentity = (a, b) => (identity(a) < identity(b) ? -1 : 1);
 const unscored = (memories) => memories.map(({ score: _score, ...memory }) => memory);
 
+/** A store's numbers for the order of writes have gaps where memories were erased, so only their order must agree. */
+function renumbered(memories) {
+  return memories.map((memory) => {
+    const { entityId, gathered } = memory;
+    const earlier = memories.filter(
+      (other) => other.entityId === entityId && other.gathered.order < gathered.order,
+    );
+    return { ...memory, gathered: { ...gathered, order: earlier.length } };
+  });
+}
+
 async function freshStore(model) {
   const fresh = inMemoryStore({ principal: ADMIN, clock: () => new Date(model.now) });
   for (const memory of model.memories.filter(model.isLive)) await fresh.store(memory);
@@ -63,7 +74,7 @@ const ACTIONS = {
     const loose = { ...query, match: "loose" };
     expect(await store.query(loose)).toEqual(await fresh.query(loose));
     const gathering = { ...loose, gather: { later: 3, lasting: 3 } };
-    expect(await store.query(gathering)).toEqual(await fresh.query(gathering));
+    expect(renumbered(await store.query(gathering))).toEqual(renumbered(await fresh.query(gathering)));
     await fresh.close();
   },
   async search(store, model, request) {

@@ -28,7 +28,7 @@ const IS_FACT = 1 << 24;
 
 const PLAIN_LENGTH = 80;
 /** A longer message is read by its sentences. */
-const LONGEST_STATEMENT = 120;
+export const LONGEST_STATEMENT = 120;
 /** A longer reply is an essay, and a longer message no mere answer. */
 export const LONGEST_REMARK = 300;
 /** Of a pasted document only the ends are read, which is where people add their own words. */
