@@ -44,6 +44,8 @@ const [FREE_PASSAGES, FURTHER_PASSAGE] = [12, 0.8];
 const LATER = { least: 0.4, perWeight: 0.12, reply: 0.6, perLength: -0.3 };
 /** Beyond so many of the best matches, a long reply offers only its first passage and those that match. */
 const OFFERED_WHOLE = 6;
+/** Someone who pastes a document puts their own words within so many passages of its ends. */
+const OWN_WORDS = 5;
 /** Past so many characters of matches, only the start of each further text is read. */
 const MOST_READ = 2_000_000;
 
@@ -154,10 +156,11 @@ export class Offers {
   keyPassagesOf(memory: Memory): Passage[] {
     const passages = this.passagesOf(memory);
     if (passages.length === 1) return passages;
-    const weighed = passages.slice(0, 100).map((passage) => ({
-      passage,
-      weight: 3 * (this.#relevance.get(passage) ?? 0) + this.#wording.lastingWeightOf(passage.text),
-    }));
+    const weighed = passages.map((passage) => {
+      const isNearEnd = Math.min(passage.place, passages.length - 1 - passage.place) < OWN_WORDS;
+      const lasting = isNearEnd ? this.#wording.lastingWeightOf(passage.text) : -1;
+      return { passage, weight: 3 * (this.#relevance.get(passage) ?? 0) + lasting };
+    });
     let room = LONGEST_PASSAGE;
     return weighed
       .sort((a, b) => b.weight - a.weight)

@@ -23,7 +23,6 @@ export const IS_BRIEF: number = 1 << 19;
 export const SAYS_NOTHING: number = 1 << 20;
 const ENDS_ASKING = 1 << 21;
 const OPENS_QUESTION = 1 << 22;
-const COURTESY = 1 << 23;
 const IS_FACT = 1 << 24;
 
 const PLAIN_LENGTH = 80;
@@ -45,7 +44,6 @@ const QUESTION_MARK = /[?？؟][^\p{L}\p{N}]{0,4}$/u;
 /** As in "I moved to Linz, can you update that?". */
 const CLAUSE_BEFORE = /^[^,;¿]{12,}[,;，–—¿]|[.!] /;
 const CAPITAL = /\p{Lu}/gu;
-const ONLY_LETTERS = /^\p{L}+$/u;
 
 interface Tables {
   told: Phrases;
@@ -65,7 +63,7 @@ function tablesOf(languages: readonly Analyzer[]): Tables {
       [statements.passing, PASSES],
       [statements.confirms, CONFIRMS],
       [statements.pointers, POINTS_BACK],
-      [statements.courtesies, SAYS_NOTHING | COURTESY],
+      [statements.courtesies, SAYS_NOTHING],
       [statements.assent, SAYS_NOTHING],
       [statements.calendar, VALUE_TYPES.date],
       [statements.street, VALUE_TYPES.address],
@@ -115,12 +113,10 @@ function marksOf(text: string, language: Analyzer): number {
   return onlyAsks ? marks : marks | TELLS;
 }
 
-/** Whether a word, in any language, never changes what a message says. "A" is one, and "A+" is not. */
-export function isCourtesy(word: string): boolean {
-  const [only, more] = wordsIn(word);
-  if (only === undefined || more !== undefined) return false;
-  return (tablesFor().told.ofWord(only) & COURTESY) !== 0 && ONLY_LETTERS.test(word);
-}
+const COURTESIES = new Set(ANALYZERS.flatMap(({ cues }) => cues.statements?.courtesies.split(/,\s*/) ?? []));
+
+/** Whether a word in lower case, of any language, never changes what a message says. */
+export const isCourtesy = (word: string): boolean => COURTESIES.has(word);
 
 /** Whether a text holds only courtesies and assent, in any language. */
 export function saysNothing(text: string): boolean {
