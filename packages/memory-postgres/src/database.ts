@@ -88,11 +88,15 @@ export abstract class Database {
     entities: readonly EntityKey[],
     work: (query: Query, rowSecurity: boolean) => Promise<T>,
   ): Promise<T> {
-    const announcement = change === "write" ? `, ${announceWriterSql(this.schema, entities)}` : "";
+    const announcement = change === "write" ? `, ${this.announcementOf(entities)}` : "";
     // A trigger refuses to delete entities without casemem.format, which keeps earlier releases out.
     const prelude = `SET LOCAL statement_timeout = ${Math.ceil(this.timeoutMs)}; SET LOCAL casemem.format = 3;
       ${setTenantSql((entities[0] as EntityKey).tenantId)}, ${this.rowSecuritySql}${announcement}`;
     return this.transaction(prelude, (query, [row]) => work(query, row?.[1] === true));
+  }
+
+  protected announcementOf(entities: readonly EntityKey[]): string {
+    return announceWriterSql(this.schema, entities);
   }
 
   /** The full names of those that hold a tenant's data. */

@@ -1,7 +1,8 @@
-import { MemoryError, withTimeout } from "@casemem/core";
+import { type EntityKey, MemoryError, withTimeout } from "@casemem/core";
 import { sqlState } from "@casemem/core/internal";
 import type { Client } from "pg";
 import { Database, type Query, settingSql, type Work } from "./database.js";
+import { announceWriterSql } from "./locks.js";
 import { Reservation } from "./reservation.js";
 
 /** Every setting that a call may change. */
@@ -26,6 +27,7 @@ export class JoinedDatabase extends Database {
   readonly #client: Promise<Client>;
   /** When the transaction began, which tells it from a later one on the same connection. */
   #began: string | undefined;
+  #announced = 0;
 
   constructor(parent: Database, databaseName: string, client: Promise<Client>) {
     super(parent.location, parent);
@@ -39,6 +41,13 @@ export class JoinedDatabase extends Database {
 
   async transaction<T>(prelude: string, work: Work<T>): Promise<T> {
     return this.#underSavepoint(await this.#client, prelude, work);
+  }
+
+  /** The locks of every call last until the application's transaction ends, so they are counted together. */
+  protected override announcementOf(entities: readonly EntityKey[]): string {
+    const earlier = this.#announced;
+    this.#announced += entities.length;
+    return announceWriterSql(this.schema, entities, earlier);
   }
 
   async #join(client: Client, databaseName: string): Promise<Client> {

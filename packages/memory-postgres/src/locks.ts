@@ -11,9 +11,9 @@ import type { EntityKey } from "@casemem/core";
 //
 // All processes of a store must use the same numbers, so those below are part of the stored format.
 
-/** A tenant's entities share this many numbers, which bounds the locks of a long transaction. */
+/** A tenant's entities share this many numbers. */
 const NUMBERS_PER_TENANT = 1024;
-/** A batch announces its tenants in place of more entities than this, and every tenant in place of more tenants. */
+/** Past this many entities a transaction announces their tenants, and past this many of those in one batch, all. */
 const MOST_LOCKS = 64;
 const EVERY_TENANT = "";
 
@@ -32,28 +32,28 @@ export function lockMigrationsSql(schema: string): string {
   return `SELECT pg_advisory_xact_lock(${number(`casemem ${schema}`)}, -1)`;
 }
 
-function numbersFor(schema: string, entities: readonly EntityKey[]): number[] {
-  if (entities.length <= MOST_LOCKS) return entities.map((entity) => entityNumber(schema, entity));
+function numbersFor(schema: string, entities: readonly EntityKey[], earlier: number): number[] {
+  if (earlier + entities.length <= MOST_LOCKS) return entities.map((entity) => entityNumber(schema, entity));
   const tenantIds = [...new Set(entities.map(({ tenantId }) => tenantId))];
   return (tenantIds.length <= MOST_LOCKS ? tenantIds : [EVERY_TENANT]).map((id) => tenantNumber(schema, id));
 }
 
-/** A select list. */
-export function announceWriterSql(schema: string, entities: readonly EntityKey[]): string {
+/** A select list. The transaction has announced `earlier` entities already. */
+export function announceWriterSql(schema: string, entities: readonly EntityKey[], earlier = 0): string {
   const transaction = "(pg_current_xact_id()::text::bigint % 2147483648)::int";
-  return numbersFor(schema, entities)
+  return numbersFor(schema, entities, earlier)
     .map((subject) => `pg_advisory_xact_lock(${subject}, ${transaction})`)
     .join(", ");
 }
 
-/** Selects the two numbers of a lock of each transaction that may be writing to the entity, or else to the tenant. */
+/** Selects the two numbers of every lock on the entity, or else the tenant. A savepoint can free any one of them. */
 export function writersSql(schema: string, tenantId: string, entityId?: string): string {
   const tenant = tenantNumber(schema, tenantId);
   const inTenant =
     entityId === undefined
       ? `classid BETWEEN ${tenant} AND ${tenant + NUMBERS_PER_TENANT}`
       : `classid IN (${tenant}, ${entityNumber(schema, { tenantId, entityId })})`;
-  return `SELECT DISTINCT ON (virtualtransaction) classid::int, objid::int FROM pg_locks
+  return `SELECT classid::int, objid::int FROM pg_locks
     WHERE locktype = 'advisory' AND objsubid = 2 AND granted AND mode = 'ExclusiveLock'
       AND (${inTenant} OR classid = ${tenantNumber(schema, EVERY_TENANT)})`;
 }

@@ -55,6 +55,36 @@ describe.skipIf(!server)("a store within a transaction", () => {
     await expectToShow(store, expected);
   });
 
+  it("keeps a tenant's erasure waiting for a write, when a later one is taken back", async () => {
+    // The erasure could pick either lock, so each of the two entities is the one that stays once.
+    for (const [kept, undone] of [
+      ["ann", "bob"],
+      ["bob", "ann"],
+    ]) {
+      const { store, client, joined } = await begun();
+      await joined.store({ ...SCOPE, entityId: kept, text: "tea" });
+      await client.query("SAVEPOINT attempt");
+      await joined.store({ ...SCOPE, entityId: undone, text: "tea" });
+      const erased = store.eraseTenant("acme");
+      const waiting = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted";
+      await vi.waitFor(async () => expect(await sql(url, waiting)).toHaveLength(1), 10_000);
+      await client.query("ROLLBACK TO attempt");
+      await Promise.race([erased, sleep(300)]);
+      await client.query("COMMIT");
+      expect(await erased).toBe(1);
+    }
+  });
+
+  it("holds few locks however many entities it writes to", async () => {
+    const { client, joined } = await begun();
+    for (let batch = 0; batch < 6; batch++)
+      await joined.storeAll(
+        Array.from({ length: 50 }, (_, i) => ({ ...SCOPE, entityId: `${batch}-${i}`, text: "tea" })),
+      );
+    const held = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()";
+    expect((await client.query(held)).rowCount).toBeLessThanOrEqual(65);
+  });
+
   it("forgets what a savepoint of the caller's takes back", async () => {
     const { client, joined } = await begun();
     await client.query("SAVEPOINT attempt");

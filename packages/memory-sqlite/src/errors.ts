@@ -45,6 +45,13 @@ function describe(error: unknown): [MemoryErrorCode, string] {
       "is in a transaction of the application. End it, or give the store its own connection.",
     ];
   }
+  const broken = /error in ((?:view|trigger) [^:]{1,100}):/.exec(String(error))?.[1];
+  if (broken) {
+    return [
+      "INCOMPATIBLE_STORE",
+      `has the broken ${broken}, and SQLite alters no table while it is there. Nothing was changed. Mend or drop it.`,
+    ];
+  }
   if (/no such (table|column)|has no column/.test(String(error))) {
     return [
       "INCOMPATIBLE_STORE",

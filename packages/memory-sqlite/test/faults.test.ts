@@ -29,6 +29,14 @@ it("says that the disk is full, keeps earlier data, and works once there is room
   database.close();
 });
 
+it("names a broken view of the application's, which SQLite checks in a migration", async () => {
+  const database = new Database(":memory:");
+  database.exec("CREATE TABLE old (a); CREATE VIEW recent AS SELECT a FROM old; DROP TABLE old");
+  await expect(open({ database })).rejects.toThrow(/has the broken view recent\b/);
+  database.exec("DROP VIEW recent");
+  expect(await textsIn(await open({ database }))).toEqual([]);
+});
+
 it("waits for another writer without stopping the event loop, up to timeoutMs", async () => {
   const path = temporaryPath();
   const [patient, hasty] = [await open({ path }), await open({ path, timeoutMs: 50 })];
