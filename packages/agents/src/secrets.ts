@@ -90,7 +90,7 @@ function cardsIn(text: string): Span[] {
 }
 
 /** The text without its machine credentials, and with only the last four digits of each card number. */
-export function withoutSecrets(text: string): string {
+function withoutSecrets(text: string): string {
   const apart = withTokensApart(text);
   const credentials = [
     ...FORMS.flatMap((form) => spansOf(form, text)),

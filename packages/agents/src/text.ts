@@ -17,11 +17,6 @@ export function splitText(text: string): string[] {
   return [...parts, text.slice(start)];
 }
 
-/** Whether the text is long enough to be a part that `splitText` cut, with more to follow. */
-export function mayBePart(text: string): boolean {
-  return text.length > PART_LENGTH / 2;
-}
-
 /** People put the question before or after what they paste, so a long message keeps both its ends. */
 export function asQuestion(message: string, length: number = QUESTION_LENGTH): string {
   const half = Math.floor(length / 2);
