@@ -1,20 +1,11 @@
 import { type CaseMemoryStore, isMemoryError, type MemoryStore } from "@casemem/core";
-import { addHook } from "@casemem/core/internal";
+import { addHook, countOf } from "@casemem/core/internal";
 import { type Meter, metrics, SpanKind, SpanStatusCode, type Tracer, trace } from "@opentelemetry/api";
 
 export interface TracingOptions {
   /** Each defaults to the global provider's. */
   tracer?: Tracer;
   meter?: Meter;
-}
-
-function countOf(result: unknown): number | undefined {
-  if (typeof result === "number") return result;
-  if (typeof result === "boolean") return Number(result);
-  if (result === undefined) return 0;
-  if (typeof result === "string" || "memoryId" in (result as object)) return 1;
-  const page = result as { memories?: unknown[]; entityIds?: unknown[] };
-  return (Array.isArray(result) ? result : (page.memories ?? page.entityIds))?.length;
 }
 
 /** Adds a span and a duration to every call. No argument, result or error message is recorded. */
@@ -55,6 +46,6 @@ export function traceStore(store: CaseMemoryStore, options: TracingOptions = {})
 
   return addHook(store, {
     around: ({ method }, next) => traced(method, next),
-    onRefused: (method, error) => void traced(method, () => Promise.reject(error)).catch(() => {}),
+    onRefused: ({ method }, error) => void traced(method, () => Promise.reject(error)).catch(() => {}),
   });
 }

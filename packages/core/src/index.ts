@@ -42,6 +42,7 @@ export { LANGUAGES, type Language } from "./spi/language.js";
 export { LIMITS } from "./spi/limits.js";
 export type * from "./spi/memory.js";
 export {
+  type AccessEvent,
   DEFAULT_TIMEOUT_MS,
   type Embedder,
   type RankingOptions,

@@ -41,6 +41,7 @@ export type { StoreMethod } from "./spi/store.js";
 export { entityDigest, ticketsCarried } from "./spi/ticket-keys.js";
 export { erasedSinceTicket, TICKET_LIFE_MS } from "./spi/tickets.js";
 export { createJoinedStore } from "./storage/storage-store.js";
+export { accessHook, countOf } from "./tenancy/access.js";
 export { checkAttributes } from "./validate/attributes.js";
 export { checkStoreOptions, requireOption } from "./validate/options.js";
 export { VERSION } from "./version.js";

@@ -4,6 +4,7 @@ import { MemoryError } from "../spi/errors.js";
 import type { StoreHook, StoreOptions } from "../spi/options.js";
 import { processWide } from "../spi/process-wide.js";
 import type { CaseMemoryStore, StoreMethod } from "../spi/store.js";
+import { accessHook } from "../tenancy/access.js";
 import { checkStoreOptions } from "../validate/options.js";
 import { Dispatcher, type Layer, type Path } from "./dispatcher.js";
 import { OPERATIONS, requestOf, STORE_METHODS } from "./operations.js";
@@ -59,8 +60,9 @@ export function createStoreOn(
 ): CaseMemoryStore {
   checkStoreOptions(options);
   const dispatcher = new Dispatcher(backend, options, parent && internalsOf(parent).dispatcher);
+  const auditing = options.onAccess ? [accessHook(options, OPERATIONS)] : [];
   const methods = STORE_METHODS.map((method) => {
-    const hooks = dispatcher.hooks.flatMap((hook) => layersOf(hook, method));
+    const hooks = [...auditing, ...dispatcher.hooks.flatMap((hook) => layersOf(hook, method))];
     return [method, methodOf({ dispatcher, method, hooks })];
   });
   const store = {

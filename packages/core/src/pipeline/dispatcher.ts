@@ -5,6 +5,7 @@ import { MemoryError, redactError, toMemoryError } from "../spi/errors.js";
 import { isHeldConflict } from "../spi/holds.js";
 import { DEFAULT_TIMEOUT_MS, type StoreHook, type StoreOptions, warn } from "../spi/options.js";
 import type { Principal, StoreCall, StoreMethod } from "../spi/store.js";
+import type { RefusedCall } from "../tenancy/access.js";
 import { claimsOf, Guard } from "../tenancy/guard.js";
 import { actorOf, pinAmbientPrincipal, pinPrincipal, resolvePrincipal } from "../tenancy/principal.js";
 import { invalid } from "../validate/checks.js";
@@ -16,7 +17,7 @@ import { type Parts, sendErasure } from "./send.js";
 
 /** One layer around a method: an `around` or an `aroundErase`. `onRefused` hears of calls that the checks stop. */
 export type Layer =
-  | { around: NonNullable<StoreHook["around"]>; onRefused?(method: StoreMethod, error: unknown): void }
+  | { around: NonNullable<StoreHook["around"]>; onRefused?(call: RefusedCall, error: unknown): void }
   | { aroundErase: NonNullable<StoreHook["aroundErase"]> };
 
 /** The way that one method of one store takes. The first of its hooks is the outermost. */
@@ -85,7 +86,8 @@ export class Dispatcher {
       return this.#track(hasHooks ? this.#throughHooks(call, hooks) : this.#carryOut(call));
     } catch (thrown) {
       const error = backendError(this.#parts.backend, thrown);
-      for (const hook of hooks) if ("around" in hook) hook.onRefused?.(method, error);
+      for (const hook of hooks)
+        if ("around" in hook) hook.onRefused?.({ method, principal: this.principal() }, error);
       return Promise.reject(error);
     }
   }

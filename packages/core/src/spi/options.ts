@@ -34,6 +34,22 @@ export interface StoreHook {
   aroundErase?(erasure: Erasure, erase: () => Promise<number>): Promise<number>;
 }
 
+/** One call of a store, for an audit. It never holds a text or a question. */
+export interface AccessEvent {
+  /** When the call ended. */
+  at: Date;
+  method: string;
+  actorId?: string;
+  /** Absent if the call is about no one tenant, or did not pass validation and the guard. */
+  tenantId?: string;
+  /** Those whose memories it returned or changed. A change of a whole tenant names none. */
+  entityIds: string[];
+  /** How many things it returned or changed, in all of its tenants. */
+  count?: number;
+  /** The code of its error, or `OTHER` for an error of a hook's own. */
+  code?: string;
+}
+
 /** What every backend takes. */
 export interface StoreOptions {
   principal?: Principal | (() => Principal | undefined);
@@ -48,6 +64,8 @@ export interface StoreOptions {
   acceptResidue?: boolean;
   /** The first is the outermost. */
   hooks?: readonly StoreHook[];
+  /** Hears of each call before its caller does, refused ones too. An error in it is a warning. */
+  onAccess?(event: AccessEvent): void;
   /** Defaults to `process.emitWarning`. */
   onWarning?: (message: string) => void;
 }

@@ -24,6 +24,7 @@ export const SHARED_OPTIONS: readonly string[] = Object.keys({
   create: true,
   acceptResidue: true,
   hooks: true,
+  onAccess: true,
   onWarning: true,
   language: true,
   ranking: true,
@@ -65,14 +66,15 @@ function isHook(hook: StoreHook): boolean {
 export function checkStoreOptions(options: StoreOptions, ownOptions?: readonly string[]): void {
   requireOption(typeof options === "object" && options !== null, "argument", "an object");
   checkSpelling(options, [...SHARED_OPTIONS, ...(ownOptions ?? [])]);
-  const { hooks = [], onWarning } = options;
+  const { hooks = [] } = options;
   requireOption(
     Array.isArray(hooks) && hooks.every(isHook),
     "hooks",
     `a list of objects, each with ${HOOK_METHODS.join(" or ")} as a function`,
   );
   for (const hook of hooks) checkSpelling(hook, HOOK_METHODS);
-  requireOption(onWarning === undefined || typeof onWarning === "function", "onWarning", "a function");
+  for (const name of ["onAccess", "onWarning"] as const)
+    requireOption(options[name] === undefined || typeof options[name] === "function", name, "a function");
   for (const warning of ownOptions ? unknownOptions(options, ownOptions, "this backend") : [])
     warn(options, warning);
   const { principal, clock } = options;

@@ -1,5 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type CaseMemoryStore, type Erasure, interceptErasures, runErasure } from "@casemem/core";
+import {
+  type AccessEvent,
+  type CaseMemoryStore,
+  type Erasure,
+  interceptErasures,
+  runErasure,
+} from "@casemem/core";
 import { expect } from "vitest";
 import { expectRejection, memory, SCOPE } from "./samples.js";
 import type { ContractCase, Need } from "./trial.js";
@@ -10,6 +16,8 @@ const ERASURES: [Need, Erasure][] = [
   ["erase-domain", { kind: "erase", ...SCOPE }],
   ["erase-tenant", { kind: "eraseTenant", tenantId: "acme" }],
 ];
+
+const accesses: AccessEvent[] = [];
 
 /** Takes its time before each erasure, as a ledger does. */
 function slowed(store: CaseMemoryStore): CaseMemoryStore {
@@ -94,6 +102,20 @@ export const ordering: ContractCase[] = [
         store.store(memory("card 4242")),
       ]);
       expect([erased, await texts()]).toEqual([101, ["card ####"]]);
+    },
+  },
+  {
+    name: "tells onAccess whose memories each call reached",
+    needs: ["read-your-writes"],
+    options: () => ({ onAccess: (event) => void accesses.push(event) }),
+    async run({ store, texts }) {
+      accesses.length = 0;
+      await store.store(memory("tea"));
+      await texts();
+      expect(accesses.map(({ entityIds, count }) => [entityIds, count])).toEqual([
+        [["ada"], 1],
+        [["ada"], 1],
+      ]);
     },
   },
 ];
