@@ -64,6 +64,7 @@ export type {
   ScrubReport,
   StoreCall,
 } from "./spi/store.js";
+export type { StoreRecord } from "./spi/store-record.js";
 export { ticketKey, ticketPrefix } from "./spi/ticket-keys.js";
 export type { TicketPlace, TicketRequest, TicketTerms } from "./spi/tickets.js";
 export { withTimeout } from "./spi/timeout.js";

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import {
   type BackendDescriptor,
   checkStorageOptions,
@@ -18,7 +19,7 @@ export function inMemoryStore(options: StorageOptions = {}): MemoryStore {
       "An inmem store always starts empty, so there is none to open. Give the URL of a durable store.",
     );
   }
-  return createStorageStore(new MemoryTable("inmem", "inmem:"), options);
+  return createStorageStore(new MemoryTable("inmem", "inmem:", { id: randomUUID() }), options);
 }
 
 const backend: BackendDescriptor = defineBackend({

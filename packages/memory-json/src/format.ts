@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import {
   decodeVector,
   type EntityDump,
@@ -24,7 +23,7 @@ import {
 
 /** All of a file that the table does not hold, and that a rewrite must keep. */
 export interface Envelope {
-  header: Omit<StoredFile, "format" | "revision" | "holds" | "tickets" | "entities">;
+  header: Omit<StoredFile, "format" | "revision" | "store" | "holds" | "tickets" | "entities">;
   /** In a newer file, each entity's fields as they were read, by `ownerOf`. */
   blocks: Map<string, object>;
 }
@@ -39,10 +38,8 @@ const isoTime = (time: number): string => new Date(time).toISOString();
 /** What surrounds `entities` once they are written: at least today's version, and nothing of an erased entity. */
 export function nextEnvelope(before: Envelope | undefined, entities: EntityDump[]): Envelope {
   const blocks = new Map<string, object>();
-  if (before === undefined || before.header.version < FORMAT_VERSION) {
-    const header = { version: FORMAT_VERSION, compatibleFrom: FORMAT_VERSION, store: { id: randomUUID() } };
-    return { header, blocks };
-  }
+  if (before === undefined || before.header.version < FORMAT_VERSION)
+    return { header: { version: FORMAT_VERSION, compatibleFrom: FORMAT_VERSION }, blocks };
   for (const owner of before.blocks.size > 0 ? entities.map(ownerOf) : []) {
     const block = before.blocks.get(owner);
     if (block) blocks.set(owner, block);
@@ -105,7 +102,15 @@ export function encodeFile(
   const holds = safeguards.holds.map((hold) => ({ ...hold, createdAt: isoTime(hold.createdAt) }));
   const tickets = safeguards.tickets.map((ticket) => ({ ...ticket, expiresAt: isoTime(ticket.expiresAt) }));
   const { version, ...rest } = header;
-  const head = JSON.stringify({ format: FORMAT, version, revision, ...rest, holds, tickets });
+  const head = JSON.stringify({
+    format: FORMAT,
+    version,
+    revision,
+    ...rest,
+    store: safeguards.store,
+    holds,
+    tickets,
+  });
   return `${head.slice(0, -1)},"entities":[${encoded.join(",")}\n]}\n`;
 }
 
@@ -175,6 +180,7 @@ export function decodeFile(
   const {
     format: _format,
     revision: _revision,
+    store,
     holds = [],
     tickets = [],
     entities: stored,
@@ -196,6 +202,7 @@ export function decodeFile(
     return { tenantId, entityId, version: { stamp, epoch }, lastSeq, edits, records };
   });
   const safeguards = {
+    store,
     holds: holds.map((hold) => ({ ...hold, createdAt: Date.parse(hold.createdAt) })),
     tickets: tickets.map(decodeTicket),
   };

@@ -50,12 +50,9 @@ export class JsonFile {
   }
 
   async create(): Promise<void> {
-    await this.#locked(
-      async (lock) =>
-        existsSync(this.#path) ||
-        (await lock.commit(encodeFile(this.#envelope, [], { holds: [], tickets: [] }, randomUUID()))) !==
-          undefined,
-    );
+    const safeguards = { holds: [], tickets: [], store: { id: randomUUID() } };
+    const content = encodeFile(this.#envelope, [], safeguards, randomUUID());
+    await this.#locked(async (lock) => existsSync(this.#path) || (await lock.commit(content)) !== undefined);
   }
 
   /** Rewrites an older file in today's format, as any change would. One that cannot be written stays readable. */
@@ -149,6 +146,7 @@ export class JsonFile {
     const loaded = this.#loaded;
     this.#loaded = undefined;
     const { revision } = this.#table;
+    if (this.version < FORMAT_VERSION) await this.#table.swapStoreValue("id", undefined, randomUUID());
     for (const change of burst) await change.apply(this.#table);
     if (revision === this.#table.revision && this.version >= FORMAT_VERSION) {
       this.#loaded = loaded;

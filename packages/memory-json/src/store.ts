@@ -43,6 +43,8 @@ function jsonPort(file: JsonFile, path: string): StoragePort {
       file.change((table) => table.takeTickets(tenantId, places, terms)),
     sweepTickets: (tenantId, time, limit) =>
       file.change((table) => table.sweepTickets(tenantId, time, limit)),
+    readStoreRecord: () => file.read((table) => table.readStoreRecord()),
+    swapStoreValue: (name, found, value) => file.change((table) => table.swapStoreValue(name, found, value)),
     readChanges: (scope, request) => file.read((table) => table.readChanges(scope, request)),
     readFacts: (scope, factIds) => file.read((table) => table.readFacts(scope, factIds)),
     fetch: (scope, seqs) => file.read((table) => table.fetch(scope, seqs)),

@@ -15,6 +15,7 @@ import { listTenants, page, readFacts } from "./reads.js";
 import { type ChangesCall, type FetchCall, fetch, newest, readChanges } from "./scope-reads.js";
 import { scrub } from "./scrub.js";
 import type { Settings } from "./settings.js";
+import { readStoreRecord, swapStoreValue } from "./store-record.js";
 import { sweepTickets, takeTickets } from "./tickets.js";
 import { listVersions, walk } from "./walk.js";
 import { write } from "./writes.js";
@@ -81,6 +82,8 @@ export function createPort(db: Database, { nativeLanguage }: Settings): StorageP
     readHolds: on(inItsFormat(readHolds)),
     takeTickets: on(takeTickets),
     sweepTickets: on(sweepTickets),
+    readStoreRecord: on(inItsFormat(readStoreRecord)),
+    swapStoreValue: on(swapStoreValue),
     readChanges: (scope, request) => changesOfOne({ ...scope, ...request }),
     readFacts: on(inItsFormat(readFacts)),
     fetch: (scope, seqs) => fetchOne({ ...scope, seqs }),

@@ -12,6 +12,8 @@ export interface Marker {
   compatibleFrom?: number;
   /** Random, and kept for life. */
   id?: string;
+  /** The other values of core's `StoreRecord`. */
+  values?: Record<string, string>;
   /** Set until every key has this format. */
   migrating?: boolean;
   /** The servers' fingerprint when the directories were last compared with the keys. */

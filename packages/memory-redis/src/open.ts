@@ -12,6 +12,7 @@ import { addHold, readHolds, removeHold, takeTickets } from "./safeguards.js";
 import { scrub } from "./scrub.js";
 import { infoIfAllowed, Server } from "./server.js";
 import type { IoredisClient, RedisOptions, Settings } from "./settings.js";
+import { readStoreRecord, swapStoreValue } from "./store-record.js";
 import { Walker } from "./walk.js";
 import { remove, removeFact, removeTenant, setEmbeddings, write } from "./writes.js";
 
@@ -94,6 +95,8 @@ function createPort(server: Server, location: string): StoragePort {
     removeHold: on(removeHold),
     readHolds: on(readHolds),
     takeTickets: on(takeTickets),
+    readStoreRecord: on(readStoreRecord),
+    swapStoreValue: on(swapStoreValue),
     readChanges: on(readChanges),
     readFacts: on(readFacts),
     fetch: on(fetch),

@@ -6,6 +6,7 @@ import * as reads from "./reads.js";
 import { retryWhileBusy } from "./retry.js";
 import * as safeguards from "./safeguards.js";
 import { schemaVersion } from "./schema.js";
+import { readStoreRecord, swapStoreValue } from "./store-record.js";
 import { diagnose, scrub } from "./upkeep.js";
 import { listVersions, walk } from "./walk.js";
 import * as writes from "./writes.js";
@@ -74,6 +75,8 @@ export function sqlitePort(
       (await read(() => safeguards.lastingTickets(tenantId, places, terms.keepUntil))) ??
       change(() => safeguards.issueTickets(tenantId, places, terms)),
     sweepTickets: (tenantId, time, limit) => read(() => safeguards.sweepTickets(tenantId, time, limit)),
+    readStoreRecord: () => readRows(readStoreRecord),
+    swapStoreValue: (name, found, value) => change(() => swapStoreValue(name, found, value)),
     readChanges: (scope, request) => readRows((format) => reads.readChanges(format, scope, request)),
     fetch: (scope, seqs) => readRows((format) => reads.fetch(format, scope, seqs)),
     readFacts: (scope, factIds) => readRows((format) => reads.readFacts(format, scope, factIds)),

@@ -92,6 +92,10 @@ export class Dispatcher {
     }
   }
 
+  get backend(): Backend {
+    return this.#parts.backend;
+  }
+
   principal(): Principal | undefined {
     const principal = resolvePrincipal(this.#caller());
     return typeof principal === "string" ? undefined : principal;

@@ -4,6 +4,7 @@ import type { HoldRecord } from "./holds.js";
 import type { EntityPage, Memory, MemoryQuery, QueryOrder, ScanPage, ScanRequest } from "./memory.js";
 import type { MemoryRef, SearchPage, SearchRequest, Selection } from "./search.js";
 import type { Capability, Diagnosis, ScrubReport, StoreMethod } from "./store.js";
+import type { StoreRecordKeeper } from "./store-record.js";
 import type { TicketRequest } from "./tickets.js";
 
 export interface StoredEmbedding {
@@ -100,6 +101,8 @@ export interface Backend
    * It rejects only with a `MemoryError`.
    */
   forward?(method: StoreMethod, request: unknown): Promise<unknown>;
+  /** Only a storage backend has one. */
+  record?: StoreRecordKeeper;
 }
 
 type BackendMethod = {

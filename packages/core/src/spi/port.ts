@@ -1,6 +1,7 @@
 import type { CheckedQuery, MemoryRecord, MemoryWrite, StoredEmbedding } from "./backend.js";
 import type { HoldRecord } from "./holds.js";
 import type { Diagnosis, ScrubReport } from "./store.js";
+import type { StoreRecord } from "./store-record.js";
 import type { TicketPlace, TicketTerms } from "./tickets.js";
 
 export interface EntityKey {
@@ -231,6 +232,11 @@ export interface StoragePort {
    * default `removeTenant` removes them all this way, before `settle`. A port that has its own may let tickets expire instead.
    */
   sweepTickets?(tenantId: string, time: number, limit: number): Promise<number>;
+
+  /** The values of the whole store. A port that has this draws `id` when it creates the store. */
+  readStoreRecord?(): Promise<StoreRecord>;
+  /** Atomically sets a value other than `id`, if it is still `found`. Resolves to whether it was. */
+  swapStoreValue?(name: string, found: string | undefined, value: string): Promise<boolean>;
 
   /** Answers queries that have a question in place of core's ranker, with every filter, expiry and the order applied. */
   search?(

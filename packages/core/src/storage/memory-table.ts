@@ -18,6 +18,7 @@ import type {
   WriteResult,
 } from "../spi/port.js";
 import { compareUtf8 } from "../spi/records.js";
+import type { StoreRecord } from "../spi/store-record.js";
 import { entityDigestIn, ticketKey, ticketPrefix } from "../spi/ticket-keys.js";
 import type { TicketPlace, TicketTerms } from "../spi/tickets.js";
 import { planWrite, type WritePlan } from "../spi/write-plan.js";
@@ -42,10 +43,11 @@ export interface TicketRecord {
   expiresAt: number;
 }
 
-/** What a `MemoryTable` has beside memories. Both kinds can exist for an entity that has none. */
+/** What a `MemoryTable` has beside memories. Holds and tickets can exist for an entity that has none. */
 export interface Safeguards {
   holds: HoldRecord[];
   tickets: TicketRecord[];
+  store?: StoreRecord;
 }
 
 interface Entity {
@@ -103,9 +105,11 @@ export class MemoryTable implements StoragePort {
     entityDigestIn(key),
     key,
   ]);
+  #record: StoreRecord | undefined;
   #revision = 0;
 
-  constructor(name: string, location: string) {
+  constructor(name: string, location: string, record?: StoreRecord) {
+    this.#record = record;
     this.name = name;
     this.location = location;
   }
@@ -140,11 +144,12 @@ export class MemoryTable implements StoragePort {
   }
 
   dumpSafeguards(): Safeguards {
-    return { holds: this.#holds.all(), tickets: this.#tickets.all() };
+    return { holds: this.#holds.all(), tickets: this.#tickets.all(), store: this.#record };
   }
 
-  /** Replaces all holds and tickets. */
-  loadSafeguards({ holds, tickets }: Safeguards): void {
+  /** Replaces all holds and tickets, and the store's record. */
+  loadSafeguards({ holds, tickets, store }: Safeguards): void {
+    this.#record = store;
     this.#holds.load(holds);
     this.#tickets.load(tickets);
   }
@@ -337,6 +342,17 @@ export class MemoryTable implements StoragePort {
     const due = this.#tickets.list(tenantId).filter(({ expiresAt }) => expiresAt <= time);
     this.#removeTickets(due.slice(0, limit));
     return Math.min(due.length, limit);
+  }
+
+  async readStoreRecord(): Promise<StoreRecord> {
+    return this.#record ?? {};
+  }
+
+  async swapStoreValue(name: string, found: string | undefined, value: string): Promise<boolean> {
+    if (this.#record?.[name] !== found) return false;
+    this.#record = { ...this.#record, [name]: value };
+    this.#revision++;
+    return true;
   }
 
   #carryOut(key: EntityKey, { rows, version, lastSeq, edit }: WritePlan): void {

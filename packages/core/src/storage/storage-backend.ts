@@ -4,13 +4,7 @@ import { analyzerNamed } from "../recall/languages/index.js";
 import { hasSearchableTerms } from "../recall/question.js";
 import { Ranker } from "../recall/ranker.js";
 import { equalityFilter } from "../spi/attribute-filter.js";
-import type {
-  CheckedQuery,
-  CheckedScan,
-  MemoryWrite,
-  StoreBackend,
-  StoredEmbedding,
-} from "../spi/backend.js";
+import type { Backend, CheckedQuery, CheckedScan, MemoryWrite, StoredEmbedding } from "../spi/backend.js";
 import type { Memory } from "../spi/memory.js";
 import { type StorageOptions, warn } from "../spi/options.js";
 import type { EntityWrite, StoragePort, WriteResult } from "../spi/port.js";
@@ -28,6 +22,7 @@ import { searchInPort } from "./port-search.js";
 import { type Ranked, type Ranking, rankedQuery } from "./ranked-query.js";
 import { listEntities, scan } from "./scan.js";
 import { search } from "./search.js";
+import { recordKeeper } from "./store-record.js";
 import { embedWrites, reembed, storeNewVectors } from "./vector-upkeep.js";
 
 const ALWAYS: Capability[] = [
@@ -63,7 +58,7 @@ function groupByEntity(writes: MemoryWrite[]): EntityWrite[] {
 }
 
 /** Derives everything a store does from a storage port, so that every port answers alike. */
-export function storageBackend(port: StoragePort, options: StorageOptions): StoreBackend {
+export function storageBackend(port: StoragePort, options: StorageOptions): Backend {
   const now = clockOf(options);
   const analyzer = options.language === undefined ? undefined : analyzerNamed(options.language);
   const minSimilarity = options.ranking?.minSimilarity ?? options.embedder?.minSimilarity;
@@ -131,6 +126,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Stor
     name: port.name,
     location: port.location,
     capabilities,
+    record: recordKeeper(port, options.readOnly),
     atomicWrites: true,
     purgesBesideWrites: true,
     prepare: embedder && ((writes) => embedWrites(port, embedder, writes)),

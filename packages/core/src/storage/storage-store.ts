@@ -1,4 +1,4 @@
-import { createStore, createStoreOn } from "../pipeline/create-store.js";
+import { createStoreOn } from "../pipeline/create-store.js";
 import { analyzerNamed } from "../recall/languages/index.js";
 import { LIMITS } from "../spi/limits.js";
 import type { StorageOptions } from "../spi/options.js";
@@ -71,7 +71,7 @@ export function checkStorageOptions(options: StorageOptions, ownOptions?: readon
 /** Turns a storage port into a store, with validation, the guard, filtering, ranking and expiry. */
 export function createStorageStore(port: StoragePort, options: StorageOptions = {}): MemoryStore {
   checkStorageOptions(options);
-  return createStore(storageBackend(port, options), options);
+  return createStoreOn(storageBackend(port, options), options);
 }
 
 /** A store on a port inside the application's transaction. It keeps no index, since any write may be rolled back. */

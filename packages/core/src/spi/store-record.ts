@@ -1,0 +1,15 @@
+/**
+ * What is known of a store as a whole: named texts, none of them empty, which a backup keeps. `id` is drawn at random
+ * when the store is created. A store of an earlier format, opened with `readOnly`, has no values.
+ */
+export type StoreRecord = Readonly<Record<string, string>>;
+
+export interface StoreRecordKeeper {
+  /** Asks the store each time. */
+  read(): Promise<StoreRecord>;
+  /**
+   * Stores what `next` makes of one value, and calls it again if another process came between. `undefined` leaves the
+   * value as it is. Resolves to the value that the store then has.
+   */
+  change(name: string, next: (value: string | undefined) => string | undefined): Promise<string | undefined>;
+}
