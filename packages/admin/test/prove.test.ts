@@ -1,8 +1,16 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { eraseWithReceipt, openLedger, proveErasure, redactMentions, replayLedger } from "@casemem/admin";
+import {
+  eraseWithReceipt,
+  findMentions,
+  openLedger,
+  proofReport,
+  proveErasure,
+  redactMentions,
+  replayLedger,
+} from "@casemem/admin";
 import { decorateStore, MemoryError } from "@casemem/core";
 import { inMemoryStore } from "@casemem/memory-inmem";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { adminStore, everything, KEY, memory, tempPath } from "./support.js";
 
 const ALICE = { tenantId: "acme", entityId: "alice" };
@@ -30,6 +38,7 @@ test("lists the entity's entries, and nobody else's", async () => {
   });
   const proof = await prove();
   expect(proof).toMatchObject({
+    verdict: "erased",
     ok: true,
     problems: [],
     entries: [
@@ -109,4 +118,73 @@ test("rejects a foreign tenant, a missing id, and a chain that is cut or edited"
   await expect(prove({ head: ledger.head.replace("2:", "4:") })).rejects.toThrow(/truncated/);
   writeFileSync(ledger.path, readFileSync(ledger.path, "utf8").replace("DSR-1", "DSR-9"));
   await expect(prove()).rejects.toThrow(/has been edited/);
+});
+
+test.each(["alicia", "Alice", " alice\u200b"])(
+  "nothing is found under %j, and a near id is named",
+  async (entityId) => {
+    const { store, ledger, prove } = await setUp();
+    await eraseWithReceipt(store, { ...WIPE, entityId }, { ledger });
+    const proof = await prove({ entityId });
+    const similarIds = entityId === "alicia" ? [] : ["alice"];
+    expect(proof).toMatchObject({ verdict: "nothing-found", ok: false, similarIds });
+    expect(proofReport(proof)).toContain("NOTHING FOUND");
+    expect(proofReport(proof)).not.toMatch(/PROVED|Proof of erasure/);
+    expect(proofReport(proof).includes('"alice" differs')).toBe(similarIds.length > 0);
+  },
+);
+
+test("a reference cannot add a line to the report", async () => {
+  const { store, ledger, prove } = await setUp();
+  await eraseWithReceipt(store, WIPE, { ledger, reference: "DSR\nforged\u001b[2J" });
+  expect(proofReport(await prove())).toContain("DSR\\u000aforged\\u001b[2J");
+});
+
+describe("a redaction that is not finished", () => {
+  const REDACTION = { tenantId: "acme", terms: ["Alice"], except: "alice" };
+
+  async function withMentions(count) {
+    const world = await setUp();
+    await world.store.storeAll(Array(count - 1).fill(memory("bob", "Alice again")));
+    await eraseWithReceipt(world.store, WIPE, { ledger: world.ledger });
+    return world;
+  }
+
+  test("because it was killed is not proved, and a replay finishes it", async () => {
+    const { store, ledger, prove } = await withMentions(1200);
+    await new Promise((killed) => {
+      let left = 100;
+      const update = (ref, patch) => (left-- > 0 ? store.update(ref, patch) : new Promise(() => killed(0)));
+      redactMentions(decorateStore(store, { update }), { ...REDACTION, ledger });
+    });
+    expect(await prove()).toMatchObject({ verdict: "not-proved", present: { unredacted: 1100 } });
+    await replayLedger(store, ledger);
+    expect((await prove()).verdict).toBe("erased");
+    expect(await findMentions(store, REDACTION)).toEqual([]);
+  });
+
+  test("because it was stopped is not proved until it is run again", async () => {
+    const { store, ledger, prove } = await withMentions(600);
+    const stop = new AbortController();
+    const onProgress = ({ phase }) => phase === "redacting" && stop.abort();
+    await expect(
+      redactMentions(store, { ...REDACTION, ledger, onProgress, signal: stop.signal }),
+    ).rejects.toThrow();
+    await replayLedger(store, ledger);
+    expect((await prove()).problems).toEqual([expect.stringMatching(/not finished.*599/)]);
+    await redactMentions(store, { ...REDACTION, ledger });
+    expect((await prove()).verdict).toBe("erased");
+  });
+
+  test("because of a hold is not proved, before or after the release", async () => {
+    const { store, ledger, prove } = await withMentions(1);
+    const hold = { tenantId: "acme", entityId: "bob", holdId: "h" };
+    await store.hold({ ...hold, reference: "Matter 1" });
+    await redactMentions(store, { ...REDACTION, ledger });
+    expect(await prove()).toMatchObject({ verdict: "not-proved", present: { unredactedHeld: 1 } });
+    await store.releaseHold(hold);
+    expect(await prove()).toMatchObject({ verdict: "not-proved", present: { unredacted: 1 } });
+    await redactMentions(store, { ...REDACTION, ledger });
+    expect((await prove()).verdict).toBe("erased");
+  });
 });

@@ -247,10 +247,13 @@ test("says in the report itself that the erasure found nothing under the id", as
   await seed({ tenantId: "acme", entityId: "u-17", domain: "chat", text: "hello" });
   const reportOn = async (id) => {
     await run(`erase-entity ${id} --tenant acme --yes`);
-    return (await run(`prove ${id} --tenant acme`)).stdout;
+    return run(`prove ${id} --tenant acme`);
   };
-  expect(await reportOn("u-177")).toContain("No erasure found a memory");
-  expect(await reportOn("u-17")).not.toContain("No erasure found a memory");
+  expect(await reportOn("U-17")).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/NOTHING FOUND.*"u-17" differs/s),
+  });
+  expect(await reportOn("u-17")).toMatchObject({ code: 0, stdout: expect.stringContaining("PROVED") });
 });
 
 test.each(["erase-entity u-17 --tenant acme --yes", "copy --to sqlite:other.db"])(

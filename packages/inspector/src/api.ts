@@ -13,6 +13,7 @@ export type Row = Wire<Memory>;
 export type Summary = Wire<EntitySummary>;
 export type ServedProof = Omit<Proof, "ledgers" | "entries"> & {
   head: string;
+  report: string;
   entries: Omit<ProofEntry, "ledger">[];
 };
 export type Permission = "read" | "write" | "forget" | "erase" | "list" | "hold" | "admin";

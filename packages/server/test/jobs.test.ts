@@ -70,7 +70,9 @@ test("mentions are found, redacted and proved, and a key that cannot read sees w
   });
   await clerk("eraseEntity", ADA);
   expect(await texts()).toEqual(["Met [redacted]", "Ada Lovelace"]);
-  expect(await clerk("proveErasure", ADA)).toMatchObject({ result: { ok: true } });
+  expect(await clerk("proveErasure", ADA)).toMatchObject({
+    result: { verdict: "erased", report: expect.stringContaining("PROVED: erased") },
+  });
 
   await seed(mention);
   expect(await clerk("proveErasure", ADA)).toMatchObject({
@@ -80,7 +82,8 @@ test("mentions are found, redacted and proved, and a key that cannot read sees w
 });
 
 test("a check of the ledger gives neither its address nor its count of all tenants' erasures", async () => {
-  const { client, ledger } = await withLedger();
+  const { client, ledger, seed } = await withLedger();
+  await seed(memory("I am Ada"));
   await (await client({ tenantId: "globex" }))("eraseEntity", { ...ADA, tenantId: "globex" });
   const call = await client();
   await call("eraseEntity", ADA);

@@ -73,6 +73,11 @@ export class ErasedSet {
   wordsBackIn(memory: MemoryInput): Words[] {
     return this.#redactions.flatMap((redactions) => redactions.wordsBackIn(memory) ?? []);
   }
+
+  /** Whether a redaction was given the memory and left its words, which it still has. */
+  leftWordsIn(memory: MemoryInput): boolean {
+    return this.#redactions.some((redactions) => redactions.leftWordsIn(memory));
+  }
 }
 
 function touches(all: (Rules | Redactions)[], tenantId: string, entityId: string | undefined): boolean {

@@ -1,12 +1,12 @@
-import { type CaseMemoryStore, type Hold, MemoryError } from "@casemem/core";
+import { type CaseMemoryStore, type Hold, isMemoryError, MemoryError } from "@casemem/core";
 import { holdOn } from "@casemem/core/internal";
 import type { Receipt } from "../erasure/receipts.js";
-import { heldPages, holdsOf } from "../job.js";
+import { entityIds, heldPages, holdsOf } from "../job.js";
 import { ErasedSet } from "./erased-set.js";
 import type { HashedTarget } from "./format.js";
 import type { Ledger } from "./ledger.js";
 import type { CheckedLedger, LedgerRecord, ReadOptions } from "./records.js";
-import { sightingsIn } from "./survivors.js";
+import { pagesToCheck } from "./survivors.js";
 
 export interface ProofOptions extends ReadOptions {
   tenantId: string;
@@ -30,10 +30,18 @@ export interface ProofEntry {
 
 /** It names the entity, and holds no memory text. */
 export interface Proof {
-  /** Whether an erasure of the whole entity is recorded, and nothing of it is in the store. */
+  /**
+   * - `"erased"`: recorded erasures removed the entity's memories, one of them named it whole, and nothing is left.
+   * - `"nothing-found"`: nothing is stored under this id, and no recorded erasure removed anything under it.
+   * - `"not-proved"`: something is left, or the whole entity was never erased.
+   */
+  verdict: "erased" | "nothing-found" | "not-proved";
+  /** Whether the verdict is `"erased"`. */
   ok: boolean;
   /** Why not, each with its remedy. */
   problems: string[];
+  /** The tenant's entities that have memories, and whose ids differ from this one only in case or spaces. */
+  similarIds: string[];
   tenantId: string;
   entityId: string;
   at: Date;
@@ -50,7 +58,7 @@ export interface Proof {
     held: number;
     /** The rest of the entity's own. */
     other: number;
-    /** Anyone's that have redacted words again: free, and under a hold. */
+    /** Anyone's that have words which a redaction took out or has yet to: free, and under a hold. */
     unredacted: number;
     unredactedHeld: number;
   };
@@ -61,7 +69,7 @@ export interface Proof {
 const BEYOND_REACH = [
   "Backups and replicas of the store. After a restore or a failover, the ledger must be replayed.",
   "Erased bytes in the engine's files until a scrub, and in its logs and their archives.",
-  "Mentions in other entities' memories, apart from those redacted. One that a legal hold kept is not recorded.",
+  "Mentions in other entities' memories, apart from those that a redaction was given.",
   "The same person under another id or tenant.",
   "Copies outside the store: exports, logs, and what was sent to a model or an embedder.",
 ];
@@ -102,28 +110,67 @@ function selector(
   };
 }
 
-function problemsOf({ entries, present }: Pick<Proof, "entries" | "present">): string[] {
-  const isRecorded = entries.some(
-    ({ whole, outcome }) => whole && (outcome === "done" || outcome === "unconfirmed"),
-  );
+const looseForm = (id: string): string =>
+  id
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s\p{Cf}]/gu, "");
+
+async function idsLike(store: CaseMemoryStore, { tenantId, entityId }: ProofOptions): Promise<string[]> {
+  const similar: string[] = [];
+  if (!store.capabilities.has("list")) return similar;
+  const sought = looseForm(entityId);
+  try {
+    for await (const id of entityIds(store, tenantId))
+      if (id !== entityId && looseForm(id) === sought) similar.push(id);
+  } catch (error) {
+    // A key that may not list the tenant is not told who else is in it.
+    if (!isMemoryError(error, "PERMISSION_DENIED")) throw error;
+  }
+  return similar;
+}
+
+/** `unfinished` counts those of `present.unredacted` that a redaction left, and that no replay touches. */
+function leftovers(present: Proof["present"], unfinished: number): string[] {
   const problems: [number, string][] = [
     [present.covered, "Erased memories are in the store again (#). Replay the ledger."],
     [present.held, "Memories are kept under a legal hold (#). Erase the entity once it is released."],
     [present.other, "The store has memories of the entity that no entry covers (#). Erase the entity."],
-    [present.unredacted, "Memories have redacted words again (#). Replay the ledger."],
+    [present.unredacted - unfinished, "Memories have words that were to be redacted (#). Replay the ledger."],
+    [unfinished, "A redaction was not finished, and memories still have its words (#). Run it again."],
     [
       present.unredactedHeld,
-      "Held memories have redacted words again (#). Replay the ledger after their release.",
+      "Held memories have words that were to be redacted (#). Run the redaction again after their release.",
     ],
   ];
-  return [
-    ...(isRecorded
-      ? []
-      : [
-          "The ledger records no erasure of the whole entity. Check the ids, or erase it with the ledger set.",
-        ]),
-    ...problems.flatMap(([count, problem]) => (count > 0 ? problem.replace("#", String(count)) : [])),
-  ];
+  return problems.flatMap(([count, problem]) => (count > 0 ? problem.replace("#", String(count)) : []));
+}
+
+function judge(
+  entries: ProofEntry[],
+  left: string[],
+  similarIds: string[],
+): Pick<Proof, "verdict" | "problems"> {
+  const isRecorded = entries.some(
+    ({ whole, outcome }) => whole && (outcome === "done" || outcome === "unconfirmed"),
+  );
+  const removedAny = entries.some(({ kind, outcome, memories }) =>
+    kind === "redact" ? false : outcome === "unconfirmed" || (outcome === "done" && memories !== 0),
+  );
+  const problems = isRecorded
+    ? left
+    : [
+        "The ledger records no erasure of the whole entity. Check the ids, or erase it with the ledger set.",
+        ...left,
+      ];
+  if (removedAny || left.length > 0)
+    return { verdict: problems.length > 0 ? "not-proved" : "erased", problems };
+  const advice = similarIds.map(
+    (id) =>
+      `The id ${JSON.stringify(id)} differs only in case or spaces, and has memories. If it was meant, erase it.`,
+  );
+  if (isRecorded) advice.push("No erasure found a memory under this id. Check that it is the right one.");
+  return { verdict: "nothing-found", problems: [...advice, ...problems] };
 }
 
 /** A report to file on one entity's erasure. It rejects if a chain is broken, and changes nothing. */
@@ -152,13 +199,22 @@ export async function proveErasure(
   for await (const page of heldPages(store, { tenantId, entityId }))
     for (const memory of page)
       present[holdOn(holds, memory) ? "held" : erased.match(memory) ? "covered" : "other"]++;
+  let unfinished = 0;
   if (erased.redactsIn(tenantId)) {
-    for await (const sightings of sightingsIn(store, erased.redactionsAlone(), tenantId, options))
-      for (const { hold } of sightings) present[hold ? "unredactedHeld" : "unredacted"]++;
+    const redactions = erased.redactionsAlone();
+    for await (const page of pagesToCheck(store, redactions, tenantId, options)) {
+      for (const { memory, hold } of page) {
+        const isBack = redactions.wordsBackIn(memory).length > 0;
+        if (!isBack && !redactions.leftWordsIn(memory)) continue;
+        present[hold ? "unredactedHeld" : "unredacted"]++;
+        if (!hold && !isBack) unfinished++;
+      }
+    }
   }
-  const problems = problemsOf({ entries, present });
+  const similarIds = await idsLike(store, options);
+  const { verdict, problems } = judge(entries, leftovers(present, unfinished), similarIds);
   return {
-    ...{ ok: problems.length === 0, problems, tenantId, entityId, at },
+    ...{ verdict, ok: verdict === "erased", problems, similarIds, tenantId, entityId, at },
     ...{ backend: store.backend, location: store.location, ledgers: erased.ledgers },
     ...{ entries, present, holds, beyondReach: [...BEYOND_REACH] },
   };

@@ -6,6 +6,8 @@ import type { LedgerRecord } from "./records.js";
 interface Taken {
   words: HashedTerm[];
   storedThrough: number;
+  /** The redaction left this memory as it was: it was held or refused, or the job was stopped. */
+  isSpared: boolean;
 }
 
 /** What one ledger's redactions cover: these words, in these memories, as they were stored until then. */
@@ -21,11 +23,10 @@ export class Redactions {
 
   add({ intent: { redaction }, outcome, at }: LedgerRecord): void {
     if (redaction === undefined) return;
-    const taken = { words: redaction.words, storedThrough: at };
     const spared = new Set(outcome?.spared);
     this.#tenants.add(redaction.tenant);
     for (const [place, { entity, memory }] of redaction.memories.entries()) {
-      if (spared.has(place)) continue;
+      const taken = { words: redaction.words, storedThrough: at, isSpared: spared.has(place) };
       const memories = this.#entities.get(entity) ?? new Map<string, Taken[]>();
       this.#entities.set(entity, memories.set(memory, [...(memories.get(memory) ?? []), taken]));
     }
@@ -41,11 +42,20 @@ export class Redactions {
 
   /** The words that were taken out of the memory, if it has any of them again. */
   wordsBackIn(memory: MemoryInput & Said): Words | undefined {
-    const { tenantId, entityId, memoryId, storedAt } = memory;
+    const { storedAt = 0 } = memory;
+    return this.#wordsIn(memory, ({ isSpared, storedThrough }) => !isSpared && +storedAt <= storedThrough);
+  }
+
+  leftWordsIn(memory: MemoryInput & Said): boolean {
+    return this.#wordsIn(memory, ({ isSpared }) => isSpared) !== undefined;
+  }
+
+  #wordsIn(memory: MemoryInput & Said, counts: (taken: Taken) => boolean): Words | undefined {
+    const { tenantId, entityId, memoryId } = memory;
     if (memoryId === undefined) return undefined;
     const terms = this.#of(tenantId, entityId)
       ?.get(this.#codec.hashId("memory", tenantId, memoryId))
-      ?.filter(({ storedThrough }) => storedAt === undefined || +storedAt <= storedThrough)
+      ?.filter(counts)
       .flatMap(({ words }) => words);
     if (!terms?.length) return undefined;
     const words = new Words(

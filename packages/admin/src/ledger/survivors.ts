@@ -45,7 +45,7 @@ export function tally(found: Survivors, { memory: { tenantId, entityId }, rule, 
 }
 
 /** Hashes cannot be looked up in the store, so this lists the store's entities and hashes their ids. */
-async function* pagesToCheck(
+async function* touchedPages(
   store: CaseMemoryStore,
   erased: ErasedSet,
   tenantId: string,
@@ -57,6 +57,25 @@ async function* pagesToCheck(
   }
 }
 
+/** The memories of a tenant that the set may cover, entity by entity, each with its hold. */
+export async function* pagesToCheck(
+  store: CaseMemoryStore,
+  erased: ErasedSet,
+  tenantId: string,
+  options: StoppableOptions,
+): AsyncGenerator<Pick<Sighting, "memory" | "hold">[]> {
+  const holds = new Map<string, Hold[]>();
+  for (const hold of await holdsOf(store, { tenantId }))
+    holds.set(hold.entityId, [...(holds.get(hold.entityId) ?? []), hold]);
+  let done = 0;
+  for await (const page of touchedPages(store, erased, tenantId)) {
+    options.signal?.throwIfAborted();
+    yield page.map((memory) => ({ memory, hold: holdOn(holds.get(memory.entityId) ?? [], memory) }));
+    done += page.length;
+    options.onProgress?.({ phase: "checking", done });
+  }
+}
+
 /** The memories of a tenant that the set covers, entity by entity. */
 export async function* sightingsIn(
   store: CaseMemoryStore,
@@ -64,19 +83,11 @@ export async function* sightingsIn(
   tenantId: string,
   options: StoppableOptions,
 ): AsyncGenerator<Sighting[]> {
-  const holds = new Map<string, Hold[]>();
-  for (const hold of await holdsOf(store, { tenantId }))
-    holds.set(hold.entityId, [...(holds.get(hold.entityId) ?? []), hold]);
-  let done = 0;
-  for await (const page of pagesToCheck(store, erased, tenantId)) {
-    options.signal?.throwIfAborted();
-    yield page.flatMap((memory) => {
+  for await (const page of pagesToCheck(store, erased, tenantId, options)) {
+    yield page.flatMap(({ memory, hold }) => {
       const rule = erased.match(memory);
       const words = rule ? [] : erased.wordsBackIn(memory);
-      if (!rule && words.length === 0) return [];
-      return { memory, rule, words, hold: holdOn(holds.get(memory.entityId) ?? [], memory) };
+      return rule || words.length > 0 ? { memory, rule, words, hold } : [];
     });
-    done += page.length;
-    options.onProgress?.({ phase: "checking", done });
   }
 }

@@ -117,8 +117,8 @@ export async function redactMentions(store: CaseMemoryStore, options: RedactOpti
       rowOf(memory, reason ? { status: "held", reason } : { status: "redacted", ...words.redact(memory) }),
     );
   }
-  const due = mentions.filter((memory) => rows.get(memory)?.status === "redacted");
-  if (options.dryRun) return { redacted: due.length, rows: [...rows.values()] };
+  const isDue = (memory: Memory): boolean => rows.get(memory)?.status === "redacted";
+  if (options.dryRun) return { redacted: mentions.filter(isDue).length, rows: [...rows.values()] };
 
   const rewriter = new Rewriter(store);
   let [done, redacted, outages] = [0, 0, 0];
@@ -154,16 +154,32 @@ export async function redactMentions(store: CaseMemoryStore, options: RedactOpti
     }
   }
 
-  for (let start = 0; start < due.length && !signal?.aborted; start += CHUNK_SIZE) {
-    const chunk = due.slice(start, start + CHUNK_SIZE);
-    const redaction = ledger && redactionOf(ledger, terms, chunk, options);
-    const [intent] =
-      (await ledger?.append([intentOf(store, ledger, options)("redact", { targets: [], redaction })])) ?? [];
+  const chunks = Array.from({ length: Math.ceil(mentions.length / CHUNK_SIZE) }, (_, i) =>
+    mentions.slice(i * CHUNK_SIZE, (i + 1) * CHUNK_SIZE),
+  );
+  // Every mention is recorded before the first is changed, held ones too, so that a proof knows what is left.
+  const intents =
+    ledger && chunks.length > 0
+      ? await ledger.append(
+          chunks.map((chunk) =>
+            intentOf(
+              store,
+              ledger,
+              options,
+            )("redact", {
+              targets: [],
+              redaction: redactionOf(ledger, terms, chunk, options),
+            }),
+          ),
+        )
+      : [];
+  for (const [number, chunk] of chunks.entries()) {
+    const intent = intents[number];
     const spared: number[] = [];
     const before = redacted;
     for (const [place, memory] of chunk.entries()) {
-      if (signal?.aborted || (await redactOne(memory))) spared.push(place);
-      options.onProgress?.({ phase: "redacting", done: ++done, total: due.length });
+      if (signal?.aborted || !isDue(memory) || (await redactOne(memory))) spared.push(place);
+      options.onProgress?.({ phase: "redacting", done: ++done, total: mentions.length });
     }
     if (!ledger || !intent) continue;
     const through = new Date(Math.max(+now(options), rewriter.newest)).toISOString();

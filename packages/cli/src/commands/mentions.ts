@@ -61,7 +61,8 @@ async function redact(store: MemoryStore, flags: MentionFlags, terms: string[]):
     if (!(await ask(`Redact ${memoriesCounted(report.redacted)}? This cannot be undone.`)))
       return fail("Cancelled. Nothing was changed.");
   }
-  if (!dryRun && report.redacted > 0) {
+  // Even if all are held, since the ledger must know that their words remain.
+  if (!dryRun && mentions.length > 0) {
     const ledger = await ledgerToWrite(flags);
     if (!ledger) warn("No ledger is set, so a restore would bring these words back unseen.");
     report = await redactMentions(store, { ...options, only: mentions, ledger });

@@ -4,6 +4,7 @@ import {
   type Ledger,
   type Proof,
   type ProofEntry,
+  proofReport,
   proveErasure,
   type RedactedRow,
   type RedactReport,
@@ -99,9 +100,12 @@ export const ERASURE_JOBS: Record<string, Method> = {
     summary: "Show that an entity's erasure is recorded, and that nothing of it is back",
     needs: ["erase", "list"],
     request: z.strictObject({ tenantId: id, entityId: id, head: id.optional() }),
-    result: described<Omit<Proof, "ledgers"> & { head: string }>({
+    result: described<Omit<Proof, "ledgers"> & { head: string; report: string }>({
+      verdict: z.enum(["erased", "nothing-found", "not-proved"]),
       ok: z.boolean(),
       problems: strings,
+      similarIds: strings,
+      report: z.string().describe("The proof as plain text, as casemem prove prints it."),
       tenantId: z.string(),
       entityId: z.string(),
       at: time,
@@ -132,7 +136,9 @@ export const ERASURE_JOBS: Record<string, Method> = {
     async run(request, caller, { signal }) {
       const [store, ledger] = checking(caller, request.tenantId);
       const { ledgers, entries, ...proof } = await proveErasure(store, ledger, { ...request, signal });
-      return { ...proof, head: ledgers[0]?.head, entries: entries.map(({ ledger: _, ...entry }) => entry) };
+      const shown = { ...proof, entries: entries.map(({ ledger: _, ...entry }) => entry) };
+      const report = proofReport({ ...shown, ledgers: ledgers.map(({ head }) => ({ head })) });
+      return { ...shown, head: ledgers[0]?.head, report };
     },
   }),
   verifyLedger: method({
