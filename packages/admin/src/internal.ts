@@ -1,4 +1,13 @@
 // Shared by casemem's own packages, which are released together. No part of the public API.
 
+export {
+  isRevoked,
+  keysOf,
+  RECHECK_MS,
+  reachesRevocations,
+  revoke,
+  revokeBeforeErasing,
+  SERVER_TENANT,
+} from "./revocations.js";
 export { type EntitySummary, summarizeEntity } from "./summary.js";
 export { type Counted, casesOf, entitiesIn, grouped, Tally } from "./tally.js";

@@ -104,6 +104,17 @@ test("stops in order after it has written to a ledger that was already there", a
   expect(await stop()).toMatchObject({ code: 0 });
 });
 
+test("keys revoke --tenant and erase-tenant end the keys issued before them", async () => {
+  const cli = workspace();
+  const { call } = await serve(cli);
+  for (const line of ["keys revoke --tenant acme --entity alice", "erase-tenant --tenant acme --yes"]) {
+    const { key } = await cli.json("keys create --tenant acme --entity alice --can write");
+    expect(await call(key, "store", memory("alice", "Before"))).toMatchObject({ status: 200 });
+    await cli.json(line);
+    expect(await call(key, "store", memory("alice", "After"))).toMatchObject({ status: 401 });
+  }
+});
+
 test("the command works on a server, through the remote backend", async () => {
   const cli = workspace();
   const { url } = await serve(cli);
@@ -130,6 +141,7 @@ test.each([
   ["serve --port 0 --purge-older-than 1y", {}, 2, /needs --purge-every/],
   ["keys create --tenant acme --can reed", {}, 2, /some of read,write/],
   ["keys create --tenant acme --can read", { CASEMEM_SERVER_SECRET: "" }, 1, /at least 16 characters/],
+  ["keys revoke --entity alice", {}, 2, /either a key's id, or --tenant/],
   ["keys revoke 0b0e7c1e-7f0c-4a5e-9d0a-3f1c2b4a5d6e", {}, 1, /casemem\.db/],
 ])("refuses %s", async (line, env, code, message) => {
   expect(await workspace().run(line, { env })).toEqual({

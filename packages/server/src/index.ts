@@ -1,5 +1,5 @@
 export { type MemoryServer, memoryServer } from "./app.js";
 export type { RequestLog } from "./http/observe.js";
 export { createKey, type Grant, type KeyOptions, type Permission } from "./keys/key.js";
-export { revokeKey } from "./keys/revocation.js";
+export { revokeKey, revokeKeys } from "./keys/revocation.js";
 export type { ServerOptions } from "./options.js";

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { countErasure, eraseWithReceipt, type Ledger } from "@casemem/admin";
+import { SERVER_TENANT } from "@casemem/admin/internal";
 import {
   type CaseMemoryStore,
   type Erasure,
@@ -7,7 +8,6 @@ import {
   runAs,
   toMemoryError,
 } from "@casemem/core";
-import { SERVER_TENANT } from "./keys/key.js";
 
 export interface RetentionSchedule {
   everyMs: number;

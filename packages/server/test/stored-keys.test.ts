@@ -1,6 +1,7 @@
 // Keys that release 0.2.0 signed, and what it stored to revoke one. Never regenerate them.
 import { readFileSync } from "node:fs";
 import { inMemoryStore } from "@casemem/memory-inmem";
+import { revokeKeys } from "@casemem/server";
 import { expect, test } from "vitest";
 import { asAdmin, served } from "./support.js";
 
@@ -22,4 +23,10 @@ test("the sample's revocation stops its key, and no other", async () => {
     message: expect.stringContaining("revoked"),
   });
   expect(await describeKey(sample.wide, store)).toHaveProperty("result");
+});
+
+test("a key that does not say when it was issued is ended with its tenant's", async () => {
+  const store = inMemoryStore();
+  await revokeKeys(store, { tenantId: "acme" });
+  expect((await describeKey(sample.wide, store)).message).toContain("revoked");
 });

@@ -11,6 +11,7 @@ import { holdOn } from "@casemem/core/internal";
 import { chosenTenants, heldPages, holdsOf, type JobOptions, located } from "../job.js";
 import { ErasedSet } from "../ledger/erased-set.js";
 import type { Ledger } from "../ledger/ledger.js";
+import { copyRevocations, SERVER_TENANT } from "../revocations.js";
 import { BatchWriter } from "./batch-writer.js";
 import { DigestTable, digestOf } from "./digest-table.js";
 import { contentOf } from "./exchange.js";
@@ -105,7 +106,7 @@ async function holdsToCopy(
 }
 
 /**
- * Copies holds, and memories with their ids, times, order and vectors, then reads both sides again and compares them.
+ * Copies revoked keys, holds, and memories with their ids, times, order and vectors, then reads both sides again and compares them.
  * To resume an interrupted copy, run it again: what has arrived is left as it is.
  */
 export async function copyStore(
@@ -177,6 +178,7 @@ export async function copyStore(
   const place = (hold: Hold) => to.hold(hold);
   const writer = new BatchWriter(to, (done) => options.onProgress?.({ phase: "copying", done }));
   try {
+    if (!tenantIds.includes(SERVER_TENANT)) await copyRevocations(from, to, tenantIds, options);
     // A hold goes before its memories, unless an earlier run has left some there, which it would keep from being replaced.
     for (const hold of allHolds) {
       const { tenantId, entityId } = hold;

@@ -7,6 +7,7 @@ import {
   purgeMemories,
   readErasureList,
 } from "@casemem/admin";
+import { revokeBeforeErasing } from "@casemem/admin/internal";
 import type { CaseMemoryStore, Erasure } from "@casemem/core";
 import { type Outcome, runErasing } from "../erasing.js";
 import { type ErasingFlags, type ScopeFlags, UsageError } from "../flags.js";
@@ -78,6 +79,7 @@ function eraseOnce(
           result: { erased: 0 },
           failure: "The store has no tenants, so nothing was recorded. Name them with --tenant.",
         };
+      if (erasure.kind === "eraseTenant") await revokeBeforeErasing(store, erasure.tenantId);
       const receipt = await eraseWithReceipt(store, erasure, options);
       const warning =
         receipt.erased === 0

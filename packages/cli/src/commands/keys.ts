@@ -1,5 +1,5 @@
-import { createKey, type Permission, revokeKey } from "@casemem/server";
-import type { GlobalFlags } from "../flags.js";
+import { createKey, type Permission, revokeKey, revokeKeys } from "@casemem/server";
+import { type GlobalFlags, UsageError } from "../flags.js";
 import { serverSecret } from "../secret.js";
 import { nameOf, withStore } from "../stores.js";
 import { note, printResult } from "../terminal.js";
@@ -13,6 +13,11 @@ interface CreateFlags extends GlobalFlags {
   name?: string;
 }
 
+interface RevokeFlags extends GlobalFlags {
+  tenant?: string;
+  entity?: string;
+}
+
 export async function create(flags: CreateFlags): Promise<void> {
   const { tenant: tenantId, entity: entityId, domain: domains, can, name } = flags;
   const grant = { tenantId, ...(entityId && { entityId }), ...(domains && { domains }), can, name };
@@ -24,9 +29,24 @@ export async function create(flags: CreateFlags): Promise<void> {
     );
 }
 
-export function revoke(flags: GlobalFlags, id: string): Promise<void> {
+export async function revoke(flags: RevokeFlags, id: string | undefined): Promise<void> {
+  const { tenant: tenantId, entity: entityId } = flags;
+  if (id !== undefined && (tenantId ?? entityId) === undefined) {
+    return withStore(flags, "erase", {}, async (store) => {
+      await revokeKey(store, id);
+      printResult(flags, { id, revoked: true }, [
+        `Key ${id} is revoked for every server on ${nameOf(store)}.`,
+      ]);
+    });
+  }
+  if (id !== undefined || tenantId === undefined)
+    throw new UsageError("Give either a key's id, or --tenant and perhaps --entity.");
+  const group = { tenantId, ...(entityId !== undefined && { entityId }) };
+  const whose = `${entityId === undefined ? "" : `entity ${JSON.stringify(entityId)} in `}tenant ${JSON.stringify(tenantId)}`;
   return withStore(flags, "erase", {}, async (store) => {
-    await revokeKey(store, id);
-    printResult(flags, { id, revoked: true }, [`Key ${id} is revoked for every server on ${nameOf(store)}.`]);
+    await revokeKeys(store, group);
+    printResult(flags, { ...group, revoked: true }, [
+      `Every key issued so far for ${whose} is revoked for every server on ${nameOf(store)}.`,
+    ]);
   });
 }

@@ -62,5 +62,14 @@ export function addServerCommands(program: Command): void {
       single("--name <name>", "the actor on receipts and in the ledger (default: its id)"),
     ],
   );
-  define(group, "revoke <id>", "have every server on the store refuse a key", [keys, "revoke"]);
+  define(
+    group,
+    "revoke [id]",
+    "have every server on the store refuse a key",
+    [keys, "revoke"],
+    [
+      tenant("in place of an id: every key issued so far for this tenant"),
+      entity("only those for this entity"),
+    ],
+  );
 }

@@ -1,3 +1,4 @@
+import { revokeBeforeErasing } from "@casemem/admin/internal";
 import {
   decorateStore,
   type Erasure,
@@ -60,8 +61,9 @@ export function scopeStore(store: MemoryStore, key: Key): MemoryStore {
   const findHold = async ({ holdId, ...entity }: Pick<Hold, "tenantId" | "entityId" | "holdId">) =>
     (await holdsWithin(entity)).find((hold) => hold.holdId === holdId);
 
-  function erase(erasure: Erasure): Promise<number> {
+  async function erase(erasure: Erasure): Promise<number> {
     rights.erasure(erasure);
+    if (erasure.kind === "eraseTenant") await revokeBeforeErasing(store, erasure.tenantId);
     return erasure.kind === "eraseById" && onlyDomains
       ? eraseByIdWithin(store, erasure, onlyDomains)
       : runErasure(store, erasure);

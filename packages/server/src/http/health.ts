@@ -1,6 +1,6 @@
+import { isRevoked, RECHECK_MS } from "@casemem/admin/internal";
 import type { CaseMemoryStore } from "@casemem/core";
 import { LRUCache } from "lru-cache";
-import { isRevoked, RECHECK_MS } from "../keys/revocation.js";
 import type { Protocol } from "./route.js";
 
 export function health(store: CaseMemoryStore): Protocol {
@@ -9,7 +9,7 @@ export function health(store: CaseMemoryStore): Protocol {
     max: 1,
     ttl: RECHECK_MS,
     fetchMethod: () =>
-      isRevoked(store, "probe").then(
+      isRevoked(store, { id: "probe", tenantId: "probe", isAdmin: true }).then(
         () => true,
         () => false,
       ),

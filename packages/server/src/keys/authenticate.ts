@@ -1,8 +1,9 @@
+import { isRevoked, RECHECK_MS } from "@casemem/admin/internal";
 import type { CaseMemoryStore } from "@casemem/core";
 import { LRUCache } from "lru-cache";
 import { HttpError } from "../http/failure.js";
 import { type Key, readKey, signingKey } from "./key.js";
-import { checkReachesRevocations, isRevoked, RECHECK_MS } from "./revocation.js";
+import { checkReachesRevocations } from "./revocation.js";
 
 const REASONS = {
   missing: "No key was sent. Send one as Authorization: Bearer KEY; `casemem keys create` makes one.",
@@ -46,7 +47,8 @@ export function authenticator<T extends { key: Key }>(
     const key = await readKey(token, signing);
     if (!key) throw new KeyRefusal("invalid");
     checkExpiry(key);
-    if (await isRevoked(store, key.id)) throw new KeyRefusal("revoked", key);
+    if (await isRevoked(store, { ...key, isAdmin: key.can.includes("admin") }))
+      throw new KeyRefusal("revoked", key);
     return admit(key);
   }
 

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { SERVER_TENANT } from "@casemem/admin/internal";
 import { LIMITS, MemoryError } from "@casemem/core";
 import { errors, jwtVerify, SignJWT } from "jose";
 import { z } from "zod";
@@ -31,6 +32,8 @@ export interface Grant {
 
 export interface Key extends Grant {
   id: string;
+  /** Absent from a key that 0.2.0 made. */
+  issuedAt?: Date;
   expiresAt: Date;
 }
 
@@ -41,9 +44,6 @@ export interface KeyOptions {
   expiresInMs?: number;
 }
 
-/** Where the server keeps its own records. Only an admin key reaches it. */
-export const SERVER_TENANT = "casemem-server";
-
 const ALGORITHM = "HS256";
 const AUDIENCE = "casemem";
 const SHORTEST_SECRET = 16;
@@ -51,7 +51,7 @@ const DEFAULT_LIFE_MS = 90 * 86_400_000;
 /** Half of what Node takes as a request's headers. */
 const LONGEST_KEY = 8192;
 
-const id = z.string().regex(/\S/, "must not be blank").max(LIMITS.idBytes);
+export const id: z.ZodString = z.string().regex(/\S/, "must not be blank").max(LIMITS.idBytes);
 const grantSchema = z
   .strictObject({
     tenantId: id.refine((tenantId) => tenantId !== SERVER_TENANT, "is kept for the server itself"),
@@ -65,7 +65,12 @@ const grantSchema = z
     message: "admin spans tenants, so it goes with no entity and no domain",
     path: ["can"],
   });
-const claimsSchema = z.object({ jti: z.string(), exp: z.number(), grant: grantSchema });
+const claimsSchema = z.object({
+  jti: z.string(),
+  iat: z.number().optional(),
+  exp: z.number(),
+  grant: grantSchema,
+});
 
 export function signingKey(secret: string): Uint8Array {
   if (typeof secret === "string" && secret.trim().length >= SHORTEST_SECRET) return Buffer.from(secret);
@@ -91,6 +96,8 @@ export async function createKey(
     .setProtectedHeader({ alg: ALGORITHM })
     .setAudience(AUDIENCE)
     .setJti(id)
+    // With its fraction, since a revocation of a group of keys goes by the millisecond.
+    .setIssuedAt(Date.now() / 1000)
     .setExpirationTime(expiry)
     .sign(signingKey(secret));
   if (key.length > LONGEST_KEY)
@@ -105,5 +112,7 @@ export async function readKey(token: string, secret: Uint8Array): Promise<Key | 
     (error) => (error instanceof errors.JWTExpired ? error.payload : undefined),
   );
   const { data } = claimsSchema.safeParse(payload);
-  return data && { ...data.grant, id: data.jti, expiresAt: new Date(data.exp * 1000) };
+  if (!data) return undefined;
+  const issuedAt = data.iat === undefined ? undefined : new Date(Math.round(data.iat * 1000));
+  return { ...data.grant, id: data.jti, issuedAt, expiresAt: new Date(data.exp * 1000) };
 }

@@ -43,6 +43,7 @@ export const JOBS: Record<string, Method> = {
         entityId: results.maybeString,
         domains: results.strings.optional(),
         can: z.array(z.enum(PERMISSIONS)),
+        issuedAt: results.time.optional(),
         expiresAt: results.time,
       }),
       backend: z.string(),
