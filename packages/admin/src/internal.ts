@@ -7,7 +7,6 @@ export {
   reachesRevocations,
   revoke,
   revokeBeforeErasing,
-  SERVER_TENANT,
 } from "./revocations.js";
 export { type EntitySummary, summarizeEntity } from "./summary.js";
 export { type Counted, casesOf, entitiesIn, grouped, Tally } from "./tally.js";

@@ -1,14 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type CaseMemoryStore, isMemoryError, LIMITS, type Memory, runAs } from "@casemem/core";
-import { entityDigest } from "@casemem/core/internal";
+import { entityDigest, SERVER_TENANT } from "@casemem/core/internal";
 import { heldFrom } from "./erasure/held.js";
 import { heldPages, type JobOptions } from "./job.js";
 
 // The server's revoked keys. They are kept here, since copies and replays must carry them. Each is a memory in a
 // tenant of the server's own, so every backend can keep them and every replica reads the same ones.
 
-/** Where the server keeps its own records. Only an admin key reaches it. */
-export const SERVER_TENANT = "casemem-server";
 /** How long a replica goes on trusting what the store said of a key. */
 export const RECHECK_MS = 1000;
 
@@ -104,14 +102,13 @@ export async function revokeBeforeErasing(store: CaseMemoryStore, tenantId: stri
   if ((await heldFrom(store, erasure, Date.now())).length === 0) await revoke(store, keysOfErased(tenantId));
 }
 
-/** Copies the revocations that may bear on these tenants. One of a single key does not say whose key it was. */
+/** Copies the revocations that may bear on `tenantIds`, or else all. One of a single key does not say whose key it was. */
 export async function copyRevocations(
   from: CaseMemoryStore,
   to: CaseMemoryStore,
-  tenantIds: readonly string[],
-  { onNotice }: JobOptions,
+  { tenantIds, onNotice }: JobOptions & { tenantIds?: readonly string[] },
 ): Promise<void> {
-  const groups = tenantIds.map((tenantId) => keysOf({ tenantId }));
+  const groups = tenantIds?.map((tenantId) => keysOf({ tenantId })) ?? [GROUP];
   const bears = ({ subject }: Revocation): boolean =>
     !subject.startsWith(GROUP) || groups.some((group) => subject.startsWith(group));
   const revocations: Revocation[] = [];

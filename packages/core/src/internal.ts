@@ -44,6 +44,7 @@ export { erasedSinceTicket, TICKET_LIFE_MS } from "./spi/tickets.js";
 export { createJoinedStore } from "./storage/storage-store.js";
 export { storeRecordOf } from "./storage/store-record.js";
 export { accessHook, countOf } from "./tenancy/access.js";
+export { SERVER_TENANT } from "./tenancy/server-tenant.js";
 export { checkAttributes } from "./validate/attributes.js";
 export { checkStoreOptions, requireOption } from "./validate/options.js";
 export { VERSION } from "./version.js";

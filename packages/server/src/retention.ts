@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { countErasure, eraseWithReceipt, type Ledger } from "@casemem/admin";
-import { SERVER_TENANT } from "@casemem/admin/internal";
 import {
   type CaseMemoryStore,
   type Erasure,
@@ -8,6 +7,7 @@ import {
   runAs,
   toMemoryError,
 } from "@casemem/core";
+import { SERVER_TENANT } from "@casemem/core/internal";
 
 export interface RetentionSchedule {
   everyMs: number;
@@ -36,7 +36,7 @@ async function round(store: CaseMemoryStore, schedule: RetentionSchedule): Promi
     return [];
   };
   let erased = 0;
-  const tenants = (await store.listTenants().catch(noteFailure)).filter((id) => id !== SERVER_TENANT);
+  const tenants = await store.listTenants().catch(noteFailure);
   for (const purge of tenants.flatMap((tenantId) => purgesOf(tenantId, schedule))) {
     if (signal.aborted) break;
     try {

@@ -17,6 +17,8 @@ async function issue() {
   return Object.fromEntries(await Promise.all(made));
 }
 
+const kept = ({ store }) => asAdmin(async () => (await store.scan({ tenantId: "casemem-server" })).memories);
+
 /** The names of the keys that get 401. */
 async function refused({ request }, keys) {
   const names = [];
@@ -34,7 +36,7 @@ test("revoking an entity's or a tenant's keys ends those issued so far, and name
   await revokeKeys(server.store, { tenantId: "acme" });
   expect(await refused(server, keys)).toEqual(["tenant", "ada", "bob", "admin"]);
   expect(await refused(server, await issue())).toEqual([]);
-  expect(JSON.stringify(await server.everything())).not.toMatch(/acme|\bada\b/);
+  expect(JSON.stringify(await kept(server))).not.toMatch(/acme|\bada\b/);
 });
 
 test("an entity's id that is missing does not widen a revocation", async () => {
@@ -56,7 +58,11 @@ test("a copy of one tenant carries its revocations, and not those of another's g
   const copy = () => asAdmin(() => copyStore(source.store, target.store, { tenantIds: ["acme"] }));
   expect([await copy(), await copy()]).toMatchObject([{ ok: true, copied: 1 }, { ok: true }]);
   expect([await refused(target, keys), await refused(target, later)]).toEqual([["ada", "bob"], []]);
-  expect(await target.everything()).toHaveLength(3);
+  expect(await kept(target)).toHaveLength(2);
+
+  const whole = await served();
+  await asAdmin(() => copyStore(source.store, whole.store));
+  expect(await refused(whole, keys)).toEqual(["ada", "bob", "globex"]);
 });
 
 test("erasing a tenant ends its keys but for an admin's, unless a hold refuses it", async () => {

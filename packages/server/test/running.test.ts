@@ -175,10 +175,7 @@ test("a revocation outlasts a purge of its tenant", async () => {
   const { store, request } = await served();
   const { id, key } = await keyFor();
   await revokeKey(store, id.toUpperCase());
-  await asAdmin(async () => {
-    for (const tenantId of await store.listTenants())
-      await store.purge({ tenantId, storedBefore: new Date() });
-  });
+  await asAdmin(() => store.purge({ tenantId: "casemem-server", storedBefore: new Date() }));
   expect((await request("/casemem/v1/describe", { key })).status).toBe(401);
 });
 

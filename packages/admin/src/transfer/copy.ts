@@ -7,11 +7,11 @@ import {
   MemoryError,
   MemoryPermissions,
 } from "@casemem/core";
-import { holdOn } from "@casemem/core/internal";
+import { holdOn, SERVER_TENANT } from "@casemem/core/internal";
 import { chosenTenants, heldPages, holdsOf, type JobOptions, located } from "../job.js";
 import { ErasedSet } from "../ledger/erased-set.js";
 import type { Ledger } from "../ledger/ledger.js";
-import { copyRevocations, SERVER_TENANT } from "../revocations.js";
+import { copyRevocations } from "../revocations.js";
 import { BatchWriter } from "./batch-writer.js";
 import { DigestTable, digestOf } from "./digest-table.js";
 import { contentOf } from "./exchange.js";
@@ -178,7 +178,7 @@ export async function copyStore(
   const place = (hold: Hold) => to.hold(hold);
   const writer = new BatchWriter(to, (done) => options.onProgress?.({ phase: "copying", done }));
   try {
-    if (!tenantIds.includes(SERVER_TENANT)) await copyRevocations(from, to, tenantIds, options);
+    if (!tenantIds.includes(SERVER_TENANT)) await copyRevocations(from, to, options);
     // A hold goes before its memories, unless an earlier run has left some there, which it would keep from being replaced.
     for (const hold of allHolds) {
       const { tenantId, entityId } = hold;

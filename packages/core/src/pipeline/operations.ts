@@ -2,6 +2,7 @@ import { callBackend } from "../spi/backend.js";
 import type { Erasure } from "../spi/erasure.js";
 import type { Capability, CaseMemoryStore, StoreMethod } from "../spi/store.js";
 import { type Access, needsOfErasure, needsOfRead, needsOfWrites } from "../tenancy/guard.js";
+import { SERVER_TENANT } from "../tenancy/server-tenant.js";
 import { checkErasureArguments, checkErasureShape } from "../validate/erasure.js";
 import { checkInput, checkInputs, inputOf } from "../validate/input.js";
 import { checkListEntities, checkQuery, checkReembed, checkScan } from "../validate/reads.js";
@@ -148,7 +149,13 @@ export const OPERATIONS: {
   takeTickets: row({ ...upkeep, check: checkTicketRequest, needs: "fence" }),
 
   reembed: row({ ...upkeep, check: checkReembed, isLong: true }),
-  listTenants: row({ ...forAdmins, kind: "read", needs: "list" }),
+  listTenants: row({
+    ...forAdmins,
+    kind: "read",
+    needs: "list",
+    run: async (_nothing, { backend }) =>
+      (await callBackend(backend, "listTenants", undefined)).filter((id) => id !== SERVER_TENANT),
+  }),
   scrub: row({ ...forAdmins, kind: "upkeep", needs: "scrub", isLong: true }),
   diagnose: row({
     ...forAdmins,

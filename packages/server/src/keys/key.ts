@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { SERVER_TENANT } from "@casemem/admin/internal";
 import { LIMITS, MemoryError } from "@casemem/core";
+import { SERVER_TENANT } from "@casemem/core/internal";
 import { errors, jwtVerify, SignJWT } from "jose";
 import { z } from "zod";
 import { refusal } from "../refusal.js";
