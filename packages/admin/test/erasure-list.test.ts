@@ -36,10 +36,6 @@ test.each([
   ["Excel's text formulas", IDS.map((id) => `="${id}"`).join("\n")],
   ["blank rows and duplicates", `\n${sheet(",")}\n,\n \nDoe,007\n`],
   ["trailing separators", IDS.map((id) => `${id};;`).join("\n")],
-  [
-    "trailing separators below the header",
-    `name,entityId,note\n${IDS.map((id) => `Doe,${id},x,`).join("\n")}`,
-  ],
   ["a title", `Erasure requests, March\n${sheet(";")}`],
   ["a one-word title", `Requests\nEntity ID\n${plain}`],
   ["a repeated header", `entityId\n007\nentityId\n${plain}`],
@@ -77,20 +73,20 @@ test.each([
   ["id,email\n1,a@example.org", /row 1: the id column is ambiguous/],
   ["u1\nDoe, Jane", /row 2: the id column is ambiguous/],
   ["entityId,Entity ID\na,b", /columns 1 and 2/],
-  ["entityId\nDoe, Jane", /row 2: .*more cells/],
+  ["entityId\nDoe, Jane", /row 2: .*line up/],
   ["name,entityId\nDoe,\n", /row 2: the row has no id/],
   ['entityId\nu1\n"u2\nu3', /row 3: a quote is opened/],
   ['entityId\n"u1\nu2"', /row 2: the cell spans several lines/],
-  ["alice\nentityId\nzed", /row 1: this looks like an id/],
-  ["u1\nu2\n\nentityId\nu3", /row 2: this looks like an id/],
-  ["User ID,Kind\nu1,Entity\nu2,Person", /row 1: .*row 2.*header/],
-  ["User ID,Legal form\nu1,Natural person\nu2,Entity\nu3,Trust", /row 1: .*row 3.*header/],
-  ["name,entityId,note\nRoe,u1,\nDoe, Jane,u2,", /row 3: .*more cells/],
-  ["name,entityId,,\nRoe,u1,,\nDoe, Jane,u2,,", /row 3: .*more cells/],
-  ["name,entityId,note\nDoe, Jane,u2,", /row 2: .*more cells/],
+  ["alice\nentityId\nzed", /row 1: this could be an id/],
+  ["u1\nu2\n\nentityId\nu3", /row 2: this could be an id/],
+  ["User ID,Kind\nu1,Entity\nu2,Person", /row 1: the id column is ambiguous/],
+  ["User ID,Legal form\nu1,Natural person\nu2,Entity\nu3,Trust", /row 1: the id column is ambiguous/],
+  ["name,entityId,note\nRoe,u1,\nDoe, Jane,u2,", /row 3: .*line up/],
+  ["name,entityId,,\nRoe,u1,,\nDoe, Jane,u2,,", /row 3: .*line up/],
+  ["name,entityId,note\nDoe, Jane,u2,", /row 2: .*line up/],
   ["entityId\n'+4917012345", /row 2: .*apostrophe/],
   ["'007", /row 1: .*apostrophe/],
-  ["entityId,name\nu1,Ann\nname,Entity ID\nBob,u2", /row 3: .*another header/],
+  ["entityId,name\nu1,Ann\nname,Entity ID\nBob,u2", /row 3: .*second table/],
   ["tenant,entityId\nother,u1", /row 2: .*tenant "other"/],
   ...["1.234.567", "1\u202f234", "1\u00a0234", "1'234", "1’234", "12,34,567", "1,234.00", "1.234,00"].map(
     (id) => [`name;entityId\nDoe;${id}`, /row 2: .*reformatted/],
@@ -99,8 +95,8 @@ test.each([
     `entityId\nu1\n${cell}`,
     /row 3: .*spreadsheet error/,
   ]),
-  ["entityId,name\nu1,Ann\nu2;Bob", /row 3: .*not split/],
-  ['entityId,name\nu1,Ann\n"u2,""Doe, J"""', /row 3: .*not split/],
+  ["entityId,name\nu1,Ann\nu2;Bob", /row 3: .*line up/],
+  ['entityId,name\nu1,Ann\n"u2,""Doe, J"""', /row 3: .*line up/],
   ["\ufeffentityId\nu1\ufeffentityId\nu2", /row 2: .*joined/],
   ["name,entityId\nAnn,1001\nBob,1002\nTotal,2", /row 4: .*total/],
   ["name;entityId\nAnn;1001\nSumme:;1", /row 3: .*total/],
@@ -109,27 +105,36 @@ test.each([
   ["{\\rtf1\\ansi\nu1}", /rich text/],
   ...[",3", "Count,3", "Anzahl,4", "Somme,3006"].map((last) => [
     `${PEOPLE}\n${last}`,
-    /row 5: .*count or a total/,
+    /row 5: .*a count, a total/,
   ]),
-  [`${PEOPLE.replaceAll(",", ";")}\nErgebnis;3`, /row 5: .*count or a total/],
-  [`${PEOPLE}\nCount,3\nYear,2026`, /row 5: .*count or a total/],
-  [`${PEOPLE}\n\n3`, /row 6: .*fewer cells/],
-  ["entityId\n1001\n1002\n1003\n\n3", /row 6: .*count or a total/],
-  ["entityId,name\nu-1001,Ann\nu-1002,Bob\n2,", /row 4: .*count or a total/],
-  ["5\n7\n9\n3", /row 4: .*count or a total/],
-  ["name,entityId,ticket\nAnn,1001,204\n1002,205", /row 3: .*fewer cells/],
+  [`${PEOPLE.replaceAll(",", ";")}\nErgebnis;3`, /row 5: .*a count, a total/],
+  [`${PEOPLE}\nCount,3\nYear,2026`, /row 5: .*a count, a total/],
+  [`${PEOPLE}\n\n3`, /row 6: .*line up/],
+  ["entityId\n1001\n1002\n1003\n\n3", /row 6: .*a count, a total/],
+  ["entityId,name\nu-1001,Ann\nu-1002,Bob\n2,", /row 4: .*a count, a total/],
+  ["5\n7\n9\n3", /row 4: .*a count, a total/],
+  ["name,entityId,ticket\nAnn,1001,204\n1002,205", /row 3: .*line up/],
   ["entityId,ticket\n1001,204\nticket,user_id\n205,1002", /row 3: .*second table/],
   ["entityId,ticket\nann,T-204\nrequest,Customer ID\nT-205,bob", /row 3: .*second table/],
   [`${PEOPLE}\nstatus,request\nopen,204`, /row 5: .*second table/],
   ["entityId\n1001\n\nTickets\n204", /row 4: .*second table/],
-  ["entityId,note\n1,1001,\n2,1002,\n3,1003,", /row 2: .*row number/],
-  ["entityId,name,\n1,1001,Ann\n2,1002,Bob", /row 2: .*row number/],
+  ["entityId,note\n1,1001,\n2,1002,\n3,1003,", /row 2: .*line up/],
+  ["entityId,name,\n1,1001,Ann\n2,1002,Bob", /row 2: .*line up/],
   ["entityId,ticket\n1001,204\nVorgang,Kunde\n205,1002", /row 3: .*second table/],
   ["entityId,ticket\nu-1,204\n\nref,person\n205,u-2", /row 4: .*second table/],
-  ["name,entityId\nAnn,5\nBob,1002\nCount,2\nCy,1003", /row 4: .*count or a total/],
-  ["entityId\n1,1001\n2,1002\n3,1003", /row 2: .*more cells/],
-  ["Jane Doe\nJohn Roe\nUsername\nZoe Poe", /row 2: this looks like an id/],
-  ["Jane\nUsername\nZoe", /row 1: this looks like an id/],
+  ["name,entityId\nAnn,5\nBob,1002\nCount,2\nCy,1003", /row 4: .*a count, a total/],
+  ["entityId\n1,1001\n2,1002\n3,1003", /row 2: .*line up/],
+  ["Jane Doe\nJohn Roe\nUsername\nZoe Poe", /row 2: this could be an id/],
+  ["Jane\nUsername\nZoe", /row 1: this could be an id/],
+  ["entityId,manager,age\n17,88,30\n88,41", /row 3: .*line up/],
+  ["entityId,note\n1001\nbob,x", /row 2: .*line up/],
+  ["name,entityId\nAnn,7\nBob,12\nCy,5\nRows,4", /row 5: .*a count, a total/],
+  ...["Average,1003", "平均,1003", ",2026", "\nYear,2026", "Largest gap,4"].map((last) => [
+    `name,entityId\nAnn,1001\nBob,1002\nCy,1006\n${last}`,
+    /row [56]: .*a count, a total/,
+  ]),
+  ["name,entityId\nAnn,10\nBob,20\nCy,40\nDi,90\nMedian,30", /row 6: .*a count, a total/],
+  ["entityId\nann\nbob\n\nDo not erase:\ncy", /row 5: .*second table/],
   ["entityId\n\n", /no ids/],
   ['["u1"]', /this is JSON/],
   ["PK\x03\x04rest", /workbook.*CSV/],
@@ -151,8 +156,8 @@ test("a column can be chosen by header or by number", async () => {
 test.each([
   ["17;Doe, J\n18;Roe, K", "1", /separator is ambiguous.*sep=/],
   ["Doe, J\tu1\nRoe, K\tu2", "2", /separator is ambiguous/],
-  ["Ann,u1\nDoe, Jane,u2", "2", /row 2: .*more cells/],
-  ["Ann,1001,204\n1002,205", "2", /row 2: .*fewer cells/],
+  ["Ann,u1\nDoe, Jane,u2", "2", /row 2: .*line up/],
+  ["Ann,1001,204\n1002,205", "2", /row 2: .*line up/],
 ])("with no header to go by, stops at %j", async (content, column, message) => {
   await expect(read(content, { column })).rejects.toMatchObject(failure("INVALID_INPUT", message));
 });
@@ -162,11 +167,14 @@ test("reads the lists that only resemble doubtful ones", async () => {
   expect(await ids("Doe, J;u1\nRoe;u2", { column: "2" })).toEqual(["u1", "u2"]);
   expect(await ids("name,entityId\nShell,u1\nTotal,u2")).toEqual(["u1", "u2"]);
   expect(await ids("u-17\n\nzoë\n007")).toEqual(["u-17", "zoë", "007"]);
+  const mixed = ["007", "zoë@example.org", "9007199254740993"];
+  expect(await ids(`entityId,note\n${mixed.map((id) => `${id},by post`).join("\n")}`)).toEqual(mixed);
+  expect(await ids("Kundennummer\n1001\n1007")).toEqual(["Kundennummer", "1001", "1007"]);
+  expect(await ids('entityId,note\n17,x\n40,"a\nb"\n95,x')).toEqual(["17", "40", "95"]);
   expect(await ids("1\n2\n3")).toEqual(["1", "2", "3"]);
   expect(await ids("3\n1001\n1002\n1003")).toEqual(["3", "1001", "1002", "1003"]);
   expect(await ids("name,entityId\nAnn,1001\n,1002")).toEqual(["1001", "1002"]);
-  expect(await ids("entityId,channel\n1001\nbob,email\n1003,post")).toEqual(["1001", "bob", "1003"]);
-  expect(await ids("Erasure requests\n\nUsername\nZoe Poe")).toEqual(["Zoe Poe"]);
+  expect(await ids("entityId,channel\nann,\nbob,email\n1003,post")).toEqual(["ann", "bob", "1003"]);
   expect(await ids("Entity ID,User ID\nu1,x")).toEqual(["u1"]);
   expect(await ids(iconv.encode("name;entityId\nИванов;u1", "windows-1251"))).toEqual(["u1"]);
 });

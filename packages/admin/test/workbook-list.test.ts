@@ -64,7 +64,7 @@ test("the rules of shape hold for a workbook too", async () => {
     ["Bob", 1002],
     [null, 2],
   ];
-  await expect(ids(await workbook({ name: "A", rows }))).rejects.toThrow(/row 4: .*count or a total/);
+  await expect(ids(await workbook({ name: "A", rows }))).rejects.toThrow(/row 4: .*a count, a total/);
 });
 
 test("refuses a workbook past the limit", async () => {

@@ -2,7 +2,7 @@ import type { FileHandle } from "node:fs/promises";
 import type { ListedEntity } from "../erasure/batch.js";
 import { badFile } from "./errors.js";
 import { forThisHeap } from "./heap.js";
-import { type ColumnChoice, findLayout, type ListLayout, readings } from "./list-layout.js";
+import { type ColumnChoice, type ListLayout, layoutOf, splitText } from "./list-layout.js";
 import { checkShape } from "./list-shape.js";
 import { problemWith, SCIENTIFIC } from "./mangled-id.js";
 import type { SheetRow } from "./sheet.js";
@@ -31,13 +31,13 @@ function checkFormat(text: string, name: string): void {
   }
 }
 
-async function readSheets(
+async function readRows(
   file: FileHandle,
   name: string,
   options: ErasureListOptions,
-): Promise<{ sheets: SheetRow[][]; guessedEncoding?: string }> {
+): Promise<{ rows: SheetRow[]; guessedEncoding?: string }> {
   const rows = await workbookRows(file, name, options);
-  if (rows) return { sheets: [rows] };
+  if (rows) return { rows };
   const source = await openText(file, name, options);
   const text = (await wholeText(source, LIST_LIMITS)).replace(CODE_FENCE, "");
   checkFormat(text, name);
@@ -46,7 +46,7 @@ async function readSheets(
     if (SCIENTIFIC.test(line.trim()))
       throw badFile(`${name}, row ${i + 1}`, problemWith(line.trim()) as string);
   }
-  return { sheets: readings(text, name, options.column), guessedEncoding: source.guessedEncoding };
+  return { rows: splitText(text, name, options), guessedEncoding: source.guessedEncoding };
 }
 
 function checkCells({ rows, entityColumn, tenantColumn = -1 }: ListLayout, name: string): void {
@@ -85,15 +85,15 @@ function readRow(
 
 /**
  * Reads a list of entities from an `.xlsx` workbook, CSV, TSV or one id a line.
- * Rejects, naming the row, wherever it would have to guess.
+ * Rejects, naming the row, at anything but one plain table of ids.
  */
 export function readErasureList(
   source: string | AsyncIterable<Uint8Array>,
   options: ErasureListOptions = {},
 ): Promise<ListRow[]> {
   return withFile(source, async (file, name) => {
-    const { sheets, guessedEncoding } = await readSheets(file, name, options);
-    const layout = findLayout(sheets, name, options);
+    const { rows, guessedEncoding } = await readRows(file, name, options);
+    const layout = layoutOf(rows, name, options);
     checkCells(layout, name);
     checkShape(layout, name);
     if (layout.titles.length > 0)

@@ -10,16 +10,11 @@ export const BARE_ENTITY_HEADER: RegExp = /^entit(y|ies)$/;
 export const PERSON_ID_HEADER: RegExp =
   /^(user|customer|client|subject|person|member|account|contact|patient|employee)ids?$/;
 
-export function normal(header: string): string {
+function normal(header: string): string {
   return header
     .normalize("NFKC")
     .toLowerCase()
     .replace(/[\s\p{P}]/gu, "");
-}
-
-export function filledColumns(rows: SheetRow[]): number[] {
-  const columns = new Set(rows.flatMap(({ cells }) => cells.flatMap((cell, i) => (cell ? [i] : []))));
-  return [...columns].sort((a, b) => a - b);
 }
 
 export function columnsNamed({ cells }: SheetRow, wanted: string | RegExp): number[] {
