@@ -73,6 +73,9 @@ importers:
       jschardet:
         specifier: ^4.1.0
         version: 4.1.0
+      libphonenumber-js:
+        specifier: ^1.13.19
+        version: 1.13.19
       lru-cache:
         specifier: ^11.6.6
         version: 11.6.6
@@ -158,6 +161,9 @@ importers:
       jschardet:
         specifier: ^4.1.0
         version: 4.1.0
+      libphonenumber-js:
+        specifier: ^1.13.19
+        version: 1.13.19
       marked:
         specifier: ^18.4.2
         version: 18.4.2
@@ -2489,6 +2495,9 @@ packages:
   lazystream@1.0.1:
     resolution: {integrity: sha512-b94GiNHQNy6JNTrt5w6zNyffMrNkXZb3KTkCZJb2V1xaEGCk093vkZ2jk3tpaeP33/OiXC+WvK9AxUebnf5nbw==}
     engines: {node: '>= 0.6.3'}
+
+  libphonenumber-js@1.13.19:
+    resolution: {integrity: sha512-8M4x3urCocM+QsOy5jX4GQkWFBMCBQEw9GUO8ydnWmeiZhRV9cRLFAnDR/dkwEnlJWNGfe8sBL2/xaAiOf4yNw==}
 
   lightningcss-android-arm64@1.33.0:
     resolution: {integrity: sha512-gEpRTalKdosp4Bb8qWtc2iOgE5SeIHlpS1up9bFq2wAyYhl1UdTObYiHe98zEM9SQvSoqQZ1IQD0JNpg3Ml5pg==}
@@ -5365,6 +5374,8 @@ snapshots:
   lazystream@1.0.1:
     dependencies:
       readable-stream: 2.3.8
+
+  libphonenumber-js@1.13.19: {}
 
   lightningcss-android-arm64@1.33.0:
     optional: true

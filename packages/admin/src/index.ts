@@ -32,7 +32,7 @@ export {
   verifyLedger,
 } from "./ledger/replay.js";
 export type { Survivor } from "./ledger/survivors.js";
-export { findMentions, type MentionOptions } from "./mentions/find.js";
+export { findMentions, type Mention, type MentionOptions } from "./mentions/find.js";
 export {
   type RedactedRow,
   type RedactOptions,

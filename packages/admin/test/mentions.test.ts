@@ -57,6 +57,13 @@ describe("what is a mention", () => {
       "[redacted] or [redacted], not 4420794609581",
     ],
     ["5551234567", "(555) 123-4567; 555.123.4567; 55512345.67", "[redacted]; [redacted]; 55512345.67"],
+    ...["+44 7700 900123", "+44 (0)7700 900123", "0044 7700 900123", "07700 900123"].map((term) => [
+      term,
+      "07700 900123, +44 (0)7700 900123, 0044 7700 900123, +447700900123, 07700 900124",
+      "[redacted], [redacted], [redacted], [redacted], 07700 900124",
+    ]),
+    ["+1 555 010 4477", "(555) 010-4477 or 1-555-010-4477", "[redacted] or [redacted]"],
+    ["0123456789", "0123456789 123456789", "[redacted] 123456789"],
     ["DE89 3704 0044", "de8937040044", "[redacted]"],
     ["Ann Lee", String.raw`{"text":"Yours,\nAnn\\nLee"}`, String.raw`{"text":"Yours,\n[redacted]"}`],
     ["nancy", String.raw`CORP\nancy`, String.raw`CORP\[redacted]`],
@@ -103,6 +110,28 @@ describe("what is a mention", () => {
         },
       },
     ]);
+  });
+
+  test("a name in an id is reported, also by a redaction, which cannot change it", async () => {
+    const store = adminStore();
+    const uuid = "0194fdc2-4711-7cc0-81d3-ff12045b73c8";
+    await store.storeAll([
+      memory("bob", "my boss", { factId: "boss:alice-moreau", caseId: "callWithAliceMoreau" }),
+      memory("bob", "Alice Moreau rang", { memoryId: "alice_moreau_1" }),
+      memory("bob", "unrelated", { memoryId: uuid, caseId: "alice-moreaux" }),
+    ]);
+    const options = { tenantId: "acme", terms: ["Alice Moreau", "4711"] };
+    const mentions = await findMentions(store, options);
+    expect(mentions.map(({ inIds }) => inIds)).toEqual([["caseId", "factId"], ["memoryId"]]);
+    expect(mentions.map(({ spans }) => spans)).toEqual([[], [[0, 12]]]);
+    expect(await redactMentions(store, { ...options, only: mentions })).toMatchObject({
+      redacted: 1,
+      rows: [
+        { status: "in-id", inIds: ["caseId", "factId"] },
+        { status: "redacted", text: "[redacted] rang", inIds: ["memoryId"] },
+      ],
+    });
+    expect(await findMentions(store, { tenantId: "acme", terms: [uuid] })).toHaveLength(1);
   });
 
   test("long and repetitive texts are searched whole", async () => {

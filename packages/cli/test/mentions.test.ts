@@ -42,3 +42,13 @@ test("a redaction that a hold keeps from a memory fails, and names the hold", as
   });
   expect(await cli.texts()).toEqual(["Ask Moreau", "Ask [redacted]"]);
 });
+
+test("a name in an id is shown, and a redaction that must leave it fails", async () => {
+  const { run, seed } = workspace();
+  await seed(memory("bob", "my boss", { factId: "boss-lind" }));
+  expect((await run("mentions Lind --tenant acme")).stdout).toContain('(in its factId "boss-lind") my boss');
+  expect(await run("mentions Lind --tenant acme --redact --yes")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("The words stay in an id of 1 memory"),
+  });
+});

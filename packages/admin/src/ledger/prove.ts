@@ -69,7 +69,7 @@ export interface Proof {
 const BEYOND_REACH = [
   "Backups and replicas of the store. After a restore or a failover, the ledger must be replayed.",
   "Erased bytes in the engine's files until a scrub, and in its logs and their archives.",
-  "Mentions in other entities' memories, apart from those that a redaction was given.",
+  "Mentions in other entities' memories, apart from those that a redaction was given, and any in an id.",
   "The same person under another id or tenant.",
   "Copies outside the store: exports, logs, and what was sent to a model or an embedder.",
 ];

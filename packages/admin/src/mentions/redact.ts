@@ -11,7 +11,7 @@ import {
 import { holdsOf, located } from "../job.js";
 import { formatHead, type Link, type Redaction } from "../ledger/format.js";
 import type { Ledger } from "../ledger/ledger.js";
-import { checkedTerms, findMentions, type MentionOptions } from "./find.js";
+import { checkedTerms, findMentions, type Mention, type MentionOptions, mentionIn } from "./find.js";
 import { Rewriter, readMemory } from "./rewrite.js";
 import type { Term } from "./terms.js";
 import { Words } from "./words.js";
@@ -25,8 +25,13 @@ export interface RedactOptions extends MentionOptions, ReceiptOptions {
 export interface RedactedRow {
   entityId: string;
   memoryId: string;
-  /** In a dry run, `"redacted"` means that it would be. `"gone"`: the memory or the words went in the meantime. */
-  status: "redacted" | "held" | "gone" | "failed";
+  /**
+   * In a dry run, `"redacted"` means that it would be. `"gone"`: the memory or the words went in the meantime.
+   * `"in-id"`: only its ids have the words.
+   */
+  status: "redacted" | "held" | "gone" | "failed" | "in-id";
+  /** The ids that still have the words, whatever the status. */
+  inIds?: Mention["inIds"];
   /** As they are once redacted. */
   text?: string;
   attributes?: Record<string, JsonValue>;
@@ -51,18 +56,18 @@ async function chosenMentions(
   store: CaseMemoryStore,
   words: Words,
   options: RedactOptions,
-): Promise<Memory[]> {
+): Promise<Mention[]> {
   const { tenantId, only, except } = options;
   if (only === undefined) return findMentions(store, options);
   if (!Array.isArray(only) || !only.every((ref) => ref?.entityId && ref.memoryId))
     throw new MemoryError("INVALID_INPUT", "only must list an entityId and a memoryId for each memory.");
-  const mentions = new Map<string, Memory>();
+  const mentions = new Map<string, Mention>();
   for (const { entityId, memoryId } of only) {
     options.signal?.throwIfAborted();
     const memory =
       entityId === except ? undefined : await readMemory(store, { tenantId, entityId, memoryId });
-    if (memory && words.areIn(memory))
-      mentions.set(`${entityId}\0${memoryId}`, { ...memory, embedding: undefined });
+    const mention = memory && mentionIn(memory, words);
+    if (mention) mentions.set(`${entityId}\0${memoryId}`, { ...mention, embedding: undefined });
   }
   return [...mentions.values()];
 }
@@ -86,10 +91,10 @@ function redactionOf(
 }
 
 function rowOf(
-  { entityId, memoryId }: Memory,
+  { entityId, memoryId, inIds }: Memory & Pick<Mention, "inIds">,
   rest: Omit<RedactedRow, "entityId" | "memoryId">,
 ): RedactedRow {
-  return { entityId, memoryId, ...rest };
+  return { entityId, memoryId, ...rest, ...(inIds && { inIds }) };
 }
 
 /**
@@ -98,7 +103,7 @@ function rowOf(
  */
 export async function redactMentions(store: CaseMemoryStore, options: RedactOptions): Promise<RedactReport> {
   const { tenantId, ledger, signal } = options;
-  const terms = checkedTerms(options);
+  const terms = await checkedTerms(options);
   const words = Words.of(terms);
   checkLedgerSuits(store, options);
   if (!store.capabilities.has("update"))
@@ -116,6 +121,7 @@ export async function redactMentions(store: CaseMemoryStore, options: RedactOpti
       memory,
       rowOf(memory, reason ? { status: "held", reason } : { status: "redacted", ...words.redact(memory) }),
     );
+    if (!words.areIn(memory)) rows.set(memory, rowOf(memory, { status: "in-id" }));
   }
   const isDue = (memory: Memory): boolean => rows.get(memory)?.status === "redacted";
   if (options.dryRun) return { redacted: mentions.filter(isDue).length, rows: [...rows.values()] };

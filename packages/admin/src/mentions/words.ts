@@ -4,6 +4,7 @@ import { fold, formOf, lettersOf, MARKER, type Term, type Token, tokensOf } from
 export type Said = Pick<MemoryInput, "text" | "attributes">;
 type Span = [start: number, end: number];
 
+const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi;
 const ESCAPED_SPACE = /(?<!\\)\\+[nrt]/g;
 const ESCAPED_CHARACTER = /(?<!\\)\\+u([\da-fA-F]{4})/g;
 
@@ -71,12 +72,22 @@ export class Words {
 
   areIn({ text, attributes = {} }: Said): boolean {
     const isIn = (value: JsonValue): boolean => {
-      if (typeof value === "string" || typeof value === "number")
-        return this.#spans(String(value)).length > 0;
+      if (typeof value === "string" || typeof value === "number") return this.spans(String(value)).length > 0;
       if (Array.isArray(value)) return value.some(isIn);
       return Object.entries(value ?? {}).some(([key, inner]) => isIn(key) || isIn(inner));
     };
     return isIn(text) || isIn(attributes);
+  }
+
+  /** An id may run its words together, as in `phoneOfAdaLind`. A part of a UUID is a number only by chance. */
+  areInId(id: string): boolean {
+    return [...new Set([id, id.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ")])].some((reading) =>
+      this.spans(reading).some(([start, end]) =>
+        [...reading.matchAll(UUID)].every(
+          ({ 0: uuid, index }) => start < index || end > index + uuid.length || end - start === uuid.length,
+        ),
+      ),
+    );
   }
 
   redact({ text, attributes = {} }: Said): Required<Said> {
@@ -85,7 +96,7 @@ export class Words {
 
   #redactValue(value: JsonValue): JsonValue {
     if (typeof value === "string") return this.#replaced(value);
-    if (typeof value === "number") return this.#spans(String(value)).length > 0 ? MARKER : value;
+    if (typeof value === "number") return this.spans(String(value)).length > 0 ? MARKER : value;
     if (Array.isArray(value)) return value.map((inner) => this.#redactValue(inner));
     return value === null || typeof value === "boolean" ? value : this.#redactObject(value);
   }
@@ -104,7 +115,7 @@ export class Words {
   #replaced(text: string): string {
     let result = "";
     let from = 0;
-    for (const [start, end] of this.#spans(text)) {
+    for (const [start, end] of this.spans(text)) {
       if (start >= from) result += text.slice(from, start) + MARKER;
       from = Math.max(from, end);
     }
@@ -114,7 +125,7 @@ export class Words {
   }
 
   /** The start and end of each mention, by start. They may overlap. */
-  #spans(written: string): Span[] {
+  spans(written: string): Span[] {
     const text = withCharactersRead(written);
     // Transcripts keep JSON as text, where the "n" of a line end runs into the next word.
     const unescaped = text.replace(ESCAPED_SPACE, (found) => " ".repeat(found.length));

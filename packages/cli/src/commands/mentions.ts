@@ -1,4 +1,4 @@
-import { findMentions, type RedactedRow, redactMentions } from "@casemem/admin";
+import { findMentions, type Mention, type RedactedRow, redactMentions } from "@casemem/admin";
 import { isExpired, type Memory, type MemoryStore } from "@casemem/core";
 import { embedderOptions } from "../embedder.js";
 import { ask, receiptLines } from "../erasing.js";
@@ -20,13 +20,16 @@ function wordingOf({ text = "", attributes = {} }: Pick<RedactedRow, "text" | "a
   return Object.keys(attributes).length > 0 ? `${text}  ${JSON.stringify(attributes)}` : text;
 }
 
-function mentionLines(mentions: Memory[]): string[] {
+const idsOf = (mention?: Mention): string =>
+  (mention?.inIds ?? []).map((field) => `${field} ${JSON.stringify(mention?.[field])}`).join(", ");
+
+function mentionLines(mentions: Mention[]): string[] {
   if (mentions.length === 0) return ["No mentions found."];
   const rows = mentions.map((memory) => [
     memory.entityId,
     memory.domain,
     memory.memoryId,
-    `${isExpired(memory, Date.now()) ? "(expired) " : ""}${wordingOf(memory)}`,
+    `${isExpired(memory, Date.now()) ? "(expired) " : ""}${memory.inIds ? `(in its ${idsOf(memory)}) ` : ""}${wordingOf(memory)}`,
   ]);
   return [
     ...table([["ENTITY", "DOMAIN", "ID", "TEXT"], ...rows]),
@@ -34,7 +37,7 @@ function mentionLines(mentions: Memory[]): string[] {
   ];
 }
 
-function changeLines(mentions: Memory[], rows: RedactedRow[]): string[] {
+function changeLines(mentions: Mention[], rows: RedactedRow[]): string[] {
   const before = new Map(mentions.map((memory) => [keyOf(memory), memory]));
   return rows.flatMap((row) => [
     `${row.entityId}  ${row.memoryId}`,
@@ -44,7 +47,9 @@ function changeLines(mentions: Memory[], rows: RedactedRow[]): string[] {
       held: `  kept under the legal hold ${JSON.stringify(row.reason)}`,
       gone: "  gone in the meantime",
       failed: `  failed: ${row.reason}`,
+      "in-id": "  its text and attributes do not have the words",
     }[row.status],
+    ...(row.inIds ? [`  they stay in its ${idsOf(before.get(keyOf(row)))}`] : []),
   ]);
 }
 
@@ -78,6 +83,11 @@ async function redact(store: MemoryStore, flags: MentionFlags, terms: string[]):
   const countOf = (status: RedactedRow["status"]) => rows.filter((row) => row.status === status).length;
   if (countOf("failed") > 0)
     fail(`${memoriesCounted(countOf("failed"))} failed. Run the same command again.`);
+  const inIds = rows.filter((row) => row.inIds).length;
+  if (inIds > 0)
+    fail(
+      `The words stay in an id of ${memoriesCounted(inIds)}, since no redaction changes an id. Erase each, or store it anew under other ids and then erase it.`,
+    );
   if (countOf("held") > 0)
     fail(
       `The words stay in ${memoriesCounted(countOf("held"))} under a legal hold. Run this again after its release.`,

@@ -60,7 +60,9 @@ export const ERASURE_JOBS: Record<string, Method> = {
     summary: "Find the memories that have any of the terms. A key for several entities also needs list",
     needs: ["read"],
     request: z.strictObject(mentioning),
-    result: z.array(memory),
+    result: z.array(
+      z.intersection(memory, z.object({ spans: z.array(z.array(count)), inIds: strings.optional() })),
+    ),
     run: (request, { store }, { signal }) => findMentions(store, { ...request, signal }),
   }),
   redactMentions: method({
@@ -81,7 +83,8 @@ export const ERASURE_JOBS: Record<string, Method> = {
         described<RedactedRow>({
           entityId: z.string(),
           memoryId: z.string(),
-          status: z.enum(["redacted", "held", "gone", "failed"]),
+          status: z.enum(["redacted", "held", "gone", "failed", "in-id"]),
+          inIds: strings.optional(),
           text: maybeString,
           attributes: z.record(z.string(), z.unknown()).optional(),
           reason: maybeString,
