@@ -16,6 +16,7 @@ export {
   type RecordOptions,
   recordErasures,
 } from "./erasure/receipts.js";
+export { type RectifyOptions, type RectifyReport, rectifyMemory } from "./erasure/rectify.js";
 export { type ErasureListOptions, readErasureList } from "./files/erasure-list.js";
 export { parseInstant } from "./files/instant.js";
 export type { JobOptions, Progress } from "./job.js";

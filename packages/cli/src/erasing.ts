@@ -55,6 +55,8 @@ export function ask(question: string): Promise<boolean> {
   });
 }
 
+const CHANGES: Partial<Record<Receipt["kind"], string>> = { redact: "redacted", rectify: "rectified" };
+
 export function receiptLines(receipt: Receipt | undefined): string[] {
   if (receipt === undefined) return [];
   const fields = {
@@ -63,7 +65,7 @@ export function receiptLines(receipt: Receipt | undefined): string[] {
     reference: receipt.reference,
     backend: receipt.backend,
     kind: receipt.kind,
-    [receipt.kind === "redact" ? "redacted" : "erased"]: String(receipt.erased),
+    [CHANGES[receipt.kind] ?? "erased"]: String(receipt.erased),
     residue: receipt.residue ? "the backend may keep a readable copy" : undefined,
     "ledger head": receipt.ledgerHead,
   };

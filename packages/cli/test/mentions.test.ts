@@ -52,3 +52,14 @@ test("a name in an id is shown, and a redaction that must leave it fails", async
     stderr: expect.stringContaining("The words stay in an id of 1 memory"),
   });
 });
+
+test("rectify replaces a text, and names what was drawn from it", async () => {
+  const cli = workspace({ CASEMEM_LEDGER: "ledger" });
+  await cli.seed(memory("ann", "Graz", { memoryId: "m" }));
+  await cli.seed(memory("ann", "From Graz", { memoryId: "f", sourceId: "m" }));
+  expect(await cli.run("rectify m Linz --tenant acme --entity ann --reference DSR-2")).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/"f" was drawn from it.*DSR-2.*ledger head +2:/s),
+  });
+  expect(await cli.texts()).toEqual(["Linz", "From Graz"]);
+});

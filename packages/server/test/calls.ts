@@ -59,6 +59,7 @@ const ERASING = [
   native("releaseHold", { ...ada, holdId: "h1" }),
   native("findMentions", { ...tenant, terms: ["Quill"], except: "ada" }),
   native("redactMentions", { ...tenant, terms: ["Quill"], except: "ada", reference: "DSR-1" }),
+  native("rectifyMemory", { ...ada, memoryId: "said", text: "Send the kettle to Lille", reference: "DSR-1" }),
   native("purge", { ...tenant, expired: true }),
   native("storeAll", { inputs: ["m1", "m2", "m3"].map((memoryId) => note("ada", memoryId, "A note")) }),
   native("eraseById", { ...ada, memoryId: "m1" }),

@@ -89,6 +89,7 @@ async function replyTo({ request }, key, { path, ...options }) {
   const text = (await response.text())
     .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g, "UUID")
     .replace(/"(\w*[aA]t)":"(?!2025)[^"]*"|"(\w*[hH]ead|path|ledger)":"[^"]*"/g, '"$1$2":""')
+    .replace(/20(?!25)\d\d-\d\d-\d\dT[\d:.]+Z|head \d+:[\w-]+/g, "")
     .replace(/"cursor":"(?:\d+:)?([^"]*)"/g, (_, cursor) => {
       const decoded = `${cursor} ${Buffer.from(cursor, "base64url")}`;
       return `"cursor":"${ENTITIES.filter((id) => decoded.includes(`"${id}"`))}"`;

@@ -94,7 +94,7 @@ test("MCP's tools are as released", async () => {
 const RANDOM_ID = /(?<=")([\da-f-]{36}|[\w-]{16}\.[\w-]{6})(?=")/g;
 /** Fields that differ from run to run, or that hold scores and wording, which a release may change. */
 const FREE =
-  /^(latencyMs|location|locks|head|ledgerHead|cursor|score|parts|message|detail|prompt|content|findings|problems|beyondReach)$/;
+  /^(latencyMs|location|locks|head|ledgerHead|cursor|score|parts|message|detail|prompt|content|findings|problems|beyondReach|report)$/;
 
 /** What of a reply a client may rely on. */
 async function steadyPartOf(response) {

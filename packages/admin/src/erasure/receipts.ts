@@ -23,8 +23,8 @@ export interface Receipt {
   reference?: string;
   backend: string;
   location: string;
-  kind: Erasure["kind"] | "replay" | "redact";
-  /** The number of memories removed. */
+  kind: Erasure["kind"] | "replay" | "redact" | "rectify";
+  /** The number of memories removed, redacted or rectified. */
   erased: number;
   /** Whether the backend may keep a readable copy. */
   residue: boolean;
@@ -125,7 +125,7 @@ export function intentOf(
   store: CaseMemoryStore,
   ledger: Ledger,
   options: ReceiptOptions,
-): (kind: Intent["kind"], what: Pick<Intent, "targets" | "redaction">) => Intent {
+): (kind: Intent["kind"], what: Pick<Intent, "targets" | "redaction" | "rectification">) => Intent {
   const { tenantId = "", actorId } = store.principal() ?? {};
   // People erase themselves, so the actor's id may be the very id to forget.
   const actor = actorId && ledger.codec.hashId("actor", tenantId, actorId);
@@ -148,6 +148,14 @@ function outcomeOf(ledger: Ledger, { seq }: Link, { at, erased, error, held, als
   };
 }
 
+/** Resolves to the ledger's head. */
+export async function recordOutcomes(ledger: Ledger, outcomes: Outcome[]): Promise<string> {
+  const links = await ledger.append(outcomes).catch((error) => {
+    throw located(error, "The change was sent, but its outcome was not recorded");
+  });
+  return formatHead(links.at(-1) as Link);
+}
+
 /** Runs `work` between the ledger's intents and its outcomes. The erasures must have passed `checkErasure`. */
 export async function recorded(
   store: CaseMemoryStore,
@@ -168,14 +176,13 @@ export async function recorded(
   );
   const attempts = await work();
   const finished = Date.now();
-  const outcomes = await ledger
-    .append(attempts.map((each, i) => outcomeOf(ledger, intents[i] as Link, each)))
-    .catch((error) => {
-      throw located(error, "The delete was sent, but its outcome was not recorded");
-    });
+  const ledgerHead = await recordOutcomes(
+    ledger,
+    attempts.map((each, i) => outcomeOf(ledger, intents[i] as Link, each)),
+  );
   // A replay takes what was stored up to the erasure's millisecond: keep the caller's next write out of it.
   if (Date.now() === finished) await sleep(2);
-  return { attempts, ledgerHead: formatHead(outcomes.at(-1) as Link) };
+  return { attempts, ledgerHead };
 }
 
 /** The body of the ledger's hook. */

@@ -2,6 +2,7 @@ import type { MemoryInput } from "@casemem/core";
 import type { Words } from "../mentions/words.js";
 import type { Ledger } from "./ledger.js";
 import { type CheckedLedger, type LedgerRecord, type ReadOptions, readLedgers } from "./records.js";
+import { Rectifications } from "./rectifications.js";
 import { Redactions } from "./redactions.js";
 import { type Rule, Rules } from "./rules.js";
 
@@ -11,6 +12,7 @@ export class ErasedSet {
   /** One of each for every ledger, since their keys may differ. */
   readonly #rules: Rules[] = [];
   readonly #redactions: Redactions[] = [];
+  readonly #rectifications: Rectifications[] = [];
 
   /** Rejects unless the chains are whole and hold the heads given. `selectorFor` may leave records out. */
   static async read(
@@ -21,6 +23,8 @@ export class ErasedSet {
     const set = new ErasedSet();
     set.ledgers = await readLedgers(ledgers, options, (ledger) => {
       const [rules, redactions] = [new Rules(ledger.codec), new Redactions(ledger.codec)];
+      const rectifications = new Rectifications(ledger.codec);
+      set.#rectifications.push(rectifications);
       set.#rules.push(rules);
       set.#redactions.push(redactions);
       const isSelected = selectorFor?.(ledger);
@@ -28,6 +32,7 @@ export class ErasedSet {
         if (isSelected?.(record) === false) return;
         rules.add(record);
         redactions.add(record);
+        rectifications.add(record);
       };
     });
     return set;
@@ -40,7 +45,7 @@ export class ErasedSet {
   }
 
   erasesIn(tenantId: string, entityId?: string): boolean {
-    return touches(this.#rules, tenantId, entityId);
+    return touches([...this.#rules, ...this.#rectifications], tenantId, entityId);
   }
 
   redactsIn(tenantId: string, entityId?: string): boolean {
@@ -58,7 +63,9 @@ export class ErasedSet {
       const rule = rules.match(memory);
       if (rule) return rule;
     }
-    return undefined;
+    if (!this.#rectifications.some((each) => each.covers(memory))) return undefined;
+    const limits: Rule["limits"] = [+(memory.storedAt ?? 0), Infinity, Infinity, Infinity, Infinity];
+    return { byEntity: true, byDomain: false, byCase: false, naming: "alone", limits };
   }
 
   /** The memory without the words that were taken out of it, and then without the vector that was made of them. */
@@ -80,7 +87,11 @@ export class ErasedSet {
   }
 }
 
-function touches(all: (Rules | Redactions)[], tenantId: string, entityId: string | undefined): boolean {
+function touches(
+  all: (Rules | Redactions | Rectifications)[],
+  tenantId: string,
+  entityId: string | undefined,
+): boolean {
   return all.some((each) =>
     entityId === undefined ? each.touchesTenant(tenantId) : each.touchesEntity(tenantId, entityId),
   );

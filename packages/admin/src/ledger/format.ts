@@ -1,5 +1,11 @@
 import { createHmac, createSecretKey, type KeyObject, randomBytes } from "node:crypto";
-import { type Erasure, type ErasureTarget, MemoryError, type MemoryErrorCode } from "@casemem/core";
+import {
+  type Erasure,
+  type ErasureTarget,
+  MemoryError,
+  type MemoryErrorCode,
+  type MemoryRef,
+} from "@casemem/core";
 
 const FORMAT = "casemem-ledger";
 const VERSION = 1;
@@ -43,16 +49,29 @@ export interface HashedTerm {
   length: number;
 }
 
+/** A memory whose text was replaced. Like a redaction, it is no target. */
+export interface Rectification {
+  tenant: string;
+  entity: string;
+  memory: string;
+  /** The `storedAt` of the version that was replaced. */
+  storedThrough: string;
+  /** Hashes of its text before and after. */
+  wrong: string;
+  right: string;
+}
+
 /** Written before the delete. */
 export interface Intent {
   type: "intent";
   at: string;
-  kind: Erasure["kind"] | "redact";
+  kind: Erasure["kind"] | "redact" | "rectify";
   backend: string;
   actor?: string;
   reference?: string;
   targets: HashedTarget[];
   redaction?: Redaction;
+  rectification?: Rectification;
 }
 
 /** Written after it. `at` is when the delete began. */
@@ -120,7 +139,7 @@ export class LedgerCodec {
 
   /** The tenant is part of every hash, so one person cannot be followed from tenant to tenant. */
   hashId(
-    field: "tenant" | "entity" | "domain" | "case" | "memory" | "fact" | "actor" | "words",
+    field: "tenant" | "entity" | "domain" | "case" | "memory" | "fact" | "actor" | "words" | "text",
     tenantId: string,
     id: string,
   ): string {
@@ -134,6 +153,11 @@ export class LedgerCodec {
     if (this.#lastTenant?.id !== tenantId)
       this.#lastTenant = { id: tenantId, hash: this.hashId("tenant", tenantId, tenantId) };
     return this.#lastTenant.hash;
+  }
+
+  /** The memory is part of the hash, so equal texts cannot be told. */
+  hashText({ tenantId, entityId, memoryId }: MemoryRef, text: string): string {
+    return this.hashId("text", tenantId, `${entityId}\0${memoryId}\0${text}`);
   }
 
   hashTarget(target: ErasureTarget): HashedTarget {

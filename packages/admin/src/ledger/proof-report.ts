@@ -35,7 +35,7 @@ function section(title: string, lines: string[]): string[] {
 }
 
 function resultOf({ outcome, kind, memories = 0 }: ReportedProof["entries"][number]): string {
-  const verb = kind === "redact" ? "redacted" : "erased";
+  const verb = kind === "redact" ? "redacted" : kind === "rectify" ? "rectified" : "erased";
   return {
     done: `${verb} ${memories} ${memories === 1 ? "memory" : "memories"}`,
     unconfirmed: "begun, with no outcome confirmed",

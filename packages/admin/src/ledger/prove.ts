@@ -89,12 +89,13 @@ function selector(
   const entity = ledger.codec.hashId("entity", options.tenantId, options.entityId);
   const reaches = (target: HashedTarget) => target.tenant === tenant && (target.entity ?? entity) === entity;
   return (record) => {
-    const { kind, reference, targets, redaction } = record.intent;
+    const { kind, reference, targets, redaction, rectification } = record.intent;
+    const isRectified = rectification?.entity === entity;
     const alsoNamed = record.outcome?.also?.some((target) => target.entity === entity);
     const isListed = redaction
       ? redaction.about === entity
       : targets.some((target) => reaches(target) && (target.entity !== undefined || kind === "eraseTenant"));
-    if (isListed) {
+    if (isListed || isRectified) {
       entries.push({
         ...{ ledger: ledger.path, seq: record.seq, at: new Date(record.at), kind, reference },
         whole: ["eraseEntity", "eraseEntityAcrossTenants", "eraseTenant"].includes(kind),
@@ -106,7 +107,7 @@ function selector(
     // Words that were not said to be anyone's may be this person's.
     return redaction
       ? redaction.tenant === tenant && (redaction.about ?? entity) === entity
-      : targets.some(reaches);
+      : isRectified || targets.some(reaches);
   };
 }
 
@@ -155,7 +156,9 @@ function judge(
     ({ whole, outcome }) => whole && (outcome === "done" || outcome === "unconfirmed"),
   );
   const removedAny = entries.some(({ kind, outcome, memories }) =>
-    kind === "redact" ? false : outcome === "unconfirmed" || (outcome === "done" && memories !== 0),
+    kind === "redact" || kind === "rectify"
+      ? false
+      : outcome === "unconfirmed" || (outcome === "done" && memories !== 0),
   );
   const problems = isRecorded
     ? left

@@ -7,9 +7,10 @@ import {
   now,
   type Receipt,
   type ReceiptOptions,
+  recordOutcomes,
 } from "../erasure/receipts.js";
-import { holdsOf, located } from "../job.js";
-import { formatHead, type Link, type Redaction } from "../ledger/format.js";
+import { holdsOf } from "../job.js";
+import type { Redaction } from "../ledger/format.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { checkedTerms, findMentions, type Mention, type MentionOptions, mentionIn } from "./find.js";
 import { Rewriter, readMemory } from "./rewrite.js";
@@ -189,12 +190,9 @@ export async function redactMentions(store: CaseMemoryStore, options: RedactOpti
     }
     if (!ledger || !intent) continue;
     const through = new Date(Math.max(+now(options), rewriter.newest)).toISOString();
-    const [outcome] = await ledger
-      .append([{ type: "outcome", of: intent.seq, at: through, erased: redacted - before, spared }])
-      .catch((error) =>
-        Promise.reject(located(error, "The words were taken out, but the outcome was not recorded")),
-      );
-    ledgerHead = formatHead(outcome as Link);
+    ledgerHead = await recordOutcomes(ledger, [
+      { type: "outcome", of: intent.seq, at: through, erased: redacted - before, spared },
+    ]);
   }
   rewriter.tellOfVectors(options);
   signal?.throwIfAborted();

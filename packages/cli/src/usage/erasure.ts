@@ -114,6 +114,15 @@ export function addErasingCommands(program: Command): void {
   ).argument("<text...>", "each name, email or number, in quotes if it has spaces");
   define(
     program,
+    "rectify",
+    "replace a memory's wrong text for good",
+    [() => import("../commands/rectify.js"), "rectify"],
+    [required(tenant()), required(entity()), ledgerFile(), reference(), actor()],
+  )
+    .argument("<id>", "the memory's id", notBlank)
+    .argument("<text>", "what it should say", notBlank);
+  define(
+    program,
     "prove",
     "report that an entity is erased, recorded and still absent",
     [prove, "prove"],

@@ -6,8 +6,10 @@ import {
   type ProofEntry,
   proofReport,
   proveErasure,
+  type RectifyReport,
   type RedactedRow,
   type RedactReport,
+  rectifyMemory,
   redactMentions,
   type VerifyReport,
   verifyLedger,
@@ -16,7 +18,7 @@ import { LIMITS, MemoryError, type MemoryStore } from "@casemem/core";
 import { z } from "zod";
 import type { Caller } from "../access/caller.js";
 import { type Method, method } from "./method.js";
-import { erasure, id } from "./requests.js";
+import { attributes, erasure, id } from "./requests.js";
 import { count, described, hold, maybeString, memory, receipt, strings, time } from "./results.js";
 
 const mentioning = { tenantId: id, terms: z.array(id).min(1).max(100), except: id.optional() };
@@ -97,6 +99,23 @@ export const ERASURE_JOBS: Record<string, Method> = {
       rights.need("list");
       rights.place({ tenantId: request.tenantId });
       return redactMentions(store, { ...request, ledger, signal });
+    },
+  }),
+  rectifyMemory: method({
+    summary: "Replace a memory's wrong text for good, and give a receipt. The key also needs read",
+    needs: ["write"],
+    request: z.strictObject({
+      tenantId: id,
+      entityId: id,
+      memoryId: id,
+      text: z.string(),
+      ifUnchanged: z.strictObject({ text: z.string(), attributes }).optional(),
+      reference: id.optional(),
+    }),
+    result: described<RectifyReport>({ memory, drawn: strings, receipt }),
+    run(request, { store, rights, ledger }) {
+      rights.need("read");
+      return rectifyMemory(store, { ...request, ledger });
     },
   }),
   proveErasure: method({

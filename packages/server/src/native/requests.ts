@@ -39,7 +39,8 @@ function jsonObject<T>(description: string): z.ZodType<T> {
   const isObject = (value: unknown) => typeof value === "object" && value !== null && !Array.isArray(value);
   return z.any().refine(isObject, "must be an object").meta({ type: "object", description });
 }
-const attributes = jsonObject<Record<string, JsonValue>>("Any JSON, kept as given.");
+export const attributes: z.ZodType<Record<string, JsonValue>> =
+  jsonObject<Record<string, JsonValue>>("Any JSON, kept as given.");
 
 export const memoryInput: z.ZodType<MemoryInput> = z.strictObject({
   tenantId: id,
