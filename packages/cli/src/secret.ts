@@ -24,11 +24,19 @@ function createSecret(path: string): void {
   }
 }
 
-/** What keys are signed with: `CASEMEM_SERVER_SECRET`, else a file in the working folder. */
-export function serverSecret(): string {
+/**
+ * What keys are signed with: `CASEMEM_SERVER_SECRET`, else a file in the working folder. Hashes that must match the
+ * server's need `create: false`.
+ */
+export function serverSecret({ create = true }: { create?: boolean } = {}): string {
   const { CASEMEM_SERVER_SECRET: given } = process.env;
   if (given !== undefined) return given;
   const path = resolve(FILE);
+  if (!create && !existsSync(path))
+    throw new MemoryError(
+      "BAD_CONFIG",
+      `The access log needs the server's secret. Set CASEMEM_SERVER_SECRET, or work in the folder that has ${FILE}.`,
+    );
   try {
     if (!existsSync(path)) createSecret(path);
     return readFileSync(path, "utf8").trim();

@@ -18,6 +18,8 @@ import redis from "@casemem/memory-redis";
 import remote from "@casemem/memory-remote";
 import sqlite from "@casemem/memory-sqlite";
 import type { GlobalFlags } from "./flags.js";
+import { commandAccess } from "./log.js";
+import { actorOf } from "./settings.js";
 import { warn } from "./terminal.js";
 
 export const CARRIED: readonly BackendDescriptor[] = [
@@ -88,6 +90,7 @@ export async function openFor(
     ...source,
     ...mode,
     timeoutMs: flags.timeout,
+    onAccess: await commandAccess(actorOf({})),
     ...options,
     onWarning: warn,
   });

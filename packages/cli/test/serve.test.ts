@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { readFileSync, statSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { memory, SCOPE, workspace } from "./support.js";
+import { KEY, memory, SCOPE, workspace } from "./support.js";
 
 async function serve(cli, flags = "", options?) {
   const child = cli.start(`serve --port 0 ${flags}`, options);
@@ -84,6 +84,11 @@ test("serves an empty folder, with a key that the command makes and revokes", as
   expect(code).toBe(0);
   expect(stderr).toContain("casemem keys create --tenant");
   expect(stderr).toContain('"route":"/casemem/v1/query","status":401');
+  const { accessId } = await cli.json("access-id alice --tenant acme");
+  const found = stderr.split("\n").filter((line) => line.includes(accessId));
+  expect(found.map((line) => JSON.parse(line))).toMatchObject(
+    ["storeAll", "query", "eraseEntity"].map((method) => ({ event: "access", method, actorId: "helpdesk" })),
+  );
   for (const secret of [
     "alice",
     "Lyon",
@@ -117,16 +122,27 @@ test("keys revoke --tenant and erase-tenant end the keys issued before them", as
 
 test("the command works on a server, through the remote backend", async () => {
   const cli = workspace();
-  const { url } = await serve(cli);
+  const { url } = await serve(cli, "--ledger erasures.jsonl");
   const { key } = await cli.json("keys create --tenant acme --can read,write,erase,list");
   const client = workspace({ CASEMEM_URL: `casemem+${url}`, CASEMEM_REMOTE_API_KEY: key });
   await client.json(`remember Lyon ${SCOPE}`);
   expect(await client.json(`recall Lyon ${SCOPE}`)).toMatchObject([{ text: "Lyon" }]);
-  expect(await client.json("erase-entity alice --tenant acme --yes")).toMatchObject({
-    erased: 1,
-    backend: "remote",
-  });
+  const erasure = await client.json("erase-entity alice --tenant acme --yes --reference DSR-204");
+  const { head } = await cli.json("ledger verify --ledger erasures.jsonl");
+  expect(erasure).toMatchObject({ erased: 1, backend: "remote", receipt: { ledgerHead: head } });
+  expect(readFileSync(cli.path("erasures.jsonl"), "utf8")).toContain("DSR-204");
   expect(await cli.texts()).toEqual([]);
+});
+
+test("with CASEMEM_ACCESS_LOG, a command logs its own reads as the server does", async () => {
+  const env = { CASEMEM_ACCESS_LOG: "access.log", CASEMEM_ACTOR: "kim", CASEMEM_SERVER_SECRET: KEY };
+  const cli = workspace(env);
+  await cli.seed(memory("alice", "I live in Lyon"));
+  await cli.json("export --tenant acme");
+  const { accessId } = await cli.json("access-id alice --tenant acme");
+  const log = readFileSync(cli.path("access.log"), "utf8");
+  expect(log).toContain(`"method":"scan","actorId":"kim","tenantId":"acme","entityIds":["${accessId}"]`);
+  expect(log).not.toMatch(/alice|Lyon/);
 });
 
 test("purges on a schedule, and stops with it", async () => {
@@ -142,6 +158,7 @@ test.each([
   ["keys create --tenant acme --can reed", {}, 2, /some of read,write/],
   ["keys create --tenant acme --can read", { CASEMEM_SERVER_SECRET: "" }, 1, /at least 16 characters/],
   ["keys revoke --entity alice", {}, 2, /either a key's id, or --tenant/],
+  ["access-id alice --tenant acme", {}, 1, /needs the server's secret/],
   ["keys revoke 0b0e7c1e-7f0c-4a5e-9d0a-3f1c2b4a5d6e", {}, 1, /casemem\.db/],
 ])("refuses %s", async (line, env, code, message) => {
   expect(await workspace().run(line, { env })).toEqual({

@@ -1,12 +1,33 @@
 import type { Capability, ScanPage } from "@casemem/core";
-import type { Backend } from "@casemem/core/internal";
+import { type Backend, type Errand, errands, OPERATIONS, type StoreMethod } from "@casemem/core/internal";
 import type { Client } from "./client.js";
 import { inputOf, recordOf, revived } from "./wire.js";
 
+/** A head begins with its entry's number. */
+const entryOf = (head = "0"): number => Number.parseInt(head, 10);
+
+async function eraseOnErrand(
+  client: Client,
+  kind: StoreMethod,
+  request: object,
+  errand: Errand,
+): Promise<number> {
+  const { erased, receipt } = await client.call<{ erased: number; receipt?: { ledgerHead?: string } }>(
+    kind,
+    { erasure: { kind, ...request }, reference: errand.reference || undefined },
+    "eraseWithReceipt",
+  );
+  if (entryOf(receipt?.ledgerHead) > entryOf(errand.ledgerHead)) errand.ledgerHead = receipt?.ledgerHead;
+  return erased;
+}
+
 export function remoteBackend(client: Client, location: string, capabilities: Capability[]): Backend {
   const keepsIds = capabilities.includes("caller-ids");
-  const forward = async (method: string, request: unknown): Promise<unknown> =>
-    revived(await client.call(method, request)) ?? undefined;
+  async function forward(method: StoreMethod, request: unknown): Promise<unknown> {
+    const errand = OPERATIONS[method]?.kind === "erase" && errands.getStore();
+    if (errand) return eraseOnErrand(client, method, request as object, errand);
+    return revived(await client.call(method, request)) ?? undefined;
+  }
   return {
     name: "remote",
     location,

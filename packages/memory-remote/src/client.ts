@@ -38,12 +38,13 @@ export class Client {
     this.#settings = settings;
   }
 
-  async call<Result>(method: string, request: unknown): Promise<Result> {
+  /** `method` decides how long it waits, and whether it may be sent again. */
+  async call<Result>(method: string, request: unknown, route: string = method): Promise<Result> {
     const { location, timeoutMs } = this.#settings;
     const body = JSON.stringify(request);
     const waitMs = JOBS.has(method) ? Math.max(timeoutMs, SHORTEST_JOB_WAIT_MS) : timeoutMs;
     const reply = await withTimeout(location, waitMs, async (signal) => {
-      const send = (): Promise<Reply> => this.#send(method, body, signal);
+      const send = (): Promise<Reply> => this.#send(route, body, signal);
       try {
         // A frozen process wakes to connections that the server has closed.
         return await (READS.has(method) ? send().catch(send) : send());

@@ -63,7 +63,7 @@ export function buildServer(store: MemoryStore, options: ServerOptions): MemoryS
     c.header("Cache-Control", "no-store");
     c.header("X-Content-Type-Options", "nosniff");
     const response = await admit(c, route, log).catch((error: unknown) => {
-      const failure = failureOf(error);
+      const failure = failureOf(error, options.ledger?.path);
       const { status, code, message, held, headers } = failure;
       log.code = code;
       if (error instanceof KeyRefusal) log.keyId = error.keyId;

@@ -1,3 +1,4 @@
+export { type AccessLog, accessId } from "./access/log.js";
 export { type MemoryServer, memoryServer } from "./app.js";
 export type { RequestLog } from "./http/observe.js";
 export { createKey, type Grant, type KeyOptions, type Permission } from "./keys/key.js";

@@ -1,4 +1,5 @@
 import type { Ledger } from "@casemem/admin";
+import type { AccessLog } from "./access/log.js";
 import type { RequestLog } from "./http/observe.js";
 
 export interface ServerOptions {
@@ -16,5 +17,7 @@ export interface ServerOptions {
   requestsPerMinute?: number;
   /** With `false`, MCP's `remember` and Mem0's `add` save credentials and card numbers as given. Defaults to `true`. */
   maskSecrets?: boolean;
+  /** Hears whose memories each call returned or changed, through any protocol. */
+  onAccess?: (log: AccessLog) => void;
   onRequest?: (log: RequestLog) => void;
 }

@@ -53,6 +53,7 @@ const MCP = [
 ];
 
 const ERASING = [
+  native("listTenants", {}, { as: "ada" }),
   native("hold", { ...chat, caseId: "c1", holdId: "h1", reference: "Matter 12" }),
   native("listHolds", tenant),
   native("eraseEntity", ada),

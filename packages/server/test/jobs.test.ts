@@ -211,3 +211,58 @@ test("a key with domains pages through the entities that it can see, and no curs
   } while (cursor);
   expect(listed).toEqual(seen);
 });
+
+test("a key for one entity gets its own proof, which names no hold and no other entity", async () => {
+  const { client, seed } = await withLedger();
+  const mention = memory("Met Ada Lovelace", { entityId: "bob", memoryId: "m", storedAt: new Date(0) });
+  await seed(memory("mine"), memory("a namesake's", { entityId: "Ada" }), mention);
+  const [officer, own] = [await client(), await client({ entityId: "ada", can: ["erase"] })];
+  await officer("redactMentions", { tenantId: "acme", terms: ["Lovelace"], except: "ada" });
+  await own("eraseEntity", ADA);
+  const namesake = await client({ entityId: "ADA", can: ["erase"] });
+  expect(JSON.stringify(await namesake("proveErasure", { ...ADA, entityId: "ADA" }))).not.toContain("Ada");
+  await officer("hold", { ...ADA, reference: "Fraud inquiry", holdId: "fraud" });
+
+  const { result } = await own("proveErasure", ADA);
+  expect(result).toMatchObject({ verdict: "erased", similarIds: [], holds: [{ reference: "(withheld)" }] });
+  expect(JSON.stringify(result)).not.toMatch(/fraud/i);
+  expect((await officer("proveErasure", ADA)).result.report).toContain("Fraud inquiry");
+  expect(await own("proveErasure", { ...ADA, entityId: "bob" })).toMatchObject({ status: 403 });
+  await seed(mention);
+  expect((await own("proveErasure", ADA)).result.verdict).toBe("not-proved");
+});
+
+test("an unknown head is a conflict, and no error gives the ledger's address", async () => {
+  const { client, ledger, entries } = await withLedger();
+  const call = await client();
+  await call("eraseEntity", ADA);
+  const head = `9:${"A".repeat(43)}`;
+  const replies = [
+    await call("proveErasure", { ...ADA, head }),
+    await call("verifyLedger", { tenantId: "acme", head }),
+  ];
+  writeFileSync(ledger.path, entries().replace("eraseEntity", "eraseTenant"));
+  replies.push(await call("proveErasure", ADA));
+  expect(replies.map(({ status }) => status)).toEqual([409, 409, 500]);
+  expect(JSON.stringify(replies)).not.toContain(ledger.path);
+});
+
+test.each([
+  ["update", (memoryId, expiresAt) => ({ ref: { ...ADA, memoryId }, patch: { expiresAt } })],
+  ["store", (memoryId, expiresAt) => memory("tea", { memoryId, expiresAt })],
+  ["storeAll", (memoryId, expiresAt) => ({ inputs: [memory("tea", { memoryId, expiresAt })] })],
+])("to bring an expiry forward by %s takes forget", async (method, bodyOf) => {
+  const { client, seed } = await served();
+  await seed(
+    memory("tea", { memoryId: "lasting" }),
+    memory("tea", { memoryId: "dated", expiresAt: new Date("2200") }),
+  );
+  const [writer, forgetter] = [await client({ can: ["write"] }), await client({ can: ["write", "forget"] })];
+  const status = async (call, memoryId, year) =>
+    (await call(method, bodyOf(memoryId, new Date(year)))).status;
+  expect([await status(writer, "lasting", "2300"), await status(writer, "dated", "2000")]).toEqual([
+    403, 403,
+  ]);
+  expect([await status(writer, "dated", "2300"), await status(writer, "new", "2000")]).toEqual([200, 200]);
+  expect(await status(forgetter, "lasting", "2000")).toBe(200);
+});

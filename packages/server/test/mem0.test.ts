@@ -267,3 +267,57 @@ test("logs and metrics hold no id from a path or a query, on any route", async (
     expect(output).not.toMatch(new RegExp(`quentin|${id}`));
   }
 });
+
+test.each([
+  ["one at a time", ["Basic", "Pro", "Basic"], "Basic,Pro,Basic"],
+  ["each retried", ["Basic", "Basic", "Pro", "Pro", "Basic", "Basic"], "Basic,Pro,Basic"],
+  ["in one request", ["Basic Pro Basic", "Basic Pro Basic"], "Basic,Pro,Basic"],
+  ["resent whole", ["Basic", "Basic ok", "Basic ok Pro", "Basic ok Pro ok Basic"], "Basic,ok,Pro,ok,Basic"],
+  [
+    "as replies",
+    ["Plan? basic", "Plan? pro", "Plan? basic", "Plan? basic"],
+    "Plan?,basic,Plan?,pro,Plan?,basic",
+  ],
+])("words that are said again after others are the newest: %s", async (_how, requests, stored) => {
+  for (const can of [["write"], ["read", "write"]]) {
+    const { send, texts } = await mem0({}, { can });
+    for (const words of requests) {
+      const messages = words
+        .split(" ")
+        .map((content) => ({ role: /^[A-Z]/.test(content) ? "user" : "assistant", content }));
+      await send("POST /memories", { ...ADA, messages });
+    }
+    expect((await texts()).join()).toBe(stored);
+  }
+});
+
+test("an id depends on the server's secret, so a guess of the text cannot be tested against it", async () => {
+  const ids = [];
+  for (const secret of [SECRET, "the secret of another server"]) {
+    const { request, everything } = await served({ secret });
+    await request("/memories", {
+      ...(await keyFor({}, { secret })),
+      body: { ...ADA, messages: said("My PIN is 4821") },
+    });
+    ids.push((await everything())[0].memoryId);
+  }
+  expect(ids[0]).not.toBe(ids[1]);
+});
+
+test("a memory that 0.2.0 added opens by its id, and is not stored again when it is resent", async () => {
+  const { seed, send, texts } = await mem0();
+  const memoryId = "f6d453a111774a1957c4ebef7c825ecf";
+  await seed(memory("I live in Lyon", { memoryId, attributes: { role: "user" } }));
+  expect(await send(`GET /memories/${encodeId("ada", memoryId)}`)).toMatchObject({
+    memory: "I live in Lyon",
+  });
+  await send("POST /memories", { ...ADA, messages: said("I live in Lyon", "Hello") });
+  expect(await texts()).toEqual(["I live in Lyon", "Hello"]);
+});
+
+test.each([{}, { text: "coffee" }])("an update with %j needs forget for an earlier expiry", async (more) => {
+  const { add, send, everything } = await mem0({}, { can: ["read", "write"] });
+  const reply = await send(`PUT /memories/${await add("tea")}`, { ...more, expiration_date: "2020-01-01" });
+  expect(reply).toEqual({ status: 403, detail: expect.stringContaining('"forget"') });
+  expect((await everything()).map(({ text, expiresAt }) => [text, expiresAt])).toEqual([["tea", undefined]]);
+});

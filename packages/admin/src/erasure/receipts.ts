@@ -9,7 +9,7 @@ import {
   runErasure,
   toMemoryError,
 } from "@casemem/core";
-import { addErasureHook, isHeldConflict, isRefusal } from "@casemem/core/internal";
+import { addErasureHook, type Errand, errands, isHeldConflict, isRefusal } from "@casemem/core/internal";
 import { located } from "../job.js";
 import { formatHead, type Intent, type Link, type Outcome } from "../ledger/format.js";
 import type { Ledger } from "../ledger/ledger.js";
@@ -165,7 +165,9 @@ export async function recorded(
 ): Promise<{ attempts: Attempt[]; ledgerHead?: string }> {
   checkLedgerSuits(store, options);
   const { ledger } = options;
-  if (ledger === undefined) return { attempts: await work() };
+  const errand: Errand = { reference: options.reference };
+  const send = store.backend === "remote" ? () => errands.run(errand, work) : work;
+  if (ledger === undefined) return { attempts: await send(), ledgerHead: errand.ledgerHead };
   const intent = intentOf(store, ledger, options);
   const intents = await ledger.append(
     erasures.map((erasure) =>
@@ -174,7 +176,7 @@ export async function recorded(
       }),
     ),
   );
-  const attempts = await work();
+  const attempts = await send();
   const finished = Date.now();
   const ledgerHead = await recordOutcomes(
     ledger,

@@ -5,6 +5,7 @@ import { memoryServer } from "@casemem/server";
 import { listen, runRetention } from "@casemem/server/internal";
 import { embedderOptions } from "../embedder.js";
 import { type GlobalFlags, type LedgerFlags, UsageError } from "../flags.js";
+import { accessFile, log, logAccess } from "../log.js";
 import { serverSecret } from "../secret.js";
 import { ledgerToWrite } from "../settings.js";
 import { nameOf, withStore } from "../stores.js";
@@ -27,10 +28,6 @@ const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
 function isLoopback(host: string): boolean {
   return host === "localhost" || host === "::1" || (isIP(host) === 4 && host.startsWith("127."));
-}
-
-function log(event: string, fields: object): void {
-  process.stderr.write(`${JSON.stringify({ time: new Date(), event, ...fields })}\n`);
 }
 
 /** A second signal finds no listener, and ends the process at once. */
@@ -59,7 +56,8 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const { purgeEvery: everyMs, purgeOlderThan: olderThanMs } = flags;
   if (olderThanMs && !everyMs) throw new UsageError("--purge-older-than needs --purge-every.");
   const secret = serverSecret();
-  const options = { language, acceptResidue, ...(await embedderOptions(flags)) };
+  // The server logs each call as its key made it, so the store under it logs nothing.
+  const options = { onAccess: undefined, language, acceptResidue, ...(await embedderOptions(flags)) };
   await withStore(flags, "write", options, async (store) => {
     if (everyMs && !store.capabilities.has("purge"))
       throw new MemoryError("UNSUPPORTED", `${nameOf(store)} cannot purge. Leave out --purge-every.`);
@@ -72,6 +70,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
       maskSecrets: !flags.keepSecrets,
       maxBodyBytes: flags.maxBody,
       requestsPerMinute: flags.rateLimit,
+      onAccess: accessFile() ?? logAccess,
       onRequest: (request) => log("request", request),
     });
     const { url, close } = await listen(server, host, port);

@@ -47,6 +47,13 @@ export function addServerCommands(program: Command): void {
       keepSecrets(),
     ],
   );
+  define(
+    program,
+    "access-id <entity>",
+    "print what stands for an entity in the access log",
+    [() => import("../commands/access-id.js"), "printAccessId"],
+    [required(tenant())],
+  );
   const group = program.command("keys").description("make and revoke the server's keys");
   define(
     group,

@@ -1,6 +1,9 @@
 import { type Ledger, type Receipt, recordErasures } from "@casemem/admin";
 import { type Erasure, type MemoryStore, runErasure } from "@casemem/core";
 import type { Key, Permission } from "../keys/key.js";
+import { keyedHash } from "../keys/keyed-hash.js";
+import type { ServerOptions } from "../options.js";
+import { auditOf, changesOnly } from "./log.js";
 import { Rights } from "./rights.js";
 import { scopeStore } from "./scope.js";
 
@@ -13,32 +16,40 @@ export interface Caller {
   ledger?: Ledger;
   language?: string;
   maskSecrets?: boolean;
-  /** Confined to the same place, for a job whose reply shows less than it must read, such as a count. */
+  /**
+   * Confined to the same place, for a job whose reply shows less than it must read, such as a count. Its reads are
+   * not in the access log.
+   */
   storeThatCan(...permissions: Permission[]): MemoryStore;
+  /** Reads the key's whole tenant, for a check that reports only counts. */
+  storeToCheck(): MemoryStore;
+  /** An id that is the same for the same content, and tells nothing of it. */
+  idOf(content: unknown): string;
   /** There is no receipt for an id that a key with domains cannot find, since no erasure is made. */
   erase(erasure: Erasure, reference?: string): Promise<{ erased: number; receipt?: Receipt }>;
 }
 
-export function callerFactory(
-  store: MemoryStore,
-  { ledger, language, maskSecrets }: Pick<Caller, "ledger" | "language" | "maskSecrets">,
-): (key: Key) => Caller {
+export function callerFactory(store: MemoryStore, options: ServerOptions): (key: Key) => Caller {
+  const { secret, ledger, language, maskSecrets } = options;
   const recorded = ledger ? recordErasures(store, { ledger }) : store;
-  return (key) => ({
-    key,
-    ledger,
-    language,
-    maskSecrets,
-    rights: new Rights(key),
-    store: scopeStore(recorded, key),
-    storeThatCan: (...more) => scopeStore(recorded, { ...key, can: [...key.can, ...more] }),
-    async erase(erasure, reference) {
-      let receipt: Receipt | undefined;
-      const onReceipt = (given: Receipt): void => {
-        receipt = given;
-      };
-      const referenced = recordErasures(store, { ledger, reference, onReceipt });
-      return { erased: await runErasure(scopeStore(referenced, key), erasure), receipt };
-    },
-  });
+  return (key) => {
+    const audit = auditOf(key, options);
+    const storeThatCan: Caller["storeThatCan"] = (...more) =>
+      scopeStore(recorded, { ...key, can: [...key.can, ...more] }, changesOnly(audit));
+    return {
+      ...{ key, ledger, language, maskSecrets, storeThatCan },
+      rights: new Rights(key),
+      store: scopeStore(recorded, key, audit),
+      storeToCheck: () => scopeStore(recorded, { ...key, entityId: undefined, can: [...key.can, "read", "list"] }),
+      idOf: (content) => keyedHash(secret, "mem0", content),
+      async erase(erasure, reference) {
+        let receipt: Receipt | undefined;
+        const onReceipt = (given: Receipt): void => {
+          receipt = given;
+        };
+        const referenced = recordErasures(store, { ledger, reference, onReceipt });
+        return { erased: await runErasure(scopeStore(referenced, key, audit), erasure), receipt };
+      },
+    };
+  };
 }

@@ -1,6 +1,15 @@
-import { type Erasure, erasureTargets, type Memory, MemoryError, type Principal } from "@casemem/core";
+import type { Proof } from "@casemem/admin";
+import {
+  type Erasure,
+  erasureTargets,
+  type Memory,
+  MemoryError,
+  type Principal,
+} from "@casemem/core";
 import { isHeldConflict } from "@casemem/core/internal";
 import type { Key, Permission } from "../keys/key.js";
+
+const WITHHELD = "(withheld)";
 
 export function denied(reason: string): MemoryError {
   return new MemoryError("PERMISSION_DENIED", reason);
@@ -81,9 +90,25 @@ export class Rights {
     }
   }
 
-  /** A hold's refusal quotes its reference, which the person under the hold must not read with a key of their own. */
+  /** The person under a hold must not read its reference with a key of their own. */
+  get namesHolds(): boolean {
+    return this.has("hold") || this.has("list");
+  }
+
+  /** A proof is made from the whole tenant, so it may name holds and entities that this key must not learn of. */
+  shownProof(proof: Proof): Proof {
+    const hidden = this.key.entityId === undefined ? [] : proof.similarIds;
+    return {
+      ...proof,
+      holds: proof.holds.map((hold) => (this.namesHolds ? hold : { ...hold, holdId: WITHHELD, reference: WITHHELD })),
+      similarIds: proof.similarIds.filter((id) => !hidden.includes(id)),
+      problems: proof.problems.filter((problem) => !hidden.some((id) => problem.includes(JSON.stringify(id)))),
+    };
+  }
+
+  /** A hold's refusal quotes its reference. */
   rethrow(error: unknown): never {
-    if (!isHeldConflict(error) || this.has("hold") || this.has("list")) throw error;
+    if (!isHeldConflict(error) || this.namesHolds) throw error;
     throw new MemoryError(
       "CONFLICT",
       'The legal hold on these memories forbids this change. A key that can "hold" or "list" is told its name.',

@@ -13,9 +13,12 @@ import {
   runErasure,
   type SearchRequest,
   type Selection,
+  type StoreCall,
 } from "@casemem/core";
 import { OPERATIONS, requestOf, STORE_METHODS, type StoreMethod } from "@casemem/core/internal";
 import type { Key } from "../keys/key.js";
+import { type Expiring, refuseEarlierExpiries } from "./expiry.js";
+import type { Audit } from "./log.js";
 import { eraseByIdWithin, listEntitiesWithin, scanDomains } from "./narrowed.js";
 import { denied, type Reach, Rights } from "./rights.js";
 
@@ -23,16 +26,22 @@ import { denied, type Reach, Rights } from "./rights.js";
  * The store as one key may use it, which is all that any protocol is given. A call that names something outside
  * the key is denied. A read of "all", or one that names no entity or domain, gets what lies within the key.
  * Every method needs the permission that its operation names, and none is forwarded without a rule.
+ * `audit` sees each call as the key made it, refused ones too, and none of the reads that checking it takes.
  */
-export function scopeStore(store: MemoryStore, key: Key): MemoryStore {
+export function scopeStore(store: MemoryStore, key: Key, audit?: Audit): MemoryStore {
   const rights = new Rights(key);
   const { entityId: onlyEntity, domains: onlyDomains } = key;
 
-  function checkWrite(input: MemoryInput): void {
-    rights.place(input);
-    // storedAt decides what a ledger's entry covers, and a vector's length is held against later ones.
-    if ((input.storedAt ?? input.embedding) !== undefined && !rights.has("admin"))
-      throw denied("Only an admin key may give storedAt or embedding. Leave them out.");
+  async function checkWrites(inputs: readonly MemoryInput[]): Promise<void> {
+    for (const input of inputs) {
+      rights.place(input);
+      // storedAt decides what a ledger's entry covers, and a vector's length is held against later ones.
+      if ((input.storedAt ?? input.embedding) !== undefined && !rights.has("admin"))
+        throw denied("Only an admin key may give storedAt or embedding. Leave them out.");
+    }
+    if (rights.has("forget")) return;
+    const expiring = inputs.filter(({ memoryId, expiresAt }) => memoryId !== undefined && expiresAt);
+    await refuseEarlierExpiries(store, expiring as Expiring[]);
   }
 
   function narrowed<T extends Selection & Pick<SearchRequest, "question">>(selection: T): T {
@@ -79,20 +88,14 @@ export function scopeStore(store: MemoryStore, key: Key): MemoryStore {
 
   /** The methods that are narrowed to the key, or that name their place in a way of their own. */
   const rules: Partial<Pick<MemoryStore, StoreMethod>> = {
-    store: (input) => {
-      checkWrite(input);
-      return store.store(input);
-    },
-    storeAll: (inputs) => {
-      for (const input of inputs) checkWrite(input);
-      return store.storeAll(inputs);
-    },
+    store: (input) => checkWrites([input]).then(() => store.store(input)),
+    storeAll: (inputs) => checkWrites(inputs).then(() => store.storeAll(inputs)),
     update: async (ref: MemoryRef, patch) => {
       // Whether it conflicts tells what the memory says.
       if (patch?.ifUnchanged) rights.need("read");
       rights.entity(ref);
+      const { tenantId, entityId, memoryId } = ref;
       if (onlyDomains) {
-        const { tenantId, entityId, memoryId } = ref;
         const { memories } = await store.scan({
           tenantId,
           entityId,
@@ -102,6 +105,8 @@ export function scopeStore(store: MemoryStore, key: Key): MemoryStore {
         });
         if (!ifWithin(memories[0])) return undefined;
       }
+      if (patch?.expiresAt && !rights.has("forget"))
+        await refuseEarlierExpiries(store, [{ tenantId, entityId, memoryId, expiresAt: patch.expiresAt }]);
       return ifWithin(await store.update(ref, patch));
     },
 
@@ -199,8 +204,17 @@ export function scopeStore(store: MemoryStore, key: Key): MemoryStore {
         return rule ? Reflect.apply(rule, undefined, args) : byDefault(method, args);
       }).catch((error) => rights.rethrow(error));
 
+  function audited(method: StoreMethod): (...args: unknown[]) => Promise<unknown> {
+    const call = confined(method);
+    if (!audit) return call;
+    return (...args) => {
+      const shown = { method, request: requestOf(method, args), principal: rights.principal } as StoreCall;
+      return audit.around(shown, () => call(...args));
+    };
+  }
+
   return decorateStore(store, {
-    ...Object.fromEntries(STORE_METHODS.map((method) => [method, confined(method)])),
+    ...Object.fromEntries(STORE_METHODS.map((method) => [method, audited(method)])),
     principal: () => runAs(rights.principal, () => store.principal()),
     onErase: (listener) => store.onErase((erasure) => concerns(erasure) && listener(erasure)),
     // The store is the server's, and outlives every key.

@@ -43,11 +43,14 @@ export const STATUS: Record<MemoryErrorCode, ContentfulStatusCode> = {
   INCOMPATIBLE_STORE: 500,
 };
 
-/** Any other error's message may hold memory text, and is withheld. */
-export function failureOf(error: unknown): Failure {
+/** Any other error's message may hold memory text, and is withheld. So is the address of the ledger that all share. */
+export function failureOf(error: unknown, ledgerPath?: string): Failure {
   if (error instanceof HttpError) return error;
-  if (isMemoryError(error))
-    return { status: STATUS[error.code] ?? 500, code: error.code, message: error.message, held: error.held };
+  if (isMemoryError(error)) {
+    const { code, held } = error;
+    const message = ledgerPath ? error.message.replaceAll(ledgerPath, "(the server's)") : error.message;
+    return { status: STATUS[code] ?? 500, code, message, held };
+  }
   return {
     status: 500,
     code: "UNAVAILABLE",

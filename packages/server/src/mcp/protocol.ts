@@ -11,14 +11,13 @@ import { mcpServerOf } from "./server.js";
 const NEEDS = { remember: "write", recall: "read", forget: "forget" } as const;
 const [PARSE_ERROR, SERVER_ERROR] = [-32700, -32000];
 
-function toolsOf({ key, rights, storeThatCan, maskSecrets }: Caller): [string, McpTool][] {
+function toolsOf({ key, rights, store, storeThatCan, maskSecrets }: Caller): [string, McpTool][] {
   const { tenantId, entityId, domains: [domain, ...others] = [] } = key;
   if (entityId === undefined || domain === undefined || others.length > 0)
     throw denied("MCP needs a key for one entity and one domain. Make one with --entity and --domain.");
   // To replace or forget a memory is to look up its versions first.
-  const store = storeThatCan("read");
   const tools = mcpTools(
-    store,
+    rights.has("read") ? store : storeThatCan("read"),
     { tenantId, entityId, domain, maskSecrets },
     { findsCopies: rights.has("read") },
   );

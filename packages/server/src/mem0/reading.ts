@@ -73,10 +73,6 @@ function versionsRequest({ tenantId, entityId, domain, factId }: FactRef): Store
   return { tenantId, entityIds: [entityId], domains: [domain], factId };
 }
 
-export async function currentVersion(store: MemoryStore, ref: FactRef): Promise<Memory | undefined> {
-  return (await store.search({ ...versionsRequest(ref), limit: 1 })).memories[0];
-}
-
 /** Oldest first, so the last is the current one. Without any, it is a 404. */
 export async function versionsOf(
   store: MemoryStore,

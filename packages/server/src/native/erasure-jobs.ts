@@ -14,9 +14,10 @@ import {
   type VerifyReport,
   verifyLedger,
 } from "@casemem/admin";
-import { LIMITS, MemoryError, type MemoryStore } from "@casemem/core";
+import { isMemoryError, LIMITS, MemoryError, type MemoryStore } from "@casemem/core";
 import { z } from "zod";
 import type { Caller } from "../access/caller.js";
+import type { Reach } from "../access/rights.js";
 import { type Method, method } from "./method.js";
 import { attributes, erasure, id } from "./requests.js";
 import { count, described, hold, maybeString, memory, receipt, strings, time } from "./results.js";
@@ -28,13 +29,24 @@ const survivor = z.object({ tenantId: z.string(), entityId: z.string(), memories
  * A check of the ledger reads the whole tenant, text included, and reports only counts. All tenants share the
  * ledger, so a reply leaves out its address and its count of erasures.
  */
-function checking(caller: Caller, tenantId: string): [MemoryStore, Ledger] {
-  caller.rights.place({ tenantId });
-  if (caller.ledger) return [caller.storeThatCan("read", "list"), caller.ledger];
-  throw new MemoryError(
-    "UNSUPPORTED",
-    "The server keeps no ledger. Start it with --ledger or CASEMEM_LEDGER.",
-  );
+async function checking<Report>(
+  { rights, ledger, storeToCheck }: Caller,
+  { head, ...reach }: Reach & { head?: string },
+  check: (store: MemoryStore, ledger: Ledger) => Promise<Report>,
+): Promise<Report> {
+  rights.place(reach);
+  if (!ledger)
+    throw new MemoryError(
+      "UNSUPPORTED",
+      "The server keeps no ledger. Start it with --ledger or CASEMEM_LEDGER.",
+    );
+  return check(storeToCheck(), ledger).catch((error) => {
+    if (!(head && isMemoryError(error, "INCOMPATIBLE_STORE") && error.message.includes(head))) throw error;
+    throw new MemoryError(
+      "CONFLICT",
+      "The ledger lacks that head. If it is from a receipt of this server's, the ledger has been truncated or replaced.",
+    );
+  });
 }
 
 /** The steps of an erasure request, from its dry run to its proof. */
@@ -156,8 +168,9 @@ export const ERASURE_JOBS: Record<string, Method> = {
       beyondReach: strings,
     }),
     async run(request, caller, { signal }) {
-      const [store, ledger] = checking(caller, request.tenantId);
-      const { ledgers, entries, ...proof } = await proveErasure(store, ledger, { ...request, signal });
+      const { ledgers, entries, ...proof } = await checking(caller, request, (store, ledger) =>
+        proveErasure(store, ledger, { ...request, signal }).then((made) => caller.rights.shownProof(made)),
+      );
       const shown = { ...proof, entries: entries.map(({ ledger: _, ...entry }) => entry) };
       const report = proofReport({ ...shown, ledgers: ledgers.map(({ head }) => ({ head })) });
       return { ...shown, head: ledgers[0]?.head, report };
@@ -176,9 +189,10 @@ export const ERASURE_JOBS: Record<string, Method> = {
     }),
     async run({ tenantId, ...sought }, caller, { signal }) {
       const options = { ...sought, tenantIds: [tenantId], signal };
-      const { ok, head, survivors, unredacted, held } = await verifyLedger(
-        ...checking(caller, tenantId),
-        options,
+      const { ok, head, survivors, unredacted, held } = await checking(
+        caller,
+        { tenantId, ...sought },
+        (store, ledger) => verifyLedger(store, ledger, options),
       );
       return { ok, head, survivors, unredacted, held };
     },
