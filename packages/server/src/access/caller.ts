@@ -40,7 +40,8 @@ export function callerFactory(store: MemoryStore, options: ServerOptions): (key:
       ...{ key, ledger, language, maskSecrets, storeThatCan },
       rights: new Rights(key),
       store: scopeStore(recorded, key, audit),
-      storeToCheck: () => scopeStore(recorded, { ...key, entityId: undefined, can: [...key.can, "read", "list"] }),
+      storeToCheck: () =>
+        scopeStore(recorded, { ...key, entityId: undefined, can: [...key.can, "read", "list"] }),
       idOf: (content) => keyedHash(secret, "mem0", content),
       async erase(erasure, reference) {
         let receipt: Receipt | undefined;

@@ -1,11 +1,5 @@
 import type { Proof } from "@casemem/admin";
-import {
-  type Erasure,
-  erasureTargets,
-  type Memory,
-  MemoryError,
-  type Principal,
-} from "@casemem/core";
+import { type Erasure, erasureTargets, type Memory, MemoryError, type Principal } from "@casemem/core";
 import { isHeldConflict } from "@casemem/core/internal";
 import type { Key, Permission } from "../keys/key.js";
 
@@ -100,9 +94,13 @@ export class Rights {
     const hidden = this.key.entityId === undefined ? [] : proof.similarIds;
     return {
       ...proof,
-      holds: proof.holds.map((hold) => (this.namesHolds ? hold : { ...hold, holdId: WITHHELD, reference: WITHHELD })),
+      holds: proof.holds.map((hold) =>
+        this.namesHolds ? hold : { ...hold, holdId: WITHHELD, reference: WITHHELD },
+      ),
       similarIds: proof.similarIds.filter((id) => !hidden.includes(id)),
-      problems: proof.problems.filter((problem) => !hidden.some((id) => problem.includes(JSON.stringify(id)))),
+      problems: proof.problems.filter(
+        (problem) => !hidden.some((id) => problem.includes(JSON.stringify(id))),
+      ),
     };
   }
 
