@@ -8,6 +8,7 @@ import { BACKENDS } from "./rigs.js";
 import { batchErasure, transfer } from "./sections/admin.js";
 import { casework } from "./sections/casework.js";
 import { fence } from "./sections/fence.js";
+import { firstQuestion } from "./sections/first-question.js";
 import { largeInput } from "./sections/large-input.js";
 import { ledger } from "./sections/ledger.js";
 import { memory } from "./sections/memory.js";
@@ -25,6 +26,7 @@ import type { Settings } from "./settings.js";
 const SECTIONS = {
   quality,
   prompts,
+  first: firstQuestion,
   recalls,
   queries,
   vectors,
