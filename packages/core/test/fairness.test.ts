@@ -62,7 +62,7 @@ test("a rare attribute is found in the index, with one fetch of the hits alone",
   const table = new MemoryTable("test", "test:");
   const store = storeOn(table);
   await store.storeAll(notes(3_000, (n) => ({ attributes: { n } })));
-  await store.query(question("note"));
+  await store.query(question("note", { attributes: { n: 0 } }));
   const fetch = vi.spyOn(table, "fetch");
   const { memories } = await store.search({ ...TENANT, question: "note", where: { n: { $lt: 2 } } });
   const queried = await store.query(question("note", { attributes: { n: 7 } }));

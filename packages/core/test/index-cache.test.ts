@@ -1,7 +1,9 @@
 import { MemoryTable } from "@casemem/core";
 import fc from "fast-check";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { forgetWords, lexiconOf } from "../src/recall/index/lexicon.js";
 import { ScopeIndex } from "../src/recall/index/scope-index.js";
+import { ENGLISH } from "../src/recall/languages/index.js";
 import { Ranker } from "../src/recall/ranker.js";
 import { NOW, question, scope, storeOn, textsOf } from "./support.js";
 
@@ -255,4 +257,41 @@ test("an erased entity's terms leave the cache without waiting for a query", asy
   table.load(before);
   await store.query(question("note"));
   expect(reads).toHaveBeenCalledTimes(2);
+});
+
+test("a first question reads its scope once, and a later one checks its hits", async () => {
+  const { store, table, reads } = watched();
+  await store.storeAll(notes(3, { attributes: { n: 1 }, caseId: "c" }));
+  const fetches = vi.spyOn(table, "fetch");
+  const first = await store.query(question("note"));
+  expect([first.length, reads.mock.calls.length, fetches.mock.calls.length]).toEqual([3, 1, 0]);
+  expect(await store.query(question("note"))).toStrictEqual(first);
+  expect(fetches).toHaveBeenCalledOnce();
+});
+
+test("a first question does not answer from rows that were erased while it read them", async () => {
+  const { store, table, reads } = watched();
+  await store.storeAll(notes(3));
+  reads.mockImplementationOnce(async (...request) => {
+    const page = await MemoryTable.prototype.readChanges.apply(table, request);
+    await store.eraseEntity("e", "t");
+    return page;
+  });
+  expect(await store.query(question("note"))).toEqual([]);
+});
+
+test.each([
+  ["an erasure", (store) => store.eraseById("m0", "e", "t")],
+  ["a tenant's erasure", (store) => store.eraseTenant("t")],
+  ["a minute", () => vi.advanceTimersByTime(60_000)],
+])("the words that the process has read are forgotten after %s", async (_name, pass) => {
+  forgetWords();
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  const { store } = watched();
+  await store.storeAll(notes(3));
+  await store.query(question("note"));
+  const known = lexiconOf(ENGLISH);
+  expect(lexiconOf(ENGLISH)).toBe(known);
+  await pass(store);
+  expect(lexiconOf(ENGLISH)).not.toBe(known);
 });

@@ -106,7 +106,11 @@ test.each([
   const store = storeOn(
     intercepted(table, async (method, _scope, call) => {
       if (method === "fetch" || method === "readChanges") await replace();
-      return call();
+      const result = await call();
+      // Whole rows would answer the question with no fetch to race with.
+      return method === "readChanges"
+        ? { ...result, rows: result.rows.map(({ storedAt: _, ...row }) => row) }
+        : result;
     }),
   );
   expect(textsOf(await store.query(question("parcel")))).toEqual([textOf(n - 1)].slice(0, count));

@@ -98,9 +98,10 @@ export interface Format extends Projections {
 function projections(selected: typeof SELECTED): Projections {
   const shared = { seq: "seq", stamp: "stamp", embedding: undefined };
   const record: Columns<StoredRecord> = { tenantId: undefined, entityId: undefined, ...shared, ...selected };
-  const { domain: _domain, sourceId: _sourceId, storedAt: _storedAt, ...indexed } = selected;
+  const { domain: _domain, ...indexed } = selected;
   const vector = (isWanted: boolean) => (isWanted ? EMBEDDING : undefined);
-  const withRole = `CASE WHEN strpos(attributes, '"role"') > 0 THEN attributes END`;
+  // Small ones come too, since a whole row need not be fetched again as a hit.
+  const withRole = `CASE WHEN octet_length(attributes) < 500 OR strpos(attributes, '"role"') > 0 THEN attributes END`;
   return {
     record: projection(record),
     walked: ({ includeEmbeddings, withoutText }) =>

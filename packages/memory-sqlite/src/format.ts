@@ -67,10 +67,13 @@ function projections(
 ): Omit<Format, "version" | "entities" | "holds" | "ofFact" | "edits"> {
   const shared = { seq: `${SEQ} AS seq`, stamp: "m.stamp", embedding: undefined };
   const record: Columns<StoredRecord> = { tenantId: undefined, entityId: undefined, ...shared, ...columns };
-  const { domain: _domain, sourceId: _sourceId, storedAt: _storedAt, ...indexed } = columns;
+  const { domain: _domain, ...indexed } = columns;
   const indexRow: Columns<IndexRow> = {
     ...shared,
     ...indexed,
+    // Fetching a few hits again costs less here than reading every row whole.
+    storedAt: undefined,
+    sourceId: undefined,
     attributes: `CASE WHEN ? OR instr(attributes, '"role"') THEN attributes END AS attributes`,
   };
   return {

@@ -29,6 +29,9 @@ const MOST_LASTING = 200;
 /** A service may give a match no score. */
 const isMatch = ({ score, gathered }: Memory): boolean => score !== undefined || gathered === undefined;
 
+const newestFirst = (a: Memory, b: Memory): number =>
+  +b.createdAt - +a.createdAt || (b.gathered?.order ?? 0) - (a.gathered?.order ?? 0);
+
 /** Scores of two queries do not compare, so lists are merged by place: two of the first for one of each other. */
 function interleave(lists: Memory[][]): Memory[] {
   return lists
@@ -58,8 +61,17 @@ export async function find(
   const memories: Memory[] = [];
   let hasMatched = false;
 
-  async function search(reach: Reach, question: string, lasting: number, limit: number): Promise<Memory[]> {
-    const query = { question, limit, gather: { later: MOST_LATER, lasting, kinds } };
+  const mostThatFit = Math.min(Math.ceil(maxChars / SHORTEST_LINE) + earlier.length, LIMITS.limit);
+  // The index counts the memories of a scope, and not those of one thread.
+  const gathersWhole = profile === true && canGather && own.caseId === undefined;
+  const forProfile = {
+    lasting: profile === false ? 0 : Math.min(Math.ceil(maxChars / PROFILE_LINE), MOST_LASTING),
+    wholeBelow: gathersWhole ? mostThatFit : undefined,
+  };
+
+  async function search(reach: Reach, question: string, isMain: boolean, limit: number): Promise<Memory[]> {
+    const gather = { later: MOST_LATER, lasting: 0, kinds, ...(isMain && forProfile) };
+    const query = { question, limit, gather };
     const given = await (canGather
       ? queryByMessage(store, { ...reach, ...query, timeZone, language })
       : gatherFromPages(store, reach, query, wording));
@@ -69,7 +81,7 @@ export async function find(
     // Copies and unwanted memories have filled the answer, so better matches may lie beyond it.
     const isCrowded =
       canGather && relevant.length === limit && limit < LIMITS.limit && matches.length < topK / 2;
-    if (isCrowded) return search(reach, question, lasting, LIMITS.limit);
+    if (isCrowded) return search(reach, question, isMain, LIMITS.limit);
     hasMatched ||= telling.length > 0;
     // The index joins messages only within a thread.
     const threadless = canGather ? matches.filter(({ caseId }) => caseId === undefined) : [];
@@ -84,29 +96,26 @@ export async function find(
       ...(wording.asksForLastTime ? await beforeThread(store, request) : []),
       ...included,
     ];
-    const lasting = profile === false ? 0 : Math.min(Math.ceil(maxChars / PROFILE_LINE), MOST_LASTING);
     const limit = Math.min(topK * DEPTH, LIMITS.limit);
     const lists = reaches.map((reach) =>
-      Promise.all(
-        questions.map((question, at) =>
-          search(reach, question, reach === own && at === 0 ? lasting : 0, limit),
-        ),
-      ),
+      Promise.all(questions.map((question, at) => search(reach, question, reach === own && at === 0, limit))),
     );
     return withoutCopies(interleave((await Promise.all(lists)).map(interleave)));
   }
 
-  const mostThatFit = Math.min(Math.ceil(maxChars / SHORTEST_LINE) + earlier.length, LIMITS.limit);
   const [matches, newest] = await Promise.all([
     searchEverywhere(),
-    profile === true ? newestPage(store, { ...own, limit: mostThatFit }) : undefined,
+    profile === true && !gathersWhole ? newestPage(store, { ...own, limit: mostThatFit }) : undefined,
   ]);
-  const everything = newest && newest.length < mostThatFit ? newest : undefined;
+  const paged = newest && newest.length < mostThatFit ? newest : [];
+  const everything = gathersWhole
+    ? memories.filter(({ gathered }) => gathered?.isOfWhole).sort(newestFirst)
+    : paged;
   return {
     question: questions[0] as string,
     matches,
     hasMatched,
-    memories: [...memories, ...(everything ?? [])],
+    memories: [...memories, ...paged],
     everything,
   };
 }

@@ -35,7 +35,10 @@ function chatsOf({ corpus }: Settings, size: number): MemoryInput[] {
   return Array.from({ length: MEMORIES_IN_ALL / size }, (_, user) =>
     corpus
       .memories(`user${user}`, size, user * size)
-      .map((memory, i) => ({ ...memory, attributes: { kind: "message", role: i % 2 ? "assistant" : "user" } })),
+      .map((memory, i) => ({
+        ...memory,
+        attributes: { kind: "message", role: i % 2 ? "assistant" : "user" },
+      })),
   ).flat();
 }
 
@@ -59,7 +62,10 @@ function firstCalls(
   return Object.assign(task, { [Symbol.asyncDispose]: async () => store?.close() });
 }
 
-async function measure(settings: Settings, { size, withVectors, sql }: (typeof CASES)[number]): Promise<string[][]> {
+async function measure(
+  settings: Settings,
+  { size, withVectors, sql }: (typeof CASES)[number],
+): Promise<string[][]> {
   note(`first question: ${sizeName(size)}${withVectors ? ", with vectors" : ""}`);
   const chats = chatsOf(settings, size);
   const users = MEMORIES_IN_ALL / size - 1;

@@ -61,6 +61,8 @@ export interface Gather {
   later: number;
   /** The most facts, and statements that last, whatever the question. */
   lasting: number;
+  /** If the scopes have fewer memories than this, all of them come, marked `isOfWhole`. */
+  wholeBelow?: number;
   /** The values of `attributes.kind` that those and the matches are chosen among. */
   kinds?: readonly string[];
 }
@@ -70,6 +72,7 @@ export interface Gathered {
   /** Its weight as a later statement, and as one that lasts. */
   later?: number;
   lasting?: number;
+  isOfWhole?: boolean;
   /** The message before it in its case, if that is in the answer too. */
   previousId?: string;
   /** Rises with each write of its entity, and so orders the memories of one instant. */

@@ -42,6 +42,9 @@ export type IndexRow = Pick<
   memoryId?: string;
   /** Those that lack the text `"role"` may be left out. With `includeAttributes`, give them all: filters and an agent's profile read them. */
   attributes?: string;
+  /** A row that has `storedAt` and `attributes` must have all of its fields. A first question then fetches no hits. */
+  storedAt?: number;
+  sourceId?: string;
 };
 
 export interface EntityWrite extends EntityKey {

@@ -19,12 +19,12 @@ export function withCompanions(
     fetched.map(({ record }) => [keyOf(record.entityId, record.seq), record.memoryId]),
   );
   for (const { hit, record } of fetched) {
-    const { later, lasting, previousSeq } = hit.companion ?? {};
+    const { later, lasting, isOfWhole, previousSeq } = hit.companion ?? {};
     const key = keyOf(record.entityId, record.memoryId);
     const memory = memories.get(key) ?? toMemory(record);
     if (hit.supersededAt !== undefined) memory.supersededAt = new Date(hit.supersededAt);
     const previousId = idsBySeq.get(keyOf(record.entityId, previousSeq));
-    memory.gathered = { later, lasting, previousId, order: record.seq };
+    memory.gathered = { later, lasting, isOfWhole, previousId, order: record.seq };
     memories.set(key, memory);
   }
   return [...memories.values()];

@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { forgetWords } from "../recall/index/lexicon.js";
 import type { Extras } from "../recall/index/scope-index.js";
 import type { EntityKey, EntityWrite, RemoveResult, Scope, WriteResult } from "../spi/port.js";
 import type { Finding } from "../spi/store.js";
@@ -111,6 +112,7 @@ export class IndexCache {
     const { tenantId, entityId } = entity;
     const { after, seqs } = result;
     const removal = { ...result, entityId, wipedDomain };
+    forgetWords();
     for (const index of this.#on<SyncedScope>(entityShelf(entity))) {
       if (after && seqs && index.scope.domain !== wipedDomain) index.noteRemoval(removal);
       else this.#drop(index);
@@ -125,6 +127,7 @@ export class IndexCache {
 
   /** Drops every index, or those of one tenant. */
   clear(tenantId?: string): void {
+    if (tenantId !== undefined) forgetWords();
     const shelves = [...this.#shelves.keys()].filter(
       (shelf) => tenantId === undefined || shelf.startsWith(`${tenantId}\0`),
     );

@@ -50,7 +50,7 @@ export interface StoredRows<Row> {
   at(seqs: number[]): AsyncIterable<Row[]>;
 }
 
-function weightOf(rows: IndexRow[]): number {
+export function weightOf(rows: IndexRow[]): number {
   return rows.reduce(
     (sum, { text, attributes = "", embedding }) =>
       sum + text.length + attributes.length + (embedding?.vector.length ?? 0) + 16,
@@ -90,7 +90,7 @@ async function append<Row extends IndexRow>(indexed: IndexedRows<Row>, rows: Row
  */
 export async function appendPages<Row extends IndexRow>(
   indexed: IndexedRows<Row>,
-  stored: StoredRows<Row>,
+  stored: Pick<StoredRows<Row>, "from">,
   { page, limit, known = 0 }: { page: Page<Row>; limit: number; known?: number },
   roomToGrow?: () => Promise<void>,
 ): Promise<EntityVersion | undefined> {

@@ -19,6 +19,8 @@ export class ScopeReading extends Reading<SyncedScope> {
     const expected = this.isSynced ? undefined : this.synced.stampAt(now);
     const mark = this.synced.mark();
     const isLacking = ({ seq, stamp }: Hit): boolean => this.#fetched.get(seq)?.stamp !== stamp;
+    const justRead = this.isSynced ? this.synced.justRead : undefined;
+    if (justRead) this.#keep(hits.flatMap(({ seq }) => justRead.recordAt(seq) ?? []));
     const seqs = hits.filter(isLacking).map(({ seq }) => seq);
     for (const seq of seqs) this.#fetched.delete(seq);
     let stands = true;
@@ -33,11 +35,7 @@ export class ScopeReading extends Reading<SyncedScope> {
       );
       stands = expected === undefined || version?.stamp === expected;
       // Kept either way: after a sync most of them are hits again, and each row has a stamp of its own.
-      for (const record of records)
-        this.#fetched.set(record.seq, {
-          stamp: record.stamp,
-          record: this.accepts(record) ? record : undefined,
-        });
+      this.#keep(records);
     }
     if (stands && !(needsEveryHit && hits.some(isLacking))) return true;
     this.refute(mark);
@@ -46,5 +44,13 @@ export class ScopeReading extends Reading<SyncedScope> {
 
   recordOf({ seq }: Hit): StoredRecord | undefined {
     return this.#fetched.get(seq)?.record;
+  }
+
+  #keep(records: StoredRecord[]): void {
+    for (const record of records)
+      this.#fetched.set(record.seq, {
+        stamp: record.stamp,
+        record: this.accepts(record) ? record : undefined,
+      });
   }
 }

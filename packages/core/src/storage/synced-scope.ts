@@ -13,6 +13,7 @@ import {
   MAX_PAGE_ROWS,
   type StoredRows,
 } from "./index-reads.js";
+import { JustRead } from "./just-read.js";
 import { rowsAt } from "./paging.js";
 import { type OwnRemoval, SyncedIndex } from "./synced-index.js";
 
@@ -36,6 +37,7 @@ export class SyncedScope extends SyncedIndex {
   #entity: EntitySync<IndexRow>;
   /** Whether the last sync found another process's change. More tend to follow, so syncing first saves a ranking. */
   #isBusy = false;
+  #justRead: JustRead | undefined;
 
   constructor(scope: Scope, indexer: Indexer, settings: IndexSettings) {
     super(indexer, settings);
@@ -56,6 +58,10 @@ export class SyncedScope extends SyncedIndex {
 
   get isEmpty(): boolean {
     return this.#entity.isUnread;
+  }
+
+  get justRead(): JustRead | undefined {
+    return this.#justRead;
   }
 
   /** The stamp that the entity must still have for a ranking made now to be right, if there is one. */
@@ -104,9 +110,15 @@ export class SyncedScope extends SyncedIndex {
   /** Builds aside, so that the old index can be ranked meanwhile. */
   async #build(): Promise<void> {
     const index = this.indexer.newIndex(this.extras);
-    const page = await this.#stored.from(0, FIRST_PAGE_ROWS);
+    const justRead = new JustRead(this.scope);
+    const from: StoredRows<IndexRow>["from"] = async (seq, limit) => {
+      const read = await this.#stored.from(seq, limit);
+      justRead.add(read.rows);
+      return read;
+    };
+    const page = await from(0, FIRST_PAGE_ROWS);
     const last = await this.builds.run(index, async (roomToGrow) => {
-      const version = await appendPages(index, this.#stored, { page, limit: FIRST_PAGE_ROWS }, roomToGrow);
+      const version = await appendPages(index, { from }, { page, limit: FIRST_PAGE_ROWS }, roomToGrow);
       index.settle();
       await inSlices(index.compact());
       return version;
@@ -116,5 +128,11 @@ export class SyncedScope extends SyncedIndex {
     this.#index = index;
     this.#entity = new EntitySync(index);
     this.#entity.noteRead(page.version, last);
+    // If the entity was edited between two pages, the earlier rows may be out of date.
+    if (!this.#entity.version) return;
+    this.#justRead = justRead;
+    setImmediate(() => {
+      this.#justRead = undefined;
+    });
   }
 }

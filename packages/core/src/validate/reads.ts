@@ -103,10 +103,11 @@ function checkAttributeFilter(value: unknown): MemoryQuery["attributes"] {
 }
 
 function checkGather(value: unknown): Gather {
-  const fields = checkFields(value, "gather", ["later", "lasting", "kinds"]);
+  const fields = checkFields(value, "gather", ["later", "lasting", "wholeBelow", "kinds"]);
   const [later, lasting] = [fields.later, fields.lasting].map((most) => (most === 0 ? 0 : checkLimit(most)));
   const kinds = optional(fields.kinds, "kinds", (kinds) => checkIds(kinds, "kinds", LIMITS.entityIds));
-  return { later: later as number, lasting: lasting as number, kinds };
+  const wholeBelow = optional(fields.wholeBelow, "wholeBelow", checkLimit);
+  return { later: later as number, lasting: lasting as number, wholeBelow, kinds };
 }
 
 export function checkCursor(value: unknown): string {

@@ -1,7 +1,11 @@
 /** What V8 spends on a map entry at its lowest load, an array slot and a string's header. */
 const ENTRY_BYTES = 88;
-/** From this length V8 keeps a substring as a view, which would pin the memory's whole text. */
 const SHORTEST_VIEW = 13;
+
+/** The string, safe to keep. V8 makes a longer substring a view, which would pin the memory's whole text. */
+export function detached(text: string): string {
+  return text.length >= SHORTEST_VIEW ? Buffer.from(text).toString() : text;
+}
 
 /** Gives strings small numbers, and reuses the numbers of those removed. */
 export class Dictionary {
@@ -34,7 +38,7 @@ export class Dictionary {
   /** Without a key, the id stands for nothing that can be looked up. */
   add(key?: string): number {
     const id = this.#free.pop() ?? this.#keys.length;
-    const own = key !== undefined && key.length >= SHORTEST_VIEW ? Buffer.from(key).toString() : key;
+    const own = key && detached(key);
     this.#keys[id] = own;
     if (own !== undefined) {
       this.#ids.set(own, id);

@@ -3,6 +3,7 @@ import type { NamedDate } from "../dates/periods.js";
 import { datePhrasesIn } from "../dates/phrases.js";
 import type { Cues } from "../languages/rules.js";
 import { foldWord } from "../text/words.js";
+import { detached } from "./dictionary.js";
 
 /** How far a phrase reaches beyond its date words, as in "three weeks ago". */
 const MARGIN = 16;
@@ -43,8 +44,7 @@ export class SpokenDates {
     if (found === "") return;
     let phrasing = this.#phrasings.get(found);
     if (!phrasing) {
-      // A copy, since V8 keeps a substring as a view, which would pin the whole text.
-      phrasing = { phrases: Buffer.from(found).toString(), holders: 0 };
+      phrasing = { phrases: detached(found), holders: 0 };
       this.#phrasings.set(phrasing.phrases, phrasing);
     }
     phrasing.holders++;

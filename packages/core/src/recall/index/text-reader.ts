@@ -1,7 +1,7 @@
 import { detectLanguage } from "../languages/detect.js";
 import { ENGLISH } from "../languages/index.js";
-import { type Analyzer, isFunctionTerm } from "../text/analyzer.js";
-import { joinedWordsIn, partsOf, SHORTEST_WITH_PARTS, wholeOf } from "../text/identifiers.js";
+import type { Analyzer } from "../text/analyzer.js";
+import { SHORTEST_WITH_PARTS } from "../text/identifiers.js";
 import {
   ADDRESSES,
   askingTraits,
@@ -12,19 +12,17 @@ import {
   PAST_WORD,
   REPORTS,
   ROLE_BITS,
-  rolesOf,
   SELF_WORD,
   SUBJECT_WORD,
   startsWithLabel,
   TELLS_TIME,
   TIME_WORD,
 } from "../text/traits.js";
-import { foldWord, splitScripts, splitWords } from "../text/words.js";
+import { splitWords } from "../text/words.js";
 import { NONE, withRoom } from "./arrays.js";
+import { type Lexeme, type Lexicon, lexiconOf } from "./lexicon.js";
 import type { Postings } from "./postings.js";
-import { UNKNOWN, WordTable } from "./word-table.js";
 
-const MAX_REMEMBERED_WORDS = 50_000;
 const NINE = 0x39;
 const REST_OF_DATE = /\/\d|[-.]\d\d?[-.]/y;
 const SYMBOL_BITS = 6;
@@ -60,14 +58,9 @@ function startsWord(text: string, at: number): boolean {
   return at < text.length && (text.charCodeAt(at) >= 128 || SYMBOLS[text.charCodeAt(at)] !== 0);
 }
 
-/** How the words met so far in one language were read. A word's code is its term's entry above its roles. */
-class Vocabulary {
-  readonly shortWords = new WordTable();
-  readonly otherWords = new Map<string, { codes: number[]; parts: number[] }>();
-  readonly joinedWords = new Map<string, number[]>();
-}
+let readersMade = 0;
 
-/** Adds texts to the postings. It remembers how it read each word, so it must not outlive a removal. */
+/** Adds texts to the postings. It remembers the ids of their terms, so it must not outlive a removal. */
 export class TextReader {
   // These describe the text last read.
   /** Its distinct terms, as `SlotTerms` holds them. */
@@ -90,9 +83,8 @@ export class TextReader {
   #selfOverOther = 0;
   /** `SUBJECT_WORD` in a language whose verbs need none before them. */
   #impliedSubject = 0;
-  #known!: Vocabulary;
-  /** By language. */
-  readonly #vocabularies: Vocabulary[] = [];
+  #lexicon!: Lexicon;
+  readonly #number = ++readersMade;
   readonly #given: Analyzer | undefined;
   readonly #postings: Postings;
 
@@ -104,7 +96,7 @@ export class TextReader {
 
   read(text: string, slot: number): void {
     this.language = this.#given ?? detectLanguage(text);
-    this.#known = this.#vocabularies[this.language.id] ??= new Vocabulary();
+    this.#lexicon = lexiconOf(this.language);
     this.#impliedSubject = this.language.cues.subjects.size === 0 ? SUBJECT_WORD : 0;
     this.#slot = slot;
     this.entryCount = this.length = this.#lastCode = this.#selfOverOther = 0;
@@ -143,13 +135,7 @@ export class TextReader {
       } else if (at - start > 2 * SYMBOLS_PER_NUMBER) {
         this.#readOther(text.slice(start, at));
       } else {
-        let code = this.#known.shortWords.get(head, tail);
-        if (code === UNKNOWN) {
-          const word = text.slice(start, at).toLowerCase();
-          code = this.#codeOf(this.language.term(word), rolesOf(word, this.language.cues));
-          this.#known.shortWords.set(head, tail, code);
-        }
-        this.#add(code);
+        this.#add(this.#lexicon.short(head, tail, text, start, at));
         if (common !== SMALL_LETTER && at - start >= SHORTEST_WITH_PARTS) this.#readParts(text, start, at);
       }
       if (this.#roles & DATE_WORD || (first <= NINE && startsDate(text, at))) this.#noteDate(start, at);
@@ -180,44 +166,35 @@ export class TextReader {
     let common = text.charCodeAt(start) | CASE_BIT;
     for (let at = start + 1; at < end; at++) common &= text.charCodeAt(at);
     if ((common & SMALL_LETTER) === SMALL_LETTER) return;
-    for (const part of partsOf(text.slice(start, end))) this.#hold(this.#entryOf(part));
+    this.#holdAll(this.#lexicon.other(text.slice(start, end)).parts);
   }
 
   #readOther(word: string): void {
-    let known = this.#known.otherWords.get(word);
-    if (!known) {
-      const roles = rolesOf(word.toLowerCase(), this.language.cues);
-      known = {
-        codes: this.language.termsOf(word).map((term) => this.#codeOf(term, roles)),
-        parts: splitScripts(word).flatMap(({ text }) => partsOf(text).map((part) => this.#entryOf(part))),
-      };
-      if (this.#known.otherWords.size === MAX_REMEMBERED_WORDS) this.#known.otherWords.clear();
-      this.#known.otherWords.set(word, known);
-    }
-    for (const code of known.codes) this.#add(code);
-    for (const entry of known.parts) this.#hold(entry);
+    const { whole, parts } = this.#lexicon.other(word);
+    for (const lexeme of whole) this.#add(lexeme);
+    this.#holdAll(parts);
   }
 
   #readJoined(stretch: string): void {
-    let entries = this.#known.joinedWords.get(stretch);
-    if (!entries) {
-      entries = joinedWordsIn(stretch).map((joined) => this.#entryOf(wholeOf(joined)));
-      if (this.#known.joinedWords.size === MAX_REMEMBERED_WORDS) this.#known.joinedWords.clear();
-      this.#known.joinedWords.set(stretch, entries);
+    this.#holdAll(this.#lexicon.joined(stretch));
+  }
+
+  #holdAll(lexemes: Lexeme[]): void {
+    for (const lexeme of lexemes) this.#hold(this.#codeOf(lexeme) >> ROLE_BITS);
+  }
+
+  /** A code is the term's entry above the word's roles. */
+  #codeOf(lexeme: Lexeme): number {
+    if (lexeme.reader !== this.#number) {
+      const entry = (this.#postings.intern(lexeme.term) << 1) | Number(lexeme.isContent);
+      lexeme.code = (entry << ROLE_BITS) | lexeme.roles;
+      lexeme.reader = this.#number;
     }
-    for (const entry of entries) this.#hold(entry);
+    return lexeme.code;
   }
 
-  #entryOf(written: string): number {
-    return this.#codeOf(this.language.term(foldWord(written)), 0) >> ROLE_BITS;
-  }
-
-  #codeOf(term: string, roles: number): number {
-    const entry = (this.#postings.intern(term) << 1) | (isFunctionTerm(term) ? 0 : 1);
-    return (entry << ROLE_BITS) | roles;
-  }
-
-  #add(code: number): void {
+  #add(lexeme: Lexeme): void {
+    const code = this.#codeOf(lexeme);
     this.#roles |= code;
     if (code & PAST_WORD && (this.#lastCode | this.#impliedSubject) & SUBJECT_WORD) this.traits |= REPORTS;
     if (code & (SELF_WORD | OTHER_WORD)) this.#selfOverOther += code & SELF_WORD ? 1 : -1;

@@ -55,10 +55,13 @@ export function askingTraits(text: string): number {
   return last === "?" || last === "？" ? ASKS | ENDS_ASKING : ASKS;
 }
 
+/** How the attributes of most messages start. It spares parsing them. */
+const OPENS_WITH_ROLE = /^\{(?:"\w+":"\w*",){0,3}"role":"(\w+)"/;
+
 /** Takes a row's attributes as JSON. */
 export function roleTraits(attributes: string | undefined): number {
   if (!attributes?.includes('"role"')) return 0;
-  const { role } = JSON.parse(attributes) as { role?: unknown };
+  const role = OPENS_WITH_ROLE.exec(attributes)?.[1] ?? (JSON.parse(attributes) as { role?: unknown }).role;
   return role === "user" ? BY_USER : role === "assistant" ? BY_ASSISTANT : 0;
 }
 
