@@ -1,10 +1,10 @@
 import { MemoryTable } from "@casemem/core";
 import fc from "fast-check";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
-import { forgetWords, lexiconOf } from "../src/recall/index/lexicon.js";
+import { LEXICONS } from "../src/recall/index/lexicon.js";
 import { ScopeIndex } from "../src/recall/index/scope-index.js";
-import { ENGLISH } from "../src/recall/languages/index.js";
 import { Ranker } from "../src/recall/ranker.js";
+import { forgetWords, remembering } from "../src/recall/text/remembering.js";
 import { NOW, question, scope, storeOn, textsOf } from "./support.js";
 
 afterEach(() => vi.useRealTimers());
@@ -290,8 +290,11 @@ test.each([
   const { store } = watched();
   await store.storeAll(notes(3));
   await store.query(question("note"));
-  const known = lexiconOf(ENGLISH);
-  expect(lexiconOf(ENGLISH)).toBe(known);
+  const read = remembering((word) => ({ word }));
+  const [known, lexeme] = [read("tea"), LEXICONS[0].short(1, 0, "a", 0, 1)];
+  const areKnown = () => [read("tea") === known, LEXICONS[0].short(1, 0, "a", 0, 1) === lexeme];
+  expect(areKnown()).toEqual([true, true]);
   await pass(store);
-  expect(lexiconOf(ENGLISH)).not.toBe(known);
+  expect(areKnown()).toEqual([false, false]);
+  forgetWords();
 });

@@ -2,7 +2,7 @@ import type { Memory } from "@casemem/core";
 import type { Wording } from "@casemem/core/internal";
 import type { Draft, Excerpt } from "./draft.js";
 import type { Material } from "./follow.js";
-import { copyKey, idOf, threadOf } from "./memories.js";
+import { copyKey, idOf, shownText, threadOf } from "./memories.js";
 import { type Offer, Offers } from "./offers.js";
 import { LONGEST_PASSAGE, type Passage } from "./passages.js";
 import { type RecallRequest, SHORTEST_LINE } from "./request.js";
@@ -33,15 +33,24 @@ function leadersOf(matches: Memory[]): Memory[] {
   return [...leaders.values()];
 }
 
-/** Takes memories newest first. Of exchanges that say the same in answer to the same, it keeps the newest. */
-function withoutRepeats(memories: Memory[], { history }: Material): Memory[] {
+/**
+ * The whole history, or nothing once it is seen to be too long. Of exchanges that say the same in answer to the same,
+ * it keeps the newest.
+ */
+function wholeHistoryOf({ everything = [], history }: Material, maxChars: number): Memory[] {
   const newest = new Map<string, Memory>();
-  return memories.filter((memory) => {
+  const kept: Memory[] = [];
+  let characters = 0;
+  for (const memory of everything) {
     const exchange = history.exchangeOf(memory);
     const said = [...history.continuationsOf(exchange).before, ...exchange].map(copyKey).join("\0");
     if (!newest.has(said)) newest.set(said, exchange[0] as Memory);
-    return idOf(newest.get(said) as Memory) === idOf(exchange[0] as Memory);
-  });
+    if (idOf(newest.get(said) as Memory) !== idOf(exchange[0] as Memory)) continue;
+    characters += shownText(memory).length;
+    if (characters > maxChars) return [];
+    kept.push(memory);
+  }
+  return kept;
 }
 
 /**
@@ -82,7 +91,7 @@ export function choose(draft: Draft, material: Material, request: RecallRequest,
       if (!draft.add(inProfile(memory, offers.keyPassagesOf(memory), at), spare)) refused++;
     }
   }
-  const wholeHistory = withoutRepeats(material.everything ?? [], material).map((memory, at) =>
+  const wholeHistory = wholeHistoryOf(material, request.maxChars).map((memory, at) =>
     inProfile(memory, offers.passagesOf(memory), at),
   );
 

@@ -5,17 +5,21 @@ import { wordsOf } from "./words.js";
 
 export interface UserRows extends AsyncDisposable {
   add(memories: MemoryInput[]): Promise<unknown>;
-  search(entityId: string, question: string): Promise<unknown>;
+  byStoredTerms(entityId: string, question: string): Promise<unknown>;
+  /** Parses each text as it searches. */
+  byText(entityId: string, question: string): Promise<unknown>;
 }
 
-const SEARCH = `SELECT id, text FROM user_rows WHERE entity_id = $1 AND terms @@ to_tsquery('english', $2)
-  ORDER BY ts_rank(terms, to_tsquery('english', $2)) DESC LIMIT ${TOP}`;
+const searchSql = (terms: string): string => `SELECT id, text FROM user_rows
+  WHERE entity_id = $1 AND ${terms} @@ to_tsquery('english', $2) ORDER BY ts_rank(${terms}, to_tsquery('english', $2)) DESC LIMIT ${TOP}`;
 
-/** The plain SQL that an application would write: `ts_rank` over one user's rows, with their terms stored. */
+/** The plain SQL that an application would write: `ts_rank` over one user's rows. */
 export async function userRowsPeer(url: string): Promise<UserRows> {
   const pool = new pg.Pool({ connectionString: url });
   await pool.query(`CREATE TABLE user_rows (id serial, entity_id text, text text, terms tsvector);
     CREATE INDEX ON user_rows (entity_id)`);
+  const searchBy = (terms: string) => (entityId: string, question: string) =>
+    pool.query(searchSql(terms), [entityId, wordsOf(question).join(" | ")]);
   return {
     async add(memories) {
       await pool.query(
@@ -25,7 +29,8 @@ export async function userRowsPeer(url: string): Promise<UserRows> {
       );
       return pool.query("VACUUM ANALYZE");
     },
-    search: (entityId, question) => pool.query(SEARCH, [entityId, wordsOf(question).join(" | ")]),
+    byStoredTerms: searchBy("terms"),
+    byText: searchBy("to_tsvector('english', text)"),
     [Symbol.asyncDispose]: () => pool.end(),
   };
 }

@@ -7,9 +7,11 @@ import { userRowsPeer } from "../peers/user-rows.js";
 import { cost, note, printTable, sizeName } from "../report.js";
 import { ask, fill, open, withDatabase } from "../rigs.js";
 import { questionAt, type Settings } from "../settings.js";
-import { interleave, only, type Task } from "../timing.js";
+import { interleave, type Task } from "../timing.js";
 
 const MEMORIES_IN_ALL = 20_000;
+/** An index outlasts one recall, and has gone before its user asks again. */
+const IDLE_MS = 40;
 const DIMENSIONS = 384;
 const BASELINE_TARGET = 0.5;
 
@@ -33,33 +35,11 @@ function randomEmbedder(): Embedder {
 /** Each user has a stretch of the corpus as their chat with an assistant. */
 function chatsOf({ corpus }: Settings, size: number): MemoryInput[] {
   return Array.from({ length: MEMORIES_IN_ALL / size }, (_, user) =>
-    corpus
-      .memories(`user${user}`, size, user * size)
-      .map((memory, i) => ({
-        ...memory,
-        attributes: { kind: "message", role: i % 2 ? "assistant" : "user" },
-      })),
+    corpus.memories(`user${user}`, size, user * size).map((memory, i) => ({
+      ...memory,
+      attributes: { kind: "message", role: i % 2 ? "assistant" : "user" },
+    })),
   ).flat();
-}
-
-/** Asks as each user in turn. Once all have asked, a new store takes over, so that no question finds an index. */
-function firstCalls(
-  opening: () => Promise<CaseMemoryStore>,
-  users: number,
-  call: (store: CaseMemoryStore, userId: string, round: number) => Promise<unknown>,
-): Task & AsyncDisposable {
-  let store: CaseMemoryStore | undefined;
-  const task: Task = async (round) => {
-    if (!store || round % users === 0) {
-      await store?.close();
-      store = await opening();
-      // A service has its connections open, and has answered others.
-      await call(store, `user${users}`, round);
-    }
-    const ready = store;
-    return only(() => call(ready, `user${round % users}`, round));
-  };
-  return Object.assign(task, { [Symbol.asyncDispose]: async () => store?.close() });
 }
 
 async function measure(
@@ -68,41 +48,45 @@ async function measure(
 ): Promise<string[][]> {
   note(`first question: ${sizeName(size)}${withVectors ? ", with vectors" : ""}`);
   const chats = chatsOf(settings, size);
-  const users = MEMORIES_IN_ALL / size - 1;
-  const options = withVectors ? { embedder: randomEmbedder() } : {};
+  const userAt = (round: number): string => `user${round % (MEMORIES_IN_ALL / size)}`;
+  const options = { indexCache: { idleMs: IDLE_MS }, ...(withVectors && { embedder: randomEmbedder() }) };
   const versions: Version[] = [{ open, agentMemory }];
   if (settings.baseline !== undefined) versions.push(await versionAt(settings.baseline));
 
   return withDatabase("postgres", async (url) => {
-    const tasks: Record<string, Task & AsyncDisposable> = {};
+    const tasks: Record<string, Task> = {};
+    const stores: CaseMemoryStore[] = [];
     for (const [at, version] of versions.entries()) {
+      // Each kind of call has a store of its own, so that neither finds the other's index.
       const opening = () => version.open(`${url}?schema=version${at}`, options);
-      await using store = await opening();
-      await fill(store, chats);
-      tasks[`query${at}`] = firstCalls(opening, users, (fresh, userId, round) =>
-        ask(fresh, userId, questionAt(settings, round)),
-      );
-      tasks[`recall${at}`] = firstCalls(opening, users, (fresh, userId, round) =>
-        version
-          .agentMemory(fresh, { profile: true })
-          .recall({ tenantId: TENANT, userId, threadId: `new${round}` }, questionAt(settings, round)),
-      );
+      const [forQueries, forAgent] = [await opening(), await opening()];
+      stores.push(forQueries, forAgent);
+      await fill(forQueries, chats);
+      const agent = version.agentMemory(forAgent, { profile: true });
+      tasks[`query${at}`] = (round) => ask(forQueries, userAt(round), questionAt(settings, round));
+      tasks[`recall${at}`] = (round) =>
+        agent.recall(
+          { tenantId: TENANT, userId: userAt(round), threadId: `new${round}` },
+          questionAt(settings, round),
+        );
     }
     await using peer = await userRowsPeer(url);
     await peer.add(chats);
-    const plainSql: Task = (round) => peer.search(`user${round % users}`, questionAt(settings, round));
-    const rounds = size > 1_000 ? 60 : 300;
-    const times: Record<string, number> = await interleave(
-      { ...tasks, plainSql },
-      { rounds, block: 10, warmUp: rounds / 2 },
-    ).finally(() => Promise.all(Object.values(tasks).map((task) => task[Symbol.asyncDispose]())));
+    tasks.stored = (round) => peer.byStoredTerms(userAt(round), questionAt(settings, round));
+    tasks.parsed = (round) => peer.byText(userAt(round), questionAt(settings, round));
+    // The first case also warms the compiler up.
+    const [rounds, warmUp] = sql ? [300, 1_000] : [size > 1_000 ? 40 : 200, 20];
+    const times = await interleave(tasks, { rounds, block: 10, warmUp }).finally(() =>
+      Promise.all(stores.map((store) => store.close())),
+    );
 
     return (["query", "recall"] as const).map((call) => {
       const [ours, baseline] = [times[`${call}0`] as number, times[`${call}1`]];
       return [
         call === "query" ? "A query" : "An agent's recall, with its profile",
         `${sizeName(size)}${withVectors ? ", with vectors" : ""}`,
-        cost(ours, times.plainSql as number, sql?.[call]),
+        cost(ours, times.stored as number, sql?.[call]),
+        cost(ours, times.parsed as number),
         baseline === undefined ? "" : cost(ours, baseline, sql ? Infinity : BASELINE_TARGET),
       ];
     });
@@ -115,7 +99,7 @@ export async function firstQuestion(settings: Settings): Promise<void> {
   for (const each of CASES) rows.push(...(await measure(settings, each)));
   printTable(
     "A user's first question on Postgres: times as long (ours / other, ms)",
-    ["Call", "Memories", "Against ts_rank", "Against the baseline"],
+    ["Call", "Memories", "Against ts_rank", "The same without stored terms", "Against the baseline"],
     rows,
   );
 }

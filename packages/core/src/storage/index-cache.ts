@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
-import { forgetWords } from "../recall/index/lexicon.js";
 import type { Extras } from "../recall/index/scope-index.js";
+import { forgetWords } from "../recall/text/remembering.js";
 import type { EntityKey, EntityWrite, RemoveResult, Scope, WriteResult } from "../spi/port.js";
 import type { Finding } from "../spi/store.js";
 import { Builds } from "./builds.js";

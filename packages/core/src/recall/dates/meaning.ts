@@ -1,5 +1,6 @@
 import type { Chrono, ParsedResult } from "chrono-node/en";
 import { ANALYZERS } from "../languages/index.js";
+import { remembering } from "../text/remembering.js";
 import { foldWord } from "../text/words.js";
 import { DAY_MS, type NamedDate } from "./periods.js";
 import { datePhrasesIn } from "./phrases.js";
@@ -77,7 +78,7 @@ function fromNow({ start, text }: ParsedResult): NamedDate[] {
 }
 
 /** Takes a phrase of `datePhrasesIn`, after `loadParserFor`. The calendar wins: "the last week of July" is not last week. */
-export function meaningOf(run: string): NamedDate[] {
+export const meaningOf: (run: string) => readonly NamedDate[] = remembering((run): NamedDate[] => {
   const phrase = TIDYING.reduce((text, [from, to]) => text.replace(from, to), run);
   const results = parser!.parse(phrase, REFERENCE);
   const dates = results
@@ -87,4 +88,4 @@ export function meaningOf(run: string): NamedDate[] {
   const relative = results.filter(({ text }) => !MONTH.test(text)).flatMap(fromNow);
   const year = YEAR.exec(phrase)?.[0];
   return relative.length > 0 || year === undefined ? relative : [{ kind: "calendar", year: Number(year) }];
-}
+});

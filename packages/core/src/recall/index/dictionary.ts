@@ -1,11 +1,7 @@
+import { detached } from "../text/remembering.js";
+
 /** What V8 spends on a map entry at its lowest load, an array slot and a string's header. */
 const ENTRY_BYTES = 88;
-const SHORTEST_VIEW = 13;
-
-/** The string, safe to keep. V8 makes a longer substring a view, which would pin the memory's whole text. */
-export function detached(text: string): string {
-  return text.length >= SHORTEST_VIEW ? Buffer.from(text).toString() : text;
-}
 
 /** Gives strings small numbers, and reuses the numbers of those removed. */
 export class Dictionary {

@@ -2,8 +2,8 @@ import { meaningOf } from "../dates/meaning.js";
 import type { NamedDate } from "../dates/periods.js";
 import { datePhrasesIn } from "../dates/phrases.js";
 import type { Cues } from "../languages/rules.js";
+import { detached } from "../text/remembering.js";
 import { foldWord } from "../text/words.js";
-import { detached } from "./dictionary.js";
 
 /** How far a phrase reaches beyond its date words, as in "three weeks ago". */
 const MARGIN = 16;

@@ -20,7 +20,7 @@ import {
 } from "../text/traits.js";
 import { splitWords } from "../text/words.js";
 import { NONE, withRoom } from "./arrays.js";
-import { type Lexeme, type Lexicon, lexiconOf } from "./lexicon.js";
+import { LEXICONS, type Lexeme, type Lexicon } from "./lexicon.js";
 import type { Postings } from "./postings.js";
 
 const NINE = 0x39;
@@ -96,7 +96,7 @@ export class TextReader {
 
   read(text: string, slot: number): void {
     this.language = this.#given ?? detectLanguage(text);
-    this.#lexicon = lexiconOf(this.language);
+    this.#lexicon = LEXICONS[this.language.id]!;
     this.#impliedSubject = this.language.cues.subjects.size === 0 ? SUBJECT_WORD : 0;
     this.#slot = slot;
     this.entryCount = this.length = this.#lastCode = this.#selfOverOther = 0;

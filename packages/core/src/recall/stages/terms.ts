@@ -106,7 +106,10 @@ function standInsFor(
   indexes: ScopeIndex[],
 ): string[] {
   const found = standInsIn(own, word, memories === 0, indexes);
-  for (const other of others)
+  // A language that has the same term for a word that is there, and does not join words, would find the same forms.
+  const mayFindMore = (other: Analyzer): boolean =>
+    memories === 0 || other.rules.joinsWords === true || other.term(word) !== own.term(word);
+  for (const other of others.filter(mayFindMore))
     found.push(
       ...standInsIn(other, word, memories === 0, indexes).filter((form) => isHeldIn(other, form, indexes)),
     );

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { HAN_FUNCTION_WORDS } from "../languages/chinese.js";
 import { type Cues, NO_CUES, type Rules } from "../languages/rules.js";
+import { remembering } from "./remembering.js";
 import { adjacentPairs, foldWord, isAscii, splitCharacters, splitScripts } from "./words.js";
 
 /** A function word's term starts with this, so that no stem ("willing" gives "will") can meet it. */
@@ -16,7 +17,7 @@ export function isFunctionTerm(term: string): boolean {
   return term.startsWith(FUNCTION_MARK);
 }
 
-/** Turns the words of one language into the terms that the index holds. It remembers none of them. */
+/** Turns the words of one language into the terms that the index holds. */
 export class Analyzer {
   /** Its place in `ANALYZERS`. */
   readonly id: number;
@@ -55,9 +56,13 @@ export class Analyzer {
   stem(word: string): string {
     if (word.length > LONGEST_WORD) return `#${hash("sha256", word, "base64url")}`;
     if (word.length <= 2 || UNSTEMMED.test(word)) return word;
+    return this.#stemmed(word);
+  }
+
+  readonly #stemmed = remembering((word) => {
     const stem = foldWord(this.rules.stem(word));
     return stem.length <= 2 ? stem + SHORT_STEM_MARK : stem;
-  }
+  });
 
   /** The terms of a word as written. Unspaced scripts give each character and each pair, so that any word inside is found. */
   termsOf(word: string): string[] {
