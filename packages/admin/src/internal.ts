@@ -1,5 +1,6 @@
 // Shared by casemem's own packages, which are released together. No part of the public API.
 
+export { type ErasurePreview, previewErasure } from "./erasure/preview.js";
 export {
   isRevoked,
   keysOf,

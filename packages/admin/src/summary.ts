@@ -1,4 +1,5 @@
 import { type CaseMemoryStore, compareUtf8, isExpired, type Memory } from "@casemem/core";
+import { Wording } from "@casemem/core/internal";
 import { type Counted, casesOf, entitiesIn, grouped, Tally } from "./tally.js";
 
 type Counts = Omit<Tally, "add" | "entities">;
@@ -16,21 +17,40 @@ const MOST_EXPIRED = 200;
 
 const countsOf = ({ entities: _one, ...counts }: Omit<Tally, "add">): Counts => counts;
 
-/** What is held about an entity, from one scan. */
+export interface SummaryRequest {
+  tenantId: string;
+  entityId: string;
+  domain?: string;
+  caseId?: string;
+  /** `newestExpired` then has only those that share a term with it, as the results of a search do. */
+  question?: string;
+}
+
+function sharesTermWith(question: string, language: string | undefined): (text: string) => boolean {
+  const wording = new Wording(question, { language });
+  if (wording.terms.size === 0) return (text) => text.toLowerCase().includes(question.toLowerCase());
+  return (text) => wording.termsOf(text).some((term) => wording.terms.has(term));
+}
+
+/** What is held about an entity, or in one of its domains or cases, from one scan. */
 export async function summarizeEntity(
   store: CaseMemoryStore,
-  entity: { tenantId: string; entityId: string },
-  signal?: AbortSignal,
+  { question, ...place }: SummaryRequest,
+  { signal, language }: { signal?: AbortSignal; language?: string } = {},
 ): Promise<EntitySummary> {
+  const matches = question === undefined ? () => true : sharesTermWith(question, language);
   let newestExpired: Memory[] = [];
   function onPage(page: Memory[]): void {
     signal?.throwIfAborted();
-    newestExpired = [...newestExpired, ...page.filter((memory) => isExpired(memory, Date.now()))]
+    newestExpired = [
+      ...newestExpired,
+      ...page.filter((memory) => isExpired(memory, Date.now()) && matches(memory.text)),
+    ]
       .sort((a, b) => +b.createdAt - +a.createdAt)
       .slice(0, MOST_EXPIRED);
   }
   let memories: Counted[] = [];
-  for await (const [, counted] of entitiesIn(store, entity, onPage)) memories = counted;
+  for await (const [, counted] of entitiesIn(store, place, onPage)) memories = counted;
   return {
     ...countsOf(new Tally().add(memories)),
     byDomain: [...grouped(memories, ({ domain }) => domain)]

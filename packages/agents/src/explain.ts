@@ -77,7 +77,10 @@ async function outOfReach(
   }
   // The store's clock decides.
   if (expiresAt && !(await findById(store, { tenantId, entityId, memoryId })))
-    return ["expired", `It expired on ${day(expiresAt)}. It stays in the store until a purge.`];
+    return [
+      "expired",
+      `It expired on ${day(expiresAt)}, and nothing expired is ever recalled. It stays in the store until a purge.`,
+    ];
   if (asOf && createdAt > asOf)
     return ["created-later", `It was created on ${day(createdAt)}, after the time that was asked about.`];
   const source = sourceId && (await findById(store, { tenantId, entityId, memoryId: sourceId }));
@@ -87,6 +90,18 @@ async function outOfReach(
   const [current] = await store.query({ ...own, caseId: undefined, factId: factOf(memory), limit: 1 });
   if (!current || current.memoryId === memoryId) return undefined;
   return ["superseded", `A version from ${day(current.createdAt)} took its place: "${current.memoryId}".`];
+}
+
+async function adviceOnMeaning(
+  store: MemoryStore,
+  { tenantId, entityId, memoryId }: Memory,
+): Promise<string> {
+  if (!store.capabilities.has("semantic-search"))
+    return "An embedder finds memories by meaning, and the profile holds facts whatever the question.";
+  const stored = await findById(store, { tenantId, entityId, memoryId, includeEmbeddings: true });
+  return stored?.embedding
+    ? `Nor is it close in meaning. If the store's embedder is no longer "${stored.embedding.id}", run casemem reembed.`
+    : "It has no vector, so the embedder cannot find it by meaning. Run casemem reembed.";
 }
 
 /** Why this question left out a memory that is within its reach. */
@@ -114,8 +129,7 @@ async function passedOver(
     ranked.length === LIMITS.limit &&
     (await queryByMessage(store, { ...query, factId: factOf(memory) })).length > 0;
   if (rank === 0 && !isBeyond) {
-    const remedy =
-      "An embedder finds memories by meaning, and the profile holds facts whatever the question.";
+    const remedy = await adviceOnMeaning(store, memory);
     return ["no-shared-word", `It shares no searched word with the question. ${remedy}`];
   }
   // With room to spare, a good match is passed over for one reason alone.

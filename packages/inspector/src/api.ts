@@ -1,7 +1,17 @@
-import type { HealthReport, Proof, ProofEntry, Receipt, RedactReport, VerifyReport } from "@casemem/admin";
-import type { EntitySummary } from "@casemem/admin/internal";
+import type {
+  HealthReport,
+  Mention,
+  Proof,
+  ProofEntry,
+  Receipt,
+  RectifyReport,
+  RedactReport,
+  VerifyReport,
+} from "@casemem/admin";
+import type { EntitySummary, ErasurePreview } from "@casemem/admin/internal";
 import type { RecallExplanation } from "@casemem/agents/internal";
-import type { Capability, EntityPage, Hold, Memory, SearchPage } from "@casemem/core";
+import type { Capability, EntityPage, Hold, Memory, ScanPage, SearchPage } from "@casemem/core";
+import { inPlainWords, Unanswered } from "./failures.js";
 
 /** As it comes in JSON. */
 export type Wire<T> = T extends Date
@@ -40,16 +50,18 @@ interface Results {
   count: number;
   query: Memory[];
   search: SearchPage;
+  scan: ScanPage;
   takeTickets: string[];
   store: string;
-  update: Memory | null;
+  rectifyMemory: RectifyReport;
   explainRecall: RecallExplanation;
   listHolds: Hold[];
   hold: string;
   releaseHold: boolean;
   countErasure: number;
+  previewErasure: ErasurePreview;
   eraseWithReceipt: { erased: number; receipt?: Receipt };
-  findMentions: Memory[];
+  findMentions: Mention[];
   redactMentions: RedactReport;
   proveErasure: ServedProof;
   verifyLedger: Omit<VerifyReport, "erasures" | "ledgers">;
@@ -69,26 +81,39 @@ export interface Api {
 const BASE = `${location.origin}${location.pathname.replace(/\/$/, "")}/casemem/v1/`;
 const UNREACHABLE = "The server cannot be reached. Check that it is running.";
 
-/** `onRefused` hears of a key that is no longer accepted. */
-export function apiWith(key: string, onRefused: (message: string) => void): Api {
-  async function post(name: string, body: object, signal?: AbortSignal): Promise<Response> {
+/**
+ * `onRefused` hears of a key that is no longer accepted. Once `signedOut` is aborted, a call under way goes on at the
+ * server and never settles here, so that nothing of it reaches whoever signs in next.
+ */
+export function apiWith(key: string, signedOut: AbortSignal, onRefused: (message: string) => void): Api {
+  async function exchange(name: string, body: object, signal?: AbortSignal): Promise<[Response, Blob]> {
     const response = await fetch(BASE + name, {
       method: "POST",
       // A proxy in front may have its own use for Authorization.
       headers: { "X-API-Key": key, "Content-Type": "application/json" },
       body: JSON.stringify(body),
       signal,
-    }).catch((cause: unknown) => Promise.reject(new Error(UNREACHABLE, { cause })));
-    if (response.ok) return response;
-    const isOurs = response.headers.get("Content-Type")?.includes("json");
-    const message: string = isOurs
-      ? (await response.json()).message
-      : `${UNREACHABLE} (HTTP ${response.status})`;
-    if (response.status === 401) onRefused(message);
-    throw new Error(message);
+    });
+    return [response, await response.blob()];
   }
+  async function post(name: string, body: object, signal?: AbortSignal): Promise<Blob> {
+    const [response, content] = await exchange(name, body, signal).catch((cause: unknown) =>
+      Promise.reject(new Unanswered(UNREACHABLE, { cause })),
+    );
+    if (response.ok) return content;
+    if (!content.type.includes("json")) throw new Unanswered(`${UNREACHABLE} (HTTP ${response.status})`);
+    const { message } = JSON.parse(await content.text());
+    if (response.status === 401 && !signedOut.aborted) onRefused(message);
+    // A database that timed out may have made the change.
+    throw response.status >= 500 ? new Unanswered(message) : new Error(inPlainWords(message));
+  }
+  const whileSignedIn = <T>(work: Promise<T>): Promise<T> =>
+    work.finally(() => signedOut.aborted && new Promise(() => {}));
   return {
-    call: async (name, body, signal) => (await (await post(name, body, signal)).json()).result,
-    download: async (body) => (await post("exportMemories", body)).blob(),
+    call: (name, body, signal) =>
+      whileSignedIn(
+        post(name, body, signal).then(async (content) => JSON.parse(await content.text()).result),
+      ),
+    download: (body) => whileSignedIn(post("exportMemories", body)),
   };
 }

@@ -15,11 +15,18 @@ export function counted(count: number, one: string, many: string = `${one}s`): s
 export const memoriesCounted = (count: number): string => counted(count, "memory", "memories");
 
 /** What a page would hide or run together: control characters, and any space but a plain one between words. */
-const UNSEEN = /[\p{Cc}\p{Cf}]|[^\S ]|(?<!\S) | $/gu;
+const UNSEEN = /[\p{Cc}\p{Cf}]|[^\S ]|(?<!\S) | $|\\(?=u\{)/gu;
 
 /** Two people's ids must not look the same. */
 export const shownId = (id: string): string =>
   id.replace(UNSEEN, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+
+/** The id that `shownId` shows so. */
+export const idShownAs = (shown: string): string =>
+  shown.replace(/\\u\{([\da-f]{1,5})\}/g, (_, code) => String.fromCodePoint(Number.parseInt(code, 16)));
+
+/** Without the spaces and invisible marks that come along with pasted text. */
+export const trimmed = (typed: string): string => typed.replace(/^[\s\p{Cf}]+|[\s\p{Cf}]+$/gu, "");
 
 export const storeName = ({ backend, location }: { backend: string; location: string }): string =>
   location.startsWith(backend) ? location : `${backend}, at ${location}`;

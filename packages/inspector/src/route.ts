@@ -17,6 +17,30 @@ export function go(route: Route, { replace }: { replace?: boolean } = {}): void 
   dispatchEvent(new Event("hashchange"));
 }
 
+let asked = 0;
+
+/** Goes there, and has whatever depends on `timesAsked` loaded anew, though the route be the same. */
+export function ask(route: Route): void {
+  asked++;
+  go(route);
+}
+
+export const timesAsked = (): number => asked;
+
+/**
+ * Marks this entry of the tab's history as the tenant's, and says whether it is. Back reaches the entries of a key that
+ * has signed out, which name another tenant's people.
+ */
+export function claimEntry(tenantId: string): boolean {
+  if (history.state === null) history.replaceState({ tenantId }, "");
+  return history.state.tenantId === tenantId;
+}
+
+export function clearEntry(): void {
+  history.replaceState(null, "");
+  go({ tenant: undefined }, { replace: true });
+}
+
 export function useRoute(): Route {
   const [route, setRoute] = useState(currentRoute);
   useEffect(() => {

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { Erasure } from "./erasure/erasure.js";
 import { Health } from "./erasure/health.js";
+import { shownId } from "./format.js";
 import { Directory } from "./people/directory.js";
 import { Person } from "./people/person.js";
 import { Recall } from "./recall/recall.js";
@@ -31,7 +32,7 @@ function TenantChoice({ screen }: { screen?: string }): JSX.Element {
   const choices = useLoad((signal) => call("listTenants", {}, signal), []).done?.value;
   return (
     <Form class="tenant" onSubmit={({ tenant }) => go({ screen, tenant })}>
-      <Field label="Tenant" name="tenant" value={tenantId} choices={choices} required />
+      <Field label="Tenant" name="tenant" value={tenantId} choices={choices} isId required />
       <button type="submit">Switch</button>
     </Form>
   );
@@ -67,7 +68,7 @@ export function Shell({ signOut }: { signOut(): void }): JSX.Element {
             </a>
           ))}
         </nav>
-        {can("admin") ? <TenantChoice screen={route.screen} /> : <strong>{tenantId}</strong>}
+        {can("admin") ? <TenantChoice screen={route.screen} /> : <strong>{shownId(tenantId)}</strong>}
         <span class="muted" title={`This key can ${key.can.join(", ")}`}>
           {key.name}
         </span>

@@ -3,7 +3,7 @@ import { runAs } from "@casemem/core";
 import { inMemoryStore } from "@casemem/memory-inmem";
 import { createKey, memoryServer } from "@casemem/server";
 import { listen } from "@casemem/server/internal";
-import { launchChromium } from "@casemem/test-support/browser";
+import { hasChromium, launchChromium } from "@casemem/test-support/browser";
 import { SERVER_SECRET as secret } from "@casemem/test-support/serve";
 import { temporaryPath } from "@casemem/test-support/sqlite";
 import axe from "axe-core";
@@ -23,8 +23,10 @@ const mounted = (server, path) => ({
       : new Response(null, { status: 404 }),
 });
 
-let launching: ReturnType<typeof launchChromium> | undefined;
-afterAll(async () => (await launching)?.close());
+const browser = hasChromium() ? await launchChromium() : undefined;
+afterAll(() => browser?.close());
+// A new tab costs more than most tests do. Each test's server is an origin of its own, so no storage carries over.
+const page = await browser?.newPage({ timezoneId: "UTC", reducedMotion: "reduce" });
 
 /** A real server on the memories, and a tab that its link has signed in. Any script error or breach of policy fails the test. */
 export async function opened(
@@ -39,15 +41,17 @@ export async function opened(
     0,
   );
   const { id, key } = await createKey({ tenantId: "acme", name: "officer", can, ...grant }, { secret });
-  launching ??= launchChromium();
-  const page = await (await launching).newPage({ timezoneId: "UTC", reducedMotion: "reduce" });
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await page.emulateMedia({ media: "screen", colorScheme: "light" });
   const faults = [];
   const requests = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (line) => /Content Security|Trusted/.test(line.text()) && faults.push(line.text()));
   page.on("request", (request) => requests.push(request.url()));
   onTestFinished(async () => {
-    await page.close();
+    await page.unrouteAll({ behavior: "ignoreErrors" });
+    for (const event of ["pageerror", "console", "request"]) page.removeAllListeners(event);
+    await page.evaluate("sessionStorage.clear()");
     await close(0);
     await store.close();
     expect(faults).toEqual([]);
@@ -55,7 +59,7 @@ export async function opened(
   const response = await page.goto(`${url}${mount}#key=${key}&${at}`);
 
   return {
-    ...{ page, store, url, key, keyId: id, response, requests, close },
+    ...{ page, store, ledger, url, key, keyId: id, response, requests, close },
     see: (text, within = page) => within.getByText(text).first().waitFor(),
     press: (name, within = page) => within.getByRole("button", { name }).click(),
     follow: (name, within = page) => within.getByRole("link", { name }).click(),
@@ -63,6 +67,9 @@ export async function opened(
     card: (name) => page.getByRole("region", { name }),
     row: (text) => page.locator("article").filter({ hasText: text }).last(),
     dialog: page.getByRole("dialog"),
+    /** The server carries out the next such call, and the page never hears. */
+    loseReplyTo: (method) =>
+      page.route(`**/v1/${method}`, (route) => route.fetch().then(() => route.abort()), { times: 1 }),
     async stored() {
       const { memories } = await inAcme(() => store.scan({ tenantId: "acme", includeExpired: true }));
       return memories.map(({ text }) => text).sort();

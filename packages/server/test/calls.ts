@@ -38,6 +38,7 @@ const READING = [
   native("listEntities", tenant),
   native("listTenants"),
   native("summarizeEntity", ada),
+  native("previewErasure", { kind: "eraseFact", ...chat, factId: "city" }),
   native("explainRecall", { ...chat, question: "kettle", memoryId: "old", topK: 1 }),
   native("exportMemories", { ...tenant, entityId: "bob" }),
   native("exportMemories", { ...tenant, entityId: "bob", format: "csv" }),

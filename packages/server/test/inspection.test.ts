@@ -28,6 +28,20 @@ test("a summary counts each state, and has text only for a key that can read", a
   expect(await summary(["list"])).toMatchObject({ memories: 3, newestExpired: [{ text: "" }] });
 });
 
+test("a key that cannot read learns no text from a question or a preview", async () => {
+  const call = await (await seeded()).client({ can: ["list", "forget"] });
+  expect(await call("summarizeEntity", { ...ada, question: "4411" })).toMatchObject({
+    code: "PERMISSION_DENIED",
+  });
+  const { result } = await call("previewErasure", {
+    kind: "eraseFact",
+    ...ada,
+    domain: "chat",
+    factId: "home",
+  });
+  expect(result).toMatchObject({ count: 2, memories: [{ text: "" }, { text: "" }] });
+});
+
 test("a verdict tells a key nothing of a domain beyond it", async () => {
   const { client } = await seeded({ language: "french" });
   const asked = { ...ada, domain: "chat", question: "le code", memoryId: "code" };
@@ -37,4 +51,9 @@ test("a verdict tells a key nothing of a domain beyond it", async () => {
     verdict: { reason: "other-domain" },
   });
   expect((await explain({ can: ["read"], domains: ["chat"] })).verdict.reason).toBe("not-found");
+});
+
+test("only an admin checks the ledger against every tenant", async () => {
+  const call = await (await seeded()).client({ can: ["list"] });
+  expect(await call("verifyLedger", {})).toMatchObject({ code: "PERMISSION_DENIED" });
 });

@@ -1,31 +1,61 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { memoriesCounted, shownId } from "../format.js";
+import { counted, memoriesCounted, shownId, trimmed } from "../format.js";
+import { note, notesOn } from "../notes.js";
 import { Totals, useSummary } from "../people/summary.js";
-import { go, hrefOf } from "../route.js";
+import { ask, hrefOf, timesAsked } from "../route.js";
 import { useSession } from "../session.js";
 import { Loaded, Outcome, useAction, useLoad } from "../ui/async.js";
 import { Field, Form, type Values } from "../ui/forms.js";
 import { Card, Empty, Heading, Notice, Paged, Table } from "../ui/parts.js";
-import { Mentions } from "./mentions.js";
+import { Mentions, type Pending } from "./mentions.js";
 import { ProofCard, ReceiptCard } from "./records.js";
 
 function Steps({ entityId }: { entityId: string }): JSX.Element {
-  const { call, tenantId, route, can, key, keep } = useSession();
+  const { call, tenantId, route, can, key } = useSession();
   const erasure = { kind: "eraseEntity", tenantId, entityId };
   // A dry run is refused where the erasure would be, as under a hold.
   const count = useLoad((signal) => call("countErasure", erasure, signal), []);
-  const summary = useSummary(entityId).done?.value;
+  const summarized = useSummary(entityId);
+  const summary = summarized.done?.value;
   const [typed, setTyped] = useState("");
+  const [pending, setPending] = useState<Pending>(0);
   const erasing = useAction();
-  const erase = ({ reference }: Values): void =>
-    erasing.run(async () => {
-      const { receipt } = await call("eraseWithReceipt", { erasure, reference });
-      // The user may have gone on to another tenant meanwhile.
-      const tenant = route.tenant;
-      go({ screen: "erasure", tenant, entity: entityId, ticket: reference, step: "proof" });
-      keep({ receipt });
-    });
+
+  function countAgain(): Promise<number> {
+    count.reload();
+    summarized.reload();
+    return call("countErasure", erasure);
+  }
+  async function erase({ reference }: Values): Promise<void> {
+    if (pending === "unknown")
+      throw new Error(
+        "Nothing was erased, because the search for mentions has not ended. Let it finish first.",
+      );
+    if (pending > 0) {
+      throw new Error(
+        `Nothing was erased, because step 2 has ${counted(pending, "mention")} ticked and not yet redacted. Redact or untick each first.`,
+      );
+    }
+    const now = await call("countErasure", erasure);
+    if (now !== count.done?.value) {
+      await countAgain();
+      throw new Error(
+        `Nothing was erased, because the count has changed to ${memoriesCounted(now)}. Review it again.`,
+      );
+    }
+    const { receipt } = await call("eraseWithReceipt", { erasure, reference });
+    const person = { tenantId, entityId };
+    if (receipt) note(person, { receipts: [...(notesOn(person).receipts ?? []), receipt] });
+    // The user may have gone on to another tenant meanwhile.
+    ask({ screen: "erasure", tenant: route.tenant, entity: entityId, ticket: reference, step: "proof" });
+  }
+  async function look(): Promise<string> {
+    const left = await countAgain();
+    return left === 0
+      ? "Nothing is stored under this id now. The proof shows whether the erasure was recorded."
+      : `The store still has ${memoriesCounted(left)}. It is safe to try again.`;
+  }
   return (
     <>
       <Card
@@ -52,7 +82,7 @@ function Steps({ entityId }: { entityId: string }): JSX.Element {
       </Card>
       <Card title="2. Mentions by others">
         {can("read", "list") && !key.entityId ? (
-          <Mentions entityId={entityId} />
+          <Mentions entityId={entityId} onPending={setPending} />
         ) : (
           <p class="muted">Looking for mentions takes a key that can read and list the whole tenant.</p>
         )}
@@ -61,10 +91,10 @@ function Steps({ entityId }: { entityId: string }): JSX.Element {
         <p class="muted">
           This cannot be undone. Type <code>{shownId(entityId)}</code> to confirm.
         </p>
-        <Form onSubmit={erase}>
+        <Form onSubmit={(values) => erasing.run(() => erase(values), look)}>
           <Field label="The id again" name="typed" onInput={setTyped} required wide />
           <Field label="Ticket number" name="reference" value={route.ticket} required />
-          <button type="submit" class="danger" disabled={typed !== shownId(entityId) || !count.done}>
+          <button type="submit" class="danger" disabled={trimmed(typed) !== shownId(entityId) || !count.done}>
             Erase {count.done && memoriesCounted(count.done.value)}
           </button>
         </Form>
@@ -75,18 +105,14 @@ function Steps({ entityId }: { entityId: string }): JSX.Element {
 }
 
 export function Erasure(): JSX.Element {
-  const { route, can, key, hasLedger, kept, keep } = useSession();
+  const { route, can, key, hasLedger, tenantId } = useSession();
   const { entity, ticket, step } = route;
-  const { receipt, askedAt } = kept();
-  function open(values: Values): void {
-    go({ screen: "erasure", ...values });
-    keep({ askedAt: Date.now() });
-  }
+  const receipts = (entity !== undefined && notesOn({ tenantId, entityId: entity }).receipts) || [];
   return (
     <div class="stack narrow">
       <Heading title="Erasure" />
-      <Form class="card fields" onSubmit={open}>
-        {!key.entityId && <Field label="Person's id" name="entity" value={entity} required wide />}
+      <Form class="card fields" onSubmit={(values) => ask({ screen: "erasure", ...values })}>
+        {!key.entityId && <Field label="Person's id" name="entity" value={entity} isId required wide />}
         {can("erase") && (
           <>
             <Field label="Request's ticket" name="ticket" value={ticket} />
@@ -113,13 +139,17 @@ export function Erasure(): JSX.Element {
         <Empty>
           Give the id of the person who asked to be forgotten. Nothing is erased until you confirm.
         </Empty>
-      ) : step === "proof" || !can("erase") ? (
-        <>
-          {receipt && <ReceiptCard entityId={entity} receipt={receipt} />}
-          {hasLedger && <ProofCard key={askedAt} entityId={entity} />}
-        </>
       ) : (
-        <Steps key={entity} entityId={entity} />
+        <>
+          {receipts.map((receipt) => (
+            <ReceiptCard key={receipt.at} entityId={entity} receipt={receipt} />
+          ))}
+          {step !== "proof" && can("erase") ? (
+            <Steps key={`${timesAsked()} ${entity}`} entityId={entity} />
+          ) : (
+            hasLedger && <ProofCard entityId={entity} head={receipts.at(-1)?.ledgerHead} />
+          )}
+        </>
       )}
     </div>
   );

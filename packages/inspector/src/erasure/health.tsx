@@ -1,47 +1,13 @@
 import type { JSX } from "preact";
-import { counted, memoriesCounted, number, shownId, storeName } from "../format.js";
-import { go } from "../route.js";
+import { counted, memoriesCounted, number, storeName } from "../format.js";
+import { ask } from "../route.js";
 import { useSession } from "../session.js";
-import { Loaded, useLoad } from "../ui/async.js";
+import { Check } from "../ui/check.js";
 import { Field, Form } from "../ui/forms.js";
-import { Card, Facts, Heading, Notice, Paged, Table } from "../ui/parts.js";
+import { Card, Facts, Heading, Notice } from "../ui/parts.js";
+import { Ledger } from "./ledger.js";
 
 const DAY_MS = 86_400_000;
-
-function Ledger(): JSX.Element {
-  const { call, tenantId } = useSession();
-  return (
-    <Loaded
-      from={useLoad((signal) => call("verifyLedger", { tenantId }, signal), [])}
-      doing="Checking the ledger"
-    >
-      {({ ok, head, survivors, unredacted, held }) => {
-        const rows = [
-          ...survivors.map((row) => [shownId(row.entityId), "Erased, and back", row.memories]),
-          ...unredacted.map((row) => [shownId(row.entityId), "Redacted words are back", row.memories]),
-          ...held.map((row) => [shownId(row.entityId), `Kept by the hold ${row.reference}`, row.memories]),
-        ];
-        return (
-          <>
-            {ok ? (
-              <Notice tone="good" title="The chain is whole, and nothing erased is back" />
-            ) : (
-              <Notice tone="bad" title="Erased data is back">
-                <p>A backup may have been restored. Run casemem ledger replay.</p>
-              </Notice>
-            )}
-            <Facts rows={{ Head: <code>{head}</code> }} />
-            {rows.length > 0 && (
-              <Paged name="findings" items={rows} size={10}>
-                {(page) => <Table head={["Person", "State", "Memories"]} rows={page} />}
-              </Paged>
-            )}
-          </>
-        );
-      }}
-    </Loaded>
-  );
-}
 
 function Purged({ days, domain }: { days?: string; domain?: string }): JSX.Element {
   const { call, tenantId } = useSession();
@@ -50,7 +16,7 @@ function Purged({ days, domain }: { days?: string; domain?: string }): JSX.Eleme
     return call("countErasure", { kind: "purge", tenantId, domain, ...rule }, signal);
   }
   return (
-    <Loaded from={useLoad(count, [days, domain])} doing="Counting">
+    <Check load={count} doing="Counting">
       {(total) => (
         <div role="status">
           <p class="big">{memoriesCounted(total)}</p>
@@ -61,14 +27,14 @@ function Purged({ days, domain }: { days?: string; domain?: string }): JSX.Eleme
           </p>
         </div>
       )}
-    </Loaded>
+    </Check>
   );
 }
 
 function Doctor(): JSX.Element {
   const { call } = useSession();
   return (
-    <Loaded from={useLoad((signal) => call("checkHealth", {}, signal), [])} doing="Checking the store">
+    <Check load={(signal) => call("checkHealth", {}, signal)} doing="Checking the store">
       {({ findings, backend, location, latencyMs, schemaVersion }) => (
         <>
           {findings.length === 0 && <Notice tone="good" title="No findings" />}
@@ -86,7 +52,7 @@ function Doctor(): JSX.Element {
           />
         </>
       )}
-    </Loaded>
+    </Check>
   );
 }
 
@@ -95,7 +61,11 @@ export function Health(): JSX.Element {
   const { days, domain } = route;
   return (
     <div class="stack narrow">
-      <Heading title="Health" />
+      <Heading title="Health">
+        <button type="button" onClick={() => ask(route)}>
+          Check again
+        </button>
+      </Heading>
       {can("list") && (
         <Card title="Erasure ledger">
           {hasLedger ? (
@@ -107,9 +77,9 @@ export function Health(): JSX.Element {
       )}
       {can("list", "erase") && has("purge") && (
         <Card title="Try a retention rule">
-          <Form onSubmit={(values) => go({ screen: "health", ...values })}>
+          <Form onSubmit={(values) => ask({ ...route, ...values })}>
             <Field label="Older than, in days" name="days" type="number" min={1} value={days} />
-            <Field label="Only this domain" name="domain" value={domain} />
+            <Field label="Only this domain" name="domain" value={domain} isId />
             <button type="submit">Count</button>
           </Form>
           <Purged days={days} domain={domain} />

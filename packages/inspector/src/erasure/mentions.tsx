@@ -1,14 +1,17 @@
-import type { RedactReport } from "@casemem/admin";
+import type { Mention, RedactReport } from "@casemem/admin";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Row, Wire } from "../api.js";
-import { counted, memoriesCounted, shownId } from "../format.js";
+import { counted, memoriesCounted, shownId, trimmed } from "../format.js";
+import { note, notesOn } from "../notes.js";
 import { go } from "../route.js";
 import { useSession } from "../session.js";
-import { Loaded, useLoad } from "../ui/async.js";
+import { Loaded, Problem, useLoad } from "../ui/async.js";
 import { Dialog, Field, Form } from "../ui/forms.js";
-import { MemoryView, Text } from "../ui/memory.js";
+import { spansOfWords } from "../ui/marks.js";
+import { MemoryView } from "../ui/memory.js";
 import { Badge, Empty, Notice, Paged } from "../ui/parts.js";
+import { Text } from "../ui/text.js";
 
 /** The most that one call redacts. */
 const MOST_AT_ONCE = 10_000;
@@ -16,6 +19,9 @@ const MOST_AT_ONCE = 10_000;
 type Ref = Pick<Row, "entityId" | "memoryId">;
 type Search = { tenantId: string; except: string; terms: string[] };
 type Report = Wire<RedactReport>;
+
+/** How many mentions are ticked and not yet redacted. */
+export type Pending = number | "unknown";
 
 const keyOf = ({ entityId, memoryId }: Ref): string => `${entityId}\0${memoryId}`;
 
@@ -32,9 +38,11 @@ function Redacted({ report }: { report: Report }): JSX.Element {
   );
 }
 
-function Review({ search, ticket }: { search: Search; ticket?: string }): JSX.Element {
-  const { call, can, kept, keep } = useSession();
-  const [spared, setSpared] = useState<ReadonlySet<string>>(new Set(kept().spared));
+function Review(props: { search: Search; ticket?: string; onPending(pending: Pending): void }): JSX.Element {
+  const { search, ticket, onPending } = props;
+  const { call, can } = useSession();
+  const person = { tenantId: search.tenantId, entityId: search.except };
+  const [spared, setSpared] = useState<ReadonlySet<string>>(new Set(notesOn(person).spared));
   const [isConfirming, setConfirming] = useState(false);
   const [report, setReport] = useState<Report>();
   const found = useLoad(async (signal) => {
@@ -45,47 +53,80 @@ function Review({ search, ticket }: { search: Search; ticket?: string }): JSX.El
     return { mentions, previews: new Map(preview?.rows.map((row) => [keyOf(row), row])) };
   }, []);
   const { mentions = [], previews } = found.done?.value ?? {};
-  const only = mentions
-    .filter((memory) => previews?.get(keyOf(memory))?.status === "redacted" && !spared.has(keyOf(memory)))
-    .slice(0, MOST_AT_ONCE)
-    .map(({ entityId, memoryId }) => ({ entityId, memoryId }));
+  // A held one is sent too: the ledger then knows of it, and no proof passes until it has been redacted.
+  const mayTick = (key: string): boolean => ["redacted", "held"].includes(previews?.get(key)?.status ?? "");
+  const dealtWith = new Set(report?.rows.filter(({ status }) => status !== "failed").map(keyOf));
+  const ticked = mentions.filter((memory) => {
+    const key = keyOf(memory);
+    return mayTick(key) && !spared.has(key) && !dealtWith.has(key);
+  });
+  const only = ticked.slice(0, MOST_AT_ONCE).map(({ entityId, memoryId }) => ({ entityId, memoryId }));
+  const pending = found.done || found.error !== undefined ? ticked.length : "unknown";
+  useLayoutEffect(() => {
+    onPending(pending);
+    return () => onPending(0);
+  }, [pending]);
 
   function toggle(key: string): void {
     const next = new Set(spared);
     if (!next.delete(key)) next.add(key);
     setSpared(next);
-    keep({ spared: [...next] });
+    note(person, { spared: [...next] });
   }
-  function mention(memory: Row): JSX.Element {
+  function mention(memory: Wire<Mention>): JSX.Element {
     const key = keyOf(memory);
     const { status, text, reason } = previews?.get(key) ?? {};
-    const choice = status === "redacted" && (
+    const choice = mayTick(key) && (
       <label class="choice">
         <input type="checkbox" checked={!spared.has(key)} onChange={() => toggle(key)} />
         Redact
       </label>
     );
-    const actions = choice || (status && <Badge tone="warn">{status}</Badge>);
+    const actions = [
+      status === "held" && (
+        <Badge key="held" tone="warn">
+          held
+        </Badge>
+      ),
+      choice,
+    ];
     return (
       <MemoryView
         key={key}
         {...{ memory, actions }}
-        marks={search.terms}
+        marks={memory.spans}
         lead={<strong>{shownId(memory.entityId)}</strong>}
       >
-        {choice && !spared.has(key) && (
+        {status === "redacted" && !spared.has(key) && (
           <div class="versions">
             <span class="muted">{text === memory.text ? "Only its attributes change" : "Becomes"}</span>
-            {text !== memory.text && <Text text={text ?? ""} />}
+            {text !== memory.text && (
+              <Text text={text ?? ""} marks={spansOfWords(text ?? "", ["redacted"])} />
+            )}
           </div>
         )}
-        {reason && <p class="muted">{reason}</p>}
+        {status === "held" && <p class="muted">The legal hold {reason} keeps the words until its release.</p>}
+        {memory.inIds && (
+          <Notice tone="warn" title="An id has the words, and no redaction changes an id">
+            <p>
+              {memory.inIds.map((field) => `${field}: ${shownId(memory[field] ?? "")}`).join(", ")}. To remove
+              them, forget this memory.
+            </p>
+          </Notice>
+        )}
       </MemoryView>
     );
   }
   async function redact(reference: string | undefined): Promise<void> {
     setReport(await call("redactMentions", { ...search, only, reference }));
     found.reload();
+  }
+  async function look(): Promise<string> {
+    found.reload();
+    const { redacted: left } = await call("redactMentions", { ...search, only, dryRun: true });
+    return left === 0
+      ? "The words are out."
+      : `They are still in ${memoriesCounted(left)}. It is safe to try again.`;
   }
   return (
     <>
@@ -113,6 +154,8 @@ function Review({ search, ticket }: { search: Search; ticket?: string }): JSX.El
           title="Redact these mentions"
           verb="Redact"
           isDangerous
+          isBlocked={only.length === 0}
+          look={look}
           work={({ reference }) => redact(reference)}
           onClose={() => setConfirming(false)}
         >
@@ -125,14 +168,15 @@ function Review({ search, ticket }: { search: Search; ticket?: string }): JSX.El
 }
 
 /** The words are a person's name and address, so they stay out of the URL, which the browser's history keeps. */
-export function Mentions({ entityId }: { entityId: string }): JSX.Element {
-  const { tenantId, route, kept, keep } = useSession();
-  const [typed, setTyped] = useState(kept().terms);
+export function Mentions(props: { entityId: string; onPending(pending: Pending): void }): JSX.Element {
+  const { entityId, onPending } = props;
+  const { tenantId, route } = useSession();
+  const [typed, setTyped] = useState(notesOn({ tenantId, entityId }).terms);
   const [round, setRound] = useState(0);
-  const terms = typed?.split(",").flatMap((term) => term.trim() || []);
+  const terms = typed?.split(",").flatMap((term) => trimmed(term) || []);
   function look(given: string | undefined): void {
     go({ ...route, mentions: undefined }, { replace: true });
-    keep({ terms: given, spared: [] });
+    note({ tenantId, entityId }, { terms: given });
     setTyped(given);
     setRound(round + 1);
   }
@@ -149,7 +193,15 @@ export function Mentions({ entityId }: { entityId: string }): JSX.Element {
         />
         <button type="submit">Find mentions</button>
       </Form>
-      {terms && <Review key={round} search={{ tenantId, except: entityId, terms }} ticket={route.ticket} />}
+      {terms?.length === 0 && <Problem message="Give at least one name, email or number." />}
+      {terms?.[0] && (
+        <Review
+          key={round}
+          search={{ tenantId, except: entityId, terms }}
+          ticket={route.ticket}
+          onPending={onPending}
+        />
+      )}
     </>
   );
 }

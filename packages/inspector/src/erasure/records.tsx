@@ -1,11 +1,29 @@
-import type { Receipt } from "@casemem/admin";
+import type { Proof, Receipt } from "@casemem/admin";
 import type { JSX } from "preact";
-import type { ServedProof, Wire } from "../api.js";
-import { memoriesCounted, number, shownId, storeName, utc } from "../format.js";
-import { reachOf } from "../people/holds.js";
+import type { Wire } from "../api.js";
+import { memoriesCounted, shownId, storeName, utc } from "../format.js";
+import { hrefOf, timesAsked } from "../route.js";
 import { useSession } from "../session.js";
 import { Loaded, useLoad } from "../ui/async.js";
-import { Card, Facts, Notice, Table } from "../ui/parts.js";
+import { saveFile } from "../ui/files.js";
+import { Card, Facts, Notice, type Tone } from "../ui/parts.js";
+
+const VERDICTS: Record<Proof["verdict"], { tone: Tone; title: string }> = {
+  erased: { tone: "good", title: "Proved: erased, recorded and still absent" },
+  "nothing-found": {
+    tone: "warn",
+    title: "Nothing found: no recorded erasure removed anything under this id",
+  },
+  "not-proved": { tone: "bad", title: "Not proved" },
+};
+
+function Print(): JSX.Element {
+  return (
+    <button type="button" onClick={() => print()}>
+      Print
+    </button>
+  );
+}
 
 export function ReceiptCard({
   entityId,
@@ -14,12 +32,14 @@ export function ReceiptCard({
   entityId: string;
   receipt: Wire<Receipt>;
 }): JSX.Element {
+  const { tenantId } = useSession();
   return (
-    <Card title="Receipt">
+    <Card title="Receipt" aside={<Print />}>
       <Facts
         rows={{
           Person: shownId(entityId),
-          Erased: memoriesCounted(receipt.erased),
+          Tenant: shownId(tenantId),
+          [receipt.kind === "rectify" ? "Rectified" : "Erased"]: memoriesCounted(receipt.erased),
           Ticket: receipt.reference,
           By: receipt.actor,
           At: utc(receipt.at),
@@ -27,6 +47,7 @@ export function ReceiptCard({
           "Ledger head": receipt.ledgerHead ? <code>{receipt.ledgerHead}</code> : "Not recorded in a ledger",
         }}
       />
+      {receipt.erased === 0 && <Notice tone="warn" title="Nothing was stored under this id." />}
       {receipt.residue && (
         <Notice tone="warn" title="This backend may keep a readable copy of what it erases." />
       )}
@@ -34,76 +55,41 @@ export function ReceiptCard({
   );
 }
 
-function resultOf({ outcome, kind, whole, memories = 0 }: Wire<ServedProof>["entries"][number]): string {
-  const done = kind === "redact" ? "Redacted in" : whole ? "Erased whole:" : "Erased in part:";
-  return {
-    done: `${done} ${memoriesCounted(memories)}`,
-    unconfirmed: "Begun, with no outcome confirmed",
-    refused: "Refused",
-    held: "Refused by a legal hold",
-  }[outcome];
-}
-
-function ProofView({ proof }: { proof: Wire<ServedProof> }): JSX.Element {
-  const { ok, entries, present, holds } = proof;
-  const foundNothing = ok && entries.every(({ kind, memories }) => kind === "redact" || memories === 0);
-  return (
-    <>
-      <Notice
-        tone={ok ? "good" : "bad"}
-        title={ok ? "Proved: erased, recorded and still absent" : "Not proved"}
-      >
-        {proof.problems.map((problem) => (
-          <p key={problem}>{problem}</p>
-        ))}
-        {foundNothing && <p>No erasure found a memory under this id. Check that it is the right one.</p>}
-      </Notice>
-      <Facts
-        rows={{
-          Person: shownId(proof.entityId),
-          Tenant: proof.tenantId,
-          Store: storeName(proof),
-          Checked: utc(proof.at),
-          "Still stored": memoriesCounted(present.covered + present.held + present.other),
-          "Redacted words that are back": number(present.unredacted + present.unredactedHeld),
-          "Legal holds": holds.map((hold) => `${hold.reference}, on ${reachOf(hold)}`).join("; ") || "None",
-          Ledger: (
-            <p>
-              Its chain is whole. Its head is
-              <br />
-              <code>{proof.head}</code>
-            </p>
-          ),
-        }}
-      />
-      {entries.length > 0 && (
-        <Table
-          head={["Entry", "Time", "Ticket", "Result"]}
-          rows={entries.map((entry) => [String(entry.seq), utc(entry.at), entry.reference, resultOf(entry)])}
-        />
-      )}
-      <h3>Beyond the reach of this proof</h3>
-      <ul class="bullets">
-        {proof.beyondReach.map((place) => (
-          <li key={place}>{place}</li>
-        ))}
-      </ul>
-    </>
-  );
-}
-
-export function ProofCard({ entityId }: { entityId: string }): JSX.Element {
+/** With the `head` of a receipt, a ledger that has since lost that entry proves nothing. */
+export function ProofCard({ entityId, head }: { entityId: string; head?: string }): JSX.Element {
   const { call, tenantId } = useSession();
-  const proof = useLoad((signal) => call("proveErasure", { tenantId, entityId }, signal), [entityId]);
-  const printer = proof.done && (
-    <button type="button" onClick={() => print()}>
-      Print
-    </button>
+  const request = { tenantId, entityId, head };
+  const proof = useLoad((signal) => call("proveErasure", request, signal), [request, timesAsked()]);
+  const report = proof.done?.value.report;
+  const actions = report !== undefined && (
+    <span class="actions">
+      <button type="button" onClick={() => saveFile(`${entityId}-report.txt`, new Blob([report]))}>
+        Save as text
+      </button>
+      <Print />
+    </span>
   );
   return (
-    <Card title="Proof of erasure" aside={printer}>
+    <Card title="Proof" aside={actions}>
       <Loaded from={proof} doing="Checking the ledger and the store">
-        {(value) => <ProofView proof={value} />}
+        {({ verdict, problems, similarIds }) => (
+          <>
+            <Notice {...VERDICTS[verdict]}>
+              {problems.map((problem) => (
+                <p key={problem}>{problem}</p>
+              ))}
+              {similarIds.map((entity) => (
+                <a key={entity} href={hrefOf({ screen: "erasure", entity })}>
+                  Review {shownId(entity)}
+                </a>
+              ))}
+            </Notice>
+            {/* biome-ignore lint/a11y/noNoninteractiveTabindex: on a phone it scrolls, which takes the focus */}
+            <pre class="report" tabIndex={0}>
+              {report}
+            </pre>
+          </>
+        )}
       </Loaded>
     </Card>
   );

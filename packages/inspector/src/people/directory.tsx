@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { counted, number, shownId } from "../format.js";
-import { go, hrefOf } from "../route.js";
+import { counted, number, shownId, trimmed } from "../format.js";
+import { ask, go, hrefOf, timesAsked } from "../route.js";
 import { useSession } from "../session.js";
 import { Loaded, useLoad } from "../ui/async.js";
 import { Field, Form } from "../ui/forms.js";
@@ -80,10 +80,13 @@ function Entities({ filter, start }: { filter: string; start: number }): JSX.Ele
 /** An id seldom says who it is, and what the person said often does. */
 function Said({ question }: { question: string }): JSX.Element {
   const { call, tenantId } = useSession();
-  const request = { tenantId, entityIds: "all", domains: "all", question, limit: 10 };
+  const request = { tenantId, entityIds: "all", domains: "all", question, explain: true, limit: 10 };
   return (
     <Card title="Best matches in memories">
-      <Loaded from={useLoad((signal) => call("search", request, signal), [question])} doing="Searching">
+      <Loaded
+        from={useLoad((signal) => call("search", request, signal), [question, timesAsked()])}
+        doing="Searching"
+      >
         {({ memories }) =>
           memories.length === 0 ? (
             <Empty>No memory has these words.</Empty>
@@ -92,7 +95,6 @@ function Said({ question }: { question: string }): JSX.Element {
               <MemoryView
                 key={`${memory.entityId}\0${memory.memoryId}`}
                 memory={memory}
-                marks={[question]}
                 lead={
                   <a href={hrefOf({ screen: "people", entity: memory.entityId })}>
                     {shownId(memory.entityId)}
@@ -118,7 +120,7 @@ export function Directory(): JSX.Element {
         <Card title="Open a person">
           <p class="muted">This key cannot list people, so it takes the exact id.</p>
           <Form onSubmit={({ entity }) => go({ screen: "people", entity })}>
-            <Field label="Person's id" name="entity" required wide />
+            <Field label="Person's id" name="entity" isId required wide />
             <button type="submit" class="primary">
               Open
             </button>
@@ -129,7 +131,7 @@ export function Directory(): JSX.Element {
   return (
     <>
       <Heading title="People" />
-      <Form onSubmit={(values) => canSearch && go({ screen: "people", find, said: values.find })}>
+      <Form onSubmit={(values) => canSearch && ask({ screen: "people", find, said: values.find })}>
         <Field
           {...{ label: "Find a person", name: "find", type: "search", value: find, wide: true }}
           placeholder={canSearch ? "Part of an id, or a name that they gave" : "Part of an id"}
@@ -137,7 +139,7 @@ export function Directory(): JSX.Element {
         />
         {canSearch && <button type="submit">Search memories too</button>}
       </Form>
-      <Entities filter={find} start={Number(from) || 0} />
+      <Entities filter={trimmed(find)} start={Number(from) || 0} />
       {canSearch && said && <Said question={said} />}
     </>
   );

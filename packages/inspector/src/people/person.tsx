@@ -1,12 +1,14 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Row, Summary } from "../api.js";
 import { number, shownId } from "../format.js";
 import { hrefOf } from "../route.js";
 import { useSession } from "../session.js";
 import { Loaded, Outcome, useAction } from "../ui/async.js";
+import { saveFile } from "../ui/files.js";
 import { Card, Focused, Heading, Notice, Paged, Table } from "../ui/parts.js";
-import { Correct, Forget } from "./edit.js";
+import { Correct } from "./correct.js";
+import { Forget } from "./forget.js";
 import { Holds } from "./holds.js";
 import { Totals, useSummary } from "./summary.js";
 import { Timeline } from "./timeline.js";
@@ -48,20 +50,18 @@ export function Person({ entityId }: { entityId: string }): JSX.Element {
   const summary = useSummary(entityId);
   const exporting = useAction();
   const [editing, setEditing] = useState<{ Editor: typeof Correct; memory: Row }>();
-  const [news, setNews] = useState<string>();
+  const [news, setNews] = useState<{ line: string; details?: ComponentChildren }>();
   const [revision, setRevision] = useState(0);
   const canSee = can("read") || can("list");
 
   function exportAs(format: string): void {
-    exporting.run(async () => {
-      const href = URL.createObjectURL(await download({ tenantId, entityId, format }));
-      Object.assign(document.createElement("a"), { href, download: `${entityId}.${format}` }).click();
-      URL.revokeObjectURL(href);
-    });
+    exporting.run(async () =>
+      saveFile(`${entityId}.${format}`, await download({ tenantId, entityId, format })),
+    );
   }
-  function changed(line: string): void {
-    setNews(line);
-    setRevision(revision + 1);
+  function changed(line?: string, details?: ComponentChildren): void {
+    setNews(line === undefined ? undefined : { line, details });
+    setRevision((last) => last + 1);
     summary.reload();
   }
   function edit(Editor: typeof Correct, memory: Row): void {
@@ -76,7 +76,16 @@ export function Person({ entityId }: { entityId: string }): JSX.Element {
   const actions = (memory: Row) => (
     <>
       {can("read") && (
-        <a href={hrefOf({ screen: "recall", entity: entityId, memory: memory.memoryId })}>Test recall</a>
+        <a
+          href={hrefOf({
+            screen: "recall",
+            entity: entityId,
+            domain: memory.domain,
+            memory: memory.memoryId,
+          })}
+        >
+          Test recall
+        </a>
       )}
       {can("read", "write") && has("update") && opener("Correct", Correct, memory)}
       {can("forget") && opener("Forget", Forget, memory)}
@@ -100,7 +109,10 @@ export function Person({ entityId }: { entityId: string }): JSX.Element {
       <Outcome of={exporting} doing="Exporting" />
       {news && !editing && (
         <Focused>
-          <Notice tone="good" title={news} />
+          <div class="stack">
+            <Notice tone="good" title={news.line} />
+            {news.details}
+          </div>
         </Focused>
       )}
       <div class="columns side-first">
@@ -113,7 +125,7 @@ export function Person({ entityId }: { entityId: string }): JSX.Element {
             </Card>
           )}
           {has("holds") && (can("hold") || can("list")) && (
-            <Holds entityId={entityId} summary={summary.done?.value} />
+            <Holds key={revision} entityId={entityId} summary={summary.done?.value} />
           )}
         </div>
         {canSee && (

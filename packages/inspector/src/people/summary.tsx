@@ -5,12 +5,16 @@ import { useSession } from "../session.js";
 import { type Loading, useLoad } from "../ui/async.js";
 
 /** Gives nothing where there is no entity, or the key cannot count. */
-export function useSummary(entityId: string | undefined): Loading<Summary | undefined> {
+export function useSummary(
+  entityId: string | undefined,
+  only: { domain?: string; caseId?: string; question?: string } = {},
+): Loading<Summary | undefined> {
   const { call, tenantId, can } = useSession();
   const isWanted = entityId !== undefined && (can("read") || can("list"));
   return useLoad(
-    async (signal) => (isWanted ? call("summarizeEntity", { tenantId, entityId }, signal) : undefined),
-    [entityId],
+    async (signal) =>
+      isWanted ? call("summarizeEntity", { tenantId, entityId, ...only }, signal) : undefined,
+    [entityId, only],
   );
 }
 

@@ -4,10 +4,13 @@ import type { Row, Summary } from "../api.js";
 import { minute, number } from "../format.js";
 import { go, hrefOf } from "../route.js";
 import { useSession } from "../session.js";
-import { Loaded, useLoad } from "../ui/async.js";
+import { Loaded, Problem, useLoad } from "../ui/async.js";
 import { Field, Form } from "../ui/forms.js";
-import { hasExpired, MemoryView, Text } from "../ui/memory.js";
+import { spansOfWords } from "../ui/marks.js";
+import { hasExpired, MemoryView } from "../ui/memory.js";
 import { Badge, Card, Empty } from "../ui/parts.js";
+import { Text } from "../ui/text.js";
+import { useSummary } from "./summary.js";
 
 const PAGE = 25;
 const MOST_VERSIONS = 50;
@@ -47,26 +50,41 @@ export function Timeline(props: {
   summary?: Summary;
   actions(memory: Row): ComponentChildren;
 }): JSX.Element {
-  const { entityId, summary } = props;
-  const { call, tenantId, route, can } = useSession();
+  const { entityId } = props;
+  const { call, tenantId, route, can, has } = useSession();
   const { in: domain, case: caseId, words, cursor, before } = route;
   const first = { ...route, cursor: undefined, before: undefined };
   const request = {
     ...{ tenantId, entityIds: [entityId], domains: domain ? [domain] : "all", caseId, cursor },
-    ...{ question: words, order: "chronological", includeSuperseded: true, limit: PAGE },
+    ...{ question: words, explain: words && has("explain"), order: "chronological" },
+    ...{ includeSuperseded: true, limit: PAGE },
   };
-  const page = useLoad((signal) => call("search", request, signal), [request]);
+  /** A cursor leads only forwards, so the page before an emptied one is found from the start. */
+  async function goToLastPage(signal: AbortSignal): Promise<void> {
+    let last: { cursor?: string; before?: string } = {};
+    for (;;) {
+      const { memories, cursor: next } = await call("search", { ...request, cursor: last.cursor }, signal);
+      if (next === undefined) return go({ ...first, ...last }, { replace: true });
+      last = { cursor: next, before: memories.at(-1)?.createdAt };
+    }
+  }
+  const page = useLoad(
+    async (signal) => {
+      const found = await call("search", request, signal);
+      if (cursor && found.memories.length === 0) await goToLastPage(signal);
+      return found;
+    },
+    [request],
+  );
+  const isFiltered = (words ?? domain) !== undefined;
+  const filtered = useSummary(isFiltered ? entityId : undefined, { domain, caseId, question: words });
+  const summary = isFiltered ? filtered.done?.value : props.summary;
 
   /** A search leaves the expired out, so those that fall within the page's span of time are put among it. */
   function withExpired(memories: Row[], isLast: boolean): Row[] {
     const since = isLast ? "" : (memories.at(-1)?.createdAt ?? "");
     const expired = (summary?.newestExpired ?? []).filter(
-      (memory) =>
-        memory.createdAt >= since &&
-        (before === undefined || memory.createdAt < before) &&
-        memory.domain === (domain ?? memory.domain) &&
-        memory.caseId === (caseId ?? memory.caseId) &&
-        memory.text.toLowerCase().includes(words?.toLowerCase() ?? ""),
+      ({ createdAt }) => createdAt >= since && (before === undefined || createdAt < before),
     );
     return [...memories, ...expired].sort((a, b) => b.createdAt.localeCompare(a.createdAt));
   }
@@ -89,7 +107,10 @@ export function Timeline(props: {
             <button type="submit">Filter</button>
           </Form>
         )}
-        {summary && summary.expired > summary.newestExpired.length && (
+        {filtered.error !== undefined && (
+          <Problem message={`Expired memories cannot be listed. ${filtered.error}`} retry={filtered.reload} />
+        )}
+        {summary && !words && summary.expired > summary.newestExpired.length && (
           <p class="muted">
             Of {number(summary.expired)} expired memories, the newest {summary.newestExpired.length} are
             shown. An export has them all.
@@ -99,13 +120,14 @@ export function Timeline(props: {
       <Loaded from={page} doing="Reading memories">
         {({ memories, cursor: next }) => {
           const rows = withExpired(memories, next === undefined);
-          if (rows.length === 0) return <Empty>No memories{(words ?? domain) ? " match" : ""}.</Empty>;
+          if (rows.length === 0) return <Empty>No memories{isFiltered ? " match" : ""}.</Empty>;
           return (
             <div>
               {rows.map((memory) => (
                 <MemoryView
                   key={memory.memoryId}
-                  {...{ memory, marks: words ? [words] : [], actions: props.actions(memory) }}
+                  {...{ memory, actions: props.actions(memory) }}
+                  marks={words && !memory.explanation ? spansOfWords(memory.text, [words]) : undefined}
                 >
                   {can("read") && isCurrentFact(memory) && <Versions of={memory} />}
                 </MemoryView>

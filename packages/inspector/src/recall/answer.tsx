@@ -69,7 +69,6 @@ function Matches({ hits, inPrompt }: Explained): JSX.Element {
             <MemoryView
               key={hit.memoryId}
               memory={hit}
-              marks={hit.explanation?.matchedTerms}
               actions={
                 inPrompt.includes(hit.memoryId) ? (
                   <Badge tone="good">in the prompt</Badge>
@@ -87,8 +86,18 @@ function Matches({ hits, inPrompt }: Explained): JSX.Element {
   );
 }
 
+const QUOTED = /("(?:[^"\\\n]|\\.)*")/;
+
+/** What a line quotes has a direction of its own. */
+function Prompt({ text }: { text: string }): JSX.Element {
+  return (
+    <pre>{text.split(QUOTED).map((piece, at) => (at % 2 === 1 ? <bdi key={at}>{piece}</bdi> : piece))}</pre>
+  );
+}
+
 export function Answer(explained: Explained): JSX.Element {
   const { prompt, verdict } = explained;
+  const { asOf } = useSession().route;
   return (
     <>
       {verdict && (
@@ -101,6 +110,11 @@ export function Answer(explained: Explained): JSX.Element {
       )}
       <div class="columns">
         <Card title="Matches">
+          {asOf && (
+            <p class="muted">
+              Nothing that has expired is ever recalled, even as of a day on which it was valid.
+            </p>
+          )}
           <Matches {...explained} />
         </Card>
         <div class="stack">
@@ -109,7 +123,7 @@ export function Answer(explained: Explained): JSX.Element {
             title="The exact prompt"
             aside={<span class="muted">{counted(prompt.length, "character")}</span>}
           >
-            {prompt === "" ? <Empty>Empty: the model is told nothing.</Empty> : <pre>{prompt}</pre>}
+            {prompt === "" ? <Empty>Empty: the model is told nothing.</Empty> : <Prompt text={prompt} />}
           </Card>
         </div>
       </div>

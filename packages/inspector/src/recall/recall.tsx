@@ -1,16 +1,24 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { Summary } from "../api.js";
+import { shownId } from "../format.js";
 import { useSummary } from "../people/summary.js";
 import { Timeline } from "../people/timeline.js";
-import { go, hrefOf } from "../route.js";
+import { ask, hrefOf, timesAsked } from "../route.js";
 import { useSession } from "../session.js";
 import { Loaded, Problem, useLoad } from "../ui/async.js";
 import { Field, Form, type Values } from "../ui/forms.js";
 import { Empty, Heading } from "../ui/parts.js";
 import { Answer } from "./answer.js";
 
+/** The agent's default, unless the person has memories only elsewhere. */
+function likelyDomain({ byDomain }: Summary): string | undefined {
+  const largestFirst = byDomain.toSorted((a, b) => b.current - a.current).map(({ domain }) => domain);
+  return largestFirst.includes("chat") ? "chat" : largestFirst[0];
+}
+
 function Asked({ domain }: { domain: string }): JSX.Element {
-  const { call, tenantId, route, kept } = useSession();
+  const { call, tenantId, route } = useSession();
   const { entity: entityId, q: question, memory: memoryId, thread: caseId, zone: timeZone, asOf } = route;
   const request = {
     ...{ tenantId, entityId, domain, question, memoryId, caseId, timeZone },
@@ -19,7 +27,7 @@ function Asked({ domain }: { domain: string }): JSX.Element {
     maxChars: route.maxChars && Number(route.maxChars),
     profile: route.profile === undefined ? undefined : true,
   };
-  const explained = useLoad((signal) => call("explainRecall", request, signal), [request, kept().askedAt]);
+  const explained = useLoad((signal) => call("explainRecall", request, signal), [request, timesAsked()]);
   return (
     <Loaded from={explained} doing="Recalling">
       {(value) => <Answer {...value} />}
@@ -28,37 +36,28 @@ function Asked({ domain }: { domain: string }): JSX.Element {
 }
 
 export function Recall(): JSX.Element {
-  const { route, key, has, keep } = useSession();
-  const {
-    entity,
-    q,
-    memory,
-    thread,
-    topK,
-    maxChars,
-    zone,
-    profile,
-    domain = key.domains?.[0] ?? "chat",
-  } = route;
+  const { route, key, has } = useSession();
+  const { entity, q, memory, thread, topK, maxChars, zone, profile } = route;
   const counting = useSummary(entity);
   const summary = counting.done?.value;
+  const domain = route.domain ?? (summary && likelyDomain(summary)) ?? key.domains?.[0] ?? "chat";
+  const isDomainKnown = (route.domain ?? counting.done ?? counting.error) !== undefined;
   const [hasOptions] = useState((thread ?? topK ?? maxChars ?? zone ?? profile) !== undefined);
-  function ask(values: Values): void {
-    go({ screen: "recall", ...values, memory: (values.entity ?? entity) === entity ? memory : undefined });
-    keep({ askedAt: Date.now() });
-  }
+  const submit = (values: Values): void =>
+    ask({ screen: "recall", ...values, memory: (values.entity ?? entity) === entity ? memory : undefined });
   return (
     <>
       <Heading title="Recall" />
-      <Form class="card stack" onSubmit={ask}>
+      <Form class="card stack" onSubmit={submit}>
         <div class="fields">
-          {!key.entityId && <Field label="Person's id" name="entity" value={entity} required />}
+          {!key.entityId && <Field label="Person's id" name="entity" value={entity} isId required />}
           <Field
             label="Domain"
             name="domain"
-            value={domain}
+            value={route.domain}
+            placeholder={shownId(domain)}
             choices={summary?.byDomain.map((row) => row.domain)}
-            required
+            isId
           />
           <Field label="The user's message" name="q" value={q} required wide />
           {has("history") && (
@@ -75,6 +74,7 @@ export function Recall(): JSX.Element {
               label="Only this thread"
               name="thread"
               value={thread}
+              isId
               choices={summary?.byCase.map((row) => row.caseId)}
             />
             <Field
@@ -102,7 +102,7 @@ export function Recall(): JSX.Element {
         </details>
       </Form>
       {entity && q ? (
-        <Asked domain={domain} />
+        isDomainKnown && <Asked domain={domain} />
       ) : (
         <Empty>
           {memory

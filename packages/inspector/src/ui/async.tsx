@@ -1,8 +1,10 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { Unanswered } from "../failures.js";
 
 export interface Loading<T> {
-  done?: { value: T };
+  /** `at` is when it was asked for. */
+  done?: { value: T; at: string };
   error?: string;
   reload(): void;
 }
@@ -15,8 +17,9 @@ export function useLoad<T>(load: (signal: AbortSignal) => Promise<T>, inputs: un
   useEffect(() => {
     const stopper = new AbortController();
     const { signal } = stopper;
+    const at = new Date().toISOString();
     load(signal).then(
-      (value) => signal.aborted || setState({ key, done: { value } }),
+      (value) => signal.aborted || setState({ key, done: { value, at } }),
       (error: Error) => signal.aborted || setState({ key, error: error.message }),
     );
     return () => stopper.abort();
@@ -31,19 +34,28 @@ export function useLoad<T>(load: (signal: AbortSignal) => Promise<T>, inputs: un
 export interface Action {
   isBusy: boolean;
   error?: string;
-  run(work: () => Promise<void>): void;
+  /** What a fresh look found, after a change that got no answer. */
+  found?: string;
+  /** Work that changes something has a `look`, which says how things stand now. */
+  run(work: () => Promise<void>, look?: () => Promise<string>): void;
 }
 
-/** For a change, which runs once at a time and is never sent again by itself. */
+/** For work that runs once at a time, and is never sent again by itself. */
 export function useAction(): Action {
   const [state, setState] = useState<Omit<Action, "run">>({ isBusy: false });
-  function run(work: () => Promise<void>): void {
+  async function run(work: () => Promise<void>, look?: () => Promise<string>): Promise<void> {
     if (state.isBusy) return;
     setState({ isBusy: true });
-    work().then(
-      () => setState({ isBusy: false }),
-      (error: Error) => setState({ isBusy: false, error: error.message }),
-    );
+    try {
+      await work();
+      setState({ isBusy: false });
+    } catch (error) {
+      const found =
+        error instanceof Unanswered
+          ? await look?.().catch(() => "It could not be checked either. It is safe to try again.")
+          : undefined;
+      setState({ isBusy: false, error: (error as Error).message, found });
+    }
   }
   return { ...state, run };
 }
@@ -86,5 +98,12 @@ export function Loaded<T>(props: {
 
 export function Outcome({ of, doing }: { of: Action; doing: string }): JSX.Element | null {
   if (of.isBusy) return <Progress doing={doing} />;
-  return of.error === undefined ? null : <Problem message={of.error} />;
+  if (of.found === undefined) return of.error === undefined ? null : <Problem message={of.error} />;
+  return (
+    <div class="notice warn" role="alert">
+      <strong>Outcome unknown</strong>
+      <p>No answer confirmed this change. {of.error}</p>
+      <p>A fresh look: {of.found}</p>
+    </div>
+  );
 }

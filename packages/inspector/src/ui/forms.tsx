@@ -1,8 +1,9 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { idShownAs, shownId, trimmed } from "../format.js";
 import { Outcome, useAction } from "./async.js";
 
-/** A field that was left empty is absent. */
+/** What was typed, trimmed. A field that was left empty is absent. */
 export type Values = Record<string, string | undefined>;
 
 export function Form(props: {
@@ -12,8 +13,15 @@ export function Form(props: {
 }): JSX.Element {
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    const data = new FormData(event.currentTarget as HTMLFormElement, event.submitter);
-    props.onSubmit(Object.fromEntries([...data].map(([name, value]) => [name, String(value) || undefined])));
+    const form = event.currentTarget as HTMLFormElement;
+    for (const input of form.querySelectorAll<HTMLInputElement>(".field > input"))
+      input.value = trimmed(input.value);
+    if (!form.reportValidity()) return;
+    const values = [...new FormData(form, event.submitter)].map(([name, value]) => {
+      const isId = form.querySelector(`[name="${name}"][data-id]`) !== null;
+      return [name, (isId ? idShownAs(String(value)) : String(value)) || undefined];
+    });
+    props.onSubmit(Object.fromEntries(values));
   }
   // The browser would otherwise keep names and questions for its suggestions.
   return (
@@ -29,6 +37,8 @@ export function Field(props: {
   value?: string;
   /** Suggestions, beside whatever is typed. */
   choices?: string[];
+  /** It is shown and typed as `shownId` gives it, so that trimming never turns one id into another. */
+  isId?: boolean;
   type?: "date" | "number" | "password" | "search";
   min?: number;
   placeholder?: string;
@@ -36,7 +46,9 @@ export function Field(props: {
   wide?: boolean;
   onInput?(value: string): void;
 }): JSX.Element {
-  const { label, value = "", choices, type, wide, onInput, ...attributes } = props;
+  const { label, value: given = "", choices, isId, type, wide, onInput, ...attributes } = props;
+  const shown = (text: string): string => (isId ? shownId(text) : text);
+  const value = shown(given);
   const id = useId();
   const input = useRef<HTMLInputElement>(null);
   // What is typed stays until `value` itself changes, as it does on Back.
@@ -49,18 +61,34 @@ export function Field(props: {
       <input
         {...{ ...attributes, id, type: type as "text", list: choices && `${id}-choices` }}
         ref={input}
+        data-id={isId}
+        dir="auto"
         spellcheck={false}
         onInput={(event) => onInput?.(event.currentTarget.value)}
       />
       {choices && (
         <datalist id={`${id}-choices`}>
           {choices.map((choice) => (
-            <option key={choice} value={choice} />
+            <option key={choice} value={shown(choice)} />
           ))}
         </datalist>
       )}
     </div>
   );
+}
+
+/** Gives the same id for the same values, so that sending them again makes no second record. */
+export function useRequestId(): (values: Values) => string {
+  const ids = useRef(new Map<string, string>()).current;
+  return (values) => {
+    const request = JSON.stringify(values);
+    // Browsers withhold `randomUUID` from a page that is served without TLS.
+    const id =
+      ids.get(request) ??
+      crypto.getRandomValues(new BigUint64Array(2)).reduce((hex, part) => hex + part.toString(16), "");
+    ids.set(request, id);
+    return id;
+  };
 }
 
 /** A modal form. It stays open while its work runs, which cannot be called off, and with what was typed if that fails. */
@@ -70,6 +98,8 @@ export function Dialog(props: {
   isDangerous?: boolean;
   isBlocked?: boolean;
   work(values: Values): Promise<unknown>;
+  /** Says how things stand after work that got no answer, and has the page read them anew. */
+  look(values: Values): Promise<string>;
   onClose(): void;
   children: ComponentChildren;
 }): JSX.Element {
@@ -80,15 +110,18 @@ export function Dialog(props: {
   const show = (): void => dialog.current?.showModal();
   useLayoutEffect(show, []);
   const submit = (values: Values): void =>
-    action.run(async () => {
-      isWorking.current = true;
-      try {
-        await props.work(values);
-      } finally {
-        isWorking.current = false;
-      }
-      dialog.current?.close();
-    });
+    action.run(
+      async () => {
+        isWorking.current = true;
+        try {
+          await props.work(values);
+        } finally {
+          isWorking.current = false;
+        }
+        dialog.current?.close();
+      },
+      () => props.look(values),
+    );
   return (
     <dialog ref={dialog} aria-labelledby={id} onClose={() => (isWorking.current ? show() : props.onClose())}>
       <Form class="stack" onSubmit={submit}>
@@ -97,7 +130,7 @@ export function Dialog(props: {
         <Outcome of={action} doing="Working" />
         <div class="actions end">
           <button type="button" disabled={action.isBusy} onClick={() => dialog.current?.close()}>
-            Cancel
+            {action.found === undefined ? "Cancel" : "Close"}
           </button>
           <button type="submit" class={props.isDangerous ? "danger" : "primary"} disabled={props.isBlocked}>
             {props.verb}

@@ -1,6 +1,6 @@
 const UNSPACED = String.raw`[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}]`;
 /** In a script without spaces, each character stands for a word. */
-const WORD = new RegExp(String.raw`(${UNSPACED}|(?:(?!${UNSPACED})[\p{L}\p{M}\p{N}])+)`, "u");
+const WORD = new RegExp(String.raw`(${UNSPACED}|(?:(?!${UNSPACED})[\p{L}\p{M}\p{N}])+)`, "gu");
 const SHORTEST_STEM = 3;
 /** What English adds to a stem. */
 const ENDING = /(?:ies|ied|ing|ed|es|ly|[sey])$/;
@@ -12,16 +12,16 @@ function stemOf(word: string): string {
   return stem.length < SHORTEST_STEM ? word : stem;
 }
 
+export type Span = [start: number, end: number];
+
 /**
- * The text in pieces, of which every second is one of the words or a plain form of one. It only guides the eye:
- * the ranker also joins forms and spellings that this does not.
+ * Where the text has one of the words, or a plain form of one. It only guides the eye: the ranker also joins forms and
+ * spellings that this does not.
  */
-export function splitAtWords(text: string, words: readonly string[]): string[] {
-  const stems = new Set(words.flatMap((word) => word.split(WORD)).map((word) => stemOf(folded(word))));
-  const pieces = [""];
-  for (const [at, piece] of text.split(WORD).entries()) {
-    if (at % 2 === 1 && stems.has(stemOf(folded(piece)))) pieces.push(piece, "");
-    else pieces[pieces.length - 1] += piece;
-  }
-  return pieces;
+export function spansOfWords(text: string, words: readonly string[]): Span[] {
+  const stems = new Set(words.flatMap((word) => word.match(WORD) ?? []).map((word) => stemOf(folded(word))));
+  if (stems.size === 0) return [];
+  return [...text.matchAll(WORD)]
+    .filter(([word]) => stems.has(stemOf(folded(word))))
+    .map(({ 0: word, index }) => [index, index + word.length]);
 }

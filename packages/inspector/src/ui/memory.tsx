@@ -1,39 +1,18 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Row } from "../api.js";
-import { day, minute, number } from "../format.js";
-import { splitAtWords } from "./marks.js";
+import { day, minute } from "../format.js";
+import { type Span, spansOfWords } from "./marks.js";
 import { Badge } from "./parts.js";
-
-const SHOWN_AT_FIRST = 600;
+import { Text } from "./text.js";
 
 export const hasExpired = ({ expiresAt }: Row): boolean =>
   expiresAt !== undefined && new Date(expiresAt) <= new Date();
 
-function marked(text: string, words: readonly string[]): ComponentChildren {
-  if (words.length === 0) return text;
-  return splitAtWords(text, words).map((piece, at) => (at % 2 === 1 ? <mark key={at}>{piece}</mark> : piece));
-}
-
-/** A memory may be a megabyte long. */
-export function Text({ text, marks = [] }: { text: string; marks?: readonly string[] }): JSX.Element {
-  const [isWhole, setWhole] = useState(false);
-  const isCut = !isWhole && text.length > SHOWN_AT_FIRST;
-  return (
-    <p class="text" dir="auto">
-      {marked(isCut ? `${text.slice(0, SHOWN_AT_FIRST)}… ` : text, marks)}
-      {isCut && (
-        <button type="button" class="link" onClick={() => setWhole(true)}>
-          Show all {number(text.length)} characters
-        </button>
-      )}
-    </p>
-  );
-}
-
 export function MemoryView(props: {
   memory: Row;
-  marks?: readonly string[];
+  /** Defaults to the words by which a search found it. */
+  marks?: readonly Span[];
   /** Before the time. */
   lead?: ComponentChildren;
   actions?: ComponentChildren;
@@ -73,11 +52,14 @@ export function MemoryView(props: {
       {text === "" ? (
         <p class="muted">This key cannot read text.</p>
       ) : (
-        <Text text={text} marks={props.marks} />
+        <Text
+          text={text}
+          marks={props.marks ?? spansOfWords(text, props.memory.explanation?.matchedTerms ?? [])}
+        />
       )}
       {props.children}
       {hasDetails && (
-        <pre>
+        <pre class="lines">
           {[`id: ${memoryId}`, ...(factId ? [`fact: ${factId}`] : []), ...linesOf(attributes)].join("\n")}
         </pre>
       )}

@@ -177,9 +177,10 @@ export const ERASURE_JOBS: Record<string, Method> = {
     },
   }),
   verifyLedger: method({
-    summary: "Check the ledger's chain, and find what is back in a tenant",
+    summary:
+      "Check the ledger's chain, and find what is back in a tenant. An admin key may leave the tenant out, to check all",
     needs: ["list"],
-    request: z.strictObject({ tenantId: id, head: id.optional() }),
+    request: z.strictObject({ tenantId: id.optional(), head: id.optional() }),
     result: described<Omit<VerifyReport, "erasures" | "ledgers">>({
       ok: z.boolean(),
       head: z.string(),
@@ -188,10 +189,11 @@ export const ERASURE_JOBS: Record<string, Method> = {
       held: z.array(survivor.extend({ reference: z.string() })),
     }),
     async run({ tenantId, ...sought }, caller, { signal }) {
-      const options = { ...sought, tenantIds: [tenantId], signal };
+      if (tenantId === undefined) caller.rights.need("admin");
+      const options = { ...sought, tenantIds: tenantId === undefined ? undefined : [tenantId], signal };
       const { ok, head, survivors, unredacted, held } = await checking(
         caller,
-        { tenantId, ...sought },
+        { tenantId: tenantId ?? caller.key.tenantId, ...sought },
         (store, ledger) => verifyLedger(store, ledger, options),
       );
       return { ok, head, survivors, unredacted, held };

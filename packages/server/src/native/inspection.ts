@@ -1,4 +1,10 @@
-import { type EntitySummary, summarizeEntity } from "@casemem/admin/internal";
+import { countErasure } from "@casemem/admin";
+import {
+  type EntitySummary,
+  type ErasurePreview,
+  previewErasure,
+  summarizeEntity,
+} from "@casemem/admin/internal";
 import {
   type ExplainRequest,
   explainRecall,
@@ -13,6 +19,7 @@ import * as requests from "./requests.js";
 import { count, described, memory, strings, time } from "./results.js";
 
 const { id } = requests;
+const question = z.string().min(1).max(LIMITS.questionBytes);
 const counts = {
   cases: count,
   memories: count.describe("The sum of current, superseded and expired."),
@@ -28,14 +35,38 @@ export const INSPECTION: Record<string, Method> = {
   summarizeEntity: method({
     summary: "Count an entity's memories by domain and case, and give the newest that have expired",
     needs: ["read", "list"],
-    request: z.strictObject({ tenantId: id, entityId: id }),
+    request: z.strictObject({
+      tenantId: id,
+      entityId: id,
+      domain: id.optional(),
+      caseId: id.optional(),
+      question: question.optional().describe("Gives only the expired memories that share a term with it."),
+    }),
     result: described<EntitySummary>({
       ...counts,
       byDomain: z.array(z.object({ domain: z.string(), ...counts })),
       byCase: z.array(z.object({ domain: z.string(), caseId: z.string(), ...counts })).max(1000),
       newestExpired: z.array(memory).max(200),
     }),
-    run: (entity, { store }, { signal }) => summarizeEntity(store, entity, signal),
+    run(request, { store, rights, language }, { signal }) {
+      if (request.question !== undefined) rights.need("read");
+      return summarizeEntity(store, request, { signal, language });
+    },
+  }),
+  previewErasure: method({
+    summary:
+      "Show what erasing one memory or fact would remove, and the sources that would stay. It also needs read or list",
+    needs: ["forget"],
+    request: z.discriminatedUnion("kind", [
+      z.strictObject({ kind: z.literal("eraseById"), tenantId: id, entityId: id, memoryId: id }),
+      z.strictObject({ kind: z.literal("eraseFact"), tenantId: id, entityId: id, domain: id, factId: id }),
+    ]),
+    result: described<ErasurePreview>({ count, memories: z.array(memory).max(50), sources: z.array(memory) }),
+    async run(erasure, { store, rights }) {
+      // It is refused where the erasure would be, as under a hold.
+      await countErasure(store, erasure).catch((error) => rights.rethrow(error));
+      return previewErasure(store, erasure);
+    },
   }),
   explainRecall: method({
     summary: "Recall as an agent would. With a memoryId, say why that memory was recalled or was not",
@@ -44,7 +75,7 @@ export const INSPECTION: Record<string, Method> = {
       tenantId: id,
       entityId: id,
       domain: id,
-      question: z.string().min(1).max(LIMITS.questionBytes),
+      question,
       caseId: id.optional().describe("Only this thread, as with acrossThreads: false."),
       memoryId: id.optional(),
       asOf: requests.time.optional(),

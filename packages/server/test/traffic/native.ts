@@ -38,7 +38,11 @@ function valuesOf(schema, field, key) {
           weight: /^(entityId|domain|question)$/.test(name) ? 1 : 5,
           arbitrary: fc.constant(undefined),
         };
-        return [name, schema.required?.includes(name) ? given : fc.oneof(absent, given)];
+        // Only an admin may leave the tenant out.
+        return [
+          name,
+          name === "tenantId" || schema.required?.includes(name) ? given : fc.oneof(absent, given),
+        ];
       });
     return fc.record(Object.fromEntries(fields));
   }

@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
 import { agentMemory } from "@casemem/agents";
+import { postgresStore } from "@casemem/memory-postgres";
 import { hasChromium } from "@casemem/test-support/browser";
-import { describe, expect, test } from "vitest";
-import { ADA, EVERYTHING, inAcme, memory, on, opened } from "./support.js";
+import { optionalServer, startPostgres } from "@casemem/testkit/servers";
+import { afterAll, describe, expect, test } from "vitest";
+import { ADA, EVERYTHING, inAcme, memory, on, opened } from "../support.js";
 
 const PEOPLE = [
   memory("I live in Lyon.", { factId: "home", createdAt: on("01-10") }),
@@ -14,10 +16,16 @@ const PEOPLE = [
   memory("I read about an Ada Quill, the poet.", { entityId: "cy" }),
 ];
 
-describe.skipIf(!hasChromium())("in a browser", { timeout: 180_000 }, () => {
+const postgres = hasChromium() ? await optionalServer(startPostgres) : undefined;
+afterAll(() => postgres?.stop());
+let schemas = 0;
+const onPostgres = () =>
+  postgresStore({ url: postgres.url, schema: `inspector_${process.pid}_${++schemas}` });
+
+describe.skipIf(!postgres)("in a browser, on Postgres", { timeout: 180_000 }, () => {
   test("a person is found, corrected, exported, held and partly forgotten", async () => {
     const { page, store, see, press, follow, type, card, row, dialog, stored, expectAccessible } =
-      await opened(PEOPLE);
+      await opened(PEOPLE, { store: await onPostgres() });
     await type("Find a person", "neighbour");
     await see("No id contains this.");
     await page.keyboard.press("Enter");
@@ -38,6 +46,7 @@ describe.skipIf(!hasChromium())("in a browser", { timeout: 180_000 }, () => {
     await press("Correct", row("Refund"));
     await dialog.getByRole("textbox").fill("Refund refused.");
     await dialog.getByLabel("never right").check();
+    await type("Ticket number", "DSR-3");
     await press("Save");
     await see("The text was replaced.");
 
@@ -99,6 +108,7 @@ describe.skipIf(!hasChromium())("in a browser", { timeout: 180_000 }, () => {
   test("a question shows its matches, its reading, the agent's prompt, and why a memory was left out", async () => {
     const { page, store, see, press, follow, type, card, row, expectAccessible } = await opened(PEOPLE, {
       at: "screen=recall",
+      store: await onPostgres(),
     });
     const question = "Where do I live, and does my kettle leak?";
     await type("Person's id", "ada");
@@ -130,7 +140,11 @@ describe.skipIf(!hasChromium())("in a browser", { timeout: 180_000 }, () => {
 
   test("an erasure request runs from its review to a proof, which a restored memory spoils", async () => {
     const { page, store, see, press, follow, type, card, row, dialog, stored, expectAccessible } =
-      await opened(PEOPLE, { at: "screen=erasure", can: [...EVERYTHING, "admin"] });
+      await opened(PEOPLE, {
+        at: "screen=erasure",
+        can: [...EVERYTHING, "admin"],
+        store: await onPostgres(),
+      });
     const { memories: backup } = await inAcme(() => store.scan(ADA));
     await type("Person's id", "ada");
     await type("Request's ticket", "DSR-12");
@@ -157,18 +171,14 @@ describe.skipIf(!hasChromium())("in a browser", { timeout: 180_000 }, () => {
     await expectAccessible();
     await page.emulateMedia({ media: "print" });
     expect(await page.locator(":is(button, input, nav):visible").count()).toBe(0);
-    await see("Erased whole: 5 memories");
+    await see("erased 5 memories");
     await page.emulateMedia({ media: "screen" });
 
     await inAcme(() => store.storeAll(backup));
     await page.reload();
     await see("Not proved");
     await follow("Health");
-    await Promise.all([
-      see("Erased, and back"),
-      see("loses its memories", card("Doctor")),
-      see("0 memories"),
-    ]);
+    await Promise.all([see("Erased, and back"), see("Checked at", card("Doctor")), see("0 memories")]);
     await type("Older than", "30");
     await press("Count");
     await see("4 memories", card("retention"));

@@ -2,15 +2,16 @@ import { createKey } from "@casemem/server";
 import { hasChromium } from "@casemem/test-support/browser";
 import { SERVER_SECRET as secret } from "@casemem/test-support/serve";
 import { describe, expect, test } from "vitest";
-import { EVERYTHING, inAcme, memory, opened } from "./support.js";
+import { EVERYTHING, inAcme, memory, opened } from "../support.js";
 
 describe.skipIf(!hasChromium())("while a page is open", { timeout: 180_000 }, () => {
   test("a correction brings back nothing that was erased meanwhile", async () => {
-    const { page, store, press, row, stored } = await opened([memory("I live in Lyon.")], {
+    const { page, store, press, row, dialog, stored } = await opened([memory("I live in Lyon.")], {
       at: "entity=ada",
     });
     await press("Correct", row("Lyon"));
     await inAcme(() => store.eraseEntity("ada", "acme"));
+    await dialog.getByRole("textbox").fill("I live in Lille.");
     await press("Save");
     await page.getByText(/Saved as|Nothing was saved/).waitFor();
     expect(await stored()).toEqual([]);
@@ -25,7 +26,7 @@ describe.skipIf(!hasChromium())("while a page is open", { timeout: 180_000 }, ()
     await page.keyboard.press("Escape");
     await page.keyboard.press("Escape");
     await route.abort();
-    await see("The server cannot be reached.", dialog);
+    await Promise.all([see("Outcome unknown", dialog), see("It still has 1 memory.", dialog)]);
   });
 
   test("a proof that is asked for again is made anew, and a receipt is not shown to the next key", async () => {
@@ -42,7 +43,7 @@ describe.skipIf(!hasChromium())("while a page is open", { timeout: 180_000 }, ()
 
     await press("Sign out");
     await page.goBack();
-    await type("Key", (await createKey({ tenantId: "globex", can: EVERYTHING }, { secret })).key);
+    await type("Key", (await createKey({ tenantId: "acme", can: EVERYTHING }, { secret })).key);
     await press("Sign in");
     await see("Not proved");
     expect(await card("Receipt").count()).toBe(0);

@@ -3,7 +3,7 @@ import { revokeKey } from "@casemem/server";
 import { hasChromium } from "@casemem/test-support/browser";
 import { optionalServer, startLocalRedis } from "@casemem/testkit/servers";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { memory, opened } from "./support.js";
+import { memory, opened } from "../support.js";
 
 describe.skipIf(!hasChromium())("in a browser", { timeout: 180_000 }, () => {
   test("markup in a memory, an id or an attribute shows as typed", async () => {
@@ -49,7 +49,7 @@ describe.skipIf(!hasChromium())("in a browser", { timeout: 180_000 }, () => {
     await type("The id again", "a\\u{a}b");
     await type("Ticket number", "DSR-1");
     await press("Erase 1 memory");
-    await see("a\\u{a}b", card("Proof of erasure"));
+    await see("a\\u{a}b", card("Receipt"));
     expect(await stored()).toEqual(['"a b "', '"a b"']);
   });
 
