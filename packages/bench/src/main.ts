@@ -12,10 +12,12 @@ import { firstQuestion } from "./sections/first-question.js";
 import { largeInput } from "./sections/large-input.js";
 import { ledger } from "./sections/ledger.js";
 import { memory } from "./sections/memory.js";
+import { neighbours } from "./sections/neighbours.js";
 import { prompts } from "./sections/prompts.js";
 import { quality } from "./sections/quality.js";
 import { queries } from "./sections/queries.js";
 import { recalls } from "./sections/recalls.js";
+import { replicas } from "./sections/replicas.js";
 import { server } from "./sections/server.js";
 import { smallScopes } from "./sections/small-scopes.js";
 import { startup } from "./sections/startup.js";
@@ -40,10 +42,12 @@ const SECTIONS = {
   fence,
   transfer,
   server,
+  neighbours,
+  replicas,
   startup,
 };
 
-const USAGE = `Usage: npm run bench -- [DATA_FOLDER...] [--only SECTIONS] [--backends NAMES] [--sizes NUMBERS] [--chart FILE.svg] [--baseline CHECKOUT] [--chat FILE.json]... [--between SET/SCOPE]... [--values FILE.jsonl]... [--model CACHE_FOLDER]
+const USAGE = `Usage: npm run bench -- [DATA_FOLDER...] [--only SECTIONS] [--backends NAMES] [--sizes NUMBERS] [--users NUMBER] [--chart FILE.svg] [--baseline CHECKOUT] [--chat FILE.json]... [--between SET/SCOPE]... [--values FILE.jsonl]... [--model CACHE_FOLDER]
 Sections: ${Object.keys(SECTIONS)}
 Backends: ${BACKENDS}`;
 
@@ -63,6 +67,7 @@ async function readArguments(): Promise<{ settings: Settings; sections: (keyof t
       only: text,
       backends: text,
       sizes: text,
+      users: text,
       chart: text,
       baseline: text,
       chat: texts,
@@ -75,12 +80,15 @@ async function readArguments(): Promise<{ settings: Settings; sections: (keyof t
   const sizes = values.sizes?.split(",").map(Number) ?? [1_000, 10_000, 100_000];
   if (!sizes.every((size) => Number.isInteger(size) && size > 0))
     throw new Error("--sizes takes positive whole numbers.");
+  const users = Number(values.users ?? 100_000);
+  if (!(Number.isInteger(users) && users >= 100)) throw new Error("--users takes a whole number from 100.");
   const corpus = dataSets[0] ? realCorpus(dataSets[0].scopes) : syntheticCorpus();
   return {
     settings: {
       dataSets,
       corpus,
       sizes,
+      users,
       backends: chosen(values.backends, BACKENDS),
       chart: values.chart,
       baseline: values.baseline,

@@ -8,6 +8,8 @@ export interface Settings {
   corpus: Corpus;
   backends: BackendName[];
   sizes: number[];
+  /** How many ask the replicas. */
+  users: number;
   /** The default local model, if it is to be measured. */
   model: Embedder | undefined;
   /** Where to draw the chart. */

@@ -1,9 +1,10 @@
 import { type CaseMemoryStore, isMemoryError, MemoryError, type MemoryStore } from "@casemem/core";
 import { type Context, Hono } from "hono";
 import { callerFactory } from "./access/caller.js";
+import { Body, DEFAULT_BODY_BYTES } from "./http/body.js";
 import { failureOf, HttpError } from "./http/failure.js";
 import { health } from "./http/health.js";
-import { checkBodySize, DEFAULT_BODY_BYTES, rateLimiter, siteChecker } from "./http/limits.js";
+import { rateLimiter, siteChecker } from "./http/limits.js";
 import { metrics, type RequestLog, stackOf } from "./http/observe.js";
 import type { Protocol, Route } from "./http/route.js";
 import { inspector } from "./inspector/page.js";
@@ -48,12 +49,18 @@ export function buildServer(store: MemoryStore, options: ServerOptions): MemoryS
   async function admit(c: Context, route: Route, log: RequestLog): Promise<Response> {
     checkSite(c);
     if (route.needs === "nothing") return route.handle(c);
-    const caller = await authenticate((name) => c.req.header(name));
+    const checkKey = () => authenticate((name) => c.req.header(name));
+    const caller = await checkKey();
     log.keyId = caller.key.id;
     await checkRate(caller.key.id);
     caller.rights.need(...route.needs);
-    await checkBodySize(c, options.maxBodyBytes ?? route.maxBodyBytes ?? DEFAULT_BODY_BYTES);
-    return route.handle(c, caller);
+    const maxBytes = options.maxBodyBytes ?? route.maxBodyBytes ?? DEFAULT_BODY_BYTES;
+    const body = new Body(c, { maxBytes, share: caller.share, checkKeyAgain: checkKey });
+    try {
+      return await route.handle(c, caller);
+    } finally {
+      body.release();
+    }
   }
 
   /** Every request of every protocol passes here. */

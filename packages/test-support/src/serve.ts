@@ -25,15 +25,16 @@ export async function whenListening(child: ChildProcess): Promise<Serving> {
   return { url: line.slice(line.indexOf("http://")), stop, [Symbol.asyncDispose]: stop };
 }
 
+type Settings = { CASEMEM_URL: string } & Record<string, string>;
+
 /** The built `casemem serve`, with `env` alone as its settings, and no limit on the rate. */
-export function startServe(
-  env: { CASEMEM_URL: string } & Record<string, string>,
-  port = "0",
-): Promise<Serving> {
-  return whenListening(
-    spawn(process.execPath, [COMMAND, "serve", "--port", port, "--rate-limit", "1000000000"], {
-      env: { ...env, CASEMEM_SERVER_SECRET: SERVER_SECRET },
-      stdio: ["ignore", "pipe", "ignore"],
-    }),
-  );
+export function spawnServe(env: Settings, port = "0"): ChildProcess {
+  return spawn(process.execPath, [COMMAND, "serve", "--port", port, "--rate-limit", "1000000000"], {
+    env: { ...env, CASEMEM_SERVER_SECRET: SERVER_SECRET },
+    stdio: ["ignore", "pipe", "ignore", "ipc"],
+  });
+}
+
+export function startServe(env: Settings, port?: string): Promise<Serving> {
+  return whenListening(spawnServe(env, port));
 }

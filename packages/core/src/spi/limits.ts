@@ -5,9 +5,12 @@ export const LIMITS = {
   attributesBytes: 1_048_576,
   attributesDepth: 32,
   questionBytes: 65_536,
+  filterConditions: 200,
   entityIds: 100,
   limit: 1_000,
   batchInputs: 10_000,
   batchBytes: 67_108_864,
+  /** The default `limit` of 20 fits, even with the largest memories. */
+  replyBytes: 50_331_648,
   vectorDimensions: 16_384,
 } as const;

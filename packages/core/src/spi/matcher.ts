@@ -25,6 +25,13 @@ function someAt(value: unknown, steps: string[], at: number, test: Test<unknown>
     : test(undefined);
 }
 
+/** Most paths have one step, which needs no walk. */
+function testAt(steps: string[], test: Test<unknown>): Test<object> {
+  if (steps.length > 1) return (attributes) => someAt(attributes, steps, 0, test);
+  const key = steps[0] as keyof object;
+  return (attributes) => test(Object.hasOwn(attributes, key) ? attributes[key] : undefined);
+}
+
 const orAnyMember =
   (test: Test<unknown>): Test<unknown> =>
   (value) =>
@@ -51,13 +58,12 @@ const not =
   (value) =>
     !test(value);
 
-const allOf =
-  <T>(tests: Test<T>[]): Test<T> =>
-  (value) =>
-    tests.every((test) => test(value));
+function allOf<T>(tests: Test<T>[]): Test<T> {
+  return tests.length === 1 ? (tests[0] as Test<T>) : (value) => tests.every((test) => test(value));
+}
 
 function operatorTest(steps: string[], operator: string, operand: unknown): Test<object> {
-  const anywhere = (test: Test<unknown>) => (attributes: object) => someAt(attributes, steps, 0, test);
+  const anywhere = (test: Test<unknown>): Test<object> => testAt(steps, test);
   switch (operator) {
     case "$eq":
       return anywhere(isAmong([operand]));

@@ -1,3 +1,4 @@
+import { LIMITS } from "../spi/limits.js";
 import type { Filter } from "../spi/search.js";
 import { checkAttributes } from "./attributes.js";
 import { checkSize, invalid, isPlainObject } from "./checks.js";
@@ -8,6 +9,7 @@ const OPERATORS = "$eq $ne $gt $gte $lt $lte $in $nin $exists $and $or $not";
 type Fields = Record<string, unknown>;
 
 const isOperator = (key: string): boolean => key.startsWith("$");
+const sumOf = (counts: number[]): number => counts.reduce((sum, count) => sum + count, 0);
 const quoted = (key: string): string => JSON.stringify(key.slice(0, 40));
 
 function misplaced(operator: string): Error {
@@ -68,6 +70,26 @@ function checkClauses(filter: unknown): void {
   }
 }
 
+/** The tests that a filter makes of each memory. The plain values of `$in` and `$nin` are all found by one. */
+function conditionsIn(filter: unknown): number {
+  if (!isPlainObject(filter)) return 1;
+  const counts = Object.entries(filter).map(([key, value]) => {
+    if (key === "$in" || key === "$nin")
+      return 1 + (value as unknown[]).filter((each) => each !== null && typeof each === "object").length;
+    if (key === "$and" || key === "$or") return sumOf((value as unknown[]).map(conditionsIn));
+    const hasParts = key === "$not" || (isPlainObject(value) && Object.keys(value).some(isOperator));
+    return hasParts ? conditionsIn(value) : 1;
+  });
+  return Math.max(1, sumOf(counts));
+}
+
+export function checkConditionCount(count: number, field: string): void {
+  if (count <= LIMITS.filterConditions) return;
+  const remedy =
+    field === "where" ? "For many values of one path, use $in, which counts as one." : "Give fewer.";
+  throw invalid(`${field} is over the limit of ${LIMITS.filterConditions} conditions. ${remedy}`);
+}
+
 /** Returns a copy. A value that is `undefined` is refused, since leaving it out would select more. */
 export function checkFilter(where: unknown): Filter {
   checkAttributes(where, "where");
@@ -79,5 +101,6 @@ export function checkFilter(where: unknown): Filter {
   checkSize(json, "where", FILTER_BYTES);
   const copy: Fields = JSON.parse(json);
   checkClauses(copy);
+  checkConditionCount(conditionsIn(copy), "where");
   return copy as Filter;
 }

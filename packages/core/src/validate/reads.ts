@@ -14,6 +14,7 @@ import {
   isPlainObject,
   optional,
 } from "./checks.js";
+import { checkConditionCount } from "./filter.js";
 
 const QUERY_FIELDS = [
   "tenantId",
@@ -94,6 +95,7 @@ export function checkTimeZone(value: unknown): string {
 function checkAttributeFilter(value: unknown): MemoryQuery["attributes"] {
   if (!isPlainObject(value)) throw invalid("attributes must be a plain object.");
   const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+  checkConditionCount(entries.length, "attributes");
   for (const [, item] of entries) {
     if (item !== null && typeof item !== "string" && typeof item !== "boolean" && !Number.isFinite(item)) {
       throw invalid("attributes in a query must be strings, finite numbers, booleans or null.");

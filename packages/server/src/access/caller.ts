@@ -2,6 +2,7 @@ import { type Ledger, type Receipt, recordErasures } from "@casemem/admin";
 import { type Erasure, type MemoryStore, runErasure } from "@casemem/core";
 import type { Key, Permission } from "../keys/key.js";
 import { keyedHash } from "../keys/keyed-hash.js";
+import { type Share, sharing } from "../load/shares.js";
 import type { ServerOptions } from "../options.js";
 import { auditOf, changesOnly } from "./log.js";
 import { Rights } from "./rights.js";
@@ -11,6 +12,7 @@ import { scopeStore } from "./scope.js";
 export interface Caller {
   key: Key;
   rights: Rights;
+  share: Share;
   /** Confined to the key. Its erasures go to the ledger under the key's name. */
   store: MemoryStore;
   ledger?: Ledger;
@@ -32,16 +34,18 @@ export interface Caller {
 export function callerFactory(store: MemoryStore, options: ServerOptions): (key: Key) => Caller {
   const { secret, ledger, language, maskSecrets } = options;
   const recorded = ledger ? recordErasures(store, { ledger }) : store;
+  const shareOf = sharing();
   return (key) => {
+    const share = shareOf(key);
     const audit = auditOf(key, options);
     const storeThatCan: Caller["storeThatCan"] = (...more) =>
-      scopeStore(recorded, { ...key, can: [...key.can, ...more] }, changesOnly(audit));
+      scopeStore(recorded, { ...key, can: [...key.can, ...more] }, share, changesOnly(audit));
     return {
-      ...{ key, ledger, language, maskSecrets, storeThatCan },
+      ...{ key, share, ledger, language, maskSecrets, storeThatCan },
       rights: new Rights(key),
-      store: scopeStore(recorded, key, audit),
+      store: scopeStore(recorded, key, share, audit),
       storeToCheck: () =>
-        scopeStore(recorded, { ...key, entityId: undefined, can: [...key.can, "read", "list"] }),
+        scopeStore(recorded, { ...key, entityId: undefined, can: [...key.can, "read", "list"] }, share),
       idOf: (content) => keyedHash(secret, "mem0", content),
       async erase(erasure, reference) {
         let receipt: Receipt | undefined;
@@ -49,7 +53,7 @@ export function callerFactory(store: MemoryStore, options: ServerOptions): (key:
           receipt = given;
         };
         const referenced = recordErasures(store, { ledger, reference, onReceipt });
-        return { erased: await runErasure(scopeStore(referenced, key, audit), erasure), receipt };
+        return { erased: await runErasure(scopeStore(referenced, key, share, audit), erasure), receipt };
       },
     };
   };

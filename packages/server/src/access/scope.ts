@@ -17,6 +17,7 @@ import {
 } from "@casemem/core";
 import { OPERATIONS, requestOf, STORE_METHODS, type StoreMethod } from "@casemem/core/internal";
 import type { Key } from "../keys/key.js";
+import type { Share } from "../load/shares.js";
 import { type Expiring, refuseEarlierExpiries } from "./expiry.js";
 import type { Audit } from "./log.js";
 import { eraseByIdWithin, listEntitiesWithin, scanDomains } from "./narrowed.js";
@@ -28,7 +29,7 @@ import { denied, type Reach, Rights } from "./rights.js";
  * Every method needs the permission that its operation names, and none is forwarded without a rule.
  * `audit` sees each call as the key made it, refused ones too, and none of the reads that checking it takes.
  */
-export function scopeStore(store: MemoryStore, key: Key, audit?: Audit): MemoryStore {
+export function scopeStore(store: MemoryStore, key: Key, share: Share, audit?: Audit): MemoryStore {
   const rights = new Rights(key);
   const { entityId: onlyEntity, domains: onlyDomains } = key;
 
@@ -41,7 +42,7 @@ export function scopeStore(store: MemoryStore, key: Key, audit?: Audit): MemoryS
     }
     if (rights.has("forget")) return;
     const expiring = inputs.filter(({ memoryId, expiresAt }) => memoryId !== undefined && expiresAt);
-    await refuseEarlierExpiries(store, expiring as Expiring[]);
+    await refuseEarlierExpiries(store, expiring as Expiring[], share);
   }
 
   function narrowed<T extends Selection & Pick<SearchRequest, "question">>(selection: T): T {
@@ -106,7 +107,11 @@ export function scopeStore(store: MemoryStore, key: Key, audit?: Audit): MemoryS
         if (!ifWithin(memories[0])) return undefined;
       }
       if (patch?.expiresAt && !rights.has("forget"))
-        await refuseEarlierExpiries(store, [{ tenantId, entityId, memoryId, expiresAt: patch.expiresAt }]);
+        await refuseEarlierExpiries(
+          store,
+          [{ tenantId, entityId, memoryId, expiresAt: patch.expiresAt }],
+          share,
+        );
       return ifWithin(await store.update(ref, patch));
     },
 
@@ -194,12 +199,13 @@ export function scopeStore(store: MemoryStore, key: Key, audit?: Audit): MemoryS
     return Reflect.apply(store[method], store, args);
   }
 
-  /** The call runs as the key's principal, and what it throws is a rejection. */
+  /** The call runs as the key's principal, in its tenant's turn, and what it throws is a rejection. */
   const confined =
     (method: StoreMethod) =>
     (...args: unknown[]): Promise<unknown> =>
       runAs(rights.principal, async () => {
         rights.need(...OPERATIONS[method].can);
+        await share.turn();
         const rule = rules[method];
         return rule ? Reflect.apply(rule, undefined, args) : byDefault(method, args);
       }).catch((error) => rights.rethrow(error));

@@ -1,26 +1,9 @@
 import { isIP } from "node:net";
 import type { Context } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { RateLimiterMemory, type RateLimiterRes } from "rate-limiter-flexible";
 import { HttpError } from "./failure.js";
 
-/** The largest memory fits, even with every character escaped. */
-export const DEFAULT_BODY_BYTES: number = 8 * 2 ** 20;
 const DEFAULT_REQUESTS_PER_MINUTE = 60_000;
-
-export async function checkBodySize(c: Context, maxSize: number): Promise<void> {
-  const onError = (): never => {
-    throw new HttpError(
-      413,
-      "INVALID_INPUT",
-      `The body is over the server's limit of ${maxSize} bytes. Send less at a time.`,
-    );
-  };
-  // The middleware turns the request into a stream, which costs more than a small query does.
-  const declared = c.req.header("content-length");
-  if (declared === undefined) await bodyLimit({ maxSize, onError })(c, async () => {});
-  else if (Number(declared) > maxSize) onError();
-}
 
 /** Counts in this process, so each replica allows the whole rate. */
 export function rateLimiter(

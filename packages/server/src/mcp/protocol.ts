@@ -4,12 +4,18 @@ import type { StatusCode } from "hono/utils/http-status";
 import { z } from "zod";
 import type { Caller } from "../access/caller.js";
 import { denied } from "../access/rights.js";
+import { readBody } from "../http/body.js";
 import { failureOf, HttpError } from "../http/failure.js";
-import { type Protocol, readBody } from "../http/route.js";
+import type { Protocol } from "../http/route.js";
 import { mcpServerOf } from "./server.js";
 
 const NEEDS = { remember: "write", recall: "read", forget: "forget" } as const;
 const [PARSE_ERROR, SERVER_ERROR] = [-32700, -32000];
+
+/** The calls of a batch run at once. */
+const messages = z.unknown().refine((body) => !Array.isArray(body) || body.length <= 20, {
+  error: "A batch has at most 20 messages",
+});
 
 function toolsOf({ key, rights, store, storeThatCan, maskSecrets }: Caller): [string, McpTool][] {
   const { tenantId, entityId, domains: [domain, ...others] = [] } = key;
@@ -36,7 +42,7 @@ async function answer(c: Context, caller: Caller): Promise<Response> {
     name,
     { config, call: (input) => call(input).catch(noteFault) },
   ]);
-  const parsedBody = await readBody(c, z.unknown());
+  const parsedBody = await readBody(c, messages);
   const { createMcpHandler } = await import("@modelcontextprotocol/server");
   const handler = createMcpHandler(() => mcpServerOf(tools), { keepAliveMs: 0 });
   const response = await handler.fetch(c.req.raw, { parsedBody });

@@ -1,6 +1,7 @@
 import { masking } from "@casemem/agents/internal";
-import type { MemoryInput } from "@casemem/core";
+import { LIMITS, type MemoryInput } from "@casemem/core";
 import type { Caller } from "../access/caller.js";
+import { DEFAULT_BODY_BYTES } from "../http/body.js";
 import { encodeId, invalid, OWNER_FIELDS, type Owner, scopeOf } from "./ids.js";
 import { place } from "./placing.js";
 import { expiryAfter } from "./record.js";
@@ -16,6 +17,16 @@ function ownerIn(request: AddRequest): Owner {
   return Object.fromEntries(ids);
 }
 
+/** The metadata is stored with each message, so a small request could stand for a huge batch. */
+function checkSize(messages: { content: string }[], metadata: AddRequest["metadata"]): void {
+  if (messages.length * Buffer.byteLength(JSON.stringify(metadata ?? {})) > DEFAULT_BODY_BYTES)
+    throw invalid(
+      "metadata is stored with each message, which comes to more than 8 MiB. Send fewer at a time.",
+    );
+  if (messages.some(({ content }) => Buffer.byteLength(content) > LIMITS.textBytes))
+    throw invalid("A message is over the limit of 1 MiB. Shorten it.");
+}
+
 /** Stores each message, less its secrets. As in Mem0, system messages are not memories. */
 export async function add(caller: Caller, request: AddRequest): Promise<object[]> {
   const owner = ownerIn(request);
@@ -24,18 +35,22 @@ export async function add(caller: Caller, request: AddRequest): Promise<object[]
   const scope = scopeOf(caller.key, owner);
   caller.rights.place(scope);
   const mask = masking(caller);
-  const inputs = request.messages.flatMap(({ role, content }): MemoryInput[] => {
-    if (role === "system" || !content?.trim()) return [];
-    const input = {
+  const said = request.messages.flatMap(({ role, content }) =>
+    role !== "system" && content?.trim() ? { role, content } : [],
+  );
+  checkSize(said, metadata);
+  const inputs: MemoryInput[] = [];
+  for (const { role, content } of said) {
+    await caller.share.turn();
+    inputs.push({
       ...scope,
       text: mask(content),
       caseId: run_id ?? undefined,
       attributes: { ...metadata, role, ...(agent_id && { agent_id }), ...(app_id && { app_id }) },
       createdAt: timestamp ?? undefined,
       expiresAt: expiration_date ? expiryAfter(expiration_date) : undefined,
-    };
-    return [input];
-  });
+    });
+  }
   const placed = await place(caller, inputs);
   await caller.store.storeAll(
     placed.filter(({ isNew }) => isNew).map(({ input, memoryId }) => ({ ...input, memoryId })),

@@ -26,9 +26,10 @@ function says(memory: Memory | undefined, { text, caseId, attributes, expiresAt 
 }
 
 /** Each message under its first id. Words that one request repeats are as many memories. */
-function byContent({ idOf }: Caller, store: MemoryStore, inputs: MemoryInput[]): Promise<Placed[]> {
+function byContent({ idOf, share }: Caller, store: MemoryStore, inputs: MemoryInput[]): Promise<Placed[]> {
   const times = new Map<string, number>();
   async function placeOne(input: MemoryInput): Promise<Placed> {
+    await share.turn();
     const { tenantId, entityId, domain } = input;
     const content = unkeyedId(input);
     const before = times.get(content) ?? 0;

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { MemoryError } from "@casemem/core";
 import type { Context } from "hono";
-import { type KeyedRoute, type Protocol, readBody } from "../http/route.js";
+import { readBody } from "../http/body.js";
+import type { KeyedRoute, Protocol } from "../http/route.js";
 import { add } from "./adding.js";
 import { deleteBatch, deleteEntity } from "./deleting.js";
 import { wantedBy } from "./filters.js";
@@ -16,7 +17,7 @@ import {
   noQuery,
   pageQuery,
 } from "./requests.js";
-import { route, sharedRoutes } from "./shared-routes.js";
+import { job, route, sharedRoutes } from "./shared-routes.js";
 import { prepareUpdate } from "./updating.js";
 
 const ANY_USE = ["read", "write", "forget", "erase", "list"] as const;
@@ -54,20 +55,24 @@ function hosted(): KeyedRoute[] {
       const results = await add(caller, await readBody(c, addRequest));
       return { status: "SUCCEEDED", event_id: randomUUID(), message: "Stored.", results };
     }),
-    route("POST /v3/memories/", "read", pageQuery, async (c, caller, { page, page_size: take = 100 }) => {
-      const wanted = wantedBy(await readBody(c, listRequest), "hosted");
-      const { count, results } = await list(caller, wanted, { skip: (page - 1) * take, take });
-      return { count, ...pageLinks(c, page, page * take < count), results };
-    }),
-    route("PUT /v1/batch/", "write", noQuery, async (c, caller) => {
-      const { memories } = await readBody(c, batchUpdateRequest);
-      if (new Set(memories.map(({ memory_id }) => memory_id)).size < memories.length)
-        throw invalid("The batch names a memory twice. Give each one once.");
-      const updates = [];
-      for (const each of memories) updates.push(await prepareUpdate(caller, each.memory_id, each));
-      for (const update of updates) await update();
-      return { message: `Memories updated: ${updates.length}.` };
-    }),
+    job(
+      route("POST /v3/memories/", "read", pageQuery, async (c, caller, { page, page_size: take = 100 }) => {
+        const wanted = wantedBy(await readBody(c, listRequest), "hosted");
+        const { count, results } = await list(caller, wanted, { skip: (page - 1) * take, take });
+        return { count, ...pageLinks(c, page, page * take < count), results };
+      }),
+    ),
+    job(
+      route("PUT /v1/batch/", "write", noQuery, async (c, caller) => {
+        const { memories } = await readBody(c, batchUpdateRequest);
+        if (new Set(memories.map(({ memory_id }) => memory_id)).size < memories.length)
+          throw invalid("The batch names a memory twice. Give each one once.");
+        // All are checked first, and then read again, since together they may not fit in memory.
+        for (const each of memories) await prepareUpdate(caller, each.memory_id, each);
+        for (const each of memories) await (await prepareUpdate(caller, each.memory_id, each))();
+        return { message: `Memories updated: ${memories.length}.` };
+      }),
+    ),
     route("DELETE /v1/batch/", "forget", noQuery, async (c, caller) => {
       const { memories } = await readBody(c, batchDeleteRequest);
       return deleteBatch(
@@ -75,13 +80,15 @@ function hosted(): KeyedRoute[] {
         memories.map(({ memory_id }) => memory_id),
       );
     }),
-    route("GET /v1/entities/", "list", pageQuery, async (c, caller, { page, page_size }) => {
-      const all = await entitiesOf(caller);
-      // The clients' "delete all users" reads one page, and reports that all have gone.
-      const size = page_size ?? all.length;
-      const results = all.slice((page - 1) * size, page * size);
-      return { count: all.length, ...pageLinks(c, page, page * size < all.length), results };
-    }),
+    job(
+      route("GET /v1/entities/", "list", pageQuery, async (c, caller, { page, page_size }) => {
+        const all = await entitiesOf(caller);
+        // The clients' "delete all users" reads one page, and reports that all have gone.
+        const size = page_size ?? all.length;
+        const results = all.slice((page - 1) * size, page * size);
+        return { count: all.length, ...pageLinks(c, page, page * size < all.length), results };
+      }),
+    ),
     ...["v1", "v2"].map((version) =>
       route(`DELETE /${version}/entities/:type/:name/`, "erase", noQuery, (c, caller) =>
         deleteEntity(caller, c.req.param("type"), c.req.param("name")),
@@ -105,10 +112,12 @@ function selfHosted(): KeyedRoute[] {
     route("POST /memories", "write", noQuery, async (c, caller) => ({
       results: await add(caller, await readBody(c, addRequest)),
     })),
-    route("GET /memories", "read", listQuery, async (_c, caller, { top_k: take = 20, ...owner }) => {
-      const { results } = await list(caller, wantedBy(owner, "self-hosted"), { skip: 0, take });
-      return { results };
-    }),
+    job(
+      route("GET /memories", "read", listQuery, async (_c, caller, { top_k: take = 20, ...owner }) => {
+        const { results } = await list(caller, wantedBy(owner, "self-hosted"), { skip: 0, take });
+        return { results };
+      }),
+    ),
   ];
 }
 

@@ -1,5 +1,6 @@
 import { masking } from "@casemem/agents/internal";
 import { LIMITS, type Memory, type MemoryStore, type SearchRequest as StoreSearch } from "@casemem/core";
+import { Gathered } from "@casemem/core/internal";
 import type { Caller } from "../access/caller.js";
 import type { Wanted } from "./filters.js";
 import { domainOf, type FactRef, notFound, ownerOf } from "./ids.js";
@@ -10,14 +11,19 @@ const DEFAULT_THRESHOLD = 0.1;
 /** Room for the hits that a search passes over, so that one page mostly does. */
 const SPARE_HITS = 10;
 
-/** Only the first page has the request's limit. */
-async function* searchAll(store: MemoryStore, request: StoreSearch): AsyncGenerator<Memory> {
-  let page = await store.search({ ...request, limit: Math.min(request.limit ?? Infinity, LIMITS.limit) });
-  yield* page.memories;
-  while (page.cursor !== undefined) {
-    page = await store.search({ ...request, limit: LIMITS.limit, cursor: page.cursor });
-    yield* page.memories;
-  }
+/** Only the first page has the request's limit. A filter may be long, so its test of each memory is a step. */
+async function* searchAll({ store, share }: Caller, request: StoreSearch): AsyncGenerator<Memory> {
+  let next: Pick<StoreSearch, "limit" | "cursor"> = {
+    limit: Math.min(request.limit ?? Infinity, LIMITS.limit),
+  };
+  do {
+    const { memories, cursor } = await store.search({ ...request, ...next });
+    for (const memory of memories) {
+      await share.turn();
+      yield memory;
+    }
+    next = { limit: LIMITS.limit, cursor };
+  } while (next.cursor !== undefined);
 }
 
 function selectionOf({ key }: Caller, { entityIds, caseId }: Wanted): StoreSearch {
@@ -36,9 +42,9 @@ export async function search(
 ): Promise<(Mem0Record & { score: number })[]> {
   const query = masking(caller)(given);
   const asked = { question: query, match: "loose", limit: topK + SPARE_HITS } as const;
-  const results = [];
+  const results = new Gathered<Mem0Record & { score: number }>("Ask for a smaller top_k.");
   let best: number | undefined;
-  for await (const hit of searchAll(caller.store, { ...selectionOf(caller, wanted), ...asked })) {
+  for await (const hit of searchAll(caller, { ...selectionOf(caller, wanted), ...asked })) {
     const record = toRecord(hit);
     const isEcho = query.includes(hit.text.trim());
     if (!wanted.matches(record) || (isEcho && /[?？؟]\s*$/.test(hit.text))) continue;
@@ -47,7 +53,7 @@ export async function search(
     if (score < (threshold ?? DEFAULT_THRESHOLD)) break;
     if (results.push({ ...record, score }) === topK) break;
   }
-  return results;
+  return results.items;
 }
 
 /** Newest first. `count` is of all that match. */
@@ -58,37 +64,43 @@ export async function list(
 ): Promise<{ count: number; results: Mem0Record[] }> {
   const selection = selectionOf(caller, wanted);
   const limit = wanted.isWhole ? skip + take : undefined;
-  const results: Mem0Record[] = [];
+  const results = new Gathered<Mem0Record>("Ask for smaller pages.");
   let count = 0;
-  for await (const memory of searchAll(caller.store, { ...selection, limit })) {
+  for await (const memory of searchAll(caller, { ...selection, limit })) {
     const record = toRecord(memory);
     if (!wanted.matches(record)) continue;
-    if (++count > skip && results.length < take) results.push(record);
-    if (count === limit) return { count: await caller.store.count(selection), results };
+    if (++count > skip && results.items.length < take) results.push(record);
+    if (count === limit) return { count: await caller.store.count(selection), results: results.items };
   }
-  return { count, results };
+  return { count, results: results.items };
 }
 
 function versionsRequest({ tenantId, entityId, domain, factId }: FactRef): StoreSearch {
   return { tenantId, entityIds: [entityId], domains: [domain], factId };
 }
 
+export async function currentVersion(store: MemoryStore, ref: FactRef): Promise<Memory> {
+  const [current] = (await store.search({ ...versionsRequest(ref), limit: 1 })).memories;
+  if (!current) throw notFound();
+  return current;
+}
+
 /** Oldest first, so the last is the current one. Without any, it is a 404. */
 export async function versionsOf(
-  store: MemoryStore,
+  caller: Caller,
   ref: FactRef,
 ): Promise<{ older: Memory[]; current: Memory }> {
   const request = { ...versionsRequest(ref), includeSuperseded: true, order: "oldest" } as const;
-  const older = [];
-  for await (const version of searchAll(store, request)) older.push(version);
-  const current = older.pop();
+  const versions = new Gathered<Memory>("They are this memory's versions. Delete it, and add it again.");
+  for await (const version of searchAll(caller, request)) versions.push(version);
+  const current = versions.items.pop();
   if (!current) throw notFound();
-  return { older, current };
+  return { older: versions.items, current };
 }
 
 /** With the fields of both dialects. */
-export async function historyOf(store: MemoryStore, ref: FactRef): Promise<object[]> {
-  const { older, current } = await versionsOf(store, ref);
+export async function historyOf(caller: Caller, ref: FactRef): Promise<object[]> {
+  const { older, current } = await versionsOf(caller, ref);
   return [...older, current].map((version, at) => {
     const { id, memory, user_id, role, metadata, created_at, updated_at } = toRecord(version);
     return {
@@ -110,7 +122,7 @@ export async function historyOf(store: MemoryStore, ref: FactRef): Promise<objec
 }
 
 export async function entitiesOf({ key: { tenantId }, store }: Caller): Promise<object[]> {
-  const entities = [];
+  const entities = new Gathered<object>("List the entities page by page, with the route listEntities.");
   let cursor: string | undefined;
   do {
     const page = await store.listEntities({ tenantId, cursor });
@@ -120,5 +132,5 @@ export async function entitiesOf({ key: { tenantId }, store }: Caller): Promise<
     }
     cursor = page.cursor;
   } while (cursor !== undefined);
-  return entities;
+  return entities.items;
 }

@@ -1,13 +1,14 @@
 import type { Context } from "hono";
 import type { z } from "zod";
 import type { Caller } from "../access/caller.js";
+import { readBody } from "../http/body.js";
+import { replyWith } from "../http/reply.js";
 import type { KeyedRoute } from "../http/route.js";
-import { readBody } from "../http/route.js";
 import type { Permission } from "../keys/key.js";
 import { deleteAll, deleteOne } from "./deleting.js";
 import { type Dialect, wantedBy } from "./filters.js";
 import { factRefOf } from "./ids.js";
-import { historyOf, search, versionsOf } from "./reading.js";
+import { currentVersion, historyOf, search } from "./reading.js";
 import { toRecord } from "./record.js";
 import { deleteQuery, noQuery, ownerQuery, readQuery, searchRequest, updateRequest } from "./requests.js";
 import { prepareUpdate } from "./updating.js";
@@ -26,8 +27,21 @@ export function route<Query>(
     method,
     path,
     needs: [needs].flat(),
-    handle: async (c, caller) => c.json(await answer(c, caller, readQuery(c, query))),
+    handle: async (c, caller) => replyWith(c, await answer(c, caller, readQuery(c, query)), caller.share),
   };
+}
+
+/** For a route that may read page after page. A key has only a few of those under way. */
+export function job(route: KeyedRoute): KeyedRoute {
+  async function handle(c: Context, caller: Caller): Promise<Response> {
+    const end = await caller.share.beginJob(c.req.raw.signal);
+    try {
+      return await route.handle(c, caller);
+    } finally {
+      end();
+    }
+  }
+  return { ...route, handle };
 }
 
 type Paths = Record<"all" | "one" | "history" | "search", `/${string}`>;
@@ -43,10 +57,12 @@ export function sharedRoutes(dialect: Dialect, paths: Paths, defaultTopK: number
       return { results: await search(caller, wanted, request, request.top_k ?? defaultTopK) };
     }),
     route(`GET ${paths.one}`, "read", noQuery, async (c, { key, store }) =>
-      toRecord((await versionsOf(store, factRefOf(key, idIn(c)))).current),
+      toRecord(await currentVersion(store, factRefOf(key, idIn(c)))),
     ),
-    route(`GET ${paths.history}`, "read", noQuery, (c, { key, store }) =>
-      historyOf(store, factRefOf(key, idIn(c))),
+    job(
+      route(`GET ${paths.history}`, "read", noQuery, (c, caller) =>
+        historyOf(caller, factRefOf(caller.key, idIn(c))),
+      ),
     ),
     route(`PUT ${paths.one}`, "write", noQuery, async (c, caller) => {
       const update = await prepareUpdate(caller, idIn(c), await readBody(c, updateRequest));

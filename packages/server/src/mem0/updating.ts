@@ -7,15 +7,16 @@ import type { UpdateRequest } from "./requests.js";
 
 /** Finds the memory and checks the request, and resolves to the work that changes it. */
 export async function prepareUpdate(
-  { key, rights, store }: Caller,
+  caller: Caller,
   id: string,
   { text: givenText, metadata, timestamp, expiration_date: day }: UpdateRequest,
 ): Promise<() => Promise<Memory>> {
+  const { key, rights, store } = caller;
   rights.need("read");
   if (day === undefined && [givenText, metadata, timestamp].every((given) => (given ?? null) === null))
     throw invalid("Give at least one of text, metadata, timestamp and expiration_date.");
   const ref = factRefOf(key, id);
-  const { older, current } = await versionsOf(store, ref);
+  const { older, current } = await versionsOf(caller, ref);
   const text = givenText ?? current.text;
   const createdAt = timestamp ?? current.createdAt;
   if (createdAt < current.createdAt)

@@ -1,5 +1,7 @@
 import { z } from "zod";
-import { type Protocol, type Route, readBody } from "../http/route.js";
+import { readBody } from "../http/body.js";
+import { replyWith } from "../http/reply.js";
+import type { Protocol, Route } from "../http/route.js";
 import { ERASURE_JOBS } from "./erasure-jobs.js";
 import { INSPECTION } from "./inspection.js";
 import { JOBS } from "./jobs.js";
@@ -10,6 +12,9 @@ import { STORE_ROUTES } from "./store-methods.js";
 const PREFIX = "/casemem/v1/";
 export const METHODS: Record<string, Method> = { ...STORE_ROUTES, ...JOBS, ...ERASURE_JOBS, ...INSPECTION };
 
+/** The others may read page after page, so a key has only a few of them under way. */
+const QUICK = new Set([...Object.keys(STORE_ROUTES), "describe", "eraseWithReceipt"]);
+
 function routeOf(name: string, { needs, maxBodyBytes, request, result, run }: Method): Route {
   return {
     method: "POST",
@@ -17,10 +22,18 @@ function routeOf(name: string, { needs, maxBodyBytes, request, result, run }: Me
     needs,
     maxBodyBytes,
     async handle(c, caller) {
-      const value = await run(await readBody(c, request), caller, c.req.raw);
-      if (result instanceof z.ZodType) return c.json({ result: value ?? null });
-      const { body, type } = value as Download;
-      return c.body(body, 200, { "Content-Type": type });
+      const given = await readBody(c, request);
+      const endJob = QUICK.has(name) ? undefined : await caller.share.beginJob(c.req.raw.signal);
+      let download: Download | undefined;
+      try {
+        const value = await run(given, caller, c.req.raw);
+        if (result instanceof z.ZodType) return await replyWith(c, { result: value ?? null }, caller.share);
+        download = value as Download;
+        return c.body(download.body, 200, { "Content-Type": download.type });
+      } finally {
+        if (download) void download.ended.then(endJob);
+        else endJob?.();
+      }
     },
   };
 }

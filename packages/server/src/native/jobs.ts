@@ -22,8 +22,10 @@ async function download(
     // Once the reply has begun, whatever serves it prints the error.
     (error) => output.destroy(isMemoryError(error) ? error : redactError(error)),
   );
+  const ended = new Promise((resolve) => output.once("close", resolve));
   await once(output, "readable");
   return {
+    ended,
     type: `${EXPORT_TYPES[options.format]}; charset=utf-8`,
     body: Readable.toWeb(output) as ReadableStream,
   };

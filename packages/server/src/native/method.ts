@@ -15,6 +15,8 @@ export interface Method<Request = unknown> extends Pick<KeyedRoute, "needs" | "m
 export interface Download {
   type: string;
   body: ReadableStream;
+  /** Resolves once it has been sent, or has broken off. */
+  ended: Promise<unknown>;
 }
 
 /** Infers the request's type from its schema. */

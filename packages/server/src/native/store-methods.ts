@@ -2,6 +2,7 @@ import { type Erasure, LIMITS, type Memory } from "@casemem/core";
 import { callStore, OPERATIONS, STORE_METHODS, type StoreMethod } from "@casemem/core/internal";
 import { z } from "zod";
 import { PERMISSIONS } from "../keys/key.js";
+import { BATCH_BODY_BYTES } from "../load/shares.js";
 import type { Method } from "./method.js";
 import * as requests from "./requests.js";
 import * as results from "./results.js";
@@ -31,7 +32,7 @@ const DESCRIPTIONS: Partial<Record<StoreMethod, Description>> = {
   },
   storeAll: {
     summary: "Store many memories, and give their ids",
-    maxBodyBytes: LIMITS.batchBytes * 1.5,
+    maxBodyBytes: BATCH_BODY_BYTES,
     request: z.strictObject({ inputs: z.array(requests.memoryInput).max(LIMITS.batchInputs) }),
     result: results.strings,
   },

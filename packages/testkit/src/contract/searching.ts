@@ -110,6 +110,8 @@ export const searching: ContractCase[] = [
         { a: { $in: "x" } },
         { a: at(0) },
         { a: { $gt: 1, b: 2 } },
+        { $or: Array.from({ length: 201 }, (_, a) => ({ a })) },
+        { a: { $not: { $in: Array.from({ length: 200 }, (_, b) => ({ b })) } } },
         "a",
       ];
       const slips = [
