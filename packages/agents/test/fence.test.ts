@@ -13,7 +13,7 @@ const ALICE = { tenantId: "acme", entityId: "alice" };
 
 /** Two stores that share their data and nothing else, as two processes would. */
 function replicas(options = {}) {
-  const table = new MemoryTable("table", "table:");
+  const table = new MemoryTable("table", "table:", { id: crypto.randomUUID() });
   const open = (more) =>
     createStorageStore(table, { principal: { tenantId: "acme", crossTenantAdmin: true }, ...more });
   const dump = () => JSON.stringify([table.dump(), table.dumpSafeguards()]);
@@ -97,14 +97,15 @@ test.each([
     (store) => (inputs) => store.storeAll(inputs.map((input) => ({ ...input, entityId: "pseudonym" }))),
   ],
   ["writes to another store", (_store, shard) => (inputs) => shard.storeAll(inputs)],
-])("a decorator that %s goes without the fence, with one warning", async (_name, redirect) => {
-  const onWarning = vi.fn();
-  const { store } = replicas({ onWarning });
-  const storeAll = redirect(store, replicas({ onWarning }).store);
-  const memory = agentMemory(decorateStore(store, { storeAll }));
+])("a decorator that %s but not their tickets is refused, and told why", async (_name, redirect) => {
+  const [{ store, table }, shard] = [replicas(), replicas()];
+  const memory = agentMemory(decorateStore(store, { storeAll: redirect(store, shard.store) }));
   await memory.recall(SCOPE, QUESTION);
-  expect(await memory.save(SCOPE, TURN)).toMatchObject([{ ok: true }]);
-  expect(onWarning).toHaveBeenCalledOnce();
+  await expect(memory.save(SCOPE, TURN)).rejects.toMatchObject({
+    code: "INVALID_INPUT",
+    message: expect.stringContaining("redirect takeTickets"),
+  });
+  expect([...table.dump(), ...shard.table.dump()]).toEqual([]);
 });
 
 test.each([

@@ -10,13 +10,13 @@ import {
   type StoredEmbedding,
   ticketPrefix,
 } from "@casemem/core";
-import { EDIT_LOG_LENGTH, heldConflict } from "@casemem/core/internal";
+import { EDIT_LOG_LENGTH, entityDigest, heldConflict } from "@casemem/core/internal";
 import { binder, type Database, type Query } from "./database.js";
 import { ENTITY, keyStartsWith, lockExisting } from "./entity-locks.js";
 import { CURRENT } from "./format.js";
 import { holdsOnSql } from "./holds.js";
 import { checkPolicies } from "./policies.js";
-import { deleteTicketsSql } from "./tickets.js";
+import { deleteTicketsSql, lockTickets } from "./tickets.js";
 
 type Bind = ReturnType<typeof binder>;
 /** Conditions on an entity's rows, any of which selects one. With `OR`, they would not each use their index. */
@@ -96,7 +96,12 @@ export function remove(
   return edit(db, entity, async (query, version, isLocked) => {
     const values = [...key];
     const prefix = isLocked ? ticketPrefix(entity, removal) : undefined;
-    const tickets = prefix === undefined ? "false" : keyStartsWith(binder(values)(prefix));
+    let tickets = "false";
+    if (prefix !== undefined) {
+      const [bind, blank] = [binder(values), entityDigest(entity)];
+      await lockTickets(db, query, entity.tenantId, [blank]);
+      tickets = `${keyStartsWith(bind(blank))} AND (key = ${bind(blank)} OR ${keyStartsWith(bind(prefix))})`;
+    }
     // A refusal rolls the tickets back.
     const holds = await query(
       `WITH holds AS (SELECT FROM ${db.holds} WHERE ${ENTITY} LIMIT 1),

@@ -10,22 +10,29 @@ export const keyStartsWith = (prefix: string): string => `key >= ${prefix} AND k
 
 /**
  * Locks the entities' rows, and gives those of the entities that have memories. Each of the others gets a blank row
- * to hold its lock, which the transaction must fill or drop.
+ * to hold its lock, which the transaction must fill or drop. If one of the `tickets` has gone it locks nothing: the
+ * write will be refused, and a blank row would leave an erased id in the files.
  */
 export function lockEntities(
   db: Database,
   query: Query,
   tenantId: string,
   entityIds: string[],
+  tickets: [key: string, ticket: string][] = [],
 ): Promise<[entityId: string, stamp: number, epoch: number, lastSeq: number][]> {
+  const allStand = `WHERE NOT EXISTS (SELECT FROM unnest($3::text[], $4::text[]) carried(place, value)
+    WHERE value IS DISTINCT FROM (SELECT ticket FROM ${db.tickets} WHERE tenant_id = $1 AND key = place))`;
+  const carried =
+    tickets.length > 0 ? [tickets.map(([key]) => key), tickets.map(([, ticket]) => ticket)] : [];
   return query(
     `WITH locked AS (
        INSERT INTO ${db.entities} AS e (tenant_id, entity_id, stamp, epoch_stamp, last_seq)
-       SELECT $1, id, 0, 0, 0 FROM unnest($2::text[]) id ORDER BY id COLLATE "C"
+       SELECT $1, id, 0, 0, 0 FROM unnest($2::text[]) id ${tickets.length > 0 ? allStand : ""}
+       ORDER BY id COLLATE "C"
        ON CONFLICT (tenant_id, entity_id) DO UPDATE SET stamp = e.stamp
        RETURNING entity_id, stamp, epoch_stamp, last_seq
      ) SELECT * FROM locked WHERE last_seq > 0`,
-    [tenantId, entityIds],
+    [tenantId, entityIds, ...carried],
   );
 }
 

@@ -1,6 +1,6 @@
 import { type TicketPlace, type TicketTerms, ticketKey } from "@casemem/core";
+import { entityDigest } from "@casemem/core/internal";
 import type { Database, Query } from "./database.js";
-import { lockWithoutAdding } from "./entity-locks.js";
 import { PooledDatabase } from "./pooled-database.js";
 
 // A statement that locks several tickets takes them in this order, so that two cannot deadlock.
@@ -16,6 +16,24 @@ function ticketsSql(db: Database): string {
 }
 
 const byKey = (rows: Stored[]): Map<string, string> => new Map(rows.map(([key, ticket]) => [key, ticket]));
+
+/**
+ * Keeps the issue of an entity's tickets apart from its erasure, where the entity may have no row to lock. A blank row
+ * among the entities would leave its id in the files, so this is a blank ticket under its digest. The transaction must
+ * delete that, and it still locks until the commit.
+ */
+export async function lockTickets(
+  db: Database,
+  query: Query,
+  tenantId: string,
+  digests: string[],
+): Promise<void> {
+  await query(
+    `INSERT INTO ${db.tickets} (${KEY}, ticket, expires_at)
+     SELECT $1, digest, '', 0 FROM unnest($2::text[]) digest ORDER BY digest COLLATE "C" ON CONFLICT DO NOTHING`,
+    [tenantId, digests],
+  );
+}
 
 async function issueTickets(
   db: Database,
@@ -48,8 +66,17 @@ async function issueTickets(
   }
   const entities = entityIds.map((entityId) => ({ tenantId, entityId }));
   return db.mutate("edit", entities, async (query) => {
-    await lockWithoutAdding(db, query, tenantId, entityIds);
-    return query<Stored>(insertSql("true"), values);
+    const locked = await query<[entityId: string]>(
+      `SELECT entity_id FROM ${db.entities} WHERE tenant_id = $1 AND entity_id = ANY($2) ORDER BY entity_id FOR UPDATE`,
+      [tenantId, entityIds],
+    );
+    const present = new Set(locked.flat());
+    const digests = entities.filter(({ entityId }) => !present.has(entityId)).map(entityDigest);
+    if (digests.length > 0) await lockTickets(db, query, tenantId, digests);
+    return query<Stored>(
+      `WITH blanks AS (DELETE FROM ${db.tickets} WHERE tenant_id = $1 AND key = ANY($5)) ${insertSql("true")}`,
+      [...values, digests],
+    );
   });
 }
 

@@ -8,6 +8,7 @@ import {
   type StoredRecord,
   type WriteResult,
 } from "@casemem/core";
+import { ticketsCarried } from "@casemem/core/internal";
 import { type Database, type Query, setTenantSql } from "./database.js";
 import { appendEditSql } from "./edits.js";
 import { lockEntities } from "./entity-locks.js";
@@ -93,8 +94,9 @@ async function lockAndRead(
 ): Promise<Map<string, State>> {
   const reads = entities.map(({ entityId, writes }) => ({ entityId, ...readsForWrite(writes) }));
   const entityIds = entities.map(({ entityId }) => entityId);
-  const versions = await lockEntities(db, query, tenantId, entityIds);
-  const keys = reads.flatMap(({ ticketKeys }) => ticketKeys);
+  const carried = entities.flatMap(({ writes }) => ticketsCarried(writes));
+  const versions = await lockEntities(db, query, tenantId, entityIds, carried);
+  const keys = carried.map(([key]) => key);
   const tickets = await readTickets(db, query, tenantId, keys);
   const states = new Map(
     entityIds.map((id): [string, State] => [id, { lastSeq: 0, rows: new Map(), tickets }]),

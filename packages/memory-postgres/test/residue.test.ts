@@ -81,6 +81,21 @@ describe.skipIf(!server)("what an erasure leaves", () => {
     expect((await store.scan({ tenantId: "acme", limit: 1000 })).memories).toHaveLength(4 * kept.length);
   });
 
+  it("does not come back with a later ticket, or with the write that the fence refuses", async () => {
+    const store = await open({ url, schema: uniqueName() });
+    const place = { entityId: "canarylate1x", domain: "chat" };
+    const take = () => store.takeTickets({ tenantId: "acme", places: [place] });
+    const [ticket] = await take();
+    await store.store({ tenantId: "acme", ...place, text: "brief", ticket });
+    await store.eraseEntity(place.entityId, "acme");
+    expect((await store.scrub()).status).toBe("done");
+    await take();
+    await expect(store.store({ tenantId: "acme", ...place, text: "late", ticket })).rejects.toMatchObject({
+      code: "ERASED",
+    });
+    expect(await canariesOnDisk()).not.toContain(place.entityId);
+  });
+
   it.for([
     [
       "an older snapshot",

@@ -47,6 +47,14 @@ describe.skipIf(!server)("holds and tickets go by the entity's lock", () => {
     });
   });
 
+  it("an erasure takes a ticket that was being issued when its entity had no memories yet", async () => {
+    const { store, joined, commitUnder } = await race();
+    const [ticket] = await joined.takeTickets(PLACE);
+    await store.store({ ...SCOPE, text: "first" });
+    expect(await commitUnder(store.eraseEntity("ann", "acme"))).toBe(1);
+    await expect(store.store({ ...SCOPE, text: "late", ticket })).rejects.toMatchObject({ code: "ERASED" });
+  });
+
   it("a tenant's erasure takes a write whose ticket was checked just before", async () => {
     const { store, joined, commitUnder } = await race();
     const [ticket] = await store.takeTickets(PLACE);

@@ -79,8 +79,9 @@ export class Keys {
     return this.#owner(key, SAFEGUARD_KEY) as EntityKey | undefined;
   }
 
+  /** In this format or in format 2. */
   isTicketsOf(tenantId: string, key: string): boolean {
-    return this.#owner(key, TICKETS_KEY)?.tenantId === tenantId;
+    return this.#owner(key, key.endsWith(":tickets") ? SAFEGUARD_KEY : TICKETS_KEY)?.tenantId === tenantId;
   }
 
   /** Tries the same tags in the same order in every process. */

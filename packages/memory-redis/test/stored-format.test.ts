@@ -107,6 +107,18 @@ it.for(SERVERS)("obeys the holds of format 2 restored under it on %s", async ([,
   expect(await store.eraseTenant("acme")).toBe(6);
 });
 
+it.for(SERVERS)("erases the tickets of format 2 restored under it on %s", async ([, start], { skip }) => {
+  const { server, client } = await restore("format-1.keys.json", start, skip);
+  const store = await open({ url: server.url });
+  const former = (entityId) => `casemem:{acme:${entityId}}:tickets`;
+  for (const entityId of ["ann", "bob"]) await client.hset(former(entityId), "chat\0", `old\0${2 ** 45}`);
+  const left = async () => (await keysOf(client)).filter((key) => key.endsWith(":tickets"));
+  await store.eraseEntity("ann", "acme");
+  expect(await left()).toEqual([former("bob")]);
+  await store.eraseTenant("acme");
+  expect(await left()).toEqual([]);
+});
+
 it.for(SERVERS)("finishes a migration that stopped at any key on %s", async ([, start], { skip }) => {
   const { server, client } = await restore("format-2.keys.json", start, skip);
   const content = async () => (await dump(client)).replace(/"id":"[^"]+"/, "");

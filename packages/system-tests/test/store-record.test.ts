@@ -33,3 +33,23 @@ it("gives each store in memory its own id, also through a decorator", async () =
   expect(decorated).toEqual(own);
   expect(other.id).not.toBe(own.id);
 });
+
+it.for(["postgres", "redis"])(
+  "%s fences replicas that spell its address differently",
+  async (name, { skip }) => {
+    skip(!installed(name));
+    const { url, stop } = await startBackend(name);
+    onTestFinished(stop);
+    const respelt = url.replace("127.0.0.1", "localhost");
+    const stores = [await openAt(url, { principal: ADMIN }), await openAt(respelt, { principal: ADMIN })];
+    onTestFinished(() => Promise.all(stores.map((store) => store.close())));
+    const [one, other] = stores;
+    expect(other.location).not.toBe(one.location);
+    const place = { entityId: "ada", domain: "chat" };
+    const [ticket] = await one.takeTickets({ tenantId: "acme", places: [place] });
+    const write = () => other.store({ tenantId: "acme", ...place, text: "late", ticket });
+    await write();
+    await one.eraseEntity("ada", "acme");
+    await expect(write()).rejects.toMatchObject({ code: "ERASED" });
+  },
+);

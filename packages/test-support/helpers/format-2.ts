@@ -84,7 +84,7 @@ export async function expectFormat2Sample({ open, ticket, editLog }) {
     caseId,
   }));
   const tickets = await store.takeTickets({ tenantId: "acme", places });
-  // What follows the dot depends on the store's address, and is not stored.
+  // What follows the dot depends on the store's id, and is not stored.
   expect(tickets.map((each) => each.startsWith(`${ticket}.`))).toEqual([true, true, false]);
   const fenced = () => store.store({ ...scope, caseId: "ticket-7", text: "Late", ticket: tickets[1] });
   await fenced();

@@ -219,8 +219,8 @@ export interface StoragePort {
 
   /**
    * Resolves to the ticket of each place, in order. No place appears twice, and each has at most one ticket, which all
-   * its writers share. One that lasts until `keepUntil` may be read without a lock. Otherwise, under the entity's lock,
-   * the place keeps its ticket or gets `terms.ticket`, with the expiry `terms.expiresAt`. The entity need have no
+   * its writers share. One that lasts until `keepUntil` may be read without a lock. Otherwise, never during an erasure of its
+   * entity, the place keeps its ticket or gets `terms.ticket`, with the expiry `terms.expiresAt`. The entity need have no
    * memories, and its version does not move. A ticket need not survive a crash. Store it under its `ticketKey`, which
    * names nobody.
    * It gives `fence`, and declares that, under the entity's lock and atomically with the change:

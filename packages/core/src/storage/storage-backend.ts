@@ -16,7 +16,7 @@ import { browse } from "./browse.js";
 import { count } from "./count.js";
 import { checkDimensions } from "./dimensions.js";
 import { eraser } from "./erase.js";
-import { Fence } from "./fence.js";
+import { Fence, withPortsTicket } from "./fence.js";
 import { IndexCache } from "./index-cache.js";
 import { searchInPort } from "./port-search.js";
 import { type Ranked, type Ranking, rankedQuery } from "./ranked-query.js";
@@ -72,7 +72,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Back
   };
   const cache = new IndexCache(indexer, options.indexCache, (message) => warn(options, message));
 
-  const fence = port.takeTickets && new Fence(port, now, (message) => warn(options, message));
+  const fence = port.takeTickets && new Fence(port, now);
 
   const capabilities = [...ALWAYS];
   if (port.durable) capabilities.push("durable");
@@ -95,11 +95,13 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Back
   }
 
   async function write(writes: MemoryWrite[]): Promise<string[]> {
-    const entities = groupByEntity(fence ? writes.map((write) => fence.present(write)) : writes);
+    const entities = groupByEntity(writes.map(withPortsTicket));
     const hasVectors = writes.some(({ embedding }) => embedding);
     if (hasVectors) await checkVectors(entities);
     const stamp = newStamp();
-    const results = await port.write(entities, stamp);
+    const results = await port
+      .write(entities, stamp)
+      .catch((error) => (fence ? fence.rethrow(writes, error) : Promise.reject(error)));
     for (const [i, entity] of entities.entries()) cache.noteWrite(entity, results[i] as WriteResult, stamp);
     if (hasVectors)
       for (const [i, entity] of entities.entries())

@@ -41,6 +41,7 @@ export function needsOfWrites(writes: MemoryWrite[]): Needs {
     writes.some(({ idGiven }) => idGiven) && "caller-ids",
     writes.some(({ expiresAt }) => expiresAt !== undefined) && "expiry",
     writes.some(({ factId, sourceId }) => (factId ?? sourceId) !== undefined) && "history",
+    writes.some(({ ticket }) => ticket !== undefined) && "fence",
   ];
 }
 

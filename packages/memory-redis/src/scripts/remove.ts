@@ -65,6 +65,8 @@ if prefix ~= '' and isGuarded() then
     if string.sub(key, 1, #prefix) == prefix then tickets[#tickets + 1] = key end
   end
 end
+-- A restored backup can bring tickets of format 2. No write accepts them, but a later migration would make them valid.
+if prefix ~= '' then redis.pcall('UNLINK', stem .. 'tickets') end
 -- WAIT follows this socket's last change, so even a repeated erasure must make one.
 if ARGV[6] == 'wait' then
   need('HDEL', hash, '')

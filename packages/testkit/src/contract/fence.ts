@@ -71,6 +71,16 @@ export const fence: ContractCase[] = [
     },
   },
   {
+    name: "refuses a ticket of another place, and does not take it for an erased one",
+    needs: ["fence"],
+    async run({ store }) {
+      const { ticket } = await fenced(store, memory("meant"));
+      for (const place of [{ entityId: "bob" }, { caseId: "c" }, { tenantId: "other" }])
+        await expectRejection(store.store(memory("moved", { ...place, ticket })), "INVALID_INPUT");
+      expect(await store.listTenants()).toEqual([]);
+    },
+  },
+  {
     name: "never lists, counts or returns a ticket",
     needs: ["fence"],
     async run({ store }) {
