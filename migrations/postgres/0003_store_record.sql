@@ -50,7 +50,7 @@ ALTER TABLE {{schema}}.casemem_tickets DROP domain, DROP case_id;
 ALTER TABLE {{schema}}.casemem_tickets RENAME entity_id TO key;
 ALTER TABLE {{schema}}.casemem_tickets ADD PRIMARY KEY (tenant_id, key);
 
--- An entity's version with those of the wanted rows that exist, or with one row of nulls if none does.
+-- An entity's version with those of the wanted rows that exist and are not restricted, or else with one row of nulls.
 CREATE FUNCTION {{schema}}.casemem_fetch_3(tenant text, entity text, in_domain text, wanted bigint[])
 RETURNS TABLE (
   seq bigint, stamp bigint, domain text, memory_id text, case_id text, fact_id text, source_id text,
@@ -71,6 +71,10 @@ BEGIN
       WHERE tenant_id = tenant AND entity_id = entity AND seq > 0 AND seq BETWEEN place AND place AND domain = in_domain
       ORDER BY seq LIMIT 1
     ) one
+    WHERE NOT ARRAY['', one.case_id] && ARRAY(
+      SELECT coalesce(h.case_id, '') FROM {{schema}}.casemem_holds h
+      WHERE h.tenant_id = tenant AND h.entity_id = entity AND h.restricts AND (h.domain IS NULL OR h.domain = in_domain)
+    )
   ) m ON true
   WHERE e.tenant_id = tenant AND e.entity_id = entity;
 END $$;
@@ -109,6 +113,11 @@ BEGIN
     RETURN;
   ELSIF clock_ms >= deadline_ms THEN
     RAISE 'the caller has stopped waiting' USING ERRCODE = 'query_canceled';
+  ELSIF EXISTS (
+    SELECT FROM {{schema}}.casemem_holds WHERE tenant_id = tenant AND entity_id = new_entity_id AND restricts
+      AND (domain IS NULL OR domain = new_domain) AND (case_id IS NULL OR case_id = new_case_id)
+  ) THEN
+    RAISE 'a hold restricts this place' USING ERRCODE = 'CM002';
   ELSIF new_seq = 1 THEN
     old_stamp := NULL;
   END IF;

@@ -37,7 +37,7 @@ export {
   redactError,
   toMemoryError,
 } from "./spi/errors.js";
-export type { Hold, HoldRecord, HoldRequest } from "./spi/holds.js";
+export { type Hold, type HoldRecord, type HoldRequest, restrictionsOn } from "./spi/holds.js";
 export { LANGUAGES, type Language } from "./spi/language.js";
 export { LIMITS } from "./spi/limits.js";
 export type * from "./spi/memory.js";

@@ -11,7 +11,7 @@ runCaseMemoryStoreContract(
     const reopen = (given) => mapStore({ ...given, documents });
     return { store: await reopen(options), reopen, dump: () => JSON.stringify([...documents]) };
   },
-  { lacks: ["durable", "fence", "history", "holds", "scrub"] },
+  { lacks: ["durable", "fence", "history", "holds", "restriction", "scrub"] },
 );
 
 it("takes its place on the ladder", async () => {

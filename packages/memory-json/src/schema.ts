@@ -29,6 +29,7 @@ export interface EntityBlock extends Owner {
 export interface HoldEntry extends Owner, Part {
   holdId: string;
   reference: string;
+  restrict?: boolean;
   createdAt: string;
 }
 
@@ -102,6 +103,7 @@ const hold = z.strictObject({
   ...part,
   holdId: text,
   reference: text,
+  restrict: z.boolean().optional(),
   createdAt: time,
 } satisfies Shape<HoldEntry>);
 

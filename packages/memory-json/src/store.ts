@@ -30,13 +30,14 @@ function jsonPort(file: JsonFile, path: string): StoragePort {
     location: `json:${path}`,
     durable: true,
     comparesStamps: true,
+    restricts: true,
     write: (entities, stamp) => file.change((table) => table.write(entities, stamp)),
     remove: (entity, removal, stamp) => file.change((table) => table.remove(entity, removal, stamp)),
     removeFact: (scope, factId, stamp) => file.change((table) => table.removeFact(scope, factId, stamp)),
     removeTenant: (tenantId) => file.change((table) => table.removeTenant(tenantId)),
     setEmbeddings: (entity, rows, stamp) => file.change((table) => table.setEmbeddings(entity, rows, stamp)),
-    addHold: (hold) => file.change((table) => table.addHold(hold)),
-    removeHold: (entity, holdId) => file.change((table) => table.removeHold(entity, holdId)),
+    addHold: (hold, stamp) => file.change((table) => table.addHold(hold, stamp)),
+    removeHold: (entity, holdId, stamp) => file.change((table) => table.removeHold(entity, holdId, stamp)),
     readHolds: (where) => file.read((table) => table.readHolds(where)),
     takeTickets: async (tenantId, places, terms) =>
       (await file.read(async (table) => table.lastingTickets(tenantId, places, terms.keepUntil))) ??

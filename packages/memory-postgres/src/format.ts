@@ -87,9 +87,10 @@ export interface Format extends Projections {
   /** Those that hold a tenant's data, in the order in which they are locked. */
   tables: readonly string[];
   fetchFunction: string;
-  /** The columns of an entity's epoch, and of a hold's id if the format has holds. */
+  /** The columns of an entity's epoch, of a hold's id and of its `restrict`, as far as the format has them. */
   epoch: string;
   holdId: string | undefined;
+  restricts: string | undefined;
   /** The ways in which a row is a version of a fact. They exclude each other, and each has an index. */
   ofFact: ((factId: string) => string)[];
   edits: string;
@@ -126,6 +127,7 @@ export const CURRENT: Format = {
   fetchFunction: "casemem_fetch_3",
   epoch: "epoch_stamp",
   holdId: "id",
+  restricts: "restricts",
   ...projections(SELECTED),
   ofFact: [(id) => `fact_id = ${id}`, (id) => `memory_id = ${id} AND fact_id IS NULL`],
   edits: "edits",
@@ -137,6 +139,7 @@ const FORMAT_2: Format = {
   fetchFunction: "casemem_fetch_2",
   epoch: "epoch",
   holdId: "hold_id",
+  restricts: undefined,
 };
 
 const FORMAT_1: Format = {
@@ -145,6 +148,7 @@ const FORMAT_1: Format = {
   fetchFunction: "casemem_fetch",
   epoch: "epoch",
   holdId: undefined,
+  restricts: undefined,
   ...projections({ ...SELECTED, factId: undefined, sourceId: undefined }),
   ofFact: [(id) => `memory_id = ${id}`],
   edits: "NULL",

@@ -8,6 +8,7 @@ import {
 import { sqlState } from "@casemem/core/internal";
 import { binder, type Database } from "./database.js";
 import { toRecord } from "./format.js";
+import { unrestrictedInSql } from "./holds.js";
 
 type Hit = MemoryRecord & { score: number };
 
@@ -66,6 +67,7 @@ async function rankedHits(
   const conditions = [
     "domain = $3 AND (expires_at IS NULL OR expires_at > $5)",
     `numnode((SELECT ${parsed})) > 0`,
+    unrestrictedInSql(db, "casemem_memories"),
     // Row-level security rules out the GIN index. `IS TRUE` hides a condition from the choice of index.
     db.rowSecurity
       ? `tenant_id = $1 AND entity_id = ANY($2) AND seq > 0 AND ${terms} @@ (SELECT ${parsed})`

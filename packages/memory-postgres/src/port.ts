@@ -59,6 +59,7 @@ export function createPort(db: Database, { nativeLanguage }: Settings): StorageP
     location: db.location,
     durable: true,
     comparesStamps: true,
+    restricts: true,
     write: on(async (_db, entities, stamp) => {
       const [only] = entities.length === 1 && entities[0]?.writes.length === 1 ? entities[0].writes : [];
       const added = only && (await quick?.add(only, stamp));

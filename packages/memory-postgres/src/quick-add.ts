@@ -1,11 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { EntityKey, MemoryWrite, WriteResult } from "@casemem/core";
+import { sqlState } from "@casemem/core/internal";
 import { isServerAnswer } from "./errors.js";
 import { WRITTEN_COLUMNS } from "./format.js";
 import { entityNumber } from "./locks.js";
 import type { PooledDatabase } from "./pooled-database.js";
 
 type Reply = [clockMs: number, seq: number | null, oldStamp: number | null, epoch: number];
+
+/** casemem_add_3 has undone its work, and leaves it to `planWrite` to decide. */
+const MAY_BE_RESTRICTED = "CM002";
 
 /** casemem_add_3 takes four arguments, and then `WRITTEN_COLUMNS` in their order. */
 const ARGUMENTS = Array.from({ length: 4 + WRITTEN_COLUMNS.length }, (_, i) => `$${i + 1}`).join(", ");
@@ -26,8 +30,11 @@ export class QuickAdd {
 
   /** Gives `undefined`, having changed nothing, when the write needs a full transaction. */
   add(write: MemoryWrite, stamp: number): Promise<WriteResult | undefined> | undefined {
-    if (write.replaces || write.requiresSource || write.ticket !== undefined) return undefined;
-    return this.#db.inShareOf(write.tenantId, () => this.#send(write, stamp));
+    if (write.replaces || write.requiresSource || (write.ticket ?? write.underHold) !== undefined)
+      return undefined;
+    return this.#db
+      .inShareOf(write.tenantId, () => this.#send(write, stamp))
+      .catch((error) => (sqlState(error) === MAY_BE_RESTRICTED ? undefined : Promise.reject(error)));
   }
 
   #send(write: MemoryWrite, stamp: number): Promise<WriteResult | undefined> {

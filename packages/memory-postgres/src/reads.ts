@@ -2,6 +2,7 @@ import type { PageRequest, Scope, StoredRecord } from "@casemem/core";
 import { binder, type Database, setTenantSql } from "./database.js";
 import { ENTITY } from "./entity-locks.js";
 import { toRecord } from "./format.js";
+import { unrestrictedInSql, unrestrictedSql } from "./holds.js";
 import { checkPolicies } from "./policies.js";
 
 // The planner has no statistics for ids, so these queries leave it no choice:
@@ -16,7 +17,8 @@ export async function readFacts(db: Database, scope: Scope, factIds: string[]): 
       `(SELECT ${record.sql} FROM ${db.memories} WHERE ${ENTITY} AND ${condition("wanted")} AND domain = $3 OFFSET 0)`,
   );
   const rows = await db.read(
-    `SELECT found.* FROM unnest($4::text[]) wanted, LATERAL (${probes.join(" UNION ALL ")}) found`,
+    `SELECT found.* FROM unnest($4::text[]) wanted, LATERAL (${probes.join(" UNION ALL ")}) found
+     WHERE ${unrestrictedSql(db, "$2", "$3")}`,
     [scope.tenantId, scope.entityId, scope.domain, [...new Set(factIds)]],
   );
   return rows.map((row) => toRecord(record, scope, row));
@@ -31,6 +33,7 @@ export async function page(db: Database, request: PageRequest): Promise<StoredRe
   else conditions.splice(1, 1, `memory_id = ${bind(request.memoryId)}`, "(seq > $3) IS TRUE");
   if (request.domain !== undefined) conditions.push(`domain = ${bind(request.domain)}`);
   if (request.caseId !== undefined) conditions.push(`(case_id = ${bind(request.caseId)}) IS TRUE`);
+  if (request.withoutRestricted) conditions.push(unrestrictedInSql(db, "casemem_memories"));
   const record = db.format.walked(request);
   const rows = await db.read(
     `SELECT ${record.sql} FROM ${db.memories}

@@ -1,6 +1,7 @@
 import type { NewestRequest, Scope, StoragePort, StoredRecord } from "@casemem/core";
 import type { Database } from "./database.js";
 import { bytesSql, PAGE_BYTES, toRecord } from "./format.js";
+import { unrestrictedSql } from "./holds.js";
 
 // The reads that a question makes of each of its scopes. Each takes the calls of one tenant, and answers them
 // in one statement. reads.ts explains the odd conditions.
@@ -101,7 +102,7 @@ export async function readChanges(db: Database, calls: [ChangesCall, ...ChangesC
     },
     select: sql,
     from: `${db.memories} WHERE ${ENTITY} AND seq > 0 AND seq >= :start AND domain = :domain
-      ORDER BY seq LIMIT (SELECT :limit)`,
+      AND ${unrestrictedSql(db, ":entity", ":domain")} ORDER BY seq LIMIT (SELECT :limit)`,
     bytes: bytesSql(calls[0]),
     head: `SELECT json_build_array(stamp, ${epoch}, CASE WHEN ${epoch} <> :epoch THEN ${edits} END)
       FROM ${db.entities} WHERE ${ENTITY}`,
@@ -139,7 +140,7 @@ export async function newest(
     },
     select: record.sql,
     from: `${db.memories} WHERE ${ENTITY} AND domain = :domain AND ${start} ${end}
-      ORDER BY created_at DESC, seq DESC LIMIT (SELECT :limit)`,
+      AND ${unrestrictedSql(db, ":entity", ":domain")} ORDER BY created_at DESC, seq DESC LIMIT (SELECT :limit)`,
     bytes: bytesSql({ includeEmbeddings: false }),
   };
   return (await readEach(db, latest, record.width, calls)).map(({ rows }, i) =>

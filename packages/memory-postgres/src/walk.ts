@@ -1,6 +1,7 @@
 import { compareUtf8, type StoragePort, type WalkRequest } from "@casemem/core";
 import { binder, type Database } from "./database.js";
 import { bytesSql, PAGE_BYTES, toRecord } from "./format.js";
+import { unrestrictedInSql } from "./holds.js";
 import { checkPolicies } from "./policies.js";
 
 type Bind = ReturnType<typeof binder>;
@@ -49,10 +50,11 @@ export async function walk(db: Database, request: WalkRequest): ReturnType<Walke
   const bind = binder(values);
   const record = db.format.walked(request);
   const bytes = bytesSql(request);
+  const usable = request.withoutRestricted ? unrestrictedInSql(db, "candidates") : "true";
   const rows = await db.read(
     `SELECT ${record.sql}, entity_id, meets, is_last OR bytes_so_far >= ${PAGE_BYTES} FROM (
        SELECT *, sum(${bytes}) OVER (ROWS UNBOUNDED PRECEDING) AS bytes_so_far FROM (
-         SELECT *, ${conditionsSql(request, bind)} AS meets,
+         SELECT *, ${conditionsSql(request, bind)} AND ${usable} AS meets,
            row_number() OVER (ROWS UNBOUNDED PRECEDING) = ${ROWS_EXAMINED} AS is_last
          FROM (${candidatesSql(db, request, bind)}) candidates
        ) examined WHERE meets OR is_last LIMIT ${bind(limit)}

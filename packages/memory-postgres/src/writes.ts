@@ -2,6 +2,7 @@ import {
   compareUtf8,
   type EntityState,
   type EntityWrite,
+  type HoldRecord,
   logEdit,
   planWrite,
   readsForWrite,
@@ -19,7 +20,7 @@ import { readTickets } from "./tickets.js";
 /** Bounds one statement, so that `timeoutMs` is enough for any batch. */
 const CHUNK_CHARACTERS = 4 * 2 ** 20;
 
-type State = EntityState & { rows: Map<string, StoredRecord> };
+type State = EntityState & { rows: Map<string, StoredRecord>; holds: HoldRecord[] };
 
 const NAMES = WRITTEN_COLUMNS.map(({ name }) => name);
 const REPLACED = ["stamp", ...NAMES.filter((name) => name !== "entity_id" && name !== "memory_id")];
@@ -99,10 +100,12 @@ async function lockAndRead(
   const keys = carried.map(([key]) => key);
   const tickets = await readTickets(db, query, tenantId, keys);
   const states = new Map(
-    entityIds.map((id): [string, State] => [id, { lastSeq: 0, rows: new Map(), tickets }]),
+    entityIds.map((id): [string, State] => [id, { lastSeq: 0, rows: new Map(), holds: [], tickets }]),
   );
   for (const [entityId, stamp, epoch, lastSeq] of versions)
-    states.set(entityId, { version: { stamp, epoch }, lastSeq, rows: new Map(), tickets });
+    Object.assign(states.get(entityId) as State, { version: { stamp, epoch }, lastSeq });
+  for (const hold of await selectHolds(db, query, tenantId, entityIds))
+    states.get(hold.entityId)?.holds.push(hold);
 
   const named = reads.flatMap(({ entityId, memoryIds }) =>
     states.get(entityId)?.version ? memoryIds.map((memoryId) => [entityId, memoryId]) : [],
@@ -110,20 +113,16 @@ async function lockAndRead(
   if (named.length === 0) return states;
   // `LATERAL (... LIMIT 1)` forces one index probe per key, whatever the planner estimates.
   const rows = await query(
-    `SELECT found.*, held FROM unnest($2::text[], $3::text[]) wanted(entity, id), LATERAL (
+    `SELECT found.* FROM unnest($2::text[], $3::text[]) wanted(entity, id), LATERAL (
        SELECT ${CURRENT.record.sql}, entity_id FROM ${db.memories}
        WHERE tenant_id = $1 AND entity_id = entity AND memory_id = id LIMIT 1
-     ) found LEFT JOIN LATERAL (
-       SELECT true held FROM ${db.holds} WHERE tenant_id = $1 AND entity_id = entity LIMIT 1
-     ) holds ON true`,
+     ) found`,
     [tenantId, named.map(([entityId]) => entityId), named.map(([, memoryId]) => memoryId)],
   );
   for (const row of rows) {
-    const [entityId, hasHolds] = row.slice(-2) as [string, true | null];
+    const entityId = row.at(-1) as string;
     const record = toRecord(CURRENT.record, { tenantId, entityId }, row);
-    const state = states.get(entityId) as State;
-    state.rows.set(record.memoryId, record);
-    if (hasHolds) state.holds ??= await selectHolds(db, query, record);
+    states.get(entityId)?.rows.set(record.memoryId, record);
   }
   return states;
 }

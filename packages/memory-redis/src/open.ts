@@ -84,6 +84,7 @@ function createPort(server: Server, location: string): StoragePort {
     location,
     durable: true,
     comparesStamps: true,
+    restricts: true,
     write: on(write),
     remove: on(remove),
     removeFact: on(removeFact),

@@ -62,7 +62,13 @@ async function range(
   server: Server,
   entity: EntityKey,
   [from, to]: [from: string, to: string],
-  options: { limit: number; reverse?: boolean; includeEmbeddings?: boolean; knownEpoch?: number },
+  options: {
+    limit: number;
+    reverse?: boolean;
+    includeEmbeddings?: boolean;
+    knownEpoch?: number;
+    includeRestricted?: boolean;
+  },
 ): Promise<Rows & { edits: string | undefined }> {
   const reply = await server.read<[...RowsReply, stoppedAt: Text, edits: Text]>(
     RANGE,
@@ -74,6 +80,7 @@ async function range(
       options.reverse ? "reverse" : "",
       options.includeEmbeddings ? "vectors" : "",
       `${options.knownEpoch ?? ""}`,
+      options.includeRestricted ? "all" : "",
     ],
   );
   const { version, rows } = decodeReply(entity, reply);
@@ -128,12 +135,13 @@ export function readChanges(
 
 export async function page(server: Server, request: PageRequest): Promise<StoredRecord[]> {
   const { domain, caseId, memoryId, limit, includeEmbeddings } = request;
+  const includeRestricted = !request.withoutRestricted;
   const wanted = (row: StoredRecord) =>
     row.seq > request.afterSeq &&
     (domain ?? row.domain) === row.domain &&
     (caseId ?? row.caseId) === row.caseId;
   if (memoryId !== undefined) {
-    const args = [memoryId, includeEmbeddings ? "vectors" : ""];
+    const args = [memoryId, includeEmbeddings ? "vectors" : "", includeRestricted ? "all" : ""];
     const reply = await server.read<RowsReply>(BY_ID, server.keys.entity(request), args);
     return decodeReply(request, reply).rows.filter(wanted);
   }
@@ -145,6 +153,7 @@ export async function page(server: Server, request: PageRequest): Promise<Stored
     const { rows } = await range(server, request, [`(${start}${encodeSeq(after)}`, endOf(start)], {
       limit: step,
       includeEmbeddings,
+      includeRestricted,
     });
     found.push(...rows.filter(wanted));
     if (found.length >= limit || rows.length < step) return found.slice(0, limit);

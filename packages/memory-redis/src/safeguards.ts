@@ -11,12 +11,13 @@ import { mayHaveHolds, noteHolds } from "./marker.js";
 import { ADD_HOLD, ISSUE_TICKETS, READ_HOLDS, REMOVE_HOLD } from "./scripts/safeguards.js";
 import type { Server } from "./server.js";
 
-export function encodeHold({ holdId, domain = "", caseId = "", createdAt, reference }: HoldRecord): string {
-  return [holdId, domain, caseId, createdAt, reference].join("\0");
+export function encodeHold(hold: HoldRecord): string {
+  const { holdId, domain = "", caseId = "", createdAt, reference, restrict } = hold;
+  return [holdId, domain, caseId, createdAt, reference, ...(restrict ? ["restricts"] : [])].join("\0");
 }
 
 export function decodeHold({ tenantId, entityId }: EntityKey, member: string): HoldRecord {
-  const [holdId = "", domain, caseId, createdAt, reference = ""] = member.split("\0");
+  const [holdId = "", domain, caseId, createdAt, reference = "", restricts] = member.split("\0");
   return {
     tenantId,
     entityId,
@@ -24,23 +25,30 @@ export function decodeHold({ tenantId, entityId }: EntityKey, member: string): H
     domain: domain || undefined,
     caseId: caseId || undefined,
     reference,
+    restrict: restricts ? true : undefined,
     createdAt: Number(createdAt),
   };
 }
 
 function holdKeys({ keys }: Server, entity: EntityKey): string[] {
-  return [keys.entity(entity)[0], keys.holds(entity)];
+  return [...keys.entity(entity), keys.holds(entity)];
 }
 
-export async function addHold(server: Server, hold: HoldRecord): Promise<void> {
+export async function addHold(server: Server, hold: HoldRecord, stamp: number): Promise<void> {
   await noteHolds(server, hold.tenantId);
-  await server.mutate(ADD_HOLD, holdKeys(server, hold), [hold.holdId, encodeHold(hold)], {
+  await server.mutate(ADD_HOLD, holdKeys(server, hold), [`${stamp}`, hold.holdId, encodeHold(hold)], {
     replicated: true,
   });
 }
 
-export async function removeHold(server: Server, entity: EntityKey, holdId: string): Promise<boolean> {
-  return (await server.mutate(REMOVE_HOLD, holdKeys(server, entity), [holdId], { replicated: true })) === 1;
+export async function removeHold(
+  server: Server,
+  entity: EntityKey,
+  holdId: string,
+  stamp: number,
+): Promise<boolean> {
+  const args = [`${stamp}`, holdId];
+  return (await server.mutate(REMOVE_HOLD, holdKeys(server, entity), args, { replicated: true })) === 1;
 }
 
 async function holdsOfEntity(server: Server, entity: EntityKey): Promise<HoldRecord[]> {

@@ -124,6 +124,7 @@ export class Walker {
       ...[reach, inOrder(request.domain), request.caseId, request.memoryId],
       ...[request.includeEmbeddings ? "vectors" : "", request.withoutText ? "no text" : ""],
       ...[due.expiredAt, due.createdBefore, due.storedBefore, due.importanceBelow],
+      request.withoutRestricted ? "unrestricted" : "",
     ].map((value) => `${value ?? ""}`);
     const replies = await this.#onEachNode<RowsReply>(ROWS_OF_ENTITIES, tenantId, ids, args, (entityId) =>
       encodeSeq(startOf(entityId).seq),

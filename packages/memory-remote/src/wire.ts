@@ -11,6 +11,7 @@ export function inputOf(write: MemoryWrite, keepsIds: boolean): Complete<MemoryI
   const { tenantId, entityId, domain, text, caseId, factId, sourceId, importance, ticket, embedding } = write;
   return {
     ...{ tenantId, entityId, domain, text, caseId, factId, sourceId, importance, ticket },
+    underHold: write.underHold,
     memoryId: keepsIds ? write.memoryId : undefined,
     attributes: JSON.parse(write.attributes),
     createdAt: write.createdAtGiven ? dateOf(write.createdAt) : undefined,

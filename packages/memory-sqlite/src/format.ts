@@ -48,8 +48,10 @@ export interface Format {
   version: 1 | 2 | 3;
   /** The table of entities, with the column `short_key`. */
   entities: string;
-  /** The table of holds, with the column `id`. */
+  /** The table of holds, with the columns `id` and `restricts`. */
   holds: string | undefined;
+  /** The condition that no hold restricts the row, as core's `restrictionsOn` decides. Each read for use has it. */
+  unrestricted: string;
   /** Leaves the tenant and the entity to the caller. */
   record: Projection<StoredRecord>;
   recordWithVector: Projection<StoredRecord>;
@@ -64,7 +66,7 @@ export interface Format {
 
 function projections(
   columns: Record<Field, string | undefined>,
-): Omit<Format, "version" | "entities" | "holds" | "ofFact" | "edits"> {
+): Omit<Format, "version" | "entities" | "holds" | "unrestricted" | "ofFact" | "edits"> {
   const shared = { seq: `${SEQ} AS seq`, stamp: "m.stamp", embedding: undefined };
   const record: Columns<StoredRecord> = { tenantId: undefined, entityId: undefined, ...shared, ...columns };
   const { domain: _domain, ...indexed } = columns;
@@ -89,6 +91,9 @@ export const CURRENT: Format = {
   version: 3,
   entities: "casemem_entities",
   holds: "casemem_holds",
+  unrestricted: `NOT EXISTS (
+    SELECT 1 FROM casemem_holds h WHERE h.tenant_id = e.tenant_id AND h.entity_id = e.entity_id AND h.restricts
+      AND coalesce(h.domain, m.domain) = m.domain AND coalesce(h.case_id, m.case_id) IS m.case_id)`,
   ...projections(COLUMNS),
   ofFact: [(id) => `fact_id = ${id}`, (id) => `memory_id = ${id} AND fact_id IS NULL`],
   edits: "(SELECT log FROM casemem_edits WHERE entity_key = e.short_key)",
@@ -98,13 +103,15 @@ const FORMAT_2: Format = {
   ...CURRENT,
   version: 2,
   entities: "(SELECT *, key AS short_key FROM casemem_entities)",
-  holds: "(SELECT *, hold_id AS id FROM casemem_holds)",
+  holds: "(SELECT *, hold_id AS id, 0 AS restricts FROM casemem_holds)",
+  unrestricted: "1",
 };
 
 const FORMAT_1: Format = {
   version: 1,
   entities: FORMAT_2.entities,
   holds: undefined,
+  unrestricted: "1",
   ...projections({ ...COLUMNS, factId: undefined, sourceId: undefined }),
   ofFact: [(id) => `memory_id = ${id}`],
   edits: "NULL",

@@ -63,13 +63,14 @@ export function sqlitePort(
     location,
     durable,
     comparesStamps: true,
+    restricts: true,
     write: (entities, stamp) => change(() => writes.write(entities, stamp)),
     remove: (entity, removal, stamp) => changeForGood(() => writes.remove(entity, removal, stamp)),
     removeFact: (scope, factId, stamp) => changeForGood(() => writes.removeFact(scope, factId, stamp)),
     removeTenant: (tenantId) => changeForGood(() => writes.removeTenant(tenantId)),
     setEmbeddings: (entity, rows, stamp) => change(() => writes.setEmbeddings(entity, rows, stamp)),
-    addHold: (hold) => changeForGood(() => safeguards.addHold(hold)),
-    removeHold: (entity, holdId) => change(() => safeguards.removeHold(entity, holdId)),
+    addHold: (hold, stamp) => changeForGood(() => safeguards.addHold(hold, stamp)),
+    removeHold: (entity, holdId, stamp) => change(() => safeguards.removeHold(entity, holdId, stamp)),
     readHolds: (where) => readRows((format) => safeguards.readHolds(format, where)),
     takeTickets: async (tenantId, places, terms) =>
       (await read(() => safeguards.lastingTickets(tenantId, places, terms.keepUntil))) ??

@@ -42,7 +42,7 @@ function hotStatements(format: Format): { fetch: string; changes: string; change
       format,
       width,
       `SELECT * FROM (SELECT ${sql} FROM ${format.entities} e CROSS JOIN casemem_memories m
-       WHERE ${OWNER} AND ${FROM_SEQ} AND domain = ? ORDER BY position LIMIT ?)`,
+       WHERE ${OWNER} AND ${FROM_SEQ} AND domain = ? AND ${format.unrestricted} ORDER BY position LIMIT ?)`,
       `CASE WHEN epoch <> ? THEN ${format.edits} END`,
     );
   return {
@@ -50,7 +50,7 @@ function hotStatements(format: Format): { fetch: string; changes: string; change
       format,
       format.record.width,
       `SELECT ${format.record.sql} FROM ${format.entities} e CROSS JOIN json_each(?) wanted CROSS JOIN casemem_memories m
-       WHERE ${OWNER} AND position = (e.short_key << 32 | wanted.value) AND domain = ?`,
+       WHERE ${OWNER} AND position = (e.short_key << 32 | wanted.value) AND domain = ? AND ${format.unrestricted}`,
     ),
     changes: changes(format.indexRow),
     changesWithVectors: changes(format.indexRowWithVector),
@@ -118,7 +118,8 @@ export function* readFacts(format: Format, scope: Scope, factIds: string[]): Rou
   const selects = format.ofFact.map(
     (condition) =>
       `SELECT ${format.record.sql} FROM ${format.entities} e CROSS JOIN json_each(?) wanted CROSS JOIN casemem_memories m
-       WHERE ${OWNER} AND entity_key = e.short_key AND ${condition("wanted.value")} AND +domain = ?`,
+       WHERE ${OWNER} AND entity_key = e.short_key AND ${condition("wanted.value")} AND +domain = ?
+         AND ${format.unrestricted}`,
   );
   return toRecords(format.record, scope, yield [selects.join(" UNION ALL "), selects.flatMap(() => values)]);
 }
@@ -147,7 +148,8 @@ export function* page(format: Format, request: PageRequest): Routine<StoredRecor
   const record = request.includeEmbeddings ? format.recordWithVector : format.record;
   const rows = yield [
     `SELECT ${record.sql} FROM ${format.entities} e CROSS JOIN casemem_memories m
-     WHERE ${OWNER} AND ${FROM_SEQ}${filters} ORDER BY position LIMIT ?`,
+     WHERE ${OWNER} AND ${FROM_SEQ}${filters} AND ${request.withoutRestricted ? format.unrestricted : 1}
+     ORDER BY position LIMIT ?`,
     [tenantId, entityId, afterSeq + 1, ...values, limit],
   ];
   return toRecords(record, request, rows);
@@ -163,7 +165,7 @@ function* newestWhere(
   const [filters, values] = given({ ...conditions, "case_id = ?": request.caseId });
   const rows = yield [
     `SELECT ${record.sql} FROM ${format.entities} e CROSS JOIN casemem_memories m INDEXED BY casemem_memories_by_time
-     WHERE ${OWNER} AND entity_key = e.short_key AND domain = ?${filters}
+     WHERE ${OWNER} AND entity_key = e.short_key AND domain = ?${filters} AND ${format.unrestricted}
      ORDER BY created_at DESC, position DESC LIMIT ?`,
     [request.tenantId, request.entityId, request.domain, ...values, limit],
   ];

@@ -15,18 +15,29 @@ const TICKET = "tenant_id = ? AND key = ?";
 const ISSUE_TICKET = `INSERT INTO casemem_tickets (tenant_id, key, ticket, expires_at) VALUES (?, ?, ?, ?)
   ON CONFLICT DO UPDATE SET expires_at = max(expires_at, excluded.expires_at) RETURNING ticket`;
 
-export function* addHold(hold: HoldRecord): Routine<void> {
-  const { tenantId, entityId, holdId, domain = null, caseId = null, reference, createdAt } = hold;
+/** With no entry in the edit log, so that every index reads the entity anew. */
+function* renewVersion({ tenantId, entityId }: EntityKey, stamp: number): Routine<void> {
   yield [
-    `INSERT INTO casemem_holds (tenant_id, entity_id, id, domain, case_id, reference, created_at)
-     VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-    [tenantId, entityId, holdId, domain, caseId, reference, createdAt],
+    `UPDATE casemem_entities SET stamp = ?, epoch = ? WHERE ${OWNER}`,
+    [stamp, stamp, tenantId, entityId],
   ];
 }
 
-export function* removeHold({ tenantId, entityId }: EntityKey, holdId: string): Routine<boolean> {
-  const sql = `DELETE FROM casemem_holds WHERE ${OWNER} AND id = ? RETURNING 1`;
-  return (yield [sql, [tenantId, entityId, holdId]]).length > 0;
+export function* addHold(hold: HoldRecord, stamp: number): Routine<void> {
+  const { tenantId, entityId, holdId, domain = null, caseId = null, reference, createdAt } = hold;
+  const [added] = yield [
+    `INSERT INTO casemem_holds (tenant_id, entity_id, id, domain, case_id, reference, created_at, restricts)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING restricts`,
+    [tenantId, entityId, holdId, domain, caseId, reference, createdAt, hold.restrict ? 1 : 0],
+  ];
+  if (added?.[0]) yield* renewVersion(hold, stamp);
+}
+
+export function* removeHold(entity: EntityKey, holdId: string, stamp: number): Routine<boolean> {
+  const sql = `DELETE FROM casemem_holds WHERE ${OWNER} AND id = ? RETURNING restricts`;
+  const [removed] = yield [sql, [entity.tenantId, entity.entityId, holdId]];
+  if (removed?.[0]) yield* renewVersion(entity, stamp);
+  return removed !== undefined;
 }
 
 export function* readHolds(
@@ -35,13 +46,16 @@ export function* readHolds(
 ): Routine<HoldRecord[]> {
   if (!format.holds) return [];
   const rows = yield [
-    `SELECT entity_id, id, domain, case_id, reference, created_at FROM ${format.holds}
+    `SELECT entity_id, id, domain, case_id, reference, created_at, restricts FROM ${format.holds}
      WHERE ${entityId === undefined ? "tenant_id = ?" : OWNER}`,
     entityId === undefined ? [tenantId] : [tenantId, entityId],
   ];
   return rows.map((row) => {
-    const [entityId, holdId, domain, caseId, reference, createdAt] = row.map((cell) => cell ?? undefined);
-    return { tenantId, entityId, holdId, domain, caseId, reference, createdAt } as HoldRecord;
+    const [entityId, holdId, domain, caseId, reference, createdAt, restricts] = row.map(
+      (cell) => cell ?? undefined,
+    );
+    const restrict = restricts ? true : undefined;
+    return { tenantId, entityId, holdId, domain, caseId, reference, restrict, createdAt } as HoldRecord;
   });
 }
 

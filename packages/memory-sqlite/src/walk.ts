@@ -64,6 +64,7 @@ export function* walk(format: Format, request: WalkRequest): Routine<Awaited<Ret
     "stored_at < ?": due.storedBefore,
     "importance < ?": due.importanceBelow,
   });
+  const usable = request.withoutRestricted ? ` AND ${format.unrestricted}` : "";
   const end = filters === "" ? undefined : yield* horizon(request);
   const [from, values] = stretch(format, request, end);
   const { sql, width, read } = request.includeEmbeddings
@@ -72,7 +73,7 @@ export function* walk(format: Format, request: WalkRequest): Routine<Awaited<Ret
       ? format.recordWithoutText
       : format.record;
   const rows = yield [
-    `SELECT ${sql}, entity_id ${from}${filters} ORDER BY entity_id, position LIMIT ?`,
+    `SELECT ${sql}, entity_id ${from}${filters}${usable} ORDER BY entity_id, position LIMIT ?`,
     [...values, ...filterValues, limit],
     PAGE_BYTES,
   ];

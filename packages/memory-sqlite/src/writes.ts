@@ -84,7 +84,7 @@ function* writeEntity(batch: EntityWrite, stamp: number): Routine<WriteResult> {
     version: entity?.version,
     lastSeq: entity?.lastSeq ?? 0,
     rows: new Map(stored.map((row) => [row.memoryId, row])),
-    holds: stored.length > 0 ? yield* readHolds(CURRENT, batch) : [],
+    holds: yield* readHolds(CURRENT, batch),
     tickets: yield* readTickets(tenantId, ticketKeys),
   };
   const { rows, version, lastSeq, edit, result } = planWrite(writes, state, stamp);

@@ -112,6 +112,23 @@ const BROKEN = [
     },
   },
   {
+    fault: "keeps an entity's version when it restricts",
+    topic: "restriction",
+    caughtBy: "holds for the next question of another store",
+    port: (table) => ({
+      async addHold(hold) {
+        const { version } = await table.fetch({ ...hold, domain: "any" }, []);
+        return table.addHold(hold, version.stamp);
+      },
+    }),
+  },
+  {
+    fault: "pages through restricted rows for an index",
+    topic: "restriction",
+    caughtBy: "answers as if what is restricted had never been stored",
+    port: (table) => ({ page: (request) => table.page({ ...request, withoutRestricted: false }) }),
+  },
+  {
     fault: "folds the case of ids",
     topic: "isolation",
     caughtBy: "compares entity ids byte for byte",
@@ -130,6 +147,12 @@ it("passes a sound store, and skips no case but for scrub", async () => {
   for (const contractCase of Object.values(TOPICS).flat())
     lacking.add(await runCase(contractCase, factoryWith({})));
   expect([...lacking].filter((need) => need !== undefined && need !== "scrub")).toEqual([]);
+});
+
+it("passes a port that keeps holds and refuses to restrict", async () => {
+  const plain = factoryWith({ port: () => ({ restricts: undefined }) });
+  const lacking = await Promise.all(TOPICS.restriction.map((each) => runCase(each, plain)));
+  expect(new Set(lacking)).toEqual(new Set(["restriction", undefined]));
 });
 
 it("fails a skip that is not expected, and a test that runs although its skip is", async () => {

@@ -6,7 +6,7 @@ import { problemWith } from "../files/mangled-id.js";
 import type { SheetRow } from "../files/sheet.js";
 import type { Remarks } from "./reader.js";
 
-type Field = Exclude<keyof MemoryInput, "embedding" | "ticket">;
+type Field = Exclude<keyof MemoryInput, "embedding" | "ticket" | "underHold">;
 
 export interface Columns {
   header: SheetRow;

@@ -23,7 +23,7 @@ export function toExchangeLine(memory: Memory): string {
     text: memory.text,
     attributes: memory.attributes,
     embedding: embedding && { id: embedding.id, vector: Array.from(embedding.vector) },
-  } satisfies Complete<Omit<MemoryInput, "ticket">>);
+  } satisfies Complete<Omit<MemoryInput, "ticket" | "underHold">>);
   // JSON leaves these raw, and terminals obey them or line readers split on them.
   return json.replace(
     /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
@@ -72,7 +72,7 @@ export function contentOf(memory: MemoryInput): unknown[] {
     factId: memory.factId,
     sourceId: memory.sourceId,
   } satisfies Record<
-    Exclude<keyof MemoryInput, "memoryId" | "createdAt" | "storedAt" | "embedding" | "ticket">,
+    Exclude<keyof MemoryInput, "memoryId" | "createdAt" | "storedAt" | "embedding" | "ticket" | "underHold">,
     unknown
   >;
   return [...Object.values(first), ...((factId ?? sourceId) === undefined ? [] : [{ factId, sourceId }])];

@@ -24,7 +24,7 @@ export interface ExportOptions extends JobOptions {
   embeddings?: boolean;
 }
 
-type Column = Exclude<keyof MemoryInput, "embedding" | "ticket">;
+type Column = Exclude<keyof MemoryInput, "embedding" | "ticket" | "underHold">;
 
 const FACT_COLUMNS = ["factId", "sourceId"] as const;
 export const CSV_COLUMNS: Column[] = Object.keys({

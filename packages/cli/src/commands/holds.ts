@@ -9,34 +9,40 @@ interface HoldFlags extends GlobalFlags {
 }
 
 function holdLines(holds: Hold[]): string[] {
+  const hasRestrictions = holds.some(({ restrict }) => restrict);
   return table([
-    ["ID", "ENTITY", "DOMAIN", "CASE", "PLACED", "REFERENCE"],
-    ...holds.map(({ holdId, entityId, domain = "(all)", caseId = "(all)", createdAt, reference }) => [
-      holdId,
-      entityId,
-      domain,
-      caseId,
-      createdAt.toISOString(),
-      reference,
-    ]),
+    ["ID", "ENTITY", "DOMAIN", "CASE", "PLACED", ...(hasRestrictions ? ["RESTRICTS"] : []), "REFERENCE"],
+    ...holds.map(
+      ({ holdId, entityId, domain = "(all)", caseId = "(all)", createdAt, reference, restrict }) => [
+        holdId,
+        entityId,
+        domain,
+        caseId,
+        createdAt.toISOString(),
+        ...(hasRestrictions ? [restrict ? "yes" : "no"] : []),
+        reference,
+      ],
+    ),
   ]);
 }
 
 /** A missing store is refused, as for an erasure: a hold in a new one would protect nothing. */
 export function add(
-  flags: HoldFlags & { reference: string; domain?: string; case?: string },
+  flags: HoldFlags & { reference: string; domain?: string; case?: string; restrict?: boolean },
   entityId: string,
 ): Promise<void> {
-  const { tenant: tenantId, reference, domain, case: caseId } = flags;
+  const { tenant: tenantId, reference, domain, case: caseId, restrict } = flags;
   return withStore(flags, "erase", { principal: { tenantId } }, async (store) => {
     const place = { tenantId, entityId, domain, caseId };
-    const holdId = await store.hold({ ...place, reference });
+    const holdId = await store.hold({ ...place, reference, restrict });
     let memories = 0;
     for await (const page of scanPages(store, { ...place, includeExpired: true })) memories += page.length;
     printResult(flags, { holdId, memories }, [
-      `Placed the hold ${holdId} on ${memoriesCounted(memories)} of entity ${JSON.stringify(entityId)} in ${nameOf(store)}.`,
+      `Placed the ${restrict ? "restriction" : "hold"} ${holdId} on ${memoriesCounted(memories)} of entity ${JSON.stringify(entityId)} in ${nameOf(store)}.`,
     ]);
-    if (memories === 0) warn("It covers nothing yet. Check the store and the ids, which must be exact.");
+    const effect = restrict ? ", and only refuses new memories" : "";
+    if (memories === 0)
+      warn(`It covers nothing yet${effect}. Check the store and the ids, which must be exact.`);
   });
 }
 
@@ -50,7 +56,7 @@ export function release(flags: HoldFlags, holdId: string): Promise<void> {
       throw new UsageError(`${others.length + 1} entities have a hold with this id. Add --entity.`);
     const released =
       hold !== undefined && (await store.releaseHold({ tenantId, entityId: hold.entityId, holdId }));
-    const what = `the hold ${JSON.stringify(hold?.reference)} on entity ${JSON.stringify(hold?.entityId)}`;
+    const what = `the ${hold?.restrict ? "restriction" : "hold"} ${JSON.stringify(hold?.reference)} on entity ${JSON.stringify(hold?.entityId)}`;
     printResult(flags, { released }, released ? [`Released ${what}.`] : []);
     if (!released) fail("There is no such hold. Check the tenant and the id with `casemem hold list`.");
   });

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { notBlank, single } from "../flags.js";
 import { define } from "./define.js";
 import { caseId, domain, entity, required, tenant } from "./options.js";
@@ -6,7 +6,7 @@ import { caseId, domain, entity, required, tenant } from "./options.js";
 const holds = () => import("../commands/holds.js");
 
 export function addHoldCommands(program: Command): void {
-  const group = program.command("hold").description("place, release or list legal holds");
+  const group = program.command("hold").description("place, release or list legal holds and restrictions");
   define(
     group,
     "add",
@@ -17,6 +17,7 @@ export function addHoldCommands(program: Command): void {
       required(single("--reference <text>", "the matter or order, which a refused erasure names")),
       domain("only this domain"),
       caseId(),
+      new Option("--restrict", "also keep them out of every search and prompt, and store nothing new there"),
     ],
   ).argument("<entity>", "the entity's id", notBlank);
   define(

@@ -8,13 +8,14 @@ import { compareUtf8 } from "../spi/records.js";
 export function toHolds(records: readonly HoldRecord[]): Hold[] {
   return records
     .toSorted((a, b) => a.createdAt - b.createdAt || compareUtf8(a.holdId, b.holdId))
-    .map(({ holdId, tenantId, entityId, domain, caseId, reference, createdAt }) => ({
+    .map(({ holdId, tenantId, entityId, domain, caseId, reference, restrict, createdAt }) => ({
       holdId,
       tenantId,
       entityId,
       ...(domain !== undefined && { domain }),
       ...(caseId !== undefined && { caseId }),
       reference,
+      ...(restrict && { restrict }),
       createdAt: new Date(createdAt),
     }));
 }

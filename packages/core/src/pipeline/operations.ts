@@ -133,6 +133,7 @@ export const OPERATIONS: {
   hold: row({
     ...holding,
     check: checkHold,
+    alsoNeeds: ({ restrict }) => [restrict === true && "restriction"],
     toRequest: (hold) => toHolds([hold])[0],
     // The purge may not have reached the entity yet, and must then find the hold.
     overtakesPurges: true,

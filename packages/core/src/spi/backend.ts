@@ -43,6 +43,8 @@ export interface MemoryWrite extends MemoryRecord {
   requiresSource?: boolean;
   /** When given, the write is refused unless this is still the ticket of its place. It is never stored. */
   ticket?: string;
+  /** A restriction with this id does not refuse the write. It is never stored. */
+  underHold?: string;
   /** For an update: the row as it was read. `resolveWrite` refuses the write unless that is still the stored row. */
   replaces?: MemoryRecord & { seq: number; stamp: number };
 }
@@ -77,7 +79,7 @@ export interface StoreBackend {
   /** For `search`. Without these two, core makes what it can of `query` and `scan`. */
   search?(request: CheckedSearch): Promise<SearchPage>;
   count?(selection: Selection): Promise<number>;
-  /** For `holds`, which also declares that `write` and `erase` obey them. */
+  /** For `holds`, which also declares that `write` and `erase` obey them. With `restriction`, so do `query`, `search` and `scan`. */
   hold?(hold: HoldRecord): Promise<void>;
   releaseHold?(request: { tenantId: string; entityId: string; holdId: string }): Promise<boolean>;
   listHolds?(request: { tenantId: string; entityId?: string }): Promise<HoldRecord[]>;

@@ -5,6 +5,8 @@ export type MemoryErrorCode =
   | "CONFLICT"
   /** Only for a write that has a `ticket`. */
   | "ERASED"
+  /** Only for a write to a place that a hold restricts. */
+  | "RESTRICTED"
   | "READ_ONLY"
   | "UNAVAILABLE"
   | "NO_BACKEND"

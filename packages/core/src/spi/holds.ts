@@ -8,6 +8,8 @@ export interface HoldRequest {
   caseId?: string;
   /** The matter or order. A refusal quotes it, so put no personal data in it. */
   reference: string;
+  /** Also stops the use of what it covers: no query or search returns that, and new writes there are `RESTRICTED`. */
+  restrict?: boolean;
   /** Defaults to a UUIDv7. If the entity has a hold with this id, that one stays as it is. */
   holdId?: string;
   /** Set by the store; given only by copy. */
@@ -37,6 +39,22 @@ export function holdOn<T extends Omit<HoldRequest, "createdAt">>(
       entityId === memory.entityId &&
       domain === memory.domain &&
       caseId === memory.caseId,
+  );
+}
+
+/** Those of the holds that restrict the memory. A port that applies this rule in its engine must agree with it. */
+export function restrictionsOn<T extends Omit<HoldRequest, "createdAt">>(
+  holds: readonly T[],
+  memory: Located,
+): T[] {
+  return holds.filter((hold) => hold.restrict && holdOn([hold], memory));
+}
+
+/** It names no hold, since an agent may pass it on to the person. */
+export function restrictedWrite(): MemoryError {
+  return new MemoryError(
+    "RESTRICTED",
+    "A restriction covers this entity, domain or case, so nothing new is stored there until it is released.",
   );
 }
 

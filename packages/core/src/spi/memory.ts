@@ -36,9 +36,11 @@ export interface MemoryInput {
   embedding?: Embedding;
   /** From `takeTickets`, for this place. The write is refused with `ERASED` if the place has been erased since. */
   ticket?: string;
+  /** The id of a restriction on this place, which then lets the write in; given only by import and copy. */
+  underHold?: string;
 }
 
-export interface Memory extends Omit<MemoryInput, "ticket"> {
+export interface Memory extends Omit<MemoryInput, "ticket" | "underHold"> {
   memoryId: string;
   createdAt: Date;
   storedAt: Date;
@@ -131,6 +133,8 @@ export interface ScanRequest {
   caseId?: string;
   memoryId?: string;
   includeExpired?: boolean;
+  /** Leaves out what a hold restricts, as a query does. Set it for whatever goes on to a model. */
+  withoutRestricted?: boolean;
   includeEmbeddings?: boolean;
   /** Defaults to 100. */
   limit?: number;

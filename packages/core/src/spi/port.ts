@@ -21,7 +21,7 @@ export interface Scope extends EntityKey {
 export interface EntityVersion {
   /** The stamp of the last mutation that changed anything. */
   stamp: number;
-  /** The stamp of the last mutation that created the entity or did more than add memories. */
+  /** The stamp of the last mutation that created the entity or did more than add memories, such as restrict some. */
   epoch: number;
 }
 
@@ -84,6 +84,7 @@ export interface PageRequest extends EntityKey {
   afterSeq: number;
   limit: number;
   includeEmbeddings: boolean;
+  withoutRestricted?: boolean;
 }
 
 export interface NewestRequest extends Scope {
@@ -111,6 +112,7 @@ export interface WalkRequest {
   after?: WalkPosition;
   limit: number;
   includeEmbeddings: boolean;
+  withoutRestricted?: boolean;
   /** The port may give `""` for each text. */
   withoutText?: boolean;
   /** A purge's conditions, in UTC milliseconds. The port may leave out a row that fails one, as `isTargeted` decides. */
@@ -129,6 +131,16 @@ export interface StoragePort {
   readonly durable: boolean;
   /** Declares that `write` gives `planWrite` the stored rows with their stamps, under the entity's lock. It gives `update`. */
   readonly comparesStamps?: boolean;
+  /**
+   * With holds, it gives `restriction`, and declares that the port keeps their `restrict`, and that:
+   *
+   * - `readChanges`, `fetch`, `newest`, `readFacts` and `search` act as if the rows that `restrictionsOn` finds were not
+   *   there. So do `page` and `walk` when given `withoutRestricted`.
+   * - `write` gives `planWrite` the restricting holds for every write, also the entity's first.
+   * - Adding or removing such a hold sets the entity's `stamp` and `epoch`, if it has memories, and logs no edit. Every
+   *   index then reads the entity anew.
+   */
+  readonly restricts?: boolean;
 
   /**
    * Carries out what `planWrite` decides for each entity, atomically with reading the state that it was given.
@@ -211,9 +223,9 @@ export interface StoragePort {
    *
    * A refusal names the reference, and leaves the entity's rows and tickets as they were. No erasure removes a hold.
    */
-  addHold?(hold: HoldRecord): Promise<void>;
+  addHold?(hold: HoldRecord, stamp: number): Promise<void>;
   /** Resolves to whether there was one. */
-  removeHold?(entity: EntityKey, holdId: string): Promise<boolean>;
+  removeHold?(entity: EntityKey, holdId: string, stamp: number): Promise<boolean>;
   /** The entity's holds, or else the tenant's, in any order. */
   readHolds?(where: { tenantId: string; entityId?: string }): Promise<HoldRecord[]>;
 

@@ -41,7 +41,7 @@ export function toMemory(record: MemoryRecord): Memory {
     createdAt: new Date(record.createdAt),
     storedAt: new Date(record.storedAt),
   };
-  const optional: Complete<Omit<MemoryInput, keyof RequiredFields | "ticket">> = {
+  const optional: Complete<Omit<MemoryInput, keyof RequiredFields | "ticket" | "underHold">> = {
     caseId: record.caseId,
     factId: record.factId,
     sourceId: record.sourceId,

@@ -34,6 +34,8 @@ export type Capability =
   | "update"
   /** Legal holds, which every process obeys. */
   | "holds"
+  /** A hold may have `restrict`. */
+  | "restriction"
   /** An erasure in any process stops the writes whose tickets were taken before it. */
   | "fence"
   /** Changes commit or roll back with a transaction of the application's. */
@@ -111,7 +113,7 @@ export interface CaseMemoryStore extends AsyncDisposable {
 
   /**
    * Places a legal hold, and resolves to its id. Until it is released, an erasure, replacement or update that would
-   * remove what it covers is a `CONFLICT`, and a purge passes over that.
+   * remove what it covers is a `CONFLICT`, and a purge passes over that. With `restrict`, it also stops its use.
    */
   hold(request: HoldRequest): Promise<string>;
   /** Resolves to whether there was such a hold. */

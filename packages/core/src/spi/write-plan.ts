@@ -1,7 +1,7 @@
 import type { MemoryWrite } from "./backend.js";
 import type { Edit } from "./edit-log.js";
 import { MemoryError } from "./errors.js";
-import { type HoldRecord, heldConflict, holdOn } from "./holds.js";
+import { type HoldRecord, heldConflict, holdOn, restrictedWrite, restrictionsOn } from "./holds.js";
 import type { EntityVersion, StoredRecord, WriteResult } from "./port.js";
 import { recordOf } from "./records.js";
 import { ticketsCarried } from "./ticket-keys.js";
@@ -16,7 +16,7 @@ export interface EntityState {
   lastSeq: number;
   /** By memory id, in any domain: at least those that `readsForWrite` names. They need no vectors. */
   rows: Pick<ReadonlyMap<string, StoredRecord>, "get">;
-  /** The entity's holds. They matter only if one of those rows exists. */
+  /** The entity's holds. Unless one restricts, they matter only if one of those rows exists. */
   holds?: readonly HoldRecord[];
   /** By key: at least those that `readsForWrite` names. */
   tickets?: Pick<ReadonlyMap<string, string>, "get">;
@@ -46,8 +46,9 @@ export function readsForWrite(writes: readonly MemoryWrite[]): { memoryIds: stri
 }
 
 /**
- * Decides what one entity's writes do, and changes nothing. It throws `ERASED` for a ticket that has gone, and
- * `CONFLICT` for a missing source, a held memory, an id in another domain, or an update of a row that has changed.
+ * Decides what one entity's writes do, and changes nothing. It throws `ERASED` for a ticket that has gone,
+ * `RESTRICTED` for a place that a hold restricts, and `CONFLICT` for a missing source, a held memory, an id in another
+ * domain, or an update of a row that has changed.
  */
 export function planWrite(writes: readonly MemoryWrite[], state: EntityState, stamp: number): WritePlan {
   for (const [key, ticket] of ticketsCarried(writes))
@@ -55,6 +56,7 @@ export function planWrite(writes: readonly MemoryWrite[], state: EntityState, st
 
   const rows: StoredRecord[] = [];
   const changed: number[] = [];
+  const { holds = [] } = state;
   let { lastSeq } = state;
   const outcomes = writes.map((write) => {
     const { sourceId = "" } = write;
@@ -62,7 +64,8 @@ export function planWrite(writes: readonly MemoryWrite[], state: EntityState, st
       throw missingSource(sourceId);
     const stored = state.rows.get(write.memoryId);
     const { change, createdAt } = resolveWrite(stored, write);
-    const hold = stored && holdOn(state.holds ?? [], stored);
+    if (change !== "unchanged" && isRestricted(write, holds)) throw restrictedWrite();
+    const hold = stored && holdOn(holds, stored);
     if (hold && !isAllowedUnderHold(stored, write)) throw heldConflict(hold);
 
     const seq = stored?.seq ?? ++lastSeq;
@@ -75,6 +78,13 @@ export function planWrite(writes: readonly MemoryWrite[], state: EntityState, st
   const version = nextVersion(before, outcomes, stamp);
   const edit = before && changed.length > 0 ? { from: before.epoch, to: stamp, changed } : undefined;
   return { rows, version, lastSeq, edit, result: { before, after: version, outcomes } };
+}
+
+/** An update of a memory that is held already is left to the rule for holds. */
+function isRestricted(write: MemoryWrite, holds: readonly HoldRecord[]): boolean {
+  if (write.replaces && holdOn(holds, write.replaces)) return false;
+  const restrictions = restrictionsOn(holds, write);
+  return restrictions.length > 0 && !restrictions.some(({ holdId }) => holdId === write.underHold);
 }
 
 /** A held memory may only have its importance changed and its expiry put off. */

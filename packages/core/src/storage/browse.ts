@@ -19,6 +19,7 @@ async function* newestPages(port: StoragePort, request: NewestRequest): AsyncGen
       caseId,
       afterSeq: 0,
       includeEmbeddings: false,
+      withoutRestricted: true,
     })) {
       all.push(...rows);
     }

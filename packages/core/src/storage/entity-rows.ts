@@ -40,7 +40,10 @@ export class EntityRows {
     return rows;
   }
 
-  newest({ domain, caseId, since = -Infinity, before, limit }: NewestRequest): StoredRecord[] {
+  newest(
+    { domain, caseId, since = -Infinity, before, limit }: NewestRequest,
+    accept: (row: StoredRecord) => boolean,
+  ): StoredRecord[] {
     const timeline =
       this.#timelines.get(domain) ?? this.#inWriteOrder.filter((row) => row.domain === domain).sort(byTime);
     if (timeline.length > 0) this.#timelines.set(domain, timeline);
@@ -51,7 +54,7 @@ export class EntityRows {
     for (let i = end - 1; i >= 0 && rows.length < limit; i--) {
       const row = timeline[i] as StoredRecord;
       if (row.createdAt < since) break;
-      if (caseId === undefined || row.caseId === caseId) rows.push(row);
+      if ((caseId ?? row.caseId) === row.caseId && accept(row)) rows.push(row);
     }
     return rows;
   }

@@ -125,6 +125,11 @@ export class IndexCache {
     }
   }
 
+  /** Takes the entity out of every index, so that the next query reads it anew. */
+  forgetEntity(entity: EntityKey): void {
+    this.noteRemoval(entity, { count: 0 });
+  }
+
   /** Drops every index, or those of one tenant. */
   clear(tenantId?: string): void {
     if (tenantId !== undefined) forgetWords();

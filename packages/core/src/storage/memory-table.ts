@@ -2,7 +2,7 @@ import { partitionPoint } from "../recall/sorted.js";
 import type { StoredEmbedding } from "../spi/backend.js";
 import { type Edit, logEdit } from "../spi/edit-log.js";
 import { factOf, isTargeted } from "../spi/erasure.js";
-import { type HoldRecord, heldConflict, holdOn } from "../spi/holds.js";
+import { type HoldRecord, heldConflict, holdOn, restrictionsOn } from "../spi/holds.js";
 import type {
   EntityKey,
   EntityVersion,
@@ -94,6 +94,7 @@ export class MemoryTable implements StoragePort {
   readonly location: string;
   readonly durable: boolean = false;
   readonly comparesStamps?: boolean = true;
+  readonly restricts?: boolean = true;
   readonly #tenants = new Map<string, Tenant>();
   readonly #holds = new TenantMap<HoldRecord>(({ tenantId, entityId, holdId }) => [
     tenantId,
@@ -224,23 +225,26 @@ export class MemoryTable implements StoragePort {
     request: { fromSeq: number; limit: number },
   ): ReturnType<StoragePort["readChanges"]> {
     const entity = this.#find(scope);
-    const rows =
-      entity?.rows.from(request.fromSeq, request.limit, (row) => row.domain === scope.domain) ?? [];
+    const rows = entity?.rows.from(request.fromSeq, request.limit, this.#usableIn(scope)) ?? [];
     return { version: entity?.version, rows, edits: entity?.edits };
   }
 
   async readFacts(scope: Scope, factIds: string[]): Promise<StoredRecord[]> {
     const wanted = new Set(factIds);
     const rows = this.#find(scope)?.rows.naming(wanted) ?? [];
-    return rows.filter((row) => row.domain === scope.domain && wanted.has(factOf(row))).map(withoutEmbedding);
+    return rows
+      .filter(this.#usableIn(scope))
+      .filter((row) => wanted.has(factOf(row)))
+      .map(withoutEmbedding);
   }
 
   async fetch(scope: Scope, seqs: number[]): ReturnType<StoragePort["fetch"]> {
     const entity = this.#find(scope);
+    const isUsable = this.#usableIn(scope);
     const records: StoredRecord[] = [];
     for (const seq of seqs) {
       const row = entity?.rows.withSeq(seq);
-      if (row?.domain === scope.domain) records.push(withoutEmbedding(row));
+      if (row && isUsable(row)) records.push(withoutEmbedding(row));
     }
     return { version: entity?.version, records };
   }
@@ -249,8 +253,12 @@ export class MemoryTable implements StoragePort {
     const { domain, caseId, memoryId, afterSeq, limit } = request;
     const rows = this.#find(request)?.rows;
     if (!rows) return [];
+    const isUsable = request.withoutRestricted ? this.#usableIn(request) : () => true;
     const accept = (row: StoredRecord): boolean =>
-      row.seq > afterSeq && (domain ?? row.domain) === row.domain && (caseId ?? row.caseId) === row.caseId;
+      row.seq > afterSeq &&
+      (domain ?? row.domain) === row.domain &&
+      (caseId ?? row.caseId) === row.caseId &&
+      isUsable(row);
     const found =
       memoryId === undefined
         ? rows.from(afterSeq + 1, limit, accept)
@@ -259,7 +267,7 @@ export class MemoryTable implements StoragePort {
   }
 
   async newest(request: NewestRequest): Promise<StoredRecord[]> {
-    return this.#find(request)?.rows.newest(request).map(withoutEmbedding) ?? [];
+    return this.#find(request)?.rows.newest(request, this.#usableIn(request)).map(withoutEmbedding) ?? [];
   }
 
   async listEntities(
@@ -299,17 +307,17 @@ export class MemoryTable implements StoragePort {
     return count;
   }
 
-  async addHold(hold: HoldRecord): Promise<void> {
+  async addHold(hold: HoldRecord, stamp: number): Promise<void> {
     if (this.#holds.get(hold.tenantId, hold.entityId, hold.holdId)) return;
     this.#holds.set(hold);
-    this.#revision++;
+    this.#noteHoldChange(hold, stamp);
   }
 
-  async removeHold({ tenantId, entityId }: EntityKey, holdId: string): Promise<boolean> {
+  async removeHold({ tenantId, entityId }: EntityKey, holdId: string, stamp: number): Promise<boolean> {
     const hold = this.#holds.get(tenantId, entityId, holdId);
     if (!hold) return false;
     this.#holds.delete(hold);
-    this.#revision++;
+    this.#noteHoldChange(hold, stamp);
     return true;
   }
 
@@ -369,6 +377,20 @@ export class MemoryTable implements StoragePort {
     entity.edits = logEdit(entity.edits ?? "", { from: entity.version.epoch, to: stamp, ...rows });
     entity.version = { stamp, epoch: stamp };
     this.#revision++;
+  }
+
+  #noteHoldChange(hold: HoldRecord, stamp: number): void {
+    const entity = this.#find(hold);
+    if (entity && hold.restrict) entity.version = { stamp, epoch: stamp };
+    this.#revision++;
+  }
+
+  /** Whether a row of the entity is in the domain, if one is given, and is not restricted. */
+  #usableIn({ tenantId, entityId, domain }: EntityKey & { domain?: string }): (row: StoredRecord) => boolean {
+    const holds = this.#holds.list(tenantId, entityId);
+    return (row) =>
+      (domain ?? row.domain) === row.domain &&
+      (holds.length === 0 || restrictionsOn(holds, row).length === 0);
   }
 
   #refuseIfHeld({ tenantId, entityId }: EntityKey, rows: readonly StoredRecord[]): void {

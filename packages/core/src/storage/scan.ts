@@ -27,6 +27,7 @@ export async function scan(port: StoragePort, request: CheckedScan, now: number)
   let last: WalkPosition = { entityId: "", seq: 0 };
   for await (const rows of walk(port, {
     ...{ tenantId, domain, caseId, memoryId, includeEmbeddings },
+    withoutRestricted: request.withoutRestricted,
     entityIds: entityId === undefined ? undefined : [entityId],
     after: positionIn(request),
     // One row more than the page needs tells whether another page follows.

@@ -17,6 +17,7 @@ import { count } from "./count.js";
 import { checkDimensions } from "./dimensions.js";
 import { eraser } from "./erase.js";
 import { Fence, withPortsTicket } from "./fence.js";
+import { holdsIn } from "./holds.js";
 import { IndexCache } from "./index-cache.js";
 import { searchInPort } from "./port-search.js";
 import { type Ranked, type Ranking, rankedQuery } from "./ranked-query.js";
@@ -72,6 +73,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Back
   };
   const cache = new IndexCache(indexer, options.indexCache, (message) => warn(options, message));
 
+  const holds = holdsIn(port, cache);
   const fence = port.takeTickets && new Fence(port, now);
 
   const capabilities = [...ALWAYS];
@@ -80,7 +82,8 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Back
   if (!port.search) capabilities.push("explain", "loose-match");
   if (port.readFacts && port.removeFact) capabilities.push("history");
   if (port.comparesStamps) capabilities.push("update");
-  if (port.addHold && port.removeHold && port.readHolds) capabilities.push("holds");
+  if (holds) capabilities.push("holds");
+  if (holds && port.restricts) capabilities.push("restriction");
   if (fence) capabilities.push("fence");
   if (embedder) capabilities.push("semantic-search");
 
@@ -138,11 +141,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Back
     count: (selection) => count(port, selection, now()),
     read: async (ref) => (await port.page({ ...ref, afterSeq: 0, limit: 1, includeEmbeddings: true }))[0],
     erase: eraser(port, cache, now),
-    hold: port.addHold?.bind(port),
-    releaseHold:
-      port.removeHold &&
-      (({ holdId, ...entity }) => (port as Required<StoragePort>).removeHold(entity, holdId)),
-    listHolds: port.readHolds?.bind(port),
+    ...holds,
     takeTickets: fence && ((request) => fence.take(request)),
     scan: (request: CheckedScan) => scan(port, request, now()),
     listTenants: async () => (await port.listTenants()).toSorted(compareUtf8),

@@ -1,4 +1,4 @@
-import type { EntityVersion, EntityWrite, StoredRecord } from "../spi/port.js";
+import type { EntityVersion, EntityWrite, PageRequest, StoredRecord } from "../spi/port.js";
 import type { Selection } from "../spi/search.js";
 import { type Indexer, type IndexSettings, inSlices, type StoredRows } from "./index-reads.js";
 import { pagesOf, rowsAt } from "./paging.js";
@@ -21,8 +21,8 @@ export type Pool = Pick<Selection, "tenantId" | "entityIds" | "domains">;
  */
 export class SyncedPool extends SyncedIndex {
   readonly pool: Pool;
-  /** The one domain to ask a port for, if the pool has only one. */
-  readonly #domain: string | undefined;
+  /** What to ask a port for. That can name a domain if the pool has only one. */
+  readonly #wanted: Pick<PageRequest, "domain" | "includeEmbeddings" | "withoutRestricted">;
   #rows: PooledRows | undefined;
   /** The last listing of the whole tenant, while it is of use. */
   #listing: { at: number; changedSince: Set<string> } | undefined;
@@ -30,7 +30,8 @@ export class SyncedPool extends SyncedIndex {
   constructor(pool: Pool, indexer: Indexer, settings: IndexSettings) {
     super(indexer, settings);
     this.pool = pool;
-    this.#domain = pool.domains !== "all" && pool.domains.length === 1 ? pool.domains[0] : undefined;
+    const domain = pool.domains !== "all" && pool.domains.length === 1 ? pool.domains[0] : undefined;
+    this.#wanted = { domain, includeEmbeddings: indexer.withVectors, withoutRestricted: true };
   }
 
   /** Set once a sync has ended. */
@@ -133,7 +134,7 @@ export class SyncedPool extends SyncedIndex {
             { fromSeq, limit: 1, includeEmbeddings, knownEpoch },
           );
         const rows: StoredRecord[] = [];
-        const request = { ...entity, domain: this.#domain, afterSeq: fromSeq - 1, includeEmbeddings };
+        const request = { ...entity, ...this.#wanted, afterSeq: fromSeq - 1 };
         for await (const page of pagesOf(port, request, limit))
           if (rows.push(...inPool(page)) >= limit) break;
         return { ...log, rows };
@@ -151,12 +152,11 @@ export class SyncedPool extends SyncedIndex {
     versions: Map<string, EntityVersion>,
     roomToGrow?: () => Promise<void>,
   ): Promise<void> {
-    const { port, withVectors: includeEmbeddings } = this.indexer;
     const unseen = new Map(
       entityIds.map((entityId) => [entityId, new Set(rows.entity(entityId).members.keys())]),
     );
-    const request = { tenantId: this.pool.tenantId, entityIds, domain: this.#domain, includeEmbeddings };
-    for await (const page of walk(port, request)) {
+    const request = { tenantId: this.pool.tenantId, entityIds, ...this.#wanted };
+    for await (const page of walk(this.indexer.port, request)) {
       const wanted = this.#inPool(page);
       for (const { entityId, seq } of wanted) unseen.get(entityId)?.delete(seq);
       await inSlices(putting(rows, wanted));

@@ -70,7 +70,8 @@ export async function reembed(
   for await (const entityId of entitiesOf(port, request)) {
     const entity = { tenantId: request.tenantId, entityId };
     let checked = false;
-    for await (const page of pagesOf(port, { ...entity, afterSeq: 0, includeEmbeddings: true }, 64)) {
+    const wanted = { ...entity, afterSeq: 0, includeEmbeddings: true, withoutRestricted: true };
+    for await (const page of pagesOf(port, wanted, 64)) {
       const stale = page.filter((row) => row.embedding?.id !== using.id);
       if (stale.length === 0) continue;
       const embeddings = await using.embed(

@@ -17,9 +17,10 @@ export function pacer(): () => Promise<void> {
 }
 
 async function* entityByEntity(port: StoragePort, request: WalkRequest): AsyncGenerator<StoredRecord[]> {
-  const { tenantId, entityIds, domain, caseId, memoryId, after, limit, includeEmbeddings } = request;
+  const { entityIds, after, limit, due: _due, withoutText: _withoutText, ...selection } = request;
+  const { tenantId } = request;
   const pages = (entityId: string, afterSeq: number): AsyncGenerator<StoredRecord[]> =>
-    pagesOf(port, { tenantId, entityId, domain, caseId, memoryId, afterSeq, includeEmbeddings }, limit);
+    pagesOf(port, { ...selection, entityId, afterSeq }, limit);
   if (after) yield* pages(after.entityId, after.seq);
   const rest = entityIds?.filter((entityId) => !after || compareUtf8(entityId, after.entityId) > 0);
   for await (const entityId of rest ?? entitiesOf(port, { tenantId }, after?.entityId))

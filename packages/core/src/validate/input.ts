@@ -33,6 +33,7 @@ const FIELDS = Object.keys({
   storedAt: true,
   embedding: true,
   ticket: true,
+  underHold: true,
 } satisfies Record<keyof MemoryInput, true>);
 /** What a query adds to a memory. They are passed over, so that a hit can be stored again. */
 const QUERY_RESULTS = Object.keys({
@@ -106,6 +107,7 @@ export function checkInput(input: unknown, now: number): MemoryWrite {
     expiresAt: optional(fields.expiresAt, "expiresAt", checkTime),
     embedding: optional(fields.embedding, "embedding", checkEmbedding),
     ticket: optional(fields.ticket, "ticket", checkId),
+    underHold: optional(fields.underHold, "underHold", checkId),
     idGiven: fields.memoryId !== undefined,
     createdAtGiven: fields.createdAt !== undefined,
     storedAtGiven: fields.storedAt !== undefined,
@@ -124,6 +126,7 @@ export function inputOf(write: MemoryWrite): MemoryInput {
     ...(write.createdAtGiven && { createdAt }),
     ...(write.storedAtGiven && { storedAt }),
     ...(write.ticket !== undefined && { ticket: write.ticket }),
+    ...(write.underHold !== undefined && { underHold: write.underHold }),
   };
 }
 

@@ -2,10 +2,10 @@ import { v7 as uuidv7 } from "uuid";
 import type { HoldRecord } from "../spi/holds.js";
 import { LIMITS } from "../spi/limits.js";
 import type { TicketPlace, TicketRequest } from "../spi/tickets.js";
-import { checkFields, checkId, checkTime, invalid, optional } from "./checks.js";
+import { checkBoolean, checkFields, checkId, checkTime, invalid, optional } from "./checks.js";
 
 export function checkHold(request: unknown, now: number): HoldRecord {
-  const known = ["tenantId", "entityId", "domain", "caseId", "reference", "holdId", "createdAt"];
+  const known = ["tenantId", "entityId", "domain", "caseId", "reference", "restrict", "holdId", "createdAt"];
   const fields = checkFields(request, "The hold request", known);
   return {
     tenantId: checkId(fields.tenantId, "tenantId"),
@@ -13,6 +13,7 @@ export function checkHold(request: unknown, now: number): HoldRecord {
     domain: optional(fields.domain, "domain", checkId),
     caseId: optional(fields.caseId, "caseId", checkId),
     reference: checkId(fields.reference, "reference"),
+    restrict: optional(fields.restrict, "restrict", checkBoolean) || undefined,
     holdId: optional(fields.holdId, "holdId", checkId) ?? uuidv7(),
     createdAt: optional(fields.createdAt, "createdAt", checkTime) ?? now,
   };

@@ -1,5 +1,6 @@
 import { IN_BATCHES, IN_TIME, type Script, STATE_FOR_CHANGE, script, WHOLE } from "./common.js";
 import { RECORDS, START_EPOCH } from "./edits.js";
+import { RESTRICTIONS_IN } from "./restrictions.js";
 import { SAFEGUARDS } from "./safeguards.js";
 import { UPGRADE_DIRECTORY } from "./upgrade.js";
 
@@ -20,6 +21,7 @@ export const WRITE: Script = script(
   RECORDS,
   START_EPOCH,
   SAFEGUARDS,
+  RESTRICTIONS_IN,
   UPGRADE_DIRECTORY,
   String.raw`
 local newStamp, entityId, _, freshToken, enteredToken, claimMs, assumedTickets, assumedRows, assumedHolds, newLeast =
@@ -42,7 +44,7 @@ for id, assumed in string.gmatch(assumedRows, '(%Z+)%z(%Z*)') do
   end
   if (stampOf(record) or '') ~= assumed then stale = true end
 end
-local holds = #rows > 0 and readHolds() or {}
+local holds = (#rows > 0 or restrictions or not stamp) and readHolds() or {}
 if stale or table.concat(holds, '\0') ~= assumedHolds then return { 'stale', token, rows, holds, tickets } end
 if #ARGV < FIRST_ROW then return { 'written', token, stamp, epoch, lastSeq } end
 
@@ -101,6 +103,8 @@ if not stamp then
   token = token or freshToken
   redis.call('PERSIST', hash)
   if guarded then redis.call('HSET', hash, 'guarded', '1') end
+  local places = restrictionsIn(holds)
+  if places ~= '' then redis.call('HSET', hash, 'restrictions', places) end
   if directory then
     redis.call('ZADD', directory, 0, entityId .. '\0' .. token)
     keepOthersOut(directory, true)

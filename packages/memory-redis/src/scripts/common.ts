@@ -4,8 +4,8 @@ import { UPGRADE_ENTITY } from "./upgrade.js";
 
 // KEYS are an entity's hash and its index, a sorted set. On a single server, KEYS[3] is its tenant's directory.
 //
-// The hash:  stamp, epoch, seq, count, token, edits, least, guarded; r<seq> record; l<seq> link; v<seq> vector;
-//            i<memory id> seq.
+// The hash:  stamp, epoch, seq, count, token, edits, least, guarded, restrictions; r<seq> record; l<seq> link;
+//            v<seq> vector; i<memory id> seq.
 // The index: s<seq>; d<domain>\0<seq>; t<domain>\0<time><seq>; c<domain>\0<case>\0<time><seq>;
 //            f<fact id>\0<seq>; o<source id>\0<seq>.
 //
@@ -48,8 +48,8 @@ if indexType == 'hash' then
   indexType = redis.call('TYPE', index).ok
 end
 if indexType ~= 'zset' and indexType ~= 'none' then return redis.error_reply('WRONGTYPE of index') end
-local stamp, epoch, lastSeq, count, token, least =
-  unpack(redis.call('HMGET', hash, 'stamp', 'epoch', 'seq', 'count', 'token', 'least'))
+local stamp, epoch, lastSeq, count, token, least, restrictions =
+  unpack(redis.call('HMGET', hash, 'stamp', 'epoch', 'seq', 'count', 'token', 'least', 'restrictions'))
 local damaged = (stamp ~= false) ~= (indexType == 'zset')`;
 
 const ENTITY_KEYS = `

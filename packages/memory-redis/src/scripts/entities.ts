@@ -1,4 +1,5 @@
 import { DUE_FIELDS, HAS_LINKS, type Script, script } from "./common.js";
+import { IS_RESTRICTED } from "./restrictions.js";
 
 /**
  * Runs `visit(hash, index, ARGV[i + 1], isEarlierFormat)` for the entities whose keys start with ARGV[first], ARGV[first + 2] and so
@@ -46,11 +47,12 @@ end`,
 
 /**
  * ARGV: the most rows to look at, the start of the index members to follow, a case, a memory id, "vectors",
- * "no text", and a purge's four conditions in the order of `least`, each of them or ""; then each entity with
- * the seq to start after. Gives for each the seq at which it stopped short or "", the seqs, records, links and vectors.
+ * "no text", a purge's four conditions in the order of `least`, and "unrestricted", each of them or ""; then each
+ * entity with the seq to start after. Gives for each the seq at which it stopped short or "", the seqs, records, links and vectors.
  */
 export const ROWS_OF_ENTITIES: Script = forEachEntity(
-  11,
+  12,
+  IS_RESTRICTED,
   DUE_FIELDS,
   HAS_LINKS,
   `
@@ -77,13 +79,14 @@ end
 
 local function visit(hash, index, after)
   local members, withLinks = seqsAfter(hash, index, after), hasLinks(index)
+  local restrictions = ARGV[11] ~= '' and redis.call('HGET', hash, 'restrictions')
   local seqs, records, links, vectors, read = {}, {}, {}, {}, 0
   while read < #members and not isFull do
     local fields = {}
     for i = 1, math.min(8, #members - read, rowsLeft) do fields[i] = 'r' .. string.sub(members[read + i], -12) end
     for i, record in ipairs(redis.call('HMGET', hash, unpack(fields))) do
       bytesLeft = bytesLeft - #record
-      if isWanted(record) then
+      if isWanted(record) and not isRestricted(restrictions, record) then
         local seq, n = string.sub(fields[i], 2), #seqs + 1
         seqs[n], records[n] = seq, ARGV[6] == '' and record or string.match(record, '^${"%Z*%z".repeat(9)}')
         if withLinks then links[n] = redis.call('HGET', hash, 'l' .. seq) end

@@ -1,10 +1,11 @@
-import { IN_TIME, NEED, type Script, script } from "./common.js";
+import { IN_TIME, NEED, type Script, STATE_FOR_CHANGE, script } from "./common.js";
+import { RESTRICTIONS_IN } from "./restrictions.js";
 import { HOLD_MEMBERS, UPGRADE_HOLDS } from "./upgrade.js";
 
 // Two more keys can exist for an entity, with or without memories:
 //
 // The holds:   a sorted set of <hold id>\0<domain>\0<case>\0<time of creation>\0<reference>, with "" for any domain
-//              or case.
+//              or case. One that restricts goes on with \0restricts.
 // The tickets: a hash of core's ticketKey to <ticket>\0<expiry>. The key expires with its last ticket.
 //
 // Redis refuses a script that names a missing key while the slot migrates, so changes to memories do not name these.
@@ -21,40 +22,60 @@ local function isGuarded()
 end
 local function readHolds() return isGuarded() and holdMembers(holdsKey) or {} end`;
 
-/** KEYS: the entity's hash, and its holds or tickets. */
-const change = (flags: string, ...parts: string[]): Script => script(flags, IN_TIME, NEED, ...parts);
-
 const MARK_GUARDED = `
 if redis.call('HGET', KEYS[1], 'stamp') then redis.call('HSET', KEYS[1], 'guarded', '1') end`;
 
 // WAIT follows this socket's last change, so a repeated call must make one too. It adds "", and removes it at the end.
 const FIND_HOLD = String.raw`
-need('ZREM', KEYS[2], '')
-need('HSET', KEYS[1], '', '')
-upgradeHolds(KEYS[2])
-local found = redis.call('ZRANGEBYLEX', KEYS[2], '[' .. ARGV[2] .. '\0', '(' .. ARGV[2] .. '\1')[1]
-redis.call('ZADD', KEYS[2], 0, '')`;
+local holdsKey = KEYS[3]
+need('ZREM', holdsKey, '')
+need('HSET', hash, '', '')
+need('HDEL', hash, '')
+upgradeHolds(holdsKey)
+need('ZRANGE', holdsKey, 0, -1)
+local found = redis.call('ZRANGEBYLEX', holdsKey, '[' .. ARGV[3] .. '\0', '(' .. ARGV[3] .. '\1')[1]
+redis.call('ZADD', holdsKey, 0, '')`;
 
-const changeHolds = (...parts: string[]): Script =>
-  change("allow-oom", HOLD_MEMBERS, UPGRADE_HOLDS, FIND_HOLD, ...parts);
+// With no entry in the edit log, so that every index reads the entity anew.
+const NOTE_RESTRICTIONS = `
+local places = restrictionsIn(holdMembers(holdsKey))
+if stamp and places ~= (restrictions or '') then
+  redis.call('HSET', hash, 'stamp', ARGV[2], 'epoch', ARGV[2], 'restrictions', places)
+  if places == '' then redis.call('HDEL', hash, 'restrictions') end
+end`;
 
-/** ARGV: deadline, hold id, the member. */
+/** KEYS: the entity's two, and its holds. Replies with 1 if there was a hold with the id. */
+const changeHolds = (change: string): Script =>
+  script(
+    "allow-oom",
+    IN_TIME,
+    STATE_FOR_CHANGE,
+    HOLD_MEMBERS,
+    UPGRADE_HOLDS,
+    RESTRICTIONS_IN,
+    FIND_HOLD,
+    change,
+    NOTE_RESTRICTIONS,
+    "redis.call('ZREM', holdsKey, '') return found and 1 or 0",
+  );
+
+/** ARGV: deadline, stamp, hold id, the member. */
 export const ADD_HOLD: Script = changeHolds(
-  MARK_GUARDED,
-  `
-if not found then redis.call('ZADD', KEYS[2], 0, ARGV[3]) end
-return redis.call('ZREM', KEYS[2], '')`,
+  `${MARK_GUARDED}
+if not found then redis.call('ZADD', holdsKey, 0, ARGV[4]) end`,
 );
 
-/** ARGV: deadline, hold id. Replies with 1 if there was such a hold. */
-export const REMOVE_HOLD: Script = changeHolds("return redis.call('ZREM', KEYS[2], '', found or '') - 1");
+/** ARGV: deadline, stamp, hold id. */
+export const REMOVE_HOLD: Script = changeHolds("if found then redis.call('ZREM', holdsKey, found) end");
 
 /**
- * ARGV: deadline, the time, a fresh ticket, its expiry, then the keys of the places. Replies with their tickets. It runs on a
- * full server too, so that an agent can still recall.
+ * KEYS: the entity's hash and its tickets. ARGV: deadline, the time, a fresh ticket, its expiry, then the keys of the
+ * places. Replies with their tickets. It runs on a full server too, so that an agent can still recall.
  */
-export const ISSUE_TICKETS: Script = change(
+export const ISSUE_TICKETS: Script = script(
   "allow-oom",
+  IN_TIME,
+  NEED,
   "need('HDEL', KEYS[2], '') need('PEXPIRE', KEYS[2], 0) need('HRANDFIELD', KEYS[2])",
   MARK_GUARDED,
   String.raw`

@@ -39,6 +39,7 @@ export function scopeStore(store: MemoryStore, key: Key, share: Share, audit?: A
       // storedAt decides what a ledger's entry covers, and a vector's length is held against later ones.
       if ((input.storedAt ?? input.embedding) !== undefined && !rights.has("admin"))
         throw denied("Only an admin key may give storedAt or embedding. Leave them out.");
+      if (input.underHold !== undefined) rights.need("hold");
     }
     if (rights.has("forget")) return;
     const expiring = inputs.filter(({ memoryId, expiresAt }) => memoryId !== undefined && expiresAt);

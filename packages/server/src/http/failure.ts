@@ -36,6 +36,7 @@ export const STATUS: Record<MemoryErrorCode, ContentfulStatusCode> = {
   READ_ONLY: 403,
   CONFLICT: 409,
   ERASED: 409,
+  RESTRICTED: 409,
   UNAVAILABLE: 503,
   CLOSED: 503,
   NO_BACKEND: 500,

@@ -54,6 +54,7 @@ export const memoryInput: z.ZodType<MemoryInput> = z.strictObject({
   factId: id.optional(),
   sourceId: id.optional(),
   ticket: id.optional(),
+  underHold: id.optional().describe("For keys that can hold."),
   createdAt: time.optional(),
   expiresAt: time.optional(),
   storedAt: time.optional().describe("For admin keys."),
@@ -117,6 +118,7 @@ export const scan: z.ZodType<ScanRequest> = z.strictObject({
   caseId: id.optional(),
   memoryId: id.optional(),
   includeExpired: flag,
+  withoutRestricted: flag,
   includeEmbeddings: flag,
   limit,
   cursor,
@@ -140,6 +142,7 @@ export const hold: z.ZodType<HoldRequest> = z.strictObject({
   domain: id.optional(),
   caseId: id.optional(),
   reference: id,
+  restrict: flag,
   holdId: id.optional(),
   createdAt: time.optional(),
 } satisfies Fields<HoldRequest>);

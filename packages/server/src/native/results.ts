@@ -44,6 +44,7 @@ export const hold: z.ZodType = described<Hold>({
   domain: maybeString,
   caseId: maybeString,
   reference: z.string(),
+  restrict: z.boolean().optional(),
   createdAt: time,
 });
 

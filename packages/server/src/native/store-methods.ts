@@ -86,7 +86,7 @@ const DESCRIPTIONS: Partial<Record<StoreMethod, Description>> = {
   },
 
   hold: {
-    summary: "Place a legal hold, and give its id",
+    summary: "Place a legal hold or a restriction, and give its id",
     request: requests.hold,
     result: z.string(),
   },

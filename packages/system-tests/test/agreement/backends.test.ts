@@ -31,7 +31,8 @@ function renumbered(memories) {
 
 async function freshStore(model) {
   const fresh = inMemoryStore({ principal: ADMIN, clock: () => new Date(model.now) });
-  for (const memory of model.memories.filter(model.isLive)) await fresh.store(memory);
+  for (const memory of model.memories.filter(model.isLive))
+    if (!model.isRestricted(memory)) await fresh.store(memory);
   return fresh;
 }
 
@@ -46,14 +47,15 @@ function letASecondPass() {
 /** Each makes one call, makes it on the model too, and compares. */
 const ACTIONS = {
   async store(store, model, input) {
-    if (model.conflicts(input)) await expect(store.store(input)).rejects.toMatchObject({ code: "CONFLICT" });
+    const code = model.refusalOf(input);
+    if (code) await expect(store.store(input)).rejects.toMatchObject({ code });
     else model.store({ ...input, memoryId: await store.store(input) });
   },
   async storeAll(store, model, all) {
     // What a refused batch leaves of its other entities differs by backend, so these batches are not refused.
     const inputs = all.filter(
       (input, i) =>
-        !model.conflicts(input) &&
+        !model.refusalOf(input) &&
         !all.slice(0, i).some((other) => input.memoryId && identity(other) === identity(input)),
     );
     if (inputs.length === 0) return;
@@ -68,7 +70,7 @@ const ACTIONS = {
     else if (matches.length <= query.limit)
       expect(unscored(found).sort(byIdentity)).toEqual(matches.sort(byIdentity));
     if (query.question === undefined) return;
-    // Scores and their order must be those of a store that has only ever held what is live now.
+    // Scores and their order must be those of a store that has only ever held what is live now, and not restricted.
     const fresh = await freshStore(model);
     expect(found).toEqual(await fresh.query(query));
     const loose = { ...query, match: "loose" };
@@ -96,7 +98,7 @@ const ACTIONS = {
     await fresh.close();
   },
   async count(store, model, selection) {
-    expect(await store.count(selection)).toBe(model.search(selection).length);
+    expect(await store.count(selection)).toBe(model.search({ ...selection, isCounting: true }).length);
   },
   async update(store, model, { ref, patch }) {
     expect(await store.update(ref, patch).catch(codeOf)).toEqual(model.update(ref, patch));
@@ -142,8 +144,7 @@ const ACTIONS = {
   },
   async hold(store, model, place) {
     const request = { ...place, reference: "R" };
-    await store.hold(request);
-    model.hold(request);
+    expect(await store.hold(request).catch(codeOf)).toBe(model.hold(request));
     const { tenantId } = place;
     const expected = model.holds.filter((hold) => hold.tenantId === tenantId);
     expect(new Set(await store.listHolds({ tenantId }))).toEqual(new Set(expected));

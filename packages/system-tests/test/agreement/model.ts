@@ -15,15 +15,21 @@ export class Model {
 
   isLive = (memory) => !(memory.expiresAt <= this.now);
 
-  isHeld = (memory) =>
-    this.holds.some(({ tenantId, entityId, domain, caseId }) =>
+  holdsOn = (memory) =>
+    this.holds.filter(({ tenantId, entityId, domain, caseId }) =>
       matches(memory, { tenantId, entityId, domain, caseId }),
     );
 
+  isHeld = (memory) => this.holdsOn(memory).length > 0;
+
+  isRestricted = (memory) => this.holdsOn(memory).some(({ restrict }) => restrict);
+
   hold(request) {
-    const { tenantId, entityId, holdId } = request;
-    if (!this.holds.some((hold) => matches(hold, { tenantId, entityId, holdId })))
-      this.holds.push({ ...request, createdAt: new Date(this.now) });
+    const { tenantId, entityId, holdId, domain, caseId, restrict } = request;
+    const old = this.holds.find((hold) => matches(hold, { tenantId, entityId, holdId }));
+    if (!old) this.holds.push({ ...request, createdAt: new Date(this.now) });
+    const isSame = !old || (old.restrict && old.domain === domain && old.caseId === caseId);
+    return restrict && !isSame ? "CONFLICT" : holdId;
   }
 
   releaseHold(key) {
@@ -44,14 +50,18 @@ export class Model {
     );
   }
 
-  conflicts(input) {
+  /** The code with which a write is refused, if it is. */
+  refusalOf(input) {
     const { tenantId, entityId, memoryId, domain, sourceId } = input;
-    if (this.rewritesHeld(input)) return true;
-    const domainOf = (memoryId) =>
-      memoryId && this.memories.find((old) => matches(old, { tenantId, entityId, memoryId }))?.domain;
-    return (
-      (domainOf(memoryId) ?? domain) !== domain || (sourceId !== undefined && domainOf(sourceId) !== domain)
-    );
+    const find = (memoryId) =>
+      memoryId && this.memories.find((old) => matches(old, { tenantId, entityId, memoryId }));
+    const old = find(memoryId);
+    if ((old?.domain ?? domain) !== domain || (sourceId !== undefined && find(sourceId)?.domain !== domain))
+      return "CONFLICT";
+    const repeats =
+      old && isDeepStrictEqual(content(old), { attributes: {}, createdAt: old.createdAt, ...input });
+    if (this.isRestricted(input) && !repeats) return "RESTRICTED";
+    return this.rewritesHeld(input) ? "CONFLICT" : undefined;
   }
 
   store(input) {
@@ -77,9 +87,10 @@ export class Model {
     return before - this.memories.length;
   }
 
-  scan({ includeExpired, limit: _limit, ...fields }) {
+  scan({ includeExpired, withoutRestricted, limit: _limit, ...fields }) {
     return this.memories
       .filter((memory) => matches(memory, fields) && (includeExpired || this.isLive(memory)))
+      .filter((memory) => !(withoutRestricted && this.isRestricted(memory)))
       .sort((a, b) => Buffer.compare(Buffer.from(a.entityId), Buffer.from(b.entityId)));
   }
 
@@ -94,8 +105,10 @@ export class Model {
       Object.entries({ ...old, ...patch }).filter(([, value]) => value !== null),
     );
     if (this.rewritesHeld(input)) return "CONFLICT";
+    if (this.isRestricted(input) && !this.isHeld(old)) return "RESTRICTED";
     this.store(input);
-    return this.get(ref);
+    // Even if the patch has made it expire.
+    return this.memories.find((memory) => matches(memory, ref));
   }
 
   search({ entityIds, domains, where, ...rest }) {
@@ -130,6 +143,7 @@ export class Model {
     factId,
     asOf,
     includeSuperseded,
+    isCounting,
   }) {
     const words = question?.split(" ");
     const hasWord = ({ text }) => !words || text.split(" ").some((word) => words.includes(word));
@@ -141,6 +155,7 @@ export class Model {
         domains.includes(memory.domain) &&
         entityIds.includes(memory.entityId) &&
         this.isLive(memory) &&
+        (isCounting || !this.isRestricted(memory)) &&
         !(memory.createdAt > asOf),
     );
     return visible

@@ -128,7 +128,10 @@ export const steps = fc.array(
     step(
       4,
       "scan",
-      record({ tenantId, limit: mostly(100, 1, 2) }, { entityId, domain, includeExpired: fc.boolean() }),
+      record(
+        { tenantId, limit: mostly(100, 1, 2) },
+        { entityId, domain, withoutRestricted: fc.boolean(), includeExpired: fc.boolean() },
+      ),
     ),
     step(1, "scan", record({ tenantId }, { caseId, memoryId })),
     step(2, "erase", record({ tenantId, entityId, domain }, { caseId })),
@@ -140,7 +143,9 @@ export const steps = fc.array(
     step(1, "purge", record({ tenantId, importanceBelow: fc.constant(0.5) }, { domain })),
     step(2, "hold", record({ tenantId, entityId, holdId }, { domain, caseId })),
     step(2, "hold", record({ tenantId, entityId, holdId, domain })),
-    step(4, "releaseHold", record({ tenantId, entityId, holdId })),
+    step(3, "hold", record({ tenantId, entityId, holdId, restrict: fc.constant(true) }, { domain, caseId })),
+    step(1, "hold", record({ tenantId, entityId, holdId, caseId, restrict: fc.constant(true) })),
+    step(6, "releaseHold", record({ tenantId, entityId, holdId })),
     step(2, "list", tenantId),
     step(2, "wait", fc.constantFrom(1, HOUR)),
   ),

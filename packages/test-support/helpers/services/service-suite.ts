@@ -57,6 +57,7 @@ export const NO_SERVICE_HAS = [
   "fence",
   "history",
   "holds",
+  "restriction",
   "list",
   "loose-match",
   "purge",

@@ -13,6 +13,7 @@ import { loose } from "./loose.js";
 import { ordering } from "./ordering.js";
 import { querying } from "./querying.js";
 import { recall } from "./recall.js";
+import { restriction } from "./restriction.js";
 import { retention } from "./retention.js";
 import { scanning } from "./scanning.js";
 import { searching } from "./searching.js";
@@ -39,6 +40,7 @@ export const TOPICS: Record<string, ContractCase[]> = {
   searching,
   retention,
   holds,
+  restriction,
   fence,
   sharing,
   lifecycle,
