@@ -1,4 +1,11 @@
-import { type CaseMemoryStore, compareUtf8, isExpired, type Memory } from "@casemem/core";
+import {
+  type CaseMemoryStore,
+  compareUtf8,
+  type Hold,
+  isExpired,
+  type Memory,
+  restrictionsOn,
+} from "@casemem/core";
 import { Wording } from "@casemem/core/internal";
 import { type Counted, casesOf, entitiesIn, grouped, Tally } from "./tally.js";
 
@@ -10,10 +17,19 @@ export interface EntitySummary extends Counts {
   byCase: (Counts & { domain: string; caseId: string })[];
   /** Up to 200. No query gives these, and a scan gives them only among all the others. */
   newestExpired: Memory[];
+  /** How many a restriction covers, and the newest 200 of those that have not expired. No query gives these either. */
+  restricted: number;
+  newestRestricted: Memory[];
 }
 
 const MOST_CASES = 1000;
-const MOST_EXPIRED = 200;
+const MOST_LISTED = 200;
+
+const newestOf = (...lists: Memory[][]): Memory[] =>
+  lists
+    .flat()
+    .sort((a, b) => +b.createdAt - +a.createdAt)
+    .slice(0, MOST_LISTED);
 
 const countsOf = ({ entities: _one, ...counts }: Omit<Tally, "add">): Counts => counts;
 
@@ -22,7 +38,7 @@ export interface SummaryRequest {
   entityId: string;
   domain?: string;
   caseId?: string;
-  /** `newestExpired` then has only those that share a term with it, as the results of a search do. */
+  /** The lists of memories then have only those that share a term with it, as the results of a search do. */
   question?: string;
 }
 
@@ -36,18 +52,28 @@ function sharesTermWith(question: string, language: string | undefined): (text: 
 export async function summarizeEntity(
   store: CaseMemoryStore,
   { question, ...place }: SummaryRequest,
-  { signal, language }: { signal?: AbortSignal; language?: string } = {},
+  { holds, signal, language }: { holds: Hold[]; signal?: AbortSignal; language?: string },
 ): Promise<EntitySummary> {
   const matches = question === undefined ? () => true : sharesTermWith(question, language);
   let newestExpired: Memory[] = [];
+  let newestRestricted: Memory[] = [];
+  let restricted = 0;
+  const isRestricted = (memory: Memory): boolean => restrictionsOn(holds, memory).length > 0;
   function onPage(page: Memory[]): void {
     signal?.throwIfAborted();
-    newestExpired = [
-      ...newestExpired,
-      ...page.filter((memory) => isExpired(memory, Date.now()) && matches(memory.text)),
-    ]
-      .sort((a, b) => +b.createdAt - +a.createdAt)
-      .slice(0, MOST_EXPIRED);
+    const now = Date.now();
+    const listed = page.filter(
+      (memory) => (isExpired(memory, now) || isRestricted(memory)) && matches(memory.text),
+    );
+    newestExpired = newestOf(
+      newestExpired,
+      listed.filter((memory) => isExpired(memory, now)),
+    );
+    newestRestricted = newestOf(
+      newestRestricted,
+      listed.filter((memory) => !isExpired(memory, now)),
+    );
+    restricted += page.filter(isRestricted).length;
   }
   let memories: Counted[] = [];
   for await (const [, counted] of entitiesIn(store, place, onPage)) memories = counted;
@@ -60,5 +86,7 @@ export async function summarizeEntity(
       .slice(0, MOST_CASES)
       .map(({ tally, ...ids }) => ({ ...ids, ...countsOf(tally) })),
     newestExpired,
+    restricted,
+    newestRestricted,
   };
 }

@@ -29,6 +29,7 @@ export const REASONS = [
   "other-domain",
   "other-thread",
   "expired",
+  "restricted",
   "created-later",
   "superseded",
   "no-shared-word",
@@ -81,6 +82,9 @@ async function outOfReach(
       "expired",
       `It expired on ${day(expiresAt)}, and nothing expired is ever recalled. It stays in the store until a purge.`,
     ];
+  const forUse = { tenantId, entityId, memoryId, withoutRestricted: true };
+  if (store.capabilities.has("restriction") && !(await findById(store, forUse)))
+    return ["restricted", "A restriction covers it, so it is kept and not used until that is released."];
   if (asOf && createdAt > asOf)
     return ["created-later", `It was created on ${day(createdAt)}, after the time that was asked about.`];
   const source = sourceId && (await findById(store, { tenantId, entityId, memoryId: sourceId }));

@@ -17,7 +17,7 @@ function reachOf({ domain, caseId }: Wire<Hold>): string {
   );
 }
 
-function Covered({ hold: { entityId, domain, caseId } }: { hold: Wire<Hold> }): JSX.Element {
+function Covered({ hold: { entityId, domain, caseId, restrict } }: { hold: Wire<Hold> }): JSX.Element {
   return (
     <Loaded from={useSummary(entityId, { domain, caseId })} doing="Counting">
       {(summary) =>
@@ -25,6 +25,8 @@ function Covered({ hold: { entityId, domain, caseId } }: { hold: Wire<Hold> }): 
           <p>This key cannot count what it covers.</p>
         ) : summary.memories > 0 ? (
           <p>That is {memoriesCounted(summary.memories)} now.</p>
+        ) : restrict && (domain ?? caseId) === undefined ? (
+          <p>Nothing is remembered under this id, and nothing will be.</p>
         ) : (
           <strong>That is no memory now.{(domain ?? caseId) && " Check the spelling."}</strong>
         )
@@ -44,22 +46,35 @@ function useCheck({ entityId, onChanged }: DialogProps): (holdId: string) => Pro
   };
 }
 
-function Place(props: DialogProps & { summary?: Summary }): JSX.Element {
-  const { entityId, summary, onChanged, onClose } = props;
+const KINDS = {
+  hold: {
+    ...{ title: "Place a legal hold", verb: "Place the hold", label: "Matter or order" },
+    effect: "What it covers cannot be erased or rewritten.",
+  },
+  restriction: {
+    ...{ title: "Restrict this person's memories", verb: "Place the restriction", label: "Ticket number" },
+    effect:
+      "What it covers is kept and never recalled, and nothing new is stored there. To erase or correct it, release the restriction first.",
+  },
+};
+type Kind = keyof typeof KINDS;
+
+function Place(props: DialogProps & { kind: Kind; summary?: Summary }): JSX.Element {
+  const { entityId, kind, summary, onChanged, onClose } = props;
+  const { title, verb, label, effect } = KINDS[kind];
+  const restrict = kind === "restriction" || undefined;
   const { call, tenantId, key } = useSession();
   const [idFor, isInPlace] = [useRequestId(), useCheck(props)];
   const work = (values: Values) =>
-    call("hold", { tenantId, entityId, ...values, holdId: idFor(values) }).then(onChanged);
+    call("hold", { tenantId, entityId, ...values, restrict, holdId: idFor(values) }).then(onChanged);
   const look = async (values: Values) =>
     (await isInPlace(idFor(values)))
-      ? "The hold is in place."
+      ? `The ${kind} is in place.`
       : "It is not there yet. It is safe to try again.";
   return (
-    <Dialog title="Place a legal hold" verb="Place the hold" {...{ work, look, onClose }}>
-      <p class="muted">
-        What it covers cannot be erased or rewritten. Put no personal data in the reference.
-      </p>
-      <Field label="Matter or order" name="reference" required />
+    <Dialog {...{ title, verb, work, look, onClose }}>
+      <p class="muted">{effect} Put no personal data in the reference.</p>
+      <Field label={label} name="reference" required />
       <Field
         label="Only this domain"
         name="domain"
@@ -84,31 +99,49 @@ function Release(props: DialogProps & { hold: Wire<Hold> }): JSX.Element {
   const work = () => call("releaseHold", { tenantId, entityId, holdId: hold.holdId }).then(onChanged);
   const look = async () =>
     (await isInPlace(hold.holdId)) ? "It is still in place. It is safe to try again." : "It is released.";
+  const kind: Kind = hold.restrict ? "restriction" : "hold";
   return (
-    <Dialog title="Release this hold" verb="Release the hold" isDangerous {...{ work, look, onClose }}>
+    <Dialog
+      title={`Release this ${kind}`}
+      verb={`Release the ${kind}`}
+      isDangerous
+      {...{ work, look, onClose }}
+    >
       <p>
         <strong>{hold.reference}</strong> covers {reachOf(hold)}. Once it is released, an erasure or a purge
-        can remove that.
+        can remove that{hold.restrict && ", and agents recall it again"}.
       </p>
     </Dialog>
   );
 }
 
-export function Holds({ entityId, summary }: { entityId: string; summary?: Summary }): JSX.Element {
-  const { call, tenantId, can, key } = useSession();
+export function Holds(props: { entityId: string; summary?: Summary; onChanged(): void }): JSX.Element {
+  const { entityId, summary } = props;
+  const { call, tenantId, can, has, key } = useSession();
   const entity = { tenantId, entityId };
   const holds = useLoad((signal) => call("listHolds", entity, signal), [entity]);
-  const [open, setOpen] = useState<"new" | Wire<Hold>>();
-  const dialog = { entityId, onChanged: holds.reload, onClose: () => setOpen(undefined) };
+  const [open, setOpen] = useState<Kind | Wire<Hold>>();
+  function onChanged(): void {
+    holds.reload();
+    props.onChanged();
+  }
+  const dialog = { entityId, onChanged, onClose: () => setOpen(undefined) };
   const mayRelease = ({ domain }: Wire<Hold>): boolean =>
     can("hold") && (!key.domains || domain !== undefined);
   const place = can("hold") && (
-    <button type="button" onClick={() => setOpen("new")}>
-      Place a hold
-    </button>
+    <span class="actions">
+      <button type="button" onClick={() => setOpen("hold")}>
+        Place a hold
+      </button>
+      {has("restriction") && (
+        <button type="button" onClick={() => setOpen("restriction")}>
+          Restrict
+        </button>
+      )}
+    </span>
   );
   return (
-    <Card title="Legal holds" aside={place}>
+    <Card title="Legal holds and restrictions" aside={place}>
       <Loaded from={holds} doing="Reading holds">
         {(found) =>
           found.length === 0 ? (
@@ -118,9 +151,9 @@ export function Holds({ entityId, summary }: { entityId: string; summary?: Summa
               <div key={hold.holdId} class="notice warn">
                 <strong>{hold.reference}</strong>
                 <p>
-                  Covers {reachOf(hold)}, since {day(hold.createdAt)}.
+                  {hold.restrict ? "Restricts" : "Covers"} {reachOf(hold)}, since {day(hold.createdAt)}.
                 </p>
-                <Covered hold={hold} />
+                <Covered key={summary?.memories} hold={hold} />
                 {mayRelease(hold) && (
                   <button type="button" onClick={() => setOpen(hold)}>
                     Release
@@ -131,7 +164,7 @@ export function Holds({ entityId, summary }: { entityId: string; summary?: Summa
           )
         }
       </Loaded>
-      {open === "new" && <Place {...dialog} summary={summary} />}
+      {typeof open === "string" && <Place {...dialog} kind={open} summary={summary} />}
       {typeof open === "object" && <Release {...dialog} hold={open} />}
     </Card>
   );

@@ -73,7 +73,7 @@ export function Person({ entityId }: { entityId: string }): JSX.Element {
       {label}
     </button>
   );
-  const actions = (memory: Row) => (
+  const actions = (memory: Row, isRestricted: boolean) => (
     <>
       {can("read") && (
         <a
@@ -87,8 +87,8 @@ export function Person({ entityId }: { entityId: string }): JSX.Element {
           Test recall
         </a>
       )}
-      {can("read", "write") && has("update") && opener("Correct", Correct, memory)}
-      {can("forget") && opener("Forget", Forget, memory)}
+      {!isRestricted && can("read", "write") && has("update") && opener("Correct", Correct, memory)}
+      {!isRestricted && can("forget") && opener("Forget", Forget, memory)}
     </>
   );
   return (
@@ -125,7 +125,7 @@ export function Person({ entityId }: { entityId: string }): JSX.Element {
             </Card>
           )}
           {has("holds") && (can("hold") || can("list")) && (
-            <Holds key={revision} entityId={entityId} summary={summary.done?.value} />
+            <Holds onChanged={changed} entityId={entityId} summary={summary.done?.value} />
           )}
         </div>
         {canSee && (

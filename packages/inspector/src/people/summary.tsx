@@ -19,13 +19,14 @@ export function useSummary(
 }
 
 export function Totals({ of }: { of: Summary }): JSX.Element {
-  const { memories, cases, current, superseded, expired, first, last } = of;
+  const { memories, cases, current, superseded, expired, restricted, first, last } = of;
   if (first === null || last === null) return <p class="muted">Nothing is held under this id.</p>;
   return (
     <div>
       <p class="big">{memoriesCounted(memories)}</p>
       <p class="muted">
         {number(current)} current, {number(superseded)} superseded, {number(expired)} expired
+        {restricted > 0 && `; ${number(restricted)} restricted`}
         <br />
         {counted(cases, "case")}, {day(first)} to {day(last)}
       </p>

@@ -48,7 +48,7 @@ export function Timeline(props: {
   title: string;
   entityId: string;
   summary?: Summary;
-  actions(memory: Row): ComponentChildren;
+  actions(memory: Row, isRestricted: boolean): ComponentChildren;
 }): JSX.Element {
   const { entityId } = props;
   const { call, tenantId, route, can, has } = useSession();
@@ -80,13 +80,16 @@ export function Timeline(props: {
   const filtered = useSummary(isFiltered ? entityId : undefined, { domain, caseId, question: words });
   const summary = isFiltered ? filtered.done?.value : props.summary;
 
-  /** A search leaves the expired out, so those that fall within the page's span of time are put among it. */
-  function withExpired(memories: Row[], isLast: boolean): Row[] {
+  const restricted = new Set(summary?.newestRestricted.map(({ memoryId }) => memoryId));
+  /** A search leaves out the expired and the restricted, so those within the page's span of time are put among it. */
+  function withUnsearched(memories: Row[], isLast: boolean): Row[] {
     const since = isLast ? "" : (memories.at(-1)?.createdAt ?? "");
-    const expired = (summary?.newestExpired ?? []).filter(
-      ({ createdAt }) => createdAt >= since && (before === undefined || createdAt < before),
+    const found = new Set(memories.map(({ memoryId }) => memoryId));
+    const others = [...(summary?.newestExpired ?? []), ...(summary?.newestRestricted ?? [])].filter(
+      ({ memoryId, createdAt }) =>
+        !found.has(memoryId) && createdAt >= since && (before === undefined || createdAt < before),
     );
-    return [...memories, ...expired].sort((a, b) => b.createdAt.localeCompare(a.createdAt));
+    return [...memories, ...others].sort((a, b) => b.createdAt.localeCompare(a.createdAt));
   }
 
   const top = useRef<HTMLDivElement>(null);
@@ -108,7 +111,10 @@ export function Timeline(props: {
           </Form>
         )}
         {filtered.error !== undefined && (
-          <Problem message={`Expired memories cannot be listed. ${filtered.error}`} retry={filtered.reload} />
+          <Problem
+            message={`Expired or restricted memories cannot be listed. ${filtered.error}`}
+            retry={filtered.reload}
+          />
         )}
         {summary && !words && summary.expired > summary.newestExpired.length && (
           <p class="muted">
@@ -116,17 +122,24 @@ export function Timeline(props: {
             shown. An export has them all.
           </p>
         )}
+        {summary && !words && summary.restricted > summary.newestRestricted.length + summary.expired && (
+          <p class="muted">
+            Of {number(summary.restricted)} restricted memories, the newest {summary.newestRestricted.length}{" "}
+            are shown. An export has them all.
+          </p>
+        )}
       </div>
       <Loaded from={page} doing="Reading memories">
         {({ memories, cursor: next }) => {
-          const rows = withExpired(memories, next === undefined);
+          const rows = withUnsearched(memories, next === undefined);
           if (rows.length === 0) return <Empty>No memories{isFiltered ? " match" : ""}.</Empty>;
           return (
             <div>
               {rows.map((memory) => (
                 <MemoryView
                   key={memory.memoryId}
-                  {...{ memory, actions: props.actions(memory) }}
+                  {...{ memory, actions: props.actions(memory, restricted.has(memory.memoryId)) }}
+                  lead={restricted.has(memory.memoryId) && <Badge tone="warn">restricted</Badge>}
                   marks={words && !memory.explanation ? spansOfWords(memory.text, [words]) : undefined}
                 >
                   {can("read") && isCurrentFact(memory) && <Versions of={memory} />}

@@ -16,6 +16,7 @@ const TITLES: Record<Verdict["reason"], string> = {
   "other-domain": "Not recalled: another domain",
   "other-thread": "Not recalled: another thread",
   expired: "Not recalled: expired",
+  restricted: "Not recalled: restricted",
   "created-later": "Not recalled: not yet known",
   superseded: "Not recalled: superseded",
   "no-shared-word": "Not recalled: no shared word",

@@ -111,7 +111,10 @@ export function Recall(): JSX.Element {
         </Empty>
       )}
       {q && counting.error !== undefined && (
-        <Problem message={`Expired memories cannot be listed. ${counting.error}`} retry={counting.reload} />
+        <Problem
+          message={`Expired or restricted memories cannot be listed. ${counting.error}`}
+          retry={counting.reload}
+        />
       )}
       {entity && q && (
         <Timeline

@@ -78,6 +78,32 @@ describe.skipIf(!postgres)("in a browser, on Postgres", { timeout: 180_000 }, ()
     ]);
   });
 
+  test("a restricted person is still shown, is not recalled, and is again after the release", async () => {
+    const { page, store, see, press, follow, type, row, stored } = await opened(
+      [memory("My kettle leaks.")],
+      {
+        at: "entity=ada",
+        store: await onPostgres(),
+      },
+    );
+    const recalled = () =>
+      inAcme(() => store.query({ tenantId: "acme", entityIds: ["ada"], domain: "chat" }));
+    await press("Restrict");
+    await type("Ticket number", "DSR-5");
+    await press("Place the restriction");
+    await Promise.all([see("Restricts everything"), see("restricted", row("kettle"))]);
+    expect([await recalled(), await stored()]).toEqual([[], ["My kettle leaks."]]);
+    await follow("Test recall");
+    await type("The user's message", "kettle");
+    await press("Ask");
+    await see("Not recalled: restricted");
+    await page.getByRole("navigation").getByText("People").click();
+    await press("Release");
+    await press("Release the restriction");
+    await see("Correct", row("kettle"));
+    expect(await recalled()).toHaveLength(1);
+  });
+
   test("long lists are paged, and the place outlasts a reload and Back", async () => {
     const numbered = (count, make) =>
       Array.from({ length: count }, (_, i) => make(String(i).padStart(4, "0"), i));
@@ -135,7 +161,7 @@ describe.skipIf(!postgres)("in a browser, on Postgres", { timeout: 180_000 }, ()
     await page.route("**/summarizeEntity", (route) => route.abort());
     await page.reload();
     await see("I live in Lyon.", card("The exact prompt"));
-    await see("Expired memories cannot be listed.");
+    await see("Expired or restricted memories cannot be listed.");
   });
 
   test("an erasure request runs from its review to a proof, which a restored memory spoils", async () => {

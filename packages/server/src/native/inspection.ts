@@ -33,24 +33,32 @@ const counts = {
 /** What is remembered about an entity, and what an agent would recall of it. */
 export const INSPECTION: Record<string, Method> = {
   summarizeEntity: method({
-    summary: "Count an entity's memories by domain and case, and give the newest that have expired",
+    summary:
+      "Count an entity's memories by domain and case, and give the newest that have expired or are restricted",
     needs: ["read", "list"],
     request: z.strictObject({
       tenantId: id,
       entityId: id,
       domain: id.optional(),
       caseId: id.optional(),
-      question: question.optional().describe("Gives only the expired memories that share a term with it."),
+      question: question.optional().describe("Lists only the memories that share a term with it."),
     }),
     result: described<EntitySummary>({
       ...counts,
       byDomain: z.array(z.object({ domain: z.string(), ...counts })),
       byCase: z.array(z.object({ domain: z.string(), caseId: z.string(), ...counts })).max(1000),
       newestExpired: z.array(memory).max(200),
+      restricted: count,
+      newestRestricted: z.array(memory).max(200),
     }),
-    run(request, { store, rights, language }, { signal }) {
+    async run(request, { store, storeThatCan, rights, language }, { signal }) {
       if (request.question !== undefined) rights.need("read");
-      return summarizeEntity(store, request, { signal, language });
+      const { tenantId, entityId } = request;
+      // The reply names no hold, so the key need not be one that may list them.
+      const holds = store.capabilities.has("restriction")
+        ? await storeThatCan("list").listHolds({ tenantId, entityId })
+        : [];
+      return summarizeEntity(store, request, { holds, signal, language });
     },
   }),
   previewErasure: method({
