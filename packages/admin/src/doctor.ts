@@ -1,7 +1,11 @@
 import { type Capability, type CaseMemoryStore, type Finding, isMemoryError } from "@casemem/core";
+import { storeRecordOf } from "@casemem/core/internal";
+import { ErasedSet } from "./ledger/erased-set.js";
+import { pastRefusal } from "./ledger/follower.js";
 import type { Ledger } from "./ledger/ledger.js";
 import { PostgresLog } from "./ledger/postgres-log.js";
-import { readRecords } from "./ledger/records.js";
+import { markIn } from "./ledger/standing.js";
+import { inspect } from "./ledger/survivors.js";
 import { missingVectors } from "./missing-vectors.js";
 
 export interface HealthReport {
@@ -14,11 +18,51 @@ export interface HealthReport {
   findings: Finding[];
 }
 
+const REPLAY = "Run casemem ledger replay.";
+
+/** Checks the chain, and compares the store with it. */
+async function restoreFindings(store: CaseMemoryStore, ledger: Ledger): Promise<Finding[]> {
+  const mark = markIn((await storeRecordOf(store)?.read()) ?? {}, ledger) ?? 0;
+  const erased = await ErasedSet.read(ledger, { store });
+  const findings: Finding[] = [];
+  if (mark > Number.parseInt(erased.ledgers[0]?.head ?? "0", 10)) {
+    findings.push({
+      severity: "error",
+      problem: `The store has followed the ledger to its entry ${mark}, which the ledger no longer has.`,
+      remedy:
+        "Put back the whole ledger. If its end is lost, start a new one, and name both to verify, replay and prove.",
+    });
+  }
+  if (!store.capabilities.has("scan") || !store.capabilities.has("list")) return findings;
+  const { found, covered } = await inspect(
+    store,
+    erased,
+    await erased.safeguards.lackingIn(store, undefined),
+    {},
+  );
+  if (covered.sure > 0) {
+    const problem = `Memories that were erased, redacted or rectified are back, as after a restore: ${covered.sure}.`;
+    findings.push({ severity: "error", problem, remedy: REPLAY });
+  }
+  if (found.safeguards.length > 0) {
+    const problem = `Holds, releases or revoked keys have been undone, as after a restore: ${found.safeguards.length}.`;
+    findings.push({ severity: "error", problem, remedy: REPLAY });
+  }
+  if (covered.unsure > 0) {
+    findings.push({
+      severity: "warning",
+      problem: `Memories remain from an erasure that failed, is under way or was kept back by a hold: ${covered.unsure}.`,
+      remedy: "casemem ledger verify lists them, and casemem ledger replay finishes the work.",
+    });
+  }
+  return findings;
+}
+
 async function ledgerFindings(store: CaseMemoryStore, ledger: Ledger | { url: string }): Promise<Finding[]> {
   const findings: Finding[] = [];
   try {
     const log = "url" in ledger ? await PostgresLog.at(ledger.url) : ledger.log;
-    if (!("url" in ledger)) await readRecords(ledger, {}, () => {});
+    if (!("url" in ledger)) findings.push(...(await restoreFindings(store, ledger)));
     // Addresses cannot tell, since a pooler or an alias gives one database several.
     if (["postgres", "remote"].includes(store.backend) && (await log.sharesDatabase?.())) {
       findings.push({
@@ -32,7 +76,7 @@ async function ledgerFindings(store: CaseMemoryStore, ledger: Ledger | { url: st
     if (!isMemoryError(error)) throw error;
     findings.push({
       severity: "error",
-      problem: `The ledger cannot be read. [${error.code}]`,
+      problem: `The ledger cannot be read, or compared with the store. [${error.code}]`,
       remedy: error.message,
     });
   }
@@ -41,7 +85,7 @@ async function ledgerFindings(store: CaseMemoryStore, ledger: Ledger | { url: st
 
 /** Reaches the store and lists what could lose data, keep erased data or hide a memory from recall. For cross-tenant admins. */
 export function checkHealth(store: CaseMemoryStore): Promise<HealthReport>;
-/** Also checks a ledger's chain and place. For one that no erasure has created yet, give its address. */
+/** Also checks a ledger's chain and place, and that no restore has undone it. For one that no erasure has created yet, give its address. */
 export function checkHealth(
   store: CaseMemoryStore,
   options: { ledger?: Ledger | { url: string } },
@@ -71,8 +115,10 @@ export async function checkHealth(
       remedy: "Clear that copy on the server after each erasure, or use a backend with complete erasure.",
     });
   }
-  findings.push(...(await missingVectors(store, embedderId)));
-  if (options.ledger) findings.push(...(await ledgerFindings(store, options.ledger)));
+  await pastRefusal(async () => {
+    findings.push(...(await missingVectors(store, embedderId)));
+    if (options.ledger) findings.push(...(await ledgerFindings(store, options.ledger)));
+  });
   const { backend, location } = store;
   return { backend, location, latencyMs, schemaVersion, capabilities: [...store.capabilities], findings };
 }

@@ -13,9 +13,8 @@ export {
   eraseWithReceipt,
   type Receipt,
   type ReceiptOptions,
-  type RecordOptions,
-  recordErasures,
 } from "./erasure/receipts.js";
+export { type RecordOptions, recordErasures } from "./erasure/record.js";
 export { type RectifyOptions, type RectifyReport, rectifyMemory } from "./erasure/rectify.js";
 export { type ErasureListOptions, readErasureList } from "./files/erasure-list.js";
 export { parseInstant } from "./files/instant.js";
@@ -32,7 +31,7 @@ export {
   type VerifyReport,
   verifyLedger,
 } from "./ledger/replay.js";
-export type { Survivor } from "./ledger/survivors.js";
+export type { Survivor, UndoneSafeguard } from "./ledger/survivors.js";
 export { findMentions, type Mention, type MentionOptions } from "./mentions/find.js";
 export {
   type RedactedRow,

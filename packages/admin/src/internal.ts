@@ -1,6 +1,7 @@
 // Shared by casemem's own packages, which are released together. No part of the public API.
 
 export { type ErasurePreview, previewErasure } from "./erasure/preview.js";
+export { Follower } from "./ledger/follower.js";
 export {
   isRevoked,
   keysOf,
@@ -8,6 +9,7 @@ export {
   reachesRevocations,
   revoke,
   revokeBeforeErasing,
+  storeRevocation,
 } from "./revocations.js";
 export { type EntitySummary, summarizeEntity } from "./summary.js";
 export { type Counted, casesOf, entitiesIn, grouped, Tally } from "./tally.js";

@@ -60,16 +60,18 @@ export async function* entityIds(store: CaseMemoryStore, tenantId: string): Asyn
   } while (cursor !== undefined);
 }
 
+export function checkedTenants(named: readonly string[] | undefined): string[] | undefined {
+  if (named !== undefined && (!Array.isArray(named) || named.length === 0))
+    throw new MemoryError("INVALID_INPUT", "tenantIds must list at least one tenant.");
+  return named && [...new Set(named)];
+}
+
 /** The tenants named, each once, or else all of the store's. */
 export async function chosenTenants(
   store: CaseMemoryStore,
   named: readonly string[] | undefined,
 ): Promise<string[]> {
-  if (named === undefined) return store.listTenants();
-  if (!Array.isArray(named) || named.length === 0) {
-    throw new MemoryError("INVALID_INPUT", "tenantIds must list at least one tenant.");
-  }
-  return [...new Set(named)];
+  return checkedTenants(named) ?? store.listTenants();
 }
 
 /** Says where a `MemoryError` arose, such as a file's line. Other errors pass unchanged. */

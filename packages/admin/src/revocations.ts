@@ -69,6 +69,13 @@ export async function isRevoked(store: CaseMemoryStore, key: IssuedKey): Promise
   return (await revocationsOf(store, subjects)).some((each) => covers(each, { subject: each.subject, at }));
 }
 
+export async function latestRevocation(
+  store: CaseMemoryStore,
+  subject: string,
+): Promise<Revocation | undefined> {
+  return (await revocationsOf(store, [subject])).toSorted((a, b) => +b.at - +a.at)[0];
+}
+
 export async function hasRevocation(store: CaseMemoryStore, wanted: Revocation): Promise<boolean> {
   return (await revocationsOf(store, [wanted.subject])).some((stored) => covers(stored, wanted));
 }

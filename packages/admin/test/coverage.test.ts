@@ -76,7 +76,7 @@ test.each([WIPE, { kind: "eraseTenant", tenantId: "acme" }])(
 );
 
 describe("long histories", () => {
-  test("a purge is replayed in one call, which spares what has expired since", async () => {
+  test("a purge is replayed in one call for each entity, which spares what has expired since", async () => {
     let time = 0;
     const clock = () => new Date(time);
     const [store, ledger] = [adminStore({ clock }), await newLedger()];
@@ -92,7 +92,7 @@ describe("long histories", () => {
     restored.onErase(() => calls++);
     const { survivors, receipt } = await replayLedger(restored, ledger);
     expect([calls, receipt.erased, survivors.map(({ memories }) => memories)]).toEqual([
-      1,
+      40,
       1200,
       Array(40).fill(30),
     ]);

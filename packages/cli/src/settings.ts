@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { userInfo } from "node:os";
-import { type Ledger, openLedger, parseInstant } from "@casemem/admin";
-import { MemoryError, redactUrl } from "@casemem/core";
+import { type Ledger, openLedger, parseInstant, recordErasures } from "@casemem/admin";
+import { MemoryError, type MemoryStore, redactUrl } from "@casemem/core";
 import { type LedgerFlags, UsageError } from "./flags.js";
 import { note, warn } from "./terminal.js";
 
@@ -82,7 +82,7 @@ function warnOfUnusedKey(consequence: string): void {
 export async function ledgerToWrite(flags: LedgerFlags): Promise<Ledger | undefined> {
   const settings = ledgerSettings(flags);
   if (settings === undefined) {
-    warnOfUnusedKey("no erasure is recorded");
+    warnOfUnusedKey("nothing is recorded");
     return undefined;
   }
   const started = await openIfStarted(settings);
@@ -96,6 +96,18 @@ export async function ledgerToWrite(flags: LedgerFlags): Promise<Ledger | undefi
     );
   }
   return ledger;
+}
+
+/** The store, with its holds and revocations recorded in the ledger, if one is set. */
+export async function recording(store: MemoryStore, flags: LedgerFlags): Promise<MemoryStore> {
+  const ledger = await ledgerToWrite(flags);
+  return ledger ? recordErasures(store, { ledger }) : store;
+}
+
+/** The store, refusing to give out memories if a restore has put it behind the ledger that the environment names. */
+export async function following(store: MemoryStore): Promise<MemoryStore> {
+  const ledger = process.env.CASEMEM_LEDGER_KEY ? (await ledgerToRead({})).ledger : undefined;
+  return ledger ? recordErasures(store, { ledger }) : store;
 }
 
 /**

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { copyFileSync, existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { memory, workspace } from "./support.js";
 
@@ -36,4 +36,20 @@ test("a hold on a mistyped store is refused, and one on a mistyped entity is war
   expect(existsSync(path("casemem.db"))).toBe(false);
   await seed(memory("alice", "note"));
   expect((await run("hold add alcie --tenant acme --reference R")).stderr).toContain("covers nothing yet");
+});
+
+test("after a restore, doctor fails and nothing is recalled until a replay has put back a hold and a revocation", async () => {
+  const cli = workspace({ CASEMEM_LEDGER: "ledger" });
+  await cli.seed(memory("alice", "evidence"));
+  copyFileSync(cli.path("casemem.db"), cli.path("backup.db"));
+  await cli.json("hold add alice --tenant acme --reference MATTER-1");
+  await cli.json("keys revoke --tenant acme");
+  copyFileSync(cli.path("backup.db"), cli.path("casemem.db"));
+  const recall = "recall evidence --tenant acme --entity alice --domain chat";
+  for (const { code, stdout, stderr } of await Promise.all(["doctor", recall].map((line) => cli.run(line))))
+    expect([code, stdout + stderr]).toEqual([1, expect.stringContaining("casemem ledger replay")]);
+  expect((await cli.run("ledger replay --yes")).stdout).toMatch(
+    /place a hold +acme +alice +MATTER-1\nrevoke keys/,
+  );
+  expect(await cli.json(recall)).toMatchObject([{ text: "evidence" }]);
 });

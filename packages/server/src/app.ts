@@ -1,3 +1,5 @@
+import { recordErasures } from "@casemem/admin";
+import { Follower } from "@casemem/admin/internal";
 import { type CaseMemoryStore, isMemoryError, MemoryError, type MemoryStore } from "@casemem/core";
 import { type Context, Hono } from "hono";
 import { callerFactory } from "./access/caller.js";
@@ -39,8 +41,17 @@ function checkOptions(options: ServerOptions): void {
 /** The server, and its route table for the tests that walk it. */
 export function buildServer(store: MemoryStore, options: ServerOptions): MemoryServer & { routes: Route[] } {
   checkOptions(options);
+  const { ledger } = options;
+  const follower = ledger && Follower.of(store, ledger);
   const { protocol: metricsProtocol, record } = metrics();
-  const protocols: Protocol[] = [inspector, health(store), metricsProtocol, nativeApi(), mcp(), mem0()];
+  const protocols: Protocol[] = [
+    inspector,
+    health(ledger ? recordErasures(store, { ledger }) : store),
+    metricsProtocol,
+    nativeApi(),
+    mcp(),
+    mem0(),
+  ];
 
   const checkSite = siteChecker(options.allowedHosts);
   const authenticate = authenticator(store, options.secret, callerFactory(store, options));
@@ -49,6 +60,8 @@ export function buildServer(store: MemoryStore, options: ServerOptions): MemoryS
   async function admit(c: Context, route: Route, log: RequestLog): Promise<Response> {
     checkSite(c);
     if (route.needs === "nothing") return route.handle(c);
+    // Where a restore has undone a revocation, no key can be trusted. Otherwise the checks of the ledger stay open.
+    await follower?.admit("keys");
     const checkKey = () => authenticate((name) => c.req.header(name));
     const caller = await checkKey();
     log.keyId = caller.key.id;

@@ -5,7 +5,7 @@ import type { RequestLog } from "./http/observe.js";
 export interface ServerOptions {
   /** What keys are signed with. Every replica needs the same one. */
   secret: string;
-  /** Records every erasure, under the name of the key that made it. */
+  /** Records every erasure and hold under the name of its key. After a restore, no memory is served until a replay. */
   ledger?: Ledger;
   /** The store's `language`, so that `explainRecall` reads a question as the store does. */
   language?: string;

@@ -8,6 +8,7 @@ import { killWriters } from "./faults/kill.js";
 import { manyCallers } from "./faults/load.js";
 import { brokenConnections, failovers, restarts, TIMEOUT_MS } from "./faults/outages.js";
 import { killReplicas } from "./faults/replicas.js";
+import { restoredHistories } from "./faults/restores.js";
 import { sharedEntity } from "./faults/sharing.js";
 
 interface Report {
@@ -42,6 +43,9 @@ for (const backend of BACKENDS.filter((name) => name !== "json")) {
   scenarios.set(`no fence, ${backend}`, () => fenceRaces(backend, { races: 1000, seed, fenced: false }));
   scenarios.set(`holds, ${backend}`, () => holdRaces(backend, 50, seed));
 }
+scenarios.set("restores, sqlite", () => restoredHistories("sqlite", 1000, seed));
+for (const engine of ENGINES)
+  scenarios.set(`restores, ${engine}`, () => restoredHistories(engine, 100, seed));
 
 function problemsOf(name: string, report: Report): string[] {
   // This control shows that the races can be lost.

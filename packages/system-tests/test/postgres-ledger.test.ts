@@ -11,7 +11,7 @@ import {
 import { inMemoryStore } from "@casemem/memory-inmem";
 import { postgresStore } from "@casemem/memory-postgres";
 import { temporaryPath } from "@casemem/test-support/json";
-import { optionalServer, startLocalPostgres } from "@casemem/testkit/servers";
+import { optionalServer, startLocalPostgres, startPgBouncer } from "@casemem/testkit/servers";
 import pg from "pg";
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
 
@@ -55,7 +55,7 @@ describe.skipIf(!server)("a ledger in Postgres", () => {
     expect(await verifyLedger(store, ledger, { head })).toMatchObject({ ok: true, erasures: 7 });
   });
 
-  it("takes a released file line for line, in steps, and gives it back", async () => {
+  it("takes a released file line for line, resumes, and gives it back as a backup", async () => {
     const released = readFileSync(
       new URL("../../admin/test/fixtures/ledger-v1.jsonl", import.meta.url),
       "utf8",
@@ -63,24 +63,43 @@ describe.skipIf(!server)("a ledger in Postgres", () => {
     const path = temporaryPath();
     writeFileSync(path, released.replaceAll("\n", "\r\n"));
     const file = await openLedger({ path, key });
-    expect(await copyLedger(file, at("moved"))).toMatchObject({ copied: 17, head: file.head });
-    await eraseEntities(store, people(1100), { ledger: file });
-    expect(await copyLedger(file, at("moved"))).toMatchObject({ copied: 2200 });
+    const { receipt } = await eraseEntities(store, people(1100), { ledger: file });
+    const onProgress = () => {
+      throw new Error("interrupted");
+    };
+    await expect(copyLedger(file, at("moved"), { onProgress })).rejects.toThrow("interrupted");
+    expect(await copyLedger(file, at("moved"))).toMatchObject({ moved: true, head: file.head });
     const moved = await openLedger({ ...at("moved"), create: false });
     await erase(moved, "ann", '\'); \\ {"Zoë"} \0');
     expect(await copyLedger(file, at("moved"))).toMatchObject({ copied: 0 });
-    expect(await verifyLedger(store, moved, { head: file.head })).toMatchObject({ erasures: 1109 });
+    expect(await verifyLedger(store, moved, { head: receipt.ledgerHead })).toMatchObject({ erasures: 1109 });
+    await expect(erase(file, "bob")).rejects.toThrow(`has moved to ${moved.path}`);
 
     const back = { path: temporaryPath(), key };
-    await copyLedger(moved, back);
+    expect(await copyLedger(moved, back)).toMatchObject({ moved: false });
     expect(readFileSync(back.path, "utf8").startsWith(released)).toBe(true);
     expect((await openLedger(back)).head).toBe(moved.head);
 
-    await erase(file, "bob");
     const other = await openLedger({ path: temporaryPath(), key });
-    for (const ledger of [file, other])
-      await expect(copyLedger(ledger, at("moved"))).rejects.toMatchObject({ code: "CONFLICT" });
-    expect((await verifyLedger(store, moved)).head).toBe(moved.head);
+    await expect(copyLedger(other, at("moved"))).rejects.toMatchObject({ code: "CONFLICT" });
+    for (const ledger of [other, moved]) await erase(ledger, "bob");
+  });
+
+  it("takes racing writers in a database that defaults to serializable, behind PgBouncer", async ({
+    skip,
+  }) => {
+    await sql("CREATE DATABASE strict");
+    await sql("ALTER DATABASE strict SET default_transaction_isolation = serializable");
+    const pooler = await optionalServer(() => startPgBouncer(server.url.replace(/postgres$/, "strict")));
+    skip(!pooler);
+    onTestFinished(() => pooler.stop());
+    const ledgers = await Promise.all(people(8).map(() => openLedger({ url: pooler.url, key })));
+    await Promise.all(
+      ledgers.map(async (ledger) => {
+        for (const { entityId } of people(10)) await erase(ledger, entityId);
+      }),
+    );
+    expect(await verifyLedger(store, ledgers[0])).toMatchObject({ erasures: 80 });
   });
 
   it.each([

@@ -13,6 +13,8 @@ import {
   attempt,
   makeReceipt,
   now,
+  type Plan,
+  plan,
   type Receipt,
   type ReceiptOptions,
   recorded,
@@ -132,12 +134,21 @@ export async function eraseEntities(
   };
   let done = 0;
   let failuresInARow = 0;
+  let failedLooks = 0;
 
-  async function run(erasure: Erasure): Promise<Attempt> {
+  async function look(erasure: Erasure, recording: ReceiptOptions): Promise<Plan> {
+    if (failedLooks >= MAX_FAILURES_IN_A_ROW) return { erasure, at, failure: notTried.error };
+    const planned = await plan(store, erasure, recording);
+    failedLooks = planned.failure ? failedLooks + 1 : 0;
+    return planned;
+  }
+
+  async function run(planned: Plan): Promise<Attempt> {
+    const { erasure } = planned;
     if (failuresInARow >= MAX_FAILURES_IN_A_ROW) return notTried;
     const result = await (dryRun
       ? count(store, erasure, at)
-      : attempt(store, erasure, () => runErasure(store, erasure), options));
+      : attempt(store, planned, () => runErasure(store, erasure), options));
     // A refusal of one entity says nothing of the store's health.
     const isRefused = result.error?.code === "PERMISSION_DENIED" || isHeldConflict(result.error);
     failuresInARow = result.error && !isRefused ? failuresInARow + 1 : 0;
@@ -149,11 +160,9 @@ export async function eraseEntities(
   let ledgerHead: string | undefined;
   for (let start = 0; start < checked.length; start += CHUNK_SIZE) {
     const chunk = checked.slice(start, start + CHUNK_SIZE);
-    const erasures = chunk.map(([, erasure]) => erasure);
-    const unrecorded = dryRun || failuresInARow >= MAX_FAILURES_IN_A_ROW;
-    const result = await recorded(store, erasures, unrecorded ? {} : options, () =>
-      mapConcurrently(erasures, run, concurrency),
-    );
+    const recording = dryRun || failuresInARow >= MAX_FAILURES_IN_A_ROW ? {} : options;
+    const plans = await mapConcurrently(chunk, ([, erasure]) => look(erasure, recording), concurrency);
+    const result = await recorded(store, plans, recording, () => mapConcurrently(plans, run, concurrency));
     ledgerHead = result.ledgerHead ?? ledgerHead;
     for (const [i, [entity]] of chunk.entries())
       rows.push(resultOf(entity, result.attempts[i] as Attempt, options));

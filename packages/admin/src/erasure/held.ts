@@ -17,7 +17,7 @@ export interface HeldMemories {
 }
 
 /** A server's key may be allowed to erase and not to see holds. They bind it all the same. */
-function visibleHolds(store: CaseMemoryStore, { tenantId, entityId }: ErasureTarget): Promise<Hold[]> {
+export function visibleHolds(store: CaseMemoryStore, { tenantId, entityId }: ErasureTarget): Promise<Hold[]> {
   return holdsOf(store, { tenantId, entityId }).catch((error) =>
     isMemoryError(error, "PERMISSION_DENIED") ? [] : Promise.reject(error),
   );

@@ -4,17 +4,14 @@ import {
   type Erasure,
   erasureTargets,
   MemoryError,
-  type MemoryStore,
-  redactError,
   runErasure,
   toMemoryError,
 } from "@casemem/core";
 import { addErasureHook, type Errand, errands, isHeldConflict, isRefusal } from "@casemem/core/internal";
-import { located } from "../job.js";
-import { formatHead, type Intent, type Link, type Outcome } from "../ledger/format.js";
+import type { Outcome } from "../ledger/format.js";
 import type { Ledger } from "../ledger/ledger.js";
-import { isRefusalCode } from "../ledger/records.js";
-import { type Covered, goneSince, type Survey, survey } from "./survey.js";
+import { announce } from "../ledger/recording.js";
+import { goneBetween, type Survey, survey } from "./survey.js";
 
 /** Proof of an erasure. It holds no memory text and does not name who was erased, so it can be kept. */
 export interface Receipt {
@@ -36,14 +33,18 @@ export interface ReceiptOptions {
   ledger?: Ledger;
   /** A ticket or request number. The ledger keeps it readable, so put no personal data in it. */
   reference?: string;
-  /** Give the store's clock if it has one: a replay compares these times with `storedAt`. */
+  /** Give the store's clock if it has one. */
   clock?: () => Date;
 }
 
-export interface RecordOptions extends Omit<ReceiptOptions, "reference"> {
-  reference?: string | ((erasure: Erasure) => string | undefined);
-  /** Awaited after each erasure. If it fails, so does the call, which is safe to repeat. */
-  onReceipt?: (receipt: Receipt, erasure: Erasure) => unknown;
+/** An erasure that has passed `checkErasure`, with what a look at the store found of its memories. */
+export interface Plan {
+  erasure: Erasure;
+  /** When the look began. */
+  at: Date;
+  survey?: Survey;
+  /** What the look failed with. The erasure then fails with it, untried. */
+  failure?: unknown;
 }
 
 /** What came of one erasure, and when its delete began. */
@@ -55,8 +56,8 @@ export interface Attempt {
   thrown?: unknown;
   /** Whether a legal hold refused it. */
   held?: true;
-  /** What it removed that its intent does not cover. */
-  also?: Covered[];
+  /** Where it did not remove just what it had seen. */
+  differences?: Pick<Outcome, "also" | "kept">;
 }
 
 export function makeReceipt(
@@ -80,25 +81,47 @@ export function now({ clock }: Pick<ReceiptOptions, "clock">): Date {
   return clock === undefined ? new Date() : new Date(clock());
 }
 
-/** Calls `erase`, which carries out `erasure`. With a ledger, it first looks at what that will remove. */
+/** With a ledger, looks at what the erasure will remove, since that is what its entry covers. */
+export async function plan(store: CaseMemoryStore, erasure: Erasure, options: ReceiptOptions): Promise<Plan> {
+  const at = now(options);
+  try {
+    return {
+      erasure,
+      at,
+      survey: options.ledger && (await survey(store, options.ledger.codec, erasure, +at)),
+    };
+  } catch (failure) {
+    return { erasure, at, failure };
+  }
+}
+
+/** Calls `erase`, which carries out the plan's erasure. */
 export async function attempt(
   store: CaseMemoryStore,
-  erasure: Erasure,
+  { erasure, survey: before, failure, at: planned }: Plan,
   erase: () => Promise<number>,
   options: ReceiptOptions,
 ): Promise<Attempt> {
-  let at = now(options);
-  let before: Survey | undefined;
+  const at = now(options);
+  const lookAgain = async () => options.ledger && survey(store, options.ledger.codec, erasure, +planned);
   try {
-    if (options.ledger) {
-      before = await survey(store, erasure, +at);
-      at = now(options);
-    }
-    return { at, erased: await erase(), also: before?.ahead };
+    if (failure) throw failure;
+    const erased = await erase();
+    const left =
+      erasure.kind === "purge" && erased < (before?.sight.count ?? 0) && (await lookAgain())?.sight;
+    return { at, erased, differences: left ? { kept: (left.names ?? "") + (left.kept ?? "") } : undefined };
   } catch (thrown) {
     if (isHeldConflict(thrown)) {
-      const also = before && (await goneSince(store, erasure, before));
-      return { at, erased: 0, error: thrown as MemoryError, thrown, held: true, also };
+      const after = before?.sight.entities ? await lookAgain() : undefined;
+      const also = before && after ? goneBetween(before, after) : [];
+      return {
+        at,
+        erased: 0,
+        error: thrown as MemoryError,
+        thrown,
+        held: true,
+        differences: also.length > 0 ? { also } : undefined,
+      };
     }
     // Every release's replay passes over an outcome with this code.
     const error = isRefusal(thrown)
@@ -107,8 +130,7 @@ export async function attempt(
           `A hook refused the erasure: ${(thrown as Error)?.message ?? thrown}`,
         )
       : toMemoryError(thrown, `The ${store.backend} backend`);
-    const also = isRefusalCode(error.code) ? undefined : before?.ahead;
-    return { at, erased: 0, error, thrown, also };
+    return { at, erased: 0, error, thrown };
   }
 }
 
@@ -120,46 +142,19 @@ export function checkLedgerSuits(store: CaseMemoryStore, { ledger }: Pick<Receip
   );
 }
 
-/** What every intent says: when, where, by whom and why. */
-export function intentOf(
-  store: CaseMemoryStore,
-  ledger: Ledger,
-  options: ReceiptOptions,
-): (kind: Intent["kind"], what: Pick<Intent, "targets" | "redaction" | "rectification">) => Intent {
-  const { tenantId = "", actorId } = store.principal() ?? {};
-  // People erase themselves, so the actor's id may be the very id to forget.
-  const actor = actorId && ledger.codec.hashId("actor", tenantId, actorId);
-  const at = now(options).toISOString();
-  const { reference } = options;
-  return (kind, what) => ({ type: "intent", at, kind, backend: store.backend, actor, reference, ...what });
+function outcomeOf({ at, erased, error, held, differences }: Attempt): Omit<Outcome, "type" | "of"> {
+  const result = held
+    ? { error: "PERMISSION_DENIED" as const, held }
+    : error
+      ? { error: error.code }
+      : { erased };
+  return { at: at.toISOString(), ...result, ...differences };
 }
 
-function outcomeOf(ledger: Ledger, { seq }: Link, { at, erased, error, held, also = [] }: Attempt): Outcome {
-  const outcome: Outcome = { type: "outcome", of: seq, at: at.toISOString() };
-  if (held) Object.assign(outcome, { error: "PERMISSION_DENIED", held });
-  else Object.assign(outcome, error ? { error: error.code } : { erased });
-  if (also.length === 0) return outcome;
-  return {
-    ...outcome,
-    also: also.map(([target, time]) => ({
-      ...ledger.codec.hashTarget(target),
-      storedThrough: new Date(time).toISOString(),
-    })),
-  };
-}
-
-/** Resolves to the ledger's head. */
-export async function recordOutcomes(ledger: Ledger, outcomes: Outcome[]): Promise<string> {
-  const links = await ledger.append(outcomes).catch((error) => {
-    throw located(error, "The change was sent, but its outcome was not recorded");
-  });
-  return formatHead(links.at(-1) as Link);
-}
-
-/** Runs `work` between the ledger's intents and its outcomes. The erasures must have passed `checkErasure`. */
+/** Runs `work` between the ledger's intents and its outcomes. */
 export async function recorded(
   store: CaseMemoryStore,
-  erasures: Erasure[],
+  plans: Plan[],
   options: ReceiptOptions,
   work: () => Promise<Attempt[]>,
 ): Promise<{ attempts: Attempt[]; ledgerHead?: string }> {
@@ -168,34 +163,34 @@ export async function recorded(
   const errand: Errand = { reference: options.reference };
   const send = store.backend === "remote" ? () => errands.run(errand, work) : work;
   if (ledger === undefined) return { attempts: await send(), ledgerHead: errand.ledgerHead };
-  const intent = intentOf(store, ledger, options);
-  const intents = await ledger.append(
-    erasures.map((erasure) =>
-      intent(erasure.kind, {
-        targets: erasureTargets(erasure).map((target) => ledger.codec.hashTarget(target)),
-      }),
-    ),
+  const { settle } = await announce(
+    store,
+    ledger,
+    { ...options, at: now(options) },
+    plans.map(({ erasure, survey }) => ({
+      kind: erasure.kind,
+      targets: erasureTargets(erasure).map((target) => ledger.codec.hashTarget(target)),
+      saw: survey?.sight,
+    })),
   );
   const attempts = await send();
   const finished = Date.now();
-  const ledgerHead = await recordOutcomes(
-    ledger,
-    attempts.map((each, i) => outcomeOf(ledger, intents[i] as Link, each)),
-  );
-  // A replay takes what was stored up to the erasure's millisecond: keep the caller's next write out of it.
+  const ledgerHead = await settle(attempts.map(outcomeOf));
+  // An entry that rests on its clock covers the erasure's millisecond: keep the caller's next write out of it.
   if (Date.now() === finished) await sleep(2);
   return { attempts, ledgerHead };
 }
 
 /** The body of the ledger's hook. */
-async function eraseRecorded(
+export async function eraseRecorded(
   store: CaseMemoryStore,
   erasure: Erasure,
   erase: () => Promise<number>,
   options: ReceiptOptions,
 ): Promise<Receipt> {
-  const work = async () => [await attempt(store, erasure, erase, options)];
-  const { attempts, ledgerHead } = await recorded(store, [erasure], options, work);
+  const planned = await plan(store, erasure, options);
+  const work = async () => [await attempt(store, planned, erase, options)];
+  const { attempts, ledgerHead } = await recorded(store, [planned], options, work);
   const { at, erased, error, thrown } = attempts[0] as Attempt;
   if (error) throw thrown;
   return makeReceipt(store, { at, kind: erasure.kind, erased, reference: options.reference, ledgerHead });
@@ -214,24 +209,4 @@ export async function eraseWithReceipt(
   });
   await runErasure(recording, erasure);
   return receipt as Receipt;
-}
-
-/** A store whose every erasure goes to the ledger and yields a receipt. */
-export function recordErasures(store: CaseMemoryStore, options: RecordOptions): MemoryStore {
-  checkLedgerSuits(store, options);
-  return addErasureHook(store, async (erasure, erase) => {
-    const reference =
-      typeof options.reference === "function" ? options.reference(erasure) : options.reference;
-    const receipt = await eraseRecorded(store, erasure, erase, { ...options, reference });
-    try {
-      await options.onReceipt?.(receipt, erasure);
-    } catch (error) {
-      throw new MemoryError(
-        "UNAVAILABLE",
-        `The erasure removed ${receipt.erased} memories, but onReceipt failed. Repeat the call to pass it on again.`,
-        { cause: redactError(error) },
-      );
-    }
-    return receipt.erased;
-  });
 }

@@ -11,16 +11,9 @@ import { internalsOf, isHeldConflict, type StoreMethod } from "@casemem/core/int
 import { heldPages, type JobOptions } from "../job.js";
 import type { Outcome, Rectification } from "../ledger/format.js";
 import type { Ledger } from "../ledger/ledger.js";
+import { announce } from "../ledger/recording.js";
 import { readMemory } from "../mentions/rewrite.js";
-import {
-  checkLedgerSuits,
-  intentOf,
-  makeReceipt,
-  now,
-  type Receipt,
-  type ReceiptOptions,
-  recordOutcomes,
-} from "./receipts.js";
+import { checkLedgerSuits, makeReceipt, now, type Receipt, type ReceiptOptions } from "./receipts.js";
 
 export interface RectifyOptions extends MemoryRef, ReceiptOptions, JobOptions {
   /** What the memory should say. */
@@ -105,19 +98,12 @@ export async function rectifyMemory(store: CaseMemoryStore, options: RectifyOpti
   const { ifUnchanged = { text: wrong.text, attributes: wrong.attributes } } = options;
 
   const at = now(options);
-  const [intent] = ledger
-    ? await ledger.append([
-        intentOf(
-          store,
-          ledger,
-          options,
-        )("rectify", { targets: [], rectification: rectificationOf(ledger, wrong, text) }),
-      ])
-    : [];
-  const record = async (facts: Partial<Outcome>): Promise<string | undefined> =>
+  const announced =
     ledger &&
-    intent &&
-    recordOutcomes(ledger, [{ type: "outcome", of: intent.seq, at: at.toISOString(), ...facts }]);
+    (await announce(store, ledger, { at, reference }, [
+      { kind: "rectify", targets: [], rectification: rectificationOf(ledger, wrong, text) },
+    ]));
+  const record = async (facts: Partial<Outcome>) => announced?.settle([{ at: at.toISOString(), ...facts }]);
   const memory = await store
     .update(ref, { text, ifUnchanged })
     .then((updated) => updated ?? Promise.reject(notThere()))

@@ -8,20 +8,20 @@ import {
   type Memory,
 } from "@casemem/core";
 import { heldPages } from "../job.js";
-
-/** A target that an erasure's outcome covers, with the last instant whose writes it covers. */
-export type Covered = [target: ErasureTarget, storedThrough: number];
+import { pastRefusal } from "../ledger/follower.js";
+import type { CoveredTarget, LedgerCodec, Sight } from "../ledger/format.js";
+import { holdFinder } from "../ledger/survivors.js";
+import { visibleHolds } from "./held.js";
 
 /** What an erasure is about to remove, as far as its entry needs to know. */
 export interface Survey {
-  /** The memories whose `storedAt` is ahead of the job's clock, which the time of the entry would not cover. */
-  ahead: Covered[];
-  /** Of an erasure that a hold can stop halfway: by tenant and entity, the time of the newest memory. */
-  entities: Map<string, Map<string, number>>;
+  sight: Sight;
+  /** By the entity's hash: its tenant's, and the time of its newest memory. */
+  entities: Map<string, { tenant: string; newest: number }>;
 }
 
-/** Naming them one by one spares what is stored just afterwards. Past this many, the whole target's time moves. */
-const MAX_NAMED = 100;
+/** Past this many, an entry covers its targets up to the newest memory that it saw, and names none. */
+const MAX_NAMED = 10_000;
 
 /** The memories that a target of the erasure selects at `time`, a page at a time. */
 export async function* targetedPages(
@@ -37,53 +37,78 @@ export async function* targetedPages(
     yield page.filter((memory) => isTargeted(target, memory, time));
 }
 
+const isoOf = (time: number): string | undefined =>
+  time === -Infinity ? undefined : new Date(time).toISOString();
+
+async function look(
+  store: CaseMemoryStore,
+  codec: LedgerCodec,
+  erasure: Erasure,
+  time: number,
+): Promise<Survey> {
+  const entities: Survey["entities"] = new Map();
+  const [names, kept]: [string[], string[]] = [[], []];
+  let [count, stored, created] = [0, -Infinity, -Infinity];
+  const targets = erasureTargets(erasure);
+  for (const target of targets) {
+    const { tenantId } = target;
+    // A hold refuses any other erasure as a whole.
+    const holdOn = holdFinder(erasure.kind === "purge" ? await visibleHolds(store, target) : []);
+    const newest = new Map<string, number>();
+    for await (const page of targetedPages(store, erasure, target, time)) {
+      for (const memory of page) {
+        if (holdOn(memory)) {
+          kept.push(codec.nameOf(memory));
+          continue;
+        }
+        if (++count <= MAX_NAMED) names.push(codec.nameOf(memory));
+        [stored, created] = [Math.max(stored, +memory.storedAt), Math.max(created, +memory.createdAt)];
+        newest.set(memory.entityId, Math.max(newest.get(memory.entityId) ?? -Infinity, +memory.storedAt));
+      }
+    }
+    for (const [entityId, time] of newest)
+      entities.set(codec.hashId("entity", tenantId, entityId), {
+        tenant: codec.hashTenant(tenantId),
+        newest: time,
+      });
+  }
+  const isOfOne = targets.length === 1 && targets[0]?.entityId !== undefined;
+  const sight: Sight = {
+    count,
+    names: (count <= MAX_NAMED && names.join("")) || undefined,
+    storedThrough: isoOf(stored),
+    createdThrough: isoOf(created),
+    entities: isOfOne ? undefined : [...entities.keys()].join(""),
+    kept: kept.join("") || undefined,
+  };
+  return { sight, entities };
+}
+
 /**
- * Stops short where the store has no scan, the caller may erase but not read, or the memories are damaged, which an
+ * Nothing where the store has no scan, the caller may erase but not read, or the memories are damaged, which an
  * erasure mends. The entry then rests on its clock.
  */
-export async function survey(store: CaseMemoryStore, erasure: Erasure, time: number): Promise<Survey> {
-  const found: Survey = { ahead: [], entities: new Map() };
-  if (!store.capabilities.has("scan")) return found;
-  const spansEntities = erasure.kind === "eraseTenant" || erasure.kind === "eraseEntityAcrossTenants";
-  try {
-    for (const target of erasureTargets(erasure)) {
-      // It selects nothing that is ahead of the clock.
-      if (target.storedBefore && +target.storedBefore <= time) continue;
-      const named: Covered[] = [];
-      const mayWiden = (target.memoryId ?? target.factId) === undefined;
-      const entities = new Map<string, number>();
-      found.entities.set(target.tenantId, entities);
-      let newest = time;
-      for await (const page of targetedPages(store, erasure, target, time)) {
-        for (const { tenantId, entityId, memoryId, storedAt } of page) {
-          newest = Math.max(newest, +storedAt);
-          if (+storedAt > time && (named.length <= MAX_NAMED || !mayWiden))
-            named.push([{ tenantId, entityId, memoryId }, +storedAt]);
-          if (spansEntities) entities.set(entityId, Math.max(entities.get(entityId) ?? time, +storedAt));
-        }
-      }
-      found.ahead.push(...(mayWiden && named.length > MAX_NAMED ? [[target, newest] as Covered] : named));
-    }
-  } catch (error) {
-    if (!isMemoryError(error, "PERMISSION_DENIED") && !isMemoryError(error, "INCOMPATIBLE_STORE"))
-      throw error;
-    // An entity that was not reached must not pass for one that has gone.
-    found.entities.clear();
-  }
-  return found;
+export async function survey(
+  store: CaseMemoryStore,
+  codec: LedgerCodec,
+  erasure: Erasure,
+  time: number,
+): Promise<Survey | undefined> {
+  if (!store.capabilities.has("scan")) return undefined;
+  return pastRefusal(() => look(store, codec, erasure, time)).catch((error) =>
+    isMemoryError(error, "PERMISSION_DENIED") || isMemoryError(error, "INCOMPATIBLE_STORE")
+      ? undefined
+      : Promise.reject(error),
+  );
 }
 
 /** The entities that an erasure removed before a hold stopped it. */
-export async function goneSince(
-  store: CaseMemoryStore,
-  erasure: Erasure,
-  before: Survey,
-): Promise<Covered[]> {
-  if (![...before.entities.values()].some(({ size }) => size > 0)) return [];
-  const { entities: left } = await survey(store, erasure, Date.now());
-  return [...before.entities].flatMap(([tenantId, entities]) =>
-    [...entities]
-      .filter(([entityId]) => left.get(tenantId)?.has(entityId) === false)
-      .map(([entityId, newest]): Covered => [{ tenantId, entityId }, newest]),
-  );
+export function goneBetween(before: Survey, after: Survey): CoveredTarget[] {
+  return [...before.entities]
+    .filter(([entity]) => !after.entities.has(entity))
+    .map(([entity, { tenant, newest }]) => ({
+      tenant,
+      entity,
+      storedThrough: new Date(newest).toISOString(),
+    }));
 }

@@ -1,8 +1,9 @@
 import { MemoryError } from "@casemem/core";
 import type { JobOptions } from "../job.js";
-import { type Ledger, type LedgerOptions, logOf, type PostgresLedgerOptions } from "./ledger.js";
+import { movedLedger } from "./format.js";
+import { type Ledger, type LedgerOptions, logOf, openLedger, type PostgresLedgerOptions } from "./ledger.js";
 import type { Log, LogLine } from "./log.js";
-import { readRecords } from "./records.js";
+import { PostgresLog } from "./postgres-log.js";
 
 async function* linesOf(log: Log): AsyncGenerator<LogLine, undefined> {
   for await (const page of log.read(0)) yield* page;
@@ -11,18 +12,8 @@ async function* linesOf(log: Log): AsyncGenerator<LogLine, undefined> {
 /** An editor may have given a file's lines a carriage return, which is not signed. */
 const signedPart = (line: LogLine): string => line.text.trimEnd();
 
-/**
- * Copies a ledger line for line into one that is new, so the heads on its receipts still hold. Run again, it adds
- * what the target lacks. Resolves to the number of lines added, and the source's head.
- */
-export async function copyLedger(
-  from: Ledger,
-  to: LedgerOptions | PostgresLedgerOptions,
-  options: JobOptions = {},
-): Promise<{ path: string; copied: number; head: string }> {
-  const target = await logOf(to);
-  // A broken chain is found before any of it is copied.
-  const { head } = await readRecords(from, options, () => {});
+/** Adds the lines that the target lacks, and resolves to their number. */
+async function copyLines(from: Ledger, target: Log, options: JobOptions): Promise<number> {
   const diverged = () =>
     new MemoryError(
       "CONFLICT",
@@ -51,5 +42,35 @@ export async function copyLedger(
   } finally {
     await present.return(undefined);
   }
-  return { path: target.name, copied, head };
+  return copied;
+}
+
+/**
+ * Moves a ledger line for line into one that is new, so the heads on its receipts still hold. The source then refuses
+ * any use, and says where it went. A copy from Postgres to a file is a backup, and leaves the source open. Run again, it
+ * adds what the target lacks. Resolves to the number of lines added, and the source's head.
+ */
+export async function copyLedger(
+  from: Ledger,
+  to: LedgerOptions | PostgresLedgerOptions,
+  options: JobOptions = {},
+): Promise<{ path: string; copied: number; head: string; moved: boolean }> {
+  const target = await logOf(to);
+  // A broken chain is found before any of it is copied.
+  for await (const _page of from.read());
+  await from.refresh();
+  // Two ledgers would each go on from the same entry.
+  if (from.movedTo !== undefined && from.movedTo !== target.name) throw movedLedger(from.path, from.movedTo);
+  let copied = await copyLines(from, target, options);
+  const moved = target instanceof PostgresLog || !(from.log instanceof PostgresLog);
+  if (moved) {
+    const arriving = await openLedger({ ...to, create: false });
+    const at = new Date().toISOString();
+    if (from.movedTo === undefined) await from.append([{ type: "moved", at, to: target.name }]);
+    // With that entry come any that were written during the copy. None can follow it.
+    copied += await copyLines(from, target, {});
+    await arriving.refresh();
+    if (arriving.movedTo === target.name) await arriving.append([{ type: "arrived", at }]);
+  }
+  return { path: target.name, copied, head: from.head, moved };
 }

@@ -1,38 +1,59 @@
-import type { MemoryInput } from "@casemem/core";
+import type { CaseMemoryStore, MemoryInput } from "@casemem/core";
+import { storeRecordOf } from "@casemem/core/internal";
 import type { Words } from "../mentions/words.js";
 import type { Ledger } from "./ledger.js";
-import { type CheckedLedger, type LedgerRecord, type ReadOptions, readLedgers } from "./records.js";
+import {
+  type CheckedLedger,
+  type Cover,
+  type LedgerRecord,
+  type ReadOptions,
+  readLedgers,
+  surest,
+} from "./records.js";
 import { Rectifications } from "./rectifications.js";
 import { Redactions } from "./redactions.js";
-import { type Rule, Rules } from "./rules.js";
+import { Rules } from "./rules.js";
+import { Safeguards } from "./safeguards.js";
+import { type Standing, standingOf } from "./standing.js";
 
-/** Says whether any of some ledgers has erased a memory, or taken words out of it. */
+export interface SetOptions extends ReadOptions {
+  /** The store whose memories will be looked up, if they come from one. What an entry covers depends on its mark. */
+  store?: CaseMemoryStore;
+  /** The store that they are being copied to. */
+  target?: CaseMemoryStore;
+  /** May leave records out. */
+  selectorFor?(ledger: Ledger, standing: Standing): (record: LedgerRecord) => boolean;
+}
+
+/** What some ledgers say must not be in a store, and the safeguards that must. */
 export class ErasedSet {
   ledgers: CheckedLedger[] = [];
+  readonly safeguards: Safeguards = new Safeguards();
   /** One of each for every ledger, since their keys may differ. */
   readonly #rules: Rules[] = [];
   readonly #redactions: Redactions[] = [];
   readonly #rectifications: Rectifications[] = [];
 
-  /** Rejects unless the chains are whole and hold the heads given. `selectorFor` may leave records out. */
-  static async read(
-    ledgers: Ledger | readonly Ledger[],
-    options: ReadOptions = {},
-    selectorFor?: (ledger: Ledger) => (record: LedgerRecord) => boolean,
-  ): Promise<ErasedSet> {
+  /** Rejects unless the chains are whole and hold the heads given. */
+  static async read(ledgers: Ledger | readonly Ledger[], options: SetOptions = {}): Promise<ErasedSet> {
     const set = new ErasedSet();
+    const storeRecord = options.store && (await storeRecordOf(options.store)?.read());
+    const targetRecord = options.target && (await storeRecordOf(options.target)?.read());
     set.ledgers = await readLedgers(ledgers, options, (ledger) => {
-      const [rules, redactions] = [new Rules(ledger.codec), new Redactions(ledger.codec)];
-      const rectifications = new Rectifications(ledger.codec);
-      set.#rectifications.push(rectifications);
+      const standing = standingOf(storeRecord, ledger, targetRecord);
+      const rules = new Rules(ledger.codec, standing);
+      const redactions = new Redactions(ledger.codec, standing);
+      const rectifications = new Rectifications(ledger.codec, standing);
       set.#rules.push(rules);
       set.#redactions.push(redactions);
-      const isSelected = selectorFor?.(ledger);
-      return (record) => {
-        if (isSelected?.(record) === false) return;
-        rules.add(record);
-        redactions.add(record);
-        rectifications.add(record);
+      set.#rectifications.push(rectifications);
+      const isSelected = options.selectorFor?.(ledger, standing);
+      return {
+        record(record) {
+          if (isSelected?.(record) !== false)
+            for (const each of [rules, redactions, rectifications]) each.add(record);
+        },
+        safeguard: (entry) => standing.lacks(entry) && set.safeguards.add(entry, ledger.codec),
       };
     });
     return set;
@@ -44,12 +65,11 @@ export class ErasedSet {
     return set;
   }
 
-  erasesIn(tenantId: string, entityId?: string): boolean {
-    return touches([...this.#rules, ...this.#rectifications], tenantId, entityId);
-  }
-
-  redactsIn(tenantId: string, entityId?: string): boolean {
-    return touches(this.#redactions, tenantId, entityId);
+  /** Whether any entry is about the tenant, or about that entity of it. */
+  touches(tenantId: string, entityId?: string): boolean {
+    return [...this.#rules, ...this.#redactions, ...this.#rectifications].some((each) =>
+      entityId === undefined ? each.touchesTenant(tenantId) : each.touchesEntity(tenantId, entityId),
+    );
   }
 
   /** Whether an erasure in the tenant named no entity. */
@@ -57,42 +77,29 @@ export class ErasedSet {
     return this.#rules.some((rules) => rules.spansTenant(tenantId));
   }
 
-  /** A rule that erased the memory. One without `storedAt` counts as older than every erasure. */
-  match(memory: MemoryInput): Rule | undefined {
-    for (const rules of this.#rules) {
-      const rule = rules.match(memory);
-      if (rule) return rule;
-    }
-    if (!this.#rectifications.some((each) => each.covers(memory))) return undefined;
-    const limits: Rule["limits"] = [+(memory.storedAt ?? 0), Infinity, Infinity, Infinity, Infinity];
-    return { byEntity: true, byDomain: false, byCase: false, naming: "alone", limits };
+  /** Why the memory must go, if it must. One without `storedAt` counts as older than every entry. */
+  match(memory: MemoryInput): { cover: Cover; isRectified: boolean } | undefined {
+    const erased = surest(this.#rules.map((rules) => rules.coverOf(memory)));
+    const rectified = surest(this.#rectifications.map((each) => each.coverOf(memory)));
+    const cover = surest([erased, rectified]);
+    return cover && { cover, isRectified: erased === undefined };
   }
 
   /** The memory without the words that were taken out of it, and then without the vector that was made of them. */
   redact<T extends MemoryInput>(memory: T): T {
     let rest = memory;
-    for (const words of this.wordsBackIn(memory))
+    for (const { words } of this.wordsBackIn(memory))
       rest = { ...rest, ...words.redact(rest), embedding: undefined };
     return rest;
   }
 
-  /** For each ledger that took words out of the memory which it has again, those words. */
-  wordsBackIn(memory: MemoryInput): Words[] {
-    return this.#redactions.flatMap((redactions) => redactions.wordsBackIn(memory) ?? []);
+  /** The words that were taken out of the memory, and that it has again. */
+  wordsBackIn(memory: MemoryInput): { words: Words; cover: Cover }[] {
+    return this.#redactions.flatMap((redactions) => redactions.wordsBackIn(memory));
   }
 
   /** Whether a redaction was given the memory and left its words, which it still has. */
   leftWordsIn(memory: MemoryInput): boolean {
     return this.#redactions.some((redactions) => redactions.leftWordsIn(memory));
   }
-}
-
-function touches(
-  all: (Rules | Redactions | Rectifications)[],
-  tenantId: string,
-  entityId: string | undefined,
-): boolean {
-  return all.some((each) =>
-    entityId === undefined ? each.touchesTenant(tenantId) : each.touchesEntity(tenantId, entityId),
-  );
 }

@@ -1,4 +1,11 @@
-import { createHmac, createSecretKey, type KeyObject, randomBytes } from "node:crypto";
+import {
+  createCipheriv,
+  createDecipheriv,
+  createHmac,
+  createSecretKey,
+  type KeyObject,
+  randomBytes,
+} from "node:crypto";
 import {
   type Erasure,
   type ErasureTarget,
@@ -9,6 +16,10 @@ import {
 
 const FORMAT = "casemem-ledger";
 const VERSION = 1;
+const CIPHER = "aes-256-gcm";
+const [NONCE_BYTES, TAG_BYTES] = [12, 16];
+/** The characters of a memory's name, which hold 96 bits. */
+export const NAME_LENGTH = 16;
 const SIGNED_LINE = /^(\{.*),"mac":"([\w-]{43})"\}\r?$/s;
 
 /** An `ErasureTarget` with its ids hashed and its times in ISO 8601. */
@@ -41,6 +52,8 @@ export interface Redaction {
   about?: string;
   words: HashedTerm[];
   memories: { entity: string; memory: string }[];
+  /** The latest `storedAt` among them. Without it, the entry rests on its job's clock. */
+  storedThrough?: string;
 }
 
 /** A term, known by the hash of its plain form and the number of its letters and digits. */
@@ -61,15 +74,33 @@ export interface Rectification {
   right: string;
 }
 
+/** What an erasure saw of the memories that it was about to remove. Each list is its hashes, run together. */
+export interface Sight {
+  count: number;
+  /** Absent if there were too many. */
+  names?: string;
+  /** The latest times among them. */
+  storedThrough?: string;
+  createdThrough?: string;
+  /** Whose they were, unless the erasure was of one entity. */
+  entities?: string;
+  /** Of a purge: the names of the other memories that it selected, which were held. */
+  kept?: string;
+}
+
 /** Written before the delete. */
 export interface Intent {
   type: "intent";
   at: string;
   kind: Erasure["kind"] | "redact" | "rectify";
   backend: string;
+  /** The store's own id. */
+  store?: string;
   actor?: string;
   reference?: string;
   targets: HashedTarget[];
+  /** Without it, the entry rests on its job's clock. */
+  saw?: Sight;
   redaction?: Redaction;
   rectification?: Rectification;
 }
@@ -83,18 +114,40 @@ export interface Outcome {
   error?: MemoryErrorCode;
   /** Set when the refusal was a legal hold's. */
   held?: true;
-  /** What was removed that the intent does not cover, such as memories stored ahead of the job's clock. */
+  /** What was removed that the intent does not cover, such as the entities erased before a hold refused the rest. */
   also?: CoveredTarget[];
   /** Of a redaction: the places in its list of the memories that it was refused. */
   spared?: number[];
+  /** The places of those whose update met an outage, and the latest `storedAt` of a version that had the words. */
+  unsure?: number[];
+  storedThrough?: string;
+  /** Of a purge: the names of memories that it saw and then left, such as under a hold that was placed meanwhile. */
+  kept?: string;
 }
 
-export type Entry = (Intent | Outcome) & { seq: number };
+/** A hold, a release or a revocation. A replay needs its ids even if the store has none of them, so they are encrypted. */
+export interface Safeguard extends Pick<Intent, "at" | "store" | "actor"> {
+  type: "safeguard";
+  kind: "hold" | "release" | "revoke";
+  sealed: string;
+}
+
+/** A ledger that ends in `moved` is closed. Its copy goes on with `arrived`. */
+export type Move = { type: "moved"; at: string; to: string } | { type: "arrived"; at: string };
+
+export type Body = Intent | Outcome | Safeguard | Move;
+
+export type Entry = Body & { seq: number };
 
 /** A place in the chain. The header is entry 0. */
 export interface Link {
   seq: number;
   mac: string;
+}
+
+/** Whether an entry of this kind names all of an entity. */
+export function isWhole(kind: Intent["kind"]): boolean {
+  return kind === "eraseEntity" || kind === "eraseEntityAcrossTenants" || kind === "eraseTenant";
 }
 
 export function formatHead({ seq, mac }: Link): string {
@@ -106,6 +159,10 @@ export function damagedLedger(path: string, problem: string): MemoryError {
     "INCOMPATIBLE_STORE",
     `The ledger ${path} ${problem}. Put back an intact copy; until then it cannot be trusted or added to.`,
   );
+}
+
+export function movedLedger(path: string, to: string): MemoryError {
+  return new MemoryError("BAD_CONFIG", `The ledger ${path} has moved to ${to}. Point CASEMEM_LEDGER there.`);
 }
 
 /** The place in the chain that a line claims, unchecked. */
@@ -126,6 +183,7 @@ export class LedgerCodec {
   readonly #path: string;
   readonly #chainKey: KeyObject;
   readonly #idKey: KeyObject;
+  readonly #sealKey: KeyObject;
   readonly #fingerprint: string;
   #lastTenant: { id: string; hash: string } | undefined;
 
@@ -134,12 +192,13 @@ export class LedgerCodec {
     this.#path = path;
     this.#chainKey = createSecretKey(derive("chain"));
     this.#idKey = createSecretKey(derive("ids"));
+    this.#sealKey = createSecretKey(derive("safeguards"));
     this.#fingerprint = derive("fingerprint").toString("hex", 0, 8);
   }
 
   /** The tenant is part of every hash, so one person cannot be followed from tenant to tenant. */
   hashId(
-    field: "tenant" | "entity" | "domain" | "case" | "memory" | "fact" | "actor" | "words" | "text",
+    field: "tenant" | "entity" | "domain" | "case" | "memory" | "fact" | "actor" | "words" | "text" | "name",
     tenantId: string,
     id: string,
   ): string {
@@ -153,6 +212,28 @@ export class LedgerCodec {
     if (this.#lastTenant?.id !== tenantId)
       this.#lastTenant = { id: tenantId, hash: this.hashId("tenant", tenantId, tenantId) };
     return this.#lastTenant.hash;
+  }
+
+  nameOf({ tenantId, entityId, memoryId }: MemoryRef): string {
+    return this.hashId("name", tenantId, `${entityId}\0${memoryId}`).slice(0, NAME_LENGTH);
+  }
+
+  encrypt(text: string): string {
+    const nonce = randomBytes(NONCE_BYTES);
+    const cipher = createCipheriv(CIPHER, this.#sealKey, nonce);
+    return Buffer.concat([nonce, cipher.update(text), cipher.final(), cipher.getAuthTag()]).toString(
+      "base64url",
+    );
+  }
+
+  decrypt(sealed: string): string {
+    const bytes = Buffer.from(sealed, "base64url");
+    const decipher = createDecipheriv(CIPHER, this.#sealKey, bytes.subarray(0, NONCE_BYTES));
+    decipher.setAuthTag(bytes.subarray(-TAG_BYTES));
+    return Buffer.concat([
+      decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)),
+      decipher.final(),
+    ]).toString();
   }
 
   /** The memory is part of the hash, so equal texts cannot be told. */
@@ -183,7 +264,7 @@ export class LedgerCodec {
     return this.#sign({ format: FORMAT, version: VERSION, keyFingerprint: this.#fingerprint, id }, 0, "");
   }
 
-  entry(body: Intent | Outcome, previous: Link): { line: string; link: Link } {
+  entry(body: Body, previous: Link): { line: string; link: Link } {
     const seq = previous.seq + 1;
     return this.#sign({ seq, ...body }, seq, previous.mac);
   }

@@ -4,14 +4,14 @@ import { MemoryError } from "@casemem/core";
 import { refuseAddress } from "../files/path.js";
 import { FileLog } from "./file-log.js";
 import {
+  type Body,
   claimedLink,
   damagedLedger,
   type Entry,
   formatHead,
-  type Intent,
   LedgerCodec,
   type Link,
-  type Outcome,
+  movedLedger,
 } from "./format.js";
 import type { Log, LogLine } from "./log.js";
 import { PostgresLog } from "./postgres-log.js";
@@ -32,6 +32,7 @@ export interface PostgresLedgerOptions extends Omit<LedgerOptions, "path"> {
 /** Each try that fails is another writer's success, so only a fault uses these up. */
 const MAX_TRIES = 1_000;
 const MAX_BACKOFF_MS = 20;
+const ID_LENGTH = 22;
 
 /** A line that has been checked, with its place in the chain. */
 interface Checked {
@@ -41,11 +42,11 @@ interface Checked {
 }
 
 interface Group {
-  bodies: (Intent | Outcome)[];
+  bodies: Body[];
   written: Promise<Link[]>;
 }
 
-/** An append-only record of erasures, shared safely among processes. It needs no closing. */
+/** An append-only record of all that a restore must not undo, shared safely among processes. It needs no closing. */
 export class Ledger {
   /** The file, or the address without its password. */
   readonly path: string;
@@ -53,6 +54,16 @@ export class Ledger {
   readonly codec: LedgerCodec;
   /** @internal */
   readonly log: Log;
+  /**
+   * The same for every copy of this ledger.
+   * @internal
+   */
+  id = "";
+  /**
+   * The number of the last entry seen that ends a change of a store, or a later one.
+   * @internal
+   */
+  lastChange = 0;
   #last: Checked | undefined;
   #waiting: Group | undefined;
   #lastWrite: Promise<unknown> = Promise.resolve();
@@ -69,6 +80,23 @@ export class Ledger {
     return formatHead((this.#last as Checked).link);
   }
 
+  /** @internal */
+  get movedTo(): string | undefined {
+    const entry = this.#last?.entry;
+    return entry?.type === "moved" ? entry.to : undefined;
+  }
+
+  /**
+   * Reads the entries that other processes have added.
+   * @internal
+   */
+  refresh(): Promise<void> {
+    const catchUp = () => this.#catchUp();
+    const caughtUp = this.#lastWrite.then(catchUp, catchUp);
+    this.#lastWrite = caughtUp;
+    return caughtUp;
+  }
+
   /**
    * Checks the header and the last entries, so that opening costs the same at any length.
    * @internal
@@ -79,6 +107,8 @@ export class Ledger {
     const position = await this.log.nearEnd();
     const line = position === 0 ? header : await this.#lineAt(position);
     this.#last = { line, link: position === 0 ? link : claimedLink(line.text) };
+    this.id = link.mac.slice(0, ID_LENGTH);
+    this.lastChange = this.#last.link.seq;
     await this.#catchUp();
   }
 
@@ -94,7 +124,7 @@ export class Ledger {
    * Resolves once the entries are on disk. Calls made during a write share the next one and its sync.
    * @internal
    */
-  async append(bodies: (Intent | Outcome)[]): Promise<Link[]> {
+  async append(bodies: Body[]): Promise<Link[]> {
     if (this.#waiting === undefined) {
       const queued: Group["bodies"] = [];
       const write = () => {
@@ -113,6 +143,8 @@ export class Ledger {
   /** Signs after the last line seen. If others have written since, it reads their lines and signs again. */
   async #write(bodies: Group["bodies"]): Promise<Link[]> {
     for (let tries = 0; tries < MAX_TRIES; tries++) {
+      if (this.movedTo !== undefined && bodies[0]?.type !== "arrived")
+        throw movedLedger(this.path, this.movedTo);
       let { link, line: last } = this.#last as Checked;
       const signed = bodies.map((body) => {
         const next = this.codec.entry(body, link);
@@ -124,7 +156,8 @@ export class Ledger {
         signed.map((each) => each.line),
       );
       if (line) {
-        this.#last = { line, link };
+        for (const [i, body] of bodies.entries())
+          this.#pass({ line, link, entry: { ...body, seq: link.seq - bodies.length + i + 1 } });
         return signed.map((each) => each.link);
       }
       if (tries > 0) await sleep(Math.random() * Math.min(tries, MAX_BACKOFF_MS));
@@ -134,7 +167,13 @@ export class Ledger {
   }
 
   async #catchUp(): Promise<void> {
-    for await (const page of this.#follow(this.#last)) this.#last = page.at(-1);
+    for await (const page of this.#follow(this.#last)) for (const checked of page) this.#pass(checked);
+  }
+
+  #pass(checked: Checked): void {
+    const { entry } = checked;
+    if (entry?.type === "outcome" || entry?.type === "safeguard") this.lastChange = entry.seq;
+    this.#last = checked;
   }
 
   /** The lines from a known one, which must still be there, or else from the header. */

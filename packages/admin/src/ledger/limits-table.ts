@@ -7,9 +7,12 @@ export type Limits = [
   createdBefore: number,
   storedBefore: number,
   importanceBelow: number,
+  /** The entry's number, and 1 if it is sure. As with the others, a higher value includes a lower. */
+  seq: number,
+  isSure: number,
 ];
 
-const LIMITS = 5;
+const LIMITS = 7;
 /** A row is its limits, then the number of the next row under the same digest, or 0. */
 const STRIDE = LIMITS + 1;
 
@@ -43,12 +46,8 @@ export class LimitsTable {
     this.#firstRows.set(digest, ++this.#count);
   }
 
-  find(digest: Buffer, test: (limits: Limits) => boolean): Limits | undefined {
-    for (const row of this.#chain(this.#firstRows.get(digest))) {
-      const limits = [row[0], row[1], row[2], row[3], row[4]] as Limits;
-      if (test(limits)) return limits;
-    }
-    return undefined;
+  get(digest: Buffer): Limits[] {
+    return this.#chain(this.#firstRows.get(digest)).map((row) => [...row.subarray(0, LIMITS)] as Limits);
   }
 
   #chain(first: number): Float64Array[] {

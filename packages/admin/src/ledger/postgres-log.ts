@@ -5,10 +5,13 @@ import type { Log, LogLine } from "./log.js";
 
 const PAGE_LINES = 1_000;
 const NEAR_END_LINES = 200;
-/** A ledger has no `close`, so its connections go soon after their last use. */
-const IDLE_MS = 1_000;
+/** A ledger has no `close`, so its connections go soon after their last use. A busy store asks once a second. */
+const IDLE_MS = 5_000;
 const NO_TABLE = "42P01";
 const TAKEN = "23505";
+/** A database that defaults to serializable ends a statement that raced, and a pooler may keep that from being set. */
+const NOT_SERIALIZABLE = "40001";
+const MAX_TRIES = 100;
 const MISSING_RIGHT =
   "The role needs SELECT and INSERT on the table casemem_ledger, and at first the right to create it.";
 
@@ -108,7 +111,7 @@ export class PostgresLog implements Log {
   }
 
   /** An insert that lost its race gives no rows. */
-  async #rows<Row extends object>(sql: string, values?: unknown[]): Promise<Row[]> {
+  async #rows<Row extends object>(sql: string, values?: unknown[], tries = 1): Promise<Row[]> {
     try {
       return (await this.#pool.query<Row>(sql, values)).rows;
     } catch (error) {
@@ -116,6 +119,7 @@ export class PostgresLog implements Log {
       const options = { cause: redactError(error) };
       const code = options.cause.code ?? options.cause.name;
       if (code === TAKEN) return [];
+      if (code === NOT_SERIALIZABLE && tries < MAX_TRIES) return this.#rows(sql, values, tries + 1);
       if (code === NO_TABLE)
         throw new MemoryError(
           "BAD_CONFIG",

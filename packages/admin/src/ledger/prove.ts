@@ -3,10 +3,12 @@ import { holdOn } from "@casemem/core/internal";
 import type { Receipt } from "../erasure/receipts.js";
 import { entityIds, heldPages, holdsOf } from "../job.js";
 import { ErasedSet } from "./erased-set.js";
-import type { HashedTarget } from "./format.js";
+import { pastRefusal } from "./follower.js";
+import { type HashedTarget, isWhole } from "./format.js";
 import type { Ledger } from "./ledger.js";
 import type { CheckedLedger, LedgerRecord, ReadOptions } from "./records.js";
-import { pagesToCheck } from "./survivors.js";
+import { sourcesOf } from "./standing.js";
+import { holdFinder, pagesToCheck } from "./survivors.js";
 
 export interface ProofOptions extends ReadOptions {
   tenantId: string;
@@ -79,26 +81,40 @@ function outcomeOf({ outcome, refused }: LedgerRecord): ProofEntry["outcome"] {
   return outcome?.erased === undefined ? "unconfirmed" : "done";
 }
 
+/** Whether an erasure that is about the entity removed any of its memories, or set out to and was not refused. */
+function removedFrom(entity: string, { intent: { saw }, outcome, done, refused }: LedgerRecord): boolean {
+  if (refused) return outcome?.also?.some((target) => target.entity === entity) ?? false;
+  if (saw?.entities !== undefined) return saw.entities.includes(entity) && outcome?.erased !== 0;
+  return done ? outcome?.erased !== 0 : saw?.count !== 0;
+}
+
+/** What the ledgers say of one entity. */
+interface Past {
+  entries: ProofEntry[];
+  removedAny: boolean;
+}
+
 /** Notes the entity's entries, and selects the records that bear on it. */
-function selector(
-  ledger: Ledger,
-  options: ProofOptions,
-  entries: ProofEntry[],
-): (record: LedgerRecord) => boolean {
+function selector(ledger: Ledger, options: ProofOptions, past: Past): (record: LedgerRecord) => boolean {
   const tenant = ledger.codec.hashTenant(options.tenantId);
   const entity = ledger.codec.hashId("entity", options.tenantId, options.entityId);
   const reaches = (target: HashedTarget) => target.tenant === tenant && (target.entity ?? entity) === entity;
   return (record) => {
-    const { kind, reference, targets, redaction, rectification } = record.intent;
+    const { kind, reference, targets, redaction, rectification, saw } = record.intent;
     const isRectified = rectification?.entity === entity;
     const alsoNamed = record.outcome?.also?.some((target) => target.entity === entity);
     const isListed = redaction
       ? redaction.about === entity
-      : targets.some((target) => reaches(target) && (target.entity !== undefined || kind === "eraseTenant"));
+      : targets.some(
+          (target) =>
+            reaches(target) &&
+            (target.entity !== undefined || kind === "eraseTenant" || saw?.entities?.includes(entity)),
+        );
+    if (isListed && !redaction) past.removedAny ||= removedFrom(entity, record);
     if (isListed || isRectified) {
-      entries.push({
+      past.entries.push({
         ...{ ledger: ledger.path, seq: record.seq, at: new Date(record.at), kind, reference },
-        whole: ["eraseEntity", "eraseEntityAcrossTenants", "eraseTenant"].includes(kind),
+        whole: isWhole(kind),
         // A hold on another entity may have stopped the call after it had erased this one.
         outcome: alsoNamed && record.refused ? "done" : outcomeOf(record),
         memories: record.outcome?.erased,
@@ -148,17 +164,12 @@ function leftovers(present: Proof["present"], unfinished: number): string[] {
 }
 
 function judge(
-  entries: ProofEntry[],
+  { entries, removedAny }: Past,
   left: string[],
   similarIds: string[],
 ): Pick<Proof, "verdict" | "problems"> {
   const isRecorded = entries.some(
     ({ whole, outcome }) => whole && (outcome === "done" || outcome === "unconfirmed"),
-  );
-  const removedAny = entries.some(({ kind, outcome, memories }) =>
-    kind === "redact" || kind === "rectify"
-      ? false
-      : outcome === "unconfirmed" || (outcome === "done" && memories !== 0),
   );
   const problems = isRecorded
     ? left
@@ -176,8 +187,7 @@ function judge(
   return { verdict: "nothing-found", problems: [...advice, ...problems] };
 }
 
-/** A report to file on one entity's erasure. It rejects if a chain is broken, and changes nothing. */
-export async function proveErasure(
+async function prove(
   store: CaseMemoryStore,
   ledger: Ledger | readonly Ledger[],
   options: ProofOptions,
@@ -192,8 +202,10 @@ export async function proveErasure(
   }
   // Refuses bad ids and a foreign tenant before the ledger is read.
   await store.scan({ tenantId, entityId, limit: 1 });
-  const entries: ProofEntry[] = [];
-  const erased = await ErasedSet.read(ledger, options, (each) => selector(each, options, entries));
+  const past: Past = { entries: [], removedAny: false };
+  const selectorFor = (each: Ledger) => selector(each, options, past);
+  const erased = await ErasedSet.read(ledger, { ...options, store, selectorFor });
+  const { entries } = past;
   entries.sort((a, b) => +a.at - +b.at || a.seq - b.seq);
 
   const at = new Date();
@@ -203,10 +215,12 @@ export async function proveErasure(
     for (const memory of page)
       present[holdOn(holds, memory) ? "held" : erased.match(memory) ? "covered" : "other"]++;
   let unfinished = 0;
-  if (erased.redactsIn(tenantId)) {
-    const redactions = erased.redactionsAlone();
+  const redactions = erased.redactionsAlone();
+  if (redactions.touches(tenantId)) {
+    const holdOver = holdFinder(await holdsOf(store, { tenantId }));
     for await (const page of pagesToCheck(store, redactions, tenantId, options)) {
-      for (const { memory, hold } of page) {
+      for (const memory of page) {
+        const hold = holdOver(memory);
         const isBack = redactions.wordsBackIn(memory).length > 0;
         if (!isBack && !redactions.leftWordsIn(memory)) continue;
         present[hold ? "unredactedHeld" : "unredacted"]++;
@@ -214,11 +228,24 @@ export async function proveErasure(
       }
     }
   }
+  const sources = (await sourcesOf(store)).map(
+    (location) =>
+      `${location}, which this store was copied from. Unless it has been deleted, it keeps what it had.`,
+  );
   const similarIds = await idsLike(store, options);
-  const { verdict, problems } = judge(entries, leftovers(present, unfinished), similarIds);
+  const { verdict, problems } = judge(past, leftovers(present, unfinished), similarIds);
   return {
     ...{ verdict, ok: verdict === "erased", problems, similarIds, tenantId, entityId, at },
     ...{ backend: store.backend, location: store.location, ledgers: erased.ledgers },
-    ...{ entries, present, holds, beyondReach: [...BEYOND_REACH] },
+    ...{ entries, present, holds, beyondReach: [...sources, ...BEYOND_REACH] },
   };
+}
+
+/** A report to file on one entity's erasure. It rejects if a chain is broken, and changes nothing. */
+export function proveErasure(
+  store: CaseMemoryStore,
+  ledger: Ledger | readonly Ledger[],
+  options: ProofOptions,
+): Promise<Proof> {
+  return pastRefusal(() => prove(store, ledger, options));
 }

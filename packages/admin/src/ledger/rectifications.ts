@@ -1,26 +1,37 @@
 import type { MemoryInput } from "@casemem/core";
 import type { LedgerCodec, Rectification } from "./format.js";
-import type { LedgerRecord } from "./records.js";
+import { type Cover, type LedgerRecord, surest } from "./records.js";
+import type { Standing } from "./standing.js";
+
+interface Replaced extends Rectification {
+  cover: Cover;
+  /** Whether it has yet to happen in the store, where the wrong text then counts whenever it was stored. */
+  isAhead: boolean;
+}
 
 /** What one ledger's rectifications cover: the versions of a memory before its correction, and what was drawn from them. */
 export class Rectifications {
   readonly #codec: LedgerCodec;
+  readonly #standing: Standing;
   readonly #tenants = new Set<string>();
   /** By the hashes of the entity and then of the memory, oldest first. */
-  readonly #entities = new Map<string, Map<string, Rectification[]>>();
+  readonly #entities = new Map<string, Map<string, Replaced[]>>();
   /** The wrong memories met so far. What was drawn from one comes after it in write order. */
-  readonly #met = new Set<string>();
+  readonly #met = new Map<string, Cover>();
 
-  constructor(codec: LedgerCodec) {
+  constructor(codec: LedgerCodec, standing: Standing) {
     this.#codec = codec;
+    this.#standing = standing;
   }
 
-  add({ intent: { rectification }, refused }: LedgerRecord): void {
+  add({ intent: { rectification }, seq, outcome, done, refused }: LedgerRecord): void {
     if (rectification === undefined || refused) return;
     const { tenant, entity, memory } = rectification;
-    const memories = this.#entities.get(entity) ?? new Map<string, Rectification[]>();
+    const memories = this.#entities.get(entity) ?? new Map<string, Replaced[]>();
+    const isAhead = !done || this.#standing.isBehind(outcome?.seq ?? seq);
+    const replaced: Replaced = { ...rectification, cover: done ? "sure" : "unsure", isAhead };
     this.#tenants.add(tenant);
-    this.#entities.set(entity, memories.set(memory, [...(memories.get(memory) ?? []), rectification]));
+    this.#entities.set(entity, memories.set(memory, [...(memories.get(memory) ?? []), replaced]));
   }
 
   touchesTenant(tenantId: string): boolean {
@@ -31,21 +42,29 @@ export class Rectifications {
     return this.#of(tenantId, entityId) !== undefined;
   }
 
-  covers(memory: MemoryInput): boolean {
+  coverOf(memory: MemoryInput): Cover | undefined {
     const { tenantId, entityId, memoryId, sourceId, storedAt = 0 } = memory;
     const memories = this.#of(tenantId, entityId);
-    if (memories === undefined || memoryId === undefined) return false;
+    if (memories === undefined || memoryId === undefined) return undefined;
     const keyOf = (id: string): string => `${tenantId}\0${entityId}\0${id}`;
     const all = memories.get(this.#codec.hashId("memory", tenantId, memoryId)) ?? [];
     const text = this.#codec.hashText({ tenantId, entityId, memoryId }, memory.text);
     // Clocks may disagree, so the corrected text is known by its hash and not by its time.
-    if (text === all.at(-1)?.right) return false;
-    const isWrong = all.some(({ storedThrough }) => +storedAt <= Date.parse(storedThrough));
-    if (isWrong) this.#met.add(keyOf(memoryId));
-    return isWrong || (sourceId !== undefined && this.#met.has(keyOf(sourceId)));
+    const corrected = all.findLastIndex(({ right }) => right === text);
+    const own = surest(
+      all
+        .slice(corrected + 1)
+        .filter(
+          ({ storedThrough, wrong, isAhead }) =>
+            +storedAt <= Date.parse(storedThrough) || (isAhead && text === wrong),
+        )
+        .map(({ cover }) => cover),
+    );
+    if (own) this.#met.set(keyOf(memoryId), own);
+    return own ?? (corrected < 0 && sourceId !== undefined ? this.#met.get(keyOf(sourceId)) : undefined);
   }
 
-  #of(tenantId: string, entityId: string): Map<string, Rectification[]> | undefined {
+  #of(tenantId: string, entityId: string): Map<string, Replaced[]> | undefined {
     if (this.#entities.size === 0) return undefined;
     return this.#entities.get(this.#codec.hashId("entity", tenantId, entityId));
   }

@@ -1,20 +1,20 @@
-import { type CaseMemoryStore, type Erasure, type Memory, runErasure } from "@casemem/core";
+import type { CaseMemoryStore } from "@casemem/core";
 import { makeReceipt, type Receipt } from "../erasure/receipts.js";
-import { chosenTenants } from "../job.js";
+import { checkedTenants } from "../job.js";
 import { Rewriter } from "../mentions/rewrite.js";
+import { storeRevocation } from "../revocations.js";
 import { ErasedSet } from "./erased-set.js";
+import { Follower, pastRefusal } from "./follower.js";
 import type { Ledger } from "./ledger.js";
-import type { CheckedLedger, ReadOptions } from "./records.js";
-import type { Rule } from "./rules.js";
-import { type Sighting, type Survivors, sightingsIn, tally } from "./survivors.js";
+import { type CheckedLedger, ledgersIn, type ReadOptions } from "./records.js";
+import { Remover } from "./remover.js";
+import { advance } from "./standing.js";
+import { type InspectOptions, inspect, type Survivors } from "./survivors.js";
 
-export interface ReplayOptions extends ReadOptions {
-  /** Defaults to every tenant, which takes a cross-tenant admin. */
-  tenantIds?: readonly string[];
-}
+export interface ReplayOptions extends ReadOptions, InspectOptions {}
 
 export interface VerifyReport extends Survivors {
-  /** Whether `survivors` and `unredacted` are empty. */
+  /** Whether `survivors`, `unredacted` and `safeguards` are empty. */
   ok: boolean;
   /** The number of erasures in the ledgers. */
   erasures: number;
@@ -23,109 +23,69 @@ export interface VerifyReport extends Survivors {
   ledgers: CheckedLedger[];
 }
 
-/** Its lists say what had come back. What is `held` is still there. */
+/** Its lists say what the restore had undone. What is `held` is still there. */
 export interface ReplayReport extends Survivors {
   erasures: number;
   receipt: Receipt;
 }
 
-/** The widest call that removes this memory and nothing that the rule spares. */
-function repeatOf({ capabilities }: CaseMemoryStore, rule: Rule, memory: Memory): Erasure {
-  const { tenantId, entityId, domain, caseId, memoryId } = memory;
-  if (!capabilities.has("purge")) return { kind: "eraseById", tenantId, entityId, memoryId };
-  const [storedThrough, expiredBy, createdBefore, storedBefore, importanceBelow] = rule.limits;
-  const expires = expiredBy !== Infinity;
-  // More has expired since, so a store that cannot be told when goes memory by memory.
-  const isOne = rule.naming !== "none" || (expires && !capabilities.has("history"));
-  return {
-    kind: "purge",
-    tenantId,
-    storedBefore: new Date(Math.min(storedThrough + 1, storedBefore)),
-    ...(rule.byEntity && { entityId }),
-    ...(rule.byDomain && { domain }),
-    ...(rule.byCase && { caseId }),
-    ...(isOne ? { entityId, memoryId } : expires && { expired: true, expiredBy: new Date(expiredBy) }),
-    ...(createdBefore !== Infinity && { createdBefore: new Date(createdBefore) }),
-    ...(importanceBelow !== Infinity && { importanceBelow }),
-  };
+function totalsOf({ ledgers }: ErasedSet): Pick<VerifyReport, "erasures" | "head"> {
+  const erasures = ledgers.reduce((sum, each) => sum + each.erasures, 0);
+  return { erasures, head: (ledgers[0] as CheckedLedger).head };
 }
 
-/** Printing its dates, as JSON would, costs more than finding the memory did. */
-function keyOf(erasure: Erasure): string {
-  let key = "";
-  for (const [field, value] of Object.entries(erasure)) key += `${field}=${value.valueOf()}\0`;
-  return key;
-}
-
-/** `mend` is given what is wrongly there, a page at a time, and then nothing at the end of each tenant. */
-async function findSurvivors(
-  store: CaseMemoryStore,
-  ledgers: Ledger | readonly Ledger[],
-  options: ReplayOptions,
-  mend?: (sightings: Sighting[] | undefined) => Promise<void>,
-): Promise<VerifyReport> {
-  const erased = await ErasedSet.read(ledgers, options);
-  const found: Survivors = { survivors: [], unredacted: [], held: [] };
-  for (const tenantId of await chosenTenants(store, options.tenantIds)) {
-    if (!erased.erasesIn(tenantId) && !erased.redactsIn(tenantId)) {
-      if (options.tenantIds)
-        options.onNotice?.(`The ledger has no erasure in the tenant ${JSON.stringify(tenantId)}.`);
-      continue;
-    }
-    for await (const sightings of sightingsIn(store, erased, tenantId, options)) {
-      for (const sighting of sightings) tally(found, sighting);
-      await mend?.(sightings.filter(({ hold }) => !hold));
-    }
-    await mend?.(undefined);
-  }
-  return {
-    ok: found.survivors.length + found.unredacted.length === 0,
-    erasures: erased.ledgers.reduce((sum, { erasures }) => sum + erasures, 0),
-    head: (erased.ledgers[0] as CheckedLedger).head,
-    ledgers: erased.ledgers,
-    ...found,
-  };
-}
-
-/** Checks each chain, and finds the memories and words that the ledgers say were erased. Changes nothing. */
+/** Checks each chain, and finds where the store is not as the ledgers say. Changes nothing. */
 export function verifyLedger(
   store: CaseMemoryStore,
   ledger: Ledger | readonly Ledger[],
   options: ReplayOptions = {},
 ): Promise<VerifyReport> {
-  return findSurvivors(store, ledger, options);
+  return pastRefusal(async () => {
+    const erased = await ErasedSet.read(ledger, { ...options, store });
+    const lacking = await erased.safeguards.lackingIn(store, checkedTenants(options.tenantIds));
+    const { found } = await inspect(store, erased, lacking, options);
+    const ok = found.survivors.length + found.unredacted.length + found.safeguards.length === 0;
+    return { ok, ...totalsOf(erased), ledgers: erased.ledgers, ...found };
+  });
 }
 
-/** Erases and redacts again what a restore brought back. It spares what is held, and what was stored afterwards. */
-export async function replayLedger(
+/**
+ * Does again what a restore undid: releases, erasures and redactions, and then holds. It spares what is held, and what
+ * was stored afterwards. If it is stopped, run it again.
+ */
+export function replayLedger(
   store: CaseMemoryStore,
   ledger: Ledger | readonly Ledger[],
   options: ReplayOptions & { reference?: string } = {},
 ): Promise<ReplayReport> {
-  const at = new Date();
-  const rewriter = new Rewriter(store);
-  const repeats = new Map<string, Erasure & { entityId?: string }>();
-  let erased = 0;
+  return pastRefusal(async () => {
+    const at = new Date();
+    const erased = await ErasedSet.read(ledger, { ...options, store });
+    const lacking = await erased.safeguards.lackingIn(store, checkedTenants(options.tenantIds));
+    for (const revocation of lacking.revocations) await storeRevocation(store, revocation);
+    for (const { tenantId, entityId, holdId } of lacking.releases)
+      await store.releaseHold({ tenantId, entityId, holdId });
 
-  async function mend(sightings: Sighting[] | undefined): Promise<void> {
-    for (const { memory, rule, words } of sightings ?? []) {
-      const repeat = rule && repeatOf(store, rule, memory);
-      if (repeat) repeats.set(keyOf(repeat), repeat);
-      for (const each of words) await rewriter.rewrite(memory, each);
-    }
-    // A call waits until the walk has passed all that it removes, so that the report counts every memory.
-    const current = sightings?.at(-1)?.memory.entityId;
-    for (const [key, repeat] of repeats) {
-      if (sightings && (current === undefined || (repeat.entityId ?? current) === current)) continue;
-      options.signal?.throwIfAborted();
-      erased += await runErasure(store, repeat);
-      repeats.delete(key);
-    }
-  }
+    const [remover, rewriter] = [new Remover(store), new Rewriter(store)];
+    const { found } = await inspect(store, erased, lacking, options, async (verdicts) => {
+      for (const { memory, remove, redact } of verdicts) {
+        for (const words of redact) await rewriter.rewrite(memory, words);
+        await remover.add(memory, remove);
+      }
+    });
+    await remover.flush();
+    // Last, since a hold that came after an erasure must not keep what that erased.
+    for (const hold of lacking.holds) await store.hold(hold);
 
-  const { erasures, head, survivors, unredacted, held } = await findSurvivors(store, ledger, options, mend);
-  rewriter.tellOfVectors(options);
-  const { reference } = options;
-  const receipt = makeReceipt(store, { kind: "replay", at, erased, reference, ledgerHead: head });
-  return { erasures, survivors, unredacted, held, receipt };
+    for (const [i, each] of ledgersIn(ledger).entries()) {
+      // After some tenants, only a look at the others can tell whether the store has caught up.
+      if (options.tenantIds) await Follower.of(store, each)?.lookAnew();
+      else await advance(store, each, Number.parseInt((erased.ledgers[i] as CheckedLedger).head, 10));
+    }
+    rewriter.tellOfVectors(options);
+    const { erasures, head: ledgerHead } = totalsOf(erased);
+    const { reference } = options;
+    const receipt = makeReceipt(store, { kind: "replay", at, erased: remover.erased, reference, ledgerHead });
+    return { erasures, ...found, receipt };
+  });
 }

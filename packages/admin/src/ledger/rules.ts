@@ -2,7 +2,9 @@ import type { MemoryInput } from "@casemem/core";
 import { DigestTable } from "../transfer/digest-table.js";
 import type { HashedTarget, LedgerCodec } from "./format.js";
 import { type Limits, LimitsTable } from "./limits-table.js";
-import type { LedgerRecord } from "./records.js";
+import { NamedMemories } from "./named-memories.js";
+import { type Cover, type LedgerRecord, surest } from "./records.js";
+import type { Standing } from "./standing.js";
 
 /** How a target names memories: not at all, one alone, one with those drawn from it, or a fact with those. */
 const NAMINGS = ["none", "alone", "source", "fact"] as const;
@@ -20,17 +22,21 @@ const SHAPES: Shape[] = NAMINGS.flatMap((naming) =>
 /** Marks a tenant that has any rule, beside the bits of its tenant-wide shapes. */
 const TOUCHED = 1 << SHAPES.length;
 
-/** The target that covers a memory. */
-export interface Rule extends Shape {
-  byEntity: boolean;
-  limits: Limits;
-}
+/** No job's clock is taken to be further ahead than this. */
+const MAX_SKEW_MS = 86_400_000;
 
 /** A tenant or an entity, with a bit for each shape that its targets have. */
 interface Owner {
-  byEntity: boolean;
   hash: string;
   shapes: number;
+}
+
+/** What an entry says of one of its targets. */
+interface Terms {
+  seq: number;
+  at: number;
+  isSure: boolean;
+  storedThrough: number;
 }
 
 const bytesOf = (hash: string): Buffer => Buffer.from(hash, "base64url");
@@ -61,40 +67,62 @@ function isWithin(limits: Limits, { createdAt, storedAt, expiresAt, importance }
   );
 }
 
-/** What one ledger's erasures cover. A memory is looked up once for each shape, however many erasures there are. */
+/**
+ * What one ledger's erasures cover: the memories that they named, and what else their targets selected up to a time.
+ * A memory is looked up once for each shape, however many erasures there are.
+ */
 export class Rules {
   readonly #codec: LedgerCodec;
+  readonly #standing: Standing;
+  readonly #named: NamedMemories;
   readonly #shapes = new DigestTable();
   readonly #limits = new LimitsTable();
   #recent: { tenantId: string; entityId: string; owners: Owner[] } | undefined;
 
-  constructor(codec: LedgerCodec) {
+  constructor(codec: LedgerCodec, standing: Standing) {
     this.#codec = codec;
+    this.#standing = standing;
+    this.#named = new NamedMemories(codec, standing);
   }
 
-  add({ intent, outcome, at, refused }: LedgerRecord): void {
+  add(record: LedgerRecord): void {
+    const { seq, intent, outcome, at, refused, done } = record;
     const naming = intent.kind === "eraseFact" ? "fact" : intent.kind === "purge" ? "alone" : "source";
-    if (!refused) for (const target of intent.targets) this.#add(target, naming, at, at);
+    // A purge that did not say what it saw may have passed over held memories.
+    const isSure = done && (intent.kind !== "purge" || intent.saw !== undefined);
+    const terms = { seq, at, isSure, storedThrough: this.#reachOf(record) };
+    this.#named.add(record);
+    if (!refused) for (const target of intent.targets) this.#add(target, naming, terms);
     for (const target of outcome?.also ?? [])
-      this.#add(target, "alone", at, Date.parse(target.storedThrough));
+      this.#add(target, "alone", {
+        seq,
+        at,
+        isSure: isSure || refused,
+        storedThrough: Date.parse(target.storedThrough),
+      });
   }
 
   touchesTenant(tenantId: string): boolean {
-    return this.#owner(false, this.#codec.hashTenant(tenantId)).shapes !== 0;
+    return this.#owner(this.#codec.hashTenant(tenantId)).shapes !== 0;
   }
 
   /** Whether an erasure in the tenant named no entity. */
   spansTenant(tenantId: string): boolean {
-    return (this.#owner(false, this.#codec.hashTenant(tenantId)).shapes & ~TOUCHED) !== 0;
+    return (this.#owner(this.#codec.hashTenant(tenantId)).shapes & ~TOUCHED) !== 0;
   }
 
   touchesEntity(tenantId: string, entityId: string): boolean {
     return this.#ownersOf(tenantId, entityId).length > 0;
   }
 
-  match(memory: MemoryInput): Rule | undefined {
+  coverOf(memory: MemoryInput): Cover | undefined {
     const { tenantId, entityId, domain, caseId } = memory;
-    for (const { byEntity, hash, shapes } of this.#ownersOf(tenantId, entityId)) {
+    const owners = this.#ownersOf(tenantId, entityId);
+    if (owners.length === 0) return undefined;
+    const { cover, keptBy } = this.#named.lookUp(memory);
+    if (cover === "sure") return cover;
+    const covers: (Cover | undefined)[] = [cover];
+    for (const { hash, shapes } of owners) {
       for (const [number, shape] of SHAPES.entries()) {
         if (!(shapes & (1 << number)) || (shape.byCase && caseId === undefined)) continue;
         const scope = [
@@ -102,13 +130,32 @@ export class Rules {
           shape.byCase ? this.#codec.hashId("case", tenantId, caseId as string) : undefined,
         ];
         for (const name of this.#namesOf(memory, shape.naming)) {
-          const digest = digestOf(number, hash, [...scope, name]);
-          const limits = this.#limits.find(digest, (each) => isWithin(each, memory));
-          if (limits) return { ...shape, byEntity, limits };
+          for (const limits of this.#limits.get(digestOf(number, hash, [...scope, name]))) {
+            const [, , , , , seq, isSure] = limits;
+            if (seq > keptBy && isWithin(limits, memory)) covers.push(isSure ? "sure" : "unsure");
+          }
         }
       }
     }
-    return undefined;
+    return surest(covers);
+  }
+
+  /**
+   * The last `storedAt` that an entry's targets cover. Its names cover what it saw, so this is for what it did not:
+   * a memory that only a backup or an export still had.
+   */
+  #reachOf({ intent: { kind, saw, store }, outcome, at }: LedgerRecord): number {
+    if (saw === undefined) return at;
+    const newest = saw.storedThrough === undefined ? -Infinity : Date.parse(saw.storedThrough);
+    const unnamed = saw.names === undefined ? newest : -Infinity;
+    if ((outcome?.erased ?? 0) > saw.count) return Math.max(unnamed, at);
+    // What a purge did not see may have met its conditions once, and no longer did.
+    if (kind === "purge") return unnamed;
+    // An erasure that was made where these memories had yet to arrive could not see them.
+    const isElsewhere = store !== undefined && !this.#standing.isOwn(store);
+    if (isElsewhere && (saw.count === 0 || this.#standing.isOfTarget(store))) return Math.max(unnamed, at);
+    const isAhead = outcome !== undefined && this.#standing.isBehind(outcome.seq);
+    return Math.max(unnamed, at - MAX_SKEW_MS, isAhead ? Math.min(at, newest) : -Infinity);
   }
 
   /** The hashes by which a target of that naming would know the memory. */
@@ -121,7 +168,7 @@ export class Rules {
     );
   }
 
-  #add(target: HashedTarget, named: Shape["naming"], at: number, storedThrough: number): void {
+  #add(target: HashedTarget, named: Shape["naming"], { seq, at, isSure, storedThrough }: Terms): void {
     const naming = target.memory === undefined ? "none" : named;
     const shape = SHAPES.findIndex(
       (each) => each.naming === naming && each.byDomain === !!target.domain && each.byCase === !!target.case,
@@ -135,6 +182,8 @@ export class Rules {
       limitOf(target.createdBefore),
       limitOf(target.storedBefore),
       target.importanceBelow ?? Infinity,
+      seq,
+      Number(isSure),
     ]);
   }
 
@@ -143,17 +192,16 @@ export class Rules {
     this.#shapes.set(digest, this.#shapes.get(digest) | bits);
   }
 
-  #owner(byEntity: boolean, hash: string): Owner {
-    return { byEntity, hash, shapes: this.#shapes.get(bytesOf(hash)) };
+  #owner(hash: string): Owner {
+    return { hash, shapes: this.#shapes.get(bytesOf(hash)) };
   }
 
   /** Memories arrive entity by entity, so remembering one entity saves nearly all the hashing. */
   #ownersOf(tenantId: string, entityId: string): Owner[] {
     if (this.#recent?.tenantId !== tenantId || this.#recent.entityId !== entityId) {
-      // The tenant's come first, since one call repeats such a rule for every entity.
       const owners = [
-        this.#owner(false, this.#codec.hashTenant(tenantId)),
-        this.#owner(true, this.#codec.hashId("entity", tenantId, entityId)),
+        this.#owner(this.#codec.hashTenant(tenantId)),
+        this.#owner(this.#codec.hashId("entity", tenantId, entityId)),
       ];
       this.#recent = { tenantId, entityId, owners: owners.filter(({ shapes }) => shapes & ~TOUCHED) };
     }

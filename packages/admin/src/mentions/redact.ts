@@ -2,16 +2,15 @@ import { type CaseMemoryStore, type JsonValue, type Memory, MemoryError, toMemor
 import { holdOn } from "@casemem/core/internal";
 import {
   checkLedgerSuits,
-  intentOf,
   makeReceipt,
   now,
   type Receipt,
   type ReceiptOptions,
-  recordOutcomes,
 } from "../erasure/receipts.js";
 import { holdsOf } from "../job.js";
 import type { Redaction } from "../ledger/format.js";
 import type { Ledger } from "../ledger/ledger.js";
+import { announce } from "../ledger/recording.js";
 import { checkedTerms, findMentions, type Mention, type MentionOptions, mentionIn } from "./find.js";
 import { Rewriter, readMemory } from "./rewrite.js";
 import type { Term } from "./terms.js";
@@ -73,6 +72,8 @@ async function chosenMentions(
   return [...mentions.values()];
 }
 
+const newestOf = (memories: Memory[]): number => Math.max(...memories.map(({ storedAt }) => +storedAt));
+
 function redactionOf(
   { codec }: Ledger,
   terms: Term[],
@@ -88,6 +89,7 @@ function redactionOf(
       entity: codec.hashId("entity", tenantId, entityId),
       memory: codec.hashId("memory", tenantId, memoryId),
     })),
+    storedThrough: new Date(newestOf(memories)).toISOString(),
   };
 }
 
@@ -131,14 +133,14 @@ export async function redactMentions(store: CaseMemoryStore, options: RedactOpti
   let [done, redacted, outages] = [0, 0, 0];
   let ledgerHead: string | undefined;
 
-  /** Resolves to whether the memory was refused, and so is as it was for certain. */
-  async function redactOne(memory: Memory): Promise<boolean> {
+  /** A memory that was refused is as it was for certain. After an outage, it may be either way. */
+  async function redactOne(memory: Memory): Promise<"done" | "spared" | "unsure"> {
     if (outages >= MAX_OUTAGES) {
       rows.set(
         memory,
         rowOf(memory, { status: "failed", reason: "Not tried, because the store kept failing." }),
       );
-      return true;
+      return "spared";
     }
     try {
       const { text, attributes } = (await rewriter.rewrite(memory, words)) ?? {};
@@ -148,7 +150,7 @@ export async function redactMentions(store: CaseMemoryStore, options: RedactOpti
         memory,
         rowOf(memory, text === undefined ? { status: "gone" } : { status: "redacted", text, attributes }),
       );
-      return false;
+      return "done";
     } catch (thrown) {
       const { code, message } = toMemoryError(thrown, "The update");
       const hold = code === "CONFLICT" ? holdOn(await holdsOf(store, { tenantId }), memory) : undefined;
@@ -157,7 +159,7 @@ export async function redactMentions(store: CaseMemoryStore, options: RedactOpti
         rowOf(memory, { status: hold ? "held" : "failed", reason: hold?.reference ?? message }),
       );
       if (code === "UNAVAILABLE") outages++;
-      return code !== "UNAVAILABLE";
+      return code === "UNAVAILABLE" ? "unsure" : "spared";
     }
   }
 
@@ -165,34 +167,34 @@ export async function redactMentions(store: CaseMemoryStore, options: RedactOpti
     mentions.slice(i * CHUNK_SIZE, (i + 1) * CHUNK_SIZE),
   );
   // Every mention is recorded before the first is changed, held ones too, so that a proof knows what is left.
-  const intents =
+  const announced =
     ledger && chunks.length > 0
-      ? await ledger.append(
-          chunks.map((chunk) =>
-            intentOf(
-              store,
-              ledger,
-              options,
-            )("redact", {
-              targets: [],
-              redaction: redactionOf(ledger, terms, chunk, options),
-            }),
-          ),
+      ? await announce(
+          store,
+          ledger,
+          { ...options, at },
+          chunks.map((chunk) => ({
+            kind: "redact",
+            targets: [],
+            redaction: redactionOf(ledger, terms, chunk, options),
+          })),
         )
-      : [];
+      : undefined;
   for (const [number, chunk] of chunks.entries()) {
-    const intent = intents[number];
-    const spared: number[] = [];
+    const places: Record<"done" | "spared" | "unsure", number[]> = { done: [], spared: [], unsure: [] };
     const before = redacted;
     for (const [place, memory] of chunk.entries()) {
-      if (signal?.aborted || !isDue(memory) || (await redactOne(memory))) spared.push(place);
+      places[signal?.aborted || !isDue(memory) ? "spared" : await redactOne(memory)].push(place);
       options.onProgress?.({ phase: "redacting", done: ++done, total: mentions.length });
     }
-    if (!ledger || !intent) continue;
-    const through = new Date(Math.max(+now(options), rewriter.newest)).toISOString();
-    ledgerHead = await recordOutcomes(ledger, [
-      { type: "outcome", of: intent.seq, at: through, erased: redacted - before, spared },
-    ]);
+    const outcome = {
+      at: now(options).toISOString(),
+      erased: redacted - before,
+      spared: places.spared,
+      unsure: places.unsure,
+      storedThrough: new Date(Math.max(newestOf(chunk), rewriter.newest)).toISOString(),
+    };
+    ledgerHead = await announced?.settle([outcome], number);
   }
   rewriter.tellOfVectors(options);
   signal?.throwIfAborted();

@@ -11,6 +11,7 @@ import { holdOn, SERVER_TENANT } from "@casemem/core/internal";
 import { chosenTenants, heldPages, holdsOf, type JobOptions, located } from "../job.js";
 import { ErasedSet } from "../ledger/erased-set.js";
 import type { Ledger } from "../ledger/ledger.js";
+import { inherit } from "../ledger/standing.js";
 import { copyRevocations } from "../revocations.js";
 import { BatchWriter } from "./batch-writer.js";
 import { DigestTable, digestOf } from "./digest-table.js";
@@ -123,12 +124,15 @@ export async function copyStore(
       `The source and the target are both ${from.location}. Give another target.`,
     );
   }
-  let erased = options.ledger && (await ErasedSet.read(options.ledger));
+  let erased = options.ledger && (await ErasedSet.read(options.ledger, { store: from, target: to }));
   const tenantIds = await chosenTenants(from, options.tenantIds);
   for (const tenantId of tenantIds) {
     for (const store of [from, to]) MemoryPermissions.assertTenant(tenantId, store.principal());
   }
-  const holds = await holdsToCopy(from, to, tenantIds);
+  // A store does not list a tenant that has holds and no memories.
+  const alsoHeld =
+    options.ledger && !options.tenantIds ? (await ErasedSet.read(options.ledger)).safeguards.heldTenants : [];
+  const holds = await holdsToCopy(from, to, [...new Set([...tenantIds, ...alsoHeld])]);
   const keepsIds = to.capabilities.has("caller-ids");
   if (!keepsIds)
     options.onNotice?.(`The ${to.backend} backend picks its own ids, so the copies have new ones.`);
@@ -148,7 +152,7 @@ export async function copyStore(
     for await (const page of heldPages(from, { tenantId, includeEmbeddings })) {
       for (const memory of page) {
         if (!isExact && isExpired(memory, Date.now())) continue;
-        // A purge's entry also matches the held memories that it passed over.
+        // A replay would pass over a held memory, and so does a copy.
         const applied = erased && !holdOn(holds.get(ownerOf(memory)) ?? [], memory) ? erased : undefined;
         const skipped = applied?.match(memory) !== undefined;
         onMemory(skipped);
@@ -178,6 +182,7 @@ export async function copyStore(
   const place = (hold: Hold) => to.hold(hold);
   const writer = new BatchWriter(to, (done) => options.onProgress?.({ phase: "copying", done }));
   try {
+    await inherit(from, to, options.tenantIds === undefined);
     if (!tenantIds.includes(SERVER_TENANT)) await copyRevocations(from, to, options);
     // A hold goes before its memories, unless an earlier run has left some there, which it would keep from being replaced.
     for (const hold of allHolds) {
@@ -187,7 +192,7 @@ export async function copyStore(
     }
     for (const tenantId of tenantIds) await writer.begin(wanted(tenantId, () => {}, false));
     // An erasure that came before its ticket is in the ledger by now.
-    erased = options.ledger && (await ErasedSet.read(options.ledger));
+    erased = options.ledger && (await ErasedSet.read(options.ledger, { store: from, target: to }));
     for (const tenantId of tenantIds) {
       let isEmpty = true;
       const count = (skipped: boolean) => {

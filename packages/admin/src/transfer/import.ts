@@ -1,10 +1,13 @@
 import {
   type CaseMemoryStore,
+  type Hold,
   MemoryError,
   type MemoryInput,
   MemoryPermissions,
   validateMemoryInput,
 } from "@casemem/core";
+import { holdOn } from "@casemem/core/internal";
+import { visibleHolds } from "../erasure/held.js";
 import { type JobOptions, located } from "../job.js";
 import { ErasedSet } from "../ledger/erased-set.js";
 import type { Ledger } from "../ledger/ledger.js";
@@ -173,10 +176,17 @@ export async function importSource(
     new BatchWriter(store, (written) =>
       options.onProgress?.({ phase: "importing", done: written + skipped, total }),
     );
-  // Moving a record to another scope must not slip it past its erasure or redaction.
-  const isErased = (record: MemoryInput, input: MemoryInput): boolean =>
-    (erased?.match(input) ??
-      (options.override ? erased?.match({ ...input, ...ownScope(record) }) : undefined)) !== undefined;
+  const holds: Hold[] = [];
+  for (const tenantId of demands.tenants.keys())
+    if (store && erased?.touches(tenantId)) holds.push(...(await visibleHolds(store, { tenantId })));
+  function isErased(record: MemoryInput, input: MemoryInput): boolean {
+    // Moving a record to another scope must not slip it past its erasure or redaction.
+    const match =
+      erased?.match(input) ??
+      (options.override ? erased?.match({ ...input, ...ownScope(record) }) : undefined);
+    // As in a replay, a hold keeps what it may have kept from the erasure.
+    return match !== undefined && (match.cover === "sure" || !holdOn(holds, input));
+  }
   function redacted(record: MemoryInput, input: MemoryInput): MemoryInput {
     if (!erased) return input;
     const unmoved = options.override ? erased.redact({ ...input, ...ownScope(record) }) : input;

@@ -6,6 +6,7 @@ import {
   type PurgeOptions,
   purgeMemories,
   readErasureList,
+  recordErasures,
 } from "@casemem/admin";
 import { revokeBeforeErasing } from "@casemem/admin/internal";
 import type { CaseMemoryStore, Erasure } from "@casemem/core";
@@ -79,7 +80,8 @@ function eraseOnce(
           result: { erased: 0 },
           failure: "The store has no tenants, so nothing was recorded. Name them with --tenant.",
         };
-      if (erasure.kind === "eraseTenant") await revokeBeforeErasing(store, erasure.tenantId);
+      if (erasure.kind === "eraseTenant")
+        await revokeBeforeErasing(recordErasures(store, { ledger: options.ledger }), erasure.tenantId);
       const receipt = await eraseWithReceipt(store, erasure, options);
       const warning =
         receipt.erased === 0

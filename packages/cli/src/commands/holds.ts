@@ -1,9 +1,10 @@
 import { type Hold, scanPages } from "@casemem/core";
-import { type GlobalFlags, UsageError } from "../flags.js";
+import { type GlobalFlags, type LedgerFlags, UsageError } from "../flags.js";
+import { recording } from "../settings.js";
 import { nameOf, withStore } from "../stores.js";
 import { fail, memoriesCounted, printResult, table, warn } from "../terminal.js";
 
-interface HoldFlags extends GlobalFlags {
+interface HoldFlags extends GlobalFlags, LedgerFlags {
   tenant: string;
   entity?: string;
 }
@@ -34,7 +35,7 @@ export function add(
   const { tenant: tenantId, reference, domain, case: caseId, restrict } = flags;
   return withStore(flags, "erase", { principal: { tenantId } }, async (store) => {
     const place = { tenantId, entityId, domain, caseId };
-    const holdId = await store.hold({ ...place, reference, restrict });
+    const holdId = await (await recording(store, flags)).hold({ ...place, reference, restrict });
     let memories = 0;
     for await (const page of scanPages(store, { ...place, includeExpired: true })) memories += page.length;
     printResult(flags, { holdId, memories }, [
@@ -55,7 +56,8 @@ export function release(flags: HoldFlags, holdId: string): Promise<void> {
     if (others.length > 0)
       throw new UsageError(`${others.length + 1} entities have a hold with this id. Add --entity.`);
     const released =
-      hold !== undefined && (await store.releaseHold({ tenantId, entityId: hold.entityId, holdId }));
+      hold !== undefined &&
+      (await (await recording(store, flags)).releaseHold({ tenantId, entityId: hold.entityId, holdId }));
     const what = `the ${hold?.restrict ? "restriction" : "hold"} ${JSON.stringify(hold?.reference)} on entity ${JSON.stringify(hold?.entityId)}`;
     printResult(flags, { released }, released ? [`Released ${what}.`] : []);
     if (!released) fail("There is no such hold. Check the tenant and the id with `casemem hold list`.");

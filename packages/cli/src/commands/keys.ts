@@ -1,6 +1,7 @@
 import { createKey, type Permission, revokeKey, revokeKeys } from "@casemem/server";
-import { type GlobalFlags, UsageError } from "../flags.js";
+import { type GlobalFlags, type LedgerFlags, UsageError } from "../flags.js";
 import { serverSecret } from "../secret.js";
+import { recording } from "../settings.js";
 import { nameOf, withStore } from "../stores.js";
 import { note, printResult } from "../terminal.js";
 
@@ -13,7 +14,7 @@ interface CreateFlags extends GlobalFlags {
   name?: string;
 }
 
-interface RevokeFlags extends GlobalFlags {
+interface RevokeFlags extends GlobalFlags, LedgerFlags {
   tenant?: string;
   entity?: string;
 }
@@ -33,7 +34,7 @@ export async function revoke(flags: RevokeFlags, id: string | undefined): Promis
   const { tenant: tenantId, entity: entityId } = flags;
   if (id !== undefined && (tenantId ?? entityId) === undefined) {
     return withStore(flags, "erase", {}, async (store) => {
-      await revokeKey(store, id);
+      await revokeKey(await recording(store, flags), id);
       printResult(flags, { id, revoked: true }, [
         `Key ${id} is revoked for every server on ${nameOf(store)}.`,
       ]);
@@ -44,7 +45,7 @@ export async function revoke(flags: RevokeFlags, id: string | undefined): Promis
   const group = { tenantId, ...(entityId !== undefined && { entityId }) };
   const whose = `${entityId === undefined ? "" : `entity ${JSON.stringify(entityId)} in `}tenant ${JSON.stringify(tenantId)}`;
   return withStore(flags, "erase", {}, async (store) => {
-    await revokeKeys(store, group);
+    await revokeKeys(await recording(store, flags), group);
     printResult(flags, { ...group, revoked: true }, [
       `Every key issued so far for ${whose} is revoked for every server on ${nameOf(store)}.`,
     ]);

@@ -5,6 +5,7 @@ import {
   type ReplayReport,
   replayLedger,
   type Survivor,
+  type UndoneSafeguard,
   verifyLedger,
 } from "@casemem/admin";
 import { runErasing } from "../erasing.js";
@@ -19,7 +20,7 @@ interface ReplayFlags extends Omit<ErasingFlags, "ledger"> {
   tenant?: string[];
 }
 
-type Found = Pick<ReplayReport, "survivors" | "unredacted" | "held">;
+type Found = Pick<ReplayReport, "survivors" | "rectified" | "unredacted" | "held" | "safeguards">;
 
 function total(survivors: Survivor[]): number {
   return survivors.reduce((sum, { memories }) => sum + memories, 0);
@@ -39,11 +40,39 @@ function survivorLines(survivors: (Survivor & { reference?: string })[], title?:
   ];
 }
 
-function foundLines({ survivors, unredacted, held }: Found, wordsTitle: string): string[] {
+const SAFEGUARDS: Record<UndoneSafeguard["kind"], string> = {
+  hold: "place a hold",
+  release: "release a hold",
+  revoke: "revoke keys",
+};
+
+const titled = (title: string, rows: string[][]): string[] =>
+  rows.length > 1 ? [title, ...table(rows)] : [];
+
+function foundLines(
+  { survivors, rectified, unredacted, held, safeguards }: Found,
+  wordsTitle: string,
+): string[] {
   return [
     ...survivorLines(survivors),
+    ...titled(
+      "Of those, these were rectified or drawn from one that was. Store each correction again after the replay.",
+      [
+        ["TENANT", "ENTITY", "MEMORY"],
+        ...rectified.map(({ tenantId, entityId, memoryId }) => [tenantId, entityId, memoryId]),
+      ],
+    ),
     ...survivorLines(unredacted, wordsTitle),
     ...survivorLines(held, "Kept under a legal hold"),
+    ...titled("Undone in the store, and done again by a replay:", [
+      ["CHANGE", "TENANT", "ENTITY", "REFERENCE"],
+      ...safeguards.map(({ kind, tenantId = "", entityId = "", reference = "" }) => [
+        SAFEGUARDS[kind],
+        tenantId,
+        entityId,
+        reference,
+      ]),
+    ]),
   ];
 }
 
@@ -66,10 +95,9 @@ export async function verify(flags: ReplayFlags): Promise<void> {
       `Survivors in ${nameOf(store)}: ${survivors === 0 ? "none" : memoriesCounted(survivors)}.`,
       ...foundLines(report, "With redacted words again"),
     ]);
-    if (!report.ok)
-      fail(
-        `${survivors > 0 ? "Erased memories" : "Redacted words"} are in the store. Run \`casemem ledger replay\`.`,
-      );
+    const back = survivors > 0 ? "Erased memories" : report.unredacted.length > 0 && "Redacted words";
+    const problem = back ? `${back} are in the store` : "Holds or revoked keys have been undone";
+    if (!report.ok) fail(`${problem}. Run \`casemem ledger replay\`.`);
   });
 }
 
@@ -82,8 +110,14 @@ export async function replay(flags: ReplayFlags): Promise<void> {
       subject: "entities that the ledger names",
       readsLedger: true,
       async dryRun(store) {
-        const { erasures, survivors, unredacted, held } = await verifyLedger(store, ledgers, options);
-        const result = { erased: total(survivors), erasures, survivors, unredacted, held };
+        const {
+          ok: _ok,
+          head: _head,
+          ledgers: _ledgers,
+          ...found
+        } = await verifyLedger(store, ledgers, options);
+        const { unredacted } = found;
+        const result = { erased: total(found.survivors), ...found };
         const besides = unredacted.length > 0 ? `redact ${memoriesCounted(total(unredacted))}` : undefined;
         return { result, details: foundLines(result, "Would redact again"), besides };
       },
@@ -103,6 +137,8 @@ export async function copy(flags: GlobalFlags & LedgerFlags & { to: string }): P
   const result = await copyLedger(from as Ledger, ledgerAt(flags.to, "--to"), jobOutput);
   printResult(flags, result, [
     `Copied ${counted(result.copied, "line")} to ${result.path}, up to the head ${result.head}`,
-    "Point CASEMEM_LEDGER at it in every process before the next erasure.",
+    result.moved
+      ? "The old ledger now refuses entries. Point CASEMEM_LEDGER at the new one in every process."
+      : "That is a backup. The ledger itself stays in use.",
   ]);
 }

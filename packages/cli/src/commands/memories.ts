@@ -120,28 +120,33 @@ export async function ask<Found>(
   const { tenant: tenantId, limit, explain, language } = flags;
   if (explain && question === undefined) throw new UsageError("--explain needs a question.");
   // A plain recall has no use for the admin package.
-  const settings = (flags.since ?? flags.until ?? flags.asOf) ? await import("../settings.js") : undefined;
+  const needsAdmin = flags.since ?? flags.until ?? flags.asOf ?? process.env.CASEMEM_LEDGER;
+  const settings = needsAdmin ? await import("../settings.js") : undefined;
   const [since, until, asOf] = [
     settings?.timeFlag("--since", flags.since),
     settings?.timeFlag("--until", flags.until),
     settings?.timeFlag("--as-of", flags.asOf),
   ];
   const embedding = question === undefined ? {} : await embedderOptions(flags);
-  const found = await withStore(flags, "read", { principal: { tenantId }, language, ...embedding }, (store) =>
-    read(store, {
-      tenantId,
-      question,
-      caseId: flags.case,
-      since,
-      until,
-      match: store.capabilities.has("loose-match") ? "loose" : undefined,
-      timeZone: flags.timeZone,
-      factId: flags.fact,
-      asOf,
-      includeSuperseded: flags.history,
-      limit,
-      explain,
-    }),
+  const found = await withStore(
+    flags,
+    "read",
+    { principal: { tenantId }, language, ...embedding },
+    async (store) =>
+      read((await settings?.following(store)) ?? store, {
+        tenantId,
+        question,
+        caseId: flags.case,
+        since,
+        until,
+        match: store.capabilities.has("loose-match") ? "loose" : undefined,
+        timeZone: flags.timeZone,
+        factId: flags.fact,
+        asOf,
+        includeSuperseded: flags.history,
+        limit,
+        explain,
+      }),
   );
   const unsearchable = question !== undefined && !hasSearchableTerms(question);
   if (unsearchable) note("The question has no searchable terms: it needs a letter or a digit.");

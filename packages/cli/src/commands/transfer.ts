@@ -4,7 +4,7 @@ import { type CaseMemoryStore, MemoryError } from "@casemem/core";
 import { embedderOptions } from "../embedder.js";
 import { type GlobalFlags, type LedgerFlags, refuseAddress, type ScopeFlags, UsageError } from "../flags.js";
 import { toFile } from "../output-file.js";
-import { ledgerToHonour } from "../settings.js";
+import { following, ledgerToHonour } from "../settings.js";
 import { ADMIN, nameOf, openFor, withStore } from "../stores.js";
 import {
   counted,
@@ -73,7 +73,8 @@ export async function exportCommand(flags: ExportFlags): Promise<void> {
   const { isTTY } = process.stdout;
   // Progress would be drawn into the data.
   const progress = output === undefined && isTTY ? { onNotice: jobOutput.onNotice } : jobOutput;
-  const exported = await withStore(flags, "read", { principal: { tenantId } }, (store) => {
+  const exported = await withStore(flags, "read", { principal: { tenantId } }, async (opened) => {
+    const store = await following(opened);
     const run: Export = (stream) =>
       exportMemories(store, stream, {
         ...progress,
@@ -155,6 +156,7 @@ export async function copy(flags: CopyFlags): Promise<void> {
         ok
           ? "Compared both sides: they match."
           : `Compared both sides: ${missing} missing from the target, ${extra} only in the target, ${misordered} out of order.`,
+        `No erasure in the target reaches ${nameOf(from)}. Once you use the target, delete ${flags.tenant ? "these tenants there" : "it"}.`,
       ]);
       if (!ok)
         fail(

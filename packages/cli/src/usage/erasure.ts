@@ -140,14 +140,14 @@ export function addErasingCommands(program: Command): void {
   define(
     group,
     "replay",
-    "erase again what a restore brought back",
+    "do again what a restore undid",
     [ledger, "replay"],
     [head(), someTenants(), ...erasing(ledgers())],
   );
   define(
     group,
     "copy",
-    "copy the ledger into a new one, such as a file into Postgres",
+    "move the ledger into a new one, such as a file into Postgres",
     [ledger, "copy"],
     [required(single("--to <ledger>", "a postgres:// address or a path")), ledgerFile()],
   );

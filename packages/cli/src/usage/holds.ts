@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { notBlank, single } from "../flags.js";
 import { define } from "./define.js";
-import { caseId, domain, entity, required, tenant } from "./options.js";
+import { caseId, domain, entity, ledgerFile, required, tenant } from "./options.js";
 
 const holds = () => import("../commands/holds.js");
 
@@ -18,6 +18,7 @@ export function addHoldCommands(program: Command): void {
       domain("only this domain"),
       caseId(),
       new Option("--restrict", "also keep them out of every search and prompt, and store nothing new there"),
+      ledgerFile(),
     ],
   ).argument("<entity>", "the entity's id", notBlank);
   define(
@@ -25,7 +26,7 @@ export function addHoldCommands(program: Command): void {
     "release",
     "end a hold",
     [holds, "release"],
-    [required(tenant()), entity("the entity that it is on")],
+    [required(tenant()), entity("the entity that it is on"), ledgerFile()],
   ).argument("<id>", "the hold's id", notBlank);
   define(
     group,

@@ -77,6 +77,7 @@ export function addServerCommands(program: Command): void {
     [
       tenant("in place of an id: every key issued so far for this tenant"),
       entity("only those for this entity"),
+      ledgerFile(),
     ],
   );
 }

@@ -7,9 +7,16 @@ import { Check } from "../ui/check.js";
 import { Field, Form } from "../ui/forms.js";
 import { Facts, Notice, Paged, Table } from "../ui/parts.js";
 
-type Found = Pick<VerifyReport, "ok" | "survivors" | "unredacted" | "held">;
+type Found = Pick<VerifyReport, "ok" | "survivors" | "unredacted" | "held" | "safeguards">;
 
-function Findings({ ok, survivors, unredacted, held, where }: Found & { where: string }): JSX.Element {
+function Findings({
+  ok,
+  survivors,
+  unredacted,
+  held,
+  safeguards,
+  where,
+}: Found & { where: string }): JSX.Element {
   const rows = [
     ...survivors.map((row) => ({ ...row, state: "Erased, and back" })),
     ...unredacted.map((row) => ({ ...row, state: "Redacted words are back" })),
@@ -24,7 +31,17 @@ function Findings({ ok, survivors, unredacted, held, where }: Found & { where: s
           <p>Run casemem ledger replay once the hold is released.</p>
         </Notice>
       ) : (
-        <Notice tone="bad" title="Erased data is back">
+        <Notice
+          tone="bad"
+          title={
+            survivors.length + unredacted.length > 0
+              ? "Erased data is back"
+              : "The store is behind its ledger"
+          }
+        >
+          {safeguards.length > 0 && (
+            <p>Holds, releases or revoked keys that are undone: {safeguards.length}</p>
+          )}
           <p>A backup may have been restored. Run casemem ledger replay.</p>
         </Notice>
       )}

@@ -11,6 +11,7 @@ import {
   type RedactReport,
   rectifyMemory,
   redactMentions,
+  type UndoneSafeguard,
   type VerifyReport,
   verifyLedger,
 } from "@casemem/admin";
@@ -185,18 +186,29 @@ export const ERASURE_JOBS: Record<string, Method> = {
       ok: z.boolean(),
       head: z.string(),
       survivors: z.array(survivor),
+      rectified: z.array(z.object({ tenantId: z.string(), entityId: z.string(), memoryId: z.string() })),
       unredacted: z.array(survivor),
       held: z.array(survivor.extend({ reference: z.string() })),
+      safeguards: z.array(
+        described<UndoneSafeguard>({
+          kind: z.enum(["hold", "release", "revoke"]),
+          tenantId: maybeString,
+          entityId: maybeString,
+          reference: maybeString,
+        }),
+      ),
     }),
     async run({ tenantId, ...sought }, caller, { signal }) {
       if (tenantId === undefined) caller.rights.need("admin");
       const options = { ...sought, tenantIds: tenantId === undefined ? undefined : [tenantId], signal };
-      const { ok, head, survivors, unredacted, held } = await checking(
-        caller,
-        { tenantId: tenantId ?? caller.key.tenantId, ...sought },
-        (store, ledger) => verifyLedger(store, ledger, options),
+      const {
+        erasures: _erasures,
+        ledgers: _ledgers,
+        ...report
+      } = await checking(caller, { tenantId: tenantId ?? caller.key.tenantId, ...sought }, (store, ledger) =>
+        verifyLedger(store, ledger, options),
       );
-      return { ok, head, survivors, unredacted, held };
+      return report;
     },
   }),
 };

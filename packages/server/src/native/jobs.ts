@@ -64,7 +64,7 @@ export const JOBS: Record<string, Method> = {
     needs: ["admin"],
     request: z.strictObject({}),
     result: results.healthReport,
-    run: (_request, caller) => checkHealth(caller.storeThatCan("list"), { ledger: caller.ledger }),
+    run: (_request, caller) => checkHealth(caller.storeThatCan("read", "list"), { ledger: caller.ledger }),
   }),
   exportMemories: method({
     summary: "Download an entity's memories, expired ones included",

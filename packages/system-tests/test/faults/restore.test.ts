@@ -1,36 +1,10 @@
-import { execFileSync } from "node:child_process";
-import { copyFileSync } from "node:fs";
-import { join } from "node:path";
-import { postgresProgram } from "@casemem/testkit/servers";
-
 import { expect, it, onTestFinished, vi } from "vitest";
 import { openAt, startBackend } from "../../src/faults/backends.js";
+import { BACKUPS } from "../../src/faults/backups.js";
+import { restoredHistories } from "../../src/faults/restores.js";
 import { installed } from "./installed.js";
 
-const pathOf = ({ url }) => url.slice(url.indexOf(":") + 1);
-
-/** Each takes a backup with the engine's own means, and resolves to the way to restore it. */
-const BACKUPS = {
-  async json(server) {
-    copyFileSync(pathOf(server), `${pathOf(server)}.backup`);
-    return () => copyFileSync(`${pathOf(server)}.backup`, pathOf(server));
-  },
-  async postgres({ url }) {
-    const input = execFileSync(postgresProgram("pg_dump"), ["--clean", url]);
-    return () => execFileSync(postgresProgram("psql"), ["-X", "-v", "ON_ERROR_STOP=1", url], { input });
-  },
-  async redis(server) {
-    await server.command("SAVE");
-    copyFileSync(join(server.dataDir, "dump.rdb"), join(server.dataDir, "backup"));
-    return async () => {
-      await server.crash();
-      copyFileSync(join(server.dataDir, "backup"), join(server.dataDir, "dump.rdb"));
-      await server.start();
-    };
-  },
-};
-
-const cases = Object.keys(BACKUPS).flatMap((name) => [0, 1].map((writes) => ({ name, writes })));
+const cases = ["json", "postgres", "redis"].flatMap((name) => [0, 1].map((writes) => ({ name, writes })));
 
 // One later write brings the entity back to the very position that the index remembers.
 it.for(cases)(
@@ -56,5 +30,13 @@ it.for(cases)(
     expect(await ask("bananas")).toEqual([]);
     expect(await ask("cherries")).toHaveLength(writes);
     expect(await ask("apples")).toEqual(["apples"]);
+  },
+);
+
+it.for(["json", "postgres", "redis"])(
+  "on %s, one replay puts a restored history right",
+  async (name, { skip }) => {
+    skip(!installed(name));
+    expect(await restoredHistories(name, 2, 1)).toMatchObject({ histories: 2, violations: [] });
   },
 );

@@ -1,0 +1,81 @@
+import { type CaseMemoryStore, type Hold, MemoryError } from "@casemem/core";
+import { holdsOf } from "../job.js";
+import { hasRevocation, type Revocation } from "../revocations.js";
+import type { LedgerCodec, Safeguard } from "./format.js";
+
+export type HoldRef = Pick<Hold, "tenantId" | "entityId" | "holdId">;
+
+/** What a safeguard's entry holds, once it is decrypted. */
+export type SafeguardChange =
+  | { kind: "hold"; subject: Hold }
+  | { kind: "release"; subject: HoldRef }
+  | { kind: "revoke"; subject: Revocation };
+
+/** What a store lacks of its ledgers' holds, releases and revocations. */
+export interface Lacking {
+  holds: Hold[];
+  /** Holds that it has, and that have been released. */
+  releases: Hold[];
+  revocations: Revocation[];
+}
+
+export const keyOfHold = ({ tenantId, entityId, holdId }: HoldRef): string =>
+  `${tenantId}\0${entityId}\0${holdId}`;
+
+const withDates = (name: string, value: unknown): unknown =>
+  name === "createdAt" || name === "at" ? new Date(value as string) : value;
+
+/** The holds, releases and revocations that a store may have missed. */
+export class Safeguards {
+  readonly #changes: (SafeguardChange & { at: number; ledger: LedgerCodec })[] = [];
+
+  add({ kind, at, sealed }: Safeguard, ledger: LedgerCodec): void {
+    this.#changes.push({
+      kind,
+      subject: JSON.parse(ledger.decrypt(sealed), withDates),
+      at: Date.parse(at),
+      ledger,
+    });
+  }
+
+  get heldTenants(): string[] {
+    return this.#changes.flatMap(({ kind, subject }) => (kind === "hold" ? subject.tenantId : []));
+  }
+
+  /** Revocations belong to no tenant, so they count only where all are asked for. */
+  async lackingIn(store: CaseMemoryStore, tenantIds: readonly string[] | undefined): Promise<Lacking> {
+    const lacking: Lacking = { holds: [], releases: [], revocations: [] };
+    const fates = new Map<string, { ref: HoldRef; last?: Hold; wasReleased: boolean }>();
+    for (const { kind, subject } of this.#inOrder()) {
+      if (kind === "revoke") {
+        if (!tenantIds && !(await hasRevocation(store, subject))) lacking.revocations.push(subject);
+      } else if (tenantIds?.includes(subject.tenantId) !== false) {
+        const wasReleased = kind === "release" || fates.get(keyOfHold(subject))?.wasReleased === true;
+        fates.set(keyOfHold(subject), {
+          ref: subject,
+          last: kind === "hold" ? subject : undefined,
+          wasReleased,
+        });
+      }
+    }
+    for (const { ref, last, wasReleased } of fates.values()) {
+      const { tenantId, entityId, holdId } = ref;
+      const stored = (await holdsOf(store, { tenantId, entityId })).find((hold) => hold.holdId === holdId);
+      // An id may be used again, so the store's hold may be an earlier one than the last that was placed.
+      const isStale = stored && wasReleased && JSON.stringify(stored) !== JSON.stringify(last);
+      if (isStale) lacking.releases.push(stored);
+      if (last && (!stored || isStale)) lacking.holds.push(last);
+    }
+    if (lacking.holds.length === 0 || store.capabilities.has("holds")) return lacking;
+    throw new MemoryError(
+      "UNSUPPORTED",
+      `The ledger has legal holds, which the ${store.backend} backend cannot keep.`,
+    );
+  }
+
+  /** Within one ledger the chain gives the order. Only clocks can give it between two. */
+  #inOrder(): SafeguardChange[] {
+    const isOneLedger = this.#changes.every(({ ledger }) => ledger === this.#changes[0]?.ledger);
+    return isOneLedger ? this.#changes : this.#changes.toSorted((a, b) => a.at - b.at);
+  }
+}

@@ -1,0 +1,290 @@
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import {
+  checkHealth,
+  copyLedger,
+  copyStore,
+  eraseWithReceipt,
+  importMemories,
+  openLedger,
+  proveErasure,
+  recordErasures,
+  rectifyMemory,
+  redactMentions,
+  replayLedger,
+  verifyLedger,
+} from "@casemem/admin";
+import { createStorageStore, decorateStore, MemoryError, MemoryTable } from "@casemem/core";
+import { storeRecordOf } from "@casemem/core/internal";
+import { describe, expect, test, vi } from "vitest";
+import {
+  ADMIN,
+  adminStore,
+  everything,
+  exported,
+  failure,
+  fileWith,
+  KEY,
+  memory,
+  tempPath,
+  texts,
+} from "./support.js";
+
+const ANN = { tenantId: "acme", entityId: "ann" };
+const WIPE = { kind: "eraseEntity", ...ANN } as const;
+const PURGE = { kind: "purge", tenantId: "acme", importanceBelow: 0.5 } as const;
+const REFUSAL = failure("UNAVAILABLE", /casemem ledger replay/);
+const ask = (store, entityId = "bob") =>
+  store.query({ tenantId: "acme", entityIds: [entityId], domain: "chat" });
+const errorsOf = async (store, ledger) =>
+  (await checkHealth(store, { ledger })).findings.filter(({ severity }) => severity === "error");
+
+/** Ann and Bob have a memory each. `backUp` gives the way to restore, which keeps the store's record as it was. */
+async function setUp() {
+  const table = new MemoryTable("table", "table:", { id: "the store" });
+  const ledger = await openLedger({ path: tempPath(), key: KEY });
+  const open = (principal = ADMIN) => createStorageStore(table, { principal });
+  const bare = open();
+  await bare.storeAll([
+    memory("ann", "Born in Graz", { memoryId: "a", importance: 0.1 }),
+    memory("bob", "Quill called", { memoryId: "b" }),
+  ]);
+  function backUp() {
+    const [entities, safeguards] = structuredClone([table.dump(), table.dumpSafeguards()]);
+    return () => {
+      table.load(entities);
+      table.loadSafeguards(safeguards);
+    };
+  }
+  // Each is another process, which has not just looked at the store.
+  const recording = (principal?) => recordErasures(open(principal), { ledger });
+  return { bare, ledger, backUp, recording };
+}
+
+const JOBS = {
+  erasure: (store, ledger) => eraseWithReceipt(store, WIPE, { ledger }),
+  purge: (store, ledger) => eraseWithReceipt(store, PURGE, { ledger }),
+  rectification: (store, ledger) =>
+    rectifyMemory(store, { ...ANN, memoryId: "a", text: "Born in Linz", ledger }),
+  redaction: (store, ledger) => redactMentions(store, { tenantId: "acme", terms: ["Graz"], ledger }),
+};
+
+describe.each(Object.entries(JOBS))("a restore that undoes one %s", (_name, job) => {
+  test("is noticed until a replay, even if the memory is edited first", async () => {
+    const { bare, ledger, backUp, recording } = await setUp();
+    const restore = backUp();
+    await job(bare, ledger);
+    expect([await ask(recording()), await errorsOf(bare, ledger)]).toMatchObject([[{ memoryId: "b" }], []]);
+    restore();
+    await bare.update({ ...ANN, memoryId: "a" }, { importance: 0.9 });
+    const store = recording({ tenantId: "acme" });
+    await expect(ask(store)).rejects.toMatchObject(REFUSAL);
+    await expect(store.get({ ...ANN, memoryId: "a" })).rejects.toMatchObject(REFUSAL);
+    expect(await errorsOf(recording(), ledger)).toMatchObject([
+      { remedy: expect.stringContaining("replay") },
+    ]);
+    // A later job must not hide it.
+    await store.eraseEntity("cy", "acme");
+    await expect(ask(recording())).rejects.toMatchObject(REFUSAL);
+
+    await replayLedger(store, ledger, { tenantIds: ["acme"] });
+    expect((await texts(bare)).join()).not.toContain("Graz");
+    expect([await ask(store), await errorsOf(bare, ledger)]).toMatchObject([[{ memoryId: "b" }], []]);
+  });
+});
+
+test("a running store notices a restore within a second, of an erasure that it never heard of", async () => {
+  const { bare, ledger, backUp, recording } = await setUp();
+  const [running, restore] = [recording(), backUp()];
+  await ask(running);
+  await eraseWithReceipt(bare, WIPE, { ledger: await openLedger({ path: ledger.path, key: KEY }) });
+  restore();
+  vi.spyOn(performance, "now").mockReturnValue(performance.now() + 1000);
+  await expect(ask(running)).rejects.toMatchObject(REFUSAL);
+});
+
+test("an erasure that failed, is under way or died before it moved the mark is no restore", async () => {
+  const { bare, ledger, recording } = await setUp();
+  const erasing = (eraseEntity) => eraseWithReceipt(decorateStore(bare, { eraseEntity }), WIPE, { ledger });
+  await expect(erasing(() => Promise.reject(new MemoryError("UNAVAILABLE", "Down.")))).rejects.toThrow(
+    "Down.",
+  );
+  vi.spyOn(storeRecordOf(bare), "change").mockRejectedValue(new Error("killed"));
+  await eraseWithReceipt(bare, { ...WIPE, entityId: "bob" }, { ledger });
+  await new Promise((begun) => erasing(() => new Promise(() => begun(0))));
+  expect([await ask(recording(), "ann"), await errorsOf(bare, ledger)]).toMatchObject([
+    [{ memoryId: "a" }],
+    [],
+  ]);
+});
+
+test("questions go on while the ledger cannot be read, with a warning", async () => {
+  const { ledger, recording } = await setUp();
+  const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+  renameSync(ledger.path, `${ledger.path}.gone`);
+  expect(await ask(recording())).toHaveLength(1);
+  expect(warn).toHaveBeenCalledWith(expect.stringContaining("does not exist"), "CasememWarning");
+});
+
+test("doctor finds that entries are missing from the end of the ledger", async () => {
+  const { bare, ledger } = await setUp();
+  const before = readFileSync(ledger.path);
+  await eraseWithReceipt(bare, WIPE, { ledger });
+  writeFileSync(ledger.path, before);
+  expect(await errorsOf(bare, ledger)).toMatchObject([{ problem: expect.stringContaining("no longer has") }]);
+});
+
+describe("an erasure covers what it saw", () => {
+  test.each([false, true])(
+    "and not what follows, under a fast clock (then restored: %s)",
+    async (restores) => {
+      const { bare, ledger, backUp } = await setUp();
+      const [{ createdAt }] = await everything(bare);
+      await eraseWithReceipt(bare, WIPE, { ledger, clock: () => new Date(Date.now() + 60_000) });
+      await bare.storeAll([memory("ann", "new"), memory("ann", "again", { memoryId: "a", createdAt })]);
+      if (restores) backUp()();
+      await replayLedger(bare, ledger);
+      expect(await texts(bare)).toEqual(["new", "again", "Quill called"]);
+    },
+  );
+
+  test("and, of a whole entity, what only the backup still had", async () => {
+    const { bare, ledger, backUp } = await setUp();
+    const later = await bare.store(memory("ann", "later", { storedAt: new Date(Date.now() + 1) }));
+    const restore = backUp();
+    await bare.eraseById(later, "ann", "acme");
+    await eraseWithReceipt(bare, WIPE, { ledger, clock: () => new Date(Date.now() + 10) });
+    restore();
+    await replayLedger(bare, ledger);
+    expect(await texts(bare)).toEqual(["Quill called"]);
+  });
+
+  test("or, past the names that an entry holds, all up to the newest", async () => {
+    const { bare, ledger, backUp } = await setUp();
+    await bare.storeAll(Array(10_000).fill(memory("ann", "x")));
+    const restore = backUp();
+    await eraseWithReceipt(bare, WIPE, { ledger, clock: () => new Date(0) });
+    expect(readFileSync(ledger.path).length).toBeLessThan(2000);
+    restore();
+    expect((await replayLedger(bare, ledger)).receipt.erased).toBe(10_001);
+  });
+
+  test("so a misspelt id in an erased tenant is not proved", async () => {
+    const { bare, ledger } = await setUp();
+    await eraseWithReceipt(bare, { kind: "eraseTenant", tenantId: "acme" }, { ledger });
+    const verdictOn = async (entityId) => (await proveErasure(bare, ledger, { ...ANN, entityId })).verdict;
+    expect([await verdictOn("ann"), await verdictOn("anne")]).toEqual(["erased", "nothing-found"]);
+  });
+});
+
+describe("holds", () => {
+  const HOLD = { ...ANN, holdId: "h", reference: "Matter 1" };
+
+  test.each(["before", "during"])(
+    "what one placed %s a purge kept survives a replay and an import",
+    async (when) => {
+      const { bare, ledger, backUp, recording } = await setUp();
+      await bare.store(memory("ann", "old", { importance: 0, storedAt: new Date(1) }));
+      const restore = backUp();
+      if (when === "before") await recording().hold(HOLD);
+      const purge = async (policy) => bare.hold(HOLD).then(() => bare.purge(policy));
+      await eraseWithReceipt(decorateStore(bare, { purge }), PURGE, { ledger });
+      await recording().releaseHold({ ...ANN, holdId: "h" });
+      const imported = adminStore();
+      await importMemories(imported, fileWith(await exported(bare, { tenantId: "acme" })), { ledger });
+      restore();
+      await replayLedger(bare, ledger);
+      for (const store of [bare, imported])
+        expect(await texts(store)).toEqual(["Born in Graz", "old", "Quill called"]);
+    },
+  );
+
+  test("are replayed in order, and until then nothing is written or erased", async () => {
+    const { bare, ledger, backUp, recording } = await setUp();
+    await recording().hold(HOLD);
+    const restore = backUp();
+    await recording().releaseHold({ ...ANN, holdId: "h" });
+    await recording().eraseEntity("ann", "acme");
+    await recording().hold({ ...HOLD, reference: "Matter 2" });
+    await recording().hold({ ...HOLD, entityId: "stranger", restrict: true });
+    const holds = await bare.listHolds({ tenantId: "acme" });
+    expect(readFileSync(ledger.path, "utf8")).not.toMatch(/"ann"|stranger|"acme"|Matter/);
+    restore();
+    await expect(recording().store(memory("stranger", "x"))).rejects.toMatchObject(REFUSAL);
+    await expect(eraseWithReceipt(bare, PURGE, { ledger })).rejects.toMatchObject(REFUSAL);
+    const safeguards = [
+      { kind: "release", reference: "Matter 1" },
+      { kind: "hold", reference: "Matter 2" },
+      { entityId: "stranger" },
+    ];
+    expect(await verifyLedger(bare, ledger)).toMatchObject({ ok: false, safeguards });
+    expect(await replayLedger(bare, ledger)).toMatchObject({ safeguards, held: [] });
+    expect([await texts(bare), await bare.listHolds({ tenantId: "acme" })]).toEqual([
+      ["Quill called"],
+      holds,
+    ]);
+  });
+
+  test("one that was released without the ledger is not placed again", async () => {
+    const { bare, ledger, recording } = await setUp();
+    await recording().hold(HOLD);
+    await bare.releaseHold({ ...ANN, holdId: "h" });
+    expect((await replayLedger(bare, ledger)).safeguards).toEqual([]);
+  });
+
+  test("of another store that shares the ledger stop nobody", async () => {
+    const { ledger, recording } = await setUp();
+    await recording().eraseEntity("cy", "acme");
+    const other = recordErasures(adminStore(), { ledger });
+    await other.hold({ ...HOLD, tenantId: "globex" });
+    expect(await ask(recording())).toHaveLength(1);
+  });
+});
+
+test("a copy stands where its source did, and its proofs name the source", async () => {
+  const { bare, ledger, backUp, recording } = await setUp();
+  const restore = backUp();
+  await recording().hold({ ...ANN, entityId: "bob", reference: "Matter 1" });
+  restore();
+  const target = adminStore();
+  await copyStore(decorateStore(bare, { capabilities: new Set([...bare.capabilities, "durable"]) }), target, {
+    ledger,
+  });
+  await expect(ask(recordErasures(target, { ledger }))).rejects.toMatchObject(REFUSAL);
+  await replayLedger(target, ledger);
+  await eraseWithReceipt(target, WIPE, { ledger });
+  expect((await proveErasure(target, ledger, ANN)).beyondReach[0]).toMatch(
+    /^table:, which this store was copied from/,
+  );
+});
+
+test("a copy carries the recorded holds of a tenant that has no memories", async () => {
+  const { bare, ledger, recording } = await setUp();
+  await recording().hold({ ...ANN, tenantId: "globex", reference: "Matter 1" });
+  expect(await copyStore(bare, adminStore(), { ledger })).toMatchObject({ ok: true, holds: 1 });
+});
+
+test("a copy that is resumed skips the rest of an entity that was erased in the target meanwhile", async () => {
+  const { bare, ledger } = await setUp();
+  const target = adminStore();
+  await copyStore(bare, target, { ledger });
+  await bare.store(memory("ann", "not yet copied"));
+  await eraseWithReceipt(target, WIPE, { ledger });
+  expect(await copyStore(bare, target, { ledger })).toMatchObject({ ok: true, skipped: 2 });
+});
+
+test("a ledger that was copied refuses every use, also where it is open, and says where it went", async () => {
+  const { bare, ledger } = await setUp();
+  const [running, to] = [await openLedger({ path: ledger.path, key: KEY }), { path: tempPath(), key: KEY }];
+  const { ledgerHead: head } = await eraseWithReceipt(bare, WIPE, { ledger });
+  for (const copied of [4, 0]) expect(await copyLedger(ledger, to)).toMatchObject({ copied, moved: true });
+  const moved = failure("BAD_CONFIG", new RegExp(`has moved to ${to.path}`));
+  await expect(
+    eraseWithReceipt(bare, { ...WIPE, entityId: "bob" }, { ledger: running }),
+  ).rejects.toMatchObject(moved);
+  await expect(proveErasure(bare, running, ANN)).rejects.toMatchObject(moved);
+  await expect(copyLedger(ledger, { path: tempPath(), key: KEY })).rejects.toMatchObject(moved);
+  const arrived = await openLedger(to);
+  await copyLedger(arrived, to);
+  await eraseWithReceipt(bare, { ...WIPE, entityId: "bob" }, { ledger: arrived });
+  expect(await verifyLedger(bare, [ledger, arrived], { head })).toMatchObject({ ok: true, erasures: 2 });
+});
