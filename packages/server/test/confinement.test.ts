@@ -101,7 +101,7 @@ async function replyTo({ request }, key, { path, ...options }) {
 }
 
 /** Ids are unique within an entity, so a key with domains does learn that one is taken, and no more. */
-const TAKEN_ID = /used in another domain|id would reach beyond/;
+const TAKEN_ID = /used in another domain|another hold with this holdId|id would reach beyond/;
 
 const served200 = new Set();
 
