@@ -37,7 +37,7 @@ export { heldConflict, holdOn, isHeldConflict } from "./spi/holds.js";
 export type { Gather } from "./spi/memory.js";
 export { warn } from "./spi/options.js";
 export { type Columns, type Projection, projection } from "./spi/projection.js";
-export { Gathered, weightOf } from "./spi/reply-size.js";
+export { bytesIn, Gathered, PAGE_BYTES, versionsTooLarge, weightOf } from "./spi/reply-size.js";
 export { isPlainSqlName, openSqlPool, sqlMisconfiguration, sqlState } from "./spi/sql-pool.js";
 export type { StoreMethod } from "./spi/store.js";
 export type { StoreRecordKeeper } from "./spi/store-record.js";

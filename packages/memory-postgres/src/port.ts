@@ -45,7 +45,7 @@ export function createPort(db: Database, { nativeLanguage }: Settings): StorageP
   const search = on(inItsFormat(nativeSearch));
   const versions = on(inItsFormat(listVersions));
   const fetchOne = gather({
-    keyOf: ({ tenantId }: FetchCall) => tenantId,
+    keyOf: ({ mayStopShort, tenantId }: FetchCall) => `${mayStopShort} ${tenantId}`,
     rowsOf: ({ seqs }) => seqs.length + 1,
     answer: on(inItsFormat(fetch)),
   });
@@ -87,7 +87,7 @@ export function createPort(db: Database, { nativeLanguage }: Settings): StorageP
     swapStoreValue: on(swapStoreValue),
     readChanges: (scope, request) => changesOfOne({ ...scope, ...request }),
     readFacts: on(inItsFormat(readFacts)),
-    fetch: (scope, seqs) => fetchOne({ ...scope, seqs }),
+    fetch: (scope, seqs, mayStopShort) => fetchOne({ ...scope, seqs, mayStopShort }),
     page: on(inItsFormat(page)),
     newest: gather({
       keyOf: ({ caseId, before, tenantId }: NewestRequest) => `${!caseId} ${!before} ${tenantId}`,

@@ -1,7 +1,8 @@
-import type { PageRequest, Scope, StoredRecord } from "@casemem/core";
+import { LIMITS, type PageRequest, type Scope, type StoredRecord } from "@casemem/core";
+import { versionsTooLarge } from "@casemem/core/internal";
 import { binder, type Database, setTenantSql } from "./database.js";
 import { ENTITY } from "./entity-locks.js";
-import { toRecord } from "./format.js";
+import { bytesSql, toRecord } from "./format.js";
 import { unrestrictedInSql, unrestrictedSql } from "./holds.js";
 import { checkPolicies } from "./policies.js";
 
@@ -14,13 +15,17 @@ export async function readFacts(db: Database, scope: Scope, factIds: string[]): 
   // `OFFSET 0` forces one index probe for each id, whatever the planner estimates.
   const probes = ofFact.map(
     (condition) =>
-      `(SELECT ${record.sql} FROM ${db.memories} WHERE ${ENTITY} AND ${condition("wanted")} AND domain = $3 OFFSET 0)`,
+      `(SELECT * FROM ${db.memories} WHERE ${ENTITY} AND ${condition("wanted")} AND domain = $3 OFFSET 0)`,
   );
   const rows = await db.read(
-    `SELECT found.* FROM unnest($4::text[]) wanted, LATERAL (${probes.join(" UNION ALL ")}) found
-     WHERE ${unrestrictedSql(db, "$2", "$3")}`,
+    `SELECT ${record.sql}, all_bytes > ${LIMITS.replyBytes} FROM (
+       SELECT found.*, sum(${bytesSql({ includeEmbeddings: false })}) OVER () AS all_bytes, row_number() OVER () AS nth
+       FROM unnest($4::text[]) wanted, LATERAL (${probes.join(" UNION ALL ")}) found
+       WHERE ${unrestrictedSql(db, "$2", "$3")}
+     ) versions WHERE all_bytes <= ${LIMITS.replyBytes} OR nth = 1`,
     [scope.tenantId, scope.entityId, scope.domain, [...new Set(factIds)]],
   );
+  if (rows[0]?.[record.width] === true) throw versionsTooLarge();
   return rows.map((row) => toRecord(record, scope, row));
 }
 

@@ -6,7 +6,7 @@ import { unrestrictedSql } from "./holds.js";
 // The reads that a question makes of each of its scopes. Each takes the calls of one tenant, and answers them
 // in one statement. reads.ts explains the odd conditions.
 
-export type FetchCall = Scope & { seqs: number[] };
+export type FetchCall = Scope & { seqs: number[]; mayStopShort?: boolean };
 export type ChangesCall = Scope & Parameters<StoragePort["readChanges"]>[1];
 type Fetched = Awaited<ReturnType<StoragePort["fetch"]>>;
 type Changes = Awaited<ReturnType<StoragePort["readChanges"]>>;
@@ -25,6 +25,7 @@ interface ScopeRead<Call> {
 interface Answer {
   rows: unknown[][];
   head?: string;
+  isCut?: boolean;
 }
 
 const ARGUMENT = /(?<!:):(\w+)/g;
@@ -34,6 +35,13 @@ const SCOPE_ARGUMENTS: ScopeRead<Scope>["arguments"] = {
   domain: ["text", ({ domain }) => domain],
 };
 
+/** To follow `FROM`: the first of the rows, as far as they fill a page. `is_cut` marks the one that does. */
+function firstPage(from: string, bytes: string): string {
+  return `(SELECT *, own_bytes >= ${PAGE_BYTES} AS is_cut FROM (
+      SELECT *, sum(${bytes}) OVER (ROWS UNBOUNDED PRECEDING) AS own_bytes FROM (SELECT * FROM ${from}) in_order
+    ) weighed WHERE own_bytes - (${bytes}) < ${PAGE_BYTES}) page`;
+}
+
 /** One call needs no join, which makes it quicker to plan. The value of `head` comes in an extra row. */
 async function readOne<Call extends Scope>(
   db: Database,
@@ -41,10 +49,11 @@ async function readOne<Call extends Scope>(
   width: number,
   call: Call,
 ): Promise<Answer> {
-  const { select, from, head } = read;
+  const { select, bytes, head } = read;
+  const from = firstPage(read.from, bytes);
   const names = Object.keys(read.arguments);
   const sql = head
-    ? `SELECT ${"NULL, ".repeat(width)} (${head}) UNION ALL (SELECT ${select}, NULL::json FROM ${from})`
+    ? `SELECT ${"NULL, ".repeat(width)} (${head}), false UNION ALL (SELECT ${select}, NULL::json, is_cut FROM ${from})`
     : `SELECT ${select} FROM ${from}`;
   const rows = await db.read(
     sql.replace(ARGUMENT, (_, name) => `$${names.indexOf(name) + 2}::${read.arguments[name]?.[0]}`),
@@ -53,6 +62,7 @@ async function readOne<Call extends Scope>(
   return {
     rows: rows.filter(([seq]) => seq !== null),
     head: (rows.find(([seq]) => seq === null)?.[width] ?? undefined) as string | undefined,
+    isCut: rows.some((row) => row[width + 1] === true),
   };
 }
 
@@ -67,12 +77,12 @@ async function readEach<Call extends Scope>(
   const { select, from, bytes, head = "SELECT NULL::json" } = read;
   const columns = Object.values(read.arguments);
   const names = Object.keys(read.arguments).map((name) => `:${name}`);
-  const sql = `SELECT ${select}, CASE WHEN is_first THEN head END, nth FROM (
+  const sql = `SELECT ${select}, CASE WHEN is_first THEN head END, nth, is_cut FROM (
       SELECT found.*, head, nth, nth IS DISTINCT FROM lag(nth) OVER earlier AS is_first,
         sum(${bytes}) OVER earlier AS bytes_before
       FROM unnest(${columns.map(([type], i) => `$${i + 2}::${type}[]`)}) WITH ORDINALITY calls(${names}, nth)
       LEFT JOIN LATERAL (${head} LIMIT 1) heads(head) ON true
-      LEFT JOIN LATERAL (SELECT * FROM ${from}) found ON true
+      LEFT JOIN LATERAL (SELECT * FROM ${firstPage(from, bytes)}) found ON true
       WINDOW earlier AS (ORDER BY nth RANGE BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
     ) answers WHERE coalesce(bytes_before, 0) < ${PAGE_BYTES}`;
   const rows = await db.read(sql.replace(ARGUMENT, "call_$1"), [
@@ -81,10 +91,11 @@ async function readEach<Call extends Scope>(
   ]);
   const answers: Answer[] = [];
   for (const row of rows) {
-    const [head, nth] = row.slice(width) as [string | null, number];
+    const [head, nth, isCut] = row.slice(width) as [string | null, number, boolean | null];
     const answer = answers[nth - 1] ?? { rows: [] };
     answers[nth - 1] = answer;
     if (head !== null) answer.head = head;
+    if (isCut) answer.isCut = true;
     if (row[0] !== null) answer.rows.push(row);
   }
   return answers;
@@ -107,11 +118,12 @@ export async function readChanges(db: Database, calls: [ChangesCall, ...ChangesC
     head: `SELECT json_build_array(stamp, ${epoch}, CASE WHEN ${epoch} <> :epoch THEN ${edits} END)
       FROM ${db.entities} WHERE ${ENTITY}`,
   };
-  return (await readEach(db, changes, width, calls)).map(({ rows, head }) => {
+  return (await readEach(db, changes, width, calls)).map(({ rows, head, isCut }) => {
     const [stamp, epoch, edits] = JSON.parse(head ?? "[]") as [number, number, string | null];
     return {
       version: head === undefined ? undefined : { stamp, epoch },
       edits: edits ?? undefined,
+      isCut,
       rows: rows.map(read).sort((a, b) => a.seq - b.seq),
     };
   });
@@ -150,21 +162,32 @@ export async function newest(
   );
 }
 
-/** The function names the tenant itself, so this is one round trip under row-level security too. */
+/** So few fit in the heap whatever their size, and are spared the weighing. */
+const FEW_ROWS = 12;
+
+/**
+ * The function names the tenant itself, so this is one round trip under row-level security too. The calls agree on
+ * `mayStopShort`. With it, each ends at a page. The later ones are left unanswered once the earlier have filled one.
+ */
 export async function fetch(db: Database, calls: [FetchCall, ...FetchCall[]]): Promise<Fetched[]> {
   const { record, fetchFunction } = db.format;
-  const [{ tenantId, entityId, domain, seqs }] = calls;
+  const [{ tenantId, entityId, domain, seqs, mayStopShort }] = calls;
+  const bytes = `coalesce(${bytesSql({ includeEmbeddings: false })}, 0)`;
+  const isWeighed = mayStopShort && calls.reduce((rows, call) => rows + call.seqs.length, 0) > FEW_ROWS;
+  const rowsOf = (args: string): string => {
+    const all = `"${db.schema}".${fetchFunction}(${args})`;
+    return isWeighed ? firstPage(all, bytes) : all;
+  };
   const select = `SELECT ${record.sql}, entity_stamp, epoch`;
   const rows = await (calls.length === 1
-    ? db.query(`${select}, 1 FROM "${db.schema}".${fetchFunction}($1, $2, $3, $4)`, [
-        tenantId,
-        entityId,
-        domain,
-        seqs,
-      ])
+    ? db.query(`${select}, 1 FROM ${rowsOf("$1, $2, $3, $4")}`, [tenantId, entityId, domain, seqs])
     : db.query(
-        `${select}, nth FROM unnest($2::text[], $3::text[], $4::text[]) WITH ORDINALITY calls(entity, in_domain, seqs, nth),
-           "${db.schema}".${fetchFunction}($1, entity, in_domain, seqs::bigint[])`,
+        `${select}, nth, bytes_so_far >= ${PAGE_BYTES} FROM (
+           SELECT *, sum(${bytes}) OVER (ORDER BY nth) AS bytes_so_far,
+             sum(${bytes}) OVER (ORDER BY nth RANGE BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS bytes_before
+           FROM unnest($2::text[], $3::text[], $4::text[]) WITH ORDINALITY calls(entity, in_domain, seqs, nth),
+             LATERAL ${rowsOf("$1, entity, in_domain, seqs::bigint[]")}
+         ) answers WHERE coalesce(bytes_before, 0) < ${PAGE_BYTES}`,
         [
           tenantId,
           calls.map((call) => call.entityId),
@@ -179,5 +202,7 @@ export async function fetch(db: Database, calls: [FetchCall, ...FetchCall[]]): P
     answer.version = { stamp, epoch };
     if (row[0] !== null) answer.records.push(toRecord(record, calls[nth - 1] as FetchCall, row));
   }
-  return answers;
+  // An entity that has gone gives no row either, so only a full page means that calls were left.
+  const isFull = rows.some((row) => row[record.width + 3] === true);
+  return isFull ? answers.slice(0, answers.findLastIndex(({ version }) => version) + 1) : answers;
 }

@@ -41,11 +41,11 @@ describe.skipIf(!server)("a tenant of 5,000 entities", () => {
   }, 60_000);
 
   it.for([
-    ["a cold question", 2, 100, () => store.query({ ...HUNDRED, question: "tea" })],
+    ["a cold question", 1, 100, () => store.query({ ...HUNDRED, question: "tea" })],
     ["a warm question", 1, 100, () => store.query({ ...HUNDRED, question: "tea" })],
     [
       "a first filtered question",
-      2,
+      1,
       1,
       () => store.query({ ...HUNDRED, question: "tea 7", attributes: { drink: "milk" }, limit: 1 }),
     ],
@@ -92,7 +92,7 @@ describe.skipIf(!server)("memories of 1 MB", () => {
     await store.storeAll(entityIds.map((entityId) => ({ ...SCOPE, entityId, text: "x".repeat(1e6) })));
 
     const newest = await watch(() => store.query({ ...QUERY, entityIds, limit: 20 }));
-    expect([newest.result.length, newest.answers]).toEqual([20, [8, 8, 4]]);
+    expect([newest.result.length, Math.max(...newest.answers.filter(Boolean))]).toEqual([20, 8]);
     expect((await watch(() => store.scan({ tenantId: "acme" }))).answers).toEqual([8, 8]);
     const counted = await watch(() => store.count({ tenantId: "acme", entityIds, domains: "all" }));
     expect(counted).toEqual({ result: 20, answers: [20] });

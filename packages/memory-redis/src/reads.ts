@@ -1,13 +1,14 @@
-import type {
-  EntityKey,
-  EntityVersion,
-  NewestRequest,
-  PageRequest,
-  Scope,
-  StoragePort,
-  StoredRecord,
+import {
+  type EntityKey,
+  type EntityVersion,
+  LIMITS,
+  type NewestRequest,
+  type PageRequest,
+  type Scope,
+  type StoragePort,
+  type StoredRecord,
 } from "@casemem/core";
-import { factOf } from "@casemem/core/internal";
+import { bytesIn, factOf, PAGE_BYTES, versionsTooLarge } from "@casemem/core/internal";
 import { decodeRow, decodeSeq, decodeVersion, encodeSeq, encodeTime } from "./records.js";
 import type { Script } from "./scripts/common.js";
 import { BY_FACT, BY_ID, FETCH, RANGE } from "./scripts/reads.js";
@@ -55,8 +56,9 @@ function decodeReply(
 }
 
 /**
- * Large rows take several round trips. Within an epoch rows are only added, so they are those of the last
- * version. Across epochs they come with the first version, which is out of date, so no index trusts them.
+ * It may take several round trips, and stops short of the limit once it has a page of bytes. Within an epoch rows are
+ * only added, so they are those of the last version. Across epochs they come with the first version, which is out of
+ * date, so no index trusts them.
  */
 async function range(
   server: Server,
@@ -69,7 +71,8 @@ async function range(
     knownEpoch?: number;
     includeRestricted?: boolean;
   },
-): Promise<Rows & { edits: string | undefined }> {
+  bytesBefore = 0,
+): Promise<Rows & { edits: string | undefined; isCut: boolean }> {
   const reply = await server.read<[...RowsReply, stoppedAt: Text, edits: Text]>(
     RANGE,
     server.keys.entity(entity),
@@ -85,43 +88,55 @@ async function range(
   );
   const { version, rows } = decodeReply(entity, reply);
   const [stoppedAt, edits] = [reply[5], reply[6] ?? undefined];
-  if (stoppedAt === null) return { version, rows, edits };
+  if (stoppedAt === null) return { version, rows, edits, isCut: false };
+  const bytes = bytesBefore + bytesIn(rows);
+  if (bytes >= PAGE_BYTES) return { version, rows, edits, isCut: true };
 
   const restOptions = { ...options, limit: options.limit - rows.length };
-  const rest = await range(server, entity, [`(${stoppedAt}`, to], restOptions);
+  const rest = await range(server, entity, [`(${stoppedAt}`, to], restOptions, bytes);
   const sameEpoch = rest.version?.epoch === version?.epoch;
   // A replacement can move a row in time, and so into the rest as well.
   const seen = new Set(rows.map(({ seq }) => seq));
-  if (rest.rows.some(({ seq }) => seen.has(seq))) return range(server, entity, [from, to], options);
-  return { version: sameEpoch ? rest.version : version, rows: rows.concat(rest.rows), edits };
+  if (rest.rows.some(({ seq }) => seen.has(seq)))
+    return range(server, entity, [from, to], options, bytesBefore);
+  return { ...rest, version: sameEpoch ? rest.version : version, rows: rows.concat(rest.rows), edits };
 }
 
-/** Where it takes several round trips, the last version shows whether anything changed during them. */
+/** The rows that fit in one reply, and the seqs of the rest. */
 async function select(
   server: Server,
   scope: Scope,
   script: Script,
   args: string[],
-): ReturnType<StoragePort["fetch"]> {
-  const { version, rows, unread } = decodeReply(
-    scope,
-    await server.read<RowsReply>(script, server.keys.entity(scope), args),
-  );
-  const records = rows.filter(({ domain }) => domain === scope.domain);
-  if (unread.length === 0) return { version, records };
-  const rest = await fetch(server, scope, unread);
-  return { version: rest.version, records: records.concat(rest.records) };
+): Promise<Rows & { unread: number[] }> {
+  const reply = decodeReply(scope, await server.read<RowsReply>(script, server.keys.entity(scope), args));
+  return { ...reply, rows: reply.rows.filter(({ domain }) => domain === scope.domain) };
 }
 
-export function fetch(server: Server, scope: Scope, seqs: number[]): ReturnType<StoragePort["fetch"]> {
-  return select(server, scope, FETCH, seqs.map(encodeSeq));
+/** Where it takes several round trips, the last version shows whether anything changed during them. */
+export async function fetch(
+  server: Server,
+  scope: Scope,
+  seqs: number[],
+  mayStopShort = false,
+): ReturnType<StoragePort["fetch"]> {
+  const { version, rows, unread } = await select(server, scope, FETCH, seqs.map(encodeSeq));
+  if (unread.length === 0 || mayStopShort) return { version, records: rows };
+  const rest = await fetch(server, scope, unread);
+  return { version: rest.version, records: rows.concat(rest.records) };
 }
 
 export async function readFacts(server: Server, scope: Scope, factIds: string[]): Promise<StoredRecord[]> {
   const wanted = new Set(factIds);
-  const { records } = await select(server, scope, BY_FACT, [...wanted]);
-  const bySeq = new Map(records.map((record) => [record.seq, record]));
-  return [...bySeq.values()].filter((record) => wanted.has(factOf(record)));
+  const bySeq = new Map<number, StoredRecord>();
+  let page = await select(server, scope, BY_FACT, [...wanted]);
+  for (;;) {
+    for (const row of page.rows) if (wanted.has(factOf(row))) bySeq.set(row.seq, row);
+    const records = [...bySeq.values()];
+    if (page.unread.length === 0) return records;
+    if (bytesIn(records) > LIMITS.replyBytes) throw versionsTooLarge();
+    page = await select(server, scope, FETCH, page.unread.map(encodeSeq));
+  }
 }
 
 export function readChanges(
@@ -150,13 +165,13 @@ export async function page(server: Server, request: PageRequest): Promise<Stored
   const step = caseId === undefined ? limit : Math.max(limit, FILTERED_PAGE);
   const found: StoredRecord[] = [];
   for (let after = request.afterSeq; ; ) {
-    const { rows } = await range(server, request, [`(${start}${encodeSeq(after)}`, endOf(start)], {
+    const { rows, isCut } = await range(server, request, [`(${start}${encodeSeq(after)}`, endOf(start)], {
       limit: step,
       includeEmbeddings,
       includeRestricted,
     });
     found.push(...rows.filter(wanted));
-    if (found.length >= limit || rows.length < step) return found.slice(0, limit);
+    if (found.length >= limit || (rows.length < step && !isCut)) return found.slice(0, limit);
     after = (rows.at(-1) as StoredRecord).seq;
   }
 }

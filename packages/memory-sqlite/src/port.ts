@@ -2,6 +2,7 @@ import type { StoragePort } from "@casemem/core";
 import { type Driver, type Routine, synced, transaction } from "./driver.js";
 import { translate } from "./errors.js";
 import { CURRENT, type Format, formatOf } from "./format.js";
+import { Pacing, type Records } from "./pacing.js";
 import * as reads from "./reads.js";
 import { retryWhileBusy } from "./retry.js";
 import * as safeguards from "./safeguards.js";
@@ -46,6 +47,9 @@ export function sqlitePort(
   const read = <T>(routine: () => Routine<T>): Promise<T> => attempt(routine).catch(fail);
   const readRows = <T>(routine: (format: Format) => Routine<T>): Promise<T> =>
     read(() => (migrated ? routine(CURRENT) : inItsFormat(routine)));
+  const pacing = new Pacing();
+  const readScope = <T extends Records>(routine: (format: Format) => Routine<T>): Promise<T> =>
+    pacing.when(() => readRows((format) => pacing.counting(routine(format))));
   const change = <T>(routine: () => Routine<T>): Promise<T> =>
     read(() => {
       assertCurrent?.();
@@ -79,10 +83,10 @@ export function sqlitePort(
     readStoreRecord: () => readRows(readStoreRecord),
     swapStoreValue: (name, found, value) => change(() => swapStoreValue(name, found, value)),
     readChanges: (scope, request) => readRows((format) => reads.readChanges(format, scope, request)),
-    fetch: (scope, seqs) => readRows((format) => reads.fetch(format, scope, seqs)),
-    readFacts: (scope, factIds) => readRows((format) => reads.readFacts(format, scope, factIds)),
+    fetch: (...call) => readScope((format) => reads.fetch(format, ...call)),
+    readFacts: (scope, factIds) => readScope((format) => reads.readFacts(format, scope, factIds)),
     page: (request) => readRows((format) => reads.page(format, request)),
-    newest: (request) => readRows((format) => reads.newest(format, request)),
+    newest: (request) => readScope((format) => reads.newest(format, request)),
     listEntities: (tenantId, { after = "", limit }) => read(() => reads.listEntities(tenantId, after, limit)),
     walk: (request) => readRows((format) => walk(format, request)),
     listVersions: (tenantId, request) => read(() => listVersions(tenantId, request)),

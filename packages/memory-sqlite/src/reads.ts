@@ -1,14 +1,15 @@
-import type {
-  EntityKey,
-  EntityVersion,
-  NewestRequest,
-  PageRequest,
-  Scope,
-  StoragePort,
-  StoredRecord,
+import {
+  type EntityKey,
+  type EntityVersion,
+  LIMITS,
+  type NewestRequest,
+  type PageRequest,
+  type Scope,
+  type StoragePort,
+  type StoredRecord,
 } from "@casemem/core";
-import type { Projection } from "@casemem/core/internal";
-import type { Routine, Row, Value } from "./driver.js";
+import { PAGE_BYTES, type Projection, versionsTooLarge } from "@casemem/core/internal";
+import { type Routine, type Row, sizeOf, type Value } from "./driver.js";
 import { CURRENT, type Format, formatOf } from "./format.js";
 
 type Changes = Awaited<ReturnType<StoragePort["readChanges"]>>;
@@ -22,6 +23,10 @@ function withVersion(format: Format, width: number, rowsSql: string, extra = "NU
   const padding = Array.from({ length: width - 3 }, (_, i) => `, NULL AS c${i}`).join("");
   return `SELECT stamp, epoch, ${extra} AS extra${padding} FROM ${format.entities} e WHERE ${OWNER} UNION ALL ${rowsSql}`;
 }
+
+/** To read row by row is slower, so a few rows are read at once whatever their size. */
+const pageFor = (rows: number): number | undefined => (rows > 24 ? PAGE_BYTES : undefined);
+const sizeOfAll = (rows: Row[]): number => rows.reduce((bytes, row) => bytes + sizeOf(row), 0);
 
 function toVersion(row: Row | undefined): EntityVersion | undefined {
   return row && { stamp: row[0] as number, epoch: row[1] as number };
@@ -94,20 +99,28 @@ export function* readChanges(
       domain,
       limit,
     ],
+    PAGE_BYTES,
   ];
   const edits = (rows[0]?.[2] as string | null | undefined) ?? undefined;
-  return { version: toVersion(rows[0]), rows: rows.slice(1).map(read), edits };
+  return {
+    version: toVersion(rows[0]),
+    rows: rows.slice(1).map(read),
+    edits,
+    isCut: sizeOfAll(rows) >= PAGE_BYTES,
+  };
 }
 
 export function* fetch(
   format: Format,
   scope: Scope,
   seqs: number[],
+  mayStopShort = false,
 ): Routine<{ version: EntityVersion | undefined; records: StoredRecord[] }> {
   const { tenantId, entityId, domain } = scope;
   const rows = yield [
     HOT[format.version].fetch,
     [tenantId, entityId, JSON.stringify(seqs), tenantId, entityId, domain],
+    mayStopShort ? pageFor(seqs.length) : undefined,
   ];
   return { version: toVersion(rows[0]), records: toRecords(format.record, scope, rows.slice(1)) };
 }
@@ -121,7 +134,9 @@ export function* readFacts(format: Format, scope: Scope, factIds: string[]): Rou
        WHERE ${OWNER} AND entity_key = e.short_key AND ${condition("wanted.value")} AND +domain = ?
          AND ${format.unrestricted}`,
   );
-  return toRecords(format.record, scope, yield [selects.join(" UNION ALL "), selects.flatMap(() => values)]);
+  const rows = yield [selects.join(" UNION ALL "), selects.flatMap(() => values), LIMITS.replyBytes];
+  if (sizeOfAll(rows) >= LIMITS.replyBytes) throw versionsTooLarge();
+  return toRecords(format.record, scope, rows);
 }
 
 /** The entity's rows that have one of the ids, in any domain. */
@@ -160,7 +175,7 @@ function* newestWhere(
   request: NewestRequest,
   conditions: Record<string, Value | undefined>,
   limit: number,
-): Routine<StoredRecord[]> {
+): Routine<Row[]> {
   const { record } = format;
   const [filters, values] = given({ ...conditions, "case_id = ?": request.caseId });
   const rows = yield [
@@ -168,8 +183,9 @@ function* newestWhere(
      WHERE ${OWNER} AND entity_key = e.short_key AND domain = ?${filters} AND ${format.unrestricted}
      ORDER BY created_at DESC, position DESC LIMIT ?`,
     [request.tenantId, request.entityId, request.domain, ...values, limit],
+    pageFor(limit),
   ];
-  return toRecords(record, request, rows);
+  return rows;
 }
 
 export function* newest(format: Format, request: NewestRequest): Routine<StoredRecord[]> {
@@ -188,7 +204,9 @@ export function* newest(format: Format, request: NewestRequest): Routine<StoredR
         )
       : [];
   const older = { "created_at < ?": before?.createdAt, "created_at >= ?": since };
-  return tied.concat(yield* newestWhere(format, request, older, limit - tied.length));
+  const rest =
+    sizeOfAll(tied) >= PAGE_BYTES ? [] : yield* newestWhere(format, request, older, limit - tied.length);
+  return toRecords(format.record, request, tied.concat(rest));
 }
 
 export function* listEntities(tenantId: string, after: string, limit: number): Routine<string[]> {

@@ -1,4 +1,5 @@
 import type { StoragePort, WalkPosition, WalkRequest } from "@casemem/core";
+import { PAGE_BYTES } from "@casemem/core/internal";
 import { type Routine, sizeOf, type Value } from "./driver.js";
 import type { Format } from "./format.js";
 import { given } from "./reads.js";
@@ -7,7 +8,6 @@ type Port = Required<StoragePort>;
 
 /** The driver is synchronous, so one call looks at no more rows than take a few milliseconds. */
 const ROWS_EXAMINED = 20_000;
-const PAGE_BYTES = 8_000_000;
 const LAST_SEQ = 4_294_967_295;
 const AMONG = "entity_id IN (SELECT value FROM json_each(?))";
 

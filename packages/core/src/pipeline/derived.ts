@@ -5,6 +5,7 @@ import { unsupported } from "../spi/errors.js";
 import { LIMITS } from "../spi/limits.js";
 import type { Memory } from "../spi/memory.js";
 import { compareMemories, compareUtf8 } from "../spi/records.js";
+import { isReplyTooLarge } from "../spi/reply-size.js";
 import { type Reader, scanPages } from "../spi/scan-pages.js";
 import type { SearchPage, Selection } from "../spi/search.js";
 import { decodeCursor, encodeCursor, foreignCursor, requestDigest } from "../validate/cursor.js";
@@ -74,6 +75,8 @@ async function answered(store: Reader, request: CheckedSearch, wanted: number): 
   }
 }
 
+/** A page of this many is within the limit on a reply, whatever its memories. */
+const SHORT_PAGE = 20;
 const MARK_LENGTH = 8;
 const markOf = ({ entityId, memoryId }: Memory): string =>
   hash("sha256", `${entityId}\0${memoryId}`, "base64url").slice(0, MARK_LENGTH);
@@ -83,7 +86,12 @@ const markOf = ({ entityId, memoryId }: Memory): string =>
  * names those already given, since a service may break ties differently each time.
  */
 export async function search(request: CheckedSearch, { backend }: { backend: Backend }): Promise<SearchPage> {
-  if (backend.search) return callBackend(backend, "search", request);
+  if (backend.search)
+    return callBackend(backend, "search", request).catch((error) =>
+      isReplyTooLarge(error) && request.limit > SHORT_PAGE
+        ? callBackend(backend, "search", { ...request, limit: SHORT_PAGE })
+        : Promise.reject(error),
+    );
   const store = readerOf(backend);
   const { cursor, question, limit } = request;
   const digest = requestDigest(request);

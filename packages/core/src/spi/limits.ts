@@ -11,6 +11,6 @@ export const LIMITS = {
   batchInputs: 10_000,
   batchBytes: 67_108_864,
   /** The default `limit` of 20 fits, even with the largest memories. */
-  replyBytes: 50_331_648,
+  replyBytes: 67_108_864,
   vectorDimensions: 16_384,
 } as const;

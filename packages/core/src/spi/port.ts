@@ -159,6 +159,7 @@ export interface StoragePort {
   /**
    * The scope's rows with `seq >= fromSeq` in write order, and the version, from one snapshot. A port that keeps
    * a log of each entity's edits adds it when `knownEpoch` is given and is not the entity's, which spares a rebuild.
+   * It may stop short of `limit` once it has 8 MB of rows, and then sets `isCut`.
    */
   readChanges(
     scope: Scope,
@@ -169,15 +170,22 @@ export interface StoragePort {
       knownEpoch?: number;
       includeAttributes?: boolean;
     },
-  ): Promise<{ version: EntityVersion | undefined; rows: IndexRow[]; edits?: string }>;
-  /** The rows that exist among `seqs` (which may be empty) in any order, and the version, from one snapshot. */
+  ): Promise<{ version: EntityVersion | undefined; rows: IndexRow[]; edits?: string; isCut?: boolean }>;
+  /**
+   * The rows that exist among `seqs` (which may be empty) in any order, and the version, from one snapshot. With
+   * `mayStopShort`, it may leave out the rest once it has 8 MB of them.
+   */
   fetch(
     scope: Scope,
     seqs: number[],
+    mayStopShort?: boolean,
   ): Promise<{ version: EntityVersion | undefined; records: StoredRecord[] }>;
   /** An entity's rows in write order. */
   page(request: PageRequest): Promise<StoredRecord[]>;
-  /** A scope's rows by `createdAt`, then `seq`, both descending. The default reads the whole scope. */
+  /**
+   * A scope's rows by `createdAt`, then `seq`, both descending. It may stop short of `limit` once it has 8 MB of them.
+   * The default reads the whole scope.
+   */
   newest?(request: NewestRequest): Promise<StoredRecord[]>;
 
   /**

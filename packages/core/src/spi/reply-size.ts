@@ -1,4 +1,4 @@
-import { MemoryError } from "./errors.js";
+import { isMemoryError, MemoryError } from "./errors.js";
 import { LIMITS } from "./limits.js";
 
 /** What a field or an item counts for, beside its text. */
@@ -16,10 +16,29 @@ export function weightOf(value: unknown, most: number = Infinity): number {
   return weight;
 }
 
+/** A port may end a read of many rows once they hold this much, so that the largest memories fit a small heap. */
+export const PAGE_BYTES = 8_000_000;
+
+const TOO_LARGE = `The memories for this call are over the limit of ${LIMITS.replyBytes / 2 ** 20} MiB.`;
+
 export function replyTooLarge(remedy: string): MemoryError {
-  return new MemoryError(
-    "INVALID_INPUT",
-    `The memories for this call are over the limit of ${LIMITS.replyBytes / 2 ** 20} MiB. ${remedy}`,
+  return new MemoryError("INVALID_INPUT", `${TOO_LARGE} ${remedy}`);
+}
+
+export function isReplyTooLarge(error: unknown): boolean {
+  return isMemoryError(error) && error.message.startsWith(TOO_LARGE);
+}
+
+/** For a port's `readFacts`, which cannot go on where it stopped. */
+export function versionsTooLarge(): MemoryError {
+  return replyTooLarge("Most are versions of facts: erase a fact that has many large ones.");
+}
+
+/** The UTF-8 bytes of the rows' texts and attributes. */
+export function bytesIn(rows: readonly { text: string; attributes: string }[]): number {
+  return rows.reduce(
+    (sum, { text, attributes }) => sum + Buffer.byteLength(text) + Buffer.byteLength(attributes),
+    0,
   );
 }
 

@@ -4,6 +4,8 @@ import { factOf } from "../spi/erasure.js";
 import type { Memory } from "../spi/memory.js";
 import type { NewestRequest, StoragePort, StoredRecord } from "../spi/port.js";
 import { byTime, compareMemories, matchesQuery, salienceKey, toVersion } from "../spi/records.js";
+import { bytesIn } from "../spi/reply-size.js";
+import { type Haul, hauling, mayBeCut } from "./haul.js";
 import { PAGE_ROWS, pagesOf } from "./paging.js";
 import { pacer } from "./walk.js";
 
@@ -30,7 +32,7 @@ async function* newestPages(port: StoragePort, request: NewestRequest): AsyncGen
     const rows = await port.newest({ ...request, before, limit });
     const last = rows.at(-1);
     if (last) yield rows;
-    if (!last || rows.length < limit) return;
+    if (!last || (rows.length < limit && !mayBeCut(rows))) return;
     before = { createdAt: last.createdAt, seq: last.seq };
     await pause();
   }
@@ -43,6 +45,7 @@ async function bestOfEntity(
   query: CheckedQuery,
   entityId: string,
   now: number,
+  haul: Haul,
 ): Promise<Version[]> {
   const { tenantId, domain, caseId, factId, limit, order } = query;
   const scope = { tenantId, entityId, domain };
@@ -59,6 +62,7 @@ async function bestOfEntity(
   const versions = new FactVersions<string>(now, query.asOf);
 
   let best: Version[] = [];
+  let heldBytes = 0;
   for await (const rows of pages) {
     // A replacement between pages can move a row, and show it twice.
     const seen = new Set(best.map((row) => row.seq));
@@ -73,6 +77,9 @@ async function bestOfEntity(
       else if (query.includeSuperseded) best.push({ ...row, supersededAt });
     }
     best = best.sort(compareMemories(order)).slice(0, limit);
+    const bytes = bytesIn(best);
+    haul.add(bytes - heldBytes);
+    heldBytes = bytes;
     const worst = best[limit - 1];
     if (!worst) continue;
     // Importance is at most 1, so no older row can be more salient than its time alone allows.
@@ -84,8 +91,8 @@ async function bestOfEntity(
 
 /** Answers a query that has no question, from the newest rows alone and with no index. */
 export async function browse(port: StoragePort, query: CheckedQuery, now: number): Promise<Memory[]> {
-  const perEntity = await Promise.all(
-    query.entityIds.map((entityId) => bestOfEntity(port, query, entityId, now)),
+  const perEntity = await hauling((haul) =>
+    Promise.all(query.entityIds.map((entityId) => bestOfEntity(port, query, entityId, now, haul))),
   );
   const best = perEntity.flat().sort(compareMemories(query.order)).slice(0, query.limit);
   return best.map((row) => toVersion(row, row.supersededAt));

@@ -24,7 +24,7 @@ export interface Corpus {
 }
 
 interface CorpusParts {
-  port: StoragePort;
+  port: Pick<StoragePort, "fetch">;
   cache: IndexCache;
   query: RankQuery;
   extras: Extras;

@@ -41,11 +41,13 @@ export interface Page<Row> {
   rows: Row[];
   /** The entity's edit log, if `knownEpoch` is over. */
   edits?: string;
+  /** Its rows were too large for it to reach its limit. */
+  isCut?: boolean;
 }
 
 /** The stored rows of one entity that belong in an index. */
 export interface StoredRows<Row> {
-  /** In write order. It gives fewer than `limit` only at the end. */
+  /** In write order. It gives fewer than `limit` only at the end, or with `isCut`. */
   from(seq: number, limit: number, knownEpoch?: number): Promise<Page<Row>>;
   at(seqs: number[]): AsyncIterable<Row[]>;
 }
@@ -95,7 +97,7 @@ export async function appendPages<Row extends IndexRow>(
   roomToGrow?: () => Promise<void>,
 ): Promise<EntityVersion | undefined> {
   let unread = page.rows.slice(known);
-  while (page.rows.length >= limit) {
+  while (page.rows.length >= limit || page.isCut) {
     await roomToGrow?.();
     const rowsPerPage = Math.round((page.rows.length * PAGE_CHARACTERS) / weightOf(page.rows));
     limit = Math.max(16, Math.min(MAX_PAGE_ROWS, rowsPerPage));

@@ -9,6 +9,7 @@ import type { StoredRecord } from "../spi/port.js";
 import { matchesFilters, toMemory } from "../spi/records.js";
 import { withCompanions } from "./companions.js";
 import { corpusOf } from "./corpus.js";
+import { type Haul, hauling } from "./haul.js";
 import type { IndexCache } from "./index-cache.js";
 import type { Indexer } from "./index-reads.js";
 import type { Pool } from "./synced-pool.js";
@@ -46,9 +47,14 @@ export interface Ranked {
 }
 
 /** Ranks in the local indexes, then fetches the winners, which shows whether the indexes were up to date. */
-export async function rankedQuery(
+export function rankedQuery(parts: RankingParts, ranking: Ranking): Promise<Ranked> {
+  return hauling((haul) => rankAndFetch(parts, ranking, haul));
+}
+
+async function rankAndFetch(
   parts: RankingParts,
   { pool, query, filter, pageBreak }: Ranking,
+  haul: Haul,
 ): Promise<Ranked> {
   const { indexer, ranker, cache, embedder, clock } = parts;
   if (query.question !== undefined) await loadParserFor(query.question);
@@ -60,7 +66,7 @@ export async function rankedQuery(
     matchesFilters(query, record, now) && passes(filter, record.attributes);
   const chosenBy = filter ?? (query.gather?.kinds && anyOfFilter("kind", query.gather.kinds));
   const corpus = corpusOf(pool, {
-    port: indexer.port,
+    port: { fetch: (scope, seqs) => haul.fetch(indexer.port, scope, seqs) },
     cache,
     query,
     accepts,

@@ -6,14 +6,14 @@ import type { SyncedIndex } from "./synced-index.js";
 /** One query's use of one index: whether it may rank it, and the rows that it has fetched for its hits. */
 export abstract class Reading<Synced extends SyncedIndex = SyncedIndex> {
   readonly synced: Synced;
-  protected readonly port: StoragePort;
+  protected readonly port: Pick<StoragePort, "fetch">;
   /** The query's filters. */
   protected readonly accepts: (record: StoredRecord) => boolean;
   /** Only a sync after this mark is sure to be recent enough. */
   #mark: number;
   #isRefuted = false;
 
-  constructor(synced: Synced, port: StoragePort, accepts: (record: StoredRecord) => boolean) {
+  constructor(synced: Synced, port: Pick<StoragePort, "fetch">, accepts: (record: StoredRecord) => boolean) {
     this.synced = synced;
     this.port = port;
     this.accepts = accepts;

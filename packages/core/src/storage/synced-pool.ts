@@ -1,7 +1,8 @@
 import type { EntityVersion, EntityWrite, PageRequest, StoredRecord } from "../spi/port.js";
 import type { Selection } from "../spi/search.js";
+import { mayBeCut } from "./haul.js";
 import { type Indexer, type IndexSettings, inSlices, type StoredRows } from "./index-reads.js";
-import { pagesOf, rowsAt } from "./paging.js";
+import { rowsAt } from "./paging.js";
 import { PooledRows } from "./pooled-rows.js";
 import { type OwnRemoval, SyncedIndex } from "./synced-index.js";
 import { versionsOf, walk } from "./walk.js";
@@ -134,10 +135,13 @@ export class SyncedPool extends SyncedIndex {
             { fromSeq, limit: 1, includeEmbeddings, knownEpoch },
           );
         const rows: StoredRecord[] = [];
-        const request = { ...entity, ...this.#wanted, afterSeq: fromSeq - 1 };
-        for await (const page of pagesOf(port, request, limit))
+        const after = { entityId, seq: fromSeq - 1 };
+        const request = { tenantId: entity.tenantId, entityIds: [entityId], ...this.#wanted, after, limit };
+        for await (const page of walk(port, request)) {
           if (rows.push(...inPool(page)) >= limit) break;
-        return { ...log, rows };
+          if (mayBeCut(rows)) return { ...log, rows, isCut: true };
+        }
+        return { ...log, rows, isCut: false };
       },
       async *at(seqs) {
         for await (const rows of rowsAt(port, entity, seqs, includeEmbeddings)) yield inPool(rows);

@@ -3,8 +3,7 @@ import { type Erasure, type MemoryStore, runErasure } from "@casemem/core";
 import type { Key, Permission } from "../keys/key.js";
 import { keyedHash } from "../keys/keyed-hash.js";
 import { type Share, sharing } from "../load/shares.js";
-import type { ServerOptions } from "../options.js";
-import { auditOf, changesOnly } from "./log.js";
+import { type AuditOptions, auditOf, changesOnly } from "./log.js";
 import { Rights } from "./rights.js";
 import { scopeStore } from "./scope.js";
 
@@ -31,7 +30,10 @@ export interface Caller {
   erase(erasure: Erasure, reference?: string): Promise<{ erased: number; receipt?: Receipt }>;
 }
 
-export function callerFactory(store: MemoryStore, options: ServerOptions): (key: Key) => Caller {
+export function callerFactory(
+  store: MemoryStore,
+  options: AuditOptions & Pick<Caller, "ledger" | "language" | "maskSecrets">,
+): (key: Key) => Caller {
   const { secret, ledger, language, maskSecrets } = options;
   const recorded = ledger ? recordErasures(store, { ledger }) : store;
   const shareOf = sharing();

@@ -2,11 +2,15 @@ import type { AccessEvent } from "@casemem/core";
 import { accessHook, OPERATIONS } from "@casemem/core/internal";
 import { type Key, signingKey } from "../keys/key.js";
 import { keyedHash } from "../keys/keyed-hash.js";
-import type { ServerOptions } from "../options.js";
 
 /** One call that a key made of the store. Each of its `entityIds` is what `accessId` gives. */
 export interface AccessLog extends AccessEvent {
   keyId: string;
+}
+
+export interface AuditOptions {
+  secret: string;
+  onAccess?: (log: AccessLog) => void;
 }
 
 export type Audit = ReturnType<typeof accessHook>;
@@ -36,7 +40,7 @@ export function changesOnly(audit: Audit | undefined): Audit | undefined {
   };
 }
 
-export function auditOf(key: Key, { secret, onAccess }: ServerOptions): Audit | undefined {
+export function auditOf(key: Key, { secret, onAccess }: AuditOptions): Audit | undefined {
   if (!onAccess) return undefined;
   // A key for one entity may well bear that person's name.
   const actorId = (key.entityId === undefined && key.name) || key.id;
