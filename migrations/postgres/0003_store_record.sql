@@ -25,9 +25,29 @@ END $$;
 CREATE TRIGGER casemem_format BEFORE DELETE ON {{schema}}.casemem_entities FOR EACH STATEMENT
   WHEN (current_setting('casemem.format', true) IS DISTINCT FROM '3') EXECUTE FUNCTION {{schema}}.casemem_refuse();
 
--- A memory's words as the engine's own index has them, or null if they are in no such index.
-ALTER TABLE {{schema}}.casemem_memories ADD terms tsvector;
-ALTER TABLE {{schema}}.casemem_memories ALTER terms SET STATISTICS 0;
+-- terms has a hash of each of a memory's words, and signs a bit for each dimension of its vector. Both are null until
+-- a large search of the tenant has read a memory that was stored without them, so adding them rewrites no row.
+ALTER TABLE {{schema}}.casemem_memories ADD terms integer[], ADD signs bit varying;
+ALTER TABLE {{schema}}.casemem_memories
+  ALTER terms SET STATISTICS 0, ALTER terms SET STORAGE EXTERNAL, ALTER signs SET STATISTICS 0;
+CREATE INDEX casemem_memories_unindexed ON {{schema}}.casemem_memories (tenant_id) WHERE terms IS NULL;
+-- Every search reads the whole of the pending list, which is why that is short.
+CREATE INDEX casemem_memories_by_terms ON {{schema}}.casemem_memories USING gin (terms)
+  WITH (gin_pending_list_limit = 128) WHERE terms IS NOT NULL;
+
+-- Native search had a column and an index for each language.
+DO $$
+DECLARE
+  former name;
+BEGIN
+  FOR former IN SELECT attname FROM pg_attribute
+    WHERE attrelid = '{{schema}}.casemem_memories'::regclass AND attname ~ '^terms_[a-z]+$' AND attgenerated = 's'
+      AND EXISTS (SELECT FROM {{schema}}.casemem_migrations WHERE name LIKE 'native_search' || substr(attname, 6) || '%')
+  LOOP
+    EXECUTE format('ALTER TABLE {{schema}}.casemem_memories DROP %I', former);
+  END LOOP;
+END $$;
+DROP FUNCTION IF EXISTS {{schema}}.casemem_terms, {{schema}}.casemem_scope_term;
 
 -- restricts is true for a hold that also stops the use of what it covers.
 ALTER TABLE {{schema}}.casemem_holds RENAME hold_id TO id;
@@ -86,6 +106,7 @@ CREATE FUNCTION {{schema}}.casemem_add_3(
   new_entity_id text, new_domain text, new_memory_id text, new_case_id text, new_fact_id text, new_source_id text,
   new_text text, new_attributes text, new_importance double precision,
   new_created_at bigint, new_stored_at bigint, new_expires_at bigint, new_embedder_id text, new_embedding bytea,
+  new_terms integer[], new_signs bit varying,
   OUT clock_ms bigint, OUT new_seq bigint, OUT old_stamp bigint, OUT new_epoch bigint
 )
 LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_seqscan = off AS $$
@@ -123,10 +144,11 @@ BEGIN
   END IF;
   INSERT INTO {{schema}}.casemem_memories (
     seq, tenant_id, stamp, entity_id, domain, memory_id, case_id, fact_id, source_id, text, attributes, importance,
-    created_at, stored_at, expires_at, embedder_id, embedding
+    created_at, stored_at, expires_at, embedder_id, embedding, terms, signs
   ) VALUES (
     new_seq, tenant, new_stamp, new_entity_id, new_domain, new_memory_id, new_case_id, new_fact_id, new_source_id,
-    new_text, new_attributes, new_importance, new_created_at, new_stored_at, new_expires_at, new_embedder_id, new_embedding
+    new_text, new_attributes, new_importance, new_created_at, new_stored_at, new_expires_at, new_embedder_id, new_embedding,
+    new_terms, new_signs
   );
 END $$;
 

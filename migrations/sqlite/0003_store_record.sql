@@ -11,8 +11,22 @@ INSERT INTO casemem_store VALUES ('id', lower(hex(randomblob(16))));
 -- short_key stands for the entity in casemem_memories and casemem_edits.
 ALTER TABLE casemem_entities RENAME key TO short_key;
 
--- A memory's words as the engine's own index has them, or null if they are in no such index.
+CREATE UNIQUE INDEX casemem_entities_by_key ON casemem_entities (short_key);
+
+-- A memory's words as casemem_terms has them: each a tag of the tenant and a hash. Null until a large search of the
+-- tenant has read a memory that was stored without them.
 ALTER TABLE casemem_memories ADD terms TEXT;
+CREATE INDEX casemem_memories_unindexed ON casemem_memories (entity_key) WHERE terms IS NULL;
+
+-- Its rowid is a memory's position. With secure-delete it keeps nothing of a deleted row, which small pages make quicker.
+CREATE VIRTUAL TABLE casemem_terms USING fts5(
+  terms, content = casemem_memories, content_rowid = position, detail = none, columnsize = 0, tokenize = ascii
+);
+INSERT INTO casemem_terms (casemem_terms, rank) VALUES ('secure-delete', 1);
+INSERT INTO casemem_terms (casemem_terms, rank) VALUES ('pgsz', 250);
+CREATE TRIGGER casemem_memories_drop_terms AFTER DELETE ON casemem_memories WHEN old.terms IS NOT NULL BEGIN
+  INSERT INTO casemem_terms (casemem_terms, rowid, terms) VALUES ('delete', old.position, old.terms);
+END;
 
 -- restricts is 1 for a hold that also stops the use of what it covers.
 ALTER TABLE casemem_holds RENAME hold_id TO id;

@@ -9,6 +9,7 @@ import { batchErasure, transfer } from "./sections/admin.js";
 import { casework } from "./sections/casework.js";
 import { fence } from "./sections/fence.js";
 import { firstQuestion } from "./sections/first-question.js";
+import { largeTenants, mixedTenant } from "./sections/large.js";
 import { largeInput } from "./sections/large-input.js";
 import { ledger } from "./sections/ledger.js";
 import { memory } from "./sections/memory.js";
@@ -34,6 +35,8 @@ const SECTIONS = {
   vectors,
   writes,
   casework,
+  large: largeTenants,
+  mixed: mixedTenant,
   scopes: smallScopes,
   memory,
   input: largeInput,

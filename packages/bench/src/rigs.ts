@@ -63,7 +63,7 @@ export async function withDatabase<T>(
   }
 }
 
-function peerOf(name: BackendName, url: string, folder: string): Peer | Promise<Peer> {
+export function peerOf(name: BackendName, url: string, folder: string): Peer | Promise<Peer> {
   if (name === "postgres") return postgresPeer(url);
   if (name === "redis") return redisPeer(url);
   return name === "sqlite" ? sqlitePeer(join(folder, "peer.db")) : miniSearchPeer();

@@ -55,6 +55,18 @@ export { compareMemories, compareUtf8, matchesQuery, toMemory } from "./spi/reco
 export { scanPages } from "./spi/scan-pages.js";
 export type * from "./spi/search.js";
 export type {
+  Candidate,
+  LiveRows,
+  Pool,
+  RowFinder,
+  RowKey,
+  RowPosition,
+  SearchIndex,
+  TimeOrder,
+  WantedRows,
+  Word,
+} from "./spi/search-index.js";
+export type {
   Capability,
   CaseMemoryStore,
   Diagnosis,

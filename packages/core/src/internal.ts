@@ -37,7 +37,16 @@ export { heldConflict, holdOn, isHeldConflict } from "./spi/holds.js";
 export type { Gather } from "./spi/memory.js";
 export { warn } from "./spi/options.js";
 export { type Columns, type Projection, projection } from "./spi/projection.js";
-export { bytesIn, Gathered, PAGE_BYTES, versionsTooLarge, weightOf } from "./spi/reply-size.js";
+export { SALIENCE_HALF_LIFE_MS } from "./spi/records.js";
+export {
+  bytesIn,
+  Gathered,
+  PAGE_BYTES,
+  replyTooLarge,
+  versionsTooLarge,
+  weightOf,
+} from "./spi/reply-size.js";
+export { SMALL_ROW_BYTES } from "./spi/search-index.js";
 export { isPlainSqlName, openSqlPool, sqlMisconfiguration, sqlState } from "./spi/sql-pool.js";
 export type { StoreMethod } from "./spi/store.js";
 export type { StoreRecordKeeper } from "./spi/store-record.js";

@@ -53,6 +53,7 @@ function jsonPort(file: JsonFile, path: string): StoragePort {
     newest: (request) => file.read((table) => table.newest(request)),
     listEntities: (tenantId, request) => file.read((table) => table.listEntities(tenantId, request)),
     listVersions: (tenantId, request) => file.read((table) => table.listVersions(tenantId, request)),
+    countRows: (pool, most) => file.read((table) => table.countRows(pool, most)),
     listTenants: () => file.read((table) => table.listTenants()),
     async scrub() {
       // Taking the lock removes a killed writer's temporary file, the only thing that could be left.

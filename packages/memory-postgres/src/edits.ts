@@ -16,6 +16,7 @@ import { ENTITY, keyStartsWith, lockExisting } from "./entity-locks.js";
 import { CURRENT } from "./format.js";
 import { holdsOnSql } from "./holds.js";
 import { checkPolicies } from "./policies.js";
+import { signsOf } from "./terms.js";
 import { deleteTicketsSql, lockTickets } from "./tickets.js";
 
 type Bind = ReturnType<typeof binder>;
@@ -190,12 +191,14 @@ export function setEmbeddings(
     ...key,
     rows.map(({ embedding }) => embedding.id),
     rows.map(({ embedding }) => encodeVector(embedding.vector)),
+    rows.map(({ embedding }) => signsOf(entity.tenantId, embedding)),
   ];
   const { condition, position } = matchRows(rows, binder(values));
   return edit(db, entity, async (query, version) => {
     if (!version) return 0;
     const updated = await query<[seq: number]>(
-      `UPDATE ${db.memories} SET embedder_id = ($3::text[])[${position}], embedding = ($4::bytea[])[${position}]
+      `UPDATE ${db.memories} SET embedder_id = ($3::text[])[${position}], embedding = ($4::bytea[])[${position}],
+         signs = CASE WHEN terms IS NOT NULL THEN ($5::text[])[${position}]::varbit END
        WHERE ${ENTITY} AND ${condition} RETURNING seq`,
       values,
     );

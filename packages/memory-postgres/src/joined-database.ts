@@ -6,7 +6,15 @@ import { announceWriterSql } from "./locks.js";
 import { Reservation } from "./reservation.js";
 
 /** Every setting that a call may change. */
-const SETTINGS = ["statement_timeout", "casemem.tenant_id", "casemem.list_tenants", "casemem.format"];
+const SETTINGS = [
+  "statement_timeout",
+  "casemem.tenant_id",
+  "casemem.list_tenants",
+  "casemem.format",
+  "enable_seqscan",
+  "jit",
+  "max_parallel_workers_per_gather",
+];
 const SAVEPOINT = "SAVEPOINT casemem_call";
 const OPEN = `${SAVEPOINT}; SELECT extract(epoch FROM now())::text, ${SETTINGS.map((name) => `current_setting('${name}', true)`)}`;
 const UNDO = `ROLLBACK TO ${SAVEPOINT}; RELEASE ${SAVEPOINT}`;

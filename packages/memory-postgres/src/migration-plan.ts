@@ -23,30 +23,27 @@ export interface PlannedMigration {
   readersCanSkip: boolean;
 }
 
-/** Every migration that `settings` may need, in order. */
+/** Every migration that `settings` may need, in order. The one for native search is in older histories, and is never run. */
 export function planMigrations(settings: Settings): PlannedMigration[] {
-  const { schema, rowLevelSecurity, nativeLanguage } = settings;
-  const plan = (migration: (typeof MIGRATIONS)[number], first: number, variant = ""): PlannedMigration => {
+  const { schema, rowLevelSecurity } = settings;
+  const plan = (migration: (typeof MIGRATIONS)[number], first: number): PlannedMigration => {
     const number = first + migration.version;
     return {
-      name: `${migration.name.replace(/^\d+_/, "")}${variant}_${`${number}`.padStart(13, "0")}`,
+      name: `${migration.name.replace(/^\d+_/, "")}_${`${number}`.padStart(13, "0")}`,
       number,
       olderCanUse: migration.olderCanUse,
-      sql: migration.sql
-        .replaceAll("{{schema}}", `"${schema}"`)
-        .replaceAll("{{language}}", nativeLanguage ?? ""),
+      sql: migration.sql.replaceAll("{{schema}}", `"${schema}"`),
       readersCanSkip: first === 0 && number > 1,
     };
   };
-  const optional = (ending: string, variant?: string) =>
+  const optional = (ending: string) =>
     OPTIONAL_MIGRATIONS.filter(({ name }) => name.endsWith(ending)).map((migration) =>
-      plan(migration, FIRST_OPTIONAL, variant),
+      plan(migration, FIRST_OPTIONAL),
     );
   const policies = optional("row_level_security");
   return [
     ...MIGRATIONS.map((migration) => plan(migration, 0)),
     ...(rowLevelSecurity ? policies : []),
-    ...(nativeLanguage ? optional("native_search", `_${nativeLanguage}`) : []),
     ...optional("hold_policies").map((step) => ({
       ...step,
       follows: policies[0]?.name,

@@ -25,7 +25,11 @@ export async function open(given: PostgresOptions, settings: Settings): Promise<
     );
     const [rowSecurity, readCommitted, databaseName] = state as [boolean, boolean, string];
     Object.assign(db, { rowSecurity, readCommitted });
-    const store = createStorageStore({ ...createPort(db, settings), close: pool.close }, options);
+    const close = async (): Promise<void> => {
+      db.beginClosing();
+      await pool.close?.();
+    };
+    const store = createStorageStore({ ...createPort(db, settings), close }, options);
     return Object.assign(store, {
       within(transaction: unknown) {
         const joined = new JoinedDatabase(db, databaseName, clientOf(transaction));

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { type EntityKey, isMemoryError, MemoryError, withTimeout } from "@casemem/core";
 import { sqlState } from "@casemem/core/internal";
 import type { PoolClient, QueryResult } from "pg";
@@ -36,6 +37,7 @@ export class PooledDatabase extends Database {
    * for a migration to rewrite a table finds it empty.
    */
   readCommitted = true;
+  readonly #closing = new AbortController();
 
   constructor({ location, size, lease }: Pool, settings: Settings) {
     super(location, settings);
@@ -84,6 +86,28 @@ export class PooledDatabase extends Database {
       await query("COMMIT");
       return result;
     }, timeoutMs);
+  }
+
+  get isClosing(): boolean {
+    return this.#closing.signal.aborted;
+  }
+
+  /** For a statement that may take hours, outside any transaction. The store does not wait for it to close. */
+  async runToItsEnd(sql: string): Promise<void> {
+    const [client, release] = await this.#acquire();
+    const { signal } = this.#closing;
+    try {
+      signal.throwIfAborted();
+      const closed = once(signal, "abort").then(() => signal.throwIfAborted());
+      await Promise.race([client.on("error", () => {}).query(sql), closed]);
+    } finally {
+      release(true);
+    }
+  }
+
+  /** Lets go of the connections that `runToItsEnd` has. */
+  beginClosing(): void {
+    this.#closing.abort();
   }
 
   /** Lends a connection for the time of `work`. One that fell silent or failed is not used again. */

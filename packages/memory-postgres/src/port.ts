@@ -1,4 +1,4 @@
-import type { NewestRequest, StoragePort } from "@casemem/core";
+import type { NewestRequest, SearchIndex, StoragePort } from "@casemem/core";
 import type { Database } from "./database.js";
 import { diagnose } from "./diagnose.js";
 import { remove, removeFact, setEmbeddings } from "./edits.js";
@@ -8,14 +8,16 @@ import { CURRENT, formatOf } from "./format.js";
 import { gather } from "./gather.js";
 import { addHold, readHolds, removeHold } from "./holds.js";
 import { readHistory } from "./migrate.js";
-import { nativeSearch } from "./native-search.js";
+import { Nearest } from "./nearest.js";
 import { PooledDatabase } from "./pooled-database.js";
 import { QuickAdd } from "./quick-add.js";
 import { listTenants, page, readFacts } from "./reads.js";
 import { type ChangesCall, type FetchCall, fetch, newest, readChanges } from "./scope-reads.js";
 import { scrub } from "./scrub.js";
+import * as search from "./search.js";
 import type { Settings } from "./settings.js";
 import { readStoreRecord, swapStoreValue } from "./store-record.js";
+import { addTerms, unindexed } from "./terms.js";
 import { sweepTickets, takeTickets } from "./tickets.js";
 import { listVersions, walk } from "./walk.js";
 import { write } from "./writes.js";
@@ -34,7 +36,7 @@ function inItsFormat<Args extends unknown[], Result>(method: Method<Args, Result
   };
 }
 
-export function createPort(db: Database, { nativeLanguage }: Settings): StoragePort {
+export function createPort(db: Database, settings: Settings): StoragePort {
   // A quick add and a scrub need transactions of their own.
   const isPooled = db instanceof PooledDatabase;
   const quick = isPooled ? new QuickAdd(db) : undefined;
@@ -42,7 +44,19 @@ export function createPort(db: Database, { nativeLanguage }: Settings): StorageP
     <Args extends unknown[], Result>(method: Method<Args, Result>) =>
     (...args: Args): Promise<Result> =>
       method(db, ...args).catch((error) => Promise.reject(callError(error)));
-  const search = on(inItsFormat(nativeSearch));
+  const { isNative, warn, mayBuild } = settings;
+  // The application's transaction could keep pgvector's settings, so it goes without.
+  const nearest = isPooled ? new Nearest(db, mayBuild ? { db, warn } : undefined) : undefined;
+  const searchIndex: SearchIndex = {
+    isPreferred: isNative,
+    countLive: on(search.countLive),
+    countHolders: on(search.countHolders),
+    heaviest: on(search.heaviest),
+    inOrder: on(search.inOrder),
+    read: on(search.read),
+    unindexed: on(unindexed),
+    ...(nearest && { nearest: on((_db, wanted) => nearest.find(wanted)), addTerms: on(addTerms) }),
+  };
   const versions = on(inItsFormat(listVersions));
   const fetchOne = gather({
     keyOf: ({ mayStopShort, tenantId }: FetchCall) => `${mayStopShort} ${tenantId}`,
@@ -99,7 +113,8 @@ export function createPort(db: Database, { nativeLanguage }: Settings): StorageP
     listEntities: async (tenantId, request) =>
       (await versions(tenantId, request)).map(({ entityId }) => entityId),
     listTenants: on(inItsFormat(listTenants)),
-    ...(nativeLanguage && { search: (query, now) => search(nativeLanguage, query, now) }),
+    countRows: on(search.countRows),
+    ...(db.format === CURRENT && { searchIndex }),
     ...(isPooled && { scrub: on(inItsFormat(scrub)) }),
     diagnose: on(inItsFormat(diagnose)),
   };

@@ -5,14 +5,15 @@ import { isServerAnswer } from "./errors.js";
 import { WRITTEN_COLUMNS } from "./format.js";
 import { entityNumber } from "./locks.js";
 import type { PooledDatabase } from "./pooled-database.js";
+import { indexedValues } from "./terms.js";
 
 type Reply = [clockMs: number, seq: number | null, oldStamp: number | null, epoch: number];
 
 /** casemem_add_3 has undone its work, and leaves it to `planWrite` to decide. */
 const MAY_BE_RESTRICTED = "CM002";
 
-/** casemem_add_3 takes four arguments, and then `WRITTEN_COLUMNS` in their order. */
-const ARGUMENTS = Array.from({ length: 4 + WRITTEN_COLUMNS.length }, (_, i) => `$${i + 1}`).join(", ");
+/** casemem_add_3 takes four arguments, then `WRITTEN_COLUMNS` in their order, and then `indexedValues`. */
+const ARGUMENTS = Array.from({ length: 6 + WRITTEN_COLUMNS.length }, (_, i) => `$${i + 1}`).join(", ");
 
 /**
  * Stores one new memory in one round trip. The statement commits by itself, so if the network held it up it
@@ -49,6 +50,7 @@ export class QuickAdd {
         tenantId,
         stamp,
         ...WRITTEN_COLUMNS.map(({ value }) => value(write)),
+        ...indexedValues(tenantId, write),
       ]).catch((error) => {
         if (!isServerAnswer(error)) this.#noteUnanswered({ tenantId, entityId, deadline });
         throw error;

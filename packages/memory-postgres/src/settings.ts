@@ -20,7 +20,7 @@ export interface PostgresOptions extends StorageOptions {
   migrate?: boolean;
   /** Adds the migration that makes Postgres check the tenant of every row. */
   rowLevelSecurity?: boolean;
-  /** `"native"` searches inside Postgres in place of the shared ranker. Defaults to `"shared"`. */
+  /** `"native"` takes every question's candidates from Postgres, and builds no index in the process. Defaults to `"shared"`. */
   search?: "shared" | "native";
   /** The most connections opened for `url`. Defaults to 10. */
   poolSize?: number;
@@ -32,8 +32,10 @@ export interface Settings {
   schema: string;
   migrate: boolean;
   rowLevelSecurity: boolean;
-  /** The text search configuration, when search is native. */
-  nativeLanguage: string | undefined;
+  isNative: boolean;
+  /** Whether it may build pgvector's index, which takes DDL and a connection to spare. */
+  mayBuild: boolean;
+  warn(message: string): void;
   poolSize: number;
   ssl: PostgresOptions["ssl"];
   timeoutMs: number;
@@ -84,7 +86,7 @@ export function readSettings(options: PostgresOptions): Settings {
     return value === "true" || (value !== "false" && refuse(name, "true or false"));
   };
 
-  // The schema and the language are written into SQL, so both are held to plain words.
+  // The schema is written into SQL, so it is held to a plain word.
   const schema = read("schema", "casemem");
   if (!isPlainSqlName(schema)) {
     refuse(
@@ -92,10 +94,8 @@ export function readSettings(options: PostgresOptions): Settings {
       "at most 63 letters, digits, underscores and hyphens, starting with a letter or underscore",
     );
   }
-  const language = options.language ?? "english";
   const search = read("search", "shared");
   if (search !== "shared" && search !== "native") refuse("search", '"shared" or "native"');
-  if (search === "native" && !/^[a-z]+$/.test(language)) refuse("language", 'a name such as "english"');
   const poolSize = Number(read("poolSize", 10));
   if (!Number.isInteger(poolSize) || poolSize < 1) refuse("poolSize", "a whole number from 1");
   if (ssl === null || !["undefined", "boolean", "object"].includes(typeof ssl))
@@ -107,7 +107,9 @@ export function readSettings(options: PostgresOptions): Settings {
     schema,
     migrate: flag("migrate", true),
     rowLevelSecurity: flag("rowLevelSecurity", false),
-    nativeLanguage: search === "native" ? language : undefined,
+    isNative: search === "native",
+    mayBuild: flag("migrate", true) && !options.readOnly && poolSize > 1,
+    warn: (message) => warn(options, message),
     poolSize,
     ssl,
     timeoutMs: options.timeoutMs ?? DEFAULT_TIMEOUT_MS,

@@ -15,6 +15,7 @@ import { appendEditSql } from "./edits.js";
 import { lockEntities } from "./entity-locks.js";
 import { CURRENT, toRecord, WRITTEN_COLUMNS } from "./format.js";
 import { selectHolds } from "./holds.js";
+import { indexedValues } from "./terms.js";
 import { readTickets } from "./tickets.js";
 
 /** Bounds one statement, so that `timeoutMs` is enough for any batch. */
@@ -23,7 +24,12 @@ const CHUNK_CHARACTERS = 4 * 2 ** 20;
 type State = EntityState & { rows: Map<string, StoredRecord>; holds: HoldRecord[] };
 
 const NAMES = WRITTEN_COLUMNS.map(({ name }) => name);
-const REPLACED = ["stamp", ...NAMES.filter((name) => name !== "entity_id" && name !== "memory_id")];
+const REPLACED = [
+  "stamp",
+  "terms",
+  "signs",
+  ...NAMES.filter((name) => name !== "entity_id" && name !== "memory_id"),
+];
 const REPLACE = `ON CONFLICT (tenant_id, memory_id, entity_id)
   DO UPDATE SET ${REPLACED.map((name) => `${name} = excluded.${name}`).join(", ")}`;
 
@@ -61,6 +67,7 @@ async function writeTenant(
   for (const chunk of chunks(plans.flatMap(({ rows }) => rows))) {
     // The versions go with the first chunk.
     const versions = moved.splice(0);
+    const indexed = chunk.map((row) => indexedValues(tenantId, row));
     await query(
       `WITH versions AS (
          INSERT INTO ${db.entities} AS e (tenant_id, stamp, entity_id, epoch_stamp, last_seq, edits)
@@ -68,8 +75,10 @@ async function writeTenant(
          ON CONFLICT (tenant_id, entity_id) DO UPDATE SET stamp = $2, epoch_stamp = excluded.epoch_stamp, last_seq = excluded.last_seq,
            edits = CASE WHEN excluded.edits IS NULL THEN e.edits ELSE ${appendEditSql("excluded.edits")} END
        )
-       INSERT INTO ${db.memories} (tenant_id, stamp, seq, ${NAMES.join(", ")})
-       SELECT $1, $2, * FROM unnest($7::bigint[], ${WRITTEN_COLUMNS.map(({ type }, i) => `$${i + 8}::${type}[]`).join(", ")})
+       INSERT INTO ${db.memories} (tenant_id, stamp, seq, terms, signs, ${NAMES})
+       SELECT $1, $2, seq, terms::int[], signs::varbit, ${NAMES}
+       FROM unnest($7::bigint[], $8::text[], $9::text[], ${WRITTEN_COLUMNS.map(({ type }, i) => `$${i + 10}::${type}[]`)})
+         given(seq, terms, signs, ${NAMES})
        ${replaces ? REPLACE : ""}`,
       [
         tenantId,
@@ -79,6 +88,8 @@ async function writeTenant(
         versions.map(({ lastSeq }) => lastSeq),
         versions.map(({ edit }) => edit && logEdit("", edit)),
         chunk.map(({ seq }) => seq),
+        indexed.map(([terms]) => terms),
+        indexed.map(([, signs]) => signs),
         ...WRITTEN_COLUMNS.map(({ value }) => chunk.map(value)),
       ],
     );

@@ -171,7 +171,7 @@ describe.skipIf(!server)("adding row-level security to a store in use", () => {
   });
 });
 
-describe.skipIf(!server)("adding native search to a store in use", () => {
+describe.skipIf(!server)("rewriting a table of a store in use", () => {
   it("hides no memory from a read that waits for it, where snapshots outlast a statement", async () => {
     const schema = uniqueName();
     const options = encodeURIComponent("-c default_transaction_isolation=serializable");
@@ -180,12 +180,12 @@ describe.skipIf(!server)("adding native search to a store in use", () => {
     await store.storeAll(["chat", "mail"].map((domain) => ({ ...SCOPE, domain, text: "tea" })));
     await store.query(warm);
     const release = await holding(`LOCK ${schema}.casemem_memories IN ACCESS SHARE MODE`);
-    const migrated = open({ url, schema, search: "native" });
+    const rewritten = sql(url, `ALTER TABLE ${schema}.casemem_memories ADD own float DEFAULT random()`);
     await waiting(1);
     const reads = [QUERY, { ...QUERY, question: "tea" }, warm].map((query) => store.query(query));
     await waiting(4);
     await release();
-    await migrated;
+    await rewritten;
     expect((await Promise.all(reads)).map(texts)).toEqual([["tea"], ["tea"], ["tea"]]);
   });
 });

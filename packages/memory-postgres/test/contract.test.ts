@@ -15,7 +15,7 @@ describe.skipIf(!postgres)("direct", () => {
 });
 
 describe.skipIf(!pooler)("pooled", () => {
-  runCaseMemoryStoreContract("postgres behind PgBouncer", contractFactory(pooler?.url, postgres?.url), {
-    lacks: [],
-  });
+  // So small a cache sends every question to the engine's index.
+  const factory = contractFactory(pooler?.url, postgres?.url, { indexCache: { maxBytes: 1 } });
+  runCaseMemoryStoreContract("postgres behind PgBouncer, as a large tenant", factory, { lacks: [] });
 });

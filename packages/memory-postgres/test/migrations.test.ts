@@ -98,9 +98,11 @@ describe.skipIf(!server)("migrations", () => {
   it("refuses a newer schema, and one that lacks an optional migration", async () => {
     const schema = uniqueName();
     await open({ url, schema });
-    await expect(postgresStore({ url, schema, migrate: false, search: "native" })).rejects.toMatchObject({
+    await expect(
+      postgresStore({ url, schema, migrate: false, rowLevelSecurity: true }),
+    ).rejects.toMatchObject({
       code: "INCOMPATIBLE_STORE",
-      message: expect.stringContaining("native_search_english"),
+      message: expect.stringContaining("row_level_security"),
     });
     await sql(
       url,

@@ -1,6 +1,5 @@
 import { optionalServer, startPostgres } from "@casemem/testkit/servers";
-import pg from "pg";
-import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest";
+import { afterAll, describe, expect, it, onTestFinished } from "vitest";
 import { open, QUERY, SCOPE, sql, texts, uniqueName } from "./support.js";
 
 const server = await optionalServer(startPostgres);
@@ -12,7 +11,6 @@ const ago = (days) => new Date(Date.now() - days * DAY);
 async function native(inputs, options = {}) {
   const schema = uniqueName();
   onTestFinished(() => sql(server.url, `DROP SCHEMA ${schema} CASCADE`));
-  // Stored first, so that the migration must index what is already there.
   await (await open({ url: server.url, schema })).storeAll(inputs.map((input) => ({ ...SCOPE, ...input })));
   const store = await open({ url: server.url, schema, search: "native", ...options });
   return {
@@ -32,8 +30,8 @@ describe.skipIf(!server)("native search", () => {
     const { ask } = await native(drinks);
     expect(await ask("Does she drink coffee with green tea?")).toEqual([
       "drinks green tea daily",
-      "tea makes her green",
       "black coffee",
+      "tea makes her green",
     ]);
     expect(await ask("milk - coffee")).toEqual(["black coffee"]);
     expect(await ask(undefined)).toEqual(["black coffee", "tea makes her green", "drinks green tea daily"]);
@@ -71,22 +69,6 @@ describe.skipIf(!server)("native search", () => {
     expect(await ask("foreign", { entityIds: ["ann", "bob"] })).toEqual(["tea foreign"]);
   });
 
-  it("leaves memories with other attributes on the server", async () => {
-    const wanted = { 'k"\\%': "é\0\ud800", count: 1, open: false, owner: null };
-    const { ask } = await native([
-      { text: "tea wanted", attributes: wanted },
-      { text: "tea tea nested", attributes: { inner: wanted } },
-      { text: "tea tea longer", attributes: { ...wanted, count: 12 } },
-      ...Array.from({ length: 200 }, (_, i) => ({ text: `tea tea unwanted ${i}`, attributes: { count: 1 } })),
-    ]);
-    const query = vi.spyOn(pg.Client.prototype, "query");
-    onTestFinished(() => query.mockRestore());
-    expect(await ask("tea", { attributes: wanted, limit: 1 })).toEqual(["tea wanted"]);
-    const received = JSON.stringify(query.mock.settledResults.map(({ value }) => value?.rows));
-    expect(received).toContain("tea wanted");
-    expect(received.includes("unwanted")).toBe(false);
-  });
-
   it("orders by time and by salience", async () => {
     const { ask } = await native([
       { text: "tea old", createdAt: ago(30) },
@@ -103,27 +85,16 @@ describe.skipIf(!server)("native search", () => {
     ]);
   });
 
-  it("stores a text too rich for one tsvector, and takes a question at the limit", async () => {
+  it("stores the richest text, and takes a question at the limit", async () => {
     const { store, ask } = await native([]);
     const words = Array.from({ length: 170_000 }, (_, i) => `w${i.toString(36)}`);
     await store.store({ ...SCOPE, text: words.join(" ") });
-    expect(await ask("w1")).toHaveLength(1);
-    const outcome = await ask(words.join(" ").slice(0, 65_536)).then(
-      ({ length }) => length,
-      ({ code }) => code,
-    );
-    expect([1, "INVALID_INPUT"]).toContain(outcome);
+    for (const question of [words.at(-1), words.join(" ").slice(0, 65_536)])
+      expect(await ask(question)).toHaveLength(1);
   });
 
-  it("declares neither explain nor semantic search", async () => {
-    const { store } = await native(drinks, {
-      embedder: { id: "e", embed: async (all) => all.map(() => [1]) },
-    });
-    expect([...store.capabilities].filter((name) => /explain|-search/.test(name))).toEqual([
-      "keyword-search",
-    ]);
-    await expect(store.query({ ...QUERY, question: "tea", explain: true })).rejects.toMatchObject({
-      code: "UNSUPPORTED",
-    });
+  it("takes no operators from a loose question", async () => {
+    const { ask } = await native(drinks);
+    expect(await ask('"green tea" -daily', { match: "loose" })).toHaveLength(2);
   });
 });

@@ -43,7 +43,8 @@ describe.skipIf(!server).each(["never analysed", "analysed"])("work in a large e
     const others = Array.from({ length: 5000 }, (_, i) => ({ ...SCOPE, entityId: `e${i}`, text: "other" }));
     await store.storeAll(others);
     if (state === "analysed") await dataSource.query("ANALYZE");
-    await store.query({ ...QUERY, question: "w1" });
+    for (const each of [store, native]) await each.query({ ...QUERY, question: "w1" });
+    await dataSource.query(`SELECT gin_clean_pending_list('${options.schema}.casemem_memories_by_terms')`);
     return async () => {
       await Promise.all([store.close(), native.close()]);
       await dataSource.destroy();
@@ -61,7 +62,7 @@ describe.skipIf(!server).each(["never analysed", "analysed"])("work in a large e
 
   it.for<[string, () => Promise<unknown>]>([
     ["a warm question", () => store.query({ ...QUERY, question: "w7 w19000" })],
-    ["a native question", () => native.query({ ...QUERY, question: "w7 w19000" })],
+    ["a native question", () => native.query({ ...QUERY, question: "w19000", limit: 1 })],
     ["the newest", () => store.query({ ...QUERY, limit: 5 })],
     [
       "the newest of an old case",

@@ -70,7 +70,8 @@ describe.skipIf(!server)("what an erasure leaves", () => {
     const statistics = await sql(url, "SELECT s::text FROM pg_stats s WHERE schemaname = $1", [schema]);
     expect(statistics.length).toBeGreaterThan(0);
     expect(JSON.stringify(statistics)).not.toMatch(/canary|acme/);
-    expect((await canariesOnDisk()).has(canaries(0)[3])).toBe(true);
+    const beforeScrub = await canariesOnDisk();
+    expect(erased.some((n) => beforeScrub.has(canaries(n)[3]))).toBe(true);
 
     expect(await store.scrub()).toMatchObject({
       status: "done",

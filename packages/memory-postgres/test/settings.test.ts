@@ -10,10 +10,10 @@ const anyText = fc.oneof(fc.string(), fc.string({ unit: "binary" }));
 
 it("reads options from the URL, and lets an option win", () => {
   const url = "postgres://app@/db?host=/run/sockets&schema=mem&migrate=false&search=native&poolSize=3";
-  expect(readSettings({ url, language: "german" })).toMatchObject({
+  expect(readSettings({ url })).toMatchObject({
     schema: "mem",
     migrate: false,
-    nativeLanguage: "german",
+    isNative: true,
     poolSize: 3,
   });
   expect(readSettings({ url, migrate: true }).migrate).toBe(true);

@@ -41,7 +41,7 @@ describe.skipIf(!server)("a tenant of 5,000 entities", () => {
   }, 60_000);
 
   it.for([
-    ["a cold question", 1, 100, () => store.query({ ...HUNDRED, question: "tea" })],
+    ["a cold question, which is counted first", 2, 100, () => store.query({ ...HUNDRED, question: "tea" })],
     ["a warm question", 1, 100, () => store.query({ ...HUNDRED, question: "tea" })],
     [
       "a first filtered question",

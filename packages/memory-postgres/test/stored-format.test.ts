@@ -49,8 +49,7 @@ it.skipIf(!server).each([{}, { search: "native", rowLevelSecurity: true }])(
   async (settings) => {
     const url = await versionTwo();
     await expectFormat2Sample({
-      // Native search does not rank by meaning.
-      open: (options) => open({ ...options, ...(!options.embedder && settings), url }),
+      open: (options) => open({ ...options, ...settings, url }),
       ticket: "VJzx8WlUlcVVdnaB",
       editLog: async () =>
         (await sql(url, "SELECT edits FROM casemem.casemem_entities WHERE entity_id = 'ada'"))[0].edits,

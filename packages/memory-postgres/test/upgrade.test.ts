@@ -134,7 +134,7 @@ describe.skipIf(!server)("format 3", () => {
     );
     const actual = await sql(
       server.url,
-      `SELECT table_name, column_name, data_type FROM information_schema.columns
+      `SELECT table_name, column_name, udt_name::regtype::text FROM information_schema.columns
        WHERE table_schema = $1 AND table_name NOT IN ('casemem_migrations', 'casemem_store')`,
       [schema],
     );

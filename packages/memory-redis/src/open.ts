@@ -104,6 +104,7 @@ function createPort(server: Server, location: string): StoragePort {
     page: on(page),
     newest: on(newest),
     walk: (request) => on(() => walker.walk(request))(),
+    countRows: (pool, most) => on(() => walker.count(pool, most))(),
     listVersions: (tenantId, request) => on(() => walker.versions(tenantId, request))(),
     listEntities: (tenantId, request) => on(() => listing.entities(tenantId, request))(),
     listTenants: on(() => listing.tenants()),

@@ -1,6 +1,7 @@
 import {
   compareUtf8,
   type EntityVersion,
+  type Pool,
   type StoragePort,
   type StoredRecord,
   type WalkPosition,
@@ -10,7 +11,7 @@ import type { Listing } from "./listing.js";
 import { decodeSeqs, inOrder } from "./reads.js";
 import { decodeRow, decodeSeq, encodeSeq } from "./records.js";
 import type { Script } from "./scripts/common.js";
-import { ROWS_OF_ENTITIES, SURVEY } from "./scripts/entities.js";
+import { COUNT, ROWS_OF_ENTITIES, SURVEY } from "./scripts/entities.js";
 import type { Server } from "./server.js";
 
 type Text = string | null;
@@ -72,6 +73,21 @@ export class Walker {
       after = ids.at(-1);
     }
     return found.map(({ entityId, version }) => ({ entityId, version }));
+  }
+
+  async count({ tenantId, entityIds, domains }: Pool, most: number): Promise<number> {
+    const named = entityIds === "all" ? undefined : entityIds.toSorted(compareUtf8);
+    const starts = domains === "all" ? [inOrder()] : domains.map(inOrder);
+    const perScript = Math.ceil(ENTITIES_PER_SCRIPT / starts.length);
+    let count = 0;
+    for (let after: string | undefined; count <= most; ) {
+      const ids = await this.#ids(tenantId, named, after, perScript);
+      if (ids.length === 0) break;
+      const replies = await this.#onAll<number | null>(COUNT, tenantId, ids, [`${starts.length}`, ...starts]);
+      for (const each of replies.values()) count += each ?? 0;
+      after = ids.at(-1);
+    }
+    return count;
   }
 
   /** Looks at twice as many rows each time that it finds none, so a page costs little whether matches are common or rare. */
@@ -157,15 +173,27 @@ export class Walker {
 
   /** Those of `ids` that have memories, in order. */
   async #survey(tenantId: string, ids: string[]): Promise<Surveyed[]> {
-    const replies = new Map<string, Text>();
-    for (let left = ids; left.length > 0; left = left.filter((id) => !replies.has(id)))
-      for (const [id, reply] of await this.#onEachNode<Text>(SURVEY, tenantId, left)) replies.set(id, reply);
+    const replies = await this.#onAll<Text>(SURVEY, tenantId, ids);
     return ids.flatMap((entityId) => {
       const numbers = replies.get(entityId)?.split(" ").map(Number);
       if (!numbers) return [];
       const [stamp, epoch, count] = numbers as [number, number, number];
       return { entityId, version: { stamp, epoch }, count, least: numbers.slice(3) };
     });
+  }
+
+  /** As `#onEachNode`, again and again until no entity is left out. */
+  async #onAll<Reply>(
+    script: Script,
+    tenantId: string,
+    ids: string[],
+    args?: string[],
+  ): Promise<Map<string, Reply>> {
+    const replies = new Map<string, Reply>();
+    for (let left = ids; left.length > 0; left = left.filter((id) => !replies.has(id)))
+      for (const [id, reply] of await this.#onEachNode<Reply>(script, tenantId, left, args))
+        replies.set(id, reply);
+    return replies;
   }
 
   /** By entity. A script may leave out the last of its node's entities, but never the first. */

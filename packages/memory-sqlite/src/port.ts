@@ -7,7 +7,9 @@ import * as reads from "./reads.js";
 import { retryWhileBusy } from "./retry.js";
 import * as safeguards from "./safeguards.js";
 import { schemaVersion } from "./schema.js";
+import * as search from "./search.js";
 import { readStoreRecord, swapStoreValue } from "./store-record.js";
+import { addTerms, unindexed } from "./terms.js";
 import { diagnose, scrub } from "./upkeep.js";
 import { listVersions, walk } from "./walk.js";
 import * as writes from "./writes.js";
@@ -22,9 +24,9 @@ export interface Connection {
 
 export function sqlitePort(
   { driver, location, durable, assertCurrent }: Connection,
-  { timeoutMs, readOnly }: { timeoutMs: number; readOnly: boolean },
+  { timeoutMs, version }: { timeoutMs: number; version: number },
 ): StoragePort {
-  let migrated = !readOnly;
+  let migrated = formatOf(version) === CURRENT;
 
   /** Another process may migrate the store at any moment, so an answer or a failure stands only if none has by its end. */
   function* inItsFormat<T>(routine: (format: Format) => Routine<T>): Routine<T> {
@@ -91,6 +93,18 @@ export function sqlitePort(
     walk: (request) => readRows((format) => walk(format, request)),
     listVersions: (tenantId, request) => read(() => listVersions(tenantId, request)),
     listTenants: () => read(reads.listTenants),
+    countRows: (pool, most) => readRows((format) => search.countRows(format, pool, most)),
+    searchIndex: migrated
+      ? {
+          countLive: (live) => read(() => search.countLive(live)),
+          countHolders: (...request) => read(() => search.countHolders(...request)),
+          heaviest: (wanted) => read(() => search.heaviest(wanted)),
+          inOrder: (wanted) => read(() => search.inOrder(wanted)),
+          read: (live, request) => read(() => search.read(live, request)),
+          unindexed: (tenantId, limit) => read(() => unindexed(tenantId, limit)),
+          addTerms: (tenantId, rows) => change(() => addTerms(tenantId, rows)),
+        }
+      : undefined,
     async scrub() {
       assertCurrent?.();
       return scrub(attempt).catch(fail);

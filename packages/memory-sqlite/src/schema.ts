@@ -39,6 +39,19 @@ function* lockedOut(): Routine<boolean> {
   return (yield [sql, [LATEST]]).length > 0;
 }
 
+/** Only an application's own connection can fail this. */
+export function* checkEngine(): Routine<void> {
+  const [[version, hasFts5] = []] = yield [
+    "SELECT sqlite_version(), sqlite_compileoption_used('ENABLE_FTS5')",
+    [],
+  ];
+  if (hasFts5 && Number(String(version).split(".")[1]) >= 43) return;
+  throw new MemoryError(
+    "BAD_CONFIG",
+    `The store needs SQLite 3.43 or later with FTS5, and this connection has ${version}${hasFts5 ? "" : " without it"}. Upgrade its driver, or give the store a path.`,
+  );
+}
+
 /** Throws unless the database may be used. Only reads. */
 export function* checkSchema(policy: SchemaPolicy): Routine<{ version: number; empty: boolean }> {
   const found = yield* survey();

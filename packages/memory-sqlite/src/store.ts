@@ -20,7 +20,7 @@ import { checkPath, IN_MEMORY, openToWrite } from "./file.js";
 import { type Connection, sqlitePort } from "./port.js";
 import { openReadOnly } from "./read-only.js";
 import { retryWhileBusy } from "./retry.js";
-import { checkSchema, migrate, type SchemaPolicy } from "./schema.js";
+import { checkEngine, checkSchema, migrate, type SchemaPolicy, schemaVersion } from "./schema.js";
 
 interface FileOptions {
   /** The database file, or `":memory:"`. */
@@ -84,6 +84,7 @@ async function adoptHandle(options: StorageOptions & HandleOptions, timeoutMs: n
     return await retryWhileBusy(timeoutMs, async () => {
       const file = (await driver.run(statement("PRAGMA database_list")))[0]?.[2];
       const policy = policyOf(options, `sqlite:${file || IN_MEMORY}`, true);
+      await driver.run(checkEngine());
       await driver.run<unknown>(policy.readOnly ? checkSchema(policy) : migrate(policy));
       return { driver, location: policy.location, durable: Boolean(file) };
     });
@@ -99,6 +100,11 @@ export async function sqliteStore(options: SqliteStoreOptions): Promise<MemorySt
   const connection = await (options.database === undefined
     ? openFile(options, timeoutMs)
     : adoptHandle(options, timeoutMs));
-  const port = sqlitePort(connection, { timeoutMs, readOnly: options.readOnly ?? false });
-  return createStorageStore(port, options);
+  const version = await retryWhileBusy(timeoutMs, () => connection.driver.run(schemaVersion())).catch(
+    async (error) => {
+      await connection.driver.close?.();
+      throw translate(error, connection.location, "opening");
+    },
+  );
+  return createStorageStore(sqlitePort(connection, { timeoutMs, version }), options);
 }

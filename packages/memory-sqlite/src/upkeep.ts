@@ -1,8 +1,9 @@
 import type { Diagnosis, Finding, ScrubReport } from "@casemem/core";
-import type { Routine, Value } from "./driver.js";
+import { type Routine, transaction, type Value } from "./driver.js";
 import { codeOf, isBusy } from "./errors.js";
 import { busyError } from "./retry.js";
 import { schemaVersion } from "./schema.js";
+import { rebuildIndex } from "./terms.js";
 
 const SCRUB_SCOPE = {
   locks: "Holds the database's write lock while VACUUM rewrites the file. Readers carry on in WAL mode.",
@@ -22,6 +23,7 @@ function* emptyWal(): Routine<void> {
 }
 
 function* vacuum(): Routine<void> {
+  if ((yield* schemaVersion()) >= 3) yield* transaction(rebuildIndex());
   yield ["VACUUM"];
 }
 

@@ -20,6 +20,7 @@ import type { Routine, Value } from "./driver.js";
 import { CURRENT, SEQ, WRITTEN_COLUMNS, writtenValues } from "./format.js";
 import { OWNER, rowsWithIds } from "./reads.js";
 import { readHolds, readTickets, removeTickets } from "./safeguards.js";
+import { addToIndex, erasing, type Indexed, tokensIn } from "./terms.js";
 
 // Every routine here runs inside a transaction, and reaches rows only by the key of its tenant and entity.
 
@@ -31,9 +32,8 @@ interface Entity extends EntityKey {
 
 const OF_ENTITY = "position BETWEEN (? << 32) AND (? << 32 | 4294967295)";
 const AT_SEQ = "position = (? << 32 | ?)";
-const INSERT = `INSERT INTO casemem_memories (position, entity_key, stamp, ${WRITTEN_COLUMNS.join(", ")})
-  VALUES (? << 32 | ?, ?, ?${", ?".repeat(WRITTEN_COLUMNS.length)})`;
-const REPLACE = INSERT.replace("INSERT", "REPLACE");
+const INSERT = `INSERT INTO casemem_memories (position, entity_key, stamp, terms, ${WRITTEN_COLUMNS.join(", ")})
+  VALUES (? << 32 | ?, ?, ?, ?${", ?".repeat(WRITTEN_COLUMNS.length)})`;
 
 function* findEntity({ tenantId, entityId }: EntityKey): Routine<Entity | undefined> {
   const [row] = yield [
@@ -75,7 +75,7 @@ function* addEntity({ tenantId, entityId, version, lastSeq }: Omit<Entity, "key"
   return row?.[0] as number;
 }
 
-function* writeEntity(batch: EntityWrite, stamp: number): Routine<WriteResult> {
+function* writeEntity(batch: EntityWrite, stamp: number, toIndex: Indexed[]): Routine<WriteResult> {
   const { tenantId, entityId, writes } = batch;
   const { memoryIds, ticketKeys } = readsForWrite(writes);
   const entity = yield* findEntity(batch);
@@ -93,30 +93,51 @@ function* writeEntity(batch: EntityWrite, stamp: number): Routine<WriteResult> {
   const key = entity?.key ?? (yield* addEntity({ tenantId, entityId, version, lastSeq }));
   if (entity) yield* saveEntity({ tenantId, entityId, key, version, lastSeq });
   if (edit) yield* appendEdit(key, edit);
-  for (const row of rows)
-    yield [row.seq > state.lastSeq ? INSERT : REPLACE, [key, row.seq, key, stamp, ...writtenValues(row)]];
+  // REPLACE would pass the trigger that takes the old terms out of the index.
+  if (edit?.changed) yield* deleteRows(edit.changed.map((seq) => [AT_SEQ, [key, seq]]));
+  const tokensOf = tokensIn(tenantId);
+  for (const row of rows) {
+    const tokens = row.terms ? tokensOf(row.terms) : null;
+    yield [INSERT, [key, row.seq, key, stamp, tokens, ...writtenValues(row)]];
+    if (tokens !== null) toIndex.push([key, row.seq, tokens]);
+  }
   return result;
 }
 
 export function* write(batches: EntityWrite[], stamp: number): Routine<WriteResult[]> {
   const results: WriteResult[] = [];
-  for (const batch of batches) results.push(yield* writeEntity(batch, stamp));
+  const toIndex: Indexed[] = [];
+  for (const batch of batches) results.push(yield* writeEntity(batch, stamp, toIndex));
+  yield* addToIndex(toIndex);
   return results;
-}
-
-function* changedRows(): Routine<number> {
-  return (yield ["SELECT changes()", []])[0]?.[0] as number;
-}
-
-function* dropEntity({ tenantId, entityId, key }: Entity): Routine<number> {
-  yield [`DELETE FROM casemem_memories WHERE ${OF_ENTITY}`, [key, key]];
-  const count = yield* changedRows();
-  yield [`DELETE FROM casemem_entities WHERE ${OWNER}`, [tenantId, entityId]];
-  return count;
 }
 
 /** A condition on the rows of the entity, with its values. */
 type Selection = [where: string, values: Value[]];
+
+/** Gives how many were deleted, and adds their seqs to `seqs`. */
+function* deleteRows(selected: Selection[], seqs?: number[]): Routine<number> {
+  function* deletes(): Routine<void> {
+    for (const [where, values] of selected) {
+      const rows = yield [
+        `DELETE FROM casemem_memories WHERE ${where}${seqs ? ` RETURNING ${SEQ}` : ""}`,
+        values,
+      ];
+      for (const [seq] of rows) seqs?.push(seq as number);
+    }
+  }
+  let count = 0;
+  for (const [where, values] of selected)
+    count += (yield [`SELECT count(*) FROM casemem_memories WHERE ${where}`, values])[0]?.[0] as number;
+  yield* erasing(count, deletes());
+  return count;
+}
+
+function* dropEntity({ tenantId, entityId, key }: Entity): Routine<number> {
+  const count = yield* deleteRows([[OF_ENTITY, [key, key]]]);
+  yield [`DELETE FROM casemem_entities WHERE ${OWNER}`, [tenantId, entityId]];
+  return count;
+}
 
 function selections(key: number, removal: Removal): Selection[] {
   switch (removal.by) {
@@ -160,10 +181,7 @@ function* refuseIfHeld(holds: HoldRecord[], selected: Selection[]): Routine<void
 function* removeSelected(entity: Entity, selected: Selection[], stamp: number): Routine<RemoveResult> {
   const { key, version: before } = entity;
   const seqs: number[] = [];
-  for (const [where, values] of selected) {
-    const rows = yield [`DELETE FROM casemem_memories WHERE ${where} RETURNING ${SEQ}`, values];
-    for (const [seq] of rows) seqs.push(seq as number);
-  }
+  yield* deleteRows(selected, seqs);
   if (seqs.length === 0) return { count: 0, seqs, before, after: before };
   seqs.sort((a, b) => a - b);
   const [survivor] = yield [`SELECT 1 FROM casemem_memories WHERE ${OF_ENTITY} LIMIT 1`, [key, key]];
@@ -207,11 +225,9 @@ export function* removeTenant(tenantId: string): Routine<number> {
     if (entity) yield* refuseIfHeld([hold], selections(entity.key, { by: "entity" }));
   }
   yield ["DELETE FROM casemem_tickets WHERE tenant_id = ?", [tenantId]];
-  yield [
-    "DELETE FROM casemem_memories WHERE entity_key IN (SELECT short_key FROM casemem_entities WHERE tenant_id = ?)",
-    [tenantId],
-  ];
-  const count = yield* changedRows();
+  const count = yield* deleteRows([
+    ["entity_key IN (SELECT short_key FROM casemem_entities WHERE tenant_id = ?)", [tenantId]],
+  ]);
   yield ["DELETE FROM casemem_entities WHERE tenant_id = ?", [tenantId]];
   return count;
 }

@@ -119,6 +119,8 @@ it("reads and erases through indexes, with no table scan and no sort", async () 
   await store.erase({ ...scope, caseId: "other" });
   await store.erase(scope);
   await store.eraseTenant("acme");
+  // A large erasure counts the file's memories, to choose how to take their terms out.
+  statements.delete("SELECT count(*) FROM casemem_memories");
   const plans = [...statements].flatMap((sql) =>
     prepare(`EXPLAIN QUERY PLAN ${sql}`)
       .all(...Array(sql.split("?").length - 1).fill(1))

@@ -21,8 +21,8 @@ function connect(path = ":memory:", options = {}) {
   return database;
 }
 
-const portOn = (driver, readOnly = false) =>
-  sqlitePort({ driver, location: "test", durable: false }, { timeoutMs: 1000, readOnly });
+const portOn = (driver, version = 3) =>
+  sqlitePort({ driver, location: "test", durable: false }, { timeoutMs: 1000, version });
 const ids = (memories) => memories.map(({ memoryId }) => memoryId);
 
 const migrationsFrom = (version) => migrationSql().slice(migrationSql().indexOf(`-- Migration ${version}`));
@@ -84,7 +84,7 @@ it("finds facts and sources by index", async () => {
     .flatMap((sql) => database.prepare(`EXPLAIN QUERY PLAN ${sql}`).all())
     .map(({ detail }) => detail)
     .filter((detail) => /^\w+ (m|casemem_memories)\b/.test(detail));
-  expect(searches).toHaveLength(7);
+  expect(searches).toHaveLength(12);
   for (const search of searches) expect(search).toMatch(/\(entity_key=\? AND (fact|source|memory)_id=\?\)/);
 });
 
@@ -114,7 +114,7 @@ it("reads again when the migration lands in the middle of a read", async () => {
     writer.exec(pending);
     pending = "";
   };
-  const port = portOn(betterSqlite3Driver(connect(path, { verbose })), true);
+  const port = portOn(betterSqlite3Driver(connect(path, { verbose })), 1);
   expect(await port.page({ ...scope, afterSeq: 0, limit: 1 })).toMatchObject([{ factId: "kettle" }]);
 });
 

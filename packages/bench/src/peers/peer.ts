@@ -15,17 +15,29 @@ export interface Searcher {
   fetchAll(): Promise<Row[]> | Row[];
 }
 
-/** A driver used directly: one plain table or hash, one transaction a call. */
+/** A driver used directly: one plain table or hash, one transaction a call. A table has the engine's own text index. */
 export interface BareWriter {
   write(memories: MemoryInput[]): unknown;
   erase(entityId: string): unknown;
+}
+
+export interface BareTable extends BareWriter {
+  /** The best `TOP` of the whole table, by the engine's own ranking. */
+  search(question: string, until?: Date): Promise<Found[]> | Found[];
+  /** Does the upkeep that makes searches quickest. */
+  settle(): unknown;
+}
+
+export interface Found {
+  entityId: string;
+  memoryId: string;
 }
 
 export interface Peer {
   name: string;
   /** Each scope gets a table of its own, which spares the peer any filtering. */
   searcher(memories: MemoryInput[]): Promise<Searcher>;
-  bare?: BareWriter;
+  bare?: BareWriter | BareTable;
   close(): unknown;
 }
 
@@ -33,6 +45,7 @@ export interface Peer {
 export function bareRow({
   tenantId,
   entityId,
+  memoryId = crypto.randomUUID(),
   domain,
   caseId,
   text,
@@ -43,7 +56,7 @@ export function bareRow({
   return [
     tenantId,
     entityId,
-    crypto.randomUUID(),
+    memoryId,
     domain,
     caseId,
     text,
@@ -53,6 +66,8 @@ export function bareRow({
   ];
 }
 
-export const BARE_TABLE = `CREATE TABLE bare (
+export const BARE_TABLE = `CREATE TABLE IF NOT EXISTS bare (
   tenant_id text, entity_id text, memory_id text, domain text, case_id text, text text, attributes text,
   created_at bigint, stored_at bigint, PRIMARY KEY (tenant_id, entity_id, memory_id))`;
+
+export const BARE_HIT = `entity_id AS "entityId", memory_id AS "memoryId", bare.text`;

@@ -1,6 +1,6 @@
 import pg from "pg";
 import { TENANT } from "../corpus.js";
-import { BARE_TABLE, bareRow, type Peer, type Row, TOP } from "./peer.js";
+import { BARE_HIT, BARE_TABLE, bareRow, type Found, type Peer, type Row, TOP } from "./peer.js";
 import { wordsOf } from "./words.js";
 
 const COLUMNS = Array.from({ length: 9 }, (_, i) => i);
@@ -9,7 +9,9 @@ const INSERT_MANY = `INSERT INTO bare SELECT * FROM unnest(${COLUMNS.map((i) => 
 
 export async function postgresPeer(url: string): Promise<Peer> {
   const pool = new pg.Pool({ connectionString: url });
-  await pool.query(BARE_TABLE);
+  await pool.query(`${BARE_TABLE};
+    ALTER TABLE bare ADD IF NOT EXISTS terms tsvector GENERATED ALWAYS AS (to_tsvector('english', text)) STORED;
+    CREATE INDEX IF NOT EXISTS bare_terms ON bare USING gin (terms)`);
   let tables = 0;
   return {
     name: "Postgres ts_rank",
@@ -40,6 +42,15 @@ export async function postgresPeer(url: string): Promise<Peer> {
       },
       erase: (entityId) =>
         pool.query("DELETE FROM bare WHERE tenant_id = $1 AND entity_id = $2", [TENANT, entityId]),
+      async search(question, until) {
+        const { rows } = await pool.query<Found>(
+          `SELECT ${BARE_HIT} FROM bare WHERE terms @@ to_tsquery('english', $1) AND created_at < $2
+           ORDER BY ts_rank(terms, to_tsquery('english', $1)) DESC LIMIT ${TOP}`,
+          [wordsOf(question).join(" | "), until?.getTime() ?? Number.MAX_SAFE_INTEGER],
+        );
+        return rows;
+      },
+      settle: () => pool.query("VACUUM ANALYZE"),
     },
     close: () => pool.end(),
   };

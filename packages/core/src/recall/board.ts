@@ -36,6 +36,13 @@ export interface BoardTerm extends QuestionTerm {
   readonly isSpeaker: boolean;
 }
 
+/** What is known of a collection that the indexes hold only some rows of. */
+export interface Whole {
+  memories: number;
+  /** By word of the question. */
+  holders: ReadonlyMap<string, number>;
+}
+
 /** All that a ranking may read: the question, and the queried scopes as one collection. No stage changes it. */
 export interface Board {
   readonly query: RankQuery & { question: string };
@@ -56,6 +63,8 @@ export interface Board {
   readonly sheets: readonly Sheet[];
   readonly memories: number;
   readonly totalLength: number;
+  /** How many memories the terms were counted among. */
+  readonly population: number;
   /** From 0 to 1: how far neighbours in a case take turns, as in a conversation. 0 without `ranking.context`. */
   readonly turnTaking: number;
   /** From 0 to 1: how far they also keep to one subject, so that one is context for the next. */

@@ -1,17 +1,17 @@
 import type { Explanation } from "../spi/memory.js";
 import type { RankingOptions } from "../spi/options.js";
 import { Arena } from "./arena.js";
-import { type Board, type RankQuery, sumOver } from "./board.js";
+import { type Board, type RankQuery, sumOver, type Whole } from "./board.js";
 import { cohesionOf, turnTakingOf } from "./cohesion.js";
-import { readTime } from "./dates/question.js";
+import { type NamedTime, readTime } from "./dates/question.js";
 import { speakingOf } from "./dates/spoken.js";
 import { NONE } from "./index/arrays.js";
 import type { ScopeIndex } from "./index/scope-index.js";
 import { commonest, detectLanguage } from "./languages/detect.js";
 import { ANALYZERS, analyzerNamed } from "./languages/index.js";
-import { questionTerms } from "./question.js";
-import { everything } from "./signals/everything.js";
+import { type QuestionTerm, questionTerms } from "./question.js";
 import { SIGNALS } from "./signals/index.js";
+import { namesOnlyTime } from "./signals/period.js";
 import { admit } from "./stages/admit.js";
 import { explain } from "./stages/explain.js";
 import { type ReadySignal, score } from "./stages/score.js";
@@ -43,13 +43,20 @@ export interface Hit {
 }
 
 export interface RankRequest {
-  /** Without a question, every memory matches. */
   query: RankQuery;
   choosing: Choosing;
   vector?: Float32Array;
   now: number;
   /** How many hits to return. */
   depth: number;
+  whole?: Whole;
+}
+
+/** What a question asks for, whatever the memories. */
+export interface Sought {
+  terms: QuestionTerm[];
+  time: NamedTime;
+  namesOnlyTime: boolean;
 }
 
 /** The one ranker behind every storage backend. */
@@ -72,6 +79,15 @@ export class Ranker {
     return subjectOf(question, indexes, this.#languageOf({ question }, indexes));
   }
 
+  /** `loadParserFor` must have seen the question. */
+  read(query: Partial<RankQuery> & { question: string }, now: number): Sought {
+    const language = this.#languageOf(query, []);
+    const { cues } = language;
+    const terms = questionTerms(query.question, language, this.#options.functionWords === "keep");
+    const time = readTime(foldWord(query.question), query.asOf?.getTime() ?? now, cues, query.timeZone);
+    return { terms, time, namesOnlyTime: namesOnlyTime({ time, terms, cues }) };
+  }
+
   /** A question that says too little to tell is read as most of the memories are. */
   #languageOf({ question = "", language }: Partial<RankQuery>, indexes: ScopeIndex[]): Analyzer {
     if (language !== undefined) return analyzerNamed(language);
@@ -84,7 +100,7 @@ export class Ranker {
     this.#arena.reset();
     const board = this.#layBoard(indexes, request);
     const signals: ReadySignal[] = [];
-    for (const signal of request.query.question === undefined ? [everything] : SIGNALS) {
+    for (const signal of SIGNALS) {
       const judge = signal.prepare(board);
       if (judge) signals.push({ signal, judge });
     }
@@ -125,12 +141,15 @@ export class Ranker {
   }
 
   #layBoard(indexes: ScopeIndex[], request: RankRequest): Board {
-    const { vector, now, choosing } = request;
+    const { vector, now, choosing, whole } = request;
     const query = { ...request.query, question: request.query.question ?? "" };
     const options = this.#options;
     const language = this.#languageOf(query, indexes);
     const asked = questionTerms(query.question, language, options.functionWords === "keep");
-    const terms = lookUpTerms(asked, language, indexes, query.match === "loose");
+    const terms = lookUpTerms(asked, language, indexes, query.match === "loose").map((term) =>
+      whole ? { ...term, memories: Math.max(term.memories, whole.holders.get(term.word) ?? 0) } : term,
+    );
+    const memories = sumOver(indexes, ({ liveCount }) => liveCount);
     const folded = foldWord(query.question);
     const time = readTime(folded, query.asOf?.getTime() ?? now, language.cues, query.timeZone);
     const turnTaking = options.context ? turnTakingOf(indexes) : 0;
@@ -150,7 +169,8 @@ export class Ranker {
         index,
         termIds: terms.map(({ term }) => index.postings.terms.find(term) ?? NONE),
       })),
-      memories: sumOver(indexes, ({ liveCount }) => liveCount),
+      memories,
+      population: Math.max(memories, whole?.memories ?? 0),
       totalLength: sumOver(indexes, ({ totalLength }) => totalLength),
       turnTaking,
       cohesion: turnTaking && turnTaking * cohesionOf(indexes),

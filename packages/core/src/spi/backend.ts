@@ -45,6 +45,8 @@ export interface MemoryWrite extends MemoryRecord {
   ticket?: string;
   /** A restriction with this id does not refuse the write. It is never stored. */
   underHold?: string;
+  /** Its words, for a port that has a `searchIndex`. */
+  terms?: readonly number[];
   /** For an update: the row as it was read. `resolveWrite` refuses the write unless that is still the stored row. */
   replaces?: MemoryRecord & { seq: number; stamp: number };
 }

@@ -1,5 +1,6 @@
-import type { CheckedQuery, MemoryRecord, MemoryWrite, StoredEmbedding } from "./backend.js";
+import type { MemoryRecord, MemoryWrite, StoredEmbedding } from "./backend.js";
 import type { HoldRecord } from "./holds.js";
+import type { Pool, SearchIndex } from "./search-index.js";
 import type { Diagnosis, ScrubReport } from "./store.js";
 import type { StoreRecord } from "./store-record.js";
 import type { TicketPlace, TicketTerms } from "./tickets.js";
@@ -134,7 +135,7 @@ export interface StoragePort {
   /**
    * With holds, it gives `restriction`, and declares that the port keeps their `restrict`, and that:
    *
-   * - `readChanges`, `fetch`, `newest`, `readFacts` and `search` act as if the rows that `restrictionsOn` finds were not
+   * - `readChanges`, `fetch`, `newest`, `readFacts` and `searchIndex` act as if the rows that `restrictionsOn` finds were not
    *   there. So do `page` and `walk` when given `withoutRestricted`.
    * - `write` gives `planWrite` the restricting holds for every write, also the entity's first.
    * - Adding or removing such a hold sets the entity's `stamp` and `epoch`, if it has memories, and logs no edit. Every
@@ -261,11 +262,14 @@ export interface StoragePort {
   /** Atomically sets a value other than `id`, if it is still `found`. Resolves to whether it was. */
   swapStoreValue?(name: string, found: string | undefined, value: string): Promise<boolean>;
 
-  /** Answers queries that have a question in place of core's ranker, with every filter, expiry and the order applied. */
-  search?(
-    query: CheckedQuery & { question: string },
-    now: number,
-  ): Promise<(MemoryRecord & { score: number })[]>;
+  /**
+   * How many rows the pool has, expired or not. Past `most`, any estimate above that will do. Without it, a pool is
+   * known to be too large for the process only once its index has grown so.
+   */
+  countRows?(pool: Pool, most: number): Promise<number>;
+  /** Without it, writes have no `terms`, and a question about more than the process can hold is refused. */
+  readonly searchIndex?: SearchIndex;
+
   scrub?(): Promise<ScrubReport>;
   diagnose?(): Promise<Diagnosis>;
   close?(): Promise<void>;

@@ -6,7 +6,7 @@ import type { Memory, MemoryInput, MemoryQuery, QueryOrder } from "./memory.js";
 
 type RequiredFields = { [F in keyof Memory as undefined extends Memory[F] ? never : F]: Memory[F] };
 
-const SALIENCE_HALF_LIFE_MS = 30 * 86_400_000;
+export const SALIENCE_HALF_LIFE_MS: number = 30 * 86_400_000;
 
 /** The record's own fields and no others, always in one shape. */
 export function recordOf(record: MemoryRecord): Complete<MemoryRecord> {

@@ -24,8 +24,8 @@ export interface EntityState {
 
 /** All that one entity's writes change. If `rows` is empty, there is nothing to store. */
 export interface WritePlan {
-  /** The rows to store. Each takes the place of any row with its `seq`, vector included. */
-  rows: StoredRecord[];
+  /** The rows to store. Each takes the place of any row with its `seq`, vector and terms included. */
+  rows: (StoredRecord & Pick<MemoryWrite, "terms">)[];
   /** The entity's version and highest `seq` afterwards. */
   version: EntityVersion;
   lastSeq: number;
@@ -70,7 +70,8 @@ export function planWrite(writes: readonly MemoryWrite[], state: EntityState, st
 
     const seq = stored?.seq ?? ++lastSeq;
     if (change === "replaced") changed.push(seq);
-    if (change !== "unchanged") rows.push(Object.assign(recordOf(write), { createdAt, seq, stamp }));
+    const terms = write.terms && { terms: write.terms };
+    if (change !== "unchanged") rows.push(Object.assign(recordOf(write), { createdAt, seq, stamp }, terms));
     return { change, seq, createdAt };
   });
 

@@ -1,3 +1,7 @@
+import type { Scope } from "../spi/port.js";
+import type { Pool } from "../spi/search-index.js";
+import type { Sizes } from "./large/sizes.js";
+
 interface Growing {
   readonly bytes: number;
 }
@@ -7,15 +11,21 @@ export class Builds {
   /** Oldest first, each with a promise of its end. */
   readonly #underWay = new Map<Growing, Promise<void>>();
   readonly #maxBytes: number;
-  readonly #makeRoom: (bytes: number) => void;
+  readonly #sizes: Sizes;
+  readonly #makeRoom: (tenantId: string, bytes: number) => void;
 
-  constructor(maxBytes: number, makeRoom: (bytes: number) => void) {
+  constructor(maxBytes: number, sizes: Sizes, makeRoom: (tenantId: string, bytes: number) => void) {
     this.#maxBytes = maxBytes;
+    this.#sizes = sizes;
     this.#makeRoom = makeRoom;
   }
 
-  /** `build` awaits `roomToGrow` before each page but its first. */
-  async run<T>(index: Growing, build: (roomToGrow: () => Promise<void>) => Promise<T>): Promise<T> {
+  /** `build` awaits `roomToGrow` before each page but its first, which rejects with `Outgrown` if it must stop. */
+  async run<T>(
+    of: Scope | Pool,
+    index: Growing,
+    build: (roomToGrow: () => Promise<void>) => Promise<T>,
+  ): Promise<T> {
     let end = (): void => {};
     this.#underWay.set(
       index,
@@ -23,8 +33,21 @@ export class Builds {
         end = resolve;
       }),
     );
+    let admitted: Promise<void> | undefined;
     try {
-      return await build(() => this.#roomFor(index));
+      return await build(async () => {
+        // A pool was counted before its build began.
+        if ("entityId" in of)
+          admitted ??= this.#sizes.admit({
+            tenantId: of.tenantId,
+            entityIds: [of.entityId],
+            domains: [of.domain],
+          });
+        await admitted;
+        this.#sizes.admitBytes(index.bytes);
+        await this.#waitForOlder(index);
+        this.#makeRoom(of.tenantId, this.#bytes);
+      });
     } finally {
       this.#underWay.delete(index);
       end();
@@ -35,11 +58,10 @@ export class Builds {
     return [...this.#underWay.keys()].reduce((sum, { bytes }) => sum + bytes, 0);
   }
 
-  async #roomFor(index: Growing): Promise<void> {
+  async #waitForOlder(index: Growing): Promise<void> {
     for (const [older, ended] of this.#underWay) {
       if (older === index || this.#bytes <= this.#maxBytes) break;
       await ended;
     }
-    this.#makeRoom(this.#bytes);
   }
 }

@@ -2,13 +2,12 @@ import type { RankQuery } from "../recall/board.js";
 import type { Extras, ScopeIndex } from "../recall/index/scope-index.js";
 import type { Hit } from "../recall/ranker.js";
 import type { Choosing } from "../recall/stages/select.js";
-import { LIMITS } from "../spi/limits.js";
 import type { StoragePort, StoredRecord } from "../spi/port.js";
-import type { IndexCache } from "./index-cache.js";
+import type { Pool } from "../spi/search-index.js";
+import { type IndexCache, scopesOf } from "./index-cache.js";
 import { PoolReading } from "./pool-reading.js";
 import type { Reading } from "./reading.js";
 import { ScopeReading } from "./scope-reading.js";
-import type { Pool } from "./synced-pool.js";
 
 /** What one query ranks, and where it fetches its hits from. */
 export interface Corpus {
@@ -31,15 +30,12 @@ interface CorpusParts {
   accepts(record: StoredRecord): boolean;
 }
 
-/** A few named scopes each use their own index, which every query of that scope shares. More use one for them all. */
-function readingsOf({ tenantId, entityIds, domains }: Pool, parts: CorpusParts): Reading[] {
-  const { port, cache, extras, accepts } = parts;
-  if (entityIds === "all" || domains === "all" || entityIds.length * domains.length > LIMITS.entityIds)
-    return [new PoolReading(cache.acquirePool({ tenantId, entityIds, domains }, extras), port, accepts)];
-  return entityIds.flatMap((entityId) =>
-    domains.map(
-      (domain) => new ScopeReading(cache.acquire({ tenantId, entityId, domain }, extras), port, accepts),
-    ),
+function readingsOf(pool: Pool, { port, cache, extras, accepts }: CorpusParts): Reading[] {
+  const { tenantId, entityIds, domains } = pool;
+  return (
+    scopesOf(pool)?.map((scope) => new ScopeReading(cache.acquire(scope, extras), port, accepts)) ?? [
+      new PoolReading(cache.acquirePool({ tenantId, entityIds, domains }, extras), port, accepts),
+    ]
   );
 }
 

@@ -4,13 +4,11 @@ import { factOf } from "../spi/erasure.js";
 import type { StoragePort } from "../spi/port.js";
 import { matchesFilters } from "../spi/records.js";
 import type { Selection } from "../spi/search.js";
-import { walk } from "./walk.js";
-
-const ROWS_PER_PAGE = 2_000;
+import { walkPool } from "./walk.js";
 
 /** Counts from the rows themselves, without their text, so that the count is exact and builds no index. */
 export async function count(port: StoragePort, selection: Selection, now: number): Promise<number> {
-  const { tenantId, entityIds, domains, asOf, includeSuperseded } = selection;
+  const { asOf, includeSuperseded } = selection;
   const filter = whereFilter(selection.where);
   let total = 0;
   let entityId: string | undefined;
@@ -18,18 +16,11 @@ export async function count(port: StoragePort, selection: Selection, now: number
   /** Those of the entity being read. */
   let versions = noVersions();
   const currentMatches = (): number => versions.current().filter(({ matches }) => matches).length;
-  for await (const page of walk(port, {
-    tenantId,
-    entityIds: entityIds === "all" ? undefined : entityIds,
-    domain: domains !== "all" && domains.length === 1 ? domains[0] : undefined,
-    // A later version in another case still supersedes.
+  // A later version in another case still supersedes.
+  for await (const page of walkPool(port, selection, {
     caseId: includeSuperseded ? selection.caseId : undefined,
-    limit: ROWS_PER_PAGE,
-    includeEmbeddings: false,
-    withoutText: true,
   })) {
     for (const row of page) {
-      if (domains !== "all" && !domains.includes(row.domain)) continue;
       if (row.entityId !== entityId) {
         total += currentMatches();
         versions = noVersions();

@@ -1,12 +1,15 @@
 import { LRUCache } from "lru-cache";
 import type { Extras } from "../recall/index/scope-index.js";
 import { forgetWords } from "../recall/text/remembering.js";
+import { LIMITS } from "../spi/limits.js";
 import type { EntityKey, EntityWrite, RemoveResult, Scope, WriteResult } from "../spi/port.js";
+import type { Pool } from "../spi/search-index.js";
 import type { Finding } from "../spi/store.js";
 import { Builds } from "./builds.js";
 import type { Indexer } from "./index-reads.js";
+import { DEFAULT_CACHE_BYTES, type Sizes, TENANT_SHARE } from "./large/sizes.js";
 import type { SyncedIndex } from "./synced-index.js";
-import { type Pool, SyncedPool } from "./synced-pool.js";
+import { SyncedPool } from "./synced-pool.js";
 import { SyncedScope } from "./synced-scope.js";
 
 // Indexes are grouped on shelves, so that a change finds those that it concerns: one shelf for each entity, and for
@@ -22,14 +25,24 @@ const poolAddress = ({ tenantId, entityIds, domains }: Pool): Address => [
 ];
 const addressOf = (index: SyncedIndex): Address =>
   index instanceof SyncedPool ? poolAddress(index.pool) : scopeAddress((index as SyncedScope).scope);
+const tenantOf = (index: SyncedIndex): string =>
+  (index instanceof SyncedPool ? index.pool : (index as SyncedScope).scope).tenantId;
 
-/** Keeps the indexes that were queried lately, within a bound in bytes. */
+/** A few named scopes each use their own index, which every query of that scope shares. More use one for them all. */
+export function scopesOf({ tenantId, entityIds, domains }: Pool): Scope[] | undefined {
+  if (entityIds === "all" || domains === "all" || entityIds.length * domains.length > LIMITS.entityIds)
+    return undefined;
+  return entityIds.flatMap((entityId) => domains.map((domain) => ({ tenantId, entityId, domain })));
+}
+
+/** Keeps the indexes that were queried lately, within a bound in bytes. A tenant past its share evicts only its own. */
 export class IndexCache {
   readonly #indexer: Indexer;
   /** Every index that is kept, or is being built to be kept. */
   readonly #shelves = new Map<string, Map<string, SyncedIndex>>();
   /** Their sizes. The library weighs an entry again only when its value changes, so the value is the size. */
   readonly #sizes: LRUCache<SyncedIndex, number>;
+  readonly #bytesByTenant = new Map<string, number>();
   readonly #builds: Builds;
   readonly #maxBytes: number;
   readonly #warn: (message: string) => void;
@@ -38,7 +51,8 @@ export class IndexCache {
 
   constructor(
     indexer: Indexer,
-    { maxBytes = 256 * 1024 ** 2, idleMs = 300_000 }: { maxBytes?: number; idleMs?: number } = {},
+    poolSizes: Sizes,
+    { maxBytes = DEFAULT_CACHE_BYTES, idleMs = 300_000 }: { maxBytes?: number; idleMs?: number } = {},
     warn: (message: string) => void,
   ) {
     this.#warn = warn;
@@ -53,10 +67,21 @@ export class IndexCache {
       perf: performance,
       updateAgeOnGet: true,
       noDisposeOnSet: true,
-      dispose: (_bytes, index) => this.#forget(index),
+      dispose: (bytes, index) => {
+        this.#account(index, -bytes);
+        this.#forget(index);
+      },
     });
-    this.#builds = new Builds(this.#maxBytes, (bytes) => {
-      while (this.#sizes.calculatedSize + bytes > this.#maxBytes && this.#sizes.pop() !== undefined);
+    this.#builds = new Builds(this.#maxBytes, poolSizes, (tenantId, bytes) =>
+      this.#makeRoom(tenantId, bytes),
+    );
+  }
+
+  /** Whether it has every index that a question about the pool needs. */
+  holds(pool: Pool): boolean {
+    return (scopesOf(pool)?.map(scopeAddress) ?? [poolAddress(pool)]).every((address) => {
+      const index = this.#find(address);
+      return index && this.#sizes.has(index);
     });
   }
 
@@ -81,17 +106,21 @@ export class IndexCache {
   release(index: SyncedIndex): void {
     if (this.#find(addressOf(index)) !== index || index.isSyncing) return;
     const bytes = Math.ceil(index.bytes);
+    const growth = bytes - (this.#sizes.peek(index, { allowStale: true }) ?? 0);
     // An entity with no memories leaves no entry that names it.
-    if (index.isEmpty || bytes > this.#maxBytes) this.#drop(index);
-    else if (this.#sizes.peek(index) !== bytes) this.#sizes.set(index, bytes);
-    // A bound of zero turns the cache off on purpose.
-    if (!index.isEmpty && bytes > this.#maxBytes && this.#maxBytes > 0) this.#noteUnfit(bytes);
+    if (index.isEmpty) this.#drop(index);
+    else if (bytes > this.#maxBytes || !this.#makeRoom(tenantOf(index), growth, index))
+      this.#dropUnfit(index, bytes);
+    else if (growth !== 0) {
+      this.#sizes.set(index, bytes);
+      this.#account(index, growth);
+    }
   }
 
   /** The findings name no scope, since they would outlive its erasure. */
   findings(): Finding[] {
     if (this.#unfitBytes === 0) return [];
-    const problem = `A scope's index takes ${this.#unfitBytes} bytes and the cache holds ${this.#maxBytes}, so every question there builds it again.`;
+    const problem = `A scope's index takes ${this.#unfitBytes} bytes and the cache of ${this.#maxBytes} has no room for it, so every question there builds it again.`;
     return [
       { severity: "warning", problem, remedy: "Raise indexCache.maxBytes, or split the scope into domains." },
     ];
@@ -161,7 +190,36 @@ export class IndexCache {
     return index;
   }
 
-  #noteUnfit(bytes: number): void {
+  /** Evicts the least recently used indexes but `spared`, and returns whether `bytes` more then fit. */
+  #makeRoom(tenantId: string, bytes: number, spared?: SyncedIndex): boolean {
+    const fits = (): boolean => this.#sizes.calculatedSize + bytes <= this.#maxBytes;
+    const isPastShare = (): boolean =>
+      (this.#bytesByTenant.get(tenantId) ?? 0) + bytes > this.#maxBytes * TENANT_SHARE;
+    while (!fits()) {
+      const victim = this.#oldest(isPastShare() ? tenantId : undefined, spared);
+      if (!victim) return false;
+      this.#drop(victim);
+    }
+    return true;
+  }
+
+  #oldest(tenantId: string | undefined, spared: SyncedIndex | undefined): SyncedIndex | undefined {
+    for (const index of this.#sizes.rkeys())
+      if (index !== spared && (tenantId === undefined || tenantOf(index) === tenantId)) return index;
+    return undefined;
+  }
+
+  #account(index: SyncedIndex, change: number): void {
+    const tenantId = tenantOf(index);
+    const bytes = (this.#bytesByTenant.get(tenantId) ?? 0) + change;
+    if (bytes > 0) this.#bytesByTenant.set(tenantId, bytes);
+    else this.#bytesByTenant.delete(tenantId);
+  }
+
+  #dropUnfit(index: SyncedIndex, bytes: number): void {
+    this.#drop(index);
+    // A bound of zero turns the cache off on purpose.
+    if (this.#maxBytes === 0) return;
     const isFirst = this.#unfitBytes === 0;
     this.#unfitBytes = Math.max(this.#unfitBytes, bytes);
     if (isFirst) for (const { problem, remedy } of this.findings()) this.#warn(`${problem} ${remedy}`);

@@ -18,6 +18,7 @@ import type {
   WriteResult,
 } from "../spi/port.js";
 import { compareUtf8 } from "../spi/records.js";
+import type { Pool } from "../spi/search-index.js";
 import type { StoreRecord } from "../spi/store-record.js";
 import { entityDigestIn, ticketKey, ticketPrefix } from "../spi/ticket-keys.js";
 import type { TicketPlace, TicketTerms } from "../spi/tickets.js";
@@ -350,6 +351,16 @@ export class MemoryTable implements StoragePort {
     const due = this.#tickets.list(tenantId).filter(({ expiresAt }) => expiresAt <= time);
     this.#removeTickets(due.slice(0, limit));
     return Math.min(due.length, limit);
+  }
+
+  async countRows({ tenantId, entityIds, domains }: Pool, most: number): Promise<number> {
+    const entities = this.#tenants.get(tenantId)?.entities ?? new Map<string, Entity>();
+    let count = 0;
+    for (const entityId of entityIds === "all" ? entities.keys() : entityIds) {
+      for (const { domain } of entities.get(entityId)?.rows.all ?? [])
+        if ((domains === "all" || domains.includes(domain)) && ++count > most) return count;
+    }
+    return count;
   }
 
   async readStoreRecord(): Promise<StoreRecord> {

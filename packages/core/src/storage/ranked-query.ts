@@ -7,12 +7,12 @@ import { type AttributeFilter, anyOfFilter, passes } from "../spi/attribute-filt
 import type { Memory } from "../spi/memory.js";
 import type { StoredRecord } from "../spi/port.js";
 import { matchesFilters, toMemory } from "../spi/records.js";
+import type { Pool } from "../spi/search-index.js";
 import { withCompanions } from "./companions.js";
 import { corpusOf } from "./corpus.js";
 import { type Haul, hauling } from "./haul.js";
 import type { IndexCache } from "./index-cache.js";
 import type { Indexer } from "./index-reads.js";
-import type { Pool } from "./synced-pool.js";
 
 /** How often a query ranks again because its hits changed under it, before it answers with what is left of them. */
 const MAX_RERANKS = 4;
@@ -29,6 +29,7 @@ export interface Ranking {
   pool: Pool;
   query: RankQuery;
   filter?: AttributeFilter;
+  acceptsText?(text: string): boolean;
   /** Only what comes after this. */
   pageBreak?: PageBreak;
 }
@@ -53,7 +54,7 @@ export function rankedQuery(parts: RankingParts, ranking: Ranking): Promise<Rank
 
 async function rankAndFetch(
   parts: RankingParts,
-  { pool, query, filter, pageBreak }: Ranking,
+  { pool, query, filter, acceptsText, pageBreak }: Ranking,
   haul: Haul,
 ): Promise<Ranked> {
   const { indexer, ranker, cache, embedder, clock } = parts;
@@ -63,7 +64,9 @@ async function rankAndFetch(
   let embedded: string | undefined;
   let vector: Float32Array | undefined;
   const accepts = (record: StoredRecord): boolean =>
-    matchesFilters(query, record, now) && passes(filter, record.attributes);
+    matchesFilters(query, record, now) &&
+    passes(filter, record.attributes) &&
+    acceptsText?.(record.text) !== false;
   const chosenBy = filter ?? (query.gather?.kinds && anyOfFilter("kind", query.gather.kinds));
   const corpus = corpusOf(pool, {
     port: { fetch: (scope, seqs) => haul.fetch(indexer.port, scope, seqs) },

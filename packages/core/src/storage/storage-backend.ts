@@ -1,28 +1,24 @@
 import { CheckedEmbedder } from "../embedding/checked-embedder.js";
 import { type Extras, ScopeIndex } from "../recall/index/scope-index.js";
 import { analyzerNamed } from "../recall/languages/index.js";
-import { hasSearchableTerms } from "../recall/question.js";
 import { Ranker } from "../recall/ranker.js";
-import { equalityFilter } from "../spi/attribute-filter.js";
-import type { Backend, CheckedQuery, CheckedScan, MemoryWrite, StoredEmbedding } from "../spi/backend.js";
-import type { Memory } from "../spi/memory.js";
+import type { Backend, CheckedScan, MemoryWrite, StoredEmbedding } from "../spi/backend.js";
 import { type StorageOptions, warn } from "../spi/options.js";
 import type { EntityWrite, StoragePort, WriteResult } from "../spi/port.js";
 import { compareUtf8 } from "../spi/records.js";
 import type { Capability } from "../spi/store.js";
 import { newStamp } from "../spi/writes.js";
 import { clockOf } from "../validate/options.js";
-import { browse } from "./browse.js";
 import { count } from "./count.js";
 import { checkDimensions } from "./dimensions.js";
 import { eraser } from "./erase.js";
 import { Fence, withPortsTicket } from "./fence.js";
 import { holdsIn } from "./holds.js";
 import { IndexCache } from "./index-cache.js";
-import { searchInPort } from "./port-search.js";
-import { type Ranked, type Ranking, rankedQuery } from "./ranked-query.js";
+import { Sizes } from "./large/sizes.js";
+import { TermUpkeep } from "./large/term-upkeep.js";
+import { Questions } from "./questions.js";
 import { listEntities, scan } from "./scan.js";
-import { search } from "./search.js";
 import { recordKeeper } from "./store-record.js";
 import { embedWrites, reembed, storeNewVectors } from "./vector-upkeep.js";
 
@@ -64,14 +60,33 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Back
   const analyzer = options.language === undefined ? undefined : analyzerNamed(options.language);
   const minSimilarity = options.ranking?.minSimilarity ?? options.embedder?.minSimilarity;
   const ranker = new Ranker(analyzer, { ...options.ranking, minSimilarity });
-  const embedder =
-    options.embedder && !port.search ? new CheckedEmbedder(options.embedder, options) : undefined;
+  const embedder = options.embedder && new CheckedEmbedder(options.embedder, options);
   const indexer = {
     port,
     newIndex: (extras: Extras) => new ScopeIndex(analyzer, embedder?.id, extras),
     withVectors: embedder !== undefined,
   };
-  const cache = new IndexCache(indexer, options.indexCache, (message) => warn(options, message));
+  const onWarning = (message: string): void => warn(options, message);
+  const sizes = new Sizes(port, options.indexCache?.maxBytes);
+  const cache = new IndexCache(indexer, sizes, options.indexCache, onWarning);
+  const upkeep =
+    port.searchIndex &&
+    new TermUpkeep(port.searchIndex, {
+      language: analyzer,
+      readOnly: options.readOnly ?? false,
+      warn: onWarning,
+    });
+  const questions = new Questions({
+    indexer,
+    ranker,
+    cache,
+    embedder,
+    clock: now,
+    sizes,
+    upkeep,
+    language: analyzer,
+  });
+  const erase = eraser(port, cache, now);
 
   const holds = holdsIn(port, cache);
   const fence = port.takeTickets && new Fence(port, now);
@@ -79,7 +94,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Back
   const capabilities = [...ALWAYS];
   if (port.durable) capabilities.push("durable");
   if (port.scrub) capabilities.push("scrub");
-  if (!port.search) capabilities.push("explain", "loose-match");
+  capabilities.push("explain", "loose-match");
   if (port.readFacts && port.removeFact) capabilities.push("history");
   if (port.comparesStamps) capabilities.push("update");
   if (holds) capabilities.push("holds");
@@ -97,7 +112,8 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Back
     embedder?.admit(all);
   }
 
-  async function write(writes: MemoryWrite[]): Promise<string[]> {
+  async function write(given: MemoryWrite[]): Promise<string[]> {
+    const writes = upkeep ? await upkeep.withTerms(given) : given;
     const entities = groupByEntity(writes.map(withPortsTicket));
     const hasVectors = writes.some(({ embedding }) => embedding);
     if (hasVectors) await checkVectors(entities);
@@ -112,21 +128,6 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Back
     return writes.map(({ memoryId }) => memoryId);
   }
 
-  async function rank(ranking: Ranking): Promise<Ranked> {
-    const { question, gather } = ranking.query;
-    if (question !== undefined && !gather && !hasSearchableTerms(question))
-      return { found: [], memories: [] };
-    return rankedQuery({ indexer, ranker, cache, embedder, clock: now }, ranking);
-  }
-
-  async function query(request: CheckedQuery): Promise<Memory[]> {
-    const { tenantId, entityIds, domain, question, attributes } = request;
-    if (question === undefined) return browse(port, request, now());
-    if (port.search) return searchInPort(port as Required<StoragePort>, { ...request, question }, now());
-    const pool = { tenantId, entityIds, domains: [domain] };
-    return (await rank({ pool, query: request, filter: attributes && equalityFilter(attributes) })).memories;
-  }
-
   return {
     name: port.name,
     location: port.location,
@@ -136,11 +137,11 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Back
     purgesBesideWrites: true,
     prepare: embedder && ((writes) => embedWrites(port, embedder, writes)),
     write,
-    query,
-    search: (request) => search(request, async (ranking) => (await rank(ranking)).found),
+    query: (request) => questions.query(request),
+    search: (request) => questions.search(request),
     count: (selection) => count(port, selection, now()),
     read: async (ref) => (await port.page({ ...ref, afterSeq: 0, limit: 1, includeEmbeddings: true }))[0],
-    erase: eraser(port, cache, now),
+    erase: (target) => erase(target).finally(() => sizes.forgetRefusals()),
     ...holds,
     takeTickets: fence && ((request) => fence.take(request)),
     scan: (request: CheckedScan) => scan(port, request, now()),
@@ -157,6 +158,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Back
     },
     async close() {
       cache.clear();
+      await upkeep?.close();
       await port.close?.();
     },
   };

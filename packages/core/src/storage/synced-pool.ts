@@ -1,5 +1,5 @@
 import type { EntityVersion, EntityWrite, PageRequest, StoredRecord } from "../spi/port.js";
-import type { Selection } from "../spi/search.js";
+import type { Pool } from "../spi/search-index.js";
 import { mayBeCut } from "./haul.js";
 import { type Indexer, type IndexSettings, inSlices, type StoredRows } from "./index-reads.js";
 import { rowsAt } from "./paging.js";
@@ -12,8 +12,6 @@ const TRUSTED_MS = 900;
 const ENTITIES_PER_WALK = 500;
 /** An entity with fewer rows is read whole, along with others, which takes fewer round trips than catching up. */
 const LARGE_ENTITY = 200;
-
-export type Pool = Pick<Selection, "tenantId" | "entityIds" | "domains">;
 
 /**
  * One index over every entity of a tenant, or every domain of some. It finds the entities that have changed by listing
@@ -90,7 +88,7 @@ export class SyncedPool extends SyncedIndex {
         for (let from = 0; from < unread.length; from += ENTITIES_PER_WALK)
           await this.#readWhole(rows, unread.slice(from, from + ENTITIES_PER_WALK), versions, roomToGrow);
       };
-      await (kept ? readAll() : this.builds.run(rows, readAll));
+      await (kept ? readAll() : this.builds.run(this.pool, rows, readAll));
       rows.index.settle();
       if (!kept) await inSlices(rows.index.compact());
       this.#rows = rows;

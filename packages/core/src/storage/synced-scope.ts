@@ -117,7 +117,7 @@ export class SyncedScope extends SyncedIndex {
       return read;
     };
     const page = await from(0, FIRST_PAGE_ROWS);
-    const last = await this.builds.run(index, async (roomToGrow) => {
+    const last = await this.builds.run(this.scope, index, async (roomToGrow) => {
       const version = await appendPages(index, { from }, { page, limit: FIRST_PAGE_ROWS }, roomToGrow);
       index.settle();
       await inSlices(index.compact());

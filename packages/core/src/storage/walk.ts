@@ -1,10 +1,12 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import type { EntityVersion, StoragePort, StoredRecord, WalkRequest } from "../spi/port.js";
 import { compareUtf8 } from "../spi/records.js";
+import type { Pool } from "../spi/search-index.js";
 import { entitiesOf, PAGE_ROWS, pagesOf } from "./paging.js";
 
 const WORK_SLICE_MS = 10;
 const VERSIONS_PER_PAGE = 5_000;
+const TEXTLESS_ROWS_PER_PAGE = 2_000;
 
 /** Returns a pause to await between pages, since a synchronous driver would otherwise never let other work run. */
 export function pacer(): () => Promise<void> {
@@ -58,6 +60,20 @@ export async function* walk(
     yield page;
     await pause();
   }
+}
+
+/** A pool's rows without their text, as `walk` gives them. */
+export async function* walkPool(
+  port: StoragePort,
+  { tenantId, entityIds, domains }: Pool,
+  only: Pick<WalkRequest, "caseId" | "withoutRestricted">,
+): AsyncGenerator<StoredRecord[]> {
+  for await (const page of walk(port, {
+    ...{ ...only, tenantId, limit: TEXTLESS_ROWS_PER_PAGE, includeEmbeddings: false, withoutText: true },
+    entityIds: entityIds === "all" ? undefined : entityIds,
+    domain: domains !== "all" && domains.length === 1 ? domains[0] : undefined,
+  }))
+    yield domains === "all" ? page : page.filter(({ domain }) => domains.includes(domain));
 }
 
 /** The version of each of the tenant's entities, or of those among `entityIds` that have one. */

@@ -8,7 +8,7 @@ import { IS_RESTRICTED } from "./restrictions.js";
  * It stops before an entity that is damaged, on another node or half migrated. The caller goes on from there,
  * which puts that entity first, where Redis redirects or refuses it as it would any call.
  */
-const forEachEntity = (first: number, ...parts: string[]): Script =>
+const forEachEntity = (first: number | string, ...parts: string[]): Script =>
   script(
     "no-writes,allow-cross-slot-keys",
     "local isFull = false",
@@ -42,6 +42,17 @@ export const SURVEY: Script = forEachEntity(
 local function visit(hash, _, _, isEarlierFormat)
   local state = redis.call('HMGET', hash, 'stamp', 'epoch', 'count', 'least')
   return state[1] and table.concat(state, ' ', 1, state[4] and not isEarlierFormat and 4 or 3)
+end`,
+);
+
+/** ARGV: how many starts of index members follow, and those; then the entities. Gives how many members each has there. */
+export const COUNT: Script = forEachEntity(
+  "tonumber(ARGV[1]) + 2",
+  `
+local function visit(_, index)
+  local count = 0
+  for i = 2, ARGV[1] + 1 do count = count + redis.call('ZLEXCOUNT', index, '(' .. ARGV[i], '(' .. ARGV[i] .. '~') end
+  return count
 end`,
 );
 

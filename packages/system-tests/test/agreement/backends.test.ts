@@ -36,6 +36,16 @@ async function freshStore(model) {
   return fresh;
 }
 
+/** Stores that take their candidates from the engine. They must find the same memories, and score them their own way. */
+const large = new WeakSet();
+
+function expectSameRanking(store, found, expected, limit) {
+  if (!large.has(store)) return expect(found).toEqual(expected);
+  expect(found).toHaveLength(expected.length);
+  if (found.length < limit)
+    expect(unscored(found).sort(byIdentity)).toEqual(unscored(expected).sort(byIdentity));
+}
+
 const realNow = performance.now.bind(performance);
 let skippedMs = 0;
 
@@ -72,11 +82,15 @@ const ACTIONS = {
     if (query.question === undefined) return;
     // Scores and their order must be those of a store that has only ever held what is live now, and not restricted.
     const fresh = await freshStore(model);
-    expect(found).toEqual(await fresh.query(query));
+    expectSameRanking(store, found, await fresh.query(query), query.limit);
     const loose = { ...query, match: "loose" };
-    expect(await store.query(loose)).toEqual(await fresh.query(loose));
+    expectSameRanking(store, await store.query(loose), await fresh.query(loose), query.limit);
     const gathering = { ...loose, gather: { later: 3, lasting: 3 } };
-    expect(renumbered(await store.query(gathering))).toEqual(renumbered(await fresh.query(gathering)));
+    const [gathered, expected] = [await store.query(gathering), await fresh.query(gathering)];
+    const matchesIn = (memories) =>
+      memories.flatMap(({ gathered: _, ...memory }) => (memory.score ? memory : []));
+    if (large.has(store)) expectSameRanking(store, matchesIn(gathered), matchesIn(expected), query.limit);
+    else expect(renumbered(gathered)).toEqual(renumbered(expected));
     await fresh.close();
   },
   async search(store, model, request) {
@@ -94,7 +108,8 @@ const ACTIONS = {
     else expect(found.sort(byIdentity)).toEqual(matches.sort(byIdentity));
     if (request.question === undefined) return;
     const fresh = await freshStore(model);
-    expect((await store.search(request)).memories).toEqual((await fresh.search(request)).memories);
+    const [first, expected] = [await store.search(request), await fresh.search(request)];
+    expectSameRanking(store, first.memories, expected.memories, request.limit);
     await fresh.close();
   },
   async count(store, model, selection) {
@@ -179,6 +194,12 @@ it.for(["inmem", ...BACKENDS])(
     const stores = place
       ? [await openAt(place.url, options), await openAt(place.url, options)]
       : Array(2).fill(inMemoryStore(options));
+    // So small a cache sends every question to the engine's index.
+    const hasEngine = name === "sqlite" || name === "postgres";
+    if (hasEngine)
+      large.add(
+        stores[stores.push(await openAt(place.url, { ...options, indexCache: { maxBytes: 1 } })) - 1],
+      );
     onTestFinished(() => Promise.all(stores.map((store) => store.close())));
 
     await fc.assert(
@@ -189,8 +210,11 @@ it.for(["inmem", ...BACKENDS])(
             await stores[0].releaseHold({ tenantId, entityId, holdId });
           await stores[0].eraseTenant(tenantId);
         }
-        for (const { kind, argument, instance } of run)
+        for (const { kind, argument, instance } of run) {
           await ACTIONS[kind](stores[instance], model, argument);
+          if (hasEngine && ["query", "search"].includes(kind) && argument.question !== undefined)
+            await ACTIONS[kind](stores[2], model, argument);
+        }
         for (const tenantId of TENANTS)
           await ACTIONS.scan(stores[1], model, { tenantId, includeExpired: true });
       }),

@@ -156,15 +156,16 @@ for (const { folder, manifest } of PACKAGES) {
     const migrations = join(ROOT, "migrations", folder.replace("memory-", ""));
     itIf(existsSync(migrations))("carries its migrations", async () => {
       const url =
-        folder === "memory-sqlite"
-          ? "sqlite:app.db"
-          : "postgres://db.invalid/app?search=native&rowLevelSecurity=true";
+        folder === "memory-sqlite" ? "sqlite:app.db" : "postgres://db.invalid/app?rowLevelSecurity=true";
       const script = await node(
         app,
         "module",
         `import backend from "${name}"; console.log(await backend.migrationSql("${url}", {}))`,
       );
-      const files = readdirSync(migrations, { recursive: true }).filter((file) => file.endsWith(".sql"));
+      const files = readdirSync(migrations, { recursive: true }).filter(
+        // Older stores name that one in their histories, and it is never run.
+        (file) => file.endsWith(".sql") && !file.includes("native_search"),
+      );
       expect(files.length).toBeGreaterThan(0);
       for (const file of files) {
         for (const piece of readFileSync(join(migrations, file), "utf8").split(/\{\{\w+\}\}/))

@@ -152,6 +152,14 @@ export class ScopeIndex {
     this.#fill(this.slots++, row);
   }
 
+  /** Says that the newest slot does not directly follow the one before it in its case. No row may be removed after that. */
+  cutBefore(slot: number): void {
+    const { previous, next } = this.cases;
+    next[previous[slot]!] = previous[slot] = NONE;
+    this.overlap.recount(slot);
+    this.turns.recount(slot);
+  }
+
   /** Rows that the index has not reached yet are passed over, here and in `remove`. */
   replace(rows: IndexRow[]): void {
     this.remove(rows.map(({ seq }) => seq));

@@ -86,10 +86,10 @@ export class TextReader {
   #lexicon!: Lexicon;
   readonly #number = ++readersMade;
   readonly #given: Analyzer | undefined;
-  readonly #postings: Postings;
+  readonly #postings: Pick<Postings, "intern" | "add">;
 
   /** With no language given, each text is read in its own. */
-  constructor(given: Analyzer | undefined, postings: Postings) {
+  constructor(given: Analyzer | undefined, postings: Pick<Postings, "intern" | "add">) {
     this.#given = given;
     this.#postings = postings;
   }

@@ -1,5 +1,6 @@
 import type { Board, Sheet, Signal } from "../board.js";
 import { timeSince } from "../dates/periods.js";
+import type { QuestionTerm } from "../question.js";
 import { isFunctionTerm } from "../text/analyzer.js";
 import { foldWord, splitCharacters, splitScripts, splitWords } from "../text/words.js";
 
@@ -12,7 +13,11 @@ const SPEAKS_OF_COMING = 6;
 type Test = (sheet: Sheet, slot: number) => boolean;
 
 /** Whether the question has no subject apart from its time, as in "What did we talk about yesterday?". */
-function namesOnlyTime({ time, terms, cues }: Board): boolean {
+export function namesOnlyTime({
+  time,
+  terms,
+  cues,
+}: Pick<Board, "time" | "cues"> & { terms: readonly QuestionTerm[] }): boolean {
   const searched = new Set(terms.filter(({ term }) => !isFunctionTerm(term)).map(({ word }) => word));
   return splitWords(foldWord(time.rest))
     .flatMap(splitScripts)

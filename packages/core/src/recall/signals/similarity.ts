@@ -30,7 +30,7 @@ export const similarity: Signal = {
     // Terms that no memory holds count too: the more the words miss, the more the meaning matters.
     const worth = sumOver(
       board.terms,
-      (term) => term.weight * inverseFrequency(term.memories, board.memories),
+      (term) => term.weight * inverseFrequency(term.memories, board.population),
     );
     const pull = TO_NEIGHBOUR * board.cohesion;
     const asOf = board.query.asOf?.getTime() ?? Infinity;

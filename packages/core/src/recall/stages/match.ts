@@ -130,7 +130,7 @@ export function matchTerms(board: Board, shortlists: Shortlist[], inContext: boo
   const averageLength = board.totalLength / board.memories || 1;
   for (const [t, { weight, memories, isSpeaker }] of board.terms.entries()) {
     if (memories === 0) continue;
-    const gain = weight * inverseFrequency(memories, board.memories) * (k1 + 1);
+    const gain = weight * inverseFrequency(memories, board.population) * (k1 + 1);
     const curve = { gain, base: OWN * k1 * (1 - b), slope: (OWN * k1 * b) / averageLength };
     for (const tally of tallies) {
       const entries = entriesOf(tally.shortlist, t);

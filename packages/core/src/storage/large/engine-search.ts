@@ -1,0 +1,179 @@
+import type { Whole } from "../../recall/board.js";
+import { loadParserFor } from "../../recall/dates/meaning.js";
+import { DAY_MS } from "../../recall/dates/periods.js";
+import type { Sought } from "../../recall/ranker.js";
+import { storedTermsFor } from "../../recall/stored-terms.js";
+import { isFunctionTerm } from "../../recall/text/analyzer.js";
+import type { StoredEmbedding } from "../../spi/backend.js";
+import type { Memory } from "../../spi/memory.js";
+import type { Candidate, RowPosition, SearchIndex, TimeOrder, WantedRows } from "../../spi/search-index.js";
+import type { Haul } from "../haul.js";
+import type { RankingParts } from "../ranked-query.js";
+import { type CountedWord, countWords, likeliest } from "./candidates.js";
+import { firstInOrder, mayBeAccepted, type Result, readableAtOnce, wantedBy } from "./in-order.js";
+import { type Question, Sample } from "./sample.js";
+import { COUNTED_EXACTLY } from "./sizes.js";
+
+/** How many candidates are taken: this many, and two for each result. */
+const LEAST_CANDIDATES = 30;
+/** The rows read on either side of a candidate. The ranker looks two away, and an agent's exchange may be longer. */
+const REACH = 2;
+const REACH_TO_GATHER = 4;
+/** For `gather`: the matches whose words are followed forward, and how many of the newest rows and facts are read. */
+const FOLLOWED = 4;
+const FOLLOWED_CHARACTERS = 300;
+const NEWEST_TO_GATHER = 200;
+/** A date without a year names a period in each year. */
+const MOST_PERIODS = 2;
+/** People speak of a day in the week before and after it. */
+const AROUND_PERIOD_MS = 7 * DAY_MS;
+
+/** One question of a pool that is too large for the process: the engine gives candidates, and the ranker orders them. */
+export class EngineSearch {
+  readonly #parts: RankingParts;
+  readonly #index: SearchIndex;
+  readonly #question: Question;
+  readonly #poolSize: number;
+  readonly #haul: Haul;
+  readonly #now: number;
+  readonly #wanted: Omit<WantedRows, "limit">;
+  #reading!: Sought;
+  #words: CountedWord[] = [];
+  #whole!: Whole;
+  #embedding: StoredEmbedding | undefined;
+
+  private constructor(parts: RankingParts, question: Question, poolSize: number, haul: Haul) {
+    this.#haul = haul;
+    this.#parts = parts;
+    this.#index = parts.indexer.port.searchIndex as SearchIndex;
+    this.#question = question;
+    this.#poolSize = poolSize;
+    this.#now = parts.clock();
+    this.#wanted = wantedBy(question, this.#now);
+  }
+
+  /** Counts the question's words, which is all that the ranker knows of the rows that it is not shown. */
+  static async begin(
+    parts: RankingParts,
+    question: Question,
+    poolSize: number,
+    haul: Haul,
+  ): Promise<EngineSearch> {
+    await loadParserFor(question.query.question);
+    const search = new EngineSearch(parts, question, poolSize, haul);
+    search.#reading = parts.ranker.read(question.query, search.#now);
+    // Among few rows, one that has expired would move the scores.
+    const memories = poolSize <= COUNTED_EXACTLY ? await search.#index.countLive(search.#wanted) : poolSize;
+    search.#words = await countWords(search.#index, search.#wanted, search.#reading.terms, memories);
+    const holders = new Map(search.#words.map(({ word, holders }) => [word, holders]));
+    search.#whole = { memories: Math.max(memories, ...holders.values()), holders };
+    return search;
+  }
+
+  /** The matches among the likeliest rows, which are enough to choose `count` from. At most `depth` are given. */
+  async best(count: number, depth: number): Promise<{ results: Result[]; memories: Memory[] }> {
+    const { query } = this.#question;
+    const limit = LEAST_CANDIDATES + 2 * count;
+    const lists = await Promise.all([this.#byWords(this.#words, { limit }), ...this.#byTime(limit)]);
+    if (this.#parts.embedder || query.gather) {
+      // A first look tells what to embed and what to follow. All is read again after it, so that an erasure counts.
+      const scout = await this.#sample(lists, 0, { ...query, gather: undefined, order: "relevance" });
+      await this.#embed(scout);
+      lists.push(
+        ...(await Promise.all([this.#byMeaning(limit), ...(query.gather ? this.#toGather(scout) : [])])),
+      );
+    }
+    const sample = await this.#sample(lists, query.gather ? REACH_TO_GATHER : REACH);
+    this.#haul.add(sample.bytes);
+    return sample.rank(this.#whole, this.#embedding?.vector, depth);
+  }
+
+  /** The first of all the memories that share a term with the question, in an order of time. */
+  async inOrder(
+    page: { order: TimeOrder; after?: RowPosition; limit: number },
+    isNew: (result: Result) => boolean,
+  ): Promise<Result[]> {
+    if (!this.#embedding) await this.#embed();
+    return firstInOrder(this.#index, this.#question, this.#now, {
+      ...page,
+      haul: this.#haul,
+      holding: [...new Set(this.#reading.terms.flatMap(storedTermsFor))],
+      judge: async (candidates) => {
+        const sample = await this.#sample([candidates], 0);
+        return sample.rank(this.#whole, this.#embedding?.vector, Infinity).results.filter(isNew);
+      },
+    });
+  }
+
+  /** Where there is too much text to read at once, each list keeps its best. */
+  #sample(lists: Candidate[][], reach: number, query = this.#question.query): Promise<Sample> {
+    const sample = new Sample(this.#parts, { ...this.#question, query }, this.#now);
+    return sample.read(this.#index, lists.flatMap(readableAtOnce), reach);
+  }
+
+  #byWords(words: CountedWord[], narrowed: Partial<WantedRows> & { limit: number }): Promise<Candidate[]> {
+    const passes = (candidate: Candidate): boolean => mayBeAccepted(this.#question, candidate);
+    return likeliest(
+      this.#index,
+      { ...this.#wanted, ...narrowed },
+      { words, poolSize: this.#poolSize, passes },
+    );
+  }
+
+  #newest(narrowed: Partial<WantedRows> & { limit: number }): Promise<Candidate[]> {
+    return this.#index.inOrder({ ...this.#wanted, ...narrowed, order: "chronological" });
+  }
+
+  /** The rows of the time that the question names, and the newest where its words cannot lead to every match. */
+  #byTime(limit: number): Promise<Candidate[]>[] {
+    const { pool, query } = this.#question;
+    const { terms, time, namesOnlyTime } = this.#reading;
+    const isLoose = query.match === "loose";
+    const within = (from: number, to: number): Partial<WantedRows> & { limit: number } => ({
+      since: Math.max(this.#wanted.since, from),
+      until: Math.min(this.#wanted.until, to),
+      limit,
+    });
+    const lists = time.periods
+      .slice(-MOST_PERIODS)
+      .flatMap(({ from, to }) =>
+        isLoose && namesOnlyTime
+          ? [this.#newest(within(from, to)), this.#newest(within(from - AROUND_PERIOD_MS, from))]
+          : this.#byWords(this.#words, within(from, to + AROUND_PERIOD_MS)),
+      );
+    const mayMiss = this.#parts.embedder !== undefined || this.#words.length < terms.length;
+    // In a large pool, only named entities' newest rows are quick to find.
+    const wantsNewest =
+      (isLoose && time.isLastTime) ||
+      terms.every(({ term }) => isFunctionTerm(term)) ||
+      (mayMiss && (pool.entityIds !== "all" || this.#poolSize <= COUNTED_EXACTLY));
+    return wantsNewest ? [...lists, this.#newest({ limit })] : lists;
+  }
+
+  async #embed(scout?: Sample): Promise<void> {
+    const { embedder, ranker } = this.#parts;
+    const subject = ranker.subjectOf(this.#question.query.question, scout ? [scout.index] : []);
+    if (embedder && subject) [this.#embedding] = await embedder.embed([subject], "query");
+  }
+
+  async #byMeaning(limit: number): Promise<Candidate[]> {
+    const embedding = this.#embedding;
+    const request = { ...this.#wanted, limit, poolSize: this.#poolSize };
+    return (embedding && (await this.#index.nearest?.({ ...request, embedding }))) ?? [];
+  }
+
+  /** What may correct the best matches, and what a profile is chosen from. */
+  #toGather(scout: Sample): Promise<Candidate[]>[] {
+    const followed = scout
+      .rank(this.#whole, this.#embedding?.vector, FOLLOWED)
+      .results.map(async ({ memory }) => {
+        const question = memory.text.slice(0, FOLLOWED_CHARACTERS);
+        await loadParserFor(question);
+        const { terms } = this.#parts.ranker.read({ question }, this.#now);
+        const words = await countWords(this.#index, this.#wanted, terms, this.#poolSize);
+        return this.#byWords(words, { since: memory.createdAt.getTime(), limit: LEAST_CANDIDATES / 2 });
+      });
+    const limit = NEWEST_TO_GATHER;
+    return [...followed, this.#newest({ limit }), this.#newest({ limit, onlyFacts: true })];
+  }
+}

@@ -1,0 +1,145 @@
+import { FactVersions } from "../../recall/fact-versions.js";
+import { type AttributeFilter, passes } from "../../spi/attribute-filter.js";
+import { factOf } from "../../spi/erasure.js";
+import type { Memory } from "../../spi/memory.js";
+import type { StoredRecord } from "../../spi/port.js";
+import { compareUtf8, matchesFilters, salienceKey, toVersion } from "../../spi/records.js";
+import { bytesIn, PAGE_BYTES } from "../../spi/reply-size.js";
+import type { Selection } from "../../spi/search.js";
+import type {
+  Candidate,
+  Pool,
+  RowFinder,
+  RowKey,
+  RowPosition,
+  TimeOrder,
+  WantedRows,
+} from "../../spi/search-index.js";
+import { type Haul, hauling } from "../haul.js";
+import { pacer } from "../walk.js";
+
+/** The most rows that are asked for at once, and how many are read at once when the first have not been enough. */
+const MOST_ROWS = 4_000;
+const ROWS_READ = 200;
+
+/** What a query or a search asks for, apart from its question. */
+export interface Asked {
+  pool: Pool;
+  query: Omit<Selection, keyof Pool>;
+  filter?: AttributeFilter;
+  /** A further test of a memory's text. */
+  acceptsText?(text: string): boolean;
+}
+
+/** A memory of an answer, with the row that it was made of. */
+export interface Result {
+  memory: Memory;
+  row: StoredRecord;
+}
+
+export const nameOf = ({ entityId, seq }: RowKey): string => `${seq} ${entityId}`;
+
+/** Ties go to the newer, then to the lower entity id, then to the later write; under `oldest`, to the earlier. */
+export function compareRows(order: TimeOrder): (a: RowPosition, b: RowPosition) => number {
+  const direction = order === "oldest" ? -1 : 1;
+  const salienceOf = ({ importance, createdAt }: RowPosition): number =>
+    order === "salience" ? salienceKey(importance, createdAt) : 0;
+  return (a, b) =>
+    salienceOf(b) - salienceOf(a) ||
+    direction * (b.createdAt - a.createdAt) ||
+    compareUtf8(a.entityId, b.entityId) ||
+    direction * (b.seq - a.seq);
+}
+
+export function accepts({ query, filter, acceptsText }: Asked, record: StoredRecord, now: number): boolean {
+  return (
+    matchesFilters(query, record, now) &&
+    passes(filter, record.attributes) &&
+    acceptsText?.(record.text) !== false
+  );
+}
+
+export function mayBeAccepted({ filter }: Asked, { attributes }: Candidate): boolean {
+  return attributes === undefined || passes(filter, attributes);
+}
+
+export function wantedBy({ pool, query, filter }: Asked, now: number): Omit<WantedRows, "limit"> {
+  const { tenantId, entityIds, domains } = pool;
+  const asOf = query.asOf?.getTime() ?? Infinity;
+  return {
+    ...{ tenantId, entityIds, domains, now, caseId: query.caseId, factId: query.factId },
+    since: query.since?.getTime() ?? Number.MIN_SAFE_INTEGER,
+    until: Math.min(query.until?.getTime() ?? Number.MAX_SAFE_INTEGER, asOf + 1),
+    needles: filter?.needles ?? [],
+    includeAttributes: filter !== undefined,
+  };
+}
+
+/** The first candidates, as far as they may be read at once, and at least one. */
+export function readableAtOnce(candidates: Candidate[]): Candidate[] {
+  let before = 0;
+  return candidates.filter(({ bytes }) => {
+    before += bytes;
+    return before - bytes < PAGE_BYTES;
+  });
+}
+
+export interface Stream {
+  order: TimeOrder;
+  after?: RowPosition;
+  holding?: readonly number[];
+  limit: number;
+  haul: Haul;
+  /** Reads the candidates, and gives those that belong in the answer. It may give other rows too. */
+  judge(candidates: Candidate[]): Promise<Result[]>;
+}
+
+/** The first results in an order of time. It goes through as many candidates as it takes. */
+export async function firstInOrder(
+  finder: RowFinder,
+  asked: Asked,
+  now: number,
+  { order, after, holding, limit, haul, judge }: Stream,
+): Promise<Result[]> {
+  const results = new Map<string, Result>();
+  const pause = pacer();
+  let batchSize = limit;
+  for (let most = 2 * limit + 16; ; most = Math.min(most * 8, MOST_ROWS)) {
+    const found = await finder.inOrder({ ...wantedBy(asked, now), order, after, holding, limit: most });
+    let unread = found.filter((candidate) => mayBeAccepted(asked, candidate));
+    while (unread.length > 0 && results.size < limit) {
+      const batch = readableAtOnce(unread.slice(0, batchSize));
+      batchSize = Math.max(limit, ROWS_READ);
+      unread = unread.slice(batch.length);
+      const judged = new Map((await judge(batch)).map((result) => [nameOf(result.row), result]));
+      const kept = batch.flatMap((key) => judged.get(nameOf(key)) ?? []).slice(0, limit - results.size);
+      haul.add(bytesIn(kept.map(({ row }) => row)));
+      for (const result of kept) results.set(nameOf(result.row), result);
+      await pause();
+    }
+    if (results.size >= limit || found.length < most)
+      return [...results.values()].sort((a, b) => compareRows(order)(a.row, b.row));
+    after = found.at(-1);
+    await pause();
+  }
+}
+
+/** Answers a search that has no question, with no index. */
+export function list(
+  finder: RowFinder,
+  asked: Asked,
+  now: number,
+  page: Pick<Stream, "order" | "after" | "limit">,
+): Promise<Result[]> {
+  const factIn = (row: StoredRecord): string => `${row.entityId}\0${row.domain}\0${factOf(row)}`;
+  async function judge(keys: Candidate[]): Promise<Result[]> {
+    const rows = await finder.read(wantedBy(asked, now), { keys, context: [], includeEmbeddings: false });
+    const versions = new FactVersions<string>(now, asked.query.asOf);
+    for (const row of rows) versions.add(factIn(row), row);
+    return rows
+      .filter((row) => accepts(asked, row, now))
+      .map((row) => ({ row, memory: toVersion(row, versions.supersededAt(factIn(row), row)) }))
+      .filter(({ memory }) => asked.query.includeSuperseded || !memory.supersededAt);
+  }
+  return hauling((haul) => firstInOrder(finder, asked, now, { ...page, haul, judge }));
+}

@@ -1,0 +1,101 @@
+import { hash } from "node:crypto";
+import { LRUCache } from "lru-cache";
+import { MemoryError } from "../../spi/errors.js";
+import type { StoragePort } from "../../spi/port.js";
+import type { Pool } from "../../spi/search-index.js";
+
+export const DEFAULT_CACHE_BYTES: number = 256 * 1024 ** 2;
+/** What one tenant may take of the cache while others need the rest. */
+export const TENANT_SHARE = 0.75;
+// These two are for the default cache, and go with its size.
+const MOST_ROWS_BESIDE_ENGINE = 50_000;
+const MOST_ROWS = 300_000;
+/** A smaller pool is counted afresh for each search. */
+export const COUNTED_EXACTLY = 5_000;
+const REMEMBERED_MS = 60_000;
+
+export interface Size {
+  /** Exact for a small pool, and otherwise an estimate. */
+  rows: number;
+  /** False if no index of it may be built in the process. */
+  fits: boolean;
+  /** Whether the engine should be asked even if it fits. */
+  isLarge: boolean;
+}
+
+/** Stops the build of an index, so that its query can take another way. */
+export class Outgrown extends Error {
+  /** Its bytes stopped it, which no count of rows shows. */
+  readonly byBytes: boolean;
+
+  constructor(byBytes: boolean) {
+    super("The index has outgrown the process.");
+    this.byBytes = byBytes;
+  }
+}
+
+/** A digest, since the entry may outlive an entity's erasure. */
+const keyOf = ({ tenantId, entityIds, domains }: Pool): string =>
+  hash("sha256", JSON.stringify([tenantId, entityIds, domains]), "base64url");
+
+/** Knows which pools are more than the process should hold. */
+export class Sizes {
+  readonly #port: StoragePort;
+  /** The most rows that are ranked in the process by choice, and at all. */
+  readonly #threshold: number;
+  readonly #mostRows: number;
+  readonly #mostBytes: number;
+  readonly #large = new LRUCache<string, Size>({ max: 1_000, ttl: REMEMBERED_MS });
+
+  /** A smaller cache sends more to the engine, and refuses no more. Zero only says to keep no index. */
+  constructor(port: StoragePort, cacheBytes: number | undefined) {
+    const scale = (cacheBytes || DEFAULT_CACHE_BYTES) / DEFAULT_CACHE_BYTES;
+    const { searchIndex } = port;
+    this.#port = port;
+    this.#mostRows = Math.floor(Math.min(MOST_ROWS * Math.max(1, scale), 2 ** 31 - 2));
+    this.#mostBytes = DEFAULT_CACHE_BYTES * TENANT_SHARE * Math.max(1, scale);
+    const besideEngine = searchIndex?.isPreferred ? 0 : Math.floor(MOST_ROWS_BESIDE_ENGINE * scale);
+    this.#threshold = Math.min(searchIndex ? besideEngine : Infinity, this.#mostRows);
+  }
+
+  /** Whether one scope's build may begin uncounted, which spares a small scope a round trip. `admit` then counts it. */
+  get countsDuringBuilds(): boolean {
+    return this.#threshold >= COUNTED_EXACTLY;
+  }
+
+  /** Only a large pool's size is remembered. */
+  known(pool: Pool): Size | undefined {
+    return this.#large.size > 0 ? this.#large.get(keyOf(pool)) : undefined;
+  }
+
+  async measure(pool: Pool, hasOutgrown = false): Promise<Size> {
+    const rows = (await this.#port.countRows?.(pool, Math.max(this.#threshold, COUNTED_EXACTLY))) ?? 0;
+    const fits = !hasOutgrown && rows <= this.#mostRows;
+    const size = { rows, fits, isLarge: !fits || rows > this.#threshold };
+    if (!fits || (size.isLarge && rows > COUNTED_EXACTLY)) this.#large.set(keyOf(pool), size);
+    return size;
+  }
+
+  /** Rejects with `Outgrown` if the index of this one scope turns out to be for the engine, or too large. */
+  async admit(scope: Pool): Promise<void> {
+    if (this.countsDuringBuilds && !this.known(scope) && (await this.measure(scope)).isLarge)
+      throw new Outgrown(false);
+  }
+
+  admitBytes(bytes: number): void {
+    if (bytes > this.#mostBytes) throw new Outgrown(true);
+  }
+
+  /** After an erasure, a pool that was refused may fit. */
+  forgetRefusals(): void {
+    for (const [key, { fits }] of [...this.#large]) if (!fits) this.#large.delete(key);
+  }
+
+  refusal(remedy: string): MemoryError {
+    const most = `${this.#mostRows.toLocaleString("en")} memories, or an index of ${Math.round(this.#mostBytes / 1024 ** 2)} MiB`;
+    return new MemoryError(
+      "UNSUPPORTED",
+      `A question is ranked in the process over at most ${most}, and this one is about more. Name fewer entities or domains, raise indexCache.maxBytes, or ${remedy}.`,
+    );
+  }
+}
