@@ -25,11 +25,13 @@ END $$;
 CREATE TRIGGER casemem_format BEFORE DELETE ON {{schema}}.casemem_entities FOR EACH STATEMENT
   WHEN (current_setting('casemem.format', true) IS DISTINCT FROM '3') EXECUTE FUNCTION {{schema}}.casemem_refuse();
 
--- terms has a hash of each of a memory's words, and signs a bit for each dimension of its vector. Both are null until
--- a large search of the tenant has read a memory that was stored without them, so adding them rewrites no row.
-ALTER TABLE {{schema}}.casemem_memories ADD terms integer[], ADD signs bit varying;
+-- terms has a hash of each of a memory's words, signs a bit for each dimension of its vector, and rounded ten bits.
+-- In a memory that was stored without them they are null until a large search of the tenant has read it, so adding
+-- them rewrites no row.
+ALTER TABLE {{schema}}.casemem_memories ADD terms integer[], ADD signs bit varying, ADD rounded bytea;
 ALTER TABLE {{schema}}.casemem_memories
-  ALTER terms SET STATISTICS 0, ALTER terms SET STORAGE EXTERNAL, ALTER signs SET STATISTICS 0;
+  ALTER terms SET STATISTICS 0, ALTER terms SET STORAGE EXTERNAL, ALTER signs SET STATISTICS 0,
+  ALTER rounded SET STATISTICS 0, ALTER rounded SET STORAGE MAIN, ALTER embedding SET STORAGE EXTERNAL;
 CREATE INDEX casemem_memories_unindexed ON {{schema}}.casemem_memories (tenant_id) WHERE terms IS NULL;
 -- Every search reads the whole of the pending list, which is why that is short.
 CREATE INDEX casemem_memories_by_terms ON {{schema}}.casemem_memories USING gin (terms)
@@ -106,7 +108,7 @@ CREATE FUNCTION {{schema}}.casemem_add_3(
   new_entity_id text, new_domain text, new_memory_id text, new_case_id text, new_fact_id text, new_source_id text,
   new_text text, new_attributes text, new_importance double precision,
   new_created_at bigint, new_stored_at bigint, new_expires_at bigint, new_embedder_id text, new_embedding bytea,
-  new_terms integer[], new_signs bit varying,
+  new_terms integer[], new_signs bit varying, new_rounded bytea,
   OUT clock_ms bigint, OUT new_seq bigint, OUT old_stamp bigint, OUT new_epoch bigint
 )
 LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_seqscan = off AS $$
@@ -144,11 +146,11 @@ BEGIN
   END IF;
   INSERT INTO {{schema}}.casemem_memories (
     seq, tenant_id, stamp, entity_id, domain, memory_id, case_id, fact_id, source_id, text, attributes, importance,
-    created_at, stored_at, expires_at, embedder_id, embedding, terms, signs
+    created_at, stored_at, expires_at, embedder_id, embedding, terms, signs, rounded
   ) VALUES (
     new_seq, tenant, new_stamp, new_entity_id, new_domain, new_memory_id, new_case_id, new_fact_id, new_source_id,
     new_text, new_attributes, new_importance, new_created_at, new_stored_at, new_expires_at, new_embedder_id, new_embedding,
-    new_terms, new_signs
+    new_terms, new_signs, new_rounded
   );
 END $$;
 

@@ -21,6 +21,7 @@ export {
 } from "./recall/statements/marks.js";
 export { ANY_VALUE } from "./recall/statements/values.js";
 export { foldWord as foldText } from "./recall/text/words.js";
+export { roundVector } from "./recall/vectors/records.js";
 export { Wording } from "./recall/wording.js";
 export { cutShort, deleteUntilEmpty, readAllPages, waitUntil } from "./service/flow.js";
 export { SERVICE_OPTIONS } from "./service/settings.js";

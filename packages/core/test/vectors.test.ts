@@ -1,7 +1,7 @@
 import { MemoryTable } from "@casemem/core";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { probeOf } from "../src/recall/vectors/records.js";
+import { probeOf, roundVector } from "../src/recall/vectors/records.js";
 import { Vectors } from "../src/recall/vectors/vectors.js";
 import { question, scope, storeOn, textsOf } from "./support.js";
 
@@ -12,7 +12,7 @@ const cosine = (a, b) => dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b));
 
 function holding(list) {
   const vectors = new Vectors();
-  for (const [slot, vector] of list.entries()) if (vector) vectors.add(slot, vector);
+  for (const [slot, vector] of list.entries()) if (vector) vectors.add(slot, roundVector(vector));
   return vectors;
 }
 
@@ -50,7 +50,7 @@ test("vectors changed in place compare exactly as those added afresh", () => {
       for (const [slot, seed, compacts] of steps) {
         vectors.remove(slot);
         list[slot] = seed === null ? undefined : wave(1_536, seed);
-        if (list[slot]) vectors.add(slot, list[slot]);
+        if (list[slot]) vectors.add(slot, roundVector(list[slot]));
         if (compacts) vectors.compact(list.length);
       }
       const asked = wave(1_536, 7);
@@ -90,7 +90,7 @@ test("all indexes share one WebAssembly memory, and no vector stays in it", asyn
   const fresh = await import("../src/recall/vectors/vectors.js");
   for (const seed of [1, 2, 3]) {
     const vectors = new fresh.Vectors();
-    vectors.add(0, wave(384, seed));
+    vectors.add(0, roundVector(wave(384, seed)));
     expect(cosinesOf(vectors, wave(384, seed), 1)[0]).toBeCloseTo(1, 4);
   }
   expect(made).toHaveBeenCalledOnce();

@@ -54,7 +54,7 @@ const CHANGES: Record<string, Record<string, string | null>>[] = [
   },
   {
     casemem_entities: { epoch: null, epoch_stamp: "bigint" },
-    casemem_memories: { terms: "integer[]", signs: "bit varying" },
+    casemem_memories: { terms: "integer[]", signs: "bit varying", rounded: "bytea" },
     casemem_holds: { hold_id: null, id: "text", restricts: "boolean" },
     casemem_tickets: { entity_id: null, domain: null, case_id: null, key: "text" },
   },

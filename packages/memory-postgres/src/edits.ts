@@ -10,7 +10,7 @@ import {
   type StoredEmbedding,
   ticketPrefix,
 } from "@casemem/core";
-import { EDIT_LOG_LENGTH, entityDigest, heldConflict } from "@casemem/core/internal";
+import { EDIT_LOG_LENGTH, entityDigest, heldConflict, roundVector } from "@casemem/core/internal";
 import { binder, type Database, type Query } from "./database.js";
 import { ENTITY, keyStartsWith, lockExisting } from "./entity-locks.js";
 import { CURRENT } from "./format.js";
@@ -192,13 +192,15 @@ export function setEmbeddings(
     rows.map(({ embedding }) => embedding.id),
     rows.map(({ embedding }) => encodeVector(embedding.vector)),
     rows.map(({ embedding }) => signsOf(entity.tenantId, embedding)),
+    rows.map(({ embedding }) => roundVector(embedding.vector).record),
   ];
   const { condition, position } = matchRows(rows, binder(values));
   return edit(db, entity, async (query, version) => {
     if (!version) return 0;
     const updated = await query<[seq: number]>(
       `UPDATE ${db.memories} SET embedder_id = ($3::text[])[${position}], embedding = ($4::bytea[])[${position}],
-         signs = CASE WHEN terms IS NOT NULL THEN ($5::text[])[${position}]::varbit END
+         signs = CASE WHEN terms IS NOT NULL THEN ($5::text[])[${position}]::varbit END,
+         rounded = CASE WHEN terms IS NOT NULL THEN ($6::bytea[])[${position}] END
        WHERE ${ENTITY} AND ${condition} RETURNING seq`,
       values,
     );

@@ -49,6 +49,20 @@ const EMBEDDING = {
   decode: (id: string, vector: string) => ({ id, vector: decodeVector(Buffer.from(vector, "base64")) }),
 };
 
+/** An index reads the rounded vector, and the whole one only of a row that has no other. */
+const ROUNDED = {
+  select: ["encode(rounded, 'base64')", "embedder_id", "octet_length(embedding) / 4"],
+  decode: (record: string, id: string, dimensions: number) => ({
+    id,
+    dimensions,
+    record: Buffer.from(record, "base64"),
+  }),
+};
+const UNROUNDED = {
+  ...EMBEDDING,
+  select: EMBEDDING.select.map((sql) => `CASE WHEN rounded IS NULL THEN ${sql} END`),
+};
+
 const SELECTED: Columns<Pick<MemoryRecord, Field>> = {
   ...(Object.fromEntries(FIELDS.map((field) => [field, COLUMNS[field][0]])) as Record<Field, string>),
   // As bytes, because a server with extra_float_digits below 1 rounds the decimal form.
@@ -96,7 +110,7 @@ export interface Format extends Projections {
   edits: string;
 }
 
-function projections(selected: typeof SELECTED): Projections {
+function projections(selected: typeof SELECTED, hasRounded: boolean): Projections {
   const shared = { seq: "seq", stamp: "stamp", embedding: undefined };
   const record: Columns<StoredRecord> = { tenantId: undefined, entityId: undefined, ...shared, ...selected };
   const { domain: _domain, ...indexed } = selected;
@@ -116,7 +130,8 @@ function projections(selected: typeof SELECTED): Projections {
         ...shared,
         ...indexed,
         attributes: includeAttributes ? indexed.attributes : withRole,
-        embedding: vector(includeEmbeddings),
+        embedding: includeEmbeddings && hasRounded ? UNROUNDED : vector(includeEmbeddings),
+        rounded: includeEmbeddings && hasRounded ? ROUNDED : undefined,
       }),
   };
 }
@@ -128,13 +143,14 @@ export const CURRENT: Format = {
   epoch: "epoch_stamp",
   holdId: "id",
   restricts: "restricts",
-  ...projections(SELECTED),
+  ...projections(SELECTED, true),
   ofFact: [(id) => `fact_id = ${id}`, (id) => `memory_id = ${id} AND fact_id IS NULL`],
   edits: "edits",
 };
 
 const FORMAT_2: Format = {
   ...CURRENT,
+  ...projections(SELECTED, false),
   version: 2,
   fetchFunction: "casemem_fetch_2",
   epoch: "epoch",
@@ -149,7 +165,7 @@ const FORMAT_1: Format = {
   epoch: "epoch",
   holdId: undefined,
   restricts: undefined,
-  ...projections({ ...SELECTED, factId: undefined, sourceId: undefined }),
+  ...projections({ ...SELECTED, factId: undefined, sourceId: undefined }, false),
   ofFact: [(id) => `memory_id = ${id}`],
   edits: "NULL",
 };

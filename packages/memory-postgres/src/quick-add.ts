@@ -13,7 +13,7 @@ type Reply = [clockMs: number, seq: number | null, oldStamp: number | null, epoc
 const MAY_BE_RESTRICTED = "CM002";
 
 /** casemem_add_3 takes four arguments, then `WRITTEN_COLUMNS` in their order, and then `indexedValues`. */
-const ARGUMENTS = Array.from({ length: 6 + WRITTEN_COLUMNS.length }, (_, i) => `$${i + 1}`).join(", ");
+const ARGUMENTS = Array.from({ length: 7 + WRITTEN_COLUMNS.length }, (_, i) => `$${i + 1}`).join(", ");
 
 /**
  * Stores one new memory in one round trip. The statement commits by itself, so if the network held it up it

@@ -1,5 +1,6 @@
 import { createHash, hash } from "node:crypto";
 import type { SearchIndex, StoredEmbedding, StoredRecord } from "@casemem/core";
+import { roundVector } from "@casemem/core/internal";
 import { type Database, setTenantSql } from "./database.js";
 import { bytesSql, CURRENT, PAGE_BYTES, toRecord } from "./format.js";
 
@@ -33,15 +34,16 @@ interface Indexed {
   embedding?: StoredEmbedding;
 }
 
-/** The two columns as text. A row that brings no terms, as a sealed one, gets neither. */
+/** The columns that are made from a row. One that brings no terms, as a sealed one, gets none of them. */
 export function indexedValues(
   tenantId: string,
   { entityId, terms, embedding }: Indexed,
-): [terms: string | undefined, signs: string | undefined] {
-  if (!terms) return [undefined, undefined];
+): [terms: string | undefined, signs: string | undefined, rounded: Uint8Array | undefined] {
+  if (!terms) return [undefined, undefined, undefined];
   return [
     `{${[entityTerm(tenantId, entityId), ...termsIn(tenantId, terms)]}}`,
     embedding && signsOf(tenantId, embedding),
+    embedding && roundVector(embedding.vector).record,
   ];
 }
 
@@ -83,8 +85,9 @@ export async function addTerms(
   const values = rows.map((row) => indexedValues(tenantId, row));
   const updated = await readByIndex(
     db,
-    `UPDATE ${db.memories} m SET terms = new_terms::int[], signs = new_signs::varbit
-     FROM unnest($2::text[], $3::bigint[], $4::bigint[], $5::text[], $6::text[]) given(entity, place, read_stamp, new_terms, new_signs),
+    `UPDATE ${db.memories} m SET terms = new_terms::int[], signs = new_signs::varbit, rounded = new_rounded
+     FROM unnest($2::text[], $3::bigint[], $4::bigint[], $5::text[], $6::text[], $7::bytea[])
+       given(entity, place, read_stamp, new_terms, new_signs, new_rounded),
        LATERAL (
          SELECT ctid AS address FROM ${db.memories}
          WHERE tenant_id = $1 AND entity_id = entity AND seq > 0 AND seq = place AND (stamp = read_stamp AND terms IS NULL) IS TRUE
@@ -98,6 +101,7 @@ export async function addTerms(
       rows.map(({ stamp }) => stamp),
       values.map(([terms]) => terms),
       values.map(([, signs]) => signs),
+      values.map(([, , rounded]) => rounded),
     ],
   );
   return updated.length;

@@ -28,6 +28,7 @@ const REPLACED = [
   "stamp",
   "terms",
   "signs",
+  "rounded",
   ...NAMES.filter((name) => name !== "entity_id" && name !== "memory_id"),
 ];
 const REPLACE = `ON CONFLICT (tenant_id, memory_id, entity_id)
@@ -75,10 +76,10 @@ async function writeTenant(
          ON CONFLICT (tenant_id, entity_id) DO UPDATE SET stamp = $2, epoch_stamp = excluded.epoch_stamp, last_seq = excluded.last_seq,
            edits = CASE WHEN excluded.edits IS NULL THEN e.edits ELSE ${appendEditSql("excluded.edits")} END
        )
-       INSERT INTO ${db.memories} (tenant_id, stamp, seq, terms, signs, ${NAMES})
-       SELECT $1, $2, seq, terms::int[], signs::varbit, ${NAMES}
-       FROM unnest($7::bigint[], $8::text[], $9::text[], ${WRITTEN_COLUMNS.map(({ type }, i) => `$${i + 10}::${type}[]`)})
-         given(seq, terms, signs, ${NAMES})
+       INSERT INTO ${db.memories} (tenant_id, stamp, seq, terms, signs, rounded, ${NAMES})
+       SELECT $1, $2, seq, terms::int[], signs::varbit, rounded, ${NAMES}
+       FROM unnest($7::bigint[], $8::text[], $9::text[], $10::bytea[], ${WRITTEN_COLUMNS.map(({ type }, i) => `$${i + 11}::${type}[]`)})
+         given(seq, terms, signs, rounded, ${NAMES})
        ${replaces ? REPLACE : ""}`,
       [
         tenantId,
@@ -90,6 +91,7 @@ async function writeTenant(
         chunk.map(({ seq }) => seq),
         indexed.map(([terms]) => terms),
         indexed.map(([, signs]) => signs),
+        indexed.map(([, , rounded]) => rounded),
         ...WRITTEN_COLUMNS.map(({ value }) => chunk.map(value)),
       ],
     );

@@ -76,6 +76,7 @@ function projections(
     // Fetching a few hits again costs less here than reading every row whole.
     storedAt: undefined,
     sourceId: undefined,
+    rounded: undefined,
     attributes: `CASE WHEN ? OR instr(attributes, '"role"') THEN attributes END AS attributes`,
   };
   return {

@@ -46,7 +46,15 @@ export type IndexRow = Pick<
   /** A row that has `storedAt` and `attributes` must have all of its fields. A first question then fetches no hits. */
   storedAt?: number;
   sourceId?: string;
+  /** In place of `embedding`, from a port that keeps this beside it. */
+  rounded?: RoundedVector & { id: string };
 };
+
+/** A vector as an index holds it, in a third of the bytes. */
+export interface RoundedVector {
+  dimensions: number;
+  record: Uint8Array;
+}
 
 export interface EntityWrite extends EntityKey {
   writes: MemoryWrite[];

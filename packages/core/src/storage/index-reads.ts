@@ -54,8 +54,8 @@ export interface StoredRows<Row> {
 
 export function weightOf(rows: IndexRow[]): number {
   return rows.reduce(
-    (sum, { text, attributes = "", embedding }) =>
-      sum + text.length + attributes.length + (embedding?.vector.length ?? 0) + 16,
+    (sum, { text, attributes = "", embedding, rounded }) =>
+      sum + text.length + attributes.length + (rounded?.dimensions ?? embedding?.vector.length ?? 0) + 16,
     0,
   );
 }

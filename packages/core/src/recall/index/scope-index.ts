@@ -5,6 +5,7 @@ import { partitionPoint } from "../sorted.js";
 import { Statements } from "../statements/statements.js";
 import type { Analyzer } from "../text/analyzer.js";
 import { ROLES, roleTraits } from "../text/traits.js";
+import { roundVector } from "../vectors/records.js";
 import { Vectors } from "../vectors/vectors.js";
 import { bytesOf, NONE, resized, withSlack } from "./arrays.js";
 import { Cases } from "./cases.js";
@@ -233,7 +234,10 @@ export class ScopeIndex {
     this.facts.add(slot, row);
     if (datesTo > 0) this.spokenDates.add(slot, row.text, datesFrom, datesTo, language.cues);
     this.attributes?.set(slot, row.attributes);
-    if (row.embedding && row.embedding.id === this.#embedderId) this.vectors.add(slot, row.embedding.vector);
+    const { embedding, rounded } = row;
+    if (rounded && rounded.id === this.#embedderId) this.vectors.add(slot, rounded);
+    else if (embedding && embedding.id === this.#embedderId)
+      this.vectors.add(slot, roundVector(embedding.vector));
   }
 
   #retire(slots: number[], state: typeof REMOVED | typeof EXPIRED): void {

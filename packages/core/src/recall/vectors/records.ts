@@ -1,6 +1,9 @@
 // A record is a vector in whole numbers of ten bits. With eight, a top ten strays from the exact one too often.
 // Each group of 64 dimensions has a signed byte for the high bits of each, then 16 bytes for the low two:
 // dimension 16k + j is at bit 6 - 2k of byte j. The sum of all the squares comes last, in 32 bits. scan.wat reads it.
+// A port may store these records, so the layout is part of stored format 3.
+
+import type { RoundedVector } from "../../spi/port.js";
 
 const GROUP = 64;
 const GROUP_BYTES = 80;
@@ -19,10 +22,11 @@ function largestOf(vector: Float32Array): number {
   return largest;
 }
 
-/** Fills a record that is all zeros. A vector of zeros has no direction, and leaves it empty. */
-export function writeRecord(vector: Float32Array, record: Uint8Array): void {
+/** A vector of zeros has no direction, and gives an empty record. */
+export function roundVector(vector: Float32Array): RoundedVector {
+  const record = Buffer.allocUnsafe(recordBytes(vector.length)).fill(0);
   const largest = largestOf(vector);
-  if (largest === 0) return;
+  if (largest === 0) return { dimensions: vector.length, record };
   const scale = LARGEST / largest;
   let squares = 0;
   for (let i = 0; i < vector.length; i++) {
@@ -35,6 +39,7 @@ export function writeRecord(vector: Float32Array, record: Uint8Array): void {
     squares += value * value;
   }
   for (let i = 0; i < SQUARES_BYTES; i++) record[record.length - SQUARES_BYTES + i] = squares >>> (8 * i);
+  return { dimensions: vector.length, record };
 }
 
 export function isEmpty(record: Uint8Array): boolean {

@@ -1,6 +1,7 @@
 import { MemoryError } from "../../spi/errors.js";
+import type { RoundedVector } from "../../spi/port.js";
 import { bytesOf, resized } from "../index/arrays.js";
-import { isEmpty, type Probe, recordBytes, writeRecord } from "./records.js";
+import { isEmpty, type Probe, recordBytes } from "./records.js";
 import { BLOCK_BYTES, scanBlocks } from "./scan.js";
 
 /** Vectors of one length, as a record for each slot. They are kept in blocks, so that growing copies little. */
@@ -17,11 +18,10 @@ class Shelf {
     this.#perBlock = Math.floor(BLOCK_BYTES / this.#stride);
   }
 
-  add(slot: number, vector: Float32Array): void {
+  add(slot: number, record: Uint8Array): void {
     // The first block doubles, so that a small scope stays small. Later ones are made whole.
     if (this.#recordAt(slot).length === 0) this.#resizeBlock(slot, Math.min(this.#perBlock, 2 * slot + 1));
-    const record = this.#recordAt(slot);
-    writeRecord(vector, record);
+    this.#recordAt(slot).set(record);
     if (!isEmpty(record)) this.count++;
   }
 
@@ -63,11 +63,11 @@ export class Vectors {
   }
 
   /** The slot must have none. */
-  add(slot: number, vector: Float32Array): void {
+  add(slot: number, { dimensions, record }: RoundedVector): void {
     this.#shelves ??= new Map();
-    const shelf = this.#shelves.get(vector.length) ?? new Shelf(vector.length);
-    shelf.add(slot, vector);
-    if (shelf.count > 0) this.#shelves.set(vector.length, shelf);
+    const shelf = this.#shelves.get(dimensions) ?? new Shelf(dimensions);
+    shelf.add(slot, record);
+    if (shelf.count > 0) this.#shelves.set(dimensions, shelf);
   }
 
   remove(slot: number): void {
