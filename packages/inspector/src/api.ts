@@ -26,6 +26,9 @@ export type ServedProof = Omit<Proof, "ledgers" | "entries"> & {
   report: string;
   entries: Omit<ProofEntry, "ledger">[];
 };
+export type LedgerCheck = Omit<VerifyReport, "erasures" | "ledgers"> & {
+  standing?: { isRestored: boolean; lacksEntries: boolean };
+};
 export type Permission = "read" | "write" | "forget" | "erase" | "list" | "hold" | "admin";
 
 export interface Description {
@@ -64,7 +67,7 @@ interface Results {
   findMentions: Mention[];
   redactMentions: RedactReport;
   proveErasure: ServedProof;
-  verifyLedger: Omit<VerifyReport, "erasures" | "ledgers">;
+  verifyLedger: LedgerCheck;
   checkHealth: HealthReport;
 }
 

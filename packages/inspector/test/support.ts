@@ -28,13 +28,22 @@ afterAll(() => browser?.close());
 // A new tab costs more than most tests do. Each test's server is an origin of its own, so no storage carries over.
 const page = await browser?.newPage({ timezoneId: "UTC", reducedMotion: "reduce" });
 
+export const newLedger = () => openLedger({ path: temporaryPath(), key: secret });
+
 /** A real server on the memories, and a tab that its link has signed in. Any script error or breach of policy fails the test. */
 export async function opened(
   memories,
-  { can = EVERYTHING, at = "", store = inMemoryStore(), grant = {}, mount = "" } = {},
+  {
+    can = EVERYTHING,
+    at = "",
+    store = inMemoryStore(),
+    grant = {},
+    mount = "",
+    ledger: given = undefined,
+  } = {},
 ) {
   await inAcme(() => store.storeAll(memories));
-  const ledger = await openLedger({ path: temporaryPath(), key: secret });
+  const ledger = given ?? (await newLedger());
   const { url, close } = await listen(
     mounted(memoryServer(store, { secret, ledger }), mount),
     "127.0.0.1",

@@ -1,11 +1,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { eraseWithReceipt } from "@casemem/admin";
-import { runAs } from "@casemem/core";
+import { eraseWithReceipt, recordErasures, replayLedger } from "@casemem/admin";
+import { createStorageStore, MemoryTable, runAs } from "@casemem/core";
 import { createKey } from "@casemem/server";
 import { hasChromium } from "@casemem/test-support/browser";
 import { SERVER_SECRET as secret } from "@casemem/test-support/serve";
 import { describe, expect, test } from "vitest";
-import { ADA, EVERYTHING, inAcme, memory, opened } from "../support.js";
+import { ADA, EVERYTHING, inAcme, memory, newLedger, opened } from "../support.js";
 
 const REVIEW = { at: "screen=erasure&entity=ada&ticket=DSR-1" };
 const MINE = [memory("One."), memory("Two.")];
@@ -164,6 +164,27 @@ describe.skipIf(!hasChromium())("the health screen", { timeout: 180_000 }, () =>
     expect(await page.locator(".good, .big").count()).toBe(0);
   });
 
+  test("says that the store was restored, and what that undid, until a replay", async () => {
+    const ledger = await newLedger();
+    const [live, backup] = [0, 1].map(() => new MemoryTable("table", "table:", { id: "the store" }));
+    const recording = recordErasures(createStorageStore(live), { ledger });
+    await inAcme(() => recording.storeAll(MINE));
+    backup.load(structuredClone(live.dump()));
+    await inAcme(() => recording.eraseEntity("ada", "acme"));
+    await inAcme(() => recording.hold({ ...ADA, entityId: "bob", reference: "M-1" }));
+
+    const store = createStorageStore(backup);
+    const { see, press } = await opened([], { at: "screen=health", store, ledger });
+    await Promise.all([
+      see("The store was restored"),
+      see("replaced, and back"),
+      see("A hold is missing: M-1"),
+    ]);
+    await inAcme(() => replayLedger(store, ledger, { tenantIds: ["acme"] }));
+    await press("Check again");
+    await Promise.all([see("is back in acme"), see("None has undone")]);
+  });
+
   test("says what it checked, and finds what is back under a hold, in another tenant, or lost from the ledger", async () => {
     const { page, url, store, ledger, see, press, type, card } = await opened(MINE, { at: "screen=health" });
     const asAdmin = (work) => runAs({ tenantId: "ops", crossTenantAdmin: true }, work);
@@ -186,8 +207,10 @@ describe.skipIf(!hasChromium())("the health screen", { timeout: 180_000 }, () =>
 
     const { key } = await createKey({ tenantId: "acme", can: ["list", "admin"] }, { secret });
     await page.goto(`${url}#key=${key}&screen=health`);
-    await see("globex", card("ledger").getByRole("row", { name: "Erased, and back" }));
+    await see("globex", card("ledger").getByRole("row", { name: "replaced, and back" }));
     writeFileSync(ledger.path, shorter);
+    await press("Check again");
+    await see("The ledger has lost entries from its end");
     await type("Head on", ledgerHead);
     await press("Check the ledger");
     await see(/truncated/, card("ledger").getByRole("alert"));

@@ -204,7 +204,7 @@ describe.skipIf(!postgres)("in a browser, on Postgres", { timeout: 180_000 }, ()
     await page.reload();
     await see("Not proved");
     await follow("Health");
-    await Promise.all([see("Erased, and back"), see("Checked at", card("Doctor")), see("0 memories")]);
+    await Promise.all([see("replaced, and back"), see("Checked at", card("Doctor")), see("0 memories")]);
     await type("Older than", "30");
     await press("Count");
     await see("4 memories", card("retention"));

@@ -15,6 +15,7 @@ import {
   type VerifyReport,
   verifyLedger,
 } from "@casemem/admin";
+import { Follower } from "@casemem/admin/internal";
 import { isMemoryError, LIMITS, MemoryError, type MemoryStore } from "@casemem/core";
 import { z } from "zod";
 import type { Caller } from "../access/caller.js";
@@ -182,7 +183,7 @@ export const ERASURE_JOBS: Record<string, Method> = {
       "Check the ledger's chain, and find what is back in a tenant. An admin key may leave the tenant out, to check all",
     needs: ["list"],
     request: z.strictObject({ tenantId: id.optional(), head: id.optional() }),
-    result: described<Omit<VerifyReport, "erasures" | "ledgers">>({
+    result: described<Omit<VerifyReport, "erasures" | "ledgers"> & { standing: unknown }>({
       ok: z.boolean(),
       head: z.string(),
       survivors: z.array(survivor),
@@ -197,18 +198,32 @@ export const ERASURE_JOBS: Record<string, Method> = {
           reference: maybeString,
         }),
       ),
+      standing: z
+        .object({
+          isRestored: z.boolean().describe("A restore has undone something, in any tenant."),
+          lacksEntries: z.boolean().describe("The store has followed the ledger further than it now goes."),
+        })
+        .optional()
+        .describe("Absent where the store does not note how far it has followed its ledger."),
     }),
     async run({ tenantId, ...sought }, caller, { signal }) {
       if (tenantId === undefined) caller.rights.need("admin");
       const options = { ...sought, tenantIds: tenantId === undefined ? undefined : [tenantId], signal };
-      const {
-        erasures: _erasures,
-        ledgers: _ledgers,
-        ...report
-      } = await checking(caller, { tenantId: tenantId ?? caller.key.tenantId, ...sought }, (store, ledger) =>
-        verifyLedger(store, ledger, options),
-      );
-      return report;
+      const reach = { tenantId: tenantId ?? caller.key.tenantId, ...sought };
+      return checking(caller, reach, async (store, ledger) => {
+        // The store's mark is read before the ledger's head, so that an erasure in between cannot put it ahead.
+        const look = await Follower.of(store, ledger)?.look();
+        const {
+          erasures: _erasures,
+          ledgers: _ledgers,
+          ...report
+        } = await verifyLedger(store, ledger, options);
+        const standing = look && {
+          isRestored: look.unmet.length > 0,
+          lacksEntries: look.mark > Number.parseInt(report.head, 10),
+        };
+        return { ...report, standing };
+      });
     },
   }),
 };
