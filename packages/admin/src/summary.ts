@@ -6,7 +6,7 @@ import {
   type Memory,
   restrictionsOn,
 } from "@casemem/core";
-import { Wording } from "@casemem/core/internal";
+import { PAGE_BYTES, Wording, weightOf } from "@casemem/core/internal";
 import { type Counted, casesOf, entitiesIn, grouped, Tally } from "./tally.js";
 
 type Counts = Omit<Tally, "add" | "entities">;
@@ -25,11 +25,18 @@ export interface EntitySummary extends Counts {
 const MOST_CASES = 1000;
 const MOST_LISTED = 200;
 
-const newestOf = (...lists: Memory[][]): Memory[] =>
-  lists
+/** Large memories make for a shorter list. */
+function newestOf(...lists: Memory[][]): Memory[] {
+  let weight = 0;
+  return lists
     .flat()
     .sort((a, b) => +b.createdAt - +a.createdAt)
-    .slice(0, MOST_LISTED);
+    .slice(0, MOST_LISTED)
+    .filter((memory) => {
+      weight += weightOf(memory);
+      return weight <= PAGE_BYTES;
+    });
+}
 
 const countsOf = ({ entities: _one, ...counts }: Omit<Tally, "add">): Counts => counts;
 

@@ -26,8 +26,7 @@ export async function startProbed(url: string): Promise<ProbedServer> {
     async post(path, key, body) {
       const headers = { authorization: `Bearer ${key}` };
       const sent = request(serving.url + path, { agent, method: "POST", headers });
-      // The server may answer, and hang up, before a refused body has all been sent.
-      const [response] = await once(sent.on("error", () => {}).end(body), "response");
+      const [response] = await once(sent.end(body), "response");
       let bytes = 0;
       for await (const chunk of response) bytes += chunk.length;
       return { status: response.statusCode, bytes };

@@ -34,3 +34,5 @@ process.on("message", () => {
   stallMs = 0;
   last = clocks();
 });
+
+process.on("disconnect", () => process.exit());

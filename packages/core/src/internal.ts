@@ -34,6 +34,7 @@ export { factOf } from "./spi/erasure.js";
 export { type Errand, errands } from "./spi/errand.js";
 export { isCertificateError } from "./spi/errors.js";
 export { pathInUrl } from "./spi/file-url.js";
+export { giveWay, untilOthersHaveRun } from "./spi/give-way.js";
 export { heldConflict, holdOn, isHeldConflict } from "./spi/holds.js";
 export type { Gather } from "./spi/memory.js";
 export { warn } from "./spi/options.js";

@@ -1,6 +1,5 @@
-import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import type { StoredRecord } from "@casemem/core";
-import { bytesIn, PAGE_BYTES } from "@casemem/core/internal";
+import { bytesIn, giveWay, PAGE_BYTES } from "@casemem/core/internal";
 import type { Routine } from "./driver.js";
 
 export type Records = StoredRecord[] | { records: StoredRecord[] };
@@ -23,7 +22,7 @@ export class Pacing {
     this.#bytes += bytesIn(Array.isArray(answer) ? answer : answer.records);
     if (this.#bytes < PAGE_BYTES) return answer;
     this.#bytes = 0;
-    this.#pause = yieldToEventLoop().then(() => {
+    this.#pause = giveWay().then(() => {
       this.#pause = undefined;
     });
     return answer;

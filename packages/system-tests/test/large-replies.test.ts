@@ -1,5 +1,6 @@
 // Not in the contract suite, which runs too often for 70 MB of memories.
 import { inMemoryStore } from "@casemem/memory-inmem";
+import { createKey, memoryServer } from "@casemem/server";
 import { expect, it, onTestFinished } from "vitest";
 import { ADMIN, openAt, startBackend } from "../src/faults/backends.js";
 import { installed } from "./faults/installed.js";
@@ -52,3 +53,35 @@ it.for(["inmem", "sqlite", "postgres", "redis"])(
     }
   },
 );
+
+it("a server refuses what it would have to gather from many pages, and still lists the newest", async () => {
+  const store = await open("inmem");
+  const ann = { tenantId: "acme", entityId: "ann" };
+  for (const memoryId of NEWEST_FIRST) {
+    await store.store({
+      ...ann,
+      domain: "chat",
+      memoryId,
+      text: "Ada",
+      attributes: { filler: " ".repeat(1e6) },
+    });
+  }
+  const secret = "a key that is only for tests";
+  const { key } = await createKey({ ...ann, can: ["read"] }, { secret });
+  const { fetch } = memoryServer(store, { secret });
+  async function post(path, body) {
+    const init = { method: "POST", headers: { "x-api-key": key }, body: JSON.stringify(body) };
+    const response = await fetch(new Request(`http://localhost${path}`, init));
+    return [response.status, (await response.text()).slice(0, 200)];
+  }
+  const filters = { user_id: "ann" };
+  expect([
+    await post("/casemem/v1/findMentions", { tenantId: "acme", terms: ["Ada"] }),
+    await post("/v3/memories/", { filters }),
+    await post("/v3/memories/?page_size=5", { filters }),
+  ]).toEqual([
+    [400, expect.stringContaining("too large for one reply")],
+    [400, expect.stringContaining("64 MiB")],
+    [200, expect.stringContaining('"count":70')],
+  ]);
+});

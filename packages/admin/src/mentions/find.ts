@@ -1,4 +1,5 @@
 import { type CaseMemoryStore, LIMITS, type Memory, MemoryError } from "@casemem/core";
+import { weightOf } from "@casemem/core/internal";
 import { heldPages, type StoppableOptions } from "../job.js";
 import { otherPhoneForms } from "./phones.js";
 import { type Term, termOf } from "./terms.js";
@@ -10,6 +11,8 @@ export interface MentionOptions extends StoppableOptions {
   terms: readonly string[];
   /** The entity whose words they are. Its own memories are left out. */
   except?: string;
+  /** Refuses once the mentions hold more than about this much. A server sets it, to bound its replies. */
+  maxBytes?: number;
 }
 
 const ID_FIELDS = ["entityId", "domain", "caseId", "memoryId", "factId", "sourceId"] as const;
@@ -48,6 +51,16 @@ export function mentionIn(memory: Memory, words: Words): Mention | undefined {
   return { ...memory, spans: words.spans(memory.text), ...(inIds.length > 0 && { inIds }) };
 }
 
+/** Passes each mention through, until they come to more than `maxBytes`. */
+export function weigher({ maxBytes = Infinity }: MentionOptions): (mention: Mention) => Mention {
+  let bytes = 0;
+  return (mention) => {
+    bytes += weightOf(mention);
+    if (bytes <= maxBytes) return mention;
+    throw invalid("The mentions are too large for one reply. Give fewer terms, or use the command.");
+  };
+}
+
 /** The memories of a tenant that have any of the terms, expired and superseded ones too. */
 export async function findMentions(store: CaseMemoryStore, options: MentionOptions): Promise<Mention[]> {
   const words = Words.of(await checkedTerms(options));
@@ -58,11 +71,12 @@ export async function findMentions(store: CaseMemoryStore, options: MentionOptio
     );
   }
   const mentions: Mention[] = [];
+  const weigh = weigher(options);
   let done = 0;
   for await (const page of heldPages(store, { tenantId: options.tenantId })) {
     options.signal?.throwIfAborted();
     const others = page.filter(({ entityId }) => entityId !== options.except);
-    mentions.push(...others.flatMap((memory) => mentionIn(memory, words) ?? []));
+    mentions.push(...others.flatMap((memory) => mentionIn(memory, words) ?? []).map(weigh));
     if (mentions.length > MAX_MENTIONS)
       throw invalid(`More than ${MAX_MENTIONS} memories have these terms. Give fewer or longer ones.`);
     done += page.length;

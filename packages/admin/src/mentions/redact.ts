@@ -11,7 +11,7 @@ import { holdsOf } from "../job.js";
 import type { Redaction } from "../ledger/format.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { announce } from "../ledger/recording.js";
-import { checkedTerms, findMentions, type Mention, type MentionOptions, mentionIn } from "./find.js";
+import { checkedTerms, findMentions, type Mention, type MentionOptions, mentionIn, weigher } from "./find.js";
 import { Rewriter, readMemory } from "./rewrite.js";
 import type { Term } from "./terms.js";
 import { Words } from "./words.js";
@@ -62,12 +62,13 @@ async function chosenMentions(
   if (!Array.isArray(only) || !only.every((ref) => ref?.entityId && ref.memoryId))
     throw new MemoryError("INVALID_INPUT", "only must list an entityId and a memoryId for each memory.");
   const mentions = new Map<string, Mention>();
+  const weigh = weigher(options);
   for (const { entityId, memoryId } of only) {
     options.signal?.throwIfAborted();
     const memory =
       entityId === except ? undefined : await readMemory(store, { tenantId, entityId, memoryId });
     const mention = memory && mentionIn(memory, words);
-    if (mention) mentions.set(`${entityId}\0${memoryId}`, { ...mention, embedding: undefined });
+    if (mention) mentions.set(`${entityId}\0${memoryId}`, weigh({ ...mention, embedding: undefined }));
   }
   return [...mentions.values()];
 }

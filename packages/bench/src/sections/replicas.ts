@@ -2,7 +2,7 @@ import { mapConcurrently } from "@casemem/core/internal";
 import { startLocalPostgres, startLocalRedisCluster } from "@casemem/testkit/servers";
 import { DOMAIN, TENANT } from "../corpus.js";
 import { type ProbedServer, percentile, startProbed, userKey } from "../probed-server.js";
-import { figure, printTable, sizeName, verdict } from "../report.js";
+import { figure, note, printTable, sizeName, verdict } from "../report.js";
 import { open } from "../rigs.js";
 import type { Settings } from "../settings.js";
 import { median, timed } from "../timing.js";
@@ -57,6 +57,9 @@ async function measure(url: string, settings: Settings): Promise<string[]> {
       const readings = await Promise.all(servers.map((server) => server.read()));
       live.push(Math.max(...readings.map(({ liveMb }) => liveMb)));
       resident.push(Math.max(...readings.map(({ residentMb }) => residentMb)));
+      note(
+        `${to} users: ${figure(live.at(-1) as number)} MB live, ${figure(resident.at(-1) as number)} MB resident`,
+      );
     }
     const trend = (sizes: number[]): string =>
       verdict(

@@ -25,11 +25,14 @@ function someAt(value: unknown, steps: string[], at: number, test: Test<unknown>
     : test(undefined);
 }
 
-/** Most paths have one step, which needs no walk. */
+/** The engine's own copy of the name. To look up any other string, it must first search for that copy. */
+const asPropertyName = (step: string): string => Object.keys({ [step]: true })[0] as string;
+
 function testAt(steps: string[], test: Test<unknown>): Test<object> {
-  if (steps.length > 1) return (attributes) => someAt(attributes, steps, 0, test);
-  const key = steps[0] as keyof object;
-  return (attributes) => test(Object.hasOwn(attributes, key) ? attributes[key] : undefined);
+  const first = steps[0] as keyof object;
+  const ifAbsent = test(undefined);
+  return (attributes) =>
+    Object.hasOwn(attributes, first) ? someAt(attributes[first], steps, 1, test) : ifAbsent;
 }
 
 const orAnyMember =
@@ -99,7 +102,7 @@ export function matcherOf(where: Filter): Test<object> {
   return allOf(
     Object.entries(where).map(([key, value]): Test<object> => {
       if (key === "$not") return not(matcherOf(value as Filter));
-      if (key !== "$and" && key !== "$or") return conditionTest(key.split("."), value);
+      if (key !== "$and" && key !== "$or") return conditionTest(key.split(".").map(asPropertyName), value);
       const parts = (value as Filter[]).map(matcherOf);
       return key === "$and" ? allOf(parts) : (attributes) => parts.some((test) => test(attributes));
     }),

@@ -1,4 +1,4 @@
-import { setImmediate as yieldToEventLoop } from "node:timers/promises";
+import { giveWay } from "../spi/give-way.js";
 import { LIMITS } from "../spi/limits.js";
 import type { Scope, StoragePort, StoredRecord } from "../spi/port.js";
 import { bytesIn, PAGE_BYTES, replyTooLarge } from "../spi/reply-size.js";
@@ -34,7 +34,7 @@ export class Haul {
     const page = await port.fetch(scope, seqs, true);
     this.add(bytesIn(page.records));
     if (page.records.length === seqs.length || !mayBeCut(page.records)) return page;
-    await yieldToEventLoop();
+    await giveWay();
     const read = new Set(page.records.map(({ seq }) => seq));
     const rest = await this.fetch(
       port,
@@ -59,7 +59,7 @@ export async function hauling<T>(read: (haul: Haul) => Promise<T>): Promise<T> {
   } catch (error) {
     if (!light.isOver) throw error;
   }
-  const heavy = heavyReads.then(() => yieldToEventLoop()).then(() => read(new Haul(LIMITS.replyBytes)));
+  const heavy = heavyReads.then(giveWay).then(() => read(new Haul(LIMITS.replyBytes)));
   heavyReads = heavy.then(
     () => {},
     () => {},

@@ -1,5 +1,6 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import type { Extras, ScopeIndex } from "../recall/index/scope-index.js";
+import { giveWay } from "../spi/give-way.js";
 import type { EntityVersion, IndexRow, RowRef, StoragePort } from "../spi/port.js";
 import type { Builds } from "./builds.js";
 
@@ -64,7 +65,7 @@ export function weightOf(rows: IndexRow[]): number {
 export async function inSlices(steps: Generator<void>): Promise<void> {
   for (let sliceEnd = performance.now() + WORK_SLICE_MS; !steps.next().done; ) {
     if (performance.now() < sliceEnd) continue;
-    await yieldToEventLoop();
+    await giveWay();
     sliceEnd = performance.now() + WORK_SLICE_MS;
   }
 }
@@ -83,7 +84,7 @@ function* appending<Row extends IndexRow>(indexed: IndexedRows<Row>, rows: Row[]
 async function append<Row extends IndexRow>(indexed: IndexedRows<Row>, rows: Row[]): Promise<void> {
   await inSlices(appending(indexed, rows));
   // A synchronous driver would otherwise run page after page without a break.
-  if (rows.length >= FIRST_PAGE_ROWS || weightOf(rows) > EAGER_CHARACTERS) await yieldToEventLoop();
+  if (rows.length >= FIRST_PAGE_ROWS || weightOf(rows) > EAGER_CHARACTERS) await giveWay();
 }
 
 /**

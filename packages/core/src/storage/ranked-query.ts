@@ -4,6 +4,7 @@ import { loadParserFor } from "../recall/dates/meaning.js";
 import type { Hit, Ranker } from "../recall/ranker.js";
 import type { PageBreak, Position } from "../recall/stages/select.js";
 import { type AttributeFilter, anyOfFilter, passes } from "../spi/attribute-filter.js";
+import { giveWay } from "../spi/give-way.js";
 import type { Memory } from "../spi/memory.js";
 import type { StoredRecord } from "../spi/port.js";
 import { matchesFilters, toMemory } from "../spi/records.js";
@@ -16,6 +17,9 @@ import type { Indexer } from "./index-reads.js";
 
 /** How often a query ranks again because its hits changed under it, before it answers with what is left of them. */
 const MAX_RERANKS = 4;
+
+const SLOW_RANKING_MS = 10;
+let slowRankingEndedAt = -Infinity;
 
 export interface RankingParts {
   indexer: Indexer;
@@ -61,6 +65,7 @@ async function rankAndFetch(
   if (query.question !== undefined) await loadParserFor(query.question);
   // Read again before each ranking, since an index cannot go back behind an expiry that another query has applied.
   let now = clock();
+  let hasWaited = false;
   let embedded: string | undefined;
   let vector: Float32Array | undefined;
   const accepts = (record: StoredRecord): boolean =>
@@ -113,8 +118,16 @@ async function rankAndFetch(
       const syncs = corpus.syncs(now);
       if (syncs.length > 0) {
         await allEnded(syncs);
+        hasWaited = true;
         continue;
       }
+      // All the questions that waited for one index go on at once, so after a slow ranking the next gives way.
+      if (hasWaited && performance.now() < slowRankingEndedAt + 1) {
+        hasWaited = false;
+        await giveWay();
+        continue;
+      }
+      const began = performance.now();
       const view = corpus.view();
       for (const index of view.indexes) index.expire(now);
       // The text depends on the indexes, so it is embedded once they are read, and again if a sync changes it.
@@ -126,6 +139,7 @@ async function rankAndFetch(
       }
       const choosing = { ...view.choosing, filter: chosenBy, pageBreak };
       const hits = ranker.rank(view.indexes, { query: view.query, vector, now, depth, choosing });
+      if (performance.now() > began + SLOW_RANKING_MS) slowRankingEndedAt = performance.now();
       if (!(await corpus.fetch(hits, now, reranks < MAX_RERANKS))) {
         reranks++;
         continue;

@@ -1,4 +1,4 @@
-import { setImmediate as yieldToEventLoop } from "node:timers/promises";
+import { giveWay } from "../spi/give-way.js";
 import type { EntityVersion, StoragePort, StoredRecord, WalkRequest } from "../spi/port.js";
 import { compareUtf8 } from "../spi/records.js";
 import type { Pool } from "../spi/search-index.js";
@@ -13,7 +13,7 @@ export function pacer(): () => Promise<void> {
   let sliceEnd = performance.now() + WORK_SLICE_MS;
   return async () => {
     if (performance.now() < sliceEnd) return;
-    await yieldToEventLoop();
+    await giveWay();
     sliceEnd = performance.now() + WORK_SLICE_MS;
   };
 }

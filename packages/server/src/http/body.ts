@@ -43,6 +43,16 @@ export class Body {
   async json(): Promise<unknown> {
     // To read it as a stream costs more than a small query does.
     if ((this.#declared ?? Infinity) <= STEP_BYTES) return parseJson(await this.#c.req.arrayBuffer());
+    try {
+      return await this.#parseInSteps();
+    } catch (error) {
+      // Many clients read no reply until they have sent the whole body.
+      if (this.#declared !== undefined && this.isLarge) for await (const _dropped of this.#chunks());
+      throw error;
+    }
+  }
+
+  async #parseInSteps(): Promise<unknown> {
     const { maxBytes, share, checkKeyAgain } = this.#terms;
     const parser = new BodyParser();
     let bytes = 0;

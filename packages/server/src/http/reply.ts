@@ -3,7 +3,7 @@ import type { Context } from "hono";
 import type { Share } from "../load/shares.js";
 
 /** About this much JSON is written in one step. */
-const STEP_CHARACTERS = 2 ** 21;
+const STEP_CHARACTERS = 2 ** 20;
 
 /** The value's JSON, in pieces of which none is much longer than a step or than its longest string. */
 function* piecesOf(value: unknown): Generator<string> {

@@ -1,8 +1,7 @@
+import { untilOthersHaveRun } from "@casemem/core/internal";
+
 /** How much of one round of the event loop a tenant may begin work in. */
 const SLICE_MS = 5;
-/** After a round that one tenant made this long, it rests, so that others' requests can take their several rounds. */
-const LONG_MS = 25;
-const REST_MS = 5;
 
 /** One tenant's steps, which begin in order and one at a time. */
 class Lane {
@@ -48,7 +47,7 @@ class Lane {
       if (this.#waiting.length > 0) this.#beginNext();
       else this.#onIdle();
     };
-    if (this.#spentMs > LONG_MS) setTimeout(renew, REST_MS);
+    if (this.#spentMs >= SLICE_MS) void untilOthersHaveRun(performance.now() - this.#spentMs).then(renew);
     else renew();
   }
 }

@@ -79,7 +79,8 @@ export const ERASURE_JOBS: Record<string, Method> = {
     result: z.array(
       z.intersection(memory, z.object({ spans: z.array(z.array(count)), inIds: strings.optional() })),
     ),
-    run: (request, { store }, { signal }) => findMentions(store, { ...request, signal }),
+    run: (request, { store }, { signal }) =>
+      findMentions(store, { ...request, signal, maxBytes: LIMITS.replyBytes }),
   }),
   redactMentions: method({
     summary: "Replace the terms with [redacted]. It takes a key for the whole tenant, with read and list too",
@@ -112,7 +113,7 @@ export const ERASURE_JOBS: Record<string, Method> = {
       rights.need("read");
       rights.need("list");
       rights.place({ tenantId: request.tenantId });
-      return redactMentions(store, { ...request, ledger, signal });
+      return redactMentions(store, { ...request, ledger, signal, maxBytes: LIMITS.replyBytes });
     },
   }),
   rectifyMemory: method({

@@ -1,7 +1,8 @@
 import { once } from "node:events";
-import { PassThrough, Readable } from "node:stream";
+import { Readable, Transform } from "node:stream";
 import { checkHealth, type ExportOptions, exportMemories } from "@casemem/admin";
 import { isMemoryError, type MemoryStore, redactError } from "@casemem/core";
+import { giveWay } from "@casemem/core/internal";
 import { z } from "zod";
 import { type Key, PERMISSIONS } from "../keys/key.js";
 import { type Download, type Method, method } from "./method.js";
@@ -16,7 +17,10 @@ async function download(
   store: MemoryStore,
   options: Required<Pick<ExportOptions, "format">> & ExportOptions,
 ): Promise<Download> {
-  const output = new PassThrough();
+  // A fast client would let the export go from page to page with no pause.
+  const output = new Transform({
+    transform: (chunk, _encoding, done) => void giveWay().then(() => done(null, chunk)),
+  });
   exportMemories(store, output, { ...options, embeddings: false }).then(
     () => output.end(),
     // Once the reply has begun, whatever serves it prints the error.
