@@ -53,6 +53,7 @@ export function buildServer(store: MemoryStore, options: ServerOptions): MemoryS
     mem0(),
   ];
 
+  const addresses = [ledger?.path ?? "", store.location].filter(Boolean);
   const checkSite = siteChecker(options.allowedHosts);
   const authenticate = authenticator(store, options.secret, callerFactory(store, options));
   const checkRate = rateLimiter(options.requestsPerMinute);
@@ -83,7 +84,7 @@ export function buildServer(store: MemoryStore, options: ServerOptions): MemoryS
     c.header("Cache-Control", "no-store");
     c.header("X-Content-Type-Options", "nosniff");
     const response = await admit(c, route, log).catch((error: unknown) => {
-      const failure = failureOf(error, options.ledger?.path);
+      const failure = failureOf(error, addresses);
       const { status, code, message, held, headers } = failure;
       log.code = code;
       if (error instanceof KeyRefusal) log.keyId = error.keyId;

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { openLedger } from "@casemem/admin";
-import { decorateStore } from "@casemem/core";
+import { decorateStore, MemoryError } from "@casemem/core";
 import { inMemoryStore } from "@casemem/memory-inmem";
 import { temporaryPath } from "@casemem/test-support/sqlite";
 import { expect, test } from "vitest";
@@ -265,4 +265,20 @@ test.each([
   ]);
   expect([await status(writer, "dated", "2300"), await status(writer, "new", "2000")]).toEqual([200, 200]);
   expect(await status(forgetter, "lasting", "2000")).toBe(200);
+});
+
+test("no error gives the store's address, and no reply to a key for one entity does", async () => {
+  const inner = decorateStore(inMemoryStore(), { location: "postgres://app@db.internal/app" });
+  const count = () => Promise.reject(new MemoryError("UNAVAILABLE", `${inner.location} did not answer.`));
+  const ledger = await openLedger({ path: temporaryPath(), key: SECRET });
+  const { client } = await served({ store: decorateStore(inner, { count }), ledger });
+  const [own, officer] = [await client({ entityId: "ada" }), await client()];
+  const replies = [
+    await own("eraseWithReceipt", { erasure: ERASE_ADA }),
+    await own("proveErasure", ADA),
+    await officer("count", { tenantId: "acme", entityIds: "all", domains: "all" }),
+  ];
+  expect(replies.map(({ status }) => status)).toEqual([200, 200, 503]);
+  expect(JSON.stringify(replies)).not.toContain("db.internal");
+  expect((await officer("proveErasure", ADA)).result.location).toContain("db.internal");
 });

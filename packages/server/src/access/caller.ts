@@ -38,13 +38,14 @@ export function callerFactory(
   const recorded = ledger ? recordErasures(store, { ledger }) : store;
   const shareOf = sharing();
   return (key) => {
+    const rights = new Rights(key);
     const share = shareOf(key);
     const audit = auditOf(key, options);
     const storeThatCan: Caller["storeThatCan"] = (...more) =>
       scopeStore(recorded, { ...key, can: [...key.can, ...more] }, share, changesOnly(audit));
     return {
       ...{ key, share, ledger, language, maskSecrets, storeThatCan },
-      rights: new Rights(key),
+      rights,
       store: scopeStore(recorded, key, share, audit),
       storeToCheck: () =>
         scopeStore(recorded, { ...key, entityId: undefined, can: [...key.can, "read", "list"] }, share),
@@ -52,7 +53,7 @@ export function callerFactory(
       async erase(erasure, reference) {
         let receipt: Receipt | undefined;
         const onReceipt = (given: Receipt): void => {
-          receipt = given;
+          receipt = { ...given, location: rights.shownLocation(given.location) };
         };
         const referenced = recordErasures(store, { ledger, reference, onReceipt });
         return { erased: await runErasure(scopeStore(referenced, key, share, audit), erasure), receipt };

@@ -84,6 +84,11 @@ export class Rights {
     }
   }
 
+  /** A key for one entity is that person's, who has no need to know where the store is. */
+  shownLocation(location: string): string {
+    return this.key.entityId === undefined ? location : WITHHELD;
+  }
+
   /** The person under a hold must not read its reference with a key of their own. */
   get namesHolds(): boolean {
     return this.has("hold") || this.has("list");
@@ -94,6 +99,7 @@ export class Rights {
     const hidden = this.key.entityId === undefined ? [] : proof.similarIds;
     return {
       ...proof,
+      location: this.shownLocation(proof.location),
       holds: proof.holds.map((hold) =>
         this.namesHolds ? hold : { ...hold, holdId: WITHHELD, reference: WITHHELD },
       ),

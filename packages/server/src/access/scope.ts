@@ -222,6 +222,7 @@ export function scopeStore(store: MemoryStore, key: Key, share: Share, audit?: A
 
   return decorateStore(store, {
     ...Object.fromEntries(STORE_METHODS.map((method) => [method, audited(method)])),
+    location: rights.shownLocation(store.location),
     principal: () => runAs(rights.principal, () => store.principal()),
     onErase: (listener) => store.onErase((erasure) => concerns(erasure) && listener(erasure)),
     // The store is the server's, and outlives every key.

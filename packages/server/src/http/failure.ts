@@ -44,12 +44,15 @@ export const STATUS: Record<MemoryErrorCode, ContentfulStatusCode> = {
   INCOMPATIBLE_STORE: 500,
 };
 
-/** Any other error's message may hold memory text, and is withheld. So is the address of the ledger that all share. */
-export function failureOf(error: unknown, ledgerPath?: string): Failure {
+/** Any other error's message may hold memory text, and is withheld. So are the `addresses` of the server's databases. */
+export function failureOf(error: unknown, addresses: readonly string[] = []): Failure {
   if (error instanceof HttpError) return error;
   if (isMemoryError(error)) {
     const { code, held } = error;
-    const message = ledgerPath ? error.message.replaceAll(ledgerPath, "(the server's)") : error.message;
+    const message = addresses.reduce(
+      (text, address) => text.replaceAll(address, "(withheld)"),
+      error.message,
+    );
     return { status: STATUS[code] ?? 500, code, message, held };
   }
   return {

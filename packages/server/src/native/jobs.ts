@@ -19,7 +19,10 @@ async function download(
 ): Promise<Download> {
   // A fast client would let the export go from page to page with no pause.
   const output = new Transform({
-    transform: (chunk, _encoding, done) => void giveWay().then(() => done(null, chunk)),
+    transform(chunk, _encoding, done) {
+      this.push(chunk);
+      void giveWay().then(() => done());
+    },
   });
   exportMemories(store, output, { ...options, embeddings: false }).then(
     () => output.end(),
