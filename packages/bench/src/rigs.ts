@@ -33,6 +33,9 @@ export interface Rig {
 
 export const PRINCIPAL: Principal = { tenantId: TENANT, crossTenantAdmin: true };
 
+/** For what measures the index in the process, at sizes that the default would leave to the engine. */
+export const IN_PROCESS: StorageOptions = { indexCache: { maxBytes: 1024 ** 3 } };
+
 export function open(url: string, options: StorageOptions & { apiKey?: string } = {}): Promise<MemoryStore> {
   return openStore({
     url,
@@ -73,7 +76,7 @@ export function peerOf(name: BackendName, url: string, folder: string): Peer | P
 export async function onEach<T>(
   backends: readonly BackendName[],
   work: (rig: Rig) => Promise<T>,
-  options: StorageOptions = {},
+  options: StorageOptions = IN_PROCESS,
 ): Promise<T[]> {
   const results: T[] = [];
   for (const name of backends) {

@@ -5,110 +5,37 @@ import {
   type Pool,
   type SearchIndex,
   type StoredRecord,
-  type WantedRows,
 } from "@casemem/core";
 import { replyTooLarge, SALIENCE_HALF_LIFE_MS, SMALL_ROW_BYTES } from "@casemem/core/internal";
-import { type Routine, type Row, sizeOf, type Value } from "./driver.js";
+import { type Routine, sizeOf } from "./driver.js";
 import { CURRENT, type Format, SEQ } from "./format.js";
-import { given } from "./reads.js";
+import {
+  BYTES,
+  byTimeSql,
+  candidateSql,
+  domainsSql,
+  entitiesSql,
+  FACT_COLUMNS,
+  liveSql,
+  matchesSql,
+  type Sql,
+  sql,
+  toCandidate,
+  value,
+  versionsSql,
+  WITH_OWNER,
+  wantedSql,
+} from "./selection.js";
 import { tokensIn } from "./terms.js";
 
-// `e` is an entity and `m` a memory. A plus sign keeps a column's index out of the planner's choice.
+// What a large search asks of the engine.
 
-type Sql = [sql: string, values: Value[]];
-type Argument<Method extends keyof SearchIndex> = Parameters<
-  Extract<SearchIndex[Method], (...args: never[]) => unknown>
+type Argument<Method extends "countHolders" | "heaviest" | "inOrder" | "read"> = Parameters<
+  SearchIndex[Method]
 >;
 
 /** Past this many, a term's holders are counted in the index alone, which reads no row. */
 const CHECKED_HOLDERS = 30;
-const BYTES = "octet_length(text) + octet_length(attributes)";
-const WITH_OWNER =
-  "CROSS JOIN casemem_entities e INDEXED BY casemem_entities_by_key ON e.short_key = m.entity_key";
-const AMONG = "IN (SELECT value FROM json_each(?))";
-
-const listOf = (ids: Pool["domains"]): string | undefined =>
-  ids === "all" ? undefined : JSON.stringify(ids);
-
-/** Joins pieces of SQL, and their values in the same order. */
-function sql(texts: TemplateStringsArray, ...parts: (Sql | string)[]): Sql {
-  const pieces = parts.map((part): Sql => (typeof part === "string" ? [part, []] : part));
-  return [String.raw(texts, ...pieces.map(([text]) => text)), pieces.flatMap(([, values]) => values)];
-}
-
-const value = (given: Value): Sql => ["?", [given]];
-
-function entitiesSql({ tenantId, entityIds }: Pool): Sql {
-  return sql`e.tenant_id = ${value(tenantId)}${given({ [`e.entity_id ${AMONG}`]: listOf(entityIds) })}`;
-}
-
-function domainsSql({ domains }: Pool): Sql {
-  return given({ [`m.domain ${AMONG}`]: listOf(domains) });
-}
-
-/** Leaves the entities to the caller, but for their tenant. */
-function liveSql(live: LiveRows): Sql {
-  return sql`e.tenant_id = ${value(live.tenantId)}${domainsSql(live)}
-    AND (expires_at IS NULL OR expires_at > ${value(live.now)}) AND ${CURRENT.unrestricted}`;
-}
-
-function wantedSql(wanted: WantedRows): Sql {
-  const { caseId, factId, needles, onlyFacts } = wanted;
-  const filters = given({
-    "created_at >= ?": wanted.since,
-    "created_at < ?": wanted.until,
-    "m.case_id = ?": caseId,
-    "coalesce(fact_id, memory_id) = ?": factId,
-    "NOT EXISTS (SELECT 1 FROM json_each(?) WHERE NOT instr(attributes, value))":
-      needles.length > 0 ? JSON.stringify(needles) : undefined,
-  });
-  return sql`${liveSql(wanted)}${filters}${onlyFacts ? " AND coalesce(fact_id, source_id) IS NOT NULL" : ""}`;
-}
-
-/** What follows `FROM` to give, as `f.rowid`, the positions of the pool's entities that match an FTS5 query. */
-function matchesSql(pool: Pool, query: Sql | string): Sql {
-  if (pool.entityIds === "all") return sql`casemem_terms f WHERE f.casemem_terms MATCH ${query}`;
-  return sql`casemem_entities e CROSS JOIN casemem_terms f WHERE ${entitiesSql(pool)} AND f.casemem_terms MATCH ${query}
-    AND f.rowid BETWEEN e.short_key << 32 AND (e.short_key << 32 | 4294967295)`;
-}
-
-/** What follows `FROM` to give all of the entities' rows, up to a further condition. */
-function walkingSql(pool: Pool): Sql {
-  return sql`casemem_entities e CROSS JOIN casemem_memories m INDEXED BY casemem_memories_by_time
-    WHERE ${entitiesSql(pool)} AND entity_key = e.short_key AND`;
-}
-
-function candidateSql({ includeAttributes }: WantedRows): string {
-  const attributes = includeAttributes ? `iif(${BYTES} <= ${SMALL_ROW_BYTES}, attributes, NULL)` : "NULL";
-  return `e.entity_id, m.domain, m.${SEQ} AS seq, created_at, importance, m.case_id IS NOT NULL AS has_case,
-    ${BYTES} AS bytes, ${attributes} AS small_attributes`;
-}
-
-function toCandidate(row: Row): Candidate & { weight: number } {
-  const [entityId, domain, seq, createdAt, importance, hasCase, bytes, attributes, weight] = row;
-  return {
-    entityId,
-    domain,
-    seq,
-    createdAt,
-    bytes,
-    weight,
-    importance: importance ?? undefined,
-    hasCase: hasCase === 1,
-    attributes: attributes ?? undefined,
-  } as Candidate & { weight: number };
-}
-
-/** Selects the position of each version of the facts of `rows`, a table with columns of a memory. */
-function versionsSql(rows: string): string {
-  const ofFact = (condition: string): string =>
-    `SELECT v.position FROM ${rows} r CROSS JOIN casemem_memories v
-     WHERE v.entity_key = r.entity_key AND ${condition} AND +v.domain = r.domain`;
-  return `${ofFact("v.fact_id = coalesce(r.fact_id, r.memory_id)")}
-    UNION ${ofFact("r.fact_id IS NOT NULL AND v.memory_id = r.fact_id AND v.fact_id IS NULL")}`;
-}
-
-const FACT_COLUMNS = "position, entity_key, domain, fact_id, memory_id";
 
 function* countOf(rows: Sql, most: number): Routine<number> {
   return (yield sql`SELECT count(*) FROM (SELECT 1 FROM ${rows} LIMIT ${value(most)})`)[0]?.[0] as number;
@@ -126,7 +53,7 @@ export function* countRows(format: Format, pool: Pool, most: number): Routine<nu
 }
 
 export function* countLive(live: LiveRows): Routine<number> {
-  return yield* countOf(sql`${walkingSql(live)} ${liveSql(live)}`, -1);
+  return yield* countOf(sql`${byTimeSql(live)} ${liveSql(live)}`, -1);
 }
 
 export function* countHolders(...[live, terms]: Argument<"countHolders">): Routine<number[]> {
@@ -168,9 +95,22 @@ export function* heaviest(...[wanted]: Argument<"heaviest">): Routine<(Candidate
 const salienceSql = (importance: Sql | string, createdAt: Sql | string): Sql =>
   sql`coalesce(${createdAt} + log2(coalesce(${importance}, 1)) * ${`${SALIENCE_HALF_LIFE_MS}`}, -9e999)`;
 
+/** Selects, as `at`, the positions of the rows that have any of the terms, and of the other versions of their facts. */
+function holdersSql(pool: Pool, terms: readonly number[]): Sql {
+  return sql`WITH holders AS MATERIALIZED (
+      SELECT ${FACT_COLUMNS} FROM casemem_memories WHERE position IN (
+        SELECT f.rowid FROM ${matchesSql(pool, value(tokensIn(pool.tenantId)(terms, " OR ")))}
+      )
+    ) SELECT position AS at FROM holders UNION ${versionsSql("holders")}`;
+}
+
+function linkedSql(pool: Pool, link: "fact" | "source"): Sql {
+  return sql`SELECT position AS at FROM casemem_entities e CROSS JOIN casemem_memories INDEXED BY casemem_memories_by_${link}
+    WHERE ${entitiesSql(pool)} AND entity_key = e.short_key AND ${link}_id IS NOT NULL`;
+}
+
 export function* inOrder(...[wanted]: Argument<"inOrder">): Routine<Candidate[]> {
   const { order, after, holding } = wanted;
-  if (holding?.length === 0) return [];
   const [direction, minus] = order === "oldest" ? ["ASC", ""] : ["DESC", "-"];
   const salience = order === "salience" ? salienceSql("importance", "created_at") : "0.0";
   const later = after
@@ -181,19 +121,27 @@ export function* inOrder(...[wanted]: Argument<"inOrder">): Routine<Candidate[]>
   // These bounds add nothing, but that the index by time can use them.
   const since = Math.max(wanted.since, after && order === "oldest" ? after.createdAt : -Infinity);
   const until = Math.min(wanted.until, after && order === "chronological" ? after.createdAt + 1 : Infinity);
-  const from = holding
-    ? sql`(WITH holders AS MATERIALIZED (
-        SELECT ${FACT_COLUMNS} FROM casemem_memories WHERE position IN (
-          SELECT f.rowid FROM ${matchesSql(wanted, value(tokensIn(wanted.tenantId)(holding, " OR ")))}
-        )
-      ) SELECT position AS at FROM holders UNION ${versionsSql("holders")})
-      CROSS JOIN casemem_memories m ON position = at ${WITH_OWNER} WHERE`
-    : walkingSql(wanted);
-  const rows =
-    yield sql`SELECT ${candidateSql(wanted)} FROM ${from} ${wantedSql({ ...wanted, since, until })} ${later}
+  const conditions = (from: number | Sql, to: number | Sql): Sql =>
+    sql`${wantedSql(wanted, from, to)} ${later}`;
+  const rowsAt = (positions: Sql): Sql =>
+    sql`(${positions}) CROSS JOIN casemem_memories m ON position = at ${WITH_OWNER} WHERE ${conditions(since, until)}`;
+  const walking = (from: number | Sql, to: number | Sql): Sql =>
+    sql`${byTimeSql(wanted)} ${conditions(from, to)}`;
+  // Ordered by time alone, SQLite leaves each scope as soon as it is past the page. That gives the page's last time.
+  const lastTime = (otherwise: number, past = ""): Sql => sql`coalesce((
+      SELECT created_at${past} FROM ${walking(since, until)} ORDER BY created_at ${direction} LIMIT 1 OFFSET ${value(wanted.limit - 1)}
+    ), ${value(otherwise)})`;
+
+  let rows: Sql;
+  if (holding) rows = rowsAt(holdersSql(wanted, holding));
+  else if (wanted.onlyFacts)
+    rows = rowsAt(sql`${linkedSql(wanted, "fact")} UNION ${linkedSql(wanted, "source")}`);
+  else if (order === "salience") rows = walking(since, until);
+  else rows = order === "oldest" ? walking(since, lastTime(until, " + 1")) : walking(lastTime(since), until);
+  const found = yield sql`SELECT ${candidateSql(wanted)} FROM ${rows}
     ORDER BY ${order === "salience" ? sql`${salience} DESC,` : ""} created_at ${direction}, e.entity_id, position ${direction}
     LIMIT ${value(wanted.limit)}`;
-  return rows.map(toCandidate);
+  return found.map(toCandidate);
 }
 
 export function* read(

@@ -4,7 +4,7 @@ import { withBaseline } from "../baseline.js";
 import { DOMAIN, TENANT } from "../corpus.js";
 import { TOP } from "../peers/peer.js";
 import { cost, figure, note, printTable, sizeName, speedUp } from "../report.js";
-import { ask, fill, onEach, open, type Rig } from "../rigs.js";
+import { ask, fill, IN_PROCESS, onEach, open, type Rig } from "../rigs.js";
 import { databases, questionAt, type Settings } from "../settings.js";
 import { interleave, longestStall, median, only, timed } from "../timing.js";
 
@@ -27,7 +27,7 @@ async function fillScope(store: MemoryStore, size: number, { corpus }: Settings)
 
 async function afterEdits({ url, store }: Rig, size: number, settings: Settings): Promise<Rows> {
   const entityId = scopeOf(size);
-  await using other = await open(url);
+  await using other = await open(url, IN_PROCESS);
   const query = (round: number): Promise<unknown> => ask(store, entityId, questionAt(settings, round));
   for (let round = 0; round < 500; round++) await query(round);
   let edited = 0;

@@ -1,7 +1,7 @@
 import { TENANT } from "../corpus.js";
 import { miniSearchOver } from "../peers/minisearch.js";
 import { cost, figure, note, printTable, sizeName, speedUp } from "../report.js";
-import { ask, fill, onEach, open, type Rig } from "../rigs.js";
+import { ask, fill, IN_PROCESS, onEach, open, type Rig } from "../rigs.js";
 import { questionAt, type Settings, tunedBackends } from "../settings.js";
 import { interleave, only } from "../timing.js";
 
@@ -35,7 +35,7 @@ async function measure({ name, url, store, peer }: Rig, size: number, settings: 
     interleave(
       {
         async ours(round) {
-          await using fresh = await open(url);
+          await using fresh = await open(url, IN_PROCESS);
           await ask(fresh, "nobody", "connect");
           return await only(() => ask(fresh, entityId, questionAt(settings, round)));
         },

@@ -4,7 +4,7 @@ import { seededRandom } from "../dataset.js";
 import { TOP } from "../peers/peer.js";
 import { sqliteVecPeer } from "../peers/sqlite-vec.js";
 import { note, printTable, sizeName, speedUp, verdict } from "../report.js";
-import { ask, fill, onEach, open, type Rig } from "../rigs.js";
+import { ask, fill, IN_PROCESS, onEach, open, type Rig } from "../rigs.js";
 import { questionAt, type Settings } from "../settings.js";
 import { interleave, median } from "../timing.js";
 import { heldBytes } from "./memory.js";
@@ -34,7 +34,7 @@ class ReadyEmbedder implements Embedder {
 }
 
 async function indexBytes(url: string, embedder?: Embedder): Promise<number> {
-  const store = await open(url, { embedder });
+  const store = await open(url, { ...IN_PROCESS, embedder });
   await ask(store, "texts", "anything");
   const held = await heldBytes();
   await store.close();
@@ -45,7 +45,7 @@ async function measure({ url }: Rig, settings: Settings, size: number): Promise<
   note(`vectors: ${sizeName(size)}`);
   const [vectors, probes] = [randomVectors(size, 3), randomVectors(QUESTIONS, 123_456_789)];
   const embedder = new ReadyEmbedder();
-  await using store: CaseMemoryStore = await open(url, { embedder });
+  await using store: CaseMemoryStore = await open(url, { ...IN_PROCESS, embedder });
   const withVector = (memory: MemoryInput, i: number): MemoryInput => ({
     ...memory,
     embedding: { id: embedder.id, vector: vectors[i] as Float32Array },

@@ -62,7 +62,7 @@ export type TimeOrder = Exclude<Required<SearchRequest>["order"], "relevance">;
 /** Finds rows in order, and reads them. */
 export interface RowFinder {
   /**
-   * The first rows after `after`, in the order that `compareRows` gives. With `holding`, only the rows that have one
+   * The first rows after `after`, in the order that `compareRows` gives. With `holding`, which is never empty, only the rows that have one
    * of those terms, and every other version of their facts.
    */
   inOrder(

@@ -83,20 +83,16 @@ export class Questions {
       const page = { order: order === "relevance" ? "chronological" : order, after: progress.after, limit };
       return pageOf(request, progress, await this.#list(asked, page));
     }
-    const progress = cursor === undefined || holdsProgress(cursor) ? progressOf(request) : undefined;
-    const inProcess = (): Promise<SearchPage> =>
-      search(request, async (ranking) =>
-        hasSearchableTerms(question) ? (await rankedQuery(this.#parts, ranking)).found : [],
-      );
-    if (!hasSearchableTerms(question) || (cursor !== undefined && !this.#parts.upkeep && progress))
-      return inProcess();
+    const isOfProcess = cursor !== undefined && !(this.#parts.upkeep && holdsProgress(cursor));
+    const progress = isOfProcess ? START : progressOf(request);
+    if (!hasSearchableTerms(question)) return search(request, async () => []);
     return this.#answer(
       { ...asked, query: { ...request, question } },
       {
-        inProcess,
+        inProcess: () => search(request, async (ranking) => (await rankedQuery(this.#parts, ranking)).found),
         inEngine: async (search) =>
-          pageOf(request, progress ?? START, await nextMatches(search, { order, limit }, progress ?? START)),
-        only: cursor === undefined ? undefined : progress ? "engine" : "process",
+          pageOf(request, progress, await nextMatches(search, { order, limit }, progress)),
+        only: cursor === undefined ? undefined : isOfProcess ? "process" : "engine",
       },
     );
   }
@@ -115,7 +111,7 @@ export class Questions {
       const wantsEngine = only ? only === "engine" : size?.isLarge;
       if (wantsEngine && (await upkeep?.isComplete(pool.tenantId)))
         return hauling(async (haul) =>
-          inEngine(await EngineSearch.begin(this.#parts, question, (size as Size).rows, haul)),
+          inEngine(await EngineSearch.begin(this.#parts, question, size as Size, haul)),
         );
       if (only === "engine" || size?.fits === false) throw this.#refusal(only);
       try {

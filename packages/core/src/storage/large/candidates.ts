@@ -2,9 +2,10 @@ import { inverseFrequency } from "../../recall/bm25.js";
 import type { QuestionTerm } from "../../recall/question.js";
 import { storedTermsFor } from "../../recall/stored-terms.js";
 import type { Candidate, LiveRows, SearchIndex, WantedRows, Word } from "../../spi/search-index.js";
+import type { Size } from "./sizes.js";
 
-/** Bounds the work for a question of any length. Later words still match, and choose no candidates. */
-const MOST_WORDS = 128;
+/** Bounds the work for a question of any length. A long message mostly says what it wants at its start or its end. */
+const WORDS_AT_EACH_END = 64;
 /** How many holders of the rarest words the engine weighs: so many for each word, or a share of the pool if that is more. */
 const WEIGHED_PER_WORD = 200;
 const SHARE_WEIGHED = 0.005;
@@ -25,32 +26,50 @@ export interface CountedWord extends Word {
   holders: number;
 }
 
+/** By term. A count that stopped at `most` stands for any higher one. Those in `common` are not counted again. */
+async function countTerms(
+  index: SearchIndex,
+  live: LiveRows,
+  terms: number[],
+  most: number,
+  common: Map<number, number>,
+): Promise<Map<number, number>> {
+  const unknown = terms.filter((term) => !common.has(term));
+  const counts = unknown.length > 0 ? await index.countHolders(live, unknown, most) : [];
+  const holders = new Map(terms.map((term) => [term, common.get(term) ?? 0]));
+  for (const [i, term] of unknown.entries()) {
+    const count = counts[i] === most ? 2 * most : (counts[i] as number);
+    holders.set(term, count);
+    if (count > most) common.set(term, count);
+  }
+  return holders;
+}
+
 /** The words that the pool has, the rarest first. */
 export async function countWords(
   index: SearchIndex,
   live: LiveRows,
   asked: QuestionTerm[],
-  poolSize: number,
+  { rows, commonTerms }: Pick<Size, "rows" | "commonTerms">,
 ): Promise<CountedWord[]> {
-  const words = asked.slice(0, MOST_WORDS).map((each) => ({ ...each, terms: storedTermsFor(each) }));
+  const words = asked
+    .filter((_, i) => Math.min(i, asked.length - 1 - i) < WORDS_AT_EACH_END)
+    .map((each) => ({ ...each, terms: storedTermsFor(each) }));
   const terms = [...new Set(words.flatMap(({ terms }) => terms))];
-  for (let most = Math.ceil(Math.max(LEAST_COUNTED, poolSize * SHARE_WEIGHED)); ; most *= 8) {
-    const counts = terms.length > 0 ? await index.countHolders(live, terms, most) : [];
-    // A count that stopped short stands for any higher one.
-    const holdersOf = new Map(
-      terms.map((term, i) => [term, counts[i] === most ? 2 * most : (counts[i] as number)]),
-    );
+  let common = commonTerms;
+  for (let most = Math.ceil(Math.max(LEAST_COUNTED, rows * SHARE_WEIGHED)); ; most *= 8) {
+    const holdersOf = await countTerms(index, live, terms, most, common);
     const held = words.flatMap(({ word, weight, terms }) => {
       const holders = terms.reduce((sum, term) => sum + (holdersOf.get(term) as number), 0);
       if (holders === 0) return [];
-      const rarity = inverseFrequency(holders, Math.max(holders, poolSize));
+      const rarity = inverseFrequency(holders, Math.max(holders, rows));
       const heldTerms = terms.filter((term) => holdersOf.get(term));
       return { word, holders, terms: heldTerms, weight: Math.ceil(100 * weight * rarity) };
     });
     // All holders of the rarest word are weighed, so it must be known which that is.
-    const isRarestKnown =
-      held.length < 2 || !counts.includes(most) || held.some(({ holders }) => holders < most);
-    if (isRarestKnown) return held.sort((a, b) => a.holders - b.holders);
+    if (held.length < 2 || held.some(({ holders }) => holders !== 2 * most))
+      return held.sort((a, b) => a.holders - b.holders);
+    common = new Map();
   }
 }
 
@@ -77,6 +96,14 @@ function bestOf(found: (Candidate & { weight: number })[], count: number): Candi
     .map(({ candidate }) => candidate);
 }
 
+interface Weighing {
+  words: CountedWord[];
+  poolSize: number;
+  passes(row: Candidate): boolean;
+  /** With fewer candidates than this, it looks further. */
+  least: number;
+}
+
 /**
  * The likeliest rows, by the words that they hold. Only the holders of the rarest words are weighed, which is what
  * makes this quicker than the engine's own ranking. It looks further while the filters leave too few.
@@ -84,7 +111,7 @@ function bestOf(found: (Candidate & { weight: number })[], count: number): Candi
 export async function likeliest(
   index: SearchIndex,
   { limit: count, ...wanted }: WantedRows,
-  { words, poolSize, passes }: { words: CountedWord[]; poolSize: number; passes(row: Candidate): boolean },
+  { words, poolSize, passes, least }: Weighing,
 ): Promise<Candidate[]> {
   if (words.length === 0) return [];
   let sought = rarestOf(words, count, Math.max(words.length * WEIGHED_PER_WORD, poolSize * SHARE_WEIGHED));
@@ -97,7 +124,7 @@ export async function likeliest(
     });
     const passing = found.filter(passes);
     const hasMore = found.length < limit ? sought.length < words.length : limit < MOST_ASKED_FOR;
-    if (passing.length >= count || !hasMore) return bestOf(passing, count);
+    if (passing.length >= least || !hasMore) return bestOf(passing, count);
     if (found.length < limit) sought = words;
     else limit = Math.min(limit * 8, MOST_ASKED_FOR);
   }

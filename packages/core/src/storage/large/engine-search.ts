@@ -2,7 +2,6 @@ import type { Whole } from "../../recall/board.js";
 import { loadParserFor } from "../../recall/dates/meaning.js";
 import { DAY_MS } from "../../recall/dates/periods.js";
 import type { Sought } from "../../recall/ranker.js";
-import { storedTermsFor } from "../../recall/stored-terms.js";
 import { isFunctionTerm } from "../../recall/text/analyzer.js";
 import type { StoredEmbedding } from "../../spi/backend.js";
 import type { Memory } from "../../spi/memory.js";
@@ -11,14 +10,15 @@ import type { Haul } from "../haul.js";
 import type { RankingParts } from "../ranked-query.js";
 import { type CountedWord, countWords, likeliest } from "./candidates.js";
 import { firstInOrder, mayBeAccepted, type Result, readableAtOnce, wantedBy } from "./in-order.js";
-import { type Question, Sample } from "./sample.js";
-import { COUNTED_EXACTLY } from "./sizes.js";
+import { around, type Question, Sample } from "./sample.js";
+import { COUNTED_EXACTLY, type Size } from "./sizes.js";
 
 /** How many candidates are taken: this many, and two for each result. */
 const LEAST_CANDIDATES = 30;
 /** The rows read on either side of a candidate. The ranker looks two away, and an agent's exchange may be longer. */
 const REACH = 2;
 const REACH_TO_GATHER = 4;
+const LEAST_IN_CONTEXT = 25;
 /** For `gather`: the matches whose words are followed forward, and how many of the newest rows and facts are read. */
 const FOLLOWED = 4;
 const FOLLOWED_CHARACTERS = 300;
@@ -33,7 +33,7 @@ export class EngineSearch {
   readonly #parts: RankingParts;
   readonly #index: SearchIndex;
   readonly #question: Question;
-  readonly #poolSize: number;
+  readonly #size: Size;
   readonly #haul: Haul;
   readonly #now: number;
   readonly #wanted: Omit<WantedRows, "limit">;
@@ -42,29 +42,27 @@ export class EngineSearch {
   #whole!: Whole;
   #embedding: StoredEmbedding | undefined;
 
-  private constructor(parts: RankingParts, question: Question, poolSize: number, haul: Haul) {
+  private constructor(parts: RankingParts, question: Question, size: Size, haul: Haul) {
     this.#haul = haul;
     this.#parts = parts;
     this.#index = parts.indexer.port.searchIndex as SearchIndex;
     this.#question = question;
-    this.#poolSize = poolSize;
+    this.#size = size;
     this.#now = parts.clock();
     this.#wanted = wantedBy(question, this.#now);
   }
 
   /** Counts the question's words, which is all that the ranker knows of the rows that it is not shown. */
-  static async begin(
-    parts: RankingParts,
-    question: Question,
-    poolSize: number,
-    haul: Haul,
-  ): Promise<EngineSearch> {
+  static async begin(parts: RankingParts, question: Question, size: Size, haul: Haul): Promise<EngineSearch> {
     await loadParserFor(question.query.question);
-    const search = new EngineSearch(parts, question, poolSize, haul);
+    const search = new EngineSearch(parts, question, size, haul);
     search.#reading = parts.ranker.read(question.query, search.#now);
     // Among few rows, one that has expired would move the scores.
-    const memories = poolSize <= COUNTED_EXACTLY ? await search.#index.countLive(search.#wanted) : poolSize;
-    search.#words = await countWords(search.#index, search.#wanted, search.#reading.terms, memories);
+    const memories = size.rows <= COUNTED_EXACTLY ? await search.#index.countLive(search.#wanted) : size.rows;
+    search.#words = await countWords(search.#index, search.#wanted, search.#reading.terms, {
+      ...size,
+      rows: memories,
+    });
     const holders = new Map(search.#words.map(({ word, holders }) => [word, holders]));
     search.#whole = { memories: Math.max(memories, ...holders.values()), holders };
     return search;
@@ -74,7 +72,7 @@ export class EngineSearch {
   async best(count: number, depth: number): Promise<{ results: Result[]; memories: Memory[] }> {
     const { query } = this.#question;
     const limit = LEAST_CANDIDATES + 2 * count;
-    const lists = await Promise.all([this.#byWords(this.#words, { limit }), ...this.#byTime(limit)]);
+    const lists = await Promise.all([this.#byWords(this.#words, { limit }, count), ...this.#byTime(limit)]);
     if (this.#parts.embedder || query.gather) {
       // A first look tells what to embed and what to follow. All is read again after it, so that an erasure counts.
       const scout = await this.#sample(lists, 0, { ...query, gather: undefined, order: "relevance" });
@@ -93,11 +91,12 @@ export class EngineSearch {
     page: { order: TimeOrder; after?: RowPosition; limit: number },
     isNew: (result: Result) => boolean,
   ): Promise<Result[]> {
+    if (this.#words.length === 0) return [];
     if (!this.#embedding) await this.#embed();
     return firstInOrder(this.#index, this.#question, this.#now, {
       ...page,
       haul: this.#haul,
-      holding: [...new Set(this.#reading.terms.flatMap(storedTermsFor))],
+      holding: this.#words.flatMap(({ terms }) => terms),
       judge: async (candidates) => {
         const sample = await this.#sample([candidates], 0);
         return sample.rank(this.#whole, this.#embedding?.vector, Infinity).results.filter(isNew);
@@ -108,15 +107,24 @@ export class EngineSearch {
   /** Where there is too much text to read at once, each list keeps its best. */
   #sample(lists: Candidate[][], reach: number, query = this.#question.query): Promise<Sample> {
     const sample = new Sample(this.#parts, { ...this.#question, query }, this.#now);
-    return sample.read(this.#index, lists.flatMap(readableAtOnce), reach);
+    const readable = lists.map(readableAtOnce);
+    // An agent needs every exchange whole. Otherwise the better half of a list is enough to be read in context.
+    const inContext = readable.flatMap((list) =>
+      query.gather ? list : list.slice(0, Math.max(LEAST_IN_CONTEXT, list.length / 2)),
+    );
+    return sample.read(this.#index, readable.flat(), around(inContext, reach));
   }
 
-  #byWords(words: CountedWord[], narrowed: Partial<WantedRows> & { limit: number }): Promise<Candidate[]> {
+  #byWords(
+    words: CountedWord[],
+    narrowed: Partial<WantedRows> & { limit: number },
+    least = 1,
+  ): Promise<Candidate[]> {
     const passes = (candidate: Candidate): boolean => mayBeAccepted(this.#question, candidate);
     return likeliest(
       this.#index,
       { ...this.#wanted, ...narrowed },
-      { words, poolSize: this.#poolSize, passes },
+      { words, poolSize: this.#size.rows, passes, least },
     );
   }
 
@@ -146,7 +154,7 @@ export class EngineSearch {
     const wantsNewest =
       (isLoose && time.isLastTime) ||
       terms.every(({ term }) => isFunctionTerm(term)) ||
-      (mayMiss && (pool.entityIds !== "all" || this.#poolSize <= COUNTED_EXACTLY));
+      (mayMiss && (pool.entityIds !== "all" || this.#size.rows <= COUNTED_EXACTLY));
     return wantsNewest ? [...lists, this.#newest({ limit })] : lists;
   }
 
@@ -158,7 +166,7 @@ export class EngineSearch {
 
   async #byMeaning(limit: number): Promise<Candidate[]> {
     const embedding = this.#embedding;
-    const request = { ...this.#wanted, limit, poolSize: this.#poolSize };
+    const request = { ...this.#wanted, limit, poolSize: this.#size.rows };
     return (embedding && (await this.#index.nearest?.({ ...request, embedding }))) ?? [];
   }
 
@@ -170,7 +178,7 @@ export class EngineSearch {
         const question = memory.text.slice(0, FOLLOWED_CHARACTERS);
         await loadParserFor(question);
         const { terms } = this.#parts.ranker.read({ question }, this.#now);
-        const words = await countWords(this.#index, this.#wanted, terms, this.#poolSize);
+        const words = await countWords(this.#index, this.#wanted, terms, this.#size);
         return this.#byWords(words, { since: memory.createdAt.getTime(), limit: LEAST_CANDIDATES / 2 });
       });
     const limit = NEWEST_TO_GATHER;

@@ -18,7 +18,7 @@ export interface Question extends Asked {
 }
 
 /** The rows on either side of the candidates that have a case. */
-function around(candidates: Candidate[], reach: number): RowKey[] {
+export function around(candidates: Candidate[], reach: number): RowKey[] {
   return candidates.flatMap(({ entityId, seq, hasCase }) =>
     hasCase ? Array.from({ length: 2 * reach + 1 }, (_, i) => ({ entityId, seq: seq - reach + i })) : [],
   );
@@ -49,13 +49,11 @@ export class Sample {
     return bytesIn(this.#rows);
   }
 
-  /** Reads the candidates, with `reach` rows on either side of each. */
-  async read(finder: RowFinder, candidates: Candidate[], reach: number): Promise<this> {
+  /** Reads the candidates, and the rows beside them. */
+  async read(finder: RowFinder, candidates: Candidate[], beside: RowKey[]): Promise<this> {
     if (candidates.length === 0) return this;
     const keys = distinct(candidates);
-    const context = distinct(
-      around(candidates, reach).filter((key) => key.seq > 0 && !keys.has(nameOf(key))),
-    );
+    const context = distinct(beside.filter((key) => key.seq > 0 && !keys.has(nameOf(key))));
     const rows = await finder.read(wantedBy(this.#question, this.#now), {
       keys: [...keys.values()],
       context: [...context.values()],

@@ -21,6 +21,8 @@ export interface Size {
   fits: boolean;
   /** Whether the engine should be asked even if it fits. */
   isLarge: boolean;
+  /** The holders of its common terms, which take longest to count and change least. */
+  commonTerms: Map<number, number>;
 }
 
 /** Stops the build of an index, so that its query can take another way. */
@@ -71,7 +73,7 @@ export class Sizes {
   async measure(pool: Pool, hasOutgrown = false): Promise<Size> {
     const rows = (await this.#port.countRows?.(pool, Math.max(this.#threshold, COUNTED_EXACTLY))) ?? 0;
     const fits = !hasOutgrown && rows <= this.#mostRows;
-    const size = { rows, fits, isLarge: !fits || rows > this.#threshold };
+    const size = { rows, fits, isLarge: !fits || rows > this.#threshold, commonTerms: new Map() };
     if (!fits || (size.isLarge && rows > COUNTED_EXACTLY)) this.#large.set(keyOf(pool), size);
     return size;
   }
