@@ -23,8 +23,11 @@ const [BLOCK, BLOCKS, WARM_BLOCKS] = [20, 500, 50];
 const DAY_MS = 86_400_000;
 
 /** Every hundredth entity of the store is among the erased, so that verify has survivors to find. */
-async function writeLedger(ledger: Ledger, lines: number): Promise<{ erasures: number; survivors: number }> {
-  await using empty = await open("inmem:");
+async function writeLedger(
+  empty: MemoryStore,
+  ledger: Ledger,
+  lines: number,
+): Promise<{ erasures: number; survivors: number }> {
   const purges = Math.min(PURGES, lines >> 2);
   for (let night = 0; night < purges; night++) {
     const createdBefore = new Date((night - purges) * DAY_MS);
@@ -51,7 +54,8 @@ async function verifyRows({ corpus, backends }: Settings, size: number): Promise
       await store.storeAll(entities.flatMap((i) => corpus.memories(`e${i}`, PER_ENTITY, i * PER_ENTITY)));
     }
     const file = await openLedger({ path: join(folder, "ledger"), key });
-    const expected = await writeLedger(file, size);
+    await using upToDate = await open("inmem:");
+    const expected = await writeLedger(upToDate, file, size);
 
     async function measure(name: string, settings: Parameters<typeof openLedger>[0]): Promise<string[]> {
       const job = [join(import.meta.dirname, "../ledger-job.js"), url, JSON.stringify(settings)];
@@ -62,19 +66,22 @@ async function verifyRows({ corpus, backends }: Settings, size: number): Promise
         throw new Error(`Verify found ${JSON.stringify(result)}, and not ${JSON.stringify(expected)}.`);
       const erasure = { kind: "eraseEntity", tenantId: TENANT, entityId: "nobody" } as const;
       const append = await timed(async () =>
-        eraseWithReceipt(store, erasure, { ledger: await openLedger(settings) }),
+        eraseWithReceipt(upToDate, erasure, { ledger: await openLedger(settings) }),
       );
+      expected.erasures++;
       const { seconds, cpuMicros, megabytes } = result;
       return [sizeName(size), name, ...[seconds, cpuMicros / (2 * size), megabytes, append].map(figure)];
     }
 
+    // First, since the copy closes the file.
+    const ofFile = await measure("file", { path: file.path, key });
     const rows = !backends.includes("postgres")
       ? []
       : await withDatabase("postgres", async (address) => {
           await copyLedger(file, { url: address, key });
           return [await measure("postgres", { url: address, key })];
         });
-    return [await measure("file", { path: file.path, key }), ...rows];
+    return [ofFile, ...rows];
   });
 }
 
@@ -82,7 +89,7 @@ async function replayCost({ corpus }: Settings, store: MemoryStore, folder: stri
   const past = { storedAt: new Date(0), expiresAt: new Date(1) };
   const expired = Array.from({ length: 250 }, (_, i) => corpus.memories(`e${i}`, 20, i * 20))
     .flat()
-    .map((memory) => ({ ...memory, ...past }));
+    .map((memory, i) => ({ ...memory, ...past, memoryId: `m${i}` }));
   const ledger = await openLedger({ path: join(folder, "ledger"), key });
   const removing = (remove: () => Promise<{ erased: number }>) => async () => {
     await fill(store, expired);
