@@ -68,8 +68,10 @@ export function holdRaces(backend: Backend, rounds: number, seed: number): Promi
             if ((await intact(entityId)) !== MEMORIES) report.violations.push("held text lost");
             await store.releaseHold({ tenantId, entityId, holdId });
           }
-          // The ledger has a purge that passed over them.
+          // The ledger has a purge that passed over them, and does not cover them.
           await order("replay");
+          if ((await intact()) !== held.size * MEMORIES) report.violations.push("held text lost");
+          await order("purge");
           if ((await intact()) > 0) report.violations.push("kept without a hold");
         }
         return report;
