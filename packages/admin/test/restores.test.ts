@@ -224,6 +224,18 @@ describe("holds", () => {
     ]);
   });
 
+  test("a later one keeps what a failed erasure left, but not the words that had been redacted", async () => {
+    const { bare, ledger, backUp, recording } = await setUp();
+    const restore = backUp();
+    const eraseEntity = () => Promise.reject(new MemoryError("UNAVAILABLE", "Down."));
+    await expect(JOBS.erasure(decorateStore(bare, { eraseEntity }), ledger)).rejects.toThrow("Down.");
+    await JOBS.redaction(bare, ledger);
+    await recording().hold(HOLD);
+    restore();
+    await replayLedger(bare, ledger);
+    expect(await texts(bare)).toEqual(["Born in [redacted]", "Quill called"]);
+  });
+
   test("one that was released without the ledger is not placed again", async () => {
     const { bare, ledger, recording } = await setUp();
     await recording().hold(HOLD);

@@ -120,8 +120,12 @@ export async function inspect(
   const lackedHoldOn = holdFinder(lacking.holds);
 
   function judge(memory: Memory, storedHoldOn: ReturnType<typeof holdFinder>): Verdict {
-    const match = erased.match(memory);
-    const back = match ? [match] : erased.wordsBackIn(memory);
+    const matched = erased.match(memory);
+    const words = matched?.cover === "sure" ? [] : erased.wordsBackIn(memory);
+    // A memory that is left to a later hold must still lose the words that had surely gone before it.
+    const isOnlyRedacted = words.some(({ cover }) => cover === "sure") && lackedHoldOn(memory);
+    const match = isOnlyRedacted ? undefined : matched;
+    const back = match ? [match] : words;
     if (back.length === 0) return { memory, remove: false, redact: [] };
     // What was surely erased was under no hold then, so a hold that came later does not keep it. A job that failed may
     // have met that hold, or have left the memory to it.

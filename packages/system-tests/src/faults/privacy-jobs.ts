@@ -27,6 +27,8 @@ export class Past {
   /** Lives that a replay may end though no job did: a killed one was about to, or the text was rectified. */
   readonly doomed: Set<unknown> = new Set();
   readonly corrected: Set<unknown> = new Set();
+  /** The very texts that rectifications replaced. */
+  readonly wrongTexts: Set<string> = new Set();
   /** Entities that an erasure named whole, and those that lost a memory to any erasure. */
   readonly wiped: Set<string> = new Set();
   readonly bereft: Set<string> = new Set();
@@ -123,6 +125,7 @@ const rectify: Action = ({ store, ledger, clock, random, step, before, past }) =
     if (isDone || !lived) past.doomed.add(life);
     if (!isDone) return;
     past.corrected.add(life);
+    past.wrongTexts.add(memory.text);
     mark(past.rectified, past.texts.get(life) ?? [], lived);
     past.texts.get(life)?.push(`w${step}`);
   };
@@ -137,12 +140,14 @@ const holding =
     const store = recordErasures(job.store, { ledger });
     const ref = { ...placeOf(job), holdId: `h${random(2)}` };
     const terms = { reference: `Matter ${job.step}`, ...(random(2) === 0 && { domain: "chat" }) };
+    const key = `${ref.entityId} ${ref.holdId}`;
+    const call =
+      kind === "release"
+        ? store.releaseHold(ref)
+        : store.hold({ ...ref, ...terms, restrict: kind === "restrict" });
     return {
-      call:
-        kind === "release"
-          ? store.releaseHold(ref)
-          : store.hold({ ...ref, ...terms, restrict: kind === "restrict" }),
-      note: (_after, lived) => past.doubtfulHolds[lived ? "delete" : "add"](`${ref.entityId} ${ref.holdId}`),
+      call: call.then(() => past.doubtfulHolds.delete(key)),
+      note: (_after, lived) => lived || past.doubtfulHolds.add(key),
     };
   };
 

@@ -97,10 +97,13 @@ async function playHistory(
     const isServed = await serves(store);
     if (!isServed) report.noticed++;
     if (isServed && whatIsBack(past, backup, true).length > 0) problems.push("the restore went unnoticed");
-    // A program that knows no ledger gives some of the memories a new time.
-    for (const { entityId, memoryId } of backup.memories)
-      if (!isServed && random(3) === 0)
+    // A program that knows no ledger gives some of the memories a new time. A text from before the one that was
+    // rectified would then pass for a later edit.
+    for (const { entityId, memoryId, text, attributes } of backup.memories) {
+      const isEarlierText = past.corrected.has(attributes.life) && !past.wrongTexts.has(text);
+      if (!isServed && random(3) === 0 && !isEarlierText)
         await store.update({ tenantId, entityId, memoryId }, { importance: 1 });
+    }
 
     report.removed += (await replayLedger(store, ledger)).receipt.erased;
     const now = await stateOf(store, tenantId);
