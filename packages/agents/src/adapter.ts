@@ -70,6 +70,8 @@ export interface SaveReceipt {
   memoryIds?: string[];
   /** Set when the turn was dropped because its user, or the source of its facts, was erased while it ran. */
   erased?: true;
+  /** Set when the turn was dropped because a hold restricts its user, domain or thread. */
+  restricted?: true;
 }
 
 export interface MemorySnapshot {

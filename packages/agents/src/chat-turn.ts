@@ -261,8 +261,8 @@ export class ChatTurn {
     const options = { ...this.#options, ...overrides };
     const saved = await degrading(options, failure, async () => {
       const receipts = await this.#resume(work);
-      for (const { ok, erased, error = "The save failed." } of receipts) {
-        if (!ok && !erased) report(options, new MemoryError("UNAVAILABLE", error), failure);
+      for (const { ok, erased, restricted, error = "The save failed." } of receipts) {
+        if (!ok && !erased && !restricted) report(options, new MemoryError("UNAVAILABLE", error), failure);
       }
       return receipts;
     });

@@ -5,6 +5,9 @@ import { storeInBatches } from "./stores.js";
 /** Where a memory is stored. */
 export type Place = Pick<MemoryInput, "tenantId" | "entityId" | "domain" | "caseId">;
 
+/** Why the store took none of a turn's writes, which is no failure. */
+export type Refusal = "erased" | "restricted";
+
 /** A turn's ticket for one place. */
 interface Entry {
   at: number;
@@ -66,24 +69,25 @@ export class Fence {
     return isWipedSince(this.#began, internalsOf(store).dispatcher.root, place);
   }
 
-  /** Resolves to the ids, or to nothing if the place has been erased. */
+  /** Resolves to the ids, or to why there are none. */
   async write(
     store: CaseMemoryStore,
     place: Place,
     notes: Omit<MemoryInput, keyof Place>[],
-  ): Promise<string[] | undefined> {
+  ): Promise<string[] | Refusal> {
     // With no ticket on its way, the write is called before this returns, and a `close` that follows waits for it.
     const { taking } = this.#entry(store, place) ?? {};
     if (taking) await taking;
     // The store would refuse it too, but only after its hooks and its embedder had seen the text.
-    if (this.isWiped(store, place)) return undefined;
+    if (this.isWiped(store, place)) return "erased";
     const { ticket, failure } = this.#entry(store, place) ?? {};
     if (failure) throw failure;
     const inputs = notes.map((note) => ({ ...place, ...note, ...(ticket && { ticket }) }));
     try {
       return await fencedFrom(this.#began, () => storeInBatches(store, inputs));
     } catch (error) {
-      if (isMemoryError(error, "ERASED")) return undefined;
+      if (isMemoryError(error, "ERASED")) return "erased";
+      if (isMemoryError(error, "RESTRICTED")) return "restricted";
       throw error;
     }
   }

@@ -1,6 +1,6 @@
 import { type CaseMemoryStore, compareUtf8, MemoryError } from "@casemem/core";
 import { isId, tenantOf } from "./scope.js";
-import { scanAll } from "./stores.js";
+import { scanAll, unrestricted } from "./stores.js";
 
 export interface SkillMemoryOptions {
   /** Whose record it is: an agent, or a user. */
@@ -64,7 +64,7 @@ export function skillMemory(store: CaseMemoryStore, options: SkillMemoryOptions)
 
     async rank() {
       const totals = new Map<string, { attempts: number; sum: number }>();
-      for await (const { attributes } of scanAll(store, where())) {
+      for await (const { attributes } of scanAll(store, { ...where(), ...unrestricted(store) })) {
         const { skillId, score } = attributes;
         if (!isId(skillId) || !isScore(score)) continue;
         const { attempts, sum } = totals.get(skillId) ?? { attempts: 0, sum: 0 };

@@ -72,6 +72,11 @@ export function everyVersion(store: CaseMemoryStore): Pick<MemoryQuery, "include
   return store.capabilities.has("history") ? { includeSuperseded: true } : {};
 }
 
+/** Spread into a scan whose memories may reach a model. A query or a search leaves restricted ones out by itself. */
+export function unrestricted(store: CaseMemoryStore): Pick<ScanRequest, "withoutRestricted"> {
+  return store.capabilities.has("restriction") ? { withoutRestricted: true } : {};
+}
+
 /** Every live memory that the request selects, each entity's in write order. */
 export async function* scanAll(store: CaseMemoryStore, request: ScanRequest): AsyncGenerator<Memory> {
   for await (const page of scanPages(store, request)) yield* page;

@@ -1,6 +1,6 @@
 import type { CaseMemoryStore, MemoryInput } from "@casemem/core";
 import type { SaveReceipt } from "./adapter.js";
-import type { Fence } from "./fence.js";
+import type { Fence, Refusal } from "./fence.js";
 import { isId, type ResolvedScope } from "./scope.js";
 import { splitText } from "./text.js";
 
@@ -12,7 +12,16 @@ export const ERASED: SaveReceipt = {
   error: "The user or their message was erased during the turn, so this was not saved.",
 };
 
-/** Writes what one turn leaves, unless its place has been wiped since the turn began. */
+const REFUSED: Record<Refusal, SaveReceipt> = {
+  erased: ERASED,
+  restricted: {
+    ok: false,
+    restricted: true,
+    error: "The user's memory is restricted, so this was not saved.",
+  },
+};
+
+/** Writes what one turn leaves, unless its place is restricted or has been wiped since the turn began. */
 export interface TurnWriter extends Pick<ResolvedScope, "act"> {
   where: { tenantId: string; entityId: string; domain: string; caseId: string };
   /** The receipt has an id for each of `inParts(notes)`. */
@@ -40,8 +49,9 @@ export function turnWriter(
     act,
     async write(notes) {
       const started = performance.now();
-      const memoryIds = await act(() => fence.write(store, where, inParts(notes)));
-      return memoryIds ? { ok: true, latencyMs: performance.now() - started, memoryIds } : { ...ERASED };
+      const written = await act(() => fence.write(store, where, inParts(notes)));
+      if (typeof written === "string") return { ...REFUSED[written] };
+      return { ok: true, latencyMs: performance.now() - started, memoryIds: written };
     },
   };
 }

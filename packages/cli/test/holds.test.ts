@@ -53,3 +53,15 @@ test("after a restore, doctor fails and nothing is recalled until a replay has p
   );
   expect(await cli.json(recall)).toMatchObject([{ text: "evidence" }]);
 });
+
+test("a restriction is placed, listed as one, and keeps its memories out of a search but not of an export", async () => {
+  const { run, seed } = workspace();
+  await seed(memory("alice", "disputed note"), memory("bob", "plain note"));
+  const placed = await run("hold add alice --tenant acme --reference Objection --restrict");
+  expect(placed.stdout).toMatch(/Placed the restriction \S+ on 1 memory/);
+  const commands = ["hold list", "search note", "export"];
+  const [listed, found, exported] = await Promise.all(commands.map((each) => run(`${each} --tenant acme`)));
+  expect(listed.stdout).toMatch(/RESTRICTS +REFERENCE\n.* yes +Objection\n$/);
+  expect(found.stdout.match(/\w+ note/g)).toEqual(["plain note"]);
+  expect(exported.stdout).toMatch(/disputed note.*restrictedBy/);
+});

@@ -6,7 +6,7 @@ import { problemWith } from "../files/mangled-id.js";
 import type { SheetRow } from "../files/sheet.js";
 import type { Remarks } from "./reader.js";
 
-type Field = Exclude<keyof MemoryInput, "embedding" | "ticket" | "underHold">;
+type Field = Exclude<keyof MemoryInput, "embedding" | "ticket" | "underHold"> | "restrictedBy";
 
 export interface Columns {
   header: SheetRow;
@@ -30,6 +30,7 @@ const HEADERS: Record<Field, RegExp[]> = {
   expiresAt: [/^expiresat$/],
   importance: [/^importance$/],
   attributes: [/^attributes$/],
+  restrictedBy: [/^restrictedby$/],
 };
 const WITHOUT_ZONE = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d([.,]\d+)?)?$/;
 
@@ -79,8 +80,18 @@ function attributesIn(cell: string): JsonObject {
   throw invalid("the attributes cell must hold a JSON object. Correct it, or rename the column.");
 }
 
+/** A cell that holds no JSON is passed on, for the import to refuse. */
+function restrictionsIn(cell: string): unknown {
+  try {
+    return JSON.parse(cell);
+  } catch {
+    return cell;
+  }
+}
+
 function fieldValue(field: Field, cell: string, remarks: Remarks): unknown {
   if (field === "attributes") return attributesIn(cell);
+  if (field === "restrictedBy") return restrictionsIn(cell);
   if (field === "importance") return Number(cell.replace(",", "."));
   if (!field.endsWith("At") || !WITHOUT_ZONE.test(cell)) return cell;
   remarks.note("times with no offset were read as UTC.");

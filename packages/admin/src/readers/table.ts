@@ -61,7 +61,7 @@ export async function* tableRecords(table: Table, remarks: Remarks): AsyncGenera
         remarks.leaveOut("repeats of the header");
       else {
         const fields = recordOf(row, columns, table.isExact ?? false, remarks);
-        if (fields.text === undefined) remarks.leaveOut("rows with no text");
+        if ((fields.text ?? fields.restrictedBy) === undefined) remarks.leaveOut("rows with no text");
         else yield { line: row.row, fields };
       }
     } catch (error) {

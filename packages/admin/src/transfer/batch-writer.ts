@@ -2,7 +2,7 @@ import type { CaseMemoryStore, MemoryInput } from "@casemem/core";
 import { heldPages } from "../job.js";
 import { DigestTable, digestOf } from "./digest-table.js";
 import { contentOf } from "./exchange.js";
-import { Tickets } from "./tickets.js";
+import { type Refusal, Tickets } from "./tickets.js";
 
 const BATCH_INPUTS = 1000;
 /** In UTF-16 units, so a batch stays well inside the byte limit of `storeAll`. */
@@ -12,8 +12,8 @@ const BATCH_SIZE = 4 * 1024 * 1024;
 export class BatchWriter {
   /** The number of memories known to be in the store. */
   written = 0;
-  /** The number left out because their place was erased after `begin`. */
-  erased = 0;
+  /** The number left out because their place was erased after `begin`, or is restricted. */
+  readonly #refused: Record<Refusal, number> = { ERASED: 0, RESTRICTED: 0 };
   readonly #tickets: Tickets;
   readonly #store: CaseMemoryStore;
   readonly #onWritten: (written: number) => void;
@@ -46,18 +46,27 @@ export class BatchWriter {
   }
 
   async flush(): Promise<void> {
-    const erased = await this.#tickets.storeAll(this.#batch);
-    this.erased += erased;
-    this.written += this.#batch.length - erased;
+    const refusals = await this.#tickets.storeAll(this.#batch);
+    for (const refusal of refusals) this.#refused[refusal]++;
+    this.written += this.#batch.length - refusals.length;
     this.#batch = [];
     this.#size = 0;
-    this.#onWritten(this.written + this.erased);
+    this.#onWritten(this.written + this.stopped);
   }
 
-  /** For the job's `onNotice`, if anything was left out. */
-  get notice(): string | undefined {
-    if (this.erased === 0) return undefined;
-    return `An erasure came while this ran, so ${this.erased} of the records that it covers were not written.`;
+  get stopped(): number {
+    return this.#refused.ERASED + this.#refused.RESTRICTED;
+  }
+
+  /** For the job's `onNotice`: what was left out. */
+  get notices(): string[] {
+    const { ERASED, RESTRICTED } = this.#refused;
+    return [
+      ERASED > 0 &&
+        `An erasure came while this ran, so ${ERASED} of the records that it covers were not written.`,
+      RESTRICTED > 0 &&
+        `The store restricts the place of ${RESTRICTED} of the records, so they were not written.`,
+    ].filter((notice) => notice !== false);
   }
 
   async #isPresent(input: MemoryInput): Promise<boolean> {

@@ -6,6 +6,7 @@ import {
   type Memory,
   MemoryError,
   MemoryPermissions,
+  restrictionsOn,
 } from "@casemem/core";
 import { holdOn, SERVER_TENANT } from "@casemem/core/internal";
 import { chosenTenants, heldPages, holdsOf, type JobOptions, located } from "../job.js";
@@ -29,7 +30,7 @@ export interface CopyReport {
   ok: boolean;
   /** The memories now in the target, whether or not an earlier run put them there. */
   copied: number;
-  /** The memories that the ledger says were erased, or that an erasure in the target stopped. */
+  /** The memories that the ledger says were erased, or that an erasure or a restriction in the target stopped. */
   skipped: number;
   /** The legal holds that were copied. Absent if there are none. */
   holds?: number;
@@ -99,10 +100,11 @@ async function holdsToCopy(
     for (const hold of await holdsOf(from, { tenantId }))
       if (!holds.get(ownerOf(hold))?.push(hold)) holds.set(ownerOf(hold), [hold]);
   }
-  if (holds.size === 0 || to.capabilities.has("holds")) return holds;
+  const restricts = [...holds.values()].flat().some(({ restrict }) => restrict);
+  if (holds.size === 0 || to.capabilities.has(restricts ? "restriction" : "holds")) return holds;
   throw new MemoryError(
     "UNSUPPORTED",
-    `The source has legal holds, which the ${to.backend} backend cannot keep. Nothing was copied: release them, or choose another target.`,
+    `The source has ${restricts ? "restrictions" : "legal holds"}, which the ${to.backend} backend cannot keep. Nothing was copied: release them, or choose another target.`,
   );
 }
 
@@ -199,7 +201,10 @@ export async function copyStore(
         isEmpty = false;
         if (skipped) report.skipped++;
       };
-      for await (const memory of wanted(tenantId, count)) await writer.add(memory);
+      for await (const memory of wanted(tenantId, count)) {
+        const [restriction] = restrictionsOn(holds.get(ownerOf(memory)) ?? [], memory);
+        await writer.add(restriction ? { ...memory, underHold: restriction.holdId } : memory);
+      }
       if (isEmpty)
         options.onNotice?.(`The source has nothing to copy in the tenant ${JSON.stringify(tenantId)}.`);
     }
@@ -210,8 +215,8 @@ export async function copyStore(
   }
   report.copied = writer.written;
   if (allHolds.length > 0) report.holds = allHolds.length;
-  report.skipped += writer.erased;
-  if (writer.notice) options.onNotice?.(writer.notice);
+  report.skipped += writer.stopped;
+  for (const notice of writer.notices) options.onNotice?.(notice);
 
   let done = 0;
   const total = report.copied + report.skipped;

@@ -1,12 +1,13 @@
 import { type Memory, MemoryError, type MemoryInput } from "@casemem/core";
 import type { Complete } from "@casemem/core/internal";
 import { parseInstant } from "../files/instant.js";
+import type { Restricted } from "./restrictions.js";
 
 const TIME_FIELDS = ["createdAt", "storedAt", "expiresAt"];
 const REQUIRED_FIELDS = ["tenantId", "entityId", "domain", "text"];
 
 /** One line of the exchange format, without its line end. */
-export function toExchangeLine(memory: Memory): string {
+export function toExchangeLine(memory: Partial<Memory> & Restricted): string {
   const { embedding } = memory;
   const json = JSON.stringify({
     tenantId: memory.tenantId,
@@ -23,7 +24,8 @@ export function toExchangeLine(memory: Memory): string {
     text: memory.text,
     attributes: memory.attributes,
     embedding: embedding && { id: embedding.id, vector: Array.from(embedding.vector) },
-  } satisfies Complete<Omit<MemoryInput, "ticket" | "underHold">>);
+    restrictedBy: memory.restrictedBy,
+  } satisfies Complete<Partial<Omit<MemoryInput, "ticket" | "underHold">> & Restricted>);
   // JSON leaves these raw, and terminals obey them or line readers split on them.
   return json.replace(
     /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
@@ -33,10 +35,11 @@ export function toExchangeLine(memory: Memory): string {
 
 /** Turns a parsed record into an input, which has still to be validated. */
 export function fromExchange(fields: Record<string, unknown>): MemoryInput {
-  if ("ticket" in fields)
+  const foreign = ["ticket", "underHold"].find((field) => field in fields);
+  if (foreign)
     throw new MemoryError(
       "INVALID_INPUT",
-      'A record has no field "ticket". Move it to caseId or attributes.',
+      `A record has no field "${foreign}". Move it to caseId or attributes.`,
     );
   const input = { ...fields };
   for (const field in input)

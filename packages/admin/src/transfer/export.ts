@@ -11,6 +11,7 @@ import { stringify } from "csv-stringify/sync";
 import { escapeFormula } from "../files/formula.js";
 import { heldPages, type JobOptions } from "../job.js";
 import { toExchangeLine } from "./exchange.js";
+import { OutgoingRestrictions, type Restricted } from "./restrictions.js";
 
 export interface ExportOptions extends JobOptions {
   tenantId: string;
@@ -24,7 +25,8 @@ export interface ExportOptions extends JobOptions {
   embeddings?: boolean;
 }
 
-type Column = Exclude<keyof MemoryInput, "embedding" | "ticket" | "underHold">;
+type Row = Partial<Memory> & Restricted;
+type Column = Exclude<keyof (MemoryInput & Restricted), "embedding" | "ticket" | "underHold">;
 
 const FACT_COLUMNS = ["factId", "sourceId"] as const;
 export const CSV_COLUMNS: Column[] = Object.keys({
@@ -39,9 +41,9 @@ export const CSV_COLUMNS: Column[] = Object.keys({
   importance: true,
   text: true,
   attributes: true,
-} satisfies Record<Exclude<Column, (typeof FACT_COLUMNS)[number]>, true>) as Column[];
+} satisfies Record<Exclude<Column, (typeof FACT_COLUMNS)[number] | "restrictedBy">, true>) as Column[];
 
-function csvCell(value: Memory[Column]): string {
+function csvCell(value: Row[Column]): string {
   if (value instanceof Date) return value.toISOString();
   const text = typeof value === "object" ? JSON.stringify(value) : String(value ?? "");
   return escapeFormula(text);
@@ -57,12 +59,15 @@ async function csvColumns(store: CaseMemoryStore, request: ScanRequest): Promise
   return CSV_COLUMNS;
 }
 
-function csvRows(memories: Memory[], columns: Column[]): string {
+function csvRows(memories: Row[], columns: Column[]): string {
   const rows = memories.map((memory) => columns.map((column) => csvCell(memory[column])));
   return stringify(rows, { quoted: true, record_delimiter: "windows" });
 }
 
-/** Writes every memory of an entity or tenant, expired ones included, and resolves to their number. `output` stays open. */
+/**
+ * Writes every memory of an entity or tenant, expired ones included, with the restrictions on them. Resolves to the
+ * number of memories. `output` stays open.
+ */
 export async function exportMemories(
   store: CaseMemoryStore,
   output: NodeJS.WritableStream,
@@ -82,16 +87,20 @@ export async function exportMemories(
   let done = 0;
   async function* chunks(): AsyncGenerator<string> {
     const request = { tenantId, entityId, domain: options.domain };
-    const columns = format === "csv" ? await csvColumns(store, request) : undefined;
+    const restrictions = await OutgoingRestrictions.read(store, request);
+    const last: Column[] = restrictions.rest().length > 0 ? ["restrictedBy"] : [];
+    const columns = format === "csv" ? [...(await csvColumns(store, request)), ...last] : undefined;
+    const linesOf = (rows: Row[]): string =>
+      columns ? csvRows(rows, columns) : rows.map((row) => `${toExchangeLine(row)}\n`).join("");
     // Excel reads a file without the byte order mark in the local code page.
     let lead = columns ? `\ufeff${columns.join(",")}\r\n` : "";
     for await (const page of heldPages(store, { ...request, includeEmbeddings: embeddings && !columns })) {
-      yield lead +
-        (columns ? csvRows(page, columns) : page.map((memory) => `${toExchangeLine(memory)}\n`).join(""));
+      yield lead + linesOf(page.map((memory) => restrictions.mark(memory)));
       lead = "";
       done += page.length;
       options.onProgress?.({ phase: "exporting", done });
     }
+    if (last.length > 0) yield linesOf(restrictions.rest());
   }
   await pipeline(Readable.from(chunks(), { highWaterMark: 1 }), output, { end: false });
   return done;

@@ -15,6 +15,7 @@ import { BatchWriter } from "./batch-writer.js";
 import { DigestTable, digestOf } from "./digest-table.js";
 import { fromExchange } from "./exchange.js";
 import type { RecordFile } from "./import-source.js";
+import { IncomingRestrictions } from "./restrictions.js";
 
 export interface ImportOptions extends JobOptions {
   /** Each of these three fills in for records that lack it. A record that has another is an error. */
@@ -32,7 +33,7 @@ export interface ImportOptions extends JobOptions {
 export interface ImportReport {
   /** The records now in the store, whether or not they were there before. */
   imported: number;
-  /** The records that the ledger says were erased, or that an erasure during the import stopped. */
+  /** The records that the ledger says were erased, or that an erasure during the import or a restriction in the store stopped. */
   skipped: number;
 }
 
@@ -78,6 +79,7 @@ interface Demands {
   tenants: Map<string, number>;
   expiry?: number;
   history?: number;
+  restriction?: number;
   /** The first line whose record replaces an earlier one. */
   repeat?: number;
 }
@@ -143,6 +145,7 @@ function checkStore(store: CaseMemoryStore, demands: Demands, source: RecordFile
   for (const [capability, fields] of [
     ["expiry", "expiresAt"],
     ["history", "factId and sourceId"],
+    ["restriction", "the records that have restrictedBy"],
   ] as const) {
     if (demands[capability] === undefined || store.capabilities.has(capability)) continue;
     throw new MemoryError(
@@ -155,10 +158,13 @@ function checkStore(store: CaseMemoryStore, demands: Demands, source: RecordFile
 /** Checks every record, and only then writes them. */
 export async function importSource(
   target: ImportTarget,
-  source: RecordFile,
+  file: RecordFile,
   options: ImportOptions,
 ): Promise<ImportReport> {
+  const restrictions = new IncomingRestrictions(file, (record) => withScope(record, options), options.domain);
+  const source = restrictions.memories;
   const demands = await checkSource(source, options);
+  demands.restriction = restrictions.line;
   const { total } = demands;
   let erased = options.ledger && (await ErasedSet.read(options.ledger));
   const store = typeof target !== "function" ? target : options.dryRun ? undefined : await target();
@@ -219,17 +225,18 @@ export async function importSource(
       const kept = redacted(record, input);
       // Without this time the store would insist on the source, which may come later in the file or have expired.
       if (kept.sourceId !== undefined) kept.storedAt ??= new Date();
-      await writer?.add(kept);
+      if (store) await writer?.add(await restrictions.cover(store, kept));
     }
     await writer?.flush();
+    if (store && !options.dryRun) await restrictions.finish(store, options);
   } catch (error) {
     throw located(
       error,
       `The import stopped after ${writer?.written ?? 0} of ${total} records, and can be run again`,
     );
   }
-  if (writer?.notice) options.onNotice?.(writer.notice);
-  const stopped = writer?.erased ?? 0;
+  for (const notice of writer?.notices ?? []) options.onNotice?.(notice);
+  const stopped = writer?.stopped ?? 0;
   return { imported: Math.max(0, imported - stopped), skipped: skipped + stopped };
 }
 

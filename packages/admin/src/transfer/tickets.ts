@@ -4,6 +4,8 @@ import { DigestTable, digestOf } from "./digest-table.js";
 
 type Place = Pick<MemoryInput, "tenantId" | "entityId" | "domain" | "caseId">;
 
+export type Refusal = "ERASED" | "RESTRICTED";
+
 const PLACES_AT_ONCE = 1000;
 
 const isSamePlace = (a: Place, b: Place | undefined): boolean =>
@@ -22,7 +24,7 @@ export class Tickets {
   /** Gives a place's position in `#tickets`, from 1. */
   readonly #positions = new DigestTable();
   readonly #tickets: (string | undefined)[] = [];
-  readonly #erased = new Set<number>();
+  readonly #refused = new Map<number, Refusal>();
 
   constructor(store: CaseMemoryStore) {
     this.#store = store;
@@ -47,15 +49,15 @@ export class Tickets {
     await this.#ask(wanted);
   }
 
-  /** Stores the inputs in order, and resolves to the number left out because their place has been erased. */
-  async storeAll(inputs: MemoryInput[]): Promise<number> {
+  /** Stores the inputs in order, and resolves to a refusal for each that was left out because of its place. */
+  async storeAll(inputs: MemoryInput[]): Promise<Refusal[]> {
     let position = 0;
     const placed = inputs.map((input, i): [MemoryInput, number] => {
       if (!isSamePlace(input, inputs[i - 1])) position = this.#positions.get(digestOfPlace(input));
       return [input, position];
     });
     await this.#write(placed);
-    return placed.filter(([, position]) => this.#erased.has(position)).length;
+    return placed.flatMap(([, position]) => this.#refused.get(position) ?? []);
   }
 
   async #ask(wanted: [Place, number][]): Promise<void> {
@@ -69,7 +71,7 @@ export class Tickets {
 
   /** A refusal does not say which place it is for, so the batch is halved until one is left. Rewriting changes nothing. */
   async #write(all: [MemoryInput, number][]): Promise<void> {
-    const placed = all.filter(([, position]) => !this.#erased.has(position));
+    const placed = all.filter(([, position]) => !this.#refused.has(position));
     const [first] = placed;
     if (!first) return;
     try {
@@ -80,10 +82,13 @@ export class Tickets {
         }),
       );
     } catch (error) {
-      if (!isMemoryError(error, "ERASED")) throw error;
-      if (performance.now() - this.#started > TICKET_LIFE_MS)
+      const refusal = (["ERASED", "RESTRICTED"] as const).find((code) => isMemoryError(error, code));
+      // A store with no fence has numbered no places.
+      if (!refusal || first[1] === 0) throw error;
+      if (refusal === "ERASED" && performance.now() - this.#started > TICKET_LIFE_MS)
         throw new MemoryError("UNAVAILABLE", "After a day, an erased entity cannot be told from the others.");
-      if (placed.every(([, position]) => position === first[1])) return void this.#erased.add(first[1]);
+      if (placed.every(([, position]) => position === first[1]))
+        return void this.#refused.set(first[1], refusal);
       const half = placed.length >> 1;
       await this.#write(placed.slice(0, half));
       await this.#write(placed.slice(half));

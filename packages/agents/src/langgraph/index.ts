@@ -1,5 +1,5 @@
 import { type CaseMemoryStore, type Memory, MemoryError, type MemoryInput } from "@casemem/core";
-import { searchesAsItQueries } from "@casemem/core/internal";
+import { restrictedWrite, searchesAsItQueries } from "@casemem/core/internal";
 import {
   BaseStore,
   type GetOperation,
@@ -14,7 +14,7 @@ import {
 } from "@langchain/langgraph-checkpoint";
 import { Fence } from "../fence.js";
 import { isId, tenantOf } from "../scope.js";
-import { findById, scanAll } from "../stores.js";
+import { findById, scanAll, unrestricted } from "../stores.js";
 import { currentFence } from "../turns.js";
 import { filterTest } from "./filter.js";
 import { expiryOf, itemId, meetsCondition, prefixAttribute, toContent, toItem } from "./items.js";
@@ -49,6 +49,11 @@ class CaseMemoryGraphStore extends BaseStore {
 
   /** As in LangGraph's own stores, reads do not see the writes of their batch, and a key's last write wins. */
   async batch<Op extends Operation[]>(operations: Op): Promise<OperationResults<Op>> {
+    // A graph's calls come this way, and a graph must go on without memory for a user who is restricted.
+    return (await this.#carryOut(operations)).results as OperationResults<Op>;
+  }
+
+  async #carryOut(operations: Operation[]): Promise<{ results: unknown[]; isRestricted: boolean }> {
     const running = currentFence();
     const fence = running ?? new Fence();
     const tenantId = tenantOf(this.#store, undefined);
@@ -84,12 +89,12 @@ class CaseMemoryGraphStore extends BaseStore {
     const puts = new Map<string, MemoryInput[]>();
     for (const { entityId, input } of changes.values())
       if (input && !puts.get(entityId)?.push(input)) puts.set(entityId, [input]);
-    await Promise.all(
+    const written = await Promise.all(
       [...puts].map(([entityId, inputs]) => fence.write(this.#store, placeOf(entityId), inputs)),
     );
     for (const [memoryId, { entityId, input }] of changes)
       if (!input) await this.#store.eraseById(memoryId, entityId, tenantId);
-    return results as OperationResults<Op>;
+    return { results, isRestricted: written.includes("restricted") };
   }
 
   override async put(
@@ -101,7 +106,8 @@ class CaseMemoryGraphStore extends BaseStore {
   ): Promise<void> {
     validateNamespace(namespace);
     const operation = { namespace, key, value, index, options };
-    await this.batch([operation]);
+    const { isRestricted } = await this.#carryOut([operation]);
+    if (isRestricted && !currentFence()) throw restrictedWrite();
   }
 
   #ownerOf({ namespace }: PutOperation | GetOperation): string {
@@ -132,7 +138,8 @@ class CaseMemoryGraphStore extends BaseStore {
     const entityId = this.#entityOf([...operation.namespace]);
     if (!isId(entityId)) return null;
     const memoryId = itemId(this.#domain, operation.namespace, operation.key);
-    const memory = await findById(this.#store, { tenantId, entityId, domain: this.#domain, memoryId });
+    const request = { tenantId, entityId, domain: this.#domain, memoryId, ...unrestricted(this.#store) };
+    const memory = await findById(this.#store, request);
     return (memory && toItem(memory)) ?? null;
   }
 
@@ -141,6 +148,7 @@ class CaseMemoryGraphStore extends BaseStore {
       tenantId,
       entityId: soleOwnerOf(this.#entityOf, prefix),
       domain: this.#domain,
+      ...unrestricted(this.#store),
     })) {
       const item = this.#itemOf(memory);
       if (item && prefix.every((label, i) => item.namespace[i] === label))

@@ -13,7 +13,7 @@ import { agentMemory } from "../agent-memory.js";
 import { type ChatMemoryOptions, ChatTurn, checkChatOptions, degrading, splitAtUser } from "../chat-turn.js";
 import { Fence } from "../fence.js";
 import { placeOf, type ResolvedScope, type ScopeOptions } from "../scope.js";
-import { scanAll } from "../stores.js";
+import { scanAll, unrestricted } from "../stores.js";
 import { currentFence } from "../turns.js";
 import {
   answersUnseenCall,
@@ -74,6 +74,8 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
   let run: Run | undefined;
   // From a removal until the next read, the application is putting history back, which holds no new turn.
   let isRewriting = false;
+  // Whether a restriction refused the last items, which are then not there to replace.
+  let isRestricted = false;
   // Resumed runs whose transcript was erased while they waited.
   const orphaned = new WeakSet<RunContext>();
   // Hashes of the prompts put into the input. The runner hands them back, and they must stay out of the
@@ -106,7 +108,7 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
         if (items.length >= (last as number) || newest.length < limit) return items;
       }
       const memories: Memory[] = [];
-      for await (const memory of scanAll(store, where)) memories.push(memory);
+      for await (const memory of scanAll(store, { ...where, ...unrestricted(store) })) memories.push(memory);
       return toItems(memories);
     });
   }
@@ -135,11 +137,8 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
         const ticket = beforeClearing.ticketFor(store, user);
         if (ticket && ticket !== (fence.ticketFor(store, user) ?? ticket)) return;
       }
-      await fence.write(
-        store,
-        where,
-        items.flatMap((item) => toMemories(item, operationId)),
-      );
+      const notes = items.flatMap((item) => toMemories(item, operationId));
+      isRestricted = (await fence.write(store, where, notes)) === "restricted";
     });
   }
 
@@ -203,7 +202,9 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
 
   /** A transcript that cannot be read or written is reported, as ever. One that does not match is refused. */
   async function transact(transaction: Transaction, context?: RunContext): Promise<void> {
-    const stored = await degrading(chat, { phase: "history", scope }, () => read());
+    const stored = isRestricted
+      ? undefined
+      : await degrading(chat, { phase: "history", scope }, () => read());
     const { missing, outdated } = stored ? remainderOf(transaction, stored) : { missing: [], outdated: [] };
     const write = async (current: Run): Promise<void> => {
       await append(current, missing, transaction.operationId);
