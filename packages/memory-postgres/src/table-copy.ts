@@ -20,6 +20,10 @@ const LIKENESS = `
   SELECT format('ALTER TABLE %s ALTER %I SET STATISTICS %s', $1::text, attname, attstattarget)
   FROM pg_attribute WHERE attrelid = $1::text::regclass AND attnum > 0 AND NOT attisdropped AND attstattarget >= 0
   UNION ALL
+  SELECT format('ALTER INDEX %s ALTER %s SET STATISTICS %s', indexrelid::regclass, attnum, attstattarget)
+  FROM pg_index JOIN pg_attribute ON attrelid = indexrelid
+  WHERE indrelid = $1::text::regclass AND indkey[attnum - 1] = 0 AND attstattarget >= 0
+  UNION ALL
   SELECT format('CREATE POLICY %I ON %s AS %s FOR %s TO %s %s %s', policyname, $1::text, permissive, cmd,
     (SELECT string_agg(quote_ident(role), ', ') FROM unnest(roles) role),
     'USING (' || qual || ')', 'WITH CHECK (' || with_check || ')')

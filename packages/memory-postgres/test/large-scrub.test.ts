@@ -89,7 +89,8 @@ describe.skipIf(!server)("a scrub of a large table", () => {
       url,
       `ALTER TABLE ${table} OWNER TO ${owner.role}, SET (fillfactor = 80); GRANT SELECT ON ${table} TO ${reader.role};
        ALTER DEFAULT PRIVILEGES IN SCHEMA ${schema} GRANT ALL ON TABLES TO ${stranger.role};
-       COMMENT ON TABLE ${table} IS 'Ours'; CREATE INDEX own ON ${table} (stored_at);
+       COMMENT ON TABLE ${table} IS 'Ours'; CREATE INDEX own ON ${table} (lower(domain));
+       ALTER INDEX ${schema}.own ALTER 1 SET STATISTICS 0;
        CREATE TRIGGER own BEFORE UPDATE ON ${table} FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger()`,
     );
     const [before, meanwhile] = [await definitionOf(schema), vi.fn(async () => {})];
