@@ -59,7 +59,7 @@ test("a restriction is placed, listed as one, and keeps its memories out of a se
   await seed(memory("alice", "disputed note"), memory("bob", "plain note"));
   const placed = await run("hold add alice --tenant acme --reference Objection --restrict");
   expect(placed.stdout).toMatch(/Placed the restriction \S+ on 1 memory/);
-  const commands = ["hold list", "search note", "export"];
+  const commands = ["hold list", "search note --all-entities --all-domains", "export"];
   const [listed, found, exported] = await Promise.all(commands.map((each) => run(`${each} --tenant acme`)));
   expect(listed.stdout).toMatch(/RESTRICTS +REFERENCE\n.* yes +Objection\n$/);
   expect(found.stdout.match(/\w+ note/g)).toEqual(["plain note"]);
