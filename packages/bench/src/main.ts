@@ -14,6 +14,7 @@ import { largeInput } from "./sections/large-input.js";
 import { ledger } from "./sections/ledger.js";
 import { memory } from "./sections/memory.js";
 import { neighbours } from "./sections/neighbours.js";
+import { oversight } from "./sections/oversight.js";
 import { prompts } from "./sections/prompts.js";
 import { quality } from "./sections/quality.js";
 import { queries } from "./sections/queries.js";
@@ -42,6 +43,7 @@ const SECTIONS = {
   input: largeInput,
   erasure: batchErasure,
   ledger,
+  oversight,
   fence,
   transfer,
   server,

@@ -6,7 +6,10 @@ import type { Settings } from "./settings.js";
 const READS = new Set(["describe", ...STORE_METHODS.filter((method) => OPERATIONS[method].kind === "read")]);
 
 /** One request stands for as many round trips to the database as these need. */
-const JOBS = new Set<string>(STORE_METHODS.filter((method) => OPERATIONS[method].isLong));
+const JOBS = new Set<string>([
+  ...STORE_METHODS.filter((method) => OPERATIONS[method].isLong),
+  "redactMentions",
+]);
 const SHORTEST_JOB_WAIT_MS = 300_000;
 
 interface Reply {

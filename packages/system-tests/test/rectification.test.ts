@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { openLedger, rectifyMemory, replayLedger, verifyLedger } from "@casemem/admin";
+import { openLedger, rectifyMemory, redactMentions, replayLedger, verifyLedger } from "@casemem/admin";
 import { runAs } from "@casemem/core";
 import { inMemoryStore } from "@casemem/memory-inmem";
 import { remoteStore } from "@casemem/memory-remote";
@@ -21,8 +21,9 @@ async function open(backend, ledger) {
   if (backend === "remote") {
     const { url, close } = await listen(memoryServer(inMemoryStore(), { secret, ledger }), "127.0.0.1", 0);
     onTestFinished(() => close(0));
-    const { key } = await createKey({ tenantId: "acme", can: ["read", "write", "hold"] }, { secret });
-    return { store: await remoteStore({ url, apiKey: key, principal: ADMIN }) };
+    const { key } = await createKey({ tenantId: "acme", can: ["read", "write", "list", "hold"] }, { secret });
+    const options = { url, apiKey: key, principal: ADMIN };
+    return { store: await remoteStore(options), reader: await remoteStore({ ...options, readOnly: true }) };
   }
   const server = await startBackend(backend);
   onTestFinished(() => server.stop());
@@ -76,3 +77,19 @@ it.for(["inmem", "json", "sqlite", "postgres", "redis", "remote"])(
     }
   },
 );
+
+it("a redaction over remote reaches the server's ledger", async () => {
+  const ledger = await openLedger({ path: temporaryPath(), key: secret });
+  const { store, reader } = await open("remote", ledger);
+  await store.store(note("said", "Bo Lund is my boss"));
+  const restored = inMemoryStore({ principal: ADMIN });
+  await restored.storeAll(await everything(store));
+  const options = { tenantId: "acme", terms: ["Bo Lund"], reference: "DSR-2" };
+  await expect(redactMentions(reader, options)).rejects.toMatchObject({ code: "READ_ONLY" });
+  expect(await redactMentions(store, options)).toMatchObject({
+    rows: [{ memoryId: "said", status: "redacted" }],
+    receipt: { erased: 1, reference: "DSR-2", ledgerHead: expect.stringMatching(/^\d+:/) },
+  });
+  await replayLedger(restored, ledger);
+  expect(await everything(restored)).toMatchObject([{ text: "[redacted] is my boss" }]);
+});

@@ -1,6 +1,6 @@
 // What a store's callers cannot see of a storage port: its edit log, and the rows that it gives an index.
 import { MemoryTable } from "@casemem/core";
-import { EDIT_LOG_LENGTH } from "@casemem/core/internal";
+import { EDIT_LOG_LENGTH, roundVector } from "@casemem/core/internal";
 import { expect } from "vitest";
 import { scope } from "./files.js";
 
@@ -41,6 +41,20 @@ const bySeq = (rows) => rows.toSorted((a, b) => a.seq - b.seq);
 const read = (port, knownEpoch?) =>
   port.readChanges(scope, { fromSeq: 0, limit: 10, includeEmbeddings: true, knownEpoch });
 
+/** A port chooses whether to give a row whole, and whether to round its vector. `given` shows what it chose. */
+function asIndexRow(
+  { tenantId, entityId, domain, sourceId, storedAt, attributes, embedding, ...row },
+  given,
+) {
+  const isWhole = given?.storedAt !== undefined;
+  return {
+    ...row,
+    ...(isWhole && { sourceId, storedAt }),
+    attributes: isWhole || attributes.includes('"role"') ? attributes : undefined,
+    ...(given?.rounded ? { rounded: { id: embedding.id, ...roundVector(embedding.vector) } } : { embedding }),
+  };
+}
+
 /** Takes an empty port and a `MemoryTable` through every kind of edit, and compares them after each. */
 export async function expectToMatchMemoryTable(port) {
   const model = new MemoryTable("model", "model");
@@ -52,12 +66,7 @@ export async function expectToMatchMemoryTable(port) {
     expect(actual.version, at).toEqual(expected.version);
     expect(actual.edits, at).toBe(expected.edits);
     longestLog = Math.max(longestLog, actual.edits?.length ?? 0);
-    expect(actual.rows, at).toEqual(
-      expected.rows.map(({ tenantId, entityId, domain, sourceId, storedAt, attributes, ...row }) => ({
-        ...row,
-        attributes: attributes.includes('"role"') ? attributes : undefined,
-      })),
-    );
+    expect(actual.rows, at).toEqual(expected.rows.map((row, i) => asIndexRow(row, actual.rows[i])));
     for (const known of [undefined, actual.version?.epoch])
       expect((await read(port, known)).edits, at).toBeUndefined();
     const facts = ["city", "plan", "city", "said"];

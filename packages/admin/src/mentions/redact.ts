@@ -1,5 +1,12 @@
-import { type CaseMemoryStore, type JsonValue, type Memory, MemoryError, toMemoryError } from "@casemem/core";
-import { holdOn } from "@casemem/core/internal";
+import {
+  type CaseMemoryStore,
+  type JsonValue,
+  LIMITS,
+  type Memory,
+  MemoryError,
+  toMemoryError,
+} from "@casemem/core";
+import { holdOn, internalsOf, type StoreMethod } from "@casemem/core/internal";
 import {
   checkLedgerSuits,
   makeReceipt,
@@ -101,6 +108,36 @@ function rowOf(
   return { entityId, memoryId, ...rest, ...(inIds && { inIds }) };
 }
 
+/** A server has a ledger of its own, to which updates from here would be ordinary edits. */
+async function redactOnServer(
+  store: CaseMemoryStore,
+  mentions: Mention[],
+  options: RedactOptions,
+): Promise<RedactReport> {
+  const { tenantId, terms, except, reference, signal } = options;
+  const at = now(options);
+  // The call below passes no guard, and this one fails on a store that is read-only.
+  await store.storeAll([]);
+  const reports: RedactReport[] = [];
+  for (let from = 0; from < mentions.length; from += LIMITS.batchInputs) {
+    signal?.throwIfAborted();
+    const only = mentions
+      .slice(from, from + LIMITS.batchInputs)
+      .map(({ entityId, memoryId }) => ({ entityId, memoryId }));
+    const request = { tenantId, terms, except, reference, only };
+    const report = await internalsOf(store).dispatcher.backend.forward?.(
+      "redactMentions" as StoreMethod,
+      request,
+    );
+    reports.push(report as RedactReport);
+    options.onProgress?.({ phase: "redacting", done: from + only.length, total: mentions.length });
+  }
+  const redacted = reports.reduce((sum, report) => sum + report.redacted, 0);
+  const ledgerHead = reports.at(-1)?.receipt?.ledgerHead;
+  const receipt = makeReceipt(store, { at, kind: "redact", erased: redacted, reference, ledgerHead });
+  return { redacted, rows: reports.flatMap(({ rows }) => rows), receipt };
+}
+
 /**
  * Replaces the terms with `[redacted]` wherever `findMentions` finds them, and changes nothing else. A failure is
  * reported on its row, and running it again is safe. With a ledger, a replay repeats it after a restore.
@@ -129,6 +166,8 @@ export async function redactMentions(store: CaseMemoryStore, options: RedactOpti
   }
   const isDue = (memory: Memory): boolean => rows.get(memory)?.status === "redacted";
   if (options.dryRun) return { redacted: mentions.filter(isDue).length, rows: [...rows.values()] };
+
+  if (store.backend === "remote" && !ledger) return redactOnServer(store, mentions, options);
 
   const rewriter = new Rewriter(store);
   let [done, redacted, outages] = [0, 0, 0];

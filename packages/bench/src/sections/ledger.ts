@@ -6,20 +6,18 @@ import {
   eraseWithReceipt,
   type Ledger,
   openLedger,
-  recordErasures,
   replayLedger,
 } from "@casemem/admin";
 import type { MemoryStore } from "@casemem/core";
-import { DOMAIN, TENANT } from "../corpus.js";
+import { TENANT } from "../corpus.js";
 import { cost, figure, note, printTable, sizeName } from "../report.js";
 import { fill, onEach, open, withDatabase } from "../rigs.js";
-import { questionAt, type Settings, tunedBackends } from "../settings.js";
+import { type Settings, tunedBackends } from "../settings.js";
 import { interleave, only, timed } from "../timing.js";
 
 const key = "a key that only the benchmark uses";
 const PURGES = 500;
 const PER_ENTITY = 10;
-const [BLOCK, BLOCKS, WARM_BLOCKS] = [20, 500, 50];
 const DAY_MS = 86_400_000;
 
 /** Every hundredth entity of the store is among the erased, so that verify has survivors to find. */
@@ -111,32 +109,6 @@ async function replayCost({ corpus }: Settings, store: MemoryStore, folder: stri
   return [cost(replay, purge, 2), cost(replay, bare)];
 }
 
-/** Blocks of questions are timed whole, so that the look at the ledger, once a second, counts too. */
-async function questionCost(settings: Settings, store: MemoryStore, folder: string): Promise<string> {
-  await fill(store, settings.corpus.memories("asker", 1000, 0));
-  const recording = recordErasures(store, { ledger: await openLedger({ path: join(folder, "asked"), key }) });
-  await recording.eraseEntity("nobody", TENANT);
-  const totals = { bare: 0, recording: 0 };
-  const asking = (name: keyof typeof totals, asked: MemoryStore) => async (round: number) => {
-    const ms = await timed(async () => {
-      for (let i = round * BLOCK; i < (round + 1) * BLOCK; i++)
-        await asked.query({
-          tenantId: TENANT,
-          entityIds: ["asker"],
-          domain: DOMAIN,
-          question: questionAt(settings, i),
-          limit: 10,
-        });
-    });
-    if (round >= WARM_BLOCKS) totals[name] += ms / BLOCK / BLOCKS;
-  };
-  await interleave(
-    { bare: asking("bare", store), recording: asking("recording", recording) },
-    { rounds: WARM_BLOCKS + BLOCKS },
-  );
-  return cost(totals.recording, totals.bare, 1.1);
-}
-
 export async function ledger(settings: Settings): Promise<void> {
   const rows: string[][] = [];
   for (const size of settings.sizes) rows.push(...(await verifyRows(settings, Math.ceil(size / 100) * 100)));
@@ -144,14 +116,6 @@ export async function ledger(settings: Settings): Promise<void> {
     `Verify in a 256 MB heap, over as many memories on SQLite as ledger lines, with up to ${PURGES} purges`,
     ["Size", "Ledger", "Verify, s", "CPU µs a memory or line", "Peak resident MB", "Open and erase one, ms"],
     rows,
-  );
-  printTable(
-    "A warm question over 1,000 memories with a file ledger: times one without, target 1.1× (mean ms)",
-    ["Backend", "Question"],
-    await onEach(tunedBackends(settings), async ({ name, store, folder }) => [
-      name,
-      await questionCost(settings, store, folder),
-    ]),
   );
   printTable(
     "Replaying a purge of 5,000 expired memories: times the purge, target 2× (replay / purge, ms)",
