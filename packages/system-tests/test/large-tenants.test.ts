@@ -119,6 +119,44 @@ describe.each(["sqlite", "postgres"].filter(installed))("a large tenant on %s", 
     expect(systemPrompt).toMatch(/Dr Whitlock in Graz.*Dr Okafor/s);
   });
 
+  it("gives an agent a whole history that fits, and takes no sample for one", async () => {
+    const scope = { tenantId: "whole", userId: "ada", threadId: "new" };
+    const inProcess = await open({ indexCache: {} });
+    onTestFinished(() => inProcess.close());
+    await agentMemory(store).save(
+      { ...scope, threadId: "old" },
+      { user: "I am allergic to peanuts.", assistant: "" },
+    );
+    const [{ domain }] = (await store.scan({ tenantId: "whole" })).memories;
+    const add = (from, count) =>
+      store.storeAll(
+        Array.from({ length: count }, (_, n) => ({
+          tenantId: "whole",
+          entityId: "ada",
+          domain,
+          text: `n${from + n}`,
+        })),
+      );
+    const recall = async (from) =>
+      (await agentMemory(from, { profile: true, maxChars: 12_000 }).recall(scope, "Any dinner ideas?"))
+        .systemPrompt;
+
+    await add(0, 300);
+    expect(await recall(store)).toMatch(/peanuts.*n299/s);
+    expect(await recall(store)).toBe(await recall(inProcess));
+    await add(300, 400);
+    const gather = { later: 0, lasting: 0, wholeBelow: 600 };
+    const given = await store.query({
+      tenantId: "whole",
+      entityIds: ["ada"],
+      domain,
+      question: "n7",
+      match: "loose",
+      gather,
+    });
+    expect(texts(given)).toEqual(["n7"]);
+  });
+
   it("answers rightly or refuses until an earlier release's memories are indexed", async () => {
     const request = all("acme", { question: "n0 n1299", limit: 1 });
     const first = await store.search(request);

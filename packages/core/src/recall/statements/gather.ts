@@ -115,7 +115,7 @@ export function gather(board: Board, wanted: Gather, matches: Choice[], choosing
     const { index } = lists[scope]!;
     for (const each of sameTurnAs(index, slot)) take(scope, each);
   }
-  if (board.memories < (wanted.wholeBelow ?? 0))
+  if (board.population < (wanted.wholeBelow ?? 0))
     for (const { scope, index } of lists)
       for (let slot = 0; slot < index.slots; slot++)
         if (index.isLive(slot)) take(scope, slot).isOfWhole = true;

@@ -182,6 +182,9 @@ export class EngineSearch {
         return this.#byWords(words, { since: memory.createdAt.getTime(), limit: LEAST_CANDIDATES / 2 });
       });
     const limit = NEWEST_TO_GATHER;
-    return [...followed, this.#newest({ limit }), this.#newest({ limit, onlyFacts: true })];
+    const wholeBelow = this.#question.query.gather?.wholeBelow ?? 0;
+    // A pool that is short enough to be given whole must be read whole.
+    const newest = this.#newest({ limit: this.#whole.memories < wholeBelow ? wholeBelow : limit });
+    return [...followed, newest, this.#newest({ limit, onlyFacts: true })];
   }
 }
