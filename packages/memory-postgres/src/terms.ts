@@ -1,5 +1,5 @@
 import { createHash, hash } from "node:crypto";
-import type { SearchIndex, StoredEmbedding, StoredRecord } from "@casemem/core";
+import { encodeVector, type SearchIndex, type StoredEmbedding, type StoredRecord } from "@casemem/core";
 import { roundVector } from "@casemem/core/internal";
 import { type Database, setTenantSql } from "./database.js";
 import { bytesSql, CURRENT, PAGE_BYTES, toRecord } from "./format.js";
@@ -77,7 +77,10 @@ export async function unindexed(db: Database, tenantId: string, limit: number): 
   return rows.map((row) => toRecord(record, { tenantId, entityId: row[record.width] as string }, row));
 }
 
-/** It passes over a row that is locked, so it never waits for a write or an erasure, and cannot deadlock with one. */
+/**
+ * It passes over a row that is locked, so it never waits for a write or an erasure, and cannot deadlock with one.
+ * A new vector leaves a row's stamp as it was, so the vector is compared too.
+ */
 export async function addTerms(
   db: Database,
   ...[tenantId, rows]: Parameters<Required<SearchIndex>["addTerms"]>
@@ -86,11 +89,12 @@ export async function addTerms(
   const updated = await readByIndex(
     db,
     `UPDATE ${db.memories} m SET terms = new_terms::int[], signs = new_signs::varbit, rounded = new_rounded
-     FROM unnest($2::text[], $3::bigint[], $4::bigint[], $5::text[], $6::text[], $7::bytea[])
-       given(entity, place, read_stamp, new_terms, new_signs, new_rounded),
+     FROM unnest($2::text[], $3::bigint[], $4::bigint[], $5::text[], $6::text[], $7::bytea[], $8::bytea[])
+       given(entity, place, read_stamp, new_terms, new_signs, new_rounded, read_vector),
        LATERAL (
          SELECT ctid AS address FROM ${db.memories}
-         WHERE tenant_id = $1 AND entity_id = entity AND seq > 0 AND seq = place AND (stamp = read_stamp AND terms IS NULL) IS TRUE
+         WHERE tenant_id = $1 AND entity_id = entity AND seq > 0 AND seq = place
+           AND (stamp = read_stamp AND embedding IS NOT DISTINCT FROM read_vector AND terms IS NULL) IS TRUE
          FOR UPDATE SKIP LOCKED
        ) free
      WHERE m.ctid = address AND (m.tenant_id = $1 AND m.entity_id = entity AND m.seq = place) IS TRUE RETURNING 1`,
@@ -102,6 +106,7 @@ export async function addTerms(
       values.map(([terms]) => terms),
       values.map(([, signs]) => signs),
       values.map(([, , rounded]) => rounded),
+      rows.map(({ embedding }) => embedding && encodeVector(embedding.vector)),
     ],
   );
   return updated.length;

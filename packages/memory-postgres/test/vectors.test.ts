@@ -41,3 +41,40 @@ test.skipIf(!postgres)("an index reads rounded vectors, which score as whole one
   expect(rounded.hits).toEqual(whole.hits);
   expect(rounded.characters).toBeLessThan(whole.characters / 2);
 });
+
+test.skipIf(!postgres)(
+  "an earlier release's memory keeps a vector that it gets while it is being indexed",
+  async () => {
+    const options = { url: postgres.url, principal: { tenantId: "moved" }, onWarning() {} };
+    const tenant = { tenantId: "moved", entityIds: ["ann"], domains: ["chat"] };
+    const pointing = (id, vector) => ({ id, embed: async (texts) => texts.map(() => vector) });
+    await using former = await postgresStore({
+      ...options,
+      embedder: pointing("east", [1, 0]),
+      indexCache: { maxBytes: 1 },
+    });
+    await using latter = await postgresStore({ ...options, embedder: pointing("north", [0, 1]) });
+    await former.store({ ...scope, tenantId: "moved", text: "compass" });
+    const rows = "casemem.casemem_memories";
+    await sql(postgres.url, `UPDATE ${rows} SET terms = NULL, signs = NULL, rounded = NULL`);
+
+    const { transaction } = PooledDatabase.prototype;
+    // The first transaction of the question is the one that adds the terms.
+    const adding = vi.spyOn(PooledDatabase.prototype, "transaction").mockImplementationOnce(async function (
+      ...call
+    ) {
+      await latter.reembed({ tenantId: "moved" });
+      return transaction.apply(this, call);
+    });
+    await vi.waitUntil(async () => {
+      await former.search({ ...tenant, question: "compass" });
+      return (
+        (await sql(postgres.url, `SELECT FROM ${rows} WHERE tenant_id = 'moved' AND terms IS NOT NULL`))
+          .length > 0
+      );
+    });
+    adding.mockRestore();
+    await using fresh = await postgresStore({ ...options, embedder: pointing("north", [0, 1]) });
+    expect((await fresh.search({ ...tenant, question: "zebra" })).memories).toHaveLength(1);
+  },
+);

@@ -102,6 +102,6 @@ export interface SearchIndex extends RowFinder {
   nearest?(wanted: WantedRows & { embedding: StoredEmbedding; poolSize: number }): Promise<Candidate[]>;
   /** Some of the tenant's rows that have no terms yet, as an earlier release stored them. None only if there are none. */
   unindexed(tenantId: string, limit: number): Promise<Row[]>;
-  /** Gives terms to the rows that lack them and whose stamp still matches, and moves no version. Resolves to their number. */
+  /** Gives terms to the rows that lack them and have not changed since they were read, and moves no version. Resolves to their number. */
   addTerms?(tenantId: string, rows: (Row & { terms: readonly number[] })[]): Promise<number>;
 }
