@@ -1,6 +1,7 @@
 import { MemoryTable } from "@casemem/core";
 import { expect, test, vi } from "vitest";
 import { ScopeIndex } from "../src/recall/index/scope-index.js";
+import { Sizes } from "../src/storage/large/sizes.js";
 import { question, scope, storeOn, textsOf } from "./support.js";
 
 const TENANT = { tenantId: "t", entityIds: "all", domains: "all" };
@@ -42,13 +43,23 @@ test("a question about too many memories is refused before they are read, unless
 });
 
 test("a build stops once its index is too large, and is not begun again", async () => {
-  const store = storeOn(await tableOf(5_000));
+  const store = storeOn(await tableOf(5_000), { principal: { tenantId: "t", crossTenantAdmin: true } });
   vi.spyOn(ScopeIndex.prototype, "bytes", "get").mockImplementation(function () {
     return this.slots * 1024 ** 2;
   });
   const append = vi.spyOn(ScopeIndex.prototype, "append");
-  for (const _ of [1, 2]) await expect(store.query(question("n7"))).rejects.toMatchObject(REFUSED);
+  for (const _ of [1, 2]) {
+    await expect(store.query(question("n7"))).rejects.toMatchObject(REFUSED);
+    await store.eraseEntity("someone", "another tenant");
+  }
   expect(append).toHaveBeenCalledTimes(256);
+});
+
+test("a pool that has outgrown the process stays with the engine for more than a minute", async () => {
+  const sizes = new Sizes({ countRows: async () => 40_000, searchIndex: {} });
+  await sizes.measure(TENANT, true);
+  vi.spyOn(performance, "now").mockReturnValue(performance.now() + 120_000);
+  expect(sizes.known(TENANT)).toMatchObject({ isLarge: true });
 });
 
 test("a small scope's first question is not counted", async () => {

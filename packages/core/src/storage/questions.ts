@@ -113,7 +113,7 @@ export class Questions {
         return hauling(async (haul) =>
           inEngine(await EngineSearch.begin(this.#parts, question, size as Size, haul)),
         );
-      if (only === "engine" || size?.fits === false) throw this.#refusal(only);
+      if (only === "engine" || (size && !(await sizes.fits(pool, size)))) throw this.#refusal(only);
       try {
         return await inProcess();
       } catch (error) {
@@ -132,7 +132,10 @@ export class Questions {
 
   #refusal(only: Ways<unknown>["only"]): MemoryError {
     const { sizes, upkeep } = this.#parts;
-    if (!upkeep) return sizes.refusal("move to an SQL backend, which has an index of its own");
+    if (!upkeep)
+      return sizes.refusal(
+        "open a Postgres or SQLite store of the current format, which has an index of its own",
+      );
     if (only === "process") return sizes.refusal("begin the search again, without its cursor");
     if (!upkeep.canAddTerms)
       return sizes.refusal(

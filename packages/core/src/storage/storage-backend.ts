@@ -141,7 +141,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Back
     search: (request) => questions.search(request),
     count: (selection) => count(port, selection, now()),
     read: async (ref) => (await port.page({ ...ref, afterSeq: 0, limit: 1, includeEmbeddings: true }))[0],
-    erase: (target) => erase(target).finally(() => sizes.forgetRefusals()),
+    erase: (target) => erase(target).finally(() => sizes.forgetRefusals(target.tenantId)),
     ...holds,
     takeTickets: fence && ((request) => fence.take(request)),
     scan: (request: CheckedScan) => scan(port, request, now()),

@@ -13,12 +13,14 @@ const MOST_ROWS = 300_000;
 /** A smaller pool is counted afresh for each search. */
 export const COUNTED_EXACTLY = 5_000;
 const REMEMBERED_MS = 60_000;
+/** It takes a whole build to learn that a pool has too many bytes, so one that the engine can search stays there longer. */
+const LEFT_TO_ENGINE_MS = 3_600_000;
 
 export interface Size {
   /** Exact for a small pool, and otherwise an estimate. */
   rows: number;
-  /** False if no index of it may be built in the process. */
-  fits: boolean;
+  /** Whether an index of it may be built in the process. Unknown while only an estimate speaks against that. */
+  fits: boolean | undefined;
   /** Whether the engine should be asked even if it fits. */
   isLarge: boolean;
   /** The holders of its common terms, which take longest to count and change least. */
@@ -36,9 +38,10 @@ export class Outgrown extends Error {
   }
 }
 
-/** A digest, since the entry may outlive an entity's erasure. */
+const digestOf = (ids: unknown): string => hash("sha256", JSON.stringify(ids), "base64url");
+/** Digests, since the entry may outlive an erasure. */
 const keyOf = ({ tenantId, entityIds, domains }: Pool): string =>
-  hash("sha256", JSON.stringify([tenantId, entityIds, domains]), "base64url");
+  digestOf(tenantId) + digestOf([entityIds, domains]);
 
 /** Knows which pools are more than the process should hold. */
 export class Sizes {
@@ -47,7 +50,7 @@ export class Sizes {
   readonly #threshold: number;
   readonly #mostRows: number;
   readonly #mostBytes: number;
-  readonly #large = new LRUCache<string, Size>({ max: 1_000, ttl: REMEMBERED_MS });
+  readonly #large = new LRUCache<string, Size>({ max: 1_000, ttl: REMEMBERED_MS, perf: performance });
 
   /** A smaller cache sends more to the engine, and refuses no more. Zero only says to keep no index. */
   constructor(port: StoragePort, cacheBytes: number | undefined) {
@@ -71,11 +74,21 @@ export class Sizes {
   }
 
   async measure(pool: Pool, hasOutgrown = false): Promise<Size> {
-    const rows = (await this.#port.countRows?.(pool, Math.max(this.#threshold, COUNTED_EXACTLY))) ?? 0;
-    const fits = !hasOutgrown && rows <= this.#mostRows;
-    const size = { rows, fits, isLarge: !fits || rows > this.#threshold, commonTerms: new Map() };
-    if (!fits || (size.isLarge && rows > COUNTED_EXACTLY)) this.#large.set(keyOf(pool), size);
+    const most = Math.max(this.#threshold, COUNTED_EXACTLY);
+    const rows = await this.#count(pool, most);
+    const isLarge = hasOutgrown || rows > this.#threshold;
+    const size: Size = { rows, fits: undefined, isLarge, commonTerms: new Map() };
+    if (hasOutgrown) size.fits = false;
+    else if (rows <= this.#mostRows || most === this.#mostRows) size.fits = rows <= this.#mostRows;
+    const ttl = hasOutgrown && this.#port.searchIndex ? LEFT_TO_ENGINE_MS : REMEMBERED_MS;
+    if (hasOutgrown || (isLarge && rows > COUNTED_EXACTLY)) this.#large.set(keyOf(pool), size, { ttl });
     return size;
+  }
+
+  /** An estimate may take in erased rows and other domains, so a pool is counted before it is refused. */
+  async fits(pool: Pool, size: Size): Promise<boolean> {
+    size.fits ??= (await this.#count(pool, this.#mostRows)) <= this.#mostRows;
+    return size.fits;
   }
 
   /** Rejects with `Outgrown` if the index of this one scope turns out to be for the engine, or too large. */
@@ -88,9 +101,11 @@ export class Sizes {
     if (bytes > this.#mostBytes) throw new Outgrown(true);
   }
 
-  /** After an erasure, a pool that was refused may fit. */
-  forgetRefusals(): void {
-    for (const [key, { fits }] of [...this.#large]) if (!fits) this.#large.delete(key);
+  /** After an erasure, a pool of that tenant that was refused may fit. */
+  forgetRefusals(tenantId: string): void {
+    const ofTenant = digestOf(tenantId);
+    for (const [key, { fits }] of [...this.#large])
+      if (fits === false && key.startsWith(ofTenant)) this.#large.delete(key);
   }
 
   refusal(remedy: string): MemoryError {
@@ -99,5 +114,9 @@ export class Sizes {
       "UNSUPPORTED",
       `A question is ranked in the process over at most ${most}, and this one is about more. Name fewer entities or domains, raise indexCache.maxBytes, or ${remedy}.`,
     );
+  }
+
+  async #count(pool: Pool, most: number): Promise<number> {
+    return (await this.#port.countRows?.(pool, most)) ?? 0;
   }
 }

@@ -8,6 +8,8 @@ import { pacer } from "../walk.js";
 const ROWS_AT_ONCE = 500;
 /** Lets another process's writer take SQLite's one lock. */
 const PAUSE_MS = 5;
+/** A failure may last, as on a standby or under a role that may only read. */
+const RETRY_MS = 60_000;
 
 interface Settings {
   language: Analyzer | undefined;
@@ -21,7 +23,8 @@ export class TermUpkeep {
   readonly #settings: Settings;
   /** By tenant. */
   readonly #underWay = new Map<string, Promise<void>>();
-  #isClosed = false;
+  readonly #closing = new AbortController();
+  #failedAt = -Infinity;
 
   constructor(index: SearchIndex, settings: Settings) {
     this.#index = index;
@@ -29,7 +32,8 @@ export class TermUpkeep {
   }
 
   get canAddTerms(): boolean {
-    return !this.#settings.readOnly && this.#index.addTerms !== undefined;
+    const hasJustFailed = performance.now() < this.#failedAt + RETRY_MS;
+    return !this.#settings.readOnly && this.#index.addTerms !== undefined && !hasJustFailed;
   }
 
   async withTerms<Row extends { text: string }>(rows: Row[]): Promise<(Row & { terms: number[] })[]> {
@@ -43,40 +47,40 @@ export class TermUpkeep {
     return read;
   }
 
-  /** Whether every row of the tenant has its terms. If more are lacking than one step adds, it goes on in the background. */
+  /** Whether every row of the tenant has its terms. If not, they are added in the background, so no question waits for a write. */
   async isComplete(tenantId: string): Promise<boolean> {
     if (this.#underWay.has(tenantId)) return false;
-    let outcome = await this.#step(tenantId);
-    if (outcome === "added") outcome = await this.#step(tenantId);
-    if (outcome === "added" && !this.#underWay.has(tenantId))
+    if ((await this.#index.unindexed(tenantId, 1)).length === 0) return true;
+    if (this.canAddTerms && !this.#underWay.has(tenantId) && !this.#closing.signal.aborted)
       this.#underWay.set(
         tenantId,
-        this.#finish(tenantId).finally(() => this.#underWay.delete(tenantId)),
+        this.#addAll(tenantId).finally(() => this.#underWay.delete(tenantId)),
       );
-    return outcome === "complete";
+    return false;
   }
 
+  /** Waits for the step under way, so that even a short-lived process adds some. */
   async close(): Promise<void> {
-    this.#isClosed = true;
+    this.#closing.abort();
     await Promise.all(this.#underWay.values());
   }
 
-  /** It is stuck if it may not write, or if others have those rows locked. */
-  async #step(tenantId: string): Promise<"complete" | "added" | "stuck"> {
-    const rows = await this.#index.unindexed(tenantId, this.canAddTerms ? ROWS_AT_ONCE : 1);
-    if (rows.length === 0) return "complete";
-    const added = this.canAddTerms && (await this.#index.addTerms?.(tenantId, await this.withTerms(rows)));
-    return added ? "added" : "stuck";
-  }
-
-  async #finish(tenantId: string): Promise<void> {
+  /** It also ends if others have the next rows locked. The next large question then begins it again. */
+  async #addAll(tenantId: string): Promise<void> {
+    const { signal } = this.#closing;
     try {
-      do await sleep(PAUSE_MS);
-      while (!this.#isClosed && (await this.#step(tenantId)) === "added");
+      for (;;) {
+        const rows = await this.#index.unindexed(tenantId, ROWS_AT_ONCE);
+        if (rows.length === 0 || !(await this.#index.addTerms?.(tenantId, await this.withTerms(rows))))
+          return;
+        await sleep(PAUSE_MS, undefined, { signal, ref: false });
+      }
     } catch (error) {
+      if (signal.aborted) return;
+      this.#failedAt = performance.now();
       const { message } = toMemoryError(error, "The database");
       this.#settings.warn(
-        `Indexing a tenant's earlier memories stopped, until its next large search. ${message}`,
+        `Indexing a tenant's earlier memories stopped. A large question tries again after a minute. ${message}`,
       );
     }
   }
