@@ -623,6 +623,34 @@ importers:
         specifier: 6.0.1
         version: 6.0.1
 
+  packages/seal:
+    dependencies:
+      lru-cache:
+        specifier: ^11.6.6
+        version: 11.6.6
+      p-retry:
+        specifier: ^7.1.1
+        version: 7.1.1
+    devDependencies:
+      '@casemem/core':
+        specifier: workspace:^
+        version: link:../core
+      '@types/better-sqlite3':
+        specifier: ^7.6.13
+        version: 7.6.13
+      '@types/pg':
+        specifier: ^8
+        version: 8.23.1
+      better-sqlite3:
+        specifier: ^12.11.1
+        version: 12.11.1
+      ioredis:
+        specifier: ^6.1.0
+        version: 6.2.0
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
+
   packages/server:
     dependencies:
       '@casemem/admin':

@@ -46,6 +46,7 @@ export {
   DEFAULT_TIMEOUT_MS,
   type Embedder,
   type RankingOptions,
+  type Sealing,
   type StorageOptions,
   type StoreHook,
   type StoreOptions,

@@ -49,13 +49,18 @@ export {
   weightOf,
 } from "./spi/reply-size.js";
 export { SMALL_ROW_BYTES } from "./spi/search-index.js";
-export { isPlainSqlName, openSqlPool, sqlMisconfiguration, sqlState } from "./spi/sql-pool.js";
+export { isPlainSqlName, openSqlPool, SERVER_ID_SQL, sqlMisconfiguration, sqlState } from "./spi/sql-pool.js";
 export type { StoreMethod } from "./spi/store.js";
 export type { StoreRecordKeeper } from "./spi/store-record.js";
+export { NEVER_SEALED, SEAL_MARK } from "./spi/store-record.js";
 export { entityDigest, ticketsCarried } from "./spi/ticket-keys.js";
 export { erasedSinceTicket, TICKET_LIFE_MS } from "./spi/tickets.js";
-export { createJoinedStore } from "./storage/storage-store.js";
+export { newStamp, saysTheSame } from "./spi/writes.js";
+export { sweepTickets } from "./storage/fence.js";
+export { entitiesOf } from "./storage/paging.js";
+export { createJoinedStore, openStorageStore } from "./storage/storage-store.js";
 export { storeRecordOf } from "./storage/store-record.js";
+export { versionsOf } from "./storage/walk.js";
 export { accessHook, countOf } from "./tenancy/access.js";
 export { SERVER_TENANT } from "./tenancy/server-tenant.js";
 export { checkAttributes } from "./validate/attributes.js";

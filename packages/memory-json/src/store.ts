@@ -2,7 +2,6 @@ import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "nod
 import { dirname, resolve } from "node:path";
 import {
   checkStorageOptions,
-  createStorageStore,
   DEFAULT_TIMEOUT_MS,
   type Finding,
   MemoryError,
@@ -10,6 +9,7 @@ import {
   type StorageOptions,
   type StoragePort,
 } from "@casemem/core";
+import { openStorageStore } from "@casemem/core/internal";
 import { translate } from "./errors.js";
 import type { JsonFile } from "./json-file.js";
 
@@ -114,7 +114,7 @@ export async function jsonStore(options: JsonStoreOptions): Promise<MemoryStore>
     const file = new JsonFile(real, timeoutMs);
     file.refresh();
     if (!options.readOnly) await file.migrate();
-    return createStorageStore(jsonPort(file, real), options);
+    return await openStorageStore(jsonPort(file, real), options);
   } catch (error) {
     throw translate(error, path, "opening");
   }

@@ -1,5 +1,5 @@
-import { createStorageStore, MemoryError, withTimeout } from "@casemem/core";
-import { createJoinedStore } from "@casemem/core/internal";
+import { MemoryError, withTimeout } from "@casemem/core";
+import { createJoinedStore, openStorageStore } from "@casemem/core/internal";
 import type { Database } from "./database.js";
 import { openError } from "./errors.js";
 import { formatOf } from "./format.js";
@@ -29,9 +29,14 @@ export async function open(given: PostgresOptions, settings: Settings): Promise<
       db.beginClosing();
       await pool.close?.();
     };
-    const store = createStorageStore({ ...createPort(db, settings), close }, options);
+    const store = await openStorageStore({ ...createPort(db, settings), close }, options);
     return Object.assign(store, {
       within(transaction: unknown) {
+        if (options.sealing)
+          throw new MemoryError(
+            "UNSUPPORTED",
+            "A sealed store cannot join a transaction, since a key that is destroyed cannot be rolled back. Call the store itself.",
+          );
         const joined = new JoinedDatabase(db, databaseName, clientOf(transaction));
         return createJoinedStore(store, createPort(joined, settings), options);
       },

@@ -1,4 +1,5 @@
 import type { NewestRequest, SearchIndex, StoragePort } from "@casemem/core";
+import { SERVER_ID_SQL } from "@casemem/core/internal";
 import type { Database } from "./database.js";
 import { diagnose } from "./diagnose.js";
 import { remove, removeFact, setEmbeddings } from "./edits.js";
@@ -116,6 +117,7 @@ export function createPort(db: Database, settings: Settings): StoragePort {
     countRows: on(search.countRows),
     ...(db.format === CURRENT && { searchIndex }),
     ...(isPooled && { scrub: on(inItsFormat(scrub)) }),
+    serverId: on(async () => (await db.query<[string]>(SERVER_ID_SQL))[0]?.[0] as string),
     diagnose: on(inItsFormat(diagnose)),
   };
 }

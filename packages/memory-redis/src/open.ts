@@ -1,5 +1,5 @@
-import { createStorageStore, MemoryError, type MemoryStore, type StoragePort } from "@casemem/core";
-import { warn } from "@casemem/core/internal";
+import { MemoryError, type MemoryStore, type StoragePort } from "@casemem/core";
+import { openStorageStore, warn } from "@casemem/core/internal";
 import type { Endpoint } from "./connection.js";
 import { diagnose, evictionFinding } from "./diagnose.js";
 import { callError, openError } from "./errors.js";
@@ -26,7 +26,7 @@ export async function open(options: RedisOptions, settings: Settings): Promise<M
   try {
     await checkServers(server, location, options);
     await prepareStore(server, location, options.create !== false && !settings.readOnly);
-    return createStorageStore(createPort(server, location), options);
+    return await openStorageStore(createPort(server, location), options);
   } catch (error) {
     server.close();
     throw openError(error, location);

@@ -2,12 +2,12 @@ import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import {
   checkStorageOptions,
-  createStorageStore,
   DEFAULT_TIMEOUT_MS,
   MemoryError,
   type MemoryStore,
   type StorageOptions,
 } from "@casemem/core";
+import { openStorageStore } from "@casemem/core/internal";
 import {
   type BetterSqlite3Database,
   betterSqlite3Driver,
@@ -106,5 +106,5 @@ export async function sqliteStore(options: SqliteStoreOptions): Promise<MemorySt
       throw translate(error, connection.location, "opening");
     },
   );
-  return createStorageStore(sqlitePort(connection, { timeoutMs, version }), options);
+  return openStorageStore(sqlitePort(connection, { timeoutMs, version }), options);
 }

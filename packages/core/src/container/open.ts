@@ -7,6 +7,7 @@ import { isMemoryError, MemoryError, unsupported } from "../spi/errors.js";
 import { warn } from "../spi/options.js";
 import type { CaseMemoryStore, MemoryStore } from "../spi/store.js";
 import { checkStorageOptions } from "../storage/storage-store.js";
+import { notSealable } from "../tenancy/guard.js";
 import { checkSpelling, SHARED_OPTIONS } from "../validate/options.js";
 import { LADDER_OPTIONS, type Ladder, type LadderOptions, type Rung, tieWith } from "./ladder.js";
 
@@ -45,6 +46,7 @@ async function openRung({ descriptor, url, error }: Rung, options: LadderOptions
         "hooks",
         "Its open function must pass its options on to createStore.",
       );
+    if (options.sealing && !store.capabilities.has("sealed")) throw notSealable(descriptor.name);
     return store;
   } catch (refusal) {
     await store.close();

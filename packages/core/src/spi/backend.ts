@@ -47,6 +47,8 @@ export interface MemoryWrite extends MemoryRecord {
   underHold?: string;
   /** Its words, for a port that has a `searchIndex`. */
   terms?: readonly number[];
+  /** For an encrypted write: whether a stored row has the same text and attributes. It is never stored. */
+  saysTheSameAs?(stored: { text: string }): boolean;
   /** For an update: the row as it was read. `resolveWrite` refuses the write unless that is still the stored row. */
   replaces?: MemoryRecord & { seq: number; stamp: number };
 }

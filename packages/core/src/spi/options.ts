@@ -1,5 +1,6 @@
 import type { Erasure } from "./erasure.js";
 import type { MemoryInput } from "./memory.js";
+import type { StoragePort } from "./port.js";
 import type { Principal, StoreCall } from "./store.js";
 
 export interface Embedder {
@@ -70,6 +71,11 @@ export interface StoreOptions {
   onWarning?: (message: string) => void;
 }
 
+/** What `sealing` from `@casemem/seal` gives. */
+export interface Sealing {
+  wrap(port: StoragePort, options: StoreOptions): Promise<StoragePort>;
+}
+
 /** What every storage backend takes. */
 export interface StorageOptions extends StoreOptions {
   /** Reads every memory and question in this language. Without it, each is read in its own. */
@@ -81,6 +87,8 @@ export interface StorageOptions extends StoreOptions {
    * warning. Defaults to `"reject"`.
    */
   onEmbedderError?: "reject" | "keywords";
+  /** Encrypts each entity's memories under a key that its erasure destroys. A store is sealed from its creation. */
+  sealing?: Sealing;
   /** Bounds the in-process index. Defaults to 256 MiB and five minutes. */
   indexCache?: { maxBytes?: number; idleMs?: number };
 }

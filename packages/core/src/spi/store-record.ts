@@ -4,6 +4,10 @@
  */
 export type StoreRecord = Readonly<Record<string, string>>;
 
+/** The name of the value that a sealed store has, and what a store that has been written to in the clear has there. */
+export const SEAL_MARK = "seal";
+export const NEVER_SEALED = "none";
+
 export interface StoreRecordKeeper {
   /** Asks the store each time. */
   read(): Promise<StoreRecord>;

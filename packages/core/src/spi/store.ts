@@ -40,6 +40,8 @@ export type Capability =
   | "fence"
   /** Changes commit or roll back with a transaction of the application's. */
   | "in-transaction"
+  /** Each entity's memories are encrypted under a key that its erasure destroys. */
+  | "sealed"
   | "explain"
   | "scan"
   | "list"

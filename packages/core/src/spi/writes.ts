@@ -63,7 +63,7 @@ export function resolveWrite(
   const same: Record<keyof Content, boolean> = {
     domain: true,
     createdAt: createdAt === stored.createdAt,
-    text: write.text === stored.text,
+    text: write.saysTheSameAs?.(stored) ?? write.text === stored.text,
     caseId: write.caseId === stored.caseId,
     factId: write.factId === stored.factId,
     sourceId: write.sourceId === stored.sourceId,

@@ -93,6 +93,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Back
 
   const capabilities = [...ALWAYS];
   if (port.durable) capabilities.push("durable");
+  if (port.isSealed) capabilities.push("sealed");
   if (port.scrub) capabilities.push("scrub");
   capabilities.push("explain", "loose-match");
   if (port.readFacts && port.removeFact) capabilities.push("history");

@@ -5,6 +5,7 @@ import type { StorageOptions } from "../spi/options.js";
 import type { StoragePort } from "../spi/port.js";
 import type { MemoryStore } from "../spi/store.js";
 import { checkDelayOption, checkStoreOptions, requireOption } from "../validate/options.js";
+import { underSeal } from "./sealing.js";
 import { storageBackend } from "./storage-backend.js";
 
 function checkGroup(group: unknown, option: string, known: string[]): void {
@@ -45,6 +46,12 @@ export function checkStorageOptions(options: StorageOptions, ownOptions?: readon
   );
   checkDelayOption(idleMs, "indexCache.idleMs");
 
+  requireOption(
+    options.sealing === undefined || typeof options.sealing?.wrap === "function",
+    "sealing",
+    "what sealing() from @casemem/seal returns",
+  );
+
   const { onEmbedderError = "reject" } = options;
   requireOption(
     ["reject", "keywords"].includes(onEmbedderError),
@@ -72,6 +79,11 @@ export function checkStorageOptions(options: StorageOptions, ownOptions?: readon
 export function createStorageStore(port: StoragePort, options: StorageOptions = {}): MemoryStore {
   checkStorageOptions(options);
   return createStoreOn(storageBackend(port, options), options);
+}
+
+/** As `createStorageStore`, for a port that is a plain object and keeps a store's record. It also takes `sealing`. */
+export async function openStorageStore(port: StoragePort, options: StorageOptions): Promise<MemoryStore> {
+  return createStorageStore(await underSeal(port, options), options);
 }
 
 /** A store on a port inside the application's transaction. It keeps no index, since any write may be rolled back. */

@@ -1,7 +1,7 @@
 import type { MemoryWrite } from "../spi/backend.js";
 import { type Erasure, erasureTargets } from "../spi/erasure.js";
 import { MemoryError, unsupported } from "../spi/errors.js";
-import type { StoreOptions } from "../spi/options.js";
+import type { StorageOptions, StoreOptions } from "../spi/options.js";
 import type { SearchRequest } from "../spi/search.js";
 import type { Capability, Principal } from "../spi/store.js";
 import { MemoryPermissions } from "./principal.js";
@@ -65,6 +65,13 @@ export function needsOfErasure(erasure: Erasure, usual: Capability): Needs {
   ];
 }
 
+export function notSealable(backend: string): MemoryError {
+  return new MemoryError(
+    "BAD_CONFIG",
+    `The ${backend} backend cannot be sealed. Use SQLite, Postgres, Redis or JSON. For a casemem server, give the keys to the server.`,
+  );
+}
+
 export class Guard {
   readonly #backend: string;
   readonly #capabilities: ReadonlySet<Capability>;
@@ -73,8 +80,9 @@ export class Guard {
   constructor(
     backend: string,
     capabilities: readonly Capability[],
-    { readOnly, acceptResidue }: StoreOptions,
+    { readOnly, acceptResidue, sealing }: StorageOptions,
   ) {
+    if (sealing !== undefined && !capabilities.includes("sealed")) throw notSealable(backend);
     this.#backend = backend;
     this.#capabilities = new Set(capabilities);
     this.#options = { readOnly, acceptResidue };

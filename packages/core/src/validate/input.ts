@@ -113,6 +113,7 @@ export function checkInput(input: unknown, now: number): MemoryWrite {
     storedAtGiven: fields.storedAt !== undefined,
     replaces: undefined,
     terms: undefined,
+    saysTheSameAs: undefined,
     // Import and copy, which give storedAt, carry a memory whether or not its source has outlived it.
     requiresSource: fields.sourceId !== undefined && fields.storedAt === undefined,
   } satisfies Complete<MemoryWrite>;

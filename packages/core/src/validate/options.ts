@@ -31,6 +31,7 @@ export const SHARED_OPTIONS: readonly string[] = Object.keys({
   embedder: true,
   onEmbedderError: true,
   indexCache: true,
+  sealing: true,
 } satisfies Record<keyof StorageOptions, true>);
 
 const spelling = (name: string): string => name.toLowerCase().replace(/[_-]/g, "");

@@ -105,10 +105,10 @@ export const erasure: ContractCase[] = [
         memory("bystander"),
       );
       if (has("questions")) await texts({ entityIds: [entityId], question: "zzmarker" });
-      expect(await dump()).toContain("zzmarker");
+      expect((await dump()).includes("zzmarker")).toBe(!has("sealed"));
       await store.eraseEntity(entityId, "acme");
       expect(await dump()).not.toMatch(/zz(marker|entity|case|attribute)/);
-      expect(await dump()).toContain("bystander");
+      expect((await dump()).includes("bystander")).toBe(!has("sealed"));
     },
   },
   {

@@ -235,10 +235,10 @@ export const holds: ContractCase[] = [
   {
     name: "leaves no trace of a released hold",
     needs: ["holds", "dump"],
-    async run({ store, dump }) {
+    async run({ store, dump, has }) {
       const entity = { tenantId: "acme", entityId: "zebediah" };
       const holdId = await store.hold({ ...HOLD, ...entity });
-      expect(await dump()).toContain("zebediah");
+      expect((await dump()).includes("zebediah")).toBe(!has("sealed"));
       await store.releaseHold({ ...entity, holdId });
       expect(await dump()).not.toContain("zebediah");
     },

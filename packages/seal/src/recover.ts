@@ -1,0 +1,58 @@
+import type { CaseMemoryStore, EntityKey, Sealing } from "@casemem/core";
+import { newStamp, versionsOf } from "@casemem/core/internal";
+import { Directory } from "./directory.js";
+import type { InnerPort } from "./inner.js";
+import type { Keyring } from "./keyring.js";
+import { openKeyring, type SealingOptions, settingsOf } from "./open.js";
+import { sealedPort } from "./port.js";
+import { strayHandles } from "./upkeep.js";
+
+export interface RecoveryOptions extends SealingOptions {
+  /** Opens the store with this as its option `sealing`. It is closed afterwards. */
+  open(sealing: Sealing): Promise<CaseMemoryStore>;
+  /** Whether the ledger has an erasure of the whole entity, or of its tenant. */
+  wasErased(entity: EntityKey): boolean;
+}
+
+export interface Recovery {
+  /** How many entities got their keys after the backup was made. Their rows are kept, and cannot be read. */
+  lost: { tenantId: string; entities: number }[];
+  /** How many keys of erased entities the backup had brought back. */
+  destroyed: number;
+}
+
+async function recover(port: InnerPort, keyring: Keyring, { wasErased }: RecoveryOptions): Promise<Recovery> {
+  const recovery: Recovery = { lost: [], destroyed: 0 };
+  for (const tenantId of (await port.listTenants()).sort()) {
+    const { unknown } = await strayHandles(port, keyring, tenantId);
+    if (unknown.length > 0) recovery.lost.push({ tenantId, entities: unknown.length });
+  }
+  const [sealed, directory] = [sealedPort(port, keyring), new Directory(port, keyring)];
+  for (const tenantId of await keyring.store.tenants()) {
+    for (const { entityId, handle } of await directory.entries(tenantId)) {
+      // A key that has rows is that of a person who came back. If it is the store that was restored, replay erases them.
+      if (!wasErased({ tenantId, entityId }) || (await versionsOf(port, tenantId, [handle])).size > 0)
+        continue;
+      await sealed.remove({ tenantId, entityId }, { by: "entity" }, newStamp());
+      recovery.destroyed++;
+    }
+  }
+  return recovery;
+}
+
+/**
+ * Makes a store usable with a key store that was restored from a backup, and destroys again the keys that had been
+ * destroyed since. Stop every other process first. It deletes no memory, and is safe to repeat.
+ */
+export async function recoverKeys(options: RecoveryOptions): Promise<Recovery> {
+  const settings = settingsOf(options);
+  let recovering: (() => Promise<Recovery>) | undefined;
+  await using _store = await options.open({
+    async wrap(given, storeOptions) {
+      const { port, keyring } = await openKeyring(given, settings, storeOptions, true);
+      recovering = () => recover(port, keyring, options);
+      return sealedPort(port, keyring);
+    },
+  });
+  return await (recovering as () => Promise<Recovery>)();
+}
