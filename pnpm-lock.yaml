@@ -280,6 +280,9 @@ importers:
       '@casemem/memory-sqlite':
         specifier: workspace:^
         version: link:../memory-sqlite
+      '@casemem/seal':
+        specifier: workspace:^
+        version: link:../seal
       '@casemem/server':
         specifier: workspace:^
         version: link:../server
@@ -359,6 +362,9 @@ importers:
       '@casemem/memory-sqlite':
         specifier: workspace:^
         version: link:../memory-sqlite
+      '@casemem/seal':
+        specifier: workspace:^
+        version: link:../seal
       '@casemem/server':
         specifier: workspace:^
         version: link:../server
@@ -747,6 +753,9 @@ importers:
       '@casemem/memory-sqlite':
         specifier: workspace:^
         version: link:../memory-sqlite
+      '@casemem/seal':
+        specifier: workspace:^
+        version: link:../seal
       '@casemem/server':
         specifier: workspace:^
         version: link:../server

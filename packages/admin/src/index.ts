@@ -32,6 +32,7 @@ export {
   verifyLedger,
 } from "./ledger/replay.js";
 export type { Survivor, UndoneSafeguard } from "./ledger/survivors.js";
+export { wholeErasuresIn } from "./ledger/whole-erasures.js";
 export { findMentions, type Mention, type MentionOptions } from "./mentions/find.js";
 export {
   type RedactedRow,

@@ -19,6 +19,7 @@ import remote from "@casemem/memory-remote";
 import sqlite from "@casemem/memory-sqlite";
 import type { GlobalFlags } from "./flags.js";
 import { commandAccess } from "./log.js";
+import { configuredSealing } from "./sealing.js";
 import { actorOf } from "./settings.js";
 import { warn } from "./terminal.js";
 
@@ -91,6 +92,7 @@ export async function openFor(
     ...mode,
     timeoutMs: flags.timeout,
     onAccess: await commandAccess(actorOf({})),
+    sealing: "sealing" in options ? undefined : await configuredSealing(),
     ...options,
     onWarning: warn,
   });

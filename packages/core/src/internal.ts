@@ -57,7 +57,7 @@ export { entityDigest, ticketsCarried } from "./spi/ticket-keys.js";
 export { erasedSinceTicket, TICKET_LIFE_MS } from "./spi/tickets.js";
 export { newStamp, saysTheSame } from "./spi/writes.js";
 export { sweepTickets } from "./storage/fence.js";
-export { entitiesOf } from "./storage/paging.js";
+export { entitiesOf, rowsAt } from "./storage/paging.js";
 export { createJoinedStore, openStorageStore } from "./storage/storage-store.js";
 export { storeRecordOf } from "./storage/store-record.js";
 export { versionsOf } from "./storage/walk.js";

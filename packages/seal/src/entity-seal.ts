@@ -56,12 +56,14 @@ export class EntitySeal {
   readonly entityId: string | undefined;
   /** The entry of the key store's log that last changed the key. */
   readonly seq: number;
+  readonly madeAt: number;
   readonly #keys: KeyPair;
 
-  constructor({ tenantId, handle, seq }: KeyRecord, { keys, entityId }: Secret) {
+  constructor({ tenantId, handle, seq }: KeyRecord, { keys, entityId, madeAt }: Secret) {
     this.stored = { tenantId, entityId: handle };
     this.entityId = entityId;
     this.seq = seq;
+    this.madeAt = madeAt;
     this.#keys = new KeyPair(Buffer.from(keys, "base64"));
   }
 
@@ -90,7 +92,7 @@ export class EntitySeal {
     const { replaces, embedding, underHold } = write;
     const row = this.#sealRecord(write);
     return Object.assign(row, {
-      embedding: embedding && this.sealEmbedding(embedding),
+      embedding: embedding && this.sealEmbedding(embedding, row.memoryId),
       underHold: this.nameOf("hold", underHold),
       replaces: replaces && this.#sealRecord(replaces),
       // The same words are encrypted differently each time.
@@ -107,12 +109,13 @@ export class EntitySeal {
   openRow<Row extends IndexRow>(row: Row, domain: string): Row {
     const content = this.#contentOf(row.text, domain, row.memoryId as string);
     const { caseId, factId, sourceId } = content;
-    const embedding = row.embedding && this.#openEmbedding(row.embedding);
+    const embedding = row.embedding && this.#openEmbedding(row.embedding, row.memoryId as string);
     return { ...row, ...content, caseId, factId, sourceId, embedding };
   }
 
-  sealEmbedding({ id, vector }: StoredEmbedding): StoredEmbedding {
-    return { id, vector: asFloats(this.#keys.encrypt(encodeVector(vector), `vector\0${id}`)) };
+  /** `memoryId` is the stored name. */
+  sealEmbedding({ id, vector }: StoredEmbedding, memoryId: string): StoredEmbedding {
+    return { id, vector: asFloats(this.#keys.encrypt(encodeVector(vector), `vector\0${memoryId}\0${id}`)) };
   }
 
   sealHold(hold: HoldRecord): HoldRecord {
@@ -153,10 +156,12 @@ export class EntitySeal {
     return this.#keys.open<Content>(text, `memory\0${domain}\0${memoryId}`) ?? damaged("memory");
   }
 
-  #openEmbedding({ id, vector }: StoredEmbedding): StoredEmbedding {
+  #openEmbedding({ id, vector }: StoredEmbedding, memoryId: string): StoredEmbedding {
     return {
       id,
-      vector: decodeVector(this.#keys.decrypt(asBytes(vector), `vector\0${id}`) ?? damaged("vector")),
+      vector: decodeVector(
+        this.#keys.decrypt(asBytes(vector), `vector\0${memoryId}\0${id}`) ?? damaged("vector"),
+      ),
     };
   }
 }

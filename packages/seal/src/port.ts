@@ -7,7 +7,8 @@ import { eraseWithKeys } from "./erasure.js";
 import type { InnerPort } from "./inner.js";
 import type { Keyring } from "./keyring.js";
 import { diagnose, scrub, sweepTenant } from "./upkeep.js";
-import { write } from "./writes.js";
+import { Walker } from "./walker.js";
+import { setEmbeddings, write } from "./writes.js";
 
 const nothingRemoved = (): RemoveResult => ({ count: 0, seqs: [] });
 
@@ -15,12 +16,13 @@ const opened = (seal: EntitySeal, { entityId }: EntityKey, records: StoredRecord
   records.map((record) => seal.openRecord(record, entityId));
 
 /**
- * The port as core sees it, with plain ids and text. It has no `walk` and no engine search: the store below can
- * neither order entities by their ids nor read their words.
+ * The port as core sees it, with plain ids and text. It has no `searchIndex`, since the store below cannot read
+ * words. Core therefore gives a write no terms, and the store keeps nothing that is derived from a text or a vector.
  */
 export function sealedPort(port: InnerPort, keyring: Keyring): StoragePort {
   const calls = new Calls(port, keyring);
   const directory = new Directory(port, keyring);
+  const walker = port.walk && new Walker(port.walk.bind(port), calls, directory);
   const parts = { port, keyring, calls };
 
   async function erase(
@@ -85,7 +87,12 @@ export function sealedPort(port: InnerPort, keyring: Keyring): StoragePort {
     durable: port.durable,
     comparesStamps: port.comparesStamps,
     restricts: port.restricts,
-    isSealed: true,
+    async keyMadeAt(entity) {
+      const [seal] = await keyring.confirmed([entity]);
+      // A key that was taken out by hand is still in every copy of the key store, and was never destroyed.
+      await keyring.store.checkWhole();
+      return seal?.madeAt;
+    },
 
     write: (entities, stamp) => write(parts, entities, stamp),
     async remove(entity, removal, stamp) {
@@ -107,12 +114,7 @@ export function sealedPort(port: InnerPort, keyring: Keyring): StoragePort {
       calls.edit(
         entity,
         () => 0,
-        (seal) =>
-          port.setEmbeddings(
-            seal.stored,
-            rows.map((row) => ({ ...row, embedding: seal.sealEmbedding(row.embedding) })),
-            stamp,
-          ),
+        (seal) => setEmbeddings(port, seal, rows, stamp),
       ),
 
     readChanges: (scope, request) =>
@@ -121,9 +123,9 @@ export function sealedPort(port: InnerPort, keyring: Keyring): StoragePort {
         const changes = await port.readChanges(stored, request);
         return { ...changes, rows: changes.rows.map((row) => seal.openRow(row, stored.domain)) };
       }),
-    fetch: (scope, seqs) =>
+    fetch: (scope, seqs, mayStopShort) =>
       calls.read(scope, { version: undefined, records: [] }, async (seal) => {
-        const { version, records } = await port.fetch(seal.locate(scope), seqs);
+        const { version, records } = await port.fetch(seal.locate(scope), seqs, mayStopShort);
         return { version, records: opened(seal, scope, records) };
       }),
     page: (request) =>
@@ -136,6 +138,8 @@ export function sealedPort(port: InnerPort, keyring: Keyring): StoragePort {
         return opened(seal, scope, await port.readFacts(seal.locate(scope), names));
       }),
 
+    walk: walker?.walk.bind(walker),
+    countRows: (pool, most) => directory.countRows(pool, most),
     listVersions: (tenantId, request) => directory.versions(tenantId, request),
     listEntities: async (tenantId, request) =>
       (await directory.versions(tenantId, request)).map(({ entityId }) => entityId),

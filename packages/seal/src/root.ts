@@ -10,6 +10,8 @@ export interface Secret {
   keys: string;
   /** From which the record's lookup is made again at a rotation. */
   digest: string;
+  /** In UTC milliseconds. A proof tells by it whether this is the key that an erasure should have destroyed. */
+  madeAt: number;
   /** Absent while the entity has had only tickets, which must name nobody. */
   entityId?: string;
 }
@@ -50,7 +52,12 @@ export class Root {
   /** A record with a new key and a new handle. */
   draw(entity: EntityKey, isNamed: boolean): NewKey {
     const keys = new KeyPair().bytes.toString("base64");
-    const secret = { keys, digest: digestOf(entity), entityId: isNamed ? entity.entityId : undefined };
+    const secret = {
+      keys,
+      digest: digestOf(entity),
+      madeAt: Date.now(),
+      entityId: isNamed ? entity.entityId : undefined,
+    };
     return this.seal({ tenantId: entity.tenantId, handle: randomName() }, secret);
   }
 

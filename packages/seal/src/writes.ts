@@ -1,4 +1,12 @@
-import { type EntityWrite, type MemoryWrite, planWrite, type WriteResult } from "@casemem/core";
+import {
+  type EntityWrite,
+  type MemoryWrite,
+  planWrite,
+  type RowRef,
+  type StoredEmbedding,
+  type WriteResult,
+} from "@casemem/core";
+import { rowsAt } from "@casemem/core/internal";
 import type { Calls } from "./calls.js";
 import type { EntitySeal } from "./entity-seal.js";
 import { type InnerPort, inPlainNames, sweep } from "./inner.js";
@@ -74,4 +82,23 @@ export async function write(parts: Parts, entities: EntityWrite[], stamp: number
     results[i] = await writeOne(parts, entity, stamp);
   }
   return results;
+}
+
+/** As a port's `setEmbeddings`. A vector is bound to its memory's id, which only the stored row gives. */
+export async function setEmbeddings(
+  port: InnerPort,
+  seal: EntitySeal,
+  rows: (RowRef & { embedding: StoredEmbedding })[],
+  stamp: number,
+): Promise<number> {
+  const given = new Map(rows.map((row) => [row.seq, row]));
+  const sealed: typeof rows = [];
+  for await (const page of rowsAt(port, seal.stored, [...given.keys()], false)) {
+    for (const { seq, stamp: storedStamp, memoryId } of page) {
+      const row = given.get(seq);
+      if (row?.stamp === storedStamp)
+        sealed.push({ ...row, embedding: seal.sealEmbedding(row.embedding, memoryId) });
+    }
+  }
+  return sealed.length > 0 ? port.setEmbeddings(seal.stored, sealed, stamp) : 0;
 }

@@ -13,6 +13,16 @@ const RESULTS: Record<Proof["verdict"], string> = {
   "not-proved": "NOT PROVED",
 };
 
+const DESTROYED = [
+  "Destroyed: the key store no longer has it.",
+  "No backup, replica or log of this store opens without it, so the text needs no scrub.",
+];
+const KEYS: Record<Required<Proof>["key"], string[]> = {
+  destroyed: DESTROYED,
+  replaced: [...DESTROYED, "A new key has been made since, as for a hold. It opens nothing that was erased."],
+  kept: ["Not destroyed: the key store still has it."],
+};
+
 /** An id or a reference must not add a line to the report, reorder one, or send a terminal a control code. */
 const escaped = (text: string): string =>
   text.replace(
@@ -93,6 +103,7 @@ export function proofReport(proof: ReportedProof): string {
         ["anyone's, with words to be redacted", String(present.unredacted + present.unredactedHeld)],
       ]),
     ),
+    ...(proof.key ? section("The entity's key", KEYS[proof.key]) : []),
     ...section(
       "Legal holds",
       headed(

@@ -1,5 +1,5 @@
 import { type CaseMemoryStore, type Hold, isMemoryError, MemoryError } from "@casemem/core";
-import { holdOn } from "@casemem/core/internal";
+import { holdOn, internalsOf, storeRecordOf } from "@casemem/core/internal";
 import type { Receipt } from "../erasure/receipts.js";
 import { entityIds, heldPages, holdsOf } from "../job.js";
 import { ErasedSet } from "./erased-set.js";
@@ -65,12 +65,23 @@ export interface Proof {
     unredactedHeld: number;
   };
   holds: Hold[];
+  /**
+   * For an erasure that was made in this sealed store, what its key store says of the entity's key. `"replaced"` means
+   * that it was destroyed, and that a new one has been made since, as for a hold or a ticket.
+   */
+  key?: "destroyed" | "replaced" | "kept";
   beyondReach: string[];
 }
 
-const BEYOND_REACH = [
+const COPIES_OF_THE_STORE = [
   "Backups and replicas of the store. After a restore or a failover, the ledger must be replayed.",
   "Erased bytes in the engine's files until a scrub, and in its logs and their archives.",
+];
+const COPIES_WITHOUT_A_KEY = [
+  "Older copies of the key store, with its logs, until they are deleted or the master key is rotated and destroyed.",
+  "What sealing leaves readable in copies of the store, under no name: the tenant, times, importance and lengths.",
+];
+const BEYOND_REACH = [
   "Mentions in other entities' memories, apart from those that a redaction was given, and any in an id.",
   "The same person under another id or tenant.",
   "Copies outside the store: exports, logs, and what was sent to a model or an embedder.",
@@ -92,6 +103,8 @@ function removedFrom(entity: string, { intent: { saw }, outcome, done, refused }
 interface Past {
   entries: ProofEntry[];
   removedAny: boolean;
+  /** The latest erasure of the whole entity that was not refused. */
+  whole?: LedgerRecord;
 }
 
 /** Notes the entity's entries, and selects the records that bear on it. */
@@ -111,6 +124,8 @@ function selector(ledger: Ledger, options: ProofOptions, past: Past): (record: L
             (target.entity !== undefined || kind === "eraseTenant" || saw?.entities?.includes(entity)),
         );
     if (isListed && !redaction) past.removedAny ||= removedFrom(entity, record);
+    if (isListed && isWhole(kind) && (!record.refused || alsoNamed) && record.at >= (past.whole?.at ?? 0))
+      past.whole = record;
     if (isListed || isRectified) {
       past.entries.push({
         ...{ ledger: ledger.path, seq: record.seq, at: new Date(record.at), kind, reference },
@@ -161,6 +176,20 @@ function leftovers(present: Proof["present"], unfinished: number): string[] {
     ],
   ];
   return problems.flatMap(([count, problem]) => (count > 0 ? problem.replace("#", String(count)) : []));
+}
+
+/** An erasure deletes the rows first, so one that was cut off may leave the key and no memory. */
+async function keyAfter(
+  erasure: LedgerRecord | undefined,
+  store: CaseMemoryStore,
+  { tenantId, entityId }: ProofOptions,
+): Promise<Proof["key"]> {
+  const { keyMadeAt } = internalsOf(store).dispatcher.backend;
+  if (!keyMadeAt || !erasure || erasure.intent.store !== (await storeRecordOf(store)?.read())?.id)
+    return undefined;
+  const madeAt = await keyMadeAt({ tenantId, entityId });
+  if (madeAt === undefined) return "destroyed";
+  return (erasure.done || erasure.refused) && madeAt >= erasure.at ? "replaced" : "kept";
 }
 
 function judge(
@@ -233,11 +262,22 @@ async function prove(
       `${location}, which this store was copied from. Unless it has been deleted, it keeps what it had.`,
   );
   const similarIds = await idsLike(store, options);
-  const { verdict, problems } = judge(past, leftovers(present, unfinished), similarIds);
+  const key = await keyAfter(past.whole, store, options);
+  const left = leftovers(present, unfinished);
+  if (key === "kept")
+    left.push("The entity's key has not been destroyed, so backups still open. Erase the entity.");
+  const copies = key === undefined || key === "kept" ? COPIES_OF_THE_STORE : COPIES_WITHOUT_A_KEY;
+  const { verdict, problems } = judge(past, left, similarIds);
   return {
     ...{ verdict, ok: verdict === "erased", problems, similarIds, tenantId, entityId, at },
     ...{ backend: store.backend, location: store.location, ledgers: erased.ledgers },
-    ...{ entries, present, holds, beyondReach: [...sources, ...BEYOND_REACH] },
+    ...{
+      entries,
+      present,
+      holds,
+      ...(key && { key }),
+      beyondReach: [...sources, ...copies, ...BEYOND_REACH],
+    },
   };
 }
 

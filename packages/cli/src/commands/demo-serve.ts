@@ -20,21 +20,26 @@ export async function serveDemo(flags: GlobalFlags): Promise<void> {
   const folder = await mkdtemp(join(tmpdir(), "casemem-demo-"));
   const secret = randomUUID();
   try {
-    await withStore({ url: `sqlite:${join(folder, "demo.db")}` }, "write", {}, async (store) => {
-      await runAs({ tenantId }, () => storeDemoPeople(store));
-      const ledger = await openLedger({ path: join(folder, "ledger.jsonl"), key: secret });
-      const { key } = await createKey({ tenantId, name: "demo", can: PERMISSIONS }, { secret });
-      const { url, close } = await listen(
-        memoryServer(store, { secret, ledger, allowedHosts: [] }),
-        "127.0.0.1",
-        0,
-      );
-      const link = `${url}/#key=${key}`;
-      printResult(flags, { link }, [`Open ${link}`]);
-      note("These people are invented. Ctrl-C stops the server and removes its store.");
-      await stopped;
-      await close(0);
-    });
+    await withStore(
+      { url: `sqlite:${join(folder, "demo.db")}` },
+      "write",
+      { sealing: undefined },
+      async (store) => {
+        await runAs({ tenantId }, () => storeDemoPeople(store));
+        const ledger = await openLedger({ path: join(folder, "ledger.jsonl"), key: secret });
+        const { key } = await createKey({ tenantId, name: "demo", can: PERMISSIONS }, { secret });
+        const { url, close } = await listen(
+          memoryServer(store, { secret, ledger, allowedHosts: [] }),
+          "127.0.0.1",
+          0,
+        );
+        const link = `${url}/#key=${key}`;
+        printResult(flags, { link }, [`Open ${link}`]);
+        note("These people are invented. Ctrl-C stops the server and removes its store.");
+        await stopped;
+        await close(0);
+      },
+    );
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

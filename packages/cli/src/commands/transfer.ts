@@ -4,6 +4,7 @@ import { type CaseMemoryStore, MemoryError } from "@casemem/core";
 import { embedderOptions } from "../embedder.js";
 import { type GlobalFlags, type LedgerFlags, refuseAddress, type ScopeFlags, UsageError } from "../flags.js";
 import { toFile } from "../output-file.js";
+import { sealingOf, sealSettings } from "../sealing.js";
 import { following, ledgerToHonour } from "../settings.js";
 import { ADMIN, nameOf, openFor, withStore } from "../stores.js";
 import {
@@ -133,10 +134,23 @@ export async function importCommand(flags: ImportFlags, path: string): Promise<v
   if (report.imported + report.skipped === 0) warn("The file holds no memories.");
 }
 
+function sealingLines(from: CaseMemoryStore, to: CaseMemoryStore): string[] {
+  const [wasSealed, isSealed] = [from, to].map(({ capabilities }) => capabilities.has("sealed"));
+  if (wasSealed === isSealed) return [];
+  return [
+    isSealed
+      ? "The target is sealed. The source and its backups are still plain, and stay readable until you delete them."
+      : "The source is sealed, and the target is plain.",
+  ];
+}
+
 export async function copy(flags: CopyFlags): Promise<void> {
   const ledger = await ledgerToHonour(flags);
-  await withStore(flags, "read", { principal: ADMIN }, (from) =>
-    withStore({ ...flags, url: flags.to }, "write", { principal: ADMIN }, async (to) => {
+  const sourceKeys = sealSettings("CASEMEM_SEAL_SOURCE_KEYS");
+  // The master key alone is no slip if it is there for the source.
+  const target = { principal: ADMIN, ...(sourceKeys && { sealing: await sealingOf(sealSettings()) }) };
+  await withStore(flags, "read", { principal: ADMIN, sealing: await sealingOf(sourceKeys) }, (from) =>
+    withStore({ ...flags, url: flags.to }, "write", target, async (to) => {
       if (!to.capabilities.has("durable")) {
         throw new MemoryError(
           "BAD_CONFIG",
@@ -157,6 +171,7 @@ export async function copy(flags: CopyFlags): Promise<void> {
           ? "Compared both sides: they match."
           : `Compared both sides: ${missing} missing from the target, ${extra} only in the target, ${misordered} out of order.`,
         `No erasure in the target reaches ${nameOf(from)}. Once you use the target, delete ${flags.tenant ? "these tenants there" : "it"}.`,
+        ...sealingLines(from, to),
       ]);
       if (!ok)
         fail(

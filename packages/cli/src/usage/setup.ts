@@ -1,8 +1,10 @@
 import { type Command, Option } from "commander";
+import { repeatable } from "../flags.js";
 import { define } from "./define.js";
 import { acceptResidue, entity, ledgerFile, required, tenant } from "./options.js";
 
 const upkeep = () => import("../commands/upkeep.js");
+const seal = () => import("../commands/seal.js");
 const demo = () => import("../commands/demo.js");
 
 export function addSetupCommands(program: Command): void {
@@ -23,6 +25,18 @@ export function addSetupCommands(program: Command): void {
   );
   define(program, "backends", "list the backends, and say which one is in use and why", [upkeep, "backends"]);
   define(program, "doctor", "check the store and its settings", [upkeep, "doctor"], [ledgerFile()]);
+  const sealing = program.command("seal").description("rotate or recover the keys of a sealed store");
+  define(sealing, "rotate", "encrypt every key under $CASEMEM_SEAL_NEW_MASTER", [seal, "rotate"]);
+  define(
+    sealing,
+    "recover",
+    "accept a restored key store, and destroy erased people's keys again",
+    [seal, "recover"],
+    [
+      repeatable("--ledger <file>", "a path or a postgres:// address (default: $CASEMEM_LEDGER)"),
+      new Option("--without-ledger", "you keep no ledger, and will erase those people again yourself"),
+    ],
+  );
   define(
     program,
     "demo",

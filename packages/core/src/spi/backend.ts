@@ -109,6 +109,8 @@ export interface Backend
   forward?(method: StoreMethod, request: unknown): Promise<unknown>;
   /** Only a storage backend has one. */
   record?: StoreRecordKeeper;
+  /** Only a sealed one has this. It is the port's. */
+  keyMadeAt?(entity: { tenantId: string; entityId: string }): Promise<number | undefined>;
 }
 
 type BackendMethod = {

@@ -150,8 +150,6 @@ export interface StoragePort {
    *   index then reads the entity anew.
    */
   readonly restricts?: boolean;
-  /** Set by `@casemem/seal` on the port that it makes of another. It gives `sealed`. */
-  readonly isSealed?: boolean;
 
   /**
    * Carries out what `planWrite` decides for each entity, atomically with reading the state that it was given.
@@ -280,6 +278,8 @@ export interface StoragePort {
   /** Without it, writes have no `terms`, and a question about more than the process can hold is refused. */
   readonly searchIndex?: SearchIndex;
 
+  /** Only on the port that `@casemem/seal` makes of another: when the entity's key was made, if it has one. It gives `sealed`. */
+  keyMadeAt?(entity: EntityKey): Promise<number | undefined>;
   /** Names the database server, whatever address leads to it. A sealed store checks that its keys are elsewhere. */
   serverId?(): Promise<string>;
   scrub?(): Promise<ScrubReport>;

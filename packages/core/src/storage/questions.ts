@@ -132,6 +132,8 @@ export class Questions {
 
   #refusal(only: Ways<unknown>["only"]): MemoryError {
     const { sizes, upkeep } = this.#parts;
+    if (this.#parts.indexer.port.keyMadeAt)
+      return sizes.refusal("search with no question, since no database can search sealed text");
     if (!upkeep)
       return sizes.refusal(
         "open a Postgres or SQLite store of the current format, which has an index of its own",

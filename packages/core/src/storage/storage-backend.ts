@@ -93,7 +93,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Back
 
   const capabilities = [...ALWAYS];
   if (port.durable) capabilities.push("durable");
-  if (port.isSealed) capabilities.push("sealed");
+  if (port.keyMadeAt) capabilities.push("sealed");
   if (port.scrub) capabilities.push("scrub");
   capabilities.push("explain", "loose-match");
   if (port.readFacts && port.removeFact) capabilities.push("history");
@@ -134,6 +134,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Back
     location: port.location,
     capabilities,
     record: recordKeeper(port, options.readOnly),
+    keyMadeAt: port.keyMadeAt?.bind(port),
     atomicWrites: true,
     purgesBesideWrites: true,
     prepare: embedder && ((writes) => embedWrites(port, embedder, writes)),

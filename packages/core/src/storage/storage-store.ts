@@ -5,7 +5,7 @@ import type { StorageOptions } from "../spi/options.js";
 import type { StoragePort } from "../spi/port.js";
 import type { MemoryStore } from "../spi/store.js";
 import { checkDelayOption, checkStoreOptions, requireOption } from "../validate/options.js";
-import { underSeal } from "./sealing.js";
+import { type PlainState, underSeal, whileUnmarked } from "./sealing.js";
 import { storageBackend } from "./storage-backend.js";
 
 function checkGroup(group: unknown, option: string, known: string[]): void {
@@ -81,9 +81,14 @@ export function createStorageStore(port: StoragePort, options: StorageOptions = 
   return createStoreOn(storageBackend(port, options), options);
 }
 
+const plainStates = new WeakMap<MemoryStore, PlainState>();
+
 /** As `createStorageStore`, for a port that is a plain object and keeps a store's record. It also takes `sealing`. */
 export async function openStorageStore(port: StoragePort, options: StorageOptions): Promise<MemoryStore> {
-  return createStorageStore(await underSeal(port, options), options);
+  const state = { isPlain: false };
+  const store = createStorageStore(await underSeal(port, options, state), options);
+  plainStates.set(store, state);
+  return store;
 }
 
 /** A store on a port inside the application's transaction. It keeps no index, since any write may be rolled back. */
@@ -92,7 +97,9 @@ export function createJoinedStore(
   port: StoragePort,
   options: StorageOptions,
 ): MemoryStore {
-  const backend = storageBackend(port, { ...options, indexCache: { maxBytes: 0 } });
+  // A claim would stay locked until the application commits, and keep every other first write waiting.
+  const checked = whileUnmarked(port, false, plainStates.get(parent) ?? { isPlain: true });
+  const backend = storageBackend(checked, { ...options, indexCache: { maxBytes: 0 } });
   const capabilities = [...backend.capabilities, "in-transaction" as const];
   return createStoreOn({ ...backend, capabilities }, options, parent);
 }

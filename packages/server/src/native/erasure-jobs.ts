@@ -168,6 +168,7 @@ export const ERASURE_JOBS: Record<string, Method> = {
         unredactedHeld: count,
       }),
       holds: z.array(hold),
+      key: z.enum(["destroyed", "replaced", "kept"]).optional(),
       beyondReach: strings,
     }),
     async run(request, caller, { signal }) {

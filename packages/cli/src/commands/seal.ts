@@ -1,0 +1,64 @@
+import { wholeErasuresIn } from "@casemem/admin";
+import { MemoryError } from "@casemem/core";
+import { recoverKeys, rotateKeys, type SealingOptions } from "@casemem/seal";
+import { type GlobalFlags, UsageError } from "../flags.js";
+import { sealSettings } from "../sealing.js";
+import { existingLedgers } from "../settings.js";
+import { ADMIN, openFor } from "../stores.js";
+import { counted, fail, jobOutput, printResult, table } from "../terminal.js";
+
+interface RecoverFlags extends GlobalFlags {
+  ledger?: string[];
+  withoutLedger?: boolean;
+}
+
+function requiredSettings(): SealingOptions {
+  const settings = sealSettings();
+  if (settings) return settings;
+  throw new MemoryError("BAD_CONFIG", "Set CASEMEM_SEAL_KEYS and CASEMEM_SEAL_MASTER.");
+}
+
+export async function rotate(flags: GlobalFlags): Promise<void> {
+  const settings = requiredSettings();
+  const newMaster = process.env.CASEMEM_SEAL_NEW_MASTER?.trim();
+  if (!newMaster || newMaster === process.env.CASEMEM_SEAL_MASTER?.trim())
+    throw new MemoryError(
+      "BAD_CONFIG",
+      "Set CASEMEM_SEAL_NEW_MASTER to a new master key. Make one with: openssl rand -base64 32",
+    );
+  const rotated = await rotateKeys({ ...settings, newMaster });
+  printResult(flags, { rotated }, [
+    `Encrypted ${counted(rotated, "key")} under the new master key.`,
+    "Now give every process the new key alone, back the key store up, and destroy the old master key.",
+  ]);
+}
+
+export async function recover(flags: RecoverFlags): Promise<void> {
+  const settings = requiredSettings();
+  const hasLedger = (flags.ledger ?? process.env.CASEMEM_LEDGER) !== undefined;
+  if (hasLedger && flags.withoutLedger)
+    throw new UsageError("A ledger is named, so leave out --without-ledger.");
+  if (!hasLedger && !flags.withoutLedger)
+    throw new UsageError(
+      "Only the ledger says whose keys must be destroyed again. Name it with --ledger or CASEMEM_LEDGER, or add --without-ledger if you keep none.",
+    );
+  const recovery = await recoverKeys({
+    ...settings,
+    open: (sealing) => openFor(flags, "erase", { principal: ADMIN, sealing }),
+    wasErased: hasLedger ? await wholeErasuresIn(await existingLedgers(flags), jobOutput) : () => false,
+  });
+  const { destroyed, lost } = recovery;
+  printResult(flags, recovery, [
+    "The store now accepts this key store.",
+    hasLedger
+      ? `Destroyed ${counted(destroyed, "key")} of erased entities again.`
+      : "With no ledger, no key was destroyed. Erase again everyone who was erased after the backup was made.",
+    ...(lost.length > 0
+      ? table([["TENANT", "ENTITIES WITHOUT A KEY"], ...lost.map((row) => [row.tenantId, `${row.entities}`])])
+      : []),
+  ]);
+  if (lost.length > 0)
+    fail(
+      "Some entities' keys are lost, so their memories cannot be read. Their rows are kept for a newer backup.",
+    );
+}
