@@ -20,6 +20,7 @@ import { quality } from "./sections/quality.js";
 import { queries } from "./sections/queries.js";
 import { recalls } from "./sections/recalls.js";
 import { replicas } from "./sections/replicas.js";
+import { sealedStores } from "./sections/sealing.js";
 import { server } from "./sections/server.js";
 import { smallScopes } from "./sections/small-scopes.js";
 import { startup } from "./sections/startup.js";
@@ -45,6 +46,7 @@ const SECTIONS = {
   ledger,
   oversight,
   fence,
+  sealing: sealedStores,
   transfer,
   server,
   neighbours,

@@ -20,6 +20,7 @@ type Content = Pick<
   "memoryId" | "domain" | "caseId" | "factId" | "sourceId" | "attributes" | "text"
 >;
 type HoldContent = Pick<HoldRecord, "holdId" | "domain" | "caseId" | "reference">;
+type Kind = "domain" | "case" | "memory" | "hold";
 type Ids = { domain?: string; caseId?: string; memoryId?: string };
 
 /** A stored vector must be finite floats, which hold this many bytes exactly. */
@@ -58,6 +59,8 @@ export class EntitySeal {
   readonly seq: number;
   readonly madeAt: number;
   readonly #keys: KeyPair;
+  /** Calls repeat their domain and case, and an HMAC is a large part of a small call. */
+  readonly #latest: Partial<Record<Kind, { id: string; name: string }>> = {};
 
   constructor({ tenantId, handle, seq }: KeyRecord, { keys, entityId, madeAt }: Secret) {
     this.stored = { tenantId, entityId: handle };
@@ -72,8 +75,10 @@ export class EntitySeal {
   }
 
   /** A fact or a source is named by a memory's id, so the three share their names. */
-  nameOf<Id extends string | undefined>(kind: "domain" | "case" | "memory" | "hold", id: Id): Id {
-    return (id && this.#keys.name(kind, id)) as Id;
+  nameOf<Id extends string | undefined>(kind: Kind, id: Id): Id {
+    if (!id) return id;
+    if (this.#latest[kind]?.id !== id) this.#latest[kind] = { id, name: this.#keys.name(kind, id) };
+    return this.#latest[kind].name as Id;
   }
 
   /** A request or a place, with the stored names in place of its ids. */

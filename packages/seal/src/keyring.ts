@@ -165,6 +165,9 @@ export class Keyring {
   }
 
   async #states(seals: readonly EntitySeal[]): Promise<{ lost: Set<EntitySeal>; closing: KeyRecord[] }> {
+    const only = seals.length === 1 ? seals[0] : undefined;
+    if (only && (await this.store.isInUse(this.marks.known, this.#root.generation, only.handle)))
+      return { lost: new Set(), closing: [] };
     const { records, destroyed } = await this.look({ handles: seals.map(({ handle }) => handle) });
     if (records.length + destroyed.length < new Set(seals.map(({ handle }) => handle)).size)
       throw this.store.lacksKeys();

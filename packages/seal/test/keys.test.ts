@@ -92,11 +92,12 @@ test("a store is opened with its own keys or not at all", async () => {
   expect(() => sealing({ keys: "redis://keys", master })).toThrow(/sqlite: or postgres/);
 });
 
-test("a process that opened an empty store without keys writes nothing once it is sealed", async () => {
+test("a process that opened an empty store without keys neither writes nor erases once it is sealed", async () => {
   const { path, open } = sealedFiles();
   await using early = await sqliteStore({ path, principal: ADMIN });
   await open();
-  await expect(early.store(note("ada", "tea"))).rejects.toMatchObject(failure("BAD_CONFIG", /is sealed/));
+  for (const call of [() => early.store(note("ada", "tea")), () => early.eraseEntity("ada", "acme")])
+    await expect(call()).rejects.toMatchObject(failure("BAD_CONFIG", /is sealed/));
 });
 
 test.each([

@@ -9,6 +9,7 @@ import { manyCallers } from "./faults/load.js";
 import { brokenConnections, failovers, restarts, TIMEOUT_MS } from "./faults/outages.js";
 import { killReplicas } from "./faults/replicas.js";
 import { restoredHistories } from "./faults/restores.js";
+import { sealedRaces } from "./faults/sealed.js";
 import { sharedEntity } from "./faults/sharing.js";
 
 interface Report {
@@ -46,6 +47,9 @@ for (const backend of BACKENDS.filter((name) => name !== "json")) {
 scenarios.set("restores, sqlite", () => restoredHistories("sqlite", 1000, seed));
 for (const engine of ENGINES)
   scenarios.set(`restores, ${engine}`, () => restoredHistories(engine, 100, seed));
+for (const backend of ["sqlite", ...ENGINES] as const)
+  scenarios.set(`sealed, ${backend}`, () => sealedRaces(backend, 20, seed));
+scenarios.set("sealed restores, sqlite", () => restoredHistories("sqlite", 50, seed, true));
 
 function problemsOf(name: string, report: Report): string[] {
   // This control shows that the races can be lost.

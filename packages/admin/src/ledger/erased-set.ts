@@ -15,6 +15,7 @@ import { Redactions } from "./redactions.js";
 import { Rules } from "./rules.js";
 import { Safeguards } from "./safeguards.js";
 import { type Standing, standingOf } from "./standing.js";
+import { WholeErasures } from "./whole-erasures.js";
 
 export interface SetOptions extends ReadOptions {
   /** The store whose memories will be looked up, if they come from one. What an entry covers depends on its mark. */
@@ -48,12 +49,19 @@ export class ErasedSet {
       set.#redactions.push(redactions);
       set.#rectifications.push(rectifications);
       const isSelected = options.selectorFor?.(ledger, standing);
+      // A sealed backup has an entity's earlier holds under a key that a later erasure destroyed, so it lacks those too.
+      const rekeyed = options.store?.capabilities.has("sealed") ? new WholeErasures(ledger.codec) : undefined;
       return {
         record(record) {
+          if (standing.isBehind(record.outcome?.seq ?? record.seq)) rekeyed?.add(record);
           if (isSelected?.(record) !== false)
             for (const each of [rules, redactions, rectifications]) each.add(record);
         },
-        safeguard: (entry) => standing.lacks(entry) && set.safeguards.add(entry, ledger.codec),
+        safeguard(entry) {
+          if (standing.lacks(entry)) set.safeguards.add(entry, ledger.codec);
+          else if (rekeyed && standing.isOwn(entry.store))
+            set.safeguards.add(entry, ledger.codec, (entity) => rekeyed.has(entity));
+        },
       };
     });
     return set;

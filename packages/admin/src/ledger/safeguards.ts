@@ -2,6 +2,7 @@ import { type CaseMemoryStore, type Hold, MemoryError } from "@casemem/core";
 import { holdsOf } from "../job.js";
 import { hasRevocation, type Revocation } from "../revocations.js";
 import type { LedgerCodec, Safeguard } from "./format.js";
+import type { EntityTest } from "./whole-erasures.js";
 
 export type HoldRef = Pick<Hold, "tenantId" | "entityId" | "holdId">;
 
@@ -27,15 +28,23 @@ const withDates = (name: string, value: unknown): unknown =>
 
 /** The holds, releases and revocations that a store may have missed. */
 export class Safeguards {
-  readonly #changes: (SafeguardChange & { at: number; ledger: LedgerCodec })[] = [];
+  readonly #added: (SafeguardChange & { at: number; ledger: LedgerCodec; onlyFor?: EntityTest })[] = [];
 
-  add({ kind, at, sealed }: Safeguard, ledger: LedgerCodec): void {
-    this.#changes.push({
+  /** With `onlyFor`, a hold or its release counts only if its entity passes that test once the ledger has been read. */
+  add({ kind, at, sealed }: Safeguard, ledger: LedgerCodec, onlyFor?: EntityTest): void {
+    this.#added.push({
+      onlyFor,
       kind,
       subject: JSON.parse(ledger.decrypt(sealed), withDates),
       at: Date.parse(at),
       ledger,
     });
+  }
+
+  get #changes(): (SafeguardChange & { at: number; ledger: LedgerCodec })[] {
+    return this.#added.filter(
+      ({ kind, subject, onlyFor }) => !onlyFor || (kind !== "revoke" && onlyFor(subject)),
+    );
   }
 
   get heldTenants(): string[] {
@@ -75,7 +84,8 @@ export class Safeguards {
 
   /** Within one ledger the chain gives the order. Only clocks can give it between two. */
   #inOrder(): SafeguardChange[] {
-    const isOneLedger = this.#changes.every(({ ledger }) => ledger === this.#changes[0]?.ledger);
-    return isOneLedger ? this.#changes : this.#changes.toSorted((a, b) => a.at - b.at);
+    const changes = this.#changes;
+    const isOneLedger = changes.every(({ ledger }) => ledger === changes[0]?.ledger);
+    return isOneLedger ? changes : changes.toSorted((a, b) => a.at - b.at);
   }
 }

@@ -1,28 +1,44 @@
 import type { EntityKey } from "@casemem/core";
-import { isWhole } from "./format.js";
+import { isWhole, type LedgerCodec } from "./format.js";
 import type { Ledger } from "./ledger.js";
-import { type ReadOptions, readLedgers } from "./records.js";
+import { type LedgerRecord, type ReadOptions, readLedgers } from "./records.js";
+
+export type EntityTest = (entity: EntityKey) => boolean;
+
+/** The entities that some of a ledger's records erased whole, alone or with their tenant. A sealed store destroys their keys. */
+export class WholeErasures {
+  readonly #codec: LedgerCodec;
+  readonly #hashes = new Set<string>();
+
+  constructor(codec: LedgerCodec) {
+    this.#codec = codec;
+  }
+
+  add({ intent, outcome, refused }: LedgerRecord): void {
+    if (!isWhole(intent.kind)) return;
+    // A hold may have stopped the call after it had erased some of its entities.
+    for (const { tenant, entity } of refused ? (outcome?.also ?? []) : intent.targets)
+      this.#hashes.add(entity ?? tenant);
+  }
+
+  has({ tenantId, entityId }: EntityKey): boolean {
+    return (
+      this.#hashes.has(this.#codec.hashTenant(tenantId)) ||
+      this.#hashes.has(this.#codec.hashId("entity", tenantId, entityId))
+    );
+  }
+}
 
 /** Resolves to a test of whether the ledgers record an erasure of a whole entity, or of its tenant, that was not refused. */
 export async function wholeErasuresIn(
   ledgers: Ledger | readonly Ledger[],
   options: ReadOptions = {},
 ): Promise<(entity: EntityKey) => boolean> {
-  const tests: ((entity: EntityKey) => boolean)[] = [];
+  const all: WholeErasures[] = [];
   await readLedgers(ledgers, options, ({ codec }) => {
-    const hashes = new Set<string>();
-    tests.push(
-      ({ tenantId, entityId }) =>
-        hashes.has(codec.hashTenant(tenantId)) || hashes.has(codec.hashId("entity", tenantId, entityId)),
-    );
-    return {
-      record({ intent, outcome, refused }) {
-        if (!isWhole(intent.kind)) return;
-        // A hold may have stopped the call after it had erased some of its entities.
-        for (const { tenant, entity } of refused ? (outcome?.also ?? []) : intent.targets)
-          hashes.add(entity ?? tenant);
-      },
-    };
+    const erasures = new WholeErasures(codec);
+    all.push(erasures);
+    return { record: (record) => erasures.add(record) };
   });
-  return (entity) => tests.some((test) => test(entity));
+  return (entity) => all.some((erasures) => erasures.has(entity));
 }

@@ -1,7 +1,10 @@
 import { readFileSync } from "node:fs";
 import { agentMemory } from "@casemem/agents";
 import { postgresStore } from "@casemem/memory-postgres";
+import { sqliteStore } from "@casemem/memory-sqlite";
+import { sealing } from "@casemem/seal";
 import { hasChromium } from "@casemem/test-support/browser";
+import { temporaryPath } from "@casemem/test-support/sqlite";
 import { optionalServer, startPostgres } from "@casemem/testkit/servers";
 import { afterAll, describe, expect, test } from "vitest";
 import { ADA, EVERYTHING, inAcme, memory, on, opened } from "../support.js";
@@ -162,6 +165,23 @@ describe.skipIf(!postgres)("in a browser, on Postgres", { timeout: 180_000 }, ()
     await page.reload();
     await see("I live in Lyon.", card("The exact prompt"));
     await see("Expired or restricted memories cannot be listed.");
+  });
+
+  test("on a sealed store, a request ends in a proof that the key was destroyed", async () => {
+    const seal = sealing({
+      keys: `sqlite:${temporaryPath()}`,
+      master: Buffer.alloc(32, 7).toString("base64"),
+    });
+    const store = await sqliteStore({ path: temporaryPath(), sealing: seal });
+    const { see, press, type, card } = await opened(PEOPLE, { at: "screen=erasure", store });
+    await type("Person's id", "ada");
+    await type("Request's ticket", "DSR-13");
+    await press("Review");
+    await see("5 memories", card("What would go"));
+    await type("The id again", "ada");
+    await press("Erase 5 memories");
+    await see("Proved: erased, recorded and still absent");
+    expect(await card("Proof").locator("pre").textContent()).toMatch(/entity's key\n +Destroyed/);
   });
 
   test("an erasure request runs from its review to a proof, which a restored memory spoils", async () => {

@@ -83,6 +83,7 @@ export class KeyStore {
   readonly #head: string;
   readonly #log: string;
   readonly #keys: string;
+  readonly #inUseSql: string;
 
   static async at(url: string, create: boolean, timeoutMs: number): Promise<KeyStore> {
     return new KeyStore(
@@ -95,6 +96,8 @@ export class KeyStore {
     this.#head = `${database.prefix}casemem_key_head`;
     this.#log = `${database.prefix}casemem_key_log`;
     this.#keys = `${database.prefix}casemem_keys`;
+    this.#inUseSql = `SELECT 1 FROM ${this.#keys} WHERE handle = ? AND secret IS NOT NULL AND closing IS NULL
+      AND (SELECT token FROM ${this.#log} WHERE seq = ?) = ? AND (SELECT generation FROM ${this.#head}) = ?`;
   }
 
   /** Makes the tables, unless they are there. */
@@ -117,6 +120,11 @@ export class KeyStore {
 
   read(mark: Mark | undefined, wanted: Wanted = { handles: [] }): Promise<Found> {
     return this.#read(this.database.query, mark, wanted);
+  }
+
+  /** A cheap test for what nearly every call finds: the key is there and open, and nothing else is amiss. */
+  async isInUse({ seq, token }: Mark, generation: number, handle: string): Promise<boolean> {
+    return (await this.database.query(this.#inUseSql, handle, seq, token, generation)).length > 0;
   }
 
   async tenants(): Promise<string[]> {

@@ -1,10 +1,12 @@
+import { randomBytes } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openLedger, proveErasure, recordErasures, replayLedger, verifyLedger } from "@casemem/admin";
 import { isRevoked } from "@casemem/admin/internal";
-import type { CaseMemoryStore, Hold, Memory } from "@casemem/core";
+import type { CaseMemoryStore, Hold, Memory, Sealing } from "@casemem/core";
 import { holdOn } from "@casemem/core/internal";
+import { sealing } from "@casemem/seal";
 import type { TestServer } from "@casemem/testkit/servers";
 import { ADMIN, startBackend, using, withStore } from "./backends.js";
 import { BACKUPS } from "./backups.js";
@@ -65,7 +67,7 @@ function whatIsLost(past: Past, backup: State, last: State, now: State): string[
 }
 
 async function playHistory(
-  server: TestServer,
+  server: TestServer & { sealing?: Sealing },
   backend: keyof typeof BACKUPS,
   name: string,
   folder: string,
@@ -73,7 +75,7 @@ async function playHistory(
 ): Promise<void> {
   const [random, past, tenantId, path] = [seeded(name), new Past(), name, join(folder, name)];
   const opened = <T>(work: (store: CaseMemoryStore) => Promise<T>) =>
-    withStore(server.url, { principal: ADMIN }, work);
+    withStore(server.url, { principal: ADMIN, sealing: server.sealing }, work);
   const play = (from: number, to: number) =>
     opened(async (store) => {
       for (let step = from; step < to; step++) await playStep(store, path, { step, tenantId, random, past });
@@ -96,10 +98,12 @@ async function playHistory(
   await opened(async (store) => {
     const isServed = await serves(store);
     if (!isServed) report.noticed++;
-    if (isServed && whatIsBack(past, backup, true).length > 0) problems.push("the restore went unnoticed");
+    // A sealed store gives less than its backup had.
+    const restored = server.sealing ? await stateOf(store, tenantId) : backup;
+    if (isServed && whatIsBack(past, restored, true).length > 0) problems.push("the restore went unnoticed");
     // A program that knows no ledger gives some of the memories a new time. A text from before the one that was
     // rectified would then pass for a later edit.
-    for (const { entityId, memoryId, text, attributes } of backup.memories) {
+    for (const { entityId, memoryId, text, attributes } of restored.memories) {
       const isEarlierText = past.corrected.has(attributes.life) && !past.wrongTexts.has(text);
       if (!isServed && random(3) === 0 && !isEarlierText)
         await store.update({ tenantId, entityId, memoryId }, { importance: 1 });
@@ -135,6 +139,7 @@ export async function restoredHistories(
   backend: keyof typeof BACKUPS,
   histories: number,
   seed: number,
+  isSealed = false,
 ): Promise<RestoreReport> {
   const report: RestoreReport = { histories: 0, kills: 0, noticed: 0, removed: 0, proved: 0, violations: [] };
   const folder = mkdtempSync(join(tmpdir(), "casemem-ledgers-"));
@@ -143,8 +148,16 @@ export async function restoredHistories(
     while (report.histories < histories) {
       await using(startBackend(backend), async (server) => {
         const end = Math.min(histories, report.histories + 25);
+        const keys = `sqlite:${join(folder, `keys${end}.db`)}`;
+        const seal = isSealed ? sealing({ keys, master: randomBytes(32).toString("base64") }) : undefined;
         while (report.histories < end)
-          await playHistory(server, backend, `h${seed}-${report.histories}`, folder, report);
+          await playHistory(
+            { ...server, sealing: seal },
+            backend,
+            `h${seed}-${report.histories}`,
+            folder,
+            report,
+          );
       });
     }
   } finally {

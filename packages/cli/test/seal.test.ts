@@ -1,0 +1,60 @@
+import { randomBytes } from "node:crypto";
+import { copyFileSync, mkdirSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { memory, workspace } from "./support.js";
+
+const newMaster = () => randomBytes(32).toString("base64");
+
+/** A sealed store that was copied from a plain one. */
+async function sealedWorkspace() {
+  const master = newMaster();
+  const cli = workspace({
+    CASEMEM_URL: "sqlite:sealed.db",
+    CASEMEM_SEAL_KEYS: "sqlite:keys/keys.db",
+    CASEMEM_SEAL_MASTER: master,
+  });
+  mkdirSync(cli.path("keys"));
+  await cli.seed(memory("alice", "green tea"), memory("bob", "black tea"));
+  const copied = await cli.run("copy --url sqlite:casemem.db --to sqlite:sealed.db");
+  expect(copied.stdout).toMatch(/they match.*The source and its backups are still plain[^\n]*\n$/s);
+  return { cli, master };
+}
+
+test("a store is sealed by a copy, rotated, and moved to another key store", async () => {
+  const { cli, master } = await sealedWorkspace();
+  expect(readFileSync(cli.path("sealed.db"), "latin1")).not.toMatch(/alice|green tea/);
+  const next = newMaster();
+  expect((await cli.run("seal rotate", { env: { CASEMEM_SEAL_NEW_MASTER: master } })).code).toBe(1);
+  expect(await cli.json("seal rotate", { env: { CASEMEM_SEAL_NEW_MASTER: next } })).toEqual({ rotated: 2 });
+
+  const env = { CASEMEM_SEAL_MASTER: `${master},${next}`, CASEMEM_SEAL_KEYS: "sqlite:beside.db" };
+  const source = { CASEMEM_SEAL_SOURCE_KEYS: "sqlite:keys/keys.db" };
+  const moved = await cli.json("copy --to sqlite:moved.db", { env: { ...env, ...source } });
+  expect(moved).toMatchObject({ ok: true, copied: 2 });
+  expect(await cli.run("doctor --url sqlite:moved.db", { env })).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("kept with the data"),
+  });
+  const masterAlone = await cli.run("migrate --url sqlite:new.db", { env: { CASEMEM_SEAL_KEYS: undefined } });
+  expect(masterAlone).toMatchObject({ code: 1, stderr: expect.stringContaining("needs both") });
+});
+
+test("recovery needs the ledger, and destroys again the key that a restored key store has", async () => {
+  const { cli } = await sealedWorkspace();
+  copyFileSync(cli.path("keys/keys.db"), cli.path("keys/backup.db"));
+  await cli.json("erase-entity alice --tenant acme --yes --ledger ledger");
+  copyFileSync(cli.path("keys/backup.db"), cli.path("keys/keys.db"));
+
+  expect(await cli.run("seal recover")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("--without-ledger"),
+  });
+  expect(await cli.json("seal recover --without-ledger")).toEqual({ destroyed: 0, lost: [] });
+  const prove = () => cli.run("prove alice --tenant acme --ledger ledger");
+  expect(await prove()).toMatchObject({ code: 1, stdout: expect.stringContaining("Not destroyed") });
+  expect(await cli.json("seal recover --ledger ledger")).toEqual({ destroyed: 1, lost: [] });
+  expect(await prove()).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/Destroyed: .*needs no scrub.*Older copies of the key store/s),
+  });
+});
