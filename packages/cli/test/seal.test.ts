@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { copyFileSync, mkdirSync, readFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { memory, workspace } from "./support.js";
 
@@ -37,6 +37,11 @@ test("a store is sealed by a copy, rotated, and moved to another key store", asy
   });
   const masterAlone = await cli.run("migrate --url sqlite:new.db", { env: { CASEMEM_SEAL_KEYS: undefined } });
   expect(masterAlone).toMatchObject({ code: 1, stderr: expect.stringContaining("needs both") });
+});
+
+test("the demo's temporary store leaves the key store alone", async () => {
+  const cli = workspace({ CASEMEM_SEAL_KEYS: "sqlite:keys.db", CASEMEM_SEAL_MASTER: newMaster() });
+  expect([(await cli.json("demo")).ok, existsSync(cli.path("keys.db"))]).toEqual([true, false]);
 });
 
 test("recovery needs the ledger, and destroys again the key that a restored key store has", async () => {

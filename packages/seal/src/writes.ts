@@ -19,7 +19,8 @@ export interface Parts {
 }
 
 /** Such a write is refused if its entity has no key. Making one for it would keep the id of a person who is erased. */
-const needsEarlierState = ({ ticket, replaces }: MemoryWrite): boolean => (ticket ?? replaces) !== undefined;
+const needsEarlierState = ({ ticket, replaces, requiresSource }: MemoryWrite): boolean =>
+  requiresSource === true || (ticket ?? replaces) !== undefined;
 
 async function send(
   { port }: Parts,

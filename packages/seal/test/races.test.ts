@@ -97,7 +97,7 @@ test.each([
   expect(await textsOf(eraser, "ada")).toEqual(["new"]);
 });
 
-test("a write that the fence refuses makes no key for the erased person", async () => {
+test("a write that the fence or a missing source refuses makes no key for the erased person", async () => {
   const { open, keyPath } = sealedFiles();
   const [eraser, other] = [await open(), await open()];
   const [ticket] = await other.takeTickets({
@@ -106,5 +106,6 @@ test("a write that the fence refuses makes no key for the erased person", async 
   });
   await eraser.eraseEntity("ada", "acme");
   await expect(other.store(note("ada", "late", { ticket }))).rejects.toMatchObject({ code: "ERASED" });
+  await expect(other.store(note("ada", "drawn", { sourceId: "m1" }))).rejects.toThrow(/source "m1"/);
   expect(sql(keyPath, "SELECT handle FROM casemem_keys WHERE secret IS NOT NULL")).toEqual([]);
 });

@@ -144,6 +144,8 @@ async function play(
 export async function demo(flags: DemoFlags): Promise<void> {
   if (flags.serve) return (await import("./demo-serve.js")).serveDemo(flags);
   const folder = flags.url === undefined ? await mkdtemp(join(tmpdir(), "casemem-demo-")) : undefined;
+  // The temporary store must not take the user's key store for its own, here or in a child process.
+  if (folder) for (const name of ["CASEMEM_SEAL_KEYS", "CASEMEM_SEAL_MASTER"]) delete process.env[name];
   const url = flags.url ?? `sqlite:${join(folder as string, "demo.db")}`;
   const say = flags.json ? note : print;
   const checks = {
