@@ -5,7 +5,7 @@ import { sourceEntries } from "./scripts/workspace.mjs";
 // compile SQLite; the second kill and restart processes and servers; the third need a real Hindsight installed.
 const SLOW_SUITES: Record<string, string> = {
   "test:packaging": "packages/system-tests/test/packaging/**/*.test.ts",
-  "test:faults": "packages/{seal,system-tests}/test/faults/**/*.test.ts",
+  "test:faults": "packages/{cli,seal,system-tests}/test/faults/**/*.test.ts",
   "test:hindsight": "packages/memory-hindsight/test/real/**/*.test.ts",
 };
 const command = process.env.npm_lifecycle_event ?? "";

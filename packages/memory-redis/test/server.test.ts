@@ -45,6 +45,7 @@ describe.skipIf(!available)("opening", () => {
       expect(JSON.parse(await client.get("casemem:store"))).toEqual({
         ...marker,
         checked: expect.any(String),
+        values: { seal: "none" },
       });
     },
   );

@@ -37,7 +37,7 @@ export function openSqlPool<Pool extends DriverPool>(
 }
 
 /** Selects a text that is the same for two connections exactly if they lead to one Postgres server. */
-export const SERVER_ID_SQL = "SELECT 'postgres ' || extract(epoch FROM pg_postmaster_start_time()) AS id";
+export const SERVER_ID_SQL = "SELECT 'server ' || extract(epoch FROM pg_postmaster_start_time()) AS id";
 
 /** Whether the name of a schema is safe to write into SQL between double quotes. */
 export function isPlainSqlName(name: unknown): name is string {

@@ -68,7 +68,7 @@ export function needsOfErasure(erasure: Erasure, usual: Capability): Needs {
 export function notSealable(backend: string): MemoryError {
   return new MemoryError(
     "BAD_CONFIG",
-    `The ${backend} backend cannot be sealed. Use SQLite, Postgres, Redis or JSON. For a casemem server, give the keys to the server.`,
+    `The ${backend} backend cannot be sealed. Use one that keeps its rows in a database or a file. For a casemem server, give the keys to the server.`,
   );
 }
 

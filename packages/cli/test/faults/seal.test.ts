@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { memory, workspace } from "./support.js";
+import { memory, workspace } from "../support.js";
 
 const newMaster = () => randomBytes(32).toString("base64");
 
