@@ -126,6 +126,7 @@ it.each([{ compatibleFrom: 3 }, {}])(
       holds: [],
       tickets: [],
       revision: expect.any(String),
+      store: expect.objectContaining({ seal: "none" }),
     });
     expect((await store.diagnose()).schemaVersion).toBe(4);
 

@@ -74,7 +74,7 @@ describe.skipIf(!server)("migrations", () => {
       `GRANT USAGE ON SCHEMA ${schema} TO ${app.role};
        GRANT SELECT ON ${schema}.casemem_migrations TO ${app.role};
        GRANT SELECT, INSERT, UPDATE, DELETE ON ${schema}.casemem_entities, ${schema}.casemem_memories,
-         ${schema}.casemem_holds, ${schema}.casemem_tickets TO ${app.role}`,
+         ${schema}.casemem_holds, ${schema}.casemem_tickets, ${schema}.casemem_store TO ${app.role}`,
     );
     const store = await open({ url: app.url + parameters });
     await store.store({ ...SCOPE, text: "likes tea" });

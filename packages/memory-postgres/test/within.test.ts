@@ -10,6 +10,8 @@ afterAll(() => server?.stop());
 
 const TEA = { ...QUERY, question: "tea" };
 const SEARCH = { tenantId: "acme", entityIds: "all", domains: "all", question: "tea" } as const;
+/** Until a store's first change, a write begins with a look at whether it has been sealed. */
+const markAsPlain = (store) => store.hold({ tenantId: "acme", entityId: "other", reference: "R" });
 const ENDED = { code: "INVALID_INPUT", message: expect.stringContaining("has ended, or had not begun") };
 
 /** A store bound by row-level security, and a transaction of the same role beside a table of tickets. */
@@ -128,6 +130,7 @@ describe.skipIf(!server)("a store within a transaction", () => {
 
   it("changes no property of the client, and keeps a write whole under a COMMIT in its middle", async () => {
     const { store, client, joined } = await begun();
+    await markAsPlain(store);
     Object.defineProperty(client, "query", { value: client.query, writable: false, configurable: false });
     await joined.query(QUERY);
     const write = joined.storeAll(["one", "two"].map((text) => ({ ...SCOPE, text })));
@@ -185,6 +188,7 @@ describe.skipIf(!server)("a store within a transaction", () => {
 
   it("commits nothing alone when the caller rolls back in the middle of a write", async () => {
     const { store, client, joined } = await begun();
+    await markAsPlain(store);
     await joined.query(QUERY);
     const write = joined.store({ ...SCOPE, text: "tea" });
     await new Promise((resolve) => client.connection.once("commandComplete", resolve));

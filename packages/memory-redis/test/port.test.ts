@@ -1,6 +1,6 @@
 // The port against core's table in memory, which is the reference for what the store cannot show.
-import { createStorageStore, MemoryTable, ticketKey } from "@casemem/core";
-import { EDIT_LOG_LENGTH } from "@casemem/core/internal";
+import { MemoryTable, ticketKey } from "@casemem/core";
+import { EDIT_LOG_LENGTH, openStorageStore } from "@casemem/core/internal";
 import { optionalServer, startRedis, startRedisCluster } from "@casemem/testkit/servers";
 import fc from "fast-check";
 import { afterAll, describe, expect, it, vi } from "vitest";
@@ -8,9 +8,9 @@ import { mapPipelined } from "../src/concurrency.js";
 import { Keys } from "../src/keys.js";
 import { connect, dump, open, SCOPE, uniquePrefix } from "./support.js";
 
-vi.mock("@casemem/core", async (original) => {
+vi.mock("@casemem/core/internal", async (original) => {
   const core = await original();
-  return { ...core, createStorageStore: vi.fn(core.createStorageStore) };
+  return { ...core, openStorageStore: vi.fn(core.openStorageStore) };
 });
 
 const servers = await Promise.all([optionalServer(startRedis), optionalServer(startRedisCluster)]);
@@ -100,7 +100,7 @@ describe.for([
   async function openPort() {
     const keyPrefix = uniquePrefix();
     const store = await open({ url: servers[which].url, keyPrefix });
-    return { store, keyPrefix, port: createStorageStore.mock.lastCall[0] };
+    return { store, keyPrefix, port: openStorageStore.mock.lastCall[0] };
   }
 
   itIf("keeps facts, sources and edits as the reference does, and no id that no row has", async () => {

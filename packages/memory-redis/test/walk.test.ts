@@ -1,4 +1,5 @@
-import { createStorageStore, isTargeted } from "@casemem/core";
+import { isTargeted } from "@casemem/core";
+import { openStorageStore } from "@casemem/core/internal";
 import { optionalServer, startLocalRedis, startLocalRedisCluster } from "@casemem/testkit/servers";
 import fc from "fast-check";
 import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest";
@@ -7,9 +8,9 @@ import { ROWS_OF_ENTITIES } from "../src/scripts/entities.js";
 import { Server } from "../src/server.js";
 import { connect, open, SCOPE, uniquePrefix } from "./support.js";
 
-vi.mock("@casemem/core", async (original) => {
+vi.mock("@casemem/core/internal", async (original) => {
   const core = await original();
-  return { ...core, createStorageStore: vi.fn(core.createStorageStore) };
+  return { ...core, openStorageStore: vi.fn(core.openStorageStore) };
 });
 
 const servers = await Promise.all([optionalServer(startLocalRedis), optionalServer(startLocalRedisCluster)]);
@@ -85,7 +86,7 @@ describe.for([
   async function openStore() {
     const keyPrefix = uniquePrefix();
     const store = await open({ url: servers[which].url, keyPrefix });
-    return { store, keys: new Keys(keyPrefix), port: createStorageStore.mock.lastCall[0] };
+    return { store, keys: new Keys(keyPrefix), port: openStorageStore.mock.lastCall[0] };
   }
   const people = (count, more = {}) =>
     Array.from({ length: count }, (_, i) => ({ ...SCOPE, entityId: `p${i}`, text: "hello", ...more }));
