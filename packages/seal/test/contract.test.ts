@@ -7,4 +7,3 @@ runSealed("sqlite", () => {
   const path = temporaryFile("store.db");
   return { open: (options) => sqliteStore({ ...options, path }), dump: () => dumpOf(path) };
 });
-

@@ -12,4 +12,3 @@ export function runSealed(label, place) {
   }
   runCaseMemoryStoreContract(`sealed ${label}`, factory, { lacks: [] });
 }
-
