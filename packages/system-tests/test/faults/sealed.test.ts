@@ -89,7 +89,9 @@ it("Postgres keeps no text or id in its dump or WAL, and a restored dump lacks o
   expect([traces(data), traces(keys)].flat()).toEqual([0, 0, 0, 0]);
   const counts =
     "count(embedding)::int AS vectors, (count(terms) + count(signs) + count(rounded))::int AS derived";
-  expect(await sql(data.url, `SELECT ${counts} FROM casemem_memories`)).toEqual([{ vectors: 9, derived: 0 }]);
+  expect(await sql(data.url, `SELECT ${counts} FROM casemem.casemem_memories`)).toEqual([
+    { vectors: 9, derived: 0 },
+  ]);
   expect((await store.diagnose()).findings.filter(({ severity }) => severity === "error")).toEqual([]);
   await expect(postgresStore({ ...options, url: data.url, search: "native" })).rejects.toMatchObject({
     code: "BAD_CONFIG",
@@ -97,7 +99,7 @@ it("Postgres keeps no text or id in its dump or WAL, and a restored dump lacks o
   });
 
   await expectErasureToReach(await opened(data.url, options), store, await BACKUPS.postgres(data));
-  expect(await sql(data.url, "SELECT count(*)::int FROM casemem_memories")).toEqual([{ count: 9 }]);
+  expect(await sql(data.url, "SELECT count(*)::int FROM casemem.casemem_memories")).toEqual([{ count: 9 }]);
 
   // The same search finds every kind of canary in a plain store.
   await fill(await opened(`${data.url}?schema=plain`));
@@ -126,7 +128,9 @@ it("a paused Postgres standby gives nothing of the erased", async ({ skip }) => 
   await sql(standby.url, "SELECT pg_wal_replay_pause()");
 
   await expectErasureToReach(await opened(standby.url, { ...options, readOnly: true }), store);
-  expect(await sql(standby.url, "SELECT count(*)::int FROM casemem_memories")).toEqual([{ count: 9 }]);
+  expect(await sql(standby.url, "SELECT count(*)::int FROM casemem.casemem_memories")).toEqual([
+    { count: 9 },
+  ]);
 });
 
 it("Redis keeps no text or id in its append-only file, and a detached replica lacks only the erased", async ({
