@@ -12,6 +12,15 @@ const MOST_FOUND = 1_000;
 /** A build that failed, or that another process has begun, is not tried again for so long. */
 const RETRY_MS = 3_600_000;
 
+/** The last two are null if there is no index. */
+interface Survey {
+  /** The schema of pgvector, if the database has 0.8 or later, which can go on past other tenants' rows. */
+  extension: string | null;
+  isIndexed: boolean | null;
+  /** Whether ANALYZE reads the index, as it does if the store closed during the build. */
+  isSampled: boolean | null;
+}
+
 /** Finds rows by the signs of their vectors, with pgvector. Without that extension it finds none. */
 export class Nearest {
   readonly #db: Database;
@@ -29,9 +38,9 @@ export class Nearest {
     const db = this.#db;
     const { tenantId, embedding, poolSize } = wanted;
     const bits = 8 * Math.ceil(embedding.vector.length / 8);
-    const { extension, isIndexed } = await this.#survey(bits);
+    const { extension, isIndexed, isSampled } = await this.#survey(bits);
     const isLarge = poolSize > READ_THROUGH;
-    if (isLarge && !isIndexed) this.#buildInBackground(bits);
+    if (isLarge && (!isIndexed || isSampled)) this.#buildInBackground(bits);
     if (!extension) return [];
 
     const where = new Selection(db, wanted);
@@ -57,16 +66,16 @@ export class Nearest {
     return `"${this.#db.schema}".casemem_memories_signs_${bits}`;
   }
 
-  /** `extension` is the schema of pgvector, if the database has 0.8 or later, which can go on past other tenants' rows. */
-  async #survey(bits: number): Promise<{ extension: string | null; isIndexed: boolean | null }> {
-    const [row] = await this.#db.query<[string | null, boolean | null]>(
+  async #survey(bits: number): Promise<Survey> {
+    const [row] = await this.#db.query(
       `SELECT (SELECT extnamespace::regnamespace::text FROM pg_extension
          WHERE extname = 'vector' AND extversion !~ '^0\\.[0-7]\\.' AND has_schema_privilege(extnamespace, 'USAGE')),
-       (SELECT indisvalid FROM pg_index WHERE indexrelid = to_regclass($1))`,
+       (SELECT indisvalid FROM pg_index WHERE indexrelid = to_regclass($1)),
+       (SELECT attstattarget IS DISTINCT FROM 0 FROM pg_attribute WHERE attrelid = to_regclass($1) AND attnum = 1)`,
       [this.#indexName(bits)],
     );
-    const [extension, isIndexed] = row as [string | null, boolean | null];
-    return { extension, isIndexed };
+    const [extension, isIndexed, isSampled] = row as [string | null, boolean | null, boolean | null];
+    return { extension, isIndexed, isSampled };
   }
 
   #buildInBackground(bits: number): void {
@@ -91,7 +100,7 @@ export class Nearest {
     if (mayStart.length === 0) return;
     await db.query("CREATE EXTENSION IF NOT EXISTS vector");
     const { extension, isIndexed } = await this.#survey(bits);
-    if (!extension || isIndexed) return;
+    if (!extension) return;
     if (isIndexed === false)
       await db.runToItsEnd(`DROP INDEX CONCURRENTLY IF EXISTS ${this.#indexName(bits)}`);
     await db.runToItsEnd(

@@ -16,12 +16,14 @@ function vectorOf(text) {
   });
 }
 
+const embedder = { id: "e", minSimilarity: 0.9, embed: async (all) => all.map(vectorOf), batchSize: 1_000 };
+
 it.runIf(isRequired)("finds memories by meaning alone, through an index that it builds", async () => {
   const { url } = server;
   const warnings = [];
   const store = await open({
     url,
-    embedder: { id: "e", minSimilarity: 0.9, embed: async (all) => all.map(vectorOf), batchSize: 1_000 },
+    embedder,
     indexCache: { maxBytes: 1 },
     onWarning: (message) => warnings.push(message),
   });
@@ -47,6 +49,14 @@ it.runIf(isRequired)("finds memories by meaning alone, through an index that it 
     interval: 200,
   });
   expect(await ask("likewise7")).toEqual(["acmex7"]);
+
+  // The server finishes a build whose store has closed, and then nobody has turned its statistics off.
+  await sql(url, `ALTER INDEX ${index} ALTER 1 SET STATISTICS -1`);
+  const next = await open({ url, embedder, indexCache: { maxBytes: 1 } });
+  await next.search({ tenantId: "acme", entityIds: "all", domains: "all", question: "acmex5" });
+  await vi.waitUntil(async () => (await sql(url, built, [index])).length > 0, { timeout: 10_000 });
+  await next.close();
+
   expect(await ask("likewise17", { entityIds: ["e7"] })).toEqual(["acmex17"]);
   expect(await ask("likewise17", { entityIds: ["e8"] })).toEqual([]);
 
