@@ -6,7 +6,7 @@ import {
   type Memory,
   restrictionsOn,
 } from "@casemem/core";
-import { PAGE_BYTES, Wording, weightOf } from "@casemem/core/internal";
+import { jsonLengthOf, PAGE_BYTES, Wording } from "@casemem/core/internal";
 import { type Counted, casesOf, entitiesIn, grouped, Tally } from "./tally.js";
 
 type Counts = Omit<Tally, "add" | "entities">;
@@ -33,7 +33,7 @@ function newestOf(...lists: Memory[][]): Memory[] {
     .sort((a, b) => +b.createdAt - +a.createdAt)
     .slice(0, MOST_LISTED)
     .filter((memory) => {
-      weight += weightOf(memory);
+      weight += jsonLengthOf(memory);
       return weight <= PAGE_BYTES;
     });
 }

@@ -42,11 +42,11 @@ export { type Columns, type Projection, projection } from "./spi/projection.js";
 export { SALIENCE_HALF_LIFE_MS } from "./spi/records.js";
 export {
   bytesIn,
-  Gathered,
+  jsonLengthOf,
   PAGE_BYTES,
+  ReplyList,
   replyTooLarge,
   versionsTooLarge,
-  weightOf,
 } from "./spi/reply-size.js";
 export { SMALL_ROW_BYTES } from "./spi/search-index.js";
 export { isPlainSqlName, openSqlPool, SERVER_ID_SQL, sqlMisconfiguration, sqlState } from "./spi/sql-pool.js";

@@ -1,5 +1,5 @@
 import { type CaseMemoryStore, LIMITS, type Memory, MemoryError } from "@casemem/core";
-import { weightOf } from "@casemem/core/internal";
+import { jsonLengthOf } from "@casemem/core/internal";
 import { heldPages, type StoppableOptions } from "../job.js";
 import { otherPhoneForms } from "./phones.js";
 import { type Term, termOf } from "./terms.js";
@@ -55,7 +55,7 @@ export function mentionIn(memory: Memory, words: Words): Mention | undefined {
 export function weigher({ maxBytes = Infinity }: MentionOptions): (mention: Mention) => Mention {
   let bytes = 0;
   return (mention) => {
-    bytes += weightOf(mention);
+    bytes += jsonLengthOf(mention);
     if (bytes <= maxBytes) return mention;
     throw invalid("The mentions are too large for one reply. Give fewer terms, or use the command.");
   };

@@ -2,18 +2,18 @@ import { isMemoryError, MemoryError } from "./errors.js";
 import { LIMITS } from "./limits.js";
 
 /** What a field or an item counts for, beside its text. */
-const ITEM_WEIGHT = 8;
+const ITEM_LENGTH = 8;
 
 /** About the length of a value's JSON. It stops counting once it is past `most`. */
-export function weightOf(value: unknown, most: number = Infinity): number {
+export function jsonLengthOf(value: unknown, most: number = Infinity): number {
   if (typeof value === "string") return value.length;
   if (typeof value !== "object" || value === null) return 0;
-  let weight = 0;
+  let length = 0;
   for (const item of Array.isArray(value) ? value : Object.values(value)) {
-    weight += ITEM_WEIGHT + weightOf(item, most - weight);
-    if (weight > most) break;
+    length += ITEM_LENGTH + jsonLengthOf(item, most - length);
+    if (length > most) break;
   }
-  return weight;
+  return length;
 }
 
 /** A port may end a read of many rows once they hold this much, so that the largest memories fit a small heap. */
@@ -43,10 +43,10 @@ export function bytesIn(rows: readonly { text: string; attributes: string }[]): 
 }
 
 /** A list for a reply that is made of many pages. It refuses to grow past the limit. */
-export class Gathered<Item> {
+export class ReplyList<Item> {
   readonly items: Item[] = [];
   readonly #remedy: string;
-  #weight = 0;
+  #jsonLength = 0;
 
   constructor(remedy: string) {
     this.#remedy = remedy;
@@ -54,8 +54,8 @@ export class Gathered<Item> {
 
   /** Returns the new length. */
   push(item: Item): number {
-    this.#weight += weightOf(item);
-    if (this.#weight > LIMITS.replyBytes) throw replyTooLarge(this.#remedy);
+    this.#jsonLength += jsonLengthOf(item);
+    if (this.#jsonLength > LIMITS.replyBytes) throw replyTooLarge(this.#remedy);
     return this.items.push(item);
   }
 }

@@ -53,7 +53,8 @@ export interface StoredRows<Row> {
   at(seqs: number[]): AsyncIterable<Row[]>;
 }
 
-export function weightOf(rows: IndexRow[]): number {
+/** Stands for the work of indexing the rows. A dimension counts as a character. */
+export function charactersIn(rows: IndexRow[]): number {
   return rows.reduce(
     (sum, { text, attributes = "", embedding, rounded }) =>
       sum + text.length + attributes.length + (rounded?.dimensions ?? embedding?.vector.length ?? 0) + 16,
@@ -84,7 +85,7 @@ function* appending<Row extends IndexRow>(indexed: IndexedRows<Row>, rows: Row[]
 async function append<Row extends IndexRow>(indexed: IndexedRows<Row>, rows: Row[]): Promise<void> {
   await inSlices(appending(indexed, rows));
   // A synchronous driver would otherwise run page after page without a break.
-  if (rows.length >= FIRST_PAGE_ROWS || weightOf(rows) > EAGER_CHARACTERS) await giveWay();
+  if (rows.length >= FIRST_PAGE_ROWS || charactersIn(rows) > EAGER_CHARACTERS) await giveWay();
 }
 
 /**
@@ -100,7 +101,7 @@ export async function appendPages<Row extends IndexRow>(
   let unread = page.rows.slice(known);
   while (page.rows.length >= limit || page.isCut) {
     await roomToGrow?.();
-    const rowsPerPage = Math.round((page.rows.length * PAGE_CHARACTERS) / weightOf(page.rows));
+    const rowsPerPage = Math.round((page.rows.length * PAGE_CHARACTERS) / charactersIn(page.rows));
     limit = Math.max(16, Math.min(MAX_PAGE_ROWS, rowsPerPage));
     // The server gathers the next page while this one is indexed. The pause lets the request leave.
     const next = stored.from((page.rows.at(-1) as Row).seq + 1, limit);

@@ -1,6 +1,6 @@
 import { thisMoment } from "../spi/erased-since.js";
 import type { IndexRow, Scope, StoredRecord } from "../spi/port.js";
-import { weightOf } from "./index-reads.js";
+import { charactersIn } from "./index-reads.js";
 
 /** Beyond this much text, fetching a few hits again costs little beside the build. */
 const MOST_CHARACTERS = 2_000_000;
@@ -21,7 +21,7 @@ export class JustRead {
 
   add(rows: IndexRow[]): void {
     if (this.#characters > MOST_CHARACTERS) return;
-    this.#characters += weightOf(rows);
+    this.#characters += charactersIn(rows);
     for (const row of rows) this.#rows.set(row.seq, row);
   }
 

@@ -1,4 +1,4 @@
-import { weightOf } from "@casemem/core/internal";
+import { jsonLengthOf } from "@casemem/core/internal";
 import type { Context } from "hono";
 import type { Share } from "../load/shares.js";
 
@@ -7,7 +7,7 @@ const STEP_CHARACTERS = 2 ** 20;
 
 /** The value's JSON, in pieces of which none is much longer than a step or than its longest string. */
 function* piecesOf(value: unknown): Generator<string> {
-  if (typeof value !== "object" || weightOf(value, STEP_CHARACTERS) <= STEP_CHARACTERS)
+  if (typeof value !== "object" || jsonLengthOf(value, STEP_CHARACTERS) <= STEP_CHARACTERS)
     return yield JSON.stringify(value ?? null);
   const isList = Array.isArray(value);
   const entries = Object.entries(value as object).filter(([, item]) => isList || item !== undefined);

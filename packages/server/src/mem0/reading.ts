@@ -1,6 +1,6 @@
 import { masking } from "@casemem/agents/internal";
 import { LIMITS, type Memory, type MemoryStore, type SearchRequest as StoreSearch } from "@casemem/core";
-import { Gathered } from "@casemem/core/internal";
+import { ReplyList } from "@casemem/core/internal";
 import type { Caller } from "../access/caller.js";
 import type { Wanted } from "./filters.js";
 import { domainOf, type FactRef, notFound, ownerOf } from "./ids.js";
@@ -42,7 +42,7 @@ export async function search(
 ): Promise<(Mem0Record & { score: number })[]> {
   const query = masking(caller)(given);
   const asked = { question: query, match: "loose", limit: topK + SPARE_HITS } as const;
-  const results = new Gathered<Mem0Record & { score: number }>("Ask for a smaller top_k.");
+  const results = new ReplyList<Mem0Record & { score: number }>("Ask for a smaller top_k.");
   let best: number | undefined;
   for await (const hit of searchAll(caller, { ...selectionOf(caller, wanted), ...asked })) {
     const record = toRecord(hit);
@@ -64,7 +64,7 @@ export async function list(
 ): Promise<{ count: number; results: Mem0Record[] }> {
   const selection = selectionOf(caller, wanted);
   const limit = wanted.isWhole ? skip + take : undefined;
-  const results = new Gathered<Mem0Record>("Ask for smaller pages.");
+  const results = new ReplyList<Mem0Record>("Ask for smaller pages.");
   let count = 0;
   for await (const memory of searchAll(caller, { ...selection, limit })) {
     const record = toRecord(memory);
@@ -91,7 +91,7 @@ export async function versionsOf(
   ref: FactRef,
 ): Promise<{ older: Memory[]; current: Memory }> {
   const request = { ...versionsRequest(ref), includeSuperseded: true, order: "oldest" } as const;
-  const versions = new Gathered<Memory>("They are this memory's versions. Delete it, and add it again.");
+  const versions = new ReplyList<Memory>("They are this memory's versions. Delete it, and add it again.");
   for await (const version of searchAll(caller, request)) versions.push(version);
   const current = versions.items.pop();
   if (!current) throw notFound();
@@ -122,7 +122,7 @@ export async function historyOf(caller: Caller, ref: FactRef): Promise<object[]>
 }
 
 export async function entitiesOf({ key: { tenantId }, store }: Caller): Promise<object[]> {
-  const entities = new Gathered<object>("List the entities page by page, with the route listEntities.");
+  const entities = new ReplyList<object>("List the entities page by page, with the route listEntities.");
   let cursor: string | undefined;
   do {
     const page = await store.listEntities({ tenantId, cursor });
