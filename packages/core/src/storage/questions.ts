@@ -135,9 +135,7 @@ export class Questions {
     if (this.#parts.indexer.port.keyMadeAt)
       return sizes.refusal("search with no question, since no database can search sealed text");
     if (!upkeep)
-      return sizes.refusal(
-        "open a Postgres or SQLite store of the current format, which has an index of its own",
-      );
+      return sizes.refusal("use an SQL store of the current format, which has an index of its own");
     if (only === "process") return sizes.refusal("begin the search again, without its cursor");
     if (!upkeep.canAddTerms)
       return sizes.refusal(
