@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { copyFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { hasModel, MODEL_CACHE, modelFolder } from "@casemem/test-support/model";
@@ -26,6 +27,16 @@ async function endpoint() {
   state.url = `http://127.0.0.1:${server.address().port}/v1?model=tiny`;
   return state;
 }
+
+test("reembed sends the endpoint nothing that a restore has brought back", async () => {
+  const [cli, { url, requests }] = [workspace({ CASEMEM_LEDGER: "ledger" }), await endpoint()];
+  await cli.seed(memory("alice", BEAGLE));
+  copyFileSync(cli.path("casemem.db"), cli.path("backup.db"));
+  await cli.json("erase-entity alice --tenant acme --yes");
+  copyFileSync(cli.path("backup.db"), cli.path("casemem.db"));
+  const { stderr } = await cli.run(`reembed --tenant acme --embedder ${url}`);
+  expect([stderr, requests]).toEqual([expect.stringContaining("casemem ledger replay"), []]);
+});
 
 describe.runIf(await hasModel())("with the real model", () => {
   const env = { CASEMEM_EMBEDDER: "local", CASEMEM_MODEL_CACHE: MODEL_CACHE };

@@ -42,11 +42,18 @@ test("after a restore, doctor fails and nothing is recalled until a replay has p
   const cli = workspace({ CASEMEM_LEDGER: "ledger" });
   await cli.seed(memory("alice", "evidence"));
   copyFileSync(cli.path("casemem.db"), cli.path("backup.db"));
-  await cli.json("hold add alice --tenant acme --reference MATTER-1");
+  const place = () => cli.json("hold add alice --tenant acme --reference MATTER-1");
+  expect(await place()).toEqual(await place());
   await cli.json("keys revoke --tenant acme");
   copyFileSync(cli.path("backup.db"), cli.path("casemem.db"));
   const recall = "recall evidence --tenant acme --entity alice --domain chat";
-  for (const { code, stdout, stderr } of await Promise.all(["doctor", recall].map((line) => cli.run(line))))
+  const refused = [
+    "doctor",
+    recall,
+    "mentions evidence --tenant acme",
+    "remember more --tenant acme --entity alice --domain chat",
+  ];
+  for (const { code, stdout, stderr } of await Promise.all(refused.map((line) => cli.run(line))))
     expect([code, stdout + stderr]).toEqual([1, expect.stringContaining("casemem ledger replay")]);
   expect((await cli.run("ledger replay --yes")).stdout).toMatch(
     /place a hold +acme +alice +MATTER-1\nrevoke keys/,

@@ -35,7 +35,20 @@ export function add(
   const { tenant: tenantId, reference, domain, case: caseId, restrict } = flags;
   return withStore(flags, "erase", { principal: { tenantId } }, async (store) => {
     const place = { tenantId, entityId, domain, caseId };
-    const holdId = await (await recording(store, flags)).hold({ ...place, reference, restrict });
+    // A command that is run again must not leave a second hold, which would outlast the release of the first.
+    const same = (await store.listHolds({ tenantId, entityId })).find(
+      (hold) =>
+        hold.reference === reference &&
+        hold.domain === domain &&
+        hold.caseId === caseId &&
+        !hold.restrict === !restrict,
+    );
+    const holdId = await (await recording(store, flags)).hold({
+      ...place,
+      reference,
+      restrict,
+      holdId: same?.holdId,
+    });
     let memories = 0;
     for await (const page of scanPages(store, { ...place, includeExpired: true })) memories += page.length;
     printResult(flags, { holdId, memories }, [

@@ -46,8 +46,9 @@ type Asked = Omit<SearchRequest, "entityIds" | "domains" | "where" | "order" | "
 export async function remember(flags: RememberFlags, text: string): Promise<void> {
   const { tenant: tenantId, entity: entityId, domain, importance, ttl } = flags;
   const options = { principal: { tenantId }, ...(await embedderOptions(flags)) };
-  const memoryId = await withStore(flags, "write", options, (store) =>
-    store.store({
+  const settings = process.env.CASEMEM_LEDGER ? await import("../settings.js") : undefined;
+  const memoryId = await withStore(flags, "write", options, async (store) =>
+    ((await settings?.following(store)) ?? store).store({
       tenantId,
       entityId,
       domain,

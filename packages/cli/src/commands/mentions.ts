@@ -3,7 +3,7 @@ import { isExpired, type Memory, type MemoryStore } from "@casemem/core";
 import { embedderOptions } from "../embedder.js";
 import { ask, receiptLines } from "../erasing.js";
 import { type ErasingFlags, UsageError } from "../flags.js";
-import { actorOf, checkLedger, ledgerToWrite } from "../settings.js";
+import { actorOf, checkLedger, following, ledgerToWrite } from "../settings.js";
 import { nameOf, withStore } from "../stores.js";
 import { fail, jobOutput, memoriesCounted, note, printResult, table, warn } from "../terminal.js";
 
@@ -57,7 +57,7 @@ async function redact(store: MemoryStore, flags: MentionFlags, terms: string[]):
   const { tenant: tenantId, except, reference, dryRun = false } = flags;
   note(`Store: ${nameOf(store)}`);
   const options = { ...jobOutput, tenantId, terms, except, reference };
-  const mentions = await findMentions(store, options);
+  const mentions = await findMentions(await following(store), options);
   // What is changed is what was shown, and no memory that arrives in between.
   let report = await redactMentions(store, { ...options, only: mentions, dryRun: true });
   const asks = !dryRun && !flags.yes && report.redacted > 0;
@@ -100,8 +100,8 @@ export async function mentions(flags: MentionFlags, terms: string[]): Promise<vo
   if (!flags.redact) {
     if (dryRun ?? yes ?? flags.reference)
       throw new UsageError("--dry-run, --yes and --reference go with --redact.");
-    const found = await withStore(flags, "read", { principal: { tenantId } }, (store) =>
-      findMentions(store, { ...jobOutput, tenantId, terms, except }),
+    const found = await withStore(flags, "read", { principal: { tenantId } }, async (store) =>
+      findMentions(await following(store), { ...jobOutput, tenantId, terms, except }),
     );
     return printResult(flags, { mentions: found, redacted: 0 }, mentionLines(found));
   }

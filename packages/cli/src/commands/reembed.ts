@@ -1,6 +1,7 @@
 import type { Embedder } from "@casemem/core";
 import { embedderOptions } from "../embedder.js";
 import { type GlobalFlags, UsageError } from "../flags.js";
+import { following } from "../settings.js";
 import { nameOf, withStore } from "../stores.js";
 import { memoriesCounted, printResult, showProgress, warn } from "../terminal.js";
 
@@ -23,7 +24,7 @@ export async function reembed(flags: GlobalFlags & { tenant: string; entity?: st
   if (!embedder) throw new UsageError("reembed needs an embedder. Give --embedder, or set CASEMEM_EMBEDDER.");
   const options = { principal: { tenantId }, embedder: withProgress(embedder) };
   await withStore(flags, "erase", options, async (store) => {
-    const embedded = await store.reembed({ tenantId, entityId });
+    const embedded = await (await following(store)).reembed({ tenantId, entityId });
     printResult(flags, { embedded, embedder: embedder.id }, [
       `Embedded ${memoriesCounted(embedded)} in ${nameOf(store)} with ${embedder.id}.`,
     ]);
