@@ -4,7 +4,7 @@ import { ErasedSet } from "./ledger/erased-set.js";
 import { pastRefusal } from "./ledger/follower.js";
 import type { Ledger } from "./ledger/ledger.js";
 import { PostgresLog } from "./ledger/postgres-log.js";
-import { markIn } from "./ledger/standing.js";
+import { hasMarks, markIn } from "./ledger/standing.js";
 import { inspect } from "./ledger/survivors.js";
 import { missingVectors } from "./missing-vectors.js";
 
@@ -56,6 +56,23 @@ async function restoreFindings(store: CaseMemoryStore, ledger: Ledger): Promise<
     });
   }
   return findings;
+}
+
+/** Without this, a ledger that is unset or mistyped would let a restored store pass. */
+async function otherLedgerFindings(
+  store: CaseMemoryStore,
+  given?: Ledger | { url: string },
+): Promise<Finding[]> {
+  const record = (await storeRecordOf(store)?.read()) ?? {};
+  if (!hasMarks(record) || (given && !("url" in given) && markIn(record, given) !== undefined)) return [];
+  return [
+    {
+      severity: "warning",
+      problem: "The store has followed a ledger that was not given, so a restore may have gone unnoticed.",
+      remedy:
+        "Point CASEMEM_LEDGER at that ledger. If a new one has replaced it, give casemem ledger verify both.",
+    },
+  ];
 }
 
 async function ledgerFindings(store: CaseMemoryStore, ledger: Ledger | { url: string }): Promise<Finding[]> {
@@ -117,6 +134,7 @@ export async function checkHealth(
   }
   await pastRefusal(async () => {
     findings.push(...(await missingVectors(store, embedderId)));
+    findings.push(...(await otherLedgerFindings(store, options.ledger)));
     if (options.ledger) findings.push(...(await ledgerFindings(store, options.ledger)));
   });
   const { backend, location } = store;

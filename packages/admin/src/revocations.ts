@@ -32,6 +32,7 @@ export interface IssuedKey {
 }
 
 const GROUP = "keys:";
+const ERASED = ":erased";
 
 /** The subject for all the keys of a tenant, or for those that are confined to one of its entities. */
 export function keysOf({ tenantId, entityId }: { tenantId: string; entityId?: string }): string {
@@ -40,7 +41,9 @@ export function keysOf({ tenantId, entityId }: { tenantId: string; entityId?: st
 }
 
 /** An admin key spans tenants and is the operator's, so it outlasts the tenant that it names. */
-const keysOfErased = (tenantId: string): string => `${keysOf({ tenantId })}:erased`;
+const keysOfErased = (tenantId: string): string => keysOf({ tenantId }) + ERASED;
+
+export const isOfErasedTenant = ({ subject }: Revocation): boolean => subject.endsWith(ERASED);
 
 function revocationIn({ entityId, attributes, createdAt }: Memory): Revocation {
   return { subject: entityId, at: typeof attributes.at === "string" ? new Date(attributes.at) : createdAt };

@@ -1,4 +1,5 @@
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   checkHealth,
   copyLedger,
@@ -13,6 +14,7 @@ import {
   replayLedger,
   verifyLedger,
 } from "@casemem/admin";
+import { revokeBeforeErasing } from "@casemem/admin/internal";
 import { createStorageStore, decorateStore, MemoryError, MemoryTable } from "@casemem/core";
 import { storeRecordOf } from "@casemem/core/internal";
 import { describe, expect, test, vi } from "vitest";
@@ -42,7 +44,7 @@ const errorsOf = async (store, ledger) =>
 async function setUp() {
   const table = new MemoryTable("table", "table:", { id: "the store" });
   const ledger = await openLedger({ path: tempPath(), key: KEY });
-  const open = (principal = ADMIN) => createStorageStore(table, { principal });
+  const open = (principal = ADMIN, more = {}) => createStorageStore(table, { principal, ...more });
   const bare = open();
   await bare.storeAll([
     memory("ann", "Born in Graz", { memoryId: "a", importance: 0.1 }),
@@ -57,7 +59,7 @@ async function setUp() {
   }
   // Each is another process, which has not just looked at the store.
   const recording = (principal?) => recordErasures(open(principal), { ledger });
-  return { bare, ledger, backUp, recording };
+  return { bare, ledger, backUp, open, recording };
 }
 
 const JOBS = {
@@ -117,6 +119,61 @@ test("an erasure that failed, is under way or died before it moved the mark is n
   ]);
 });
 
+test.each(["was killed", "timed out"])(
+  "a restore is noticed of an erasure that %s after its delete, and was repeated",
+  async (fate) => {
+    const { bare, ledger, backUp, open, recording } = await setUp();
+    const restore = backUp();
+    await new Promise((ended) => {
+      async function eraseEntity(entityId, tenantId) {
+        await bare.eraseEntity(entityId, tenantId);
+        if (fate === "timed out") throw new MemoryError("UNAVAILABLE", "No answer.");
+        return new Promise<number>(() => ended(0));
+      }
+      eraseWithReceipt(decorateStore(open(), { eraseEntity }), WIPE, { ledger }).catch(ended);
+    });
+    expect(await eraseWithReceipt(bare, WIPE, { ledger })).toMatchObject({ erased: 0 });
+    restore();
+    await expect(ask(recording(), "ann")).rejects.toMatchObject(REFUSAL);
+    expect(await errorsOf(bare, ledger)).toHaveLength(1);
+  },
+);
+
+test("a reader that once found the mark lagging still notices a restore to that mark", async () => {
+  const { bare, ledger, backUp, open, recording } = await setUp();
+  const [reader, restore] = [recordErasures(open(ADMIN, { readOnly: true }), { ledger }), backUp()];
+  const later = (ms) => vi.spyOn(performance, "now").mockReturnValue(performance.now() + ms);
+  vi.spyOn(storeRecordOf(bare), "change").mockRejectedValueOnce(new Error("killed"));
+  await eraseWithReceipt(bare, WIPE, { ledger });
+  await ask(reader);
+  await ask(recording());
+  later(1000);
+  await ask(reader);
+  restore();
+  later(1000);
+  await expect(ask(reader)).rejects.toMatchObject(REFUSAL);
+});
+
+test("an erasure that met an outage before it looked proves nothing of a misspelt id", async () => {
+  const { bare, ledger } = await setUp();
+  const down = decorateStore(bare, { scan: () => Promise.reject(new MemoryError("UNAVAILABLE", "Down.")) });
+  const misspelt = { ...WIPE, entityId: "anne" };
+  await expect(eraseWithReceipt(down, misspelt, { ledger })).rejects.toThrow("Down.");
+  await eraseWithReceipt(bare, misspelt, { ledger });
+  expect((await proveErasure(bare, ledger, { ...ANN, entityId: "anne" })).verdict).toBe("nothing-found");
+});
+
+test("doctor says when it was not given the ledger that the store follows", async () => {
+  const { bare, ledger } = await setUp();
+  const warnings = async (given?) =>
+    (await checkHealth(bare, { ledger: given })).findings.filter(({ problem }) => /ledger/.test(problem));
+  expect(await warnings()).toEqual([]);
+  await eraseWithReceipt(bare, WIPE, { ledger });
+  expect(await warnings(ledger)).toEqual([]);
+  for (const given of [undefined, await openLedger({ path: tempPath(), key: KEY })])
+    expect(await warnings(given)).toMatchObject([{ remedy: expect.stringContaining("CASEMEM_LEDGER") }]);
+});
+
 test("questions go on while the ledger cannot be read, with a warning", async () => {
   const { ledger, recording } = await setUp();
   const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
@@ -125,11 +182,15 @@ test("questions go on while the ledger cannot be read, with a warning", async ()
   expect(warn).toHaveBeenCalledWith(expect.stringContaining("does not exist"), "CasememWarning");
 });
 
-test("doctor finds that entries are missing from the end of the ledger", async () => {
+test("doctor finds that entries are missing from the end of the ledger, and no new ones hide that", async () => {
   const { bare, ledger } = await setUp();
   const before = readFileSync(ledger.path);
   await eraseWithReceipt(bare, WIPE, { ledger });
   writeFileSync(ledger.path, before);
+  const reopened = await openLedger({ path: ledger.path, key: KEY });
+  await expect(
+    eraseWithReceipt(bare, { ...WIPE, entityId: "bob" }, { ledger: reopened }),
+  ).rejects.toMatchObject(failure("INCOMPATIBLE_STORE", /truncated/));
   expect(await errorsOf(bare, ledger)).toMatchObject([{ problem: expect.stringContaining("no longer has") }]);
 });
 
@@ -269,6 +330,48 @@ test("a copy stands where its source did, and its proofs name the source", async
   );
 });
 
+describe("after a copy", () => {
+  async function copied(tenantIds?) {
+    const { bare, ledger, open } = await setUp();
+    const source = decorateStore(bare, { capabilities: new Set([...bare.capabilities, "durable"]) });
+    const table = new MemoryTable("table", "other:", { id: "the target" });
+    const openTarget = () => createStorageStore(table, { principal: ADMIN });
+    await copyStore(source, openTarget(), { ledger, tenantIds });
+    await sleep(2);
+    return { ledger, open, openTarget };
+  }
+
+  test.each([[["acme"]], [undefined]])(
+    "of %j, deleting the tenant in the source takes nothing from the target",
+    async (tenantIds) => {
+      const { ledger, open, openTarget } = await copied(tenantIds);
+      await revokeBeforeErasing(recordErasures(open(), { ledger }), "acme");
+      await eraseWithReceipt(open(), { kind: "eraseTenant", tenantId: "acme" }, { ledger });
+      const target = openTarget();
+      expect(await ask(recordErasures(target, { ledger }))).toHaveLength(1);
+      expect(await replayLedger(target, ledger)).toMatchObject({ survivors: [], safeguards: [] });
+      expect(await texts(target)).toEqual(["Born in Graz", "Quill called"]);
+    },
+  );
+
+  test.each(["source", "target"])(
+    "of one tenant, an erasure in the %s does not stop the other store, though doctor finds the memory there",
+    async (side) => {
+      const { ledger, open, openTarget } = await copied(["acme"]);
+      const [here, there] = side === "source" ? [open(), openTarget()] : [openTarget(), open()];
+      await eraseWithReceipt(here, WIPE, { ledger });
+      expect(await ask(recordErasures(there, { ledger }))).toHaveLength(1);
+      expect(await errorsOf(there, ledger)).toHaveLength(1);
+    },
+  );
+
+  test("of everything, going back to the source is a restore", async () => {
+    const { ledger, open, openTarget } = await copied();
+    await eraseWithReceipt(openTarget(), WIPE, { ledger });
+    await expect(ask(recordErasures(open(), { ledger }))).rejects.toMatchObject(REFUSAL);
+  });
+});
+
 test("a copy carries the recorded holds of a tenant that has no memories", async () => {
   const { bare, ledger, recording } = await setUp();
   await recording().hold({ ...ANN, tenantId: "globex", reference: "Matter 1" });
@@ -285,7 +388,7 @@ test("a copy that is resumed skips the rest of an entity that was erased in the 
 });
 
 test("a ledger that was copied refuses every use, also where it is open, and says where it went", async () => {
-  const { bare, ledger } = await setUp();
+  const { bare, ledger, open } = await setUp();
   const [running, to] = [await openLedger({ path: ledger.path, key: KEY }), { path: tempPath(), key: KEY }];
   const { ledgerHead: head } = await eraseWithReceipt(bare, WIPE, { ledger });
   for (const copied of [4, 0]) expect(await copyLedger(ledger, to)).toMatchObject({ copied, moved: true });
@@ -295,6 +398,9 @@ test("a ledger that was copied refuses every use, also where it is open, and say
   ).rejects.toMatchObject(moved);
   await expect(proveErasure(bare, running, ANN)).rejects.toMatchObject(moved);
   await expect(copyLedger(ledger, { path: tempPath(), key: KEY })).rejects.toMatchObject(moved);
+  const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+  await ask(recordErasures(open(), { ledger: running }));
+  expect(warn).toHaveBeenCalledWith(expect.stringContaining("has moved"), "CasememWarning");
   const arrived = await openLedger(to);
   await copyLedger(arrived, to);
   await eraseWithReceipt(bare, { ...WIPE, entityId: "bob" }, { ledger: arrived });

@@ -53,14 +53,16 @@ export class ErasedSet {
       const rekeyed = options.store?.capabilities.has("sealed") ? new WholeErasures(ledger.codec) : undefined;
       return {
         record(record) {
+          // Whoever moves a tenant deletes it in the source, which is no request to erase it where it went.
+          if (record.intent.kind === "eraseTenant" && standing.isLeftBehind(record.intent)) return;
           if (standing.isBehind(record.outcome?.seq ?? record.seq)) rekeyed?.add(record);
           if (isSelected?.(record) !== false)
             for (const each of [rules, redactions, rectifications]) each.add(record);
         },
         safeguard(entry) {
-          if (standing.lacks(entry)) set.safeguards.add(entry, ledger.codec);
+          if (standing.lacks(entry)) set.safeguards.add(entry, ledger.codec, standing);
           else if (rekeyed && standing.isOwn(entry.store))
-            set.safeguards.add(entry, ledger.codec, (entity) => rekeyed.has(entity));
+            set.safeguards.add(entry, ledger.codec, standing, (entity) => rekeyed.has(entity));
         },
       };
     });

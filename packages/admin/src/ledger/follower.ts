@@ -3,8 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type CaseMemoryStore, MemoryError, runAs, toMemoryError } from "@casemem/core";
 import { createStoreOn, internalsOf, type StoreRecordKeeper, storeRecordOf } from "@casemem/core/internal";
 import { ErasedSet } from "./erased-set.js";
+import { damagedLedger, movedLedger } from "./format.js";
 import type { Ledger } from "./ledger.js";
-import { advance, markIn } from "./standing.js";
+import { advance, markIn, partSourcesIn } from "./standing.js";
 import { inspect } from "./survivors.js";
 
 /** How long a store is trusted not to have been restored. */
@@ -23,6 +24,7 @@ export type Need = "everything" | "holds" | "keys";
 /** The outcome of one comparison of a store with its ledger. */
 export interface Look {
   storeId?: string;
+  splitFrom: string[];
   mark: number;
   /** What a restore has undone. */
   unmet: readonly Need[];
@@ -107,6 +109,20 @@ export class Follower {
     await this.#look();
   }
 
+  /**
+   * A look that precedes a new entry. It rejects if the ledger has lost its end: the entry would take a number that
+   * the store has passed, so no restore of it would be noticed, and soon nothing would show the loss.
+   */
+  async lookToRecord(): Promise<Look> {
+    const look = await this.look();
+    const isCut = () => look.mark > Number.parseInt(this.#ledger.head, 10);
+    // Another process may have moved the mark since the ledger was read.
+    if (isCut()) await this.#ledger.refresh();
+    if (!isCut() || this.#ledger.movedTo !== undefined) return look;
+    const problem = `has been truncated or replaced: the store has followed it to its entry ${look.mark}`;
+    throw damagedLedger(this.#ledger.path, problem);
+  }
+
   /** Moves the mark to an entry whose change has been made. `before` is the look that preceded the change. */
   async follow(before: Look, seq: number): Promise<void> {
     if (before.unmet.length === 0) await this.#advance(seq, before.mark);
@@ -124,9 +140,12 @@ export class Follower {
   async #standAt(due: number): Promise<Look> {
     for (let waits = 0; ; waits++) {
       const record = await this.#record.read();
-      const look = { storeId: record.id, mark: markIn(record, this.#ledger) ?? 0, unmet: [] };
-      if (look.mark >= due) return look;
-      const known = this.#compared?.mark === look.mark ? this.#compared : undefined;
+      const mark = markIn(record, this.#ledger) ?? 0;
+      const look = { storeId: record.id, splitFrom: partSourcesIn(record), mark, unmet: [] };
+      // Once the mark has moved, finding the old one again means another restore.
+      if (this.#compared?.mark !== mark) this.#compared = undefined;
+      if (mark >= due) return look;
+      const known = this.#compared;
       if (known?.unmet.length ? performance.now() < known.at + DISTRUST_MS : (known?.through ?? 0) >= due)
         return known as Look;
       if (known || waits === WAITS_MS.length) return runAs(CHECKER, () => this.#compare(look));
@@ -137,8 +156,10 @@ export class Follower {
   async #compare(look: Look): Promise<Look> {
     const erased = await ErasedSet.read(this.#ledger, {
       store: this.#store,
-      selectorFor: (_ledger, standing) => (record) =>
-        !!record.outcome && standing.isBehind(record.outcome.seq),
+      selectorFor:
+        (_ledger, standing) =>
+        ({ intent, outcome }) =>
+          !standing.isOfSibling(intent) && (!outcome || standing.isBehind(outcome.seq)),
     });
     const lacking = await erased.safeguards.lackingIn(this.#store, undefined);
     const { found, covered } = await inspect(this.#store, erased, lacking, {});
@@ -148,7 +169,6 @@ export class Follower {
     if (lacking.revocations.length > 0) unmet.push("keys");
     const through = Number.parseInt(erased.ledgers[0]?.head ?? "0", 10);
     const mark = unmet.length === 0 ? await this.#advance(through, look.mark) : look.mark;
-    // Once the mark has moved, finding the old one again means another restore.
     this.#compared = { ...look, mark, unmet, through, at: performance.now() };
     return this.#compared;
   }
@@ -164,12 +184,12 @@ export class Follower {
       const timer = setTimeout(resolve, LEDGER_WAIT_MS);
       this.#ledger
         .refresh()
-        .then(
-          () => {
-            this.#hasWarned = false;
-          },
-          (error) => this.#warn(error),
-        )
+        .then(() => {
+          const { path, movedTo } = this.#ledger;
+          if (movedTo !== undefined) throw movedLedger(path, movedTo);
+          this.#hasWarned = false;
+        })
+        .catch((error) => this.#warn(error))
         .finally(() => {
           clearTimeout(timer);
           this.#refreshing = undefined;

@@ -96,6 +96,8 @@ export interface Intent {
   backend: string;
   /** The store's own id. */
   store?: string;
+  /** The ids of the stores that it took only some tenants from, and that go on beside it. */
+  splitFrom?: string[];
   actor?: string;
   reference?: string;
   targets: HashedTarget[];
@@ -126,7 +128,7 @@ export interface Outcome {
 }
 
 /** A hold, a release or a revocation. A replay needs its ids even if the store has none of them, so they are encrypted. */
-export interface Safeguard extends Pick<Intent, "at" | "store" | "actor"> {
+export interface Safeguard extends Pick<Intent, "at" | "store" | "splitFrom" | "actor"> {
   type: "safeguard";
   kind: "hold" | "release" | "revoke";
   sealed: string;

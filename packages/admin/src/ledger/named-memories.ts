@@ -57,8 +57,11 @@ export class NamedMemories {
     this.#isEmpty = false;
   }
 
-  /** Memories must come in write order. `keptBy` is the number of the latest purge that left the memory, or 0. */
-  lookUp(memory: MemoryInput): { cover?: Cover; keptBy: number } {
+  /**
+   * Memories must come in write order. `keptBy` is the number of the latest purge that left the memory, or 0.
+   * `triedBy` is that of an erasure which saw this very version of it, and then failed or was stopped.
+   */
+  lookUp(memory: MemoryInput): { cover?: Cover; keptBy: number; triedBy?: number } {
     const { tenantId, entityId, memoryId, storedAt = 0, createdAt = storedAt } = memory;
     if (this.#isEmpty || memoryId === undefined) return { keptBy: 0 };
     const digest = Buffer.from(this.#codec.nameOf({ tenantId, entityId, memoryId }), "base64url");
@@ -74,6 +77,7 @@ export class NamedMemories {
     const isBackToo = back?.entityId === entityId && back.tenantId === tenantId && +storedAt <= back.erasedAt;
     if (covers(sure) || isBackToo) return { cover: "sure", keptBy };
     // A later erasure that succeeded has seen whatever the failed one left.
-    return { cover: covers(unsure) && (unsure?.seq ?? 0) > (sure?.seq ?? 0) ? "unsure" : undefined, keptBy };
+    if (!unsure || !covers(unsure) || unsure.seq < (sure?.seq ?? 0)) return { keptBy };
+    return { cover: "unsure", keptBy, triedBy: +storedAt <= unsure.storedThrough ? unsure.seq : undefined };
   }
 }

@@ -92,11 +92,11 @@ function outcomeOf({ outcome, refused }: LedgerRecord): ProofEntry["outcome"] {
   return outcome?.erased === undefined ? "unconfirmed" : "done";
 }
 
-/** Whether an erasure that is about the entity removed any of its memories, or set out to and was not refused. */
+/** Whether an erasure that is about the entity removed any of its memories, or saw some and was not refused. */
 function removedFrom(entity: string, { intent: { saw }, outcome, done, refused }: LedgerRecord): boolean {
   if (refused) return outcome?.also?.some((target) => target.entity === entity) ?? false;
   if (saw?.entities !== undefined) return saw.entities.includes(entity) && outcome?.erased !== 0;
-  return done ? outcome?.erased !== 0 : saw?.count !== 0;
+  return done ? outcome?.erased !== 0 : (saw?.count ?? 0) > 0;
 }
 
 /** What the ledgers say of one entity. */

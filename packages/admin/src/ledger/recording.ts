@@ -12,10 +12,15 @@ export interface Announced {
 }
 
 /** Who made a change, and in which store. */
-function originOf(store: CaseMemoryStore, { codec }: Ledger, look?: Look): Pick<Intent, "actor" | "store"> {
+function originOf(
+  store: CaseMemoryStore,
+  { codec }: Ledger,
+  look?: Look,
+): Pick<Intent, "actor" | "store" | "splitFrom"> {
   const { tenantId = "", actorId } = store.principal() ?? {};
   // People erase themselves, so the actor's id may be the very id to forget.
-  return { actor: actorId && codec.hashId("actor", tenantId, actorId), store: look?.storeId };
+  const actor = actorId && codec.hashId("actor", tenantId, actorId);
+  return { actor, store: look?.storeId, splitFrom: look?.splitFrom.length ? look.splitFrom : undefined };
 }
 
 /** Writes the intents of changes that are about to be made. */
@@ -26,7 +31,7 @@ export async function announce(
   changes: Pick<Intent, "kind" | "targets" | "saw" | "redaction" | "rectification">[],
 ): Promise<Announced> {
   const follower = Follower.of(store, ledger);
-  const look = await follower?.look();
+  const look = await follower?.lookToRecord();
   // It would remove or rewrite what a lost hold covers.
   if (look) refuseIfUnmet(look, "holds");
   const common = { backend: store.backend, ...originOf(store, ledger, look), reference };
@@ -57,7 +62,7 @@ export async function recordSafeguard(
 ): Promise<void> {
   const follower = Follower.of(store, ledger);
   try {
-    const look = await follower?.look();
+    const look = await follower?.lookToRecord();
     const sealed = ledger.codec.encrypt(JSON.stringify(subject));
     const at = new Date().toISOString();
     const [link] = await ledger.append([

@@ -67,6 +67,9 @@ function isWithin(limits: Limits, { createdAt, storedAt, expiresAt, importance }
   );
 }
 
+const hasNoConditions = ([, expiredBy, createdBefore, storedBefore, importanceBelow]: Limits): boolean =>
+  Math.min(expiredBy, createdBefore, storedBefore, importanceBelow) === Infinity;
+
 /**
  * What one ledger's erasures cover: the memories that they named, and what else their targets selected up to a time.
  * A memory is looked up once for each shape, however many erasures there are.
@@ -119,7 +122,7 @@ export class Rules {
     const { tenantId, entityId, domain, caseId } = memory;
     const owners = this.#ownersOf(tenantId, entityId);
     if (owners.length === 0) return undefined;
-    const { cover, keptBy } = this.#named.lookUp(memory);
+    const { cover, keptBy, triedBy = Infinity } = this.#named.lookUp(memory);
     if (cover === "sure") return cover;
     const covers: (Cover | undefined)[] = [cover];
     for (const { hash, shapes } of owners) {
@@ -133,6 +136,8 @@ export class Rules {
           for (const limits of this.#limits.get(digestOf(number, hash, [...scope, name]))) {
             const [, , , , , seq, isSure] = limits;
             if (seq > keptBy && isWithin(limits, memory)) covers.push(isSure ? "sure" : "unsure");
+            // An erasure that was repeated and found nothing shows that the first try did delete.
+            if (isSure && seq > triedBy && hasNoConditions(limits)) return "sure";
           }
         }
       }

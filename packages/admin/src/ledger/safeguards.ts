@@ -1,7 +1,8 @@
 import { type CaseMemoryStore, type Hold, MemoryError } from "@casemem/core";
 import { holdsOf } from "../job.js";
-import { hasRevocation, type Revocation } from "../revocations.js";
+import { hasRevocation, isOfErasedTenant, type Revocation } from "../revocations.js";
 import type { LedgerCodec, Safeguard } from "./format.js";
+import type { Standing } from "./standing.js";
 import type { EntityTest } from "./whole-erasures.js";
 
 export type HoldRef = Pick<Hold, "tenantId" | "entityId" | "holdId">;
@@ -31,14 +32,12 @@ export class Safeguards {
   readonly #added: (SafeguardChange & { at: number; ledger: LedgerCodec; onlyFor?: EntityTest })[] = [];
 
   /** With `onlyFor`, a hold or its release counts only if its entity passes that test once the ledger has been read. */
-  add({ kind, at, sealed }: Safeguard, ledger: LedgerCodec, onlyFor?: EntityTest): void {
-    this.#added.push({
-      onlyFor,
-      kind,
-      subject: JSON.parse(ledger.decrypt(sealed), withDates),
-      at: Date.parse(at),
-      ledger,
-    });
+  add(entry: Safeguard, ledger: LedgerCodec, standing: Standing, onlyFor?: EntityTest): void {
+    const { kind, at, sealed } = entry;
+    const subject = JSON.parse(ledger.decrypt(sealed), withDates);
+    // A tenant that was deleted in the source of a copy lives on here, and so do its keys.
+    if (kind === "revoke" && isOfErasedTenant(subject) && standing.isLeftBehind(entry)) return;
+    this.#added.push({ onlyFor, kind, subject, at: Date.parse(at), ledger });
   }
 
   get #changes(): (SafeguardChange & { at: number; ledger: LedgerCodec })[] {

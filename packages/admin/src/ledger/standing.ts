@@ -1,5 +1,6 @@
 import type { CaseMemoryStore, StoreRecord } from "@casemem/core";
 import { storeRecordOf } from "@casemem/core/internal";
+import type { Intent } from "./format.js";
 import type { Ledger } from "./ledger.js";
 
 // What a store's own record says of its past. A backup keeps the record, so a restore turns it back.
@@ -8,6 +9,13 @@ import type { Ledger } from "./ledger.js";
 const MARK = "ledger:";
 /** Followed by the id of a store that this one was copied from. The value is its location. */
 const SOURCE = "source:";
+/** Ends the name of a source that gave only some of its tenants. */
+const PART = ":part";
+/** Followed by the id of such a store, whole or not. The value is when the first copy began. */
+const COPIED = "copied:";
+
+/** When and where an entry was made. */
+type Origin = Pick<Intent, "at" | "store" | "splitFrom">;
 
 /** How one store stands to one ledger. */
 export interface Standing {
@@ -17,8 +25,12 @@ export interface Standing {
   isOwn(storeId: string | undefined): boolean;
   /** Whether it was made in the store that these memories are being copied to, which may not have had them yet. */
   isOfTarget(storeId: string | undefined): boolean;
+  /** Whether it was made in a store that goes on beside this one, since a copy of some tenants split the two. */
+  isOfSibling(entry: Origin): boolean;
+  /** Whether it was made in a source of this store, after the copy. */
+  isLeftBehind(entry: Origin): boolean;
   /** Whether a hold or a revocation is for a replay to apply. */
-  lacks(entry: { seq: number; store?: string }): boolean;
+  lacks(entry: Origin & { seq: number }): boolean;
 }
 
 export function markIn(record: StoreRecord, ledger: Ledger): number | undefined {
@@ -26,16 +38,37 @@ export function markIn(record: StoreRecord, ledger: Ledger): number | undefined 
   return mark === undefined ? undefined : Number(mark);
 }
 
+/** Whether the store has followed any ledger. */
+export function hasMarks(record: StoreRecord): boolean {
+  return Object.keys(record).some((name) => name.startsWith(MARK));
+}
+
+/** The ids of the stores that gave this one some of their tenants. */
+export function partSourcesIn(record: StoreRecord): string[] {
+  return Object.keys(record)
+    .filter((name) => name.startsWith(SOURCE) && name.endsWith(PART))
+    .map((name) => name.slice(SOURCE.length, -PART.length))
+    .filter((id) => record[COPIED + id] !== undefined);
+}
+
 /** `record` is absent for a file, and for a store that keeps none. */
 export function standingOf(record: StoreRecord | undefined, ledger: Ledger, target?: StoreRecord): Standing {
   const mark = record && markIn(record, ledger);
   const isOwn: Standing["isOwn"] = (id) => id !== undefined && (id === record?.id || !!record?.[SOURCE + id]);
+  const isOfSibling: Standing["isOfSibling"] = ({ store, splitFrom = [] }) =>
+    store !== undefined && !isOwn(store) && (!!record?.[SOURCE + store + PART] || splitFrom.some(isOwn));
   return {
     isBehind: (seq) => record !== undefined && seq > (mark ?? 0),
     isOwn,
     isOfTarget: (id) => id !== undefined && id === target?.id,
+    isOfSibling,
+    isLeftBehind: ({ at, store }) =>
+      store !== record?.id && Date.parse(at) > Date.parse(record?.[COPIED + store] ?? ""),
     // Stores may share a ledger. One that has never followed it may have been rebuilt from an export, and takes all.
-    lacks: ({ seq, store }) => mark === undefined || (seq > mark && (store === undefined || isOwn(store))),
+    lacks: (entry) =>
+      mark === undefined
+        ? !isOfSibling(entry)
+        : entry.seq > mark && (entry.store === undefined || isOwn(entry.store)),
   };
 }
 
@@ -65,9 +98,10 @@ export async function sourcesOf(store: CaseMemoryStore): Promise<string[]> {
 export async function inherit(from: CaseMemoryStore, to: CaseMemoryStore, isWhole: boolean): Promise<void> {
   const values = { ...(await storeRecordOf(from)?.read()) };
   if (from.capabilities.has("durable")) values[SOURCE + (values.id ?? from.location)] = from.location;
+  if (values.id !== undefined) values[COPIED + values.id] = new Date().toISOString();
   for (const [name, value] of Object.entries(values)) {
-    if (!name.startsWith(MARK) && !name.startsWith(SOURCE)) continue;
-    const kept = isWhole || name.startsWith(MARK) ? name : `${name}:part`;
+    if (![MARK, SOURCE, COPIED].some((prefix) => name.startsWith(prefix))) continue;
+    const kept = !isWhole && name.startsWith(SOURCE) && !name.endsWith(PART) ? name + PART : name;
     await storeRecordOf(to)?.change(kept, (found) => found ?? value);
   }
 }
