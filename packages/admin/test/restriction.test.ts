@@ -1,6 +1,13 @@
 import { PassThrough, Readable } from "node:stream";
 import { text } from "node:stream/consumers";
-import { copyStore, exportMemories, importMemories, openLedger, recordErasures } from "@casemem/admin";
+import {
+  copyStore,
+  exportMemories,
+  importMemories,
+  openLedger,
+  recordErasures,
+  replayLedger,
+} from "@casemem/admin";
 import { createStorageStore, decorateStore, MemoryError, MemoryTable } from "@casemem/core";
 import { describe, expect, it, vi } from "vitest";
 import { ADMIN, adminStore, KEY, memory, tempPath } from "./support.js";
@@ -113,3 +120,11 @@ it.each([["yes"], [[{ reference: "R" }]], [[{ holdId: "h", reference: "R", creat
     expect(await stored(to)).toEqual([]);
   },
 );
+
+it("records the restrictions that an import places, so that no restore undoes them", async () => {
+  const ledger = await openLedger({ path: tempPath(), key: KEY });
+  await importing(adminStore(), await exported(await source()), { ledger });
+  const restored = adminStore();
+  await replayLedger(restored, ledger);
+  expect(await restored.listHolds(ACME)).toMatchObject([{ entityId: "ann" }, { entityId: "cy" }]);
+});

@@ -24,7 +24,7 @@ export interface ImportOptions extends JobOptions {
   domain?: string;
   /** Makes the three replace what the records say. */
   override?: boolean;
-  /** Records that it says were erased are skipped, and words that it says were redacted are left out. */
+  /** Records that it says were erased are skipped, and words that it says were redacted are left out. It records the file's restrictions. */
   ledger?: Ledger;
   /** Checks the file and writes nothing. */
   dryRun?: boolean;
@@ -161,7 +161,7 @@ export async function importSource(
   file: RecordFile,
   options: ImportOptions,
 ): Promise<ImportReport> {
-  const restrictions = new IncomingRestrictions(file, (record) => withScope(record, options), options.domain);
+  const restrictions = new IncomingRestrictions(file, (record) => withScope(record, options), options);
   const source = restrictions.memories;
   const demands = await checkSource(source, options);
   demands.restriction = restrictions.line;

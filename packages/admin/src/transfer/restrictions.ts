@@ -9,8 +9,10 @@ import {
   type ScanRequest,
 } from "@casemem/core";
 import { checkHold } from "@casemem/core/internal";
+import { recordErasures } from "../erasure/record.js";
 import { parseInstant } from "../files/instant.js";
 import { heldPages, type JobOptions, located } from "../job.js";
+import type { Ledger } from "../ledger/ledger.js";
 import { digestOf } from "./digest-table.js";
 import type { FileRecord, RecordFile } from "./import-source.js";
 
@@ -119,8 +121,14 @@ export class IncomingRestrictions {
   readonly #byEntity = new ByEntity();
   readonly #alone = new Set<Hold>();
   readonly #placed = new Set<Hold>();
+  readonly #ledger: Ledger | undefined;
 
-  constructor(source: RecordFile, scoping: Scoping, domain: string | undefined) {
+  constructor(
+    source: RecordFile,
+    scoping: Scoping,
+    { domain, ledger }: { domain?: string; ledger?: Ledger },
+  ) {
+    this.#ledger = ledger;
     const gather = (record: FileRecord): void => this.#gather(record, scoping, domain);
     this.memories = {
       ...source,
@@ -152,7 +160,8 @@ export class IncomingRestrictions {
   }
 
   async #place(store: CaseMemoryStore, hold: Hold): Promise<void> {
-    if (!this.#placed.has(hold)) await store.hold(hold);
+    if (this.#placed.has(hold)) return;
+    await (this.#ledger ? recordErasures(store, { ledger: this.#ledger }) : store).hold(hold);
     this.#placed.add(hold);
   }
 
