@@ -1,6 +1,6 @@
 import { type Capability, type CaseMemoryStore, type Finding, isMemoryError } from "@casemem/core";
 import { storeRecordOf } from "@casemem/core/internal";
-import { ErasedSet } from "./ledger/erased-set.js";
+import { ErasedSet, LOST_END } from "./ledger/erased-set.js";
 import { pastRefusal } from "./ledger/follower.js";
 import type { Ledger } from "./ledger/ledger.js";
 import { PostgresLog } from "./ledger/postgres-log.js";
@@ -22,15 +22,13 @@ const REPLAY = "Run casemem ledger replay.";
 
 /** Checks the chain, and compares the store with it. */
 async function restoreFindings(store: CaseMemoryStore, ledger: Ledger): Promise<Finding[]> {
-  const mark = markIn((await storeRecordOf(store)?.read()) ?? {}, ledger) ?? 0;
   const erased = await ErasedSet.read(ledger, { store });
   const findings: Finding[] = [];
-  if (mark > Number.parseInt(erased.ledgers[0]?.head ?? "0", 10)) {
+  if (erased.hasLostEnd) {
     findings.push({
       severity: "error",
-      problem: `The store has followed the ledger to its entry ${mark}, which the ledger no longer has.`,
-      remedy:
-        "Put back the whole ledger. If its end is lost, start a new one, and name both to verify, replay and prove.",
+      problem: "The store has followed entries that the ledger no longer has.",
+      remedy: LOST_END,
     });
   }
   if (!store.capabilities.has("scan") || !store.capabilities.has("list")) return findings;

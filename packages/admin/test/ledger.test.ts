@@ -197,7 +197,7 @@ describe("tampering", () => {
     const first = await eraseWithReceipt(bare, wipe("alice"), { ledger });
     const last = await eraseWithReceipt(bare, wipe("bob"), { ledger });
     writeFileSync(path, `${lines(path).slice(0, 3).join("\n")}\n`);
-    expect((await verifyLedger(bare, ledger, { head: first.ledgerHead })).ok).toBe(true);
+    expect((await verifyLedger(bare, ledger, { head: first.ledgerHead })).head).toBe(first.ledgerHead);
     await expect(verifyLedger(bare, ledger, { head: last.ledgerHead })).rejects.toThrow(/truncated/);
   });
 

@@ -182,6 +182,20 @@ test("questions go on while the ledger cannot be read, with a warning", async ()
   expect(warn).toHaveBeenCalledWith(expect.stringContaining("does not exist"), "CasememWarning");
 });
 
+test("a ledger that has lost its end neither verifies nor proves, until a new one is named beside it", async () => {
+  const { bare, ledger } = await setUp();
+  await eraseWithReceipt(bare, WIPE, { ledger });
+  const before = readFileSync(ledger.path);
+  await eraseWithReceipt(bare, { ...WIPE, entityId: "bob" }, { ledger });
+  writeFileSync(ledger.path, before);
+  const passes = async (given) => [
+    (await verifyLedger(bare, given)).ok,
+    (await proveErasure(bare, given, ANN)).ok,
+  ];
+  expect(await passes(ledger)).toEqual([false, false]);
+  expect(await passes([ledger, await openLedger({ path: tempPath(), key: KEY })])).toEqual([true, true]);
+});
+
 test("doctor finds that entries are missing from the end of the ledger, and no new ones hide that", async () => {
   const { bare, ledger } = await setUp();
   const before = readFileSync(ledger.path);

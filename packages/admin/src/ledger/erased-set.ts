@@ -14,7 +14,7 @@ import { Rectifications } from "./rectifications.js";
 import { Redactions } from "./redactions.js";
 import { Rules } from "./rules.js";
 import { Safeguards } from "./safeguards.js";
-import { type Standing, standingOf } from "./standing.js";
+import { markIn, type Standing, standingOf } from "./standing.js";
 import { WholeErasures } from "./whole-erasures.js";
 
 export interface SetOptions extends ReadOptions {
@@ -26,9 +26,14 @@ export interface SetOptions extends ReadOptions {
   selectorFor?(ledger: Ledger, standing: Standing): (record: LedgerRecord) => boolean;
 }
 
+export const LOST_END =
+  "Put back the whole ledger. If its end is lost, start a new one, and name both to verify, replay and prove.";
+
 /** What some ledgers say must not be in a store, and the safeguards that must. */
 export class ErasedSet {
   ledgers: CheckedLedger[] = [];
+  /** Whether the store has followed the ledger further than it now goes, and no other was given to succeed it. */
+  hasLostEnd = false;
   readonly safeguards: Safeguards = new Safeguards();
   /** One of each for every ledger, since their keys may differ. */
   readonly #rules: Rules[] = [];
@@ -40,8 +45,10 @@ export class ErasedSet {
     const set = new ErasedSet();
     const storeRecord = options.store && (await storeRecordOf(options.store)?.read());
     const targetRecord = options.target && (await storeRecordOf(options.target)?.read());
+    let mark = 0;
     set.ledgers = await readLedgers(ledgers, options, (ledger) => {
       const standing = standingOf(storeRecord, ledger, targetRecord);
+      mark = markIn(storeRecord ?? {}, ledger) ?? 0;
       const rules = new Rules(ledger.codec, standing);
       const redactions = new Redactions(ledger.codec, standing);
       const rectifications = new Rectifications(ledger.codec, standing);
@@ -66,6 +73,8 @@ export class ErasedSet {
         },
       };
     });
+    const [only, ...others] = set.ledgers;
+    set.hasLostEnd = others.length === 0 && mark > Number.parseInt((only as CheckedLedger).head, 10);
     return set;
   }
 

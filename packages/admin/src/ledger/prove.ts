@@ -2,7 +2,7 @@ import { type CaseMemoryStore, type Hold, isMemoryError, MemoryError } from "@ca
 import { holdOn, internalsOf, storeRecordOf } from "@casemem/core/internal";
 import type { Receipt } from "../erasure/receipts.js";
 import { entityIds, heldPages, holdsOf } from "../job.js";
-import { ErasedSet } from "./erased-set.js";
+import { ErasedSet, LOST_END } from "./erased-set.js";
 import { pastRefusal } from "./follower.js";
 import { type HashedTarget, isWhole } from "./format.js";
 import type { Ledger } from "./ledger.js";
@@ -35,7 +35,7 @@ export interface Proof {
   /**
    * - `"erased"`: recorded erasures removed the entity's memories, one of them named it whole, and nothing is left.
    * - `"nothing-found"`: nothing is stored under this id, and no recorded erasure removed anything under it.
-   * - `"not-proved"`: something is left, or the whole entity was never erased.
+   * - `"not-proved"`: something is left, the whole entity was never erased, or the ledger has lost its end.
    */
   verdict: "erased" | "nothing-found" | "not-proved";
   /** Whether the verdict is `"erased"`. */
@@ -264,6 +264,8 @@ async function prove(
   const similarIds = await idsLike(store, options);
   const key = await keyAfter(past.whole, store, options);
   const left = leftovers(present, unfinished);
+  if (erased.hasLostEnd)
+    left.push(`The store has followed entries that the ledger no longer has. ${LOST_END}`);
   if (key === "kept")
     left.push("The entity's key has not been destroyed, so backups still open. Erase the entity.");
   const copies = key === undefined || key === "kept" ? COPIES_OF_THE_STORE : COPIES_WITHOUT_A_KEY;

@@ -14,7 +14,7 @@ import { type InspectOptions, inspect, type Survivors } from "./survivors.js";
 export interface ReplayOptions extends ReadOptions, InspectOptions {}
 
 export interface VerifyReport extends Survivors {
-  /** Whether `survivors`, `unredacted` and `safeguards` are empty. */
+  /** Whether `survivors`, `unredacted` and `safeguards` are empty, and the ledger has not lost its end. */
   ok: boolean;
   /** The number of erasures in the ledgers. */
   erasures: number;
@@ -44,7 +44,8 @@ export function verifyLedger(
     const erased = await ErasedSet.read(ledger, { ...options, store });
     const lacking = await erased.safeguards.lackingIn(store, checkedTenants(options.tenantIds));
     const { found } = await inspect(store, erased, lacking, options);
-    const ok = found.survivors.length + found.unredacted.length + found.safeguards.length === 0;
+    const undone = found.survivors.length + found.unredacted.length + found.safeguards.length;
+    const ok = undone === 0 && !erased.hasLostEnd;
     return { ok, ...totalsOf(erased), ledgers: erased.ledgers, ...found };
   });
 }

@@ -97,7 +97,8 @@ export async function verify(flags: ReplayFlags): Promise<void> {
     ]);
     const back = survivors > 0 ? "Erased memories" : report.unredacted.length > 0 && "Redacted words";
     const problem = back ? `${back} are in the store` : "Holds or revoked keys have been undone";
-    if (!report.ok) fail(`${problem}. Run \`casemem ledger replay\`.`);
+    if (back || report.safeguards.length > 0) fail(`${problem}. Run \`casemem ledger replay\`.`);
+    else if (!report.ok) fail("The ledger has lost its last entries. `casemem doctor` says what to do.");
   });
 }
 
