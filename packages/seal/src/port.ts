@@ -1,5 +1,5 @@
 import type { EntityKey, HoldRecord, Removal, RemoveResult, StoragePort, StoredRecord } from "@casemem/core";
-import { entitiesOf, mapConcurrently, newStamp, sweepTickets } from "@casemem/core/internal";
+import { entitiesOf, mapConcurrently, newStamp, sweepTickets, versionsOf } from "@casemem/core/internal";
 import { Calls } from "./calls.js";
 import { Directory } from "./directory.js";
 import type { EntitySeal } from "./entity-seal.js";
@@ -65,6 +65,27 @@ export function sealedPort(port: InnerPort, keyring: Keyring): StoragePort {
     return removeEach(storedIn(tenantId));
   }
 
+  /** A key that has rows is that of a person who came back. Only once it is closed can no write come between. */
+  async function destroyUnusedKeys(wasErased: (entity: EntityKey) => boolean): Promise<number> {
+    const inUse = new Error("The key is in use.");
+    let destroyed = 0;
+    for (const tenantId of await keyring.store.tenants()) {
+      for (const { entityId } of await directory.entries(tenantId)) {
+        if (!wasErased({ tenantId, entityId })) continue;
+        try {
+          await erase({ tenantId, entityId }, async (closed) => {
+            const handles = closed.map((stored) => stored.entityId);
+            return (await versionsOf(port, tenantId, handles)).size > 0 ? Promise.reject(inUse) : 0;
+          });
+          destroyed++;
+        } catch (error) {
+          if (error !== inUse) throw error;
+        }
+      }
+    }
+    return destroyed;
+  }
+
   function located(seal: EntitySeal, removal: Removal): Removal {
     return removal.by === "rows" || removal.by === "entity" ? removal : seal.locate(removal);
   }
@@ -87,6 +108,7 @@ export function sealedPort(port: InnerPort, keyring: Keyring): StoragePort {
     durable: port.durable,
     comparesStamps: port.comparesStamps,
     restricts: port.restricts,
+    destroyUnusedKeys,
     async keyMadeAt(entity) {
       const [seal] = await keyring.confirmed([entity]);
       // A key that was taken out by hand is still in every copy of the key store, and was never destroyed.

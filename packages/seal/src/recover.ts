@@ -1,6 +1,4 @@
 import type { CaseMemoryStore, EntityKey, Sealing } from "@casemem/core";
-import { newStamp, versionsOf } from "@casemem/core/internal";
-import { Directory } from "./directory.js";
 import type { InnerPort } from "./inner.js";
 import type { Keyring } from "./keyring.js";
 import { openKeyring, type SealingOptions, settingsOf } from "./open.js";
@@ -22,22 +20,13 @@ export interface Recovery {
 }
 
 async function recover(port: InnerPort, keyring: Keyring, { wasErased }: RecoveryOptions): Promise<Recovery> {
-  const recovery: Recovery = { lost: [], destroyed: 0 };
+  const lost: Recovery["lost"] = [];
   for (const tenantId of (await port.listTenants()).sort()) {
     const { unknown } = await strayHandles(port, keyring, tenantId);
-    if (unknown.length > 0) recovery.lost.push({ tenantId, entities: unknown.length });
+    if (unknown.length > 0) lost.push({ tenantId, entities: unknown.length });
   }
-  const [sealed, directory] = [sealedPort(port, keyring), new Directory(port, keyring)];
-  for (const tenantId of await keyring.store.tenants()) {
-    for (const { entityId, handle } of await directory.entries(tenantId)) {
-      // A key that has rows is that of a person who came back. If it is the store that was restored, replay erases them.
-      if (!wasErased({ tenantId, entityId }) || (await versionsOf(port, tenantId, [handle])).size > 0)
-        continue;
-      await sealed.remove({ tenantId, entityId }, { by: "entity" }, newStamp());
-      recovery.destroyed++;
-    }
-  }
-  return recovery;
+  const destroyed = (await sealedPort(port, keyring).destroyUnusedKeys?.(wasErased)) as number;
+  return { lost, destroyed };
 }
 
 /**

@@ -1,4 +1,5 @@
 import type { CaseMemoryStore } from "@casemem/core";
+import { internalsOf } from "@casemem/core/internal";
 import { makeReceipt, type Receipt } from "../erasure/receipts.js";
 import { checkedTenants } from "../job.js";
 import { Rewriter } from "../mentions/rewrite.js";
@@ -10,6 +11,7 @@ import { type CheckedLedger, ledgersIn, type ReadOptions } from "./records.js";
 import { Remover } from "./remover.js";
 import { advance } from "./standing.js";
 import { type InspectOptions, inspect, type Survivors } from "./survivors.js";
+import { unconfirmedErasuresIn } from "./whole-erasures.js";
 
 export interface ReplayOptions extends ReadOptions, InspectOptions {}
 
@@ -50,6 +52,22 @@ export function verifyLedger(
   });
 }
 
+/** An erasure that was cut off has left its key, which opens the person's memories in every backup. */
+async function finishSealedErasures(
+  store: CaseMemoryStore,
+  ledger: Ledger | readonly Ledger[],
+  options: ReplayOptions,
+): Promise<void> {
+  const { destroyUnusedKeys } = internalsOf(store).dispatcher.backend;
+  if (!destroyUnusedKeys) return;
+  // The call below passes no guard, and this one fails on a store that is read-only.
+  await store.storeAll([]);
+  const wasCutOff = await unconfirmedErasuresIn(ledger, options);
+  await destroyUnusedKeys(
+    (entity) => (options.tenantIds?.includes(entity.tenantId) ?? true) && wasCutOff(entity),
+  );
+}
+
 /**
  * Does again what a restore undid: releases, erasures and redactions, and then holds. It spares what is held, and what
  * was stored afterwards. If it is stopped, run it again.
@@ -75,6 +93,7 @@ export function replayLedger(
       }
     });
     await remover.flush();
+    await finishSealedErasures(store, ledger, options);
     // Last, since a hold that came after an erasure must not keep what that erased.
     for (const hold of lacking.holds) await store.hold(hold);
 

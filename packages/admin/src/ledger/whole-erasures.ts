@@ -30,15 +30,31 @@ export class WholeErasures {
 }
 
 /** Resolves to a test of whether the ledgers record an erasure of a whole entity, or of its tenant, that was not refused. */
-export async function wholeErasuresIn(
+export function wholeErasuresIn(
   ledgers: Ledger | readonly Ledger[],
   options: ReadOptions = {},
 ): Promise<(entity: EntityKey) => boolean> {
+  return wholeErasuresAmong(ledgers, options, () => true);
+}
+
+/** The same for those that were cut off or failed, and so may have left a key. */
+export function unconfirmedErasuresIn(
+  ledgers: Ledger | readonly Ledger[],
+  options: ReadOptions,
+): Promise<EntityTest> {
+  return wholeErasuresAmong(ledgers, options, ({ done, refused }) => !done && !refused);
+}
+
+async function wholeErasuresAmong(
+  ledgers: Ledger | readonly Ledger[],
+  options: ReadOptions,
+  counts: (record: LedgerRecord) => boolean,
+): Promise<EntityTest> {
   const all: WholeErasures[] = [];
   await readLedgers(ledgers, options, ({ codec }) => {
     const erasures = new WholeErasures(codec);
     all.push(erasures);
-    return { record: (record) => erasures.add(record) };
+    return { record: (record) => void (counts(record) && erasures.add(record)) };
   });
   return (entity) => all.some((erasures) => erasures.has(entity));
 }

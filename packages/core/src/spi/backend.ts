@@ -109,8 +109,9 @@ export interface Backend
   forward?(method: StoreMethod, request: unknown): Promise<unknown>;
   /** Only a storage backend has one. */
   record?: StoreRecordKeeper;
-  /** Only a sealed one has this. It is the port's. */
+  /** Only a sealed one has these two. They are the port's. */
   keyMadeAt?(entity: { tenantId: string; entityId: string }): Promise<number | undefined>;
+  destroyUnusedKeys?(wasErased: (entity: { tenantId: string; entityId: string }) => boolean): Promise<number>;
 }
 
 type BackendMethod = {

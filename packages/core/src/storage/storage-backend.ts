@@ -135,6 +135,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Back
     capabilities,
     record: recordKeeper(port, options.readOnly),
     keyMadeAt: port.keyMadeAt?.bind(port),
+    destroyUnusedKeys: port.destroyUnusedKeys?.bind(port),
     atomicWrites: true,
     purgesBesideWrites: true,
     prepare: embedder && ((writes) => embedWrites(port, embedder, writes)),

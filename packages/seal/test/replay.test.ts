@@ -1,0 +1,21 @@
+import { openLedger, proveErasure, recordErasures, replayLedger } from "@casemem/admin";
+import { expect, test } from "vitest";
+import { backUp, note, sealedFiles, temporaryFile, textsOf } from "./support.js";
+
+test("a replay destroys the key that a failed erasure left, unless the person has come back", async () => {
+  const { open, path } = sealedFiles();
+  const ledger = await openLedger({ path: temporaryFile("ledger"), key: "a key that is only for tests" });
+  const store = await open();
+  await store.storeAll([note("ada", "green tea"), note("bo", "black tea")]);
+  const backup = backUp(path);
+  const failing = await open({ around: { remove: () => Promise.reject(new Error("down")) } });
+  for (const entityId of ["ada", "bo"])
+    await expect(recordErasures(failing, { ledger }).eraseEntity(entityId, "acme")).rejects.toThrow();
+  await store.store(note("bo", "back again"));
+
+  await replayLedger(store, ledger);
+  const proof = await proveErasure(store, ledger, { tenantId: "acme", entityId: "ada" });
+  expect(proof).toMatchObject({ verdict: "erased", key: "destroyed" });
+  expect(await textsOf(await open({ path: backup.path }), "ada")).toEqual([]);
+  expect(await textsOf(store)).toEqual(["back again"]);
+});
