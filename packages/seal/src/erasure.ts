@@ -25,11 +25,11 @@ async function moveHolds(
   const wanted = { handles: handles.filter((handle) => holding.has(handle)) };
   if (wanted.handles.length === 0) return new Map();
   const moves = await keyring.change(async (mark) => {
-    const { records, root } = await keyring.look(wanted);
+    const { head, records, root } = await keyring.look(wanted);
     const pairs = records.map((record) => {
       const old = new EntitySeal(record, root.open(record));
       const key = {
-        ...root.draw({ ...old.stored, entityId: old.entityId as string }, true),
+        ...root.draw({ ...old.stored, entityId: old.entityId as string }, true, head.seq),
         succeeds: old.handle,
       };
       const drawn = { ...key, closing: undefined, seq: 0 };

@@ -104,11 +104,11 @@ export class Keyring {
         return seals as EntitySeal[];
       }
       await this.change(async (mark) => {
-        const { records, root } = await this.#recordsOf(lacking);
+        const { head, records, root } = await this.#recordsOf(lacking);
         const [added, renamed]: [NewKey[], NewKey[]] = [[], []];
         for (const entity of lacking) {
           const record = records.get(nameOf(entity));
-          if (!record) added.push(root.draw(entity, isNamed));
+          if (!record) added.push(root.draw(entity, isNamed, head.seq));
           else if (isNamed)
             renamed.push(root.seal(record, { ...root.open(record), entityId: entity.entityId }));
         }
@@ -179,11 +179,13 @@ export class Keyring {
   }
 
   /** By `nameOf`. An entity is left out only if the key store has all that the store depends on. */
-  async #recordsOf(entities: readonly EntityKey[]): Promise<{ records: Map<string, KeyRecord>; root: Root }> {
+  async #recordsOf(
+    entities: readonly EntityKey[],
+  ): Promise<{ records: Map<string, KeyRecord>; root: Root; head: Head }> {
     for (let mark = this.marks.known, isMarkCurrent = false; ; ) {
       const { generation } = this.#root;
       const names = new Map(entities.map((entity) => [this.#root.lookupOf(entity), nameOf(entity)]));
-      const { records, root } = await this.look({ lookups: [...names.keys()] }, mark);
+      const { head, records, root } = await this.look({ lookups: [...names.keys()] }, mark);
       if (root.generation !== generation) continue;
       if (records.length < names.size && !isMarkCurrent) {
         const earlier = mark;
@@ -194,6 +196,7 @@ export class Keyring {
       return {
         records: new Map(records.map((record) => [names.get(record.lookup as string) as string, record])),
         root,
+        head,
       };
     }
   }

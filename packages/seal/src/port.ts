@@ -109,6 +109,7 @@ export function sealedPort(port: InnerPort, keyring: Keyring): StoragePort {
     comparesStamps: port.comparesStamps,
     restricts: port.restricts,
     destroyUnusedKeys,
+    latestKeyEntry: async () => (await keyring.look()).head.seq,
     async keyMadeAt(entity) {
       const [seal] = await keyring.confirmed([entity]);
       // A key that was taken out by hand is still in every copy of the key store, and was never destroyed.

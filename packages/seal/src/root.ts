@@ -10,7 +10,7 @@ export interface Secret {
   keys: string;
   /** From which the record's lookup is made again at a rotation. */
   digest: string;
-  /** In UTC milliseconds. A proof tells by it whether this is the key that an erasure should have destroyed. */
+  /** The latest entry of the key store's log when it was made. */
   madeAt: number;
   /** Absent while the entity has had only tickets, which must name nobody. */
   entityId?: string;
@@ -50,12 +50,12 @@ export class Root {
   }
 
   /** A record with a new key and a new handle. */
-  draw(entity: EntityKey, isNamed: boolean): NewKey {
+  draw(entity: EntityKey, isNamed: boolean, madeAt: number): NewKey {
     const keys = new KeyPair().bytes.toString("base64");
     const secret = {
       keys,
       digest: digestOf(entity),
-      madeAt: Date.now(),
+      madeAt,
       entityId: isNamed ? entity.entityId : undefined,
     };
     return this.seal({ tenantId: entity.tenantId, handle: randomName() }, secret);

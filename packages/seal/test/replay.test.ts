@@ -19,3 +19,16 @@ test("a replay destroys the key that a failed erasure left, unless the person ha
   expect(await textsOf(await open({ path: backup.path }), "ada")).toEqual([]);
   expect(await textsOf(store)).toEqual(["back again"]);
 });
+
+test("a proof tells a new key from the old one, whatever the erasing job's clock says", async () => {
+  const ledger = await openLedger({ path: temporaryFile("ledger"), key: "a key that is only for tests" });
+  const store = await sealedFiles().open();
+  const ada = { tenantId: "acme", entityId: "ada" };
+  await store.store(note("ada", "green tea"));
+  await recordErasures(store, { ledger, clock: () => new Date(Date.now() + 60_000) }).eraseEntity(
+    "ada",
+    "acme",
+  );
+  await store.hold({ ...ada, reference: "R", restrict: true });
+  expect(await proveErasure(store, ledger, ada)).toMatchObject({ verdict: "erased", key: "replaced" });
+});

@@ -94,6 +94,8 @@ export interface Intent {
   at: string;
   kind: Erasure["kind"] | "redact" | "rectify";
   backend: string;
+  /** On a sealed store: the latest entry of its key store's log. A key that is no older than that came afterwards. */
+  keyEntry?: number;
   /** The store's own id. */
   store?: string;
   /** The ids of the stores that it took only some tenants from, and that go on beside it. */

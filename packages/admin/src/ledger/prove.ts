@@ -189,7 +189,7 @@ async function keyAfter(
     return undefined;
   const madeAt = await keyMadeAt({ tenantId, entityId });
   if (madeAt === undefined) return "destroyed";
-  return (erasure.done || erasure.refused) && madeAt >= erasure.at ? "replaced" : "kept";
+  return madeAt >= (erasure.intent.keyEntry ?? Infinity) ? "replaced" : "kept";
 }
 
 function judge(

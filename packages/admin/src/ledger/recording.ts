@@ -1,4 +1,5 @@
 import type { CaseMemoryStore } from "@casemem/core";
+import { internalsOf } from "@casemem/core/internal";
 import { located } from "../job.js";
 import { Follower, type Look, refuseIfUnmet } from "./follower.js";
 import { formatHead, type Intent, type Link, type Outcome } from "./format.js";
@@ -34,7 +35,8 @@ export async function announce(
   const look = await follower?.lookToRecord();
   // It would remove or rewrite what a lost hold covers.
   if (look) refuseIfUnmet(look, "holds");
-  const common = { backend: store.backend, ...originOf(store, ledger, look), reference };
+  const keyEntry = await internalsOf(store).dispatcher.backend.latestKeyEntry?.();
+  const common = { backend: store.backend, ...originOf(store, ledger, look), reference, keyEntry };
   const intents = await ledger.append(
     changes.map(({ kind, ...what }) => ({ type: "intent", at: at.toISOString(), kind, ...common, ...what })),
   );

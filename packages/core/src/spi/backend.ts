@@ -109,7 +109,8 @@ export interface Backend
   forward?(method: StoreMethod, request: unknown): Promise<unknown>;
   /** Only a storage backend has one. */
   record?: StoreRecordKeeper;
-  /** Only a sealed one has these two. They are the port's. */
+  /** Only a sealed one has these three. They are the port's. */
+  latestKeyEntry?(): Promise<number>;
   keyMadeAt?(entity: { tenantId: string; entityId: string }): Promise<number | undefined>;
   destroyUnusedKeys?(wasErased: (entity: { tenantId: string; entityId: string }) => boolean): Promise<number>;
 }

@@ -278,7 +278,9 @@ export interface StoragePort {
   /** Without it, writes have no `terms`, and a question about more than the process can hold is refused. */
   readonly searchIndex?: SearchIndex;
 
-  /** Only on the port that `@casemem/seal` makes of another: when the entity's key was made, if it has one. It gives `sealed`. */
+  /** Only on the port that `@casemem/seal` makes of another: the number of the latest entry in the key store's log. */
+  latestKeyEntry?(): Promise<number>;
+  /** Only on that port: what `latestKeyEntry` was when the entity's key was made, if it has one. It gives `sealed`. */
   keyMadeAt?(entity: EntityKey): Promise<number | undefined>;
   /** Only on that port too: destroys the keys of the erased entities that have no memories. Resolves to their number. */
   destroyUnusedKeys?(wasErased: (entity: EntityKey) => boolean): Promise<number>;
