@@ -119,6 +119,16 @@ test("an erasure that failed, is under way or died before it moved the mark is n
   ]);
 });
 
+test("a failed erasure of a memory does not hide that its redaction was undone", async () => {
+  const { bare, ledger, backUp, recording } = await setUp();
+  const eraseEntity = () => Promise.reject(new MemoryError("UNAVAILABLE", "Down."));
+  const restore = backUp();
+  await expect(eraseWithReceipt(decorateStore(bare, { eraseEntity }), WIPE, { ledger })).rejects.toThrow();
+  await JOBS.redaction(bare, ledger);
+  restore();
+  await expect(ask(recording(), "ann")).rejects.toMatchObject(REFUSAL);
+});
+
 test.each(["was killed", "timed out"])(
   "a restore is noticed of an erasure that %s after its delete, and was repeated",
   async (fate) => {

@@ -129,7 +129,7 @@ export async function inspect(
     if (back.length === 0) return { memory, remove: false, redact: [] };
     // What was surely erased was under no hold then, so a hold that came later does not keep it. A job that failed may
     // have met that hold, or have left the memory to it.
-    const cover = back.some((each) => each.cover === "sure") ? "sure" : "unsure";
+    const cover = [...back, ...words].some((each) => each.cover === "sure") ? "sure" : "unsure";
     const hold = storedHoldOn(memory) ?? (cover === "unsure" ? lackedHoldOn(memory) : undefined);
     tally(hold ? found.held : match ? found.survivors : found.unredacted, memory, hold?.reference);
     if (hold) return { memory, remove: false, redact: [] };
