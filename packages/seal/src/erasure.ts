@@ -10,6 +10,7 @@ const MOST_ATTEMPTS = 10;
 
 /** An entity, or a whole tenant. */
 type Target = { tenantId: string; entityId?: string };
+export type Remove = (closed: EntityKey[]) => Promise<number>;
 
 /**
  * An erasure leaves an entity's holds, so those move to a new key, which takes over when the old one is destroyed.
@@ -54,7 +55,8 @@ async function moveHolds(
  *
  * 1. The keys are marked as closing. A write or a hold that finds that when it confirms its key waits for the end, and
  *    is made again under a new key. So whatever has been acknowledged is seen by the next two steps.
- * 2. `remove` deletes the rows, or refuses because of a hold. A refusal or a failure opens the keys again.
+ * 2. `remove` deletes the rows, or refuses because of a hold. A refusal or a failure opens the keys again. In a tenant it
+ *    may also delete rows under keys that were made meanwhile, so those are closed too, and given to `removeLate`.
  * 3. The holds that did not refuse are moved to new keys.
  * 4. The keys are destroyed, unless a change that has waited too long has opened them again. Then it all starts over.
  */
@@ -62,36 +64,47 @@ export async function eraseWithKeys(
   port: InnerPort,
   keyring: Keyring,
   target: Target,
-  remove: (closed: EntityKey[]) => Promise<number>,
+  remove: Remove,
+  removeLate: Remove,
 ): Promise<number> {
   const { tenantId, entityId } = target;
   const storedAs = ({ handle }: Pick<KeyRecord, "handle">): EntityKey => ({ tenantId, entityId: handle });
-  let count = 0;
-  for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-    const closed = await keyring.change((mark, root) =>
+  const close = (): Promise<KeyRecord[]> =>
+    keyring.change((mark, root) =>
       keyring.store.close(
         mark,
         root.generation,
         entityId === undefined ? { tenantId } : { lookups: [root.lookupOf({ tenantId, entityId })] },
       ),
     );
-    const handles = closed.map(({ handle }) => handle);
+  let count = 0;
+  for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+    const closed = await close();
+    let handles: string[];
     let holds: HoldRecord[];
+    let successors: Map<string, string>;
     try {
       count += await remove(closed.map(storedAs));
+      if (entityId === undefined) {
+        const known = new Set(closed.map(({ handle }) => handle));
+        const late = (await close()).filter(({ handle }) => !known.has(handle));
+        closed.push(...late);
+        count += await removeLate(late.map(storedAs));
+      }
       if (!closed[0]) return count;
+      handles = closed.map(({ handle }) => handle);
       holds = await port.readHolds(entityId === undefined ? { tenantId } : storedAs(closed[0]));
-      const successors = await moveHolds(port, keyring, handles, holds);
+      successors = await moveHolds(port, keyring, handles, holds);
       await keyring.change((mark) => keyring.store.destroy(mark, closed, successors));
     } catch (error) {
       // If this fails too, the next change of each entity opens its key.
       await keyring.store.reopen(closed).catch(() => {});
       throw error;
     }
-    const destroyed = new Set((await keyring.look({ handles })).destroyed);
-    for (const handle of new Set(holds.map(({ entityId }) => entityId)))
-      if (destroyed.has(handle)) await sweep(port, storedAs({ handle }));
-    if (destroyed.size === handles.length) return count;
+    const holders = new Set([...holds.map(({ entityId }) => entityId), ...successors.values()]);
+    const destroyed = new Set((await keyring.look({ handles: [...handles, ...holders] })).destroyed);
+    for (const handle of holders) if (destroyed.has(handle)) await sweep(port, storedAs({ handle }));
+    if (handles.every((handle) => destroyed.has(handle))) return count;
   }
   throw new MemoryError(
     "UNAVAILABLE",

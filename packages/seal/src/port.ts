@@ -3,7 +3,7 @@ import { entitiesOf, mapConcurrently, newStamp, sweepTickets, versionsOf } from 
 import { Calls } from "./calls.js";
 import { Directory } from "./directory.js";
 import type { EntitySeal } from "./entity-seal.js";
-import { eraseWithKeys } from "./erasure.js";
+import { eraseWithKeys, type Remove } from "./erasure.js";
 import type { InnerPort } from "./inner.js";
 import type { Keyring } from "./keyring.js";
 import { diagnose, scrub, sweepTenant } from "./upkeep.js";
@@ -25,19 +25,20 @@ export function sealedPort(port: InnerPort, keyring: Keyring): StoragePort {
   const walker = port.walk && new Walker(port.walk.bind(port), calls, directory);
   const parts = { port, keyring, calls };
 
-  async function erase(
-    target: { tenantId: string; entityId?: string },
-    remove: (closed: EntityKey[]) => Promise<number>,
-  ): Promise<number> {
+  async function erase(target: { tenantId: string; entityId?: string }, remove: Remove): Promise<number> {
     const { tenantId, entityId } = target;
-    const explaining = (closed: EntityKey[]): Promise<number> =>
-      remove(closed).catch(async (error) => {
-        const holds = await port.readHolds(entityId === undefined ? { tenantId } : (closed[0] as EntityKey));
-        const seals = await directory.sealsOf([...new Set(holds.map((hold) => hold.entityId))]);
-        throw await calls.explained(error, [...seals.values()]);
-      });
+    const explaining =
+      (removal: Remove): Remove =>
+      (closed) =>
+        removal(closed).catch(async (error) => {
+          const holds = await port.readHolds(
+            entityId === undefined ? { tenantId } : (closed[0] as EntityKey),
+          );
+          const seals = await directory.sealsOf([...new Set(holds.map((hold) => hold.entityId))]);
+          throw await calls.explained(error, [...seals.values()]);
+        });
     try {
-      return await eraseWithKeys(port, keyring, target, explaining);
+      return await eraseWithKeys(port, keyring, target, explaining(remove), explaining(removeEach));
     } finally {
       directory.forget(tenantId);
       if (entityId === undefined) keyring.forgetAll();
@@ -94,10 +95,11 @@ export function sealedPort(port: InnerPort, keyring: Keyring): StoragePort {
     for (;;) {
       const holds = await port.readHolds({ tenantId });
       const seals = await directory.sealsOf([...new Set(holds.map(({ entityId }) => entityId))]);
-      // An erasure may have moved holds to another key between those two reads.
-      const again = await port.readHolds({ tenantId });
-      const known = new Set(holds.map(({ entityId }) => entityId));
-      if (again.every(({ entityId }) => known.has(entityId)))
+      // Unless all of their keys are in use, an erasure may have moved holds between those two reads.
+      const isSettled = holds.every(({ entityId }) => seals.has(entityId));
+      const again = isSettled ? [] : await port.readHolds({ tenantId });
+      const known = new Set(holds.map(({ entityId, holdId }) => entityId + holdId));
+      if (again.every(({ entityId, holdId }) => known.has(entityId + holdId)))
         return holds.flatMap((hold) => seals.get(hold.entityId)?.openHold(hold) ?? []);
     }
   }
@@ -175,12 +177,18 @@ export function sealedPort(port: InnerPort, keyring: Keyring): StoragePort {
     },
 
     addHold: (hold, stamp) => calls.add(hold, true, (seal) => port.addHold(seal.sealHold(hold), stamp)),
-    removeHold: (entity, holdId, stamp) =>
-      calls.edit(
+    removeHold(entity, holdId, stamp) {
+      // If an erasure overtakes the release, the hold that it removed is not under the next key.
+      let wasThere = false;
+      return calls.edit(
         entity,
-        () => false,
-        (seal) => port.removeHold(seal.stored, seal.nameOf("hold", holdId), stamp),
-      ),
+        () => wasThere,
+        async (seal) => {
+          wasThere = (await port.removeHold(seal.stored, seal.nameOf("hold", holdId), stamp)) || wasThere;
+          return wasThere;
+        },
+      );
+    },
     readHolds: ({ tenantId, entityId }) =>
       entityId === undefined
         ? holdsOfTenant(tenantId)

@@ -1,8 +1,24 @@
-import { DEFAULT_TIMEOUT_MS } from "@casemem/core";
-import { KeyStore } from "./keys/key-store.js";
+import { randomInt } from "node:crypto";
+import { DEFAULT_TIMEOUT_MS, MemoryError } from "@casemem/core";
+import { type Head, KeyStore } from "./keys/key-store.js";
 import { type Master, masterOf } from "./master.js";
 import { type SealingOptions, settingsOf } from "./open.js";
 import { Root } from "./root.js";
+
+/** The key store keeps a generation in 32 bits. */
+const GENERATIONS = 2 ** 31;
+
+/** Whoever then destroyed "the old key" would lose everything. A key service may keep several versions under one name. */
+async function refuseIfInUse(head: Head, newMaster: Master): Promise<void> {
+  const [key] = [newMaster].flat();
+  if (typeof key !== "string") return;
+  const [opened] = await Promise.allSettled([Root.of(head, masterOf(key), DEFAULT_TIMEOUT_MS)]);
+  if (opened.status === "fulfilled")
+    throw new MemoryError(
+      "BAD_CONFIG",
+      "The key store is already under the new master key, so keep that key. To rotate, make another with: openssl rand -base64 32",
+    );
+}
 
 /**
  * Encrypts every key under a new root key and `newMaster`, all or none, and resolves to their number. Once the old
@@ -14,11 +30,14 @@ export async function rotateKeys(options: SealingOptions & { newMaster: Master }
   const store = await KeyStore.at(keys, false, DEFAULT_TIMEOUT_MS);
   try {
     const { head } = await store.read(undefined);
-    const [old, next] = [await Root.of(head, master, DEFAULT_TIMEOUT_MS), new Root(head.generation + 1)];
+    await refuseIfInUse(head, options.newMaster);
+    const [old, next] = [await Root.of(head, master, DEFAULT_TIMEOUT_MS), new Root(randomInt(GENERATIONS))];
     const root = await next.wrappedBy(newMaster, head.id, DEFAULT_TIMEOUT_MS);
     // A key service that may wrap and not unwrap would lose everything.
     await Root.of({ ...head, root }, newMaster, DEFAULT_TIMEOUT_MS);
-    return await store.rotate(head.generation, root, (record) => next.seal(record, old.open(record)));
+    return await store.rotate(head.generation, { generation: next.generation, root }, (record) =>
+      next.seal(record, old.open(record)),
+    );
   } finally {
     await store.database.close();
   }

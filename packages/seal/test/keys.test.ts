@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { inMemoryStore } from "@casemem/memory-inmem";
 import { sqliteStore } from "@casemem/memory-sqlite";
 import { recoverKeys, rotateKeys, sealing } from "@casemem/seal";
+import Database from "better-sqlite3";
 import { expect, test, vi } from "vitest";
 import {
   ADMIN,
@@ -172,6 +173,28 @@ test("a rotation keeps every key, and leaves the old master key nothing", async 
   expect(await textsOf(await open({ master: next }))).toEqual(["green tea", "black tea", "white tea"]);
   for (const call of [open, () => textsOf(unprepared), () => unprepared.store(note("di", "red tea"))])
     await expect(call()).rejects.toMatchObject(failure("BAD_CONFIG", /master key/));
+});
+
+test("a process notices a rotation that was undone by a restore and made again", async () => {
+  const { keys, keyPath, master, open } = sealedFiles();
+  const next = newMaster();
+  const store = await open({ master: [master, next] });
+  await store.store(note("ada", "green tea"));
+  const backup = backUp(keyPath);
+  await rotateKeys({ keys, master, newMaster: next });
+  expect(await textsOf(store)).toEqual(["green tea"]);
+  // Restored through SQLite, so that an open connection sees it.
+  const source = new Database(backup.path);
+  await source.backup(keyPath).finally(() => source.close());
+  await rotateKeys({ keys, master, newMaster: next });
+  expect(await store.eraseEntity("ada", "acme")).toBe(1);
+});
+
+test("a rotation to the master key that is in use is refused", async () => {
+  const { keys, master } = await withTwoPeople();
+  await expect(rotateKeys({ keys, master: [master, newMaster()], newMaster: master })).rejects.toMatchObject(
+    failure("BAD_CONFIG", /already/),
+  );
 });
 
 test("a key service is asked once, and one that cannot unwrap is not rotated to", async () => {

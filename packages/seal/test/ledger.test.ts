@@ -9,6 +9,7 @@ import {
 } from "@casemem/admin";
 import { isRevoked, revoke } from "@casemem/admin/internal";
 import { sqliteStore } from "@casemem/memory-sqlite";
+import { recoverKeys } from "@casemem/seal";
 import { expect, test } from "vitest";
 import { ADMIN, backUp, note, sealedFiles, temporaryFile, textsOf } from "./support.js";
 
@@ -62,6 +63,26 @@ test("a restriction that a backup has under a destroyed key is missed, and place
   await expect(textsOf(recordErasures(opened, { ledger }))).rejects.toThrow(/ledger replay/);
   await replayLedger(opened, ledger);
   expect(await opened.listHolds(ADA)).toMatchObject([{ domain: "billing", restrict: true }]);
+});
+
+test("a restriction whose key a restored key store lacks is placed again, and a released one is not", async () => {
+  const { store, ledger, open, path, keyPath, keys, master } = await recorded();
+  const backup = backUp(keyPath);
+  const restriction = { tenantId: "acme", reference: "R", restrict: true };
+  await store.hold({ ...restriction, entityId: "cy" });
+  const holdId = await store.hold({ ...restriction, entityId: "di" });
+  await store.releaseHold({ tenantId: "acme", entityId: "di", holdId });
+  backup.restore();
+  await recoverKeys({
+    keys,
+    master,
+    open: (sealing) => sqliteStore({ path, sealing }),
+    wasErased: () => false,
+  });
+
+  const recovered = await open();
+  await replayLedger(recovered, ledger, { keysRecovered: true });
+  expect(await recovered.listHolds({ tenantId: "acme" })).toMatchObject([{ ...restriction, entityId: "cy" }]);
 });
 
 test("an erasure that deleted the rows and left the key is not proved", async () => {

@@ -1,8 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { KeyStore } from "../src/keys/key-store.js";
 import { backUp, note, sealedFiles, sql, textsOf } from "./support.js";
 
 const ADA = { tenantId: "acme", entityId: "ada" };
+
+const liveKeys = (keyPath) => sql(keyPath, "SELECT handle FROM casemem_keys WHERE secret IS NOT NULL");
 
 /** Stops the first call after it has run, until `resume`. */
 function pausing() {
@@ -107,5 +110,56 @@ test("a write that the fence or a missing source refuses makes no key for the er
   await eraser.eraseEntity("ada", "acme");
   await expect(other.store(note("ada", "late", { ticket }))).rejects.toMatchObject({ code: "ERASED" });
   await expect(other.store(note("ada", "drawn", { sourceId: "m1" }))).rejects.toThrow(/source "m1"/);
-  expect(sql(keyPath, "SELECT handle FROM casemem_keys WHERE secret IS NOT NULL")).toEqual([]);
+  expect(liveKeys(keyPath)).toEqual([]);
+});
+
+test("a tenant's erasure also destroys the key of an entity that came while it ran", async () => {
+  const { open, keyPath } = sealedFiles();
+  const other = await open();
+  const eraser = await open({
+    around: { removeTenant: (call) => other.store(note("bo", "late")).then(call) },
+  });
+  await other.store(note("ada", "old"));
+  expect([await eraser.eraseTenant("acme"), liveKeys(keyPath)]).toEqual([2, []]);
+});
+
+test("an erasure that another overtakes leaves no spare key, and no spare hold", async () => {
+  const { open, path, keyPath } = sealedFiles();
+  const [slow, quick] = [await open(), await open()];
+  const holdId = await quick.hold({ ...ADA, reference: "R" });
+  const { put } = KeyStore.prototype;
+  vi.spyOn(KeyStore.prototype, "put").mockImplementationOnce(async function (...args) {
+    await quick.eraseEntity("ada", "acme");
+    return put.apply(this, args);
+  });
+  await slow.eraseEntity("ada", "acme");
+  expect(await quick.releaseHold({ ...ADA, holdId })).toBe(true);
+  await quick.eraseEntity("ada", "acme");
+  expect([liveKeys(keyPath), sql(path, "SELECT * FROM casemem_holds")]).toEqual([[], []]);
+});
+
+test("a tenant's holds are all listed while an erasure moves them", async () => {
+  const { open } = sealedFiles();
+  const [moving, listing, other] = [pausing(), pausing(), await open()];
+  for (const reference of ["R", "S"]) await other.hold({ ...ADA, reference });
+  const erasure = (await open({ around: { addHold: moving.intercept } })).eraseEntity("ada", "acme");
+  await moving.isPaused;
+  const holds = (await open({ around: { readHolds: listing.intercept } })).listHolds({ tenantId: "acme" });
+  await listing.isPaused;
+  moving.resume();
+  await erasure;
+  listing.resume();
+  expect(await holds).toHaveLength(2);
+});
+
+test("a release that an erasure overtakes says that there was a hold", async () => {
+  const { open } = sealedFiles();
+  const pause = pausing();
+  const [eraser, other] = [await open(), await open({ around: { removeHold: pause.intercept } })];
+  const holdId = await other.hold({ ...ADA, reference: "R" });
+  const release = other.releaseHold({ ...ADA, holdId });
+  await pause.isPaused;
+  await eraser.eraseEntity("ada", "acme");
+  pause.resume();
+  expect(await release).toBe(true);
 });

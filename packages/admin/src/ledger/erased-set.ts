@@ -22,6 +22,8 @@ export interface SetOptions extends ReadOptions {
   store?: CaseMemoryStore;
   /** The store that they are being copied to. */
   target?: CaseMemoryStore;
+  /** Whether the store may have lost any of its holds, wherever its mark is. */
+  keysRecovered?: boolean;
   /** May leave records out. */
   selectorFor?(ledger: Ledger, standing: Standing): (record: LedgerRecord) => boolean;
 }
@@ -67,7 +69,8 @@ export class ErasedSet {
             for (const each of [rules, redactions, rectifications]) each.add(record);
         },
         safeguard(entry) {
-          if (standing.lacks(entry)) set.safeguards.add(entry, ledger.codec, standing);
+          if (standing.lacks(entry) || (options.keysRecovered && standing.isOwn(entry.store)))
+            set.safeguards.add(entry, ledger.codec, standing);
           else if (rekeyed && standing.isOwn(entry.store))
             set.safeguards.add(entry, ledger.codec, standing, (entity) => rekeyed.has(entity));
         },

@@ -13,7 +13,10 @@ import { advance } from "./standing.js";
 import { type InspectOptions, inspect, type Survivors } from "./survivors.js";
 import { unconfirmedErasuresIn } from "./whole-erasures.js";
 
-export interface ReplayOptions extends ReadOptions, InspectOptions {}
+export interface ReplayOptions extends ReadOptions, InspectOptions {
+  /** After `recoverKeys`. A hold is lost with its key, so every hold that the ledger has for this store is checked. */
+  keysRecovered?: boolean;
+}
 
 export interface VerifyReport extends Survivors {
   /** Whether `survivors`, `unredacted` and `safeguards` are empty, and the ledger has not lost its end. */

@@ -1,10 +1,10 @@
-import { wholeErasuresIn } from "@casemem/admin";
+import { type Ledger, replayLedger, verifyLedger, wholeErasuresIn } from "@casemem/admin";
 import { MemoryError } from "@casemem/core";
 import { recoverKeys, rotateKeys, type SealingOptions } from "@casemem/seal";
 import { type GlobalFlags, UsageError } from "../flags.js";
 import { sealSettings } from "../sealing.js";
 import { existingLedgers } from "../settings.js";
-import { ADMIN, openFor } from "../stores.js";
+import { ADMIN, openFor, withStore } from "../stores.js";
 import { counted, fail, jobOutput, printResult, table } from "../terminal.js";
 
 interface RecoverFlags extends GlobalFlags {
@@ -21,7 +21,7 @@ function requiredSettings(): SealingOptions {
 export async function rotate(flags: GlobalFlags): Promise<void> {
   const settings = requiredSettings();
   const newMaster = process.env.CASEMEM_SEAL_NEW_MASTER?.trim();
-  if (!newMaster || newMaster === process.env.CASEMEM_SEAL_MASTER?.trim())
+  if (!newMaster)
     throw new MemoryError(
       "BAD_CONFIG",
       "Set CASEMEM_SEAL_NEW_MASTER to a new master key. Make one with: openssl rand -base64 32",
@@ -33,6 +33,20 @@ export async function rotate(flags: GlobalFlags): Promise<void> {
   ]);
 }
 
+/** A replay that would delete memories is left to its own command, which asks first. */
+function placeHoldsAgain(flags: GlobalFlags, ledgers: Ledger[]): Promise<void> {
+  const options = { ...jobOutput, keysRecovered: true };
+  return withStore(flags, "erase", { principal: ADMIN }, async (store) => {
+    const { ok, survivors, unredacted } = await verifyLedger(store, ledgers, options);
+    if (survivors.length + unredacted.length > 0)
+      throw new MemoryError(
+        "CONFLICT",
+        'The store has erased memories again, so their keys were kept. Run "casemem ledger replay", and then recover again.',
+      );
+    if (!ok) await replayLedger(store, ledgers, options);
+  });
+}
+
 export async function recover(flags: RecoverFlags): Promise<void> {
   const settings = requiredSettings();
   const hasLedger = (flags.ledger ?? process.env.CASEMEM_LEDGER) !== undefined;
@@ -42,17 +56,19 @@ export async function recover(flags: RecoverFlags): Promise<void> {
     throw new UsageError(
       "Only the ledger says whose keys must be destroyed again. Name it with --ledger or CASEMEM_LEDGER, or add --without-ledger if you keep none.",
     );
+  const ledgers = hasLedger ? await existingLedgers(flags) : undefined;
   const recovery = await recoverKeys({
     ...settings,
     open: (sealing) => openFor(flags, "erase", { principal: ADMIN, sealing }),
-    wasErased: hasLedger ? await wholeErasuresIn(await existingLedgers(flags), jobOutput) : () => false,
+    wasErased: ledgers ? await wholeErasuresIn(ledgers, jobOutput) : () => false,
   });
+  if (ledgers) await placeHoldsAgain(flags, ledgers);
   const { destroyed, lost } = recovery;
   printResult(flags, recovery, [
     "The store now accepts this key store.",
     hasLedger
-      ? `Destroyed ${counted(destroyed, "key")} of erased entities again.`
-      : "With no ledger, no key was destroyed. Erase again everyone who was erased after the backup was made.",
+      ? `Destroyed ${counted(destroyed, "key")} of erased entities again. Every hold in the ledger is in place.`
+      : "With no ledger, no key was destroyed. Repeat every erasure and every hold that came after the backup was made.",
     ...(lost.length > 0
       ? table([["TENANT", "ENTITIES WITHOUT A KEY"], ...lost.map((row) => [row.tenantId, `${row.entities}`])])
       : []),

@@ -63,3 +63,17 @@ test("recovery needs the ledger, and destroys again the key that a restored key 
     stdout: expect.stringMatching(/Destroyed: .*needs no scrub.*Older copies of the key store/s),
   });
 });
+
+test("recovery destroys the key of an erased person whose rows were restored too", async () => {
+  const { cli } = await sealedWorkspace();
+  const files = ["sealed.db", "keys/keys.db"].map((name) => cli.path(name));
+  for (const file of files) copyFileSync(file, `${file}.backup`);
+  await cli.json("erase-entity alice --tenant acme --yes --ledger ledger");
+  for (const file of files) copyFileSync(`${file}.backup`, file);
+  expect(await cli.run("seal recover --ledger ledger")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("casemem ledger replay"),
+  });
+  await cli.json("ledger replay --ledger ledger --yes");
+  expect(await cli.json("seal recover --ledger ledger")).toEqual({ destroyed: 1, lost: [] });
+});

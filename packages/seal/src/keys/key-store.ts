@@ -20,7 +20,7 @@ export interface Mark {
 export interface Head extends Mark {
   /** The id of the store whose keys it has. */
   storeId: string;
-  /** Rises with each rotation. */
+  /** Drawn anew at each rotation, so that one which a restore undid cannot pass for a later one. */
   generation: number;
   /** The root key, wrapped by the master key. */
   root: string;
@@ -186,6 +186,8 @@ export class KeyStore {
           seq,
           handle,
         );
+      // Another erasure may have been quicker.
+      if (added.some(({ succeeds }) => succeeds)) await this.#destroySpareSuccessors(query, seq);
       await this.#append(query, seq, created);
     });
   }
@@ -223,8 +225,7 @@ export class KeyStore {
         ...closingValues(records),
       );
       const handles = JSON.stringify(closing.map(({ handle }) => handle));
-      const blank = `UPDATE ${this.#keys} SET tenant_id = NULL, lookup = NULL, secret = NULL, closing = NULL, succeeds = NULL, seq = ?`;
-      await query(`${blank} WHERE handle IN ${listSql}`, seq, handles);
+      await query(`${this.#blank} WHERE handle IN ${listSql}`, seq, handles);
       for (const { handle, lookup } of closing) {
         const successor = successors.get(handle);
         if (successor)
@@ -235,13 +236,17 @@ export class KeyStore {
             successor,
           );
       }
-      await query(`${blank} WHERE succeeds IN ${listSql}`, seq, handles);
+      await this.#destroySpareSuccessors(query, seq);
       await this.#append(query, seq, 0);
     });
   }
 
   /** Replaces the root key and every record at once. Resolves to the number of records. */
-  rotate(generation: number, root: string, reseal: (record: KeyRecord) => NewKey): Promise<number> {
+  rotate(
+    generation: number,
+    next: Pick<Head, "generation" | "root">,
+    reseal: (record: KeyRecord) => NewKey,
+  ): Promise<number> {
     return this.#change(undefined, generation, async (query, head) => {
       let count = 0;
       for (let after = "", isDone = false; !isDone; ) {
@@ -263,10 +268,24 @@ export class KeyStore {
         after = page.at(-1)?.handle ?? "";
         isDone = page.length < RECORDS_AT_ONCE;
       }
-      await query(`UPDATE ${this.#head} SET generation = ?, root = ?`, generation + 1, root);
+      await query(`UPDATE ${this.#head} SET generation = ?, root = ?`, next.generation, next.root);
       await this.#append(query, head.seq + 1, 0);
       return count;
     });
+  }
+
+  /** A key that waits for one which has gone would keep its entity's id for ever. */
+  async #destroySpareSuccessors(query: Query, seq: number): Promise<void> {
+    await query(
+      `${this.#blank} WHERE handle IN (
+         SELECT waiting.handle FROM ${this.#keys} waiting JOIN ${this.#keys} gone ON gone.handle = waiting.succeeds
+         WHERE waiting.succeeds IS NOT NULL AND gone.secret IS NULL)`,
+      seq,
+    );
+  }
+
+  get #blank(): string {
+    return `UPDATE ${this.#keys} SET tenant_id = NULL, lookup = NULL, secret = NULL, closing = NULL, succeeds = NULL, seq = ?`;
   }
 
   get #stillClosing(): string {

@@ -21,7 +21,16 @@ const CALLS: Record<Call["kind"], (entityId: string, id: string) => Promise<unkn
   // It covers no memory, so each erasure must move it to a new key.
   "hold elsewhere": (entityId, holdId) =>
     store.hold({ tenantId, entityId, holdId, domain: "billing", reference: "R" }),
-  rotate: () => rotateKeys({ keys, master: masters, newMaster: masters[random(masters.length)] as string }),
+  async rotate() {
+    // The master key that is in use is refused, and another process may change which that is.
+    for (let turn = 0; ; turn++) {
+      try {
+        return await rotateKeys({ keys, master: masters, newMaster: masters[turn % masters.length] as string });
+      } catch (error) {
+        if (!isMemoryError(error, "BAD_CONFIG") || !error.message.includes("already")) throw error;
+      }
+    }
+  },
 };
 const SHARES: [Call["kind"], number][] = [
   ["write", 22],
