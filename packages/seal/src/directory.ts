@@ -13,6 +13,7 @@ const COUNTED_AT_ONCE = 25;
 export interface Entry {
   entityId: string;
   handle: string;
+  madeAt: number;
 }
 
 /** A tenant's named keys in the order of their entities' ids, as of one entry of the key store's log. */
@@ -120,9 +121,9 @@ export class Directory {
     if (changed.size > 0) {
       entries = entries.filter(({ handle }) => !changed.has(handle));
       for (const record of records) {
-        const { entityId } = root.open(record);
+        const { entityId, madeAt } = root.open(record);
         if (entityId !== undefined && record.lookup !== undefined)
-          entries.push({ entityId, handle: record.handle });
+          entries.push({ entityId, handle: record.handle, madeAt });
       }
       entries.sort((a, b) => compareUtf8(a.entityId, b.entityId));
     }
@@ -146,6 +147,8 @@ export class Directory {
     if (!entityIds) return this.entries(tenantId);
     const entities = entityIds.toSorted(compareUtf8).map((entityId) => ({ tenantId, entityId }));
     const seals = await this.#keyring.confirmed(entities);
-    return entities.flatMap(({ entityId }, i) => (seals[i] ? { entityId, handle: seals[i].handle } : []));
+    return entities.flatMap(({ entityId }, i) =>
+      seals[i] ? { entityId, handle: seals[i].handle, madeAt: seals[i].madeAt } : [],
+    );
   }
 }

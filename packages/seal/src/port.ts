@@ -67,12 +67,14 @@ export function sealedPort(port: InnerPort, keyring: Keyring): StoragePort {
   }
 
   /** A key that has rows is that of a person who came back. Only once it is closed can no write come between. */
-  async function destroyUnusedKeys(wasErased: (entity: EntityKey) => boolean): Promise<number> {
+  async function destroyUnusedKeys(
+    wasErased: (entity: EntityKey, madeAt: number) => boolean,
+  ): Promise<number> {
     const inUse = new Error("The key is in use.");
     let destroyed = 0;
     for (const tenantId of await keyring.store.tenants()) {
-      for (const { entityId } of await directory.entries(tenantId)) {
-        if (!wasErased({ tenantId, entityId })) continue;
+      for (const { entityId, madeAt } of await directory.entries(tenantId)) {
+        if (!wasErased({ tenantId, entityId }, madeAt)) continue;
         try {
           await erase({ tenantId, entityId }, async (closed) => {
             const handles = closed.map((stored) => stored.entityId);

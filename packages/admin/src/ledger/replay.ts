@@ -1,5 +1,5 @@
 import type { CaseMemoryStore } from "@casemem/core";
-import { internalsOf } from "@casemem/core/internal";
+import { internalsOf, storeRecordOf } from "@casemem/core/internal";
 import { makeReceipt, type Receipt } from "../erasure/receipts.js";
 import { checkedTenants } from "../job.js";
 import { Rewriter } from "../mentions/rewrite.js";
@@ -11,7 +11,7 @@ import { type CheckedLedger, ledgersIn, type ReadOptions } from "./records.js";
 import { Remover } from "./remover.js";
 import { advance } from "./standing.js";
 import { type InspectOptions, inspect, type Survivors } from "./survivors.js";
-import { unconfirmedErasuresIn } from "./whole-erasures.js";
+import { outlivedKeysIn } from "./whole-erasures.js";
 
 export interface ReplayOptions extends ReadOptions, InspectOptions {
   /** After `recoverKeys`. A hold is lost with its key, so every hold that the ledger has for this store is checked. */
@@ -55,7 +55,7 @@ export function verifyLedger(
   });
 }
 
-/** An erasure that was cut off has left its key, which opens the person's memories in every backup. */
+/** A key outlives an erasure that is cut off, or that a restore of the key store undoes, and then opens every backup. */
 async function finishSealedErasures(
   store: CaseMemoryStore,
   ledger: Ledger | readonly Ledger[],
@@ -65,9 +65,9 @@ async function finishSealedErasures(
   if (!destroyUnusedKeys) return;
   // The call below passes no guard, and this one fails on a store that is read-only.
   await store.storeAll([]);
-  const wasCutOff = await unconfirmedErasuresIn(ledger, options);
+  const hasOutlived = await outlivedKeysIn(ledger, options, (await storeRecordOf(store)?.read())?.id);
   await destroyUnusedKeys(
-    (entity) => (options.tenantIds?.includes(entity.tenantId) ?? true) && wasCutOff(entity),
+    (entity, madeAt) => (options.tenantIds?.includes(entity.tenantId) ?? true) && hasOutlived(entity, madeAt),
   );
 }
 

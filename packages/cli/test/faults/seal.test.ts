@@ -64,7 +64,7 @@ test("recovery needs the ledger, and destroys again the key that a restored key 
   });
 });
 
-test("recovery destroys the key of an erased person whose rows were restored too", async () => {
+test("recovery asks for a replay if an erased person's rows were restored too", async () => {
   const { cli } = await sealedWorkspace();
   const files = ["sealed.db", "keys/keys.db"].map((name) => cli.path(name));
   for (const file of files) copyFileSync(file, `${file}.backup`);
@@ -75,5 +75,5 @@ test("recovery destroys the key of an erased person whose rows were restored too
     stderr: expect.stringContaining("casemem ledger replay"),
   });
   await cli.json("ledger replay --ledger ledger --yes");
-  expect(await cli.json("seal recover --ledger ledger")).toEqual({ destroyed: 1, lost: [] });
+  expect(await cli.json("prove alice --tenant acme --ledger ledger")).toMatchObject({ key: "destroyed" });
 });

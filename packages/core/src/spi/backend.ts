@@ -112,7 +112,9 @@ export interface Backend
   /** Only a sealed one has these three. They are the port's. */
   latestKeyEntry?(): Promise<number>;
   keyMadeAt?(entity: { tenantId: string; entityId: string }): Promise<number | undefined>;
-  destroyUnusedKeys?(wasErased: (entity: { tenantId: string; entityId: string }) => boolean): Promise<number>;
+  destroyUnusedKeys?(
+    wasErased: (entity: { tenantId: string; entityId: string }, madeAt: number) => boolean,
+  ): Promise<number>;
 }
 
 type BackendMethod = {

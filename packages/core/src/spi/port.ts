@@ -283,7 +283,7 @@ export interface StoragePort {
   /** Only on that port: what `latestKeyEntry` was when the entity's key was made, if it has one. It gives `sealed`. */
   keyMadeAt?(entity: EntityKey): Promise<number | undefined>;
   /** Only on that port too: destroys the keys of the erased entities that have no memories. Resolves to their number. */
-  destroyUnusedKeys?(wasErased: (entity: EntityKey) => boolean): Promise<number>;
+  destroyUnusedKeys?(wasErased: (entity: EntityKey, madeAt: number) => boolean): Promise<number>;
   /** Names the database server, whatever address leads to it. A sealed store checks that its keys are elsewhere. */
   serverId?(): Promise<string>;
   scrub?(): Promise<ScrubReport>;

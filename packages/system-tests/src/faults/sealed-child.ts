@@ -25,7 +25,11 @@ const CALLS: Record<Call["kind"], (entityId: string, id: string) => Promise<unkn
     // The master key that is in use is refused, and another process may change which that is.
     for (let turn = 0; ; turn++) {
       try {
-        return await rotateKeys({ keys, master: masters, newMaster: masters[turn % masters.length] as string });
+        return await rotateKeys({
+          keys,
+          master: masters,
+          newMaster: masters[turn % masters.length] as string,
+        });
       } catch (error) {
         if (!isMemoryError(error, "BAD_CONFIG") || !error.message.includes("already")) throw error;
       }
