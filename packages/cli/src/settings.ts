@@ -106,7 +106,7 @@ export async function recording(store: MemoryStore, flags: LedgerFlags): Promise
 
 /** The store, refusing to give out memories if a restore has put it behind the ledger that the environment names. */
 export async function following(store: MemoryStore): Promise<MemoryStore> {
-  const ledger = process.env.CASEMEM_LEDGER_KEY ? (await ledgerToRead({})).ledger : undefined;
+  const { ledger } = await ledgerToRead({});
   return ledger ? recordErasures(store, { ledger }) : store;
 }
 

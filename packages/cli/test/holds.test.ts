@@ -72,3 +72,14 @@ test("a restriction is placed, listed as one, and keeps its memories out of a se
   expect(found.stdout.match(/\w+ note/g)).toEqual(["plain note"]);
   expect(exported.stdout).toMatch(/disputed note.*restrictedBy/);
 });
+
+test("a release that the ledger missed can be recorded, and no read goes unchecked for want of the key", async () => {
+  const { run, json, seed } = workspace();
+  await seed(memory("alice", "evidence"));
+  const { holdId } = await json("hold add alice --tenant acme --reference R --ledger ledger");
+  await run(`hold release ${holdId} --tenant acme`);
+  await run(`hold release ${holdId} --tenant acme --entity alice --ledger ledger`);
+  expect((await json("ledger verify --ledger ledger")).head).toMatch(/^2:/);
+  const env = { CASEMEM_LEDGER: "ledger", CASEMEM_LEDGER_KEY: "" };
+  expect(await run("export --tenant acme", { env })).toMatchObject({ code: 1, stdout: "" });
+});

@@ -68,12 +68,17 @@ export function release(flags: HoldFlags, holdId: string): Promise<void> {
     );
     if (others.length > 0)
       throw new UsageError(`${others.length + 1} entities have a hold with this id. Add --entity.`);
+    // A hold that has gone is released again, in case the ledger failed to record that the first time.
+    const owner = hold?.entityId ?? entityId;
     const released =
-      hold !== undefined &&
-      (await (await recording(store, flags)).releaseHold({ tenantId, entityId: hold.entityId, holdId }));
+      owner !== undefined &&
+      (await (await recording(store, flags)).releaseHold({ tenantId, entityId: owner, holdId }));
     const what = `the ${hold?.restrict ? "restriction" : "hold"} ${JSON.stringify(hold?.reference)} on entity ${JSON.stringify(hold?.entityId)}`;
     printResult(flags, { released }, released ? [`Released ${what}.`] : []);
-    if (!released) fail("There is no such hold. Check the tenant and the id with `casemem hold list`.");
+    if (!released)
+      fail(
+        "There is no such hold. Check the tenant and the id with `casemem hold list`. To record an earlier release in the ledger, give --entity.",
+      );
   });
 }
 
