@@ -72,6 +72,8 @@ describe.skipIf(!server)("a call that gives up", () => {
     const [schema, proxy] = [uniqueName(), await proxied()];
     const writer = await open({ url: proxy.url, schema, timeoutMs: 5000 });
     const eraser = await open({ url, schema });
+    // A store's first write has a commit of its own before it, which marks the store as not sealed.
+    await writer.store({ ...SCOPE, tenantId: "other", text: "first" });
     const stalled = proxy.stallAt("COMMIT\0", "request");
     const write = writer.storeAll(["one", "two"].map((text) => ({ ...SCOPE, text })));
     await stalled;
