@@ -216,3 +216,21 @@ test("under any interleaving of two stores, a query has all that was settled and
     { seed: 3, numRuns: 150 },
   );
 });
+
+test.each(["chronological", "oldest"])(
+  "a %s listing keeps a fact that changes while it is read",
+  async (order) => {
+    const table = newTable();
+    const version = (text, time) =>
+      storeOn(table).store({ ...scope, factId: "city", text, createdAt: new Date(time) });
+    await version("Graz", 1);
+    const store = storeOn(
+      intercepted(table, async (method, _scope, call) => {
+        if (method === "fetch") await version("Linz", 2);
+        return call();
+      }),
+    );
+    const { memories } = await store.search({ tenantId: "t", entityIds: ["e"], domains: ["d"], order });
+    expect(textsOf(memories)).toEqual(["Linz"]);
+  },
+);

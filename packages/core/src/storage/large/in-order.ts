@@ -125,21 +125,29 @@ export async function firstInOrder(
 }
 
 /** Answers a search that has no question, with no index. */
-export function list(
+export async function list(
   finder: RowFinder,
   asked: Asked,
   now: number,
   page: Pick<Stream, "order" | "after" | "limit">,
 ): Promise<Result[]> {
   const factIn = (row: StoredRecord): string => `${row.entityId}\0${row.domain}\0${factOf(row)}`;
+  const current = new Map<string, Result>();
   async function judge(keys: Candidate[]): Promise<Result[]> {
     const rows = await finder.read(wantedBy(asked, now), { keys, context: [], includeEmbeddings: false });
     const versions = new FactVersions<string>(now, asked.query.asOf);
     for (const row of rows) versions.add(factIn(row), row);
-    return rows
+    const judged = rows
       .filter((row) => accepts(asked, row, now))
       .map((row) => ({ row, memory: toVersion(row, versions.supersededAt(factIn(row), row)) }))
       .filter(({ memory }) => asked.query.includeSuperseded || !memory.supersededAt);
+    for (const result of judged) if (!result.memory.supersededAt) current.set(factIn(result.row), result);
+    return judged;
   }
-  return hauling((haul) => firstInOrder(finder, asked, now, { ...page, haul, judge }));
+  const listed = await hauling((haul) => firstInOrder(finder, asked, now, { ...page, haul, judge }));
+  // A fact may get a new version between the listing and the read. That one is no candidate, and must stand in.
+  for (const { row } of listed) current.delete(factIn(row));
+  const inOrder = compareRows(page.order);
+  const unlisted = [...current.values()].filter(({ row }) => !page.after || inOrder(row, page.after) > 0);
+  return [...listed, ...unlisted].sort((a, b) => inOrder(a.row, b.row)).slice(0, page.limit);
 }
