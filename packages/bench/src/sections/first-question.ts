@@ -75,7 +75,7 @@ async function measure(
     tasks.stored = (round) => peer.byStoredTerms(userAt(round), questionAt(settings, round));
     tasks.parsed = (round) => peer.byText(userAt(round), questionAt(settings, round));
     // The first case also warms the compiler up.
-    const [rounds, warmUp] = sql ? [300, 1_000] : [size > 1_000 ? 40 : 200, 20];
+    const [rounds, warmUp] = sql ? [200, 400] : [size > 1_000 ? 30 : 100, 10];
     const times = await interleave(tasks, { rounds, block: 10, warmUp }).finally(() =>
       Promise.all(stores.map((store) => store.close())),
     );
@@ -96,7 +96,12 @@ async function measure(
 /** How long a user's first call takes on Postgres, in a process that has no index of their memories. */
 export async function firstQuestion(settings: Settings): Promise<void> {
   const rows: string[][] = [];
-  for (const each of CASES) rows.push(...(await measure(settings, each)));
+  for (const each of CASES) {
+    for (const row of await measure(settings, each)) {
+      note(row.join("  "));
+      rows.push(row);
+    }
+  }
   printTable(
     "A user's first question on Postgres: times as long (ours / other, ms)",
     ["Call", "Memories", "Against ts_rank", "The same without stored terms", "Against the baseline"],
