@@ -1,2 +1,2 @@
 /** Not core's, since `--help` loads no package of ours. A test compares it with package.json. */
-export const VERSION = "0.2.0";
+export const VERSION = "0.3.0";
