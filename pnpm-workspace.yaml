@@ -9,6 +9,9 @@ ignoredBuiltDependencies:
   - onnxruntime-node
   - protobufjs
   - ssh2
+ignoredOptionalDependencies:
+  # The Claude Agent SDK's native program is over 300 MB, and no test starts it.
+  - "@anthropic-ai/claude-agent-sdk-*"
 overrides:
   # The tests use only Mem0's HTTP client, which needs none of these.
   "mem0ai>@cloudflare/workers-types": "-"

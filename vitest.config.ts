@@ -40,6 +40,7 @@ export default defineConfig({
   },
   test: {
     projects: groups.map((test) => ({ extends: true, test })),
+    env: { MASTRA_TELEMETRY_DISABLED: "1" },
     restoreMocks: true,
     unstubEnvs: true,
     testTimeout: 60_000,

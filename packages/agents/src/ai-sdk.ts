@@ -8,6 +8,8 @@ import {
   splitAtUser,
   stepKey,
 } from "./chat-turn.js";
+import { withRecalled } from "./model-prompt.js";
+import { asText } from "./text.js";
 import { WaitingTurns } from "./turns.js";
 
 type CallOptions = Parameters<NonNullable<LanguageModelMiddleware["wrapGenerate"]>>[0]["params"];
@@ -41,24 +43,6 @@ interface Step {
 /** The SDK doubles its wait from two seconds, so this outlasts eight retries. */
 const RETRY_WAIT_MS = 300_000;
 
-/** Some servers take only one system message, at the start. One with options of its own may be a cache's end. */
-function inSystem(prompt: Prompt, recalled: string): Prompt {
-  const at = prompt.findIndex(({ role }) => role !== "system");
-  const own = prompt[at - 1];
-  return own?.role === "system" && own.providerOptions === undefined
-    ? prompt.with(at - 1, { ...own, content: `${own.content}\n\n${recalled}` })
-    : prompt.toSpliced(at, 0, { role: "system", content: recalled });
-}
-
-/** As a part of that message, since some servers refuse two in a row from the user. */
-function beforeLastMessage(prompt: Prompt, recalled: string): Prompt {
-  const last = prompt.findLast((message) => message.role === "user");
-  const part = { type: "text", text: `${recalled}\n\n` } as const;
-  return prompt.map((message) =>
-    message === last ? { ...last, content: [part, ...last.content] } : message,
-  );
-}
-
 function messagesOf(prompt: Prompt): ChatMessage[] {
   return prompt.flatMap(({ role, content }) => {
     if (role !== "user" && role !== "assistant") return [];
@@ -76,9 +60,6 @@ function toolCallIdsOf(prompt: Prompt): string[] {
 function clientToolCallId(part: { type: string; toolCallId?: string; providerExecuted?: boolean }): string[] {
   return part.type === "tool-call" && !part.providerExecuted ? [part.toolCallId as string] : [];
 }
-
-const asText = (value: unknown): string =>
-  typeof value === "string" ? value : (JSON.stringify(value) ?? "");
 
 function textOfOutput(output: ToolOutput): string {
   if (output.type !== "content") return "value" in output ? asText(output.value) : "";
@@ -110,7 +91,6 @@ export function memoryMiddleware(options: MemoryMiddlewareOptions): LanguageMode
   checkChatOptions(options);
   // The SDK gives the calls of one turn nothing in common but their content.
   const waiting = new WaitingTurns<ChatTurn>();
-  const place = options.placement === "last-message" ? beforeLastMessage : inSystem;
 
   async function beginStep(given: CallOptions): Promise<Step> {
     const { casemem, ...providerOptions } = given.providerOptions ?? {};
@@ -128,7 +108,9 @@ export function memoryMiddleware(options: MemoryMiddlewareOptions): LanguageMode
     const stop = () => turn.stop(scope, user, isResumed);
     turn.stopOnAbort(params.abortSignal, stop);
     return {
-      params: recalled ? { ...params, prompt: place(params.prompt, recalled) } : params,
+      params: recalled
+        ? { ...params, prompt: withRecalled(params.prompt, recalled, options.placement) }
+        : params,
       awaitTools(ids) {
         waiting.put(key(ids), turn);
         return turn.pause(scope, user, isResumed);

@@ -84,7 +84,11 @@ function describe(error: unknown): string {
   return isMemoryError(error) ? error.message : redactError(error).name;
 }
 
-export function report({ onError }: ChatMemoryOptions, error: unknown, failure: MemoryFailure): void {
+export function report(
+  { onError }: Pick<ChatMemoryOptions, "onError">,
+  error: unknown,
+  failure: MemoryFailure,
+): void {
   const warn = () =>
     process.emitWarning(`Agent memory failed (${failure.phase}): ${describe(error)}`, "CasememWarning");
   if (onError) (async () => onError(error, failure))().catch(warn);

@@ -25,6 +25,10 @@ export function asQuestion(message: string, length: number = QUESTION_LENGTH): s
     : `${message.slice(0, half)} ${message.slice(-half)}`.toWellFormed();
 }
 
+/** What a tool gave, as it is saved. */
+export const asText = (value: unknown): string =>
+  typeof value === "string" ? value : (JSON.stringify(value) ?? "");
+
 export const squeezed = (text: string): string => text.replace(/\s+/g, " ").trim();
 
 /** Models seldom keep the line breaks and curly apostrophes of what they quote. */

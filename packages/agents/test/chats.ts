@@ -1,7 +1,11 @@
 import { agentMemory } from "@casemem/agents";
 import { memoryMiddleware as aiSdkMemory } from "@casemem/agents/ai-sdk";
+import { memoryProcessor } from "@casemem/agents/mastra";
 import { memorySession } from "@casemem/agents/openai-agents";
 import { memoryMiddleware as tanstackMemory } from "@casemem/agents/tanstack";
+import { Agent as MastraAgent } from "@mastra/core/agent";
+import { RequestContext } from "@mastra/core/request-context";
+import { createTool } from "@mastra/core/tools";
 import { Agent, tool as agentTool, run, setTracingDisabled } from "@openai/agents-core";
 import { assistantMessage, functionCall, ScriptedModel } from "@openai/agents-core/testing";
 import { chat, toolDefinition } from "@tanstack/ai";
@@ -88,6 +92,14 @@ export function scriptedLanguageModel() {
   });
 }
 
+export function sentTo(model) {
+  const calls = [...model.doGenerateCalls, ...model.doStreamCalls];
+  const prompts = calls.map(({ prompt }) =>
+    prompt.flatMap(({ role, content }) => (role === "system" ? [content] : [])).join("\n"),
+  );
+  return { calls, prompts };
+}
+
 const aiSdk = (call) => (store, options) => {
   const middleware = aiSdkMemory({ adapter: agentMemory(store), ...options });
   return async (scope, prompt, during) => {
@@ -101,15 +113,46 @@ const aiSdk = (call) => (store, options) => {
       stopWhen: stepCountIs(2),
       providerOptions: { casemem: scope },
     });
-    const reply = await result.text;
-    const calls = [...model.doGenerateCalls, ...model.doStreamCalls];
-    return {
-      reply,
-      calls,
-      prompts: calls.map((each) =>
-        each.prompt.flatMap(({ role, content }) => (role === "system" ? [content] : [])).join("\n"),
-      ),
-    };
+    return { reply: await result.text, ...sentTo(model) };
+  };
+};
+
+export function mastraAgent(
+  processor,
+  { execute = async () => "ok", requireApproval = false, ...config } = {},
+) {
+  const look = createTool({
+    id: "look",
+    description: "Looks",
+    inputSchema: z.object({}),
+    execute,
+    requireApproval,
+  });
+  return new MastraAgent({
+    id: "test",
+    name: "test",
+    instructions: "Be brief.",
+    model: scriptedLanguageModel(),
+    tools: { look },
+    inputProcessors: [processor],
+    outputProcessors: [processor],
+    ...config,
+  });
+}
+
+const mastra = (method) => (store, options) => {
+  const processor = memoryProcessor({
+    adapter: agentMemory(store),
+    scope: ({ requestContext }) => requestContext.get("scope"),
+    ...options,
+  });
+  return async (scope, message, during) => {
+    const model = scriptedLanguageModel();
+    const agent = mastraAgent(processor, { model, execute: async () => (await during?.()) ?? "ok" });
+    const picture = [{ role: "user", content: [{ type: "image", image: "data:image/png;base64,AA==" }] }];
+    const requestContext = new RequestContext([["scope", scope]]);
+    const result = await agent[method](message === PICTURE ? picture : message, { requestContext });
+    return { reply: await result.text, ...sentTo(model) };
   };
 };
 
@@ -143,4 +186,6 @@ export const CHATS = {
   "AI SDK, streaming": aiSdk(streamText),
   "OpenAI Agents": openAiAgents(false),
   "OpenAI Agents, streaming": openAiAgents(true),
+  "Mastra, generating": mastra("generate"),
+  "Mastra, streaming": mastra("stream"),
 };

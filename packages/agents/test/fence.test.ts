@@ -6,19 +6,10 @@ import { createStorageStore, decorateStore, MemoryError, MemoryTable } from "@ca
 import { Annotation, StateGraph } from "@langchain/langgraph";
 import { describe, expect, test, vi } from "vitest";
 import { CHATS } from "./chats.js";
-import { FACT, QUESTION, SCOPE, texts } from "./support.js";
+import { FACT, QUESTION, replicas, SCOPE, texts } from "./support.js";
 
 const TURN = { user: QUESTION, assistant: FACT };
 const ALICE = { tenantId: "acme", entityId: "alice" };
-
-/** Two stores that share their data and nothing else, as two processes would. */
-function replicas(options = {}) {
-  const table = new MemoryTable("table", "table:", { id: crypto.randomUUID() });
-  const open = (more) =>
-    createStorageStore(table, { principal: { tenantId: "acme", crossTenantAdmin: true }, ...more });
-  const dump = () => JSON.stringify([table.dump(), table.dumpSafeguards()]);
-  return { store: open(options), other: open(), table, dump };
-}
 
 describe.each(Object.entries(CHATS))("%s", (_name, connect) => {
   test.each(["recall+save", "save-only"])(

@@ -1,4 +1,5 @@
 import { agentMemory } from "@casemem/agents";
+import { createStorageStore, MemoryTable } from "@casemem/core";
 import { inMemoryStore } from "@casemem/memory-inmem";
 
 export const SCOPE = { tenantId: "acme", userId: "alice", threadId: "t1" };
@@ -7,6 +8,15 @@ export const QUESTION = "What is the project codename?";
 
 export const adminStore = (options = {}) =>
   inMemoryStore({ principal: { tenantId: "acme", crossTenantAdmin: true }, ...options });
+
+/** Two stores that share their data and nothing else, as two processes would. */
+export function replicas(options = {}) {
+  const table = new MemoryTable("table", "table:", { id: crypto.randomUUID() });
+  const open = (more) =>
+    createStorageStore(table, { principal: { tenantId: "acme", crossTenantAdmin: true }, ...more });
+  const dump = () => JSON.stringify([table.dump(), table.dumpSafeguards()]);
+  return { store: open(options), other: open(), table, dump };
+}
 
 export async function stored(store, domain = "chat", tenantId = "acme") {
   return (await store.scan({ tenantId, domain, limit: 1000 })).memories;

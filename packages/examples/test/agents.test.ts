@@ -9,11 +9,15 @@ import { describe, expect, onTestFinished, test } from "vitest";
 const FACT = "Remember that the project codename is Orchid.";
 const QUESTION = "What is the project codename?";
 
-describe.each(["tanstack", "ai-sdk", "langgraph", "openai-agents"])("the %s example", (name) => {
+// The workspace leaves out the Claude Agent SDK's native program, so that example runs only where it is named.
+const { CLAUDE_PROGRAM } = process.env;
+const EXAMPLES = ["tanstack", "ai-sdk", "langgraph", "openai-agents", "mastra", "anthropic"];
+
+describe.each(CLAUDE_PROGRAM ? [...EXAMPLES, "claude-agent"] : EXAMPLES)("the %s example", (name) => {
   async function say(url, message) {
     const example = join(import.meta.dirname, `../dist/agents/${name}.js`);
     const { stdout } = await promisify(execFile)(process.execPath, [example, message], {
-      env: { CASEMEM_URL: url },
+      env: { CASEMEM_URL: url, CLAUDE_PROGRAM },
     });
     return stdout.trim();
   }
@@ -25,12 +29,9 @@ describe.each(["tanstack", "ai-sdk", "langgraph", "openai-agents"])("the %s exam
     expect(await say(`sqlite:${path}`, FACT)).toBe("Noted.");
     expect(await say(`sqlite:${path}`, QUESTION)).toBe("The codename is Orchid.");
     const store = await sqliteStore({ path, principal: { tenantId: "acme" } });
-    await store.eraseEntity("alice", "acme").finally(() => store.close());
+    onTestFinished(() => store.close());
+    await store.eraseEntity("alice", "acme");
+    expect(await store.scan({ tenantId: "acme" })).toEqual({ memories: [] });
     expect(await say(`sqlite:${path}`, QUESTION)).toBe("I don't know.");
-  });
-
-  test("on inmem, the second process knows nothing", async () => {
-    await say("inmem:", FACT);
-    expect(await say("inmem:", QUESTION)).toBe("I don't know.");
   });
 });

@@ -14,6 +14,7 @@ import { type ChatMemoryOptions, ChatTurn, checkChatOptions, degrading, splitAtU
 import { Fence } from "../fence.js";
 import { placeOf, type ResolvedScope, type ScopeOptions } from "../scope.js";
 import { scanAll, unrestricted } from "../stores.js";
+import { type StoredItem, toItems, toMemories } from "../transcript.js";
 import { currentFence } from "../turns.js";
 import {
   answersUnseenCall,
@@ -27,7 +28,6 @@ import {
   unansweredText,
 } from "./items.js";
 import { remainderOf, type Transaction } from "./transaction.js";
-import { type StoredItem, toItems, toMemories } from "./transcript.js";
 
 export interface MemorySessionOptions extends Partial<ChatMemoryOptions>, ScopeOptions {
   scope: MemoryScope;
@@ -98,13 +98,13 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
   }
 
   /** The whole transcript, or at least its `last` items. */
-  function read(last?: number): Promise<StoredItem[]> {
+  function read(last?: number): Promise<StoredItem<AgentInputItem>[]> {
     return inPlace(async (where) => {
       const { entityId, ...place } = where;
       // An item may take several memories, so this asks for more until enough items are whole.
       for (let limit = (last ?? Infinity) + 1; limit <= LIMITS.limit; limit *= 4) {
         const newest = await store.query({ ...place, entityIds: [entityId], limit });
-        const items = toItems(newest.reverse());
+        const items = toItems<AgentInputItem>(newest.reverse());
         if (items.length >= (last as number) || newest.length < limit) return items;
       }
       const memories: Memory[] = [];
@@ -137,12 +137,12 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
         const ticket = beforeClearing.ticketFor(store, user);
         if (ticket && ticket !== (fence.ticketFor(store, user) ?? ticket)) return;
       }
-      const notes = items.flatMap((item) => toMemories(item, operationId));
+      const notes = items.flatMap((item) => toMemories(item, operationId ? { operationId } : {}));
       isRestricted = (await fence.write(store, where, notes)) === "restricted";
     });
   }
 
-  function erase(items: StoredItem[]): Promise<void> {
+  function erase(items: StoredItem<AgentInputItem>[]): Promise<void> {
     return inPlace(async ({ entityId, tenantId }) => {
       for (const id of items.flatMap(({ memoryIds }) => memoryIds))
         await store.eraseById(id, entityId, tenantId);

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { MemoryError } from "@casemem/core";
 import type { AgentInputItem } from "@openai/agents-core";
-import { asStored, type StoredItem } from "./transcript.js";
+import { asStored, type StoredItem } from "../transcript.js";
 
 /** Replaces the end of a transcript. An append expects no items. */
 export interface Transaction {
@@ -10,7 +10,7 @@ export interface Transaction {
   wanted: AgentInputItem[];
 }
 
-const holds = (stored: StoredItem[], items: AgentInputItem[]): boolean =>
+const holds = (stored: StoredItem<AgentInputItem>[], items: AgentInputItem[]): boolean =>
   isDeepStrictEqual(
     stored.map(({ item }) => item),
     items.map(asStored),
@@ -19,8 +19,8 @@ const holds = (stored: StoredItem[], items: AgentInputItem[]): boolean =>
 /** What is left to write and then to erase, so that a repeated transaction only finishes the first attempt. */
 export function remainderOf(
   { operationId, expected, wanted }: Transaction,
-  transcript: StoredItem[],
-): { missing: AgentInputItem[]; outdated: StoredItem[] } {
+  transcript: StoredItem<AgentInputItem>[],
+): { missing: AgentInputItem[]; outdated: StoredItem<AgentInputItem>[] } {
   // Items that would be written as they stand are left alone, and mostly that leaves nothing to erase.
   let kept = 0;
   while (kept < expected.length && isDeepStrictEqual(expected[kept], wanted[kept])) kept++;

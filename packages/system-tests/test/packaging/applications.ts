@@ -70,10 +70,14 @@ export function workshop(tarballs) {
     const overrides = Object.fromEntries(
       Object.entries(tarballs).map(([id, tarball]) => [id, `file:${tarball}`]),
     );
-    write(
-      "pnpm-workspace.yaml",
-      JSON.stringify({ hoist: false, overrides, onlyBuiltDependencies: ["better-sqlite3"] }),
-    );
+    const settings = {
+      hoist: false,
+      overrides,
+      onlyBuiltDependencies: ["better-sqlite3"],
+      // A native program of over 300 MB, which no test starts.
+      ignoredOptionalDependencies: ["@anthropic-ai/claude-agent-sdk-*"],
+    };
+    write("pnpm-workspace.yaml", JSON.stringify(settings));
     const command =
       manager === "npm" ? ["npm", "install", "--no-audit", "--no-fund"] : ["npx", "--yes", PNPM, "add"];
     const add = (...names) =>

@@ -44,25 +44,29 @@ describe.skipIf(!postgres || !redis)("the manual's recipes", { timeout: 300_000 
         headers: { "x-tenant": tenant },
       });
       expect(reply.status, output).toBe(200);
-      return reply.json();
+      const body = await reply.text();
+      // A stream of one event, or plain JSON.
+      return JSON.parse(/^data: (.*)/m.exec(body)?.[1] ?? body);
     };
   }
 
-  it("a NestJS service acts as the caller of each request", async () => {
+  it("a NestJS service acts as the caller of each request, in a stream of events too", async () => {
     await compile(app, "service.ts", "--experimentalDecorators", "--emitDecoratorMetadata", "--skipLibCheck");
     const call = await serve("service.js");
-    const calls = [
-      call("/acme", "acme"),
-      call("/globex", "globex"),
-      call("/acme", "globex"),
-      call("/acme", ""),
-    ];
-    expect(await Promise.all(calls)).toMatchObject([
-      [{ text: "tea at acme" }],
-      [{ text: "tea at globex" }],
-      { code: "PERMISSION_DENIED" },
-      { code: "PERMISSION_DENIED" },
-    ]);
+    for (const route of ["", "/events"]) {
+      const calls = [
+        call(`/acme${route}`, "acme"),
+        call(`/globex${route}`, "globex"),
+        call(`/acme${route}`, "globex"),
+        call(`/acme${route}`, ""),
+      ];
+      expect(await Promise.all(calls), route).toMatchObject([
+        [{ text: "tea at acme" }],
+        [{ text: "tea at globex" }],
+        { code: "PERMISSION_DENIED" },
+        { code: "PERMISSION_DENIED" },
+      ]);
+    }
   });
 
   it.for(["turbopack", "webpack"])(

@@ -1,13 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { type Memory, MemoryError, type MemoryInput } from "@casemem/core";
-import type { AgentInputItem } from "@openai/agents-core";
-import { splitText, unicodeEscape } from "../text.js";
+import { splitText, unicodeEscape } from "./text.js";
 
 const BYTES = "$casemem.bytes";
 
 /** One item of a transcript, with the memories that hold it. */
-export interface StoredItem {
-  item: AgentInputItem;
+export interface StoredItem<Item> {
+  item: Item;
   memoryIds: string[];
   /** Of the runner's transaction that wrote it, if one did. */
   operationId?: unknown;
@@ -24,24 +23,25 @@ function decodeBytes(_key: string, value: unknown): unknown {
 }
 
 /** The item as it would be read back. */
-export const asStored = (item: AgentInputItem): AgentInputItem =>
-  parseItem(JSON.stringify(item, encodeBytes));
+export const asStored = <Item>(item: Item): Item => parseItem(JSON.stringify(item, encodeBytes));
 
-/** An item as JSON text, over as many memories as its size takes. */
+/** An item as JSON text, over as many memories as its size takes. With `itemId`, storing it again adds nothing. */
 export function toMemories(
-  item: AgentInputItem,
-  operationId?: string,
-): Pick<MemoryInput, "text" | "attributes">[] {
-  const id = randomUUID();
+  item: object,
+  attributes: MemoryInput["attributes"],
+  itemId?: string,
+): Pick<MemoryInput, "text" | "attributes" | "memoryId">[] {
+  const id = itemId ?? randomUUID();
   return splitText(JSON.stringify(item, encodeBytes)).map((text, part, { length }) => ({
     // A part may lie inside a run of spaces, and blank text is refused.
     text: text.replace(/^\s/, unicodeEscape),
-    attributes: { item: id, part, parts: length, ...(operationId && { operationId }) },
+    attributes: { item: id, part, parts: length, ...attributes },
+    ...(itemId && { memoryId: `${itemId}-${part}` }),
   }));
 }
 
 /** Puts items together again from memories in write order. One that has lost a part to an erasure is left out. */
-export function toItems(memories: Memory[]): StoredItem[] {
+export function toItems<Item>(memories: Memory[]): StoredItem<Item>[] {
   const groups = new Map<unknown, Memory[]>();
   for (const memory of memories) {
     const { item } = memory.attributes;
@@ -52,14 +52,14 @@ export function toItems(memories: Memory[]): StoredItem[] {
     .map((parts) => {
       parts.sort((a, b) => Number(a.attributes.part) - Number(b.attributes.part));
       return {
-        item: parseItem(parts.map(({ text }) => text).join("")),
+        item: parseItem<Item>(parts.map(({ text }) => text).join("")),
         memoryIds: parts.map(({ memoryId }) => memoryId),
         operationId: parts[0]?.attributes.operationId,
       };
     });
 }
 
-function parseItem(json: string): AgentInputItem {
+function parseItem<Item>(json: string): Item {
   try {
     return JSON.parse(json, decodeBytes);
   } catch {
