@@ -27,6 +27,7 @@ export function honchoDriver(settings: ServiceSettings): ServiceDriver {
   }
 
   return {
+    // No read-your-writes: Honcho embeds a message after it has replied, and never says when that is done.
     capabilities: [
       "erase-domain",
       "erase-case",
@@ -34,7 +35,6 @@ export function honchoDriver(settings: ServiceSettings): ServiceDriver {
       "erase-by-id",
       "complete-erasure",
       "durable",
-      "read-your-writes",
       "expiry",
       "semantic-search",
     ],

@@ -1,4 +1,8 @@
 import backend from "@casemem/memory-honcho";
 import { fakeHoncho, runServiceContract } from "@casemem/test-support/services";
 
-runServiceContract(backend, fakeHoncho, ["caller-ids", "keyword-search"]);
+runServiceContract(backend, () => fakeHoncho({ embedsLate: true }), [
+  "caller-ids",
+  "keyword-search",
+  "read-your-writes",
+]);

@@ -39,6 +39,26 @@ it.each([
   expect(stored(fake)).not.toContain("lingering");
 });
 
+it("lists a memory at once, but does not claim read-your-writes, since a question finds it later", async () => {
+  const { store } = await openOn(backend, fakeHoncho({ embedsLate: true }));
+  await store.store({ ...scope, text: "a dented parcel" });
+  const ask = () => store.query({ ...browse, question: "Which parcel?" });
+  expect([await store.query(browse), await ask(), await ask()].map(({ length }) => length)).toEqual([
+    1, 0, 1,
+  ]);
+  expect(store.capabilities).not.toContain("read-your-writes");
+});
+
+it.each([
+  ["a domain", (store) => store.erase(scope)],
+  ["an entity", (store) => store.eraseEntity("ada", "acme")],
+])("keeps a write that is called while the erasure of %s is under way", async (_kind, erase) => {
+  const { store } = await openOn(backend, fakeHoncho());
+  const write = (text) => store.store({ ...scope, text });
+  await Promise.all([write("before"), erase(store), write("after")]);
+  expect(await store.query(browse)).toMatchObject([{ text: "after" }]);
+});
+
 it("keeps deleted messages from crowding out live ones", async () => {
   const { store } = await openOn(backend, fakeHoncho({ workerStopped: true }), { settleMs: 1 });
   await store.storeAll([

@@ -20,6 +20,7 @@ export type Capability =
   /** An erasure leaves no copy that can be read through the engine. */
   | "complete-erasure"
   | "durable"
+  /** Once a write has resolved, every query finds it, with a question or without. */
   | "read-your-writes"
   | "caller-ids"
   | "expiry"

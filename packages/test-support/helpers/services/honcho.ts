@@ -22,11 +22,13 @@ function paged(query, all) {
 /**
  * Deletions wait for the worker, which runs while a client polls unless `workerStopped`. The API caches
  * workspaces, and unless that cache is in Redis (`cacheShared`), the worker cannot clear it.
+ * With `embedsLate`, the first search after a write finds the new message only if it holds the very query.
  */
-export function fakeHoncho({ workerStopped = false, cacheShared = false } = {}) {
+export function fakeHoncho({ workerStopped = false, cacheShared = false, embedsLate = false } = {}) {
   const workspaces = new Map();
   const cache = new Map();
   const derived = [];
+  const unembedded = new Set();
   let queue = [];
   let created = 0;
   const sessionsOf = (id) => workspaces.get(id)?.sessions ?? new Map();
@@ -132,6 +134,7 @@ export function fakeHoncho({ workerStopped = false, cacheShared = false } = {}) 
         session_id,
       }));
       session.messages.push(...added);
+      if (embedsLate) for (const message of added) unembedded.add(message);
       if (workspace(owner).configuration.reasoning?.enabled !== false) derived.push(...added);
       return [201, added];
     },
@@ -143,7 +146,9 @@ export function fakeHoncho({ workerStopped = false, cacheShared = false } = {}) 
       if (limit > 100) return refuse(422);
       const messages = [...sessionsOf(id).values()]
         .flatMap(({ messages }) => messages)
-        .filter((row) => matches(row, filters));
+        .filter((row) => matches(row, filters))
+        .filter((row) => !unembedded.has(row) || row.content.includes(query));
+      unembedded.clear();
       return [
         200,
         rank(query, messages, ({ content }) => content)

@@ -93,10 +93,13 @@ export const querying: ContractCase[] = [
   {
     name: "answers a question with the best match first, and scores only then",
     needs: ["questions"],
-    async run({ store, seed }) {
+    async run({ store, seed, eventually }) {
       await seed(memory("The project codename is Orchid"), memory("The project slipped a week"));
-      const found = await store.query(query({ question: "What is the project codename?" }));
-      expect(found[0]).toMatchObject({ ...SCOPE, text: expect.stringContaining("Orchid") });
+      const found = await eventually(async () => {
+        const hits = await store.query(query({ question: "What is the project codename?" }));
+        expect(hits[0]).toMatchObject({ ...SCOPE, text: expect.stringContaining("Orchid") });
+        return hits;
+      });
       const scores = found.map(({ score }) => score ?? 0);
       expect(Math.min(...scores)).toBeGreaterThan(0);
       expect(scores).toEqual(scores.toSorted((a, b) => b - a));

@@ -80,11 +80,11 @@ export const sharing: ContractCase[] = [
   {
     name: "gives the same answers when read-only, and follows the writer",
     needs: ["reopen", "erase-entity"],
-    async run({ store, seed, reopen, texts, has }) {
+    async run({ store, seed, reopen, texts, has, eventually }) {
       await seed(...numbered(3));
       const reader = await reopen({ readOnly: true });
       const request = query(has("questions") ? { question: "parcel 1" } : {});
-      expect(await reader.query(request)).toEqual(await store.query(request));
+      await eventually(async () => expect(await reader.query(request)).toEqual(await store.query(request)));
       if (has("scan")) expect(await scanAll(reader)).toEqual(await scanAll(store));
       await store.eraseEntity("ada", "acme");
       expect(await reader.query(request)).toEqual([]);

@@ -45,11 +45,15 @@ export interface Trial {
   advance(ms: number): void;
   /** Stores the inputs and, on a store without read-your-writes, waits until they show. */
   seed(...inputs: MemoryInput[]): Promise<string[]>;
+  /** Runs a check once. Without read-your-writes it retries, since a memory may be listed before it is embedded. */
+  eventually<T>(check: () => Promise<T>): Promise<T>;
   /** The texts that a query of the sample scope returns, in order. */
   texts(overrides?: Partial<MemoryQuery>, store?: CaseMemoryStore): Promise<string[]>;
   reopen(options?: StorageOptions): Promise<MemoryStore>;
   dump(): Promise<string>;
 }
+
+const PATIENCE = { timeout: 50_000, interval: 20 };
 
 async function waitUntilVisible(store: CaseMemoryStore, inputs: MemoryInput[], ids: string[]): Promise<void> {
   const lastOfScope = new Map(
@@ -59,10 +63,10 @@ async function waitUntilVisible(store: CaseMemoryStore, inputs: MemoryInput[], i
     ]),
   );
   for (const { scope, id } of lastOfScope.values()) {
-    await vi.waitFor(async () => expect((await store.query(scope)).map((m) => m.memoryId)).toContain(id), {
-      timeout: 50_000,
-      interval: 20,
-    });
+    await vi.waitFor(
+      async () => expect((await store.query(scope)).map((m) => m.memoryId)).toContain(id),
+      PATIENCE,
+    );
   }
 }
 
@@ -97,6 +101,7 @@ export async function runCase(contractCase: ContractCase, factory: StoreFactory)
       if (!trial.has("read-your-writes")) await waitUntilVisible(store, inputs, ids);
       return ids;
     },
+    eventually: (check) => (trial.has("read-your-writes") ? check() : vi.waitFor(check, PATIENCE)),
     async texts(overrides, from = store) {
       return (await from.query(query({ limit: 1000, ...overrides }))).map(({ text }) => text);
     },
