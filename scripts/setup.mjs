@@ -1,21 +1,12 @@
 // Installs and builds what is missing or out of date. With --command, only what the casemem command needs.
-import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { PNPM, run } from "./programs.mjs";
 import { root, workspacePackages } from "./workspace.mjs";
 
-const PNPM = "pnpm@10.34.9";
-const stamps = join(root, "node_modules", ".casemem-setup");
-
-function run(command, ...args) {
-  // Output goes to stderr, so that the command's own stdout can be piped.
-  const shell = process.platform === "win32" && command === "npx";
-  const { status, error } = spawnSync(command, args, { cwd: root, stdio: ["ignore", 2, 2], shell });
-  if (status === 0) return;
-  console.error(`Set-up failed at: ${command} ${args.join(" ")}${error ? ` (${error.message})` : ""}`);
-  process.exit(status ?? 1);
-}
+const modules = join(root, "node_modules");
+const stamps = join(modules, ".casemem-setup");
 
 const digest = (parts) => createHash("sha256").update(parts.join("\0")).digest("hex");
 const isDone = (name, state) =>
@@ -42,9 +33,16 @@ function sourceState() {
   );
 }
 
+// Native addons are built for one version of Node's binary interface, and pnpm rebuilds none that is in place.
+if (existsSync(join(stamps, "node")) && !isDone("node", process.versions.modules)) {
+  console.error("This checkout was set up with another version of Node.");
+  for (const name of readdirSync(modules))
+    if (name !== ".cache") rmSync(join(modules, name), { recursive: true });
+}
+markDone("node", process.versions.modules);
+
 const commandOnly = process.argv.includes("--command");
-// Native addons are built for one version of Node's binary interface.
-const dependencies = digest([readFileSync(join(root, "pnpm-lock.yaml")), process.versions.modules]);
+const dependencies = digest([readFileSync(join(root, "pnpm-lock.yaml"))]);
 const install = commandOnly ? "install-command" : "install-all";
 if (!isDone("install-all", dependencies) && !isDone(install, dependencies)) {
   console.error("Installing dependencies. Where SQLite must be compiled, this takes a few minutes, once.");

@@ -1,8 +1,18 @@
 import { execFile } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
+import { PNPM } from "../../../../scripts/programs.mjs";
 
 export const ROOT = join(import.meta.dirname, "../../../..");
 export const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
@@ -11,8 +21,6 @@ export const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf
 export const PACKAGES = readdirSync(join(ROOT, "packages"))
   .map((folder) => ({ folder, manifest: readJson(ROOT, "packages", folder, "package.json") }))
   .filter(({ manifest }) => !manifest.private);
-
-export const [PNPM] = /pnpm@[\d.]+/.exec(readFileSync(join(ROOT, "scripts/setup.mjs"), "utf8"));
 
 /** Projects see the registry as it was on this day, which pins all that they install. Move it with a version. */
 const REGISTRY_DATE = "2026-12-25";
@@ -44,6 +52,12 @@ export async function mustRun(cwd, command, env = {}) {
   const { status, stdout, stderr } = await run(cwd, command, env);
   if (status !== 0) throw new Error(`${command.join(" ")} ended with ${status}:\n${stdout}\n${stderr}`);
   return stdout;
+}
+
+/** The files that a commit of the working tree would hold, so that uncommitted changes are tested too. */
+export async function checkoutFiles() {
+  const listed = await mustRun(ROOT, "git ls-files -z --cached --others --exclude-standard".split(" "));
+  return listed.split("\0").filter((file) => file && existsSync(join(ROOT, file)));
 }
 
 export const compile = (app, ...args) =>

@@ -1,97 +1,107 @@
-import { execFile, spawn } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { promisify } from "node:util";
 import { hasChromium, launchChromium } from "@casemem/test-support/browser";
 import { whenListening } from "@casemem/test-support/serve";
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { root } from "../../../../scripts/workspace.mjs";
+import { afterAll, beforeAll, expect, inject, test } from "vitest";
+import { CLEAN_ENV, checkoutFiles, mustRun, ROOT, readJson, run } from "./applications.js";
 
 const PASSED =
   'AGENT_LAB_RESULT {"v":1,"scenario":"memory","ok":true,"checks":{"durable_id":true,"fact_recalled":true,"reconnect":true}}';
-const SLOW = 600_000;
+const SLOW = { timeout: 600_000 };
+const SQLITE = "node_modules/better-sqlite3";
+const ADDON = "build/Release/better_sqlite3.node";
+const tarballs = inject("tarballs");
 const folder = mkdtempSync(join(tmpdir(), "casemem-command-"));
 const repository = join(folder, "repository");
-
-const env = {
-  ...Object.fromEntries(
-    Object.entries(process.env).filter(
-      ([name]) => !/^(npm_(lifecycle|package|command|config_local_prefix)|NODE_PATH|CASEMEM_)/.test(name),
-    ),
-  ),
-  // Unoptimised, SQLite compiles in a fraction of the time.
-  CFLAGS: "-O0",
-  CXXFLAGS: "-O0",
-};
-const run = async (cwd, command, ...args) =>
-  (await promisify(execFile)(command, args, { cwd, env, maxBuffer: 2 ** 26 })).stdout;
 const lastLine = (output) => output.trimEnd().split("\n").at(-1);
 
-async function demoAfterInstalling(name, source) {
-  const app = join(folder, name);
-  mkdirSync(app);
-  writeFileSync(join(app, "package.json"), "{}");
-  await run(app, "npm", "install", source);
-  return lastLine(await run(app, join(app, "node_modules", ".bin", "casemem"), "demo", "--smoke"));
+async function commitWorkingTree() {
+  for (const file of await checkoutFiles()) cpSync(join(ROOT, file), join(repository, file));
+  const author = "-c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false";
+  for (const step of ["init", "add .", `${author} commit -m Test`])
+    await mustRun(repository, ["git", ...step.split(" ")]);
 }
 
+/** Offers this checkout's compiled SQLite as the prebuilt binary that an install would otherwise download. */
+async function packPrebuiltSqlite() {
+  const { version } = readJson(ROOT, SQLITE, "package.json");
+  const name = `better-sqlite3-v${version}-node-v${process.versions.modules}-${process.platform}-${process.arch}`;
+  await mustRun(join(ROOT, SQLITE), ["tar", "-czf", join(folder, `${name}.tar.gz`), ADDON]);
+}
+
+async function install(name, source) {
+  const cwd = join(folder, name);
+  mkdirSync(cwd);
+  writeFileSync(join(cwd, "package.json"), "{}");
+  // A newer version than the checkout's is still compiled. Unoptimised, that takes a fraction of the time.
+  const env = { npm_config_better_sqlite3_local_prebuilds: folder, CFLAGS: "-O0", CXXFLAGS: "-O0" };
+  await mustRun(cwd, ["npm", "install", "--no-audit", "--no-fund", source], env);
+  return { cwd, command: join(cwd, "node_modules/.bin/casemem") };
+}
+
+let packed: Awaited<ReturnType<typeof install>>;
 beforeAll(async () => {
-  // A repository of the working tree, so that uncommitted changes are tested too.
-  const files = (
-    await run(root, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-  ).split("\0");
-  for (const file of files.filter((name) => name && existsSync(join(root, name))))
-    cpSync(join(root, file), join(repository, file));
-  await run(repository, "git", "init", "--quiet");
-  await run(repository, "git", "add", ".");
-  await run(
-    repository,
-    "git",
-    "-c",
-    "user.name=test",
-    "-c",
-    "user.email=test@example.invalid",
-    "-c",
-    "commit.gpgsign=false",
-    "commit",
-    "--quiet",
-    "-m",
-    "Test",
-  );
-});
+  await Promise.all([commitWorkingTree(), packPrebuiltSqlite()]);
+  packed = await install("from-tarball", tarballs.casemem);
+}, SLOW.timeout);
 afterAll(() => rmSync(folder, { recursive: true }));
 
-test.concurrent("the demo runs after npm install from git", { timeout: SLOW }, async () => {
-  expect(await demoAfterInstalling("from-git", `git+${pathToFileURL(repository)}`)).toBe(PASSED);
+test("npm run pack gives the command and the libraries, and no package that only the project uses", () => {
+  const files = readdirSync(dirname(tarballs.casemem));
+  expect(files.sort()).toEqual(
+    Object.values(tarballs)
+      .map((path) => basename(path))
+      .sort(),
+  );
+  expect(files.filter((file) => /bench|examples|inspector|system-tests|test-support/.test(file))).toEqual([]);
 });
 
-test.concurrent("a fresh clone starts, and its packed tarball runs the demo and serves the inspector", {
-  timeout: SLOW,
-}, async ({ onTestFinished }) => {
-  const clone = join(folder, "clone");
-  await run(folder, "git", "clone", "--quiet", repository, clone);
-  // Without the flags: pnpm keeps what it compiles in a store that real installs share.
-  const { CFLAGS: _c, CXXFLAGS: _cxx, ...optimised } = env;
-  const start = () =>
-    promisify(execFile)("npm", ["start", "--silent", "--", "demo", "--smoke"], {
-      cwd: clone,
-      env: optimised,
-      maxBuffer: 2 ** 26,
-    });
-  const [first, second] = [await start(), await start()];
-  expect([lastLine(first.stdout), lastLine(second.stdout)]).toEqual([PASSED, PASSED]);
-  expect([first.stderr.includes("Installing"), second.stderr.includes("Installing")]).toEqual([true, false]);
+test.concurrent("the demo runs after npm install from git", SLOW, async () => {
+  const { cwd, command } = await install("from-git", `git+${pathToFileURL(repository)}`);
+  expect(lastLine(await mustRun(cwd, [command, "demo", "--smoke"]))).toBe(PASSED);
+});
 
-  const tarball = lastLine(await run(clone, "npm", "pack", "--silent"));
-  expect(await demoAfterInstalling("from-tarball", join(clone, tarball))).toBe(PASSED);
+test.concurrent(
+  "a fresh clone sets itself up once, and again after another version of Node",
+  SLOW,
+  async () => {
+    const clone = join(folder, "clone");
+    await mustRun(folder, ["git", "clone", repository, clone]);
+    async function start() {
+      const { stdout, stderr } = await run(clone, "npm start --silent -- demo --smoke".split(" "));
+      expect(lastLine(stdout), stderr).toBe(PASSED);
+      return stderr;
+    }
+    expect(await start()).toContain("Installing");
+    expect(await start()).not.toContain("Installing");
 
-  const cwd = join(folder, "from-tarball");
-  const command = join(cwd, "node_modules", ".bin", "casemem");
-  const server = await whenListening(spawn(command, ["serve", "--port", "0"], { cwd, env }));
+    const otherNode =
+      'data:text/javascript,Object.defineProperty(process.versions, "modules", { value: "1" })';
+    await mustRun(clone, [process.execPath, "--import", otherNode, "scripts/setup.mjs", "--command"]);
+    // Removed first, since the file is a hard link into pnpm's store.
+    rmSync(join(clone, SQLITE, ADDON));
+    writeFileSync(join(clone, SQLITE, ADDON), "built for the other version");
+    expect(await start()).toContain("another version of Node");
+  },
+);
+
+// On JSON, since SQLite was compiled for the Node that runs the tests.
+const { CASEMEM_TEST_NEWER_NODE: newerNode } = process.env;
+test.runIf(newerNode)("the packed command runs the demo on a newer Node", async () => {
+  const demo = [newerNode, packed.command, "demo", "--smoke", "--url", "json:demo.json"];
+  expect(lastLine(await mustRun(packed.cwd, demo))).toBe(PASSED);
+});
+
+test("the packed command runs the demo, and serves the inspector", SLOW, async ({ onTestFinished }) => {
+  const { cwd, command } = packed;
+  expect(lastLine(await mustRun(cwd, [command, "demo", "--smoke"]))).toBe(PASSED);
+
+  const server = await whenListening(spawn(command, ["serve", "--port", "0"], { cwd, env: CLEAN_ENV }));
   try {
-    const key = lastLine(await run(cwd, command, "keys", "create", "--tenant", "acme", "--can", "read"));
+    const key = lastLine(await mustRun(cwd, [command, ..."keys create --tenant acme --can read".split(" ")]));
     const reply = await fetch(`${server.url}/casemem/v1/describe`, {
       method: "POST",
       headers: { "x-api-key": key },
@@ -105,7 +115,7 @@ test.concurrent("a fresh clone starts, and its packed tarball runs the demo and 
   const browser = await launchChromium();
   onTestFinished(() => browser.close());
   const demo = await whenListening(
-    spawn(command, ["demo", "--serve"], { cwd, env: { ...env, TMPDIR: cwd } }),
+    spawn(command, ["demo", "--serve"], { cwd, env: { ...CLEAN_ENV, TMPDIR: cwd } }),
   );
   onTestFinished(demo.stop);
   const page = await browser.newPage();

@@ -1,16 +1,21 @@
-// Packs the built packages once for all the packaging tests, which get them by `inject("tarballs")`.
+// What all the packaging tests share, made once: the tarballs, which they get by `inject("tarballs")`, and the
+// builds of the releases.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { mustRun, PACKAGES, PNPM, ROOT } from "./applications.js";
+import { builtRelease, RELEASES } from "@casemem/test-support/release";
+import { mustRun, PACKAGES, ROOT, readJson } from "./applications.js";
 
 export default async function pack(project) {
   const destination = mkdtempSync(join(tmpdir(), "casemem-tarballs-"));
-  const filters = PACKAGES.flatMap(({ manifest }) => ["--filter", manifest.name]);
-  await mustRun(ROOT, ["npx", "--yes", PNPM, ...filters, "pack", "--pack-destination", destination]);
-  const tarballs = PACKAGES.map(({ folder, manifest }) => [
-    manifest.name,
-    join(destination, `casemem-${folder}-${manifest.version}.tgz`),
+  await Promise.all([
+    mustRun(ROOT, ["npm", "run", "pack", "--", destination]),
+    ...RELEASES.map((version) => builtRelease(version)),
+  ]);
+  const manifests = [readJson(ROOT, "package.json"), ...PACKAGES.map(({ manifest }) => manifest)];
+  const tarballs = manifests.map(({ name, version }) => [
+    name,
+    join(destination, `${name.replace("@casemem/", "casemem-")}-${version}.tgz`),
   ]);
   project.provide("tarballs", Object.fromEntries(tarballs));
   return () => rmSync(destination, { recursive: true });
