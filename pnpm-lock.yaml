@@ -787,6 +787,9 @@ importers:
         specifier: ^7.1.1
         version: 7.1.1
     devDependencies:
+      '@balena/dockerignore':
+        specifier: ^1.0.2
+        version: 1.0.2
       better-sqlite3:
         specifier: ^12.11.1
         version: 12.11.1
@@ -802,6 +805,9 @@ importers:
       typescript-api:
         specifier: npm:typescript@6.0.3
         version: typescript@6.0.3
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
   packages/test-support:
     devDependencies:

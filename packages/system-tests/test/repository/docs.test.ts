@@ -14,7 +14,7 @@ import { root, workspacePackages } from "../../../../scripts/workspace.mjs";
 
 const manual = readdirSync(join(root, "docs")).filter((file) => file.endsWith(".md"));
 const pages = [
-  ...["README.md", "CONTRIBUTING.md", "CHANGELOG.md"].map((file) => join(root, file)),
+  ...["README.md", "CONTRIBUTING.md", "CHANGELOG.md", "SECURITY.md"].map((file) => join(root, file)),
   ...manual.map((file) => join(root, "docs", file)),
   ...workspacePackages().map(({ path }) => join(path, "README.md")),
 ];
