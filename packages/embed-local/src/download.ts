@@ -4,7 +4,9 @@ import { mkdir, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { isMemoryError, MemoryError } from "@casemem/core";
-import { downloadFile, HUB_URL, HubApiError, listFiles } from "@huggingface/hub";
+import { HUB_URL, HubApiError, listFiles } from "@huggingface/hub";
+import pRetry from "p-retry";
+import { EnvHttpProxyAgent, fetch as fetchThrough } from "undici";
 import type { ModelOptions } from "./options.js";
 
 interface Download extends Pick<ModelOptions, "onProgress"> {
@@ -25,6 +27,20 @@ const SETTINGS = [
   "config_sentence_transformers.json",
 ];
 
+/** Tries a step up to four times, over three and a half seconds. The hub's refusal and a failing disk are final. */
+function retried<T>(step: () => Promise<T>): Promise<T> {
+  const attempt = () =>
+    step().catch((cause) => {
+      // p-retry takes most TypeErrors for bugs, and fetch reports a broken connection as one.
+      throw cause instanceof TypeError ? new Error(cause.message, { cause: cause.cause }) : cause;
+    });
+  const mayPass = (error: Error) =>
+    error instanceof HubApiError
+      ? error.statusCode >= 500 || error.statusCode === 429
+      : !("syscall" in error);
+  return pRetry(attempt, { retries: 3, minTimeout: 500, shouldRetry: ({ error }) => mayPass(error) });
+}
+
 /** The file appears whole or not at all, however many processes fetch it. */
 async function save(path: string, chunks: AsyncIterable<Uint8Array>): Promise<void> {
   const partial = `${path}.${randomUUID()}.part`;
@@ -37,17 +53,24 @@ async function save(path: string, chunks: AsyncIterable<Uint8Array>): Promise<vo
   }
 }
 
-// The hub client's own cache is not used: it reports no progress, and it prints to stdout, where MCP speaks.
-async function fetchFiles({ model, revision, folder, graphs, onProgress }: Download): Promise<string> {
+// The hub's client only lists the files. Its downloads hide why they failed, and its cache prints to stdout, where MCP speaks.
+async function fetchFiles(
+  { model, revision, folder, graphs, onProgress }: Download,
+  dispatcher: EnvHttpProxyAgent,
+): Promise<string> {
   const { HF_ENDPOINT, HF_TOKEN } = process.env;
   const source = {
     repo: model,
     revision,
     hubUrl: HF_ENDPOINT?.replace(/\/$/, "") || HUB_URL,
     accessToken: HF_TOKEN || undefined,
+    fetch: ((url: string, init?: object) =>
+      fetchThrough(url, { ...init, dispatcher })) as unknown as typeof fetch,
   };
   const sizes = new Map<string, number>();
-  for await (const { path, size } of listFiles({ ...source, recursive: true })) sizes.set(path, size);
+  await retried(async () => {
+    for await (const { path, size } of listFiles({ ...source, recursive: true })) sizes.set(path, size);
+  });
   const graph = graphs.find((file) => sizes.has(file));
   if (!graph || !sizes.has("tokenizer.json")) {
     throw new MemoryError(
@@ -58,30 +81,56 @@ async function fetchFiles({ model, revision, folder, graphs, onProgress }: Downl
   // The graph comes last, so that a folder which has it is complete.
   const files = [...SETTINGS, `${graph}_data`, graph].filter((file) => sizes.has(file));
   const totalBytes = files.reduce((sum, file) => sum + (sizes.get(file) ?? 0), 0);
-  let loadedBytes = 0;
+  let savedBytes = 0;
 
   async function* chunksOf(path: string): AsyncGenerator<Uint8Array> {
     const size = sizes.get(path) ?? 0;
-    const end = loadedBytes + size;
-    // Given these, the client skips a probe for an ETag, which some mirrors do not send.
+    let loadedBytes = savedBytes;
     const url = `${source.hubUrl}/${model}/resolve/${encodeURIComponent(revision)}/${path}`;
-    const blob = await downloadFile({ ...source, path, downloadInfo: { url, size, etag: "" } });
-    for await (const chunk of blob?.stream() ?? []) {
+    const response = await source.fetch(url, {
+      headers: HF_TOKEN ? { authorization: `Bearer ${HF_TOKEN}` } : {},
+    });
+    if (!response.ok)
+      throw new HubApiError(url, response.status, undefined, `the hub answered ${response.status}`);
+    for await (const chunk of response.body ?? []) {
       yield chunk;
       loadedBytes += chunk.length;
       onProgress?.({ model, loadedBytes, totalBytes });
     }
-    if (loadedBytes !== end) throw new Error(`${path} arrived with the wrong length`);
+    if (loadedBytes !== savedBytes + size) throw new Error(`${path} arrived with the wrong length`);
   }
 
-  for (const file of files) await save(join(folder, file), chunksOf(file));
+  for (const file of files) {
+    await retried(() => save(join(folder, file), chunksOf(file)));
+    savedBytes += sizes.get(file) ?? 0;
+  }
   return graph;
+}
+
+/** Node's own fetch ignores `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`. */
+function proxyAgent(): EnvHttpProxyAgent {
+  try {
+    return new EnvHttpProxyAgent();
+  } catch {
+    // The cause is left out, since it quotes the address with its password.
+    throw new MemoryError(
+      "BAD_CONFIG",
+      "HTTPS_PROXY or HTTP_PROXY is no address. Write it as http://proxy.example:3128.",
+    );
+  }
+}
+
+/** Fetch says only that it failed. What the network or the proxy said is in the innermost cause. */
+function reasonFor(error: unknown): string {
+  const { cause, message, code } = error as NodeJS.ErrnoException;
+  return cause instanceof Error ? reasonFor(cause) : message || code || String(error);
 }
 
 /** Fetches a model from the hub into a folder. Resolves to its graph's path there. */
 export async function download(request: Download): Promise<string> {
+  const dispatcher = proxyAgent();
   try {
-    return await fetchFiles(request);
+    return await fetchFiles(request, dispatcher);
   } catch (error) {
     if (isMemoryError(error)) throw error;
     const { model, folder } = request;
@@ -91,11 +140,12 @@ export async function download(request: Download): Promise<string> {
         `The hub answered ${error.statusCode} for the model ${model}. Check its name and revision; a private model needs HF_TOKEN.`,
       );
     }
-    const { message = String(error), cause } = error as Error & { cause?: { code?: string } };
     throw new MemoryError(
       "UNAVAILABLE",
-      `The model ${model} could not be downloaded to ${folder} (${cause?.code ?? message}). Try again, or name a folder that holds it.`,
+      `The model ${model} could not be downloaded to ${folder} (${reasonFor(error)}). Check the network and HTTPS_PROXY, or name a folder that holds it.`,
       { cause: error },
     );
+  } finally {
+    await dispatcher.destroy();
   }
 }
