@@ -143,6 +143,9 @@ importers:
       '@streamparser/json':
         specifier: ^0.0.26
         version: 0.0.26
+      chrono-node:
+        specifier: ^2.10.3
+        version: 2.10.3
       csv-parse:
         specifier: ^7.0.3
         version: 7.0.3
@@ -442,6 +445,12 @@ importers:
       onnxruntime-node:
         specifier: ^1.31.1
         version: 1.31.1
+      p-retry:
+        specifier: ^7.1.1
+        version: 7.1.1
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
       zod:
         specifier: ^4.6.7
         version: 4.6.7

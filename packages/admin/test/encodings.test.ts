@@ -27,7 +27,7 @@ describe.each([
   ])("is read in %s (BOM: %s), and a notice says so", async (encoding, addBOM, name) => {
     expect(await imported(job, iconv.encode(write(notes), encoding, { addBOM }))).toEqual({
       texts: notes,
-      notices: [expect.stringContaining(`read as ${name}.`)],
+      notices: [expect.stringMatching(new RegExp(`read as ${name}\\b`, "i"))],
     });
   });
 

@@ -137,9 +137,9 @@ test.each([
   ["entityId\nann\nbob\n\nDo not erase:\ncy", /row 5: .*second table/],
   ["entityId\n\n", /no ids/],
   ['["u1"]', /this is JSON/],
-  ["PK\x03\x04rest", /workbook.*CSV/],
+  ["PK\x03\x04rest", /zip archive.*CSV/],
   [Buffer.from("d0cf11e0a1b11ae1", "hex"), /workbook.*CSV/],
-  [Buffer.concat([Buffer.from("zoë\n"), Buffer.from([0xe9])]), /line 2: .*not UTF-8.*the option encoding/],
+  [Buffer.concat([Buffer.from("zoë\n"), Buffer.from([0xe9])]), /line 2: .*not utf-8.*the option encoding/],
 ])("stops at %j", async (content, message) => {
   await expect(read(content)).rejects.toMatchObject(failure("INVALID_INPUT", message));
 });

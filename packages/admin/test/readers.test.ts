@@ -3,30 +3,20 @@ import fc from "fast-check";
 import { writeXlsx } from "hucre";
 import { describe, expect, test } from "vitest";
 import {
+  ANN,
   adminStore,
   everything,
   exported,
   failure,
   fileWith,
+  imported,
+  json,
   KEY,
   memory,
+  SCOPE,
   tempPath,
   texts,
 } from "./support.js";
-
-const SCOPE = { tenantId: "acme", domain: "chat" };
-const ANN = { entityId: "ann" };
-const json = (value) => JSON.stringify(value, null, 1);
-
-async function imported(content, options = {}) {
-  const [store, notices] = [adminStore(), []];
-  await importMemories(store, fileWith(content), {
-    ...SCOPE,
-    onNotice: (each) => notices.push(each),
-    ...options,
-  });
-  return { memories: await everything(store), texts: await texts(store), notices: notices.join("\n") };
-}
 
 const node = (parent, role, parts, more = {}) => ({
   parent,
@@ -110,8 +100,54 @@ describe("ChatGPT", () => {
       { ...common, memoryId: "c1:reply", text: "Try Porto.", attributes: { role: "assistant" } },
     ]);
     expect(notices).toMatch(
-      /not kept \(1\), instructions, reasoning and tool calls \(3\), attachments \(1\)/,
+      /instructions, reasoning and tool calls \(3\), attachments \(1\), .*not kept \(1\)/,
     );
+  });
+
+  test.each([
+    ["only children", (i) => ({ children: [`n${i + 1}`] })],
+    ["no links", () => ({})],
+    ["a broken link", (i) => ({ parent: i === 2 ? "gone" : `n${i - 1}` })],
+  ])("gives every message of an export with %s", async (_name, links) => {
+    const mapping = Object.fromEntries(
+      [2, 0, 3, 1].map((i) => [
+        `n${i}`,
+        {
+          ...node(undefined, i % 2 ? "assistant" : "user", [`m${i}`], { create_time: 1e9 + i }),
+          ...links(i),
+        },
+      ]),
+    );
+    for (const current_node of ["n3", null])
+      expect((await imported(json({ id: "c", mapping, current_node }), ANN)).texts).toEqual([
+        "m0",
+        "m1",
+        "m2",
+        "m3",
+      ]);
+  });
+
+  test("finds the kept branch by the children, where no node names its parent", async () => {
+    const mapping = Object.fromEntries(
+      Object.entries(CHATGPT.mapping).map(([id, { message }]) => [
+        id,
+        {
+          message,
+          children: Object.keys(CHATGPT.mapping).filter((child) => CHATGPT.mapping[child].parent === id),
+        },
+      ]),
+    );
+    expect((await imported(json({ ...CHATGPT, mapping }), ANN)).texts).toEqual([
+      "Where in Portugal?",
+      "Try Porto.",
+    ]);
+  });
+
+  test("takes a time in milliseconds, or as text", async () => {
+    for (const time of ["1735689660500", '"1735689660.5"']) {
+      const { memories } = await imported(json(CHATGPT).replace("1735689660.5", time), ANN);
+      expect(memories[0].createdAt).toEqual(new Date("2025-01-01T00:01:00.5Z"));
+    }
   });
 
   test("passes over an entry that has no messages", async () => {
@@ -140,7 +176,7 @@ describe("Claude", () => {
       { caseId: "c2", memoryId: "c2:q", text: "I avoid nuts", attributes: { role: "user", title: "Diet" } },
       { caseId: "c2", text: "Try soup", attributes: { role: "assistant" } },
     ]);
-    expect(notices).toMatch(/does not say which branch[\s\S]*not kept \(1\), attachments \(1\)/);
+    expect(notices).toMatch(/does not say which branch[\s\S]*attachments \(1\).*not kept \(1\)/);
   });
 
   test("gives the branch that the export names, and all of an export that has no links", async () => {
@@ -162,6 +198,17 @@ describe("Claude", () => {
       { text: "I avoid nuts", createdAt },
       { text: "Try soup", createdAt },
     ]);
+  });
+
+  test("passes over a null message, and counts it", async () => {
+    const chats = [
+      { ...CLAUDE, chat_messages: [null, said("q", null, "human", "Hello", { content: null })] },
+      { uuid: "empty", chat_messages: null },
+    ];
+    expect(await imported(json(chats), ANN)).toMatchObject({
+      texts: ["Hello"],
+      notices: expect.stringContaining("messages with no text (1)"),
+    });
   });
 
   test("does not give one entity the conversations of a whole team", async () => {
@@ -240,6 +287,17 @@ test("the MCP memory server's file gives a memory per observation and relation",
   ]);
 });
 
+test("an MCP observation may be an object with a time", async () => {
+  const observations = [
+    { text: "Speaks Dutch", timestamp: "2025-03-01T09:00:00Z" },
+    { content: "Cycles", timestamp: 1740906000000 },
+  ];
+  expect((await imported(json({ ...GRAPH[0], observations }), ANN)).memories).toMatchObject([
+    { text: "Sam (person): Speaks Dutch", createdAt: new Date("2025-03-01T09:00Z") },
+    { text: "Sam (person): Cycles", createdAt: new Date("2025-03-02T09:00Z") },
+  ]);
+});
+
 describe("a table", () => {
   const rows = [
     ["Notes"],
@@ -299,8 +357,11 @@ describe("a table", () => {
 });
 
 test.each([
-  ["name,age\nsecret,3", /no format.*CSV.*Mem0.*ChatGPT.*Claude.*MCP.*Markdown/],
-  ["type,description\nnote,secret\ncall,b", /no format/],
+  [
+    "name,age\nsecret,3",
+    /row 1: .*headers are "name", "age".*textColumn.*CSV.*Mem0.*ChatGPT.*Claude.*MCP.*Markdown/,
+  ],
+  ["type,words\nnote,secret\ncall,b", /headers are "type", "words"/],
   ['```json\n{"text":"secret"}\n```', /code fence/],
   ["text\nsecret\0", /line 2: .*NUL/],
   ['[{"title":"secret"}]', /line 1: .*Mem0.*ChatGPT/],
@@ -315,8 +376,8 @@ test.each([
   ["ticket,entityId,text\nu1,secret", /row 2: .*fewer cells/],
   ['entityId,text\nu1,a\nu2,"secret\nu3,c', /row 3: a quote is opened/],
   ["entityId,text\n9.0072E+15,secret", /row 2: in entityId, .*scientific/],
-  ["caseId,text\n2024.0,secret", /row 2: in caseId, .*really is so, import it from JSON/],
-  ["entityId,text,date\nu1,secret,01/02/2025", /row 2: createdAt must be an ISO 8601/],
+  ["entityId,caseId,text\nu1,2024.0,secret", /row 2: in caseId, .*really is so, import it from JSON/],
+  ["entityId,text,date\nu1,secret,01/02/2025", /row 2: the dates in "date" could .*the option dateOrder/],
   ["entityId,text,importance\nu1,secret,high", /row 2: .*importance/],
   ["entityId,text,attributes\nu1,a,secret", /row 2: .*JSON object/],
   ["User ID,Account ID,text\nu1,a1,secret", /row 1: columns 1 and 2 could both be entityId/],

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
-import { exportMemories } from "@casemem/admin";
+import { exportMemories, importMemories } from "@casemem/admin";
 import { inMemoryStore } from "@casemem/memory-inmem";
 import { expect, onTestFinished } from "vitest";
 
@@ -61,3 +61,17 @@ export async function exported(store, options) {
 }
 
 export const failure = (code, message) => ({ code, message: expect.stringMatching(message) });
+
+export const SCOPE = { tenantId: "acme", domain: "chat" };
+export const ANN = { entityId: "ann" };
+export const json = (value) => JSON.stringify(value, null, 1);
+
+export async function imported(content, options = {}) {
+  const [store, notices] = [adminStore(), []];
+  await importMemories(store, fileWith(content), {
+    ...SCOPE,
+    onNotice: (each) => notices.push(each),
+    ...options,
+  });
+  return { memories: await everything(store), texts: await texts(store), notices: notices.join("\n") };
+}

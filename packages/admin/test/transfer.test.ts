@@ -210,6 +210,18 @@ describe("Markdown", () => {
       ["Never:\n\n```\nrm -r /\n```", "Never: deploy on Friday"],
     ],
     [
+      "a list that code or a comment cuts in two keeps it throughout, and no longer",
+      "Never:\n- push\n\n```\nrm -r /\n```\n\n- deploy on Friday\n\n<!-- x -->\n\n- guess\n\nThat is all.\n\n- lint",
+      [
+        "Never: push",
+        "Never:\n\n```\nrm -r /\n```",
+        "Never: deploy on Friday",
+        "Never: guess",
+        "That is all.",
+        "lint",
+      ],
+    ],
+    [
       "lines of § part the notes, but not in code",
       "Likes tea\n§\nNever:\n- milk\n- sugar\n§ \nSee § 4:\n```\n§\n```\n§\n",
       ["Likes tea", "Never:\n\n- milk\n- sugar", "See § 4:\n\n```\n§\n```"],

@@ -68,6 +68,10 @@ test("the rules of shape hold for a workbook too", async () => {
 });
 
 test("refuses a workbook past the limit", async () => {
-  const large = Buffer.concat([Buffer.from("PK\x03\x04"), Buffer.alloc(5 * 2 ** 20)]);
+  const large = Buffer.concat([
+    Buffer.from("PK\x03\x04"),
+    Buffer.alloc(5 * 2 ** 20),
+    Buffer.from("xl/workbook.xml"),
+  ]);
   await expect(ids(fileWith(large))).rejects.toThrow(/at most 5 MB/);
 });

@@ -57,6 +57,23 @@ test("a Markdown file imported twice is there once", async () => {
   expect(await cli.texts()).toEqual(["Tools: vim", "Tools: tmux"]);
 });
 
+test("import takes several files, and writes none of them if one is bad", async () => {
+  const cli = workspace();
+  cli.write("a.json", '[{"messages":[{"role":"user","content":"tea"}]}]');
+  cli.write("b.md", "- soup");
+  cli.write("c.csv", "Betreff,Inhalt,Am\nLate,No parcel,01/02/2025");
+  const table = "c.csv --text-column Betreff --text-column Inhalt --date-column Am";
+  expect(await cli.run(`import b.md ${table} ${SCOPE}`)).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/c\.csv, row 2: .*--date-order/),
+  });
+  expect(existsSync(cli.path("casemem.db"))).toBe(false);
+  expect((await cli.run(`import a.json - ${SCOPE}`)).code).toBe(2);
+  expect(await cli.json(`import a.json b.md ${SCOPE}`)).toEqual({ imported: 2, skipped: 0, dryRun: false });
+  await cli.json(`import ${table} --date-order dmy ${SCOPE}`);
+  expect((await cli.texts()).sort()).toEqual(["Late\n\nNo parcel", "soup", "tea"]);
+});
+
 test("copy refuses itself and inmem, and fails when the sides differ", async () => {
   const cli = workspace();
   await cli.seed(memory("alice", "one"));

@@ -192,3 +192,23 @@ export async function* readJsonRecords(file: TextFile): AsyncGenerator<JsonRecor
   for await (const text of file.read()) yield* parser.write(text);
   parser.end();
 }
+
+/** The JSON in a file that is one JSON string. Letta's client gives an agent file in that form. */
+export function unquoted(file: TextFile): TextFile {
+  return {
+    name: file.name,
+    async *read() {
+      let quoted = "";
+      for await (const piece of file.read()) {
+        quoted += piece;
+        if (quoted.length > MOST.megabytes * 2 ** 20)
+          throw badFile(`${file.name}, line 1`, `the record is past the limit of ${MOST.megabytes} MB.`);
+      }
+      try {
+        yield JSON.parse(quoted);
+      } catch {
+        throw badFile(`${file.name}, line 1`, NOT_JSON);
+      }
+    },
+  };
+}

@@ -119,10 +119,8 @@ function itemTexts({ items }: Tokens.List): string[] {
   });
 }
 
-/** The list that a paragraph at `at` introduces, if any: without "Never:", an item says the opposite. */
-function introduces(tokens: MarkedToken[], at: number, text: string): { acrossCode: boolean } | undefined {
-  if (tokens[at]?.type !== "paragraph" || text.length > LONGEST_LEAD_IN || !LEAD_IN.test(text))
-    return undefined;
+/** Whether a list comes after the token at `at`, with nothing but code between them. */
+function listAfter(tokens: MarkedToken[], at: number): { acrossCode: boolean } | undefined {
   let acrossCode = false;
   for (let i = at + 1; i < tokens.length; i++) {
     const token = tokens[i] as MarkedToken;
@@ -131,6 +129,12 @@ function introduces(tokens: MarkedToken[], at: number, text: string): { acrossCo
     else if (textOf(token) !== "") break;
   }
   return undefined;
+}
+
+/** The list that a paragraph at `at` introduces, if any: without "Never:", an item says the opposite. */
+function introduces(tokens: MarkedToken[], at: number, text: string): { acrossCode: boolean } | undefined {
+  const isLeadIn = tokens[at]?.type === "paragraph" && text.length <= LONGEST_LEAD_IN && LEAD_IN.test(text);
+  return isLeadIn ? listAfter(tokens, at) : undefined;
 }
 
 /**
@@ -148,6 +152,7 @@ export function splitMarkdown(
   const emptyHeadings = new Set<number>();
   let path: { depth: number; title: string; line: number }[] = [];
   let prose: MarkdownNote | undefined;
+  let codeInList: MarkdownNote | undefined;
   let leadIn = "";
   let line = 1 + lineCount(frontMatter);
   const add = (text: string, at: number): MarkdownNote => {
@@ -173,7 +178,12 @@ export function splitMarkdown(
         if (texts[j]) add(leadIn + texts[j], itemLine);
         itemLine += lineCount(item.raw);
       }
-      leadIn = "";
+      // A code block that is not indented cuts a list in two. It and the later items still need the lead-in.
+      const rest = leadIn ? listAfter(tokens, i) : undefined;
+      codeInList = rest?.acrossCode ? add(leadIn.trimEnd(), line) : undefined;
+      if (!rest) leadIn = "";
+    } else if (token.type === "code" && codeInList) {
+      codeInList.text += `\n\n${textOf(token)}`;
     } else if (token.type !== "space" && token.type !== "hr") {
       const text = textOf(token);
       const list = isParted ? undefined : introduces(tokens, i, text);

@@ -23,19 +23,18 @@ export interface TextFile {
 }
 
 // Given more code pages to choose from, the detector misreads short Western text.
-const UNICODE = [
+const DETECTED = [
+  "ascii",
   "utf-8",
-  "utf-8-sig",
   "utf-16",
   "utf-16-le",
   "utf-16-be",
   "utf-32",
   "utf-32-le",
   "utf-32-be",
+  "windows-1252",
 ];
-const DETECTED = [...UNICODE, "ascii", "windows-1252"];
 const CHUNK_BYTES = 65_536;
-const SAMPLE_CHUNKS = 3;
 
 async function* chunksOf(file: FileHandle, name: string): AsyncGenerator<Buffer> {
   for (let position = 0; ; ) {
@@ -49,18 +48,16 @@ async function* chunksOf(file: FileHandle, name: string): AsyncGenerator<Buffer>
 }
 
 async function detectEncoding(file: FileHandle, name: string): Promise<string> {
-  const sample: Buffer[] = [];
-  // The first accent may come late in the file.
+  const { chardet } = await import("jschardet");
+  const detector = new chardet.UniversalDetector({ includeEncodings: DETECTED });
+  let chunks = 0;
   for await (const chunk of chunksOf(file, name)) {
-    if (sample.length === 0 || !isAscii(chunk)) sample.push(chunk);
-    if (sample.length === SAMPLE_CHUNKS) break;
+    // The detector takes only so much, and the first accent may come late in the file.
+    if (chunks++ === 0 || !isAscii(chunk)) detector.feed(chunk);
+    if (detector.done) break;
   }
-  const { detect } = await import("jschardet");
-  const { encoding } = detect(Buffer.concat(sample), { detectEncodings: DETECTED });
-  // It gives none for text that starts as a binary format does, as a list that starts with "ID3" would.
-  if (encoding === null || /^(ascii|utf-8)/i.test(encoding)) return "UTF-8";
-  // The decoder is the better judge of byte order.
-  return encoding.replace(/^utf-(16|32).*/i, "UTF-$1");
+  // It names none for text that starts as a binary format does, as a list that starts with "ID3" would.
+  return detector.close().encoding ?? "utf-8";
 }
 
 /** Rejects at bytes that the encoding lacks. A replacement character that is written in the file is text. */
@@ -95,12 +92,11 @@ export async function openText(file: FileHandle, name: string, options: TextOpti
   const unknown = `the encoding ${JSON.stringify(encoding)} is not known. Give one such as windows-1250 or shift_jis.`;
   if (!iconv.encodingExists(encoding)) throw badFile(name, unknown);
   const remedy = `name its encoding with ${optionNamed("encoding", options)}`;
-  const isDetected = options.encoding === undefined;
-  if (isDetected && encoding !== "UTF-8")
-    options.onNotice?.(`${name} was read as ${encoding}. If that is wrong, ${remedy}.`);
+  const isAssumed = options.encoding === undefined && !/^(ascii|utf-8)$/.test(encoding);
+  if (isAssumed) options.onNotice?.(`${name} was read as ${encoding}. If that is wrong, ${remedy}.`);
   return {
     name,
-    guessedEncoding: isDetected && !/^utf/i.test(encoding) ? encoding : undefined,
+    guessedEncoding: isAssumed && !/^utf/i.test(encoding) ? encoding : undefined,
     read: () => decode(file, name, encoding, remedy),
   };
 }

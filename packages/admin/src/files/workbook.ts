@@ -14,7 +14,22 @@ const EXACT_DIGITS = 15;
 const AS_TEXT = "Format the column as text, and enter its values again.";
 const TOTALLING = /^\s*(SUM|COUNT|SUBTOTAL|AGGREGATE|ROWS|AVERAGE|MAX|MIN)\w*\(/i;
 
-type Format = (value: number, format: string) => string;
+/** What a number format has beside its letters: quoted and escaped text, a colour, a locale. */
+const LITERALS = /"[^"]*"|\\.|\[(?![hms]+\])[^\]]*\]/gi;
+/** A zip file lists its parts at its end. */
+const LISTING_BYTES = 2 ** 20;
+
+type Format = (value: number | Date, format: string) => string;
+
+/** A duration or a time of day is held as a date at the start of the calendar, so it is given as it is shown. */
+function textOf(value: CellValue, cell: Cell | undefined, format: Format): string {
+  if (!(value instanceof Date)) return String(value ?? "");
+  const pattern = cell?.style?.numFmt ?? "";
+  const letters = pattern.replace(LITERALS, "");
+  const isEarly = value.getUTCFullYear() <= 1904;
+  const isClock = letters.includes("[") || (isEarly && /[hs]/i.test(letters) && !/y/i.test(letters));
+  return isClock ? format(value, pattern) : value.toISOString();
+}
 
 function doubtAbout(value: CellValue, cell: Cell | undefined, format: Format): string | undefined {
   if (cell?.type === "error") return `the cell holds the spreadsheet error ${value}. Correct it.`;
@@ -34,8 +49,8 @@ function doubtAbout(value: CellValue, cell: Cell | undefined, format: Format): s
 
 function rowsOf(sheet: Sheet, format: Format): SheetRow[] {
   return sheet.rows.flatMap((values, at) => {
-    const cells = values.map((value) =>
-      cleanCell(value instanceof Date ? value.toISOString() : String(value ?? "")),
+    const cells = values.map((value, column) =>
+      cleanCell(textOf(value, sheet.cells?.get(`${at},${column}`), format)),
     );
     const doubts = values.map((value, column) =>
       sheet.rowDefs?.get(at)?.hidden
@@ -50,9 +65,16 @@ function rowsOf(sheet: Sheet, format: Format): SheetRow[] {
 }
 
 /** A workbook is a zip file, whatever its name, and piped input has no name. */
-async function isWorkbook(file: FileHandle): Promise<boolean> {
+async function isWorkbook(file: FileHandle, name: string): Promise<boolean> {
   const { buffer: head } = await file.read(Buffer.alloc(4), 0, 4, 0);
-  return head.toString("latin1") === "PK\x03\x04";
+  if (head.toString("latin1") !== "PK\x03\x04") return false;
+  const from = Math.max(0, (await file.stat()).size - LISTING_BYTES);
+  const { buffer: listing } = await file.read(Buffer.alloc(LISTING_BYTES), 0, LISTING_BYTES, from);
+  if (listing.includes("xl/work")) return true;
+  throw badFile(
+    name,
+    "this is a zip archive. Unpack it and give the files in it, such as an export's conversations*.json. If it is a spreadsheet, save it as .xlsx or CSV.",
+  );
 }
 
 async function readSheets(file: FileHandle, name: string): Promise<{ title: string; rows: SheetRow[] }[]> {
@@ -61,13 +83,14 @@ async function readSheets(file: FileHandle, name: string): Promise<{ title: stri
     import("./workbook-limits.js"),
   ]);
   try {
-    const { sheets } = await readXlsx(await boundedWorkbook(file, name), { readStyles: true });
-    return sheets.map((sheet) => ({ title: sheet.name, rows: rowsOf(sheet, formatValue) }));
+    const { sheets, dateSystem } = await readXlsx(await boundedWorkbook(file, name), { readStyles: true });
+    const format: Format = (value, pattern) => formatValue(value, pattern, { is1904: dateSystem === "1904" });
+    return sheets.map((sheet) => ({ title: sheet.name, rows: rowsOf(sheet, format) }));
   } catch (error) {
     if (isMemoryError(error)) throw error;
     throw badFile(
       name,
-      `this is a zip file but no .xlsx workbook that can be read (${(error as Error).message}). Unpack an archive, and save a sheet as .xlsx or CSV.`,
+      `the workbook cannot be read (${(error as Error).message}). Save it again as .xlsx or CSV. If this is an archive, unpack it.`,
     );
   }
 }
@@ -78,7 +101,7 @@ export async function workbookRows(
   name: string,
   { sheet: wanted, nameOption }: SheetChoice,
 ): Promise<SheetRow[] | undefined> {
-  if (!(await isWorkbook(file))) {
+  if (!(await isWorkbook(file, name))) {
     if (wanted === undefined) return undefined;
     throw badFile(name, "this is no .xlsx workbook, so it has no sheet to choose.");
   }

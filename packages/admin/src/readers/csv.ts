@@ -4,6 +4,7 @@ import { parse } from "csv-parse/sync";
 import { cleanCell, csvFailure, DELIMITERS, declaredDelimiter, type SheetRow } from "../files/sheet.js";
 import type { TextFile } from "../files/text.js";
 import { CSV_COLUMNS } from "../transfer/export.js";
+import type { TableOptions } from "./headers.js";
 import { findHeader, type Table, TOP_ROWS } from "./table.js";
 
 const DIALECT = {
@@ -49,7 +50,7 @@ async function* rowsOf(file: TextFile, delimiter: string, isExact: boolean): Asy
 }
 
 /** `head` is the start of the text. The separator is the one at which a header shows in it. */
-export function csvTable(file: TextFile, head: string): Table {
+export function csvTable(file: TextFile, head: string, options: TableOptions): Table {
   const declared = declaredDelimiter(head.split(LINE_ENDS, 1)[0] ?? "").delimiter;
   const delimiters = declared === undefined ? DELIMITERS : [declared];
   const lines = head.split(LINE_ENDS, TOP_ROWS);
@@ -61,7 +62,7 @@ export function csvTable(file: TextFile, head: string): Table {
       })
       .filter((row) => isFilled(row) && (declared === undefined || row.row > 1)),
   );
-  const { reading, header } = findHeader(readings, file.name);
+  const { reading, header } = findHeader(readings, file.name, options);
   const isExact = OWN_EXPORT.test(head);
   const rows = () => rowsOf(file, delimiters[reading] as string, isExact);
   return { name: file.name, headerAt: header.row, isExact, rows };

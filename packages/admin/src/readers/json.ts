@@ -5,21 +5,24 @@ import { located } from "../job.js";
 import type { FileRecord } from "../transfer/import-source.js";
 import { chatGpt } from "./chatgpt.js";
 import { claude } from "./claude.js";
+import { claudeCode } from "./claude-code.js";
+import { letta } from "./letta.js";
 import { mcpMemory } from "./mcp-memory.js";
 import { mem0 } from "./mem0.js";
+import { openAi } from "./openai.js";
 import { type JsonReader, type Remarks, UNKNOWN_FORMAT } from "./reader.js";
 
 const exchange: JsonReader = {
   knows: (fields) => ["text", "tenantId", "entityId", "attributes"].some((field) => field in fields),
-  read({ fields, hasLongNumber }) {
-    if (!hasLongNumber) return [fields];
+  read({ line, fields, hasLongNumber }) {
+    if (!hasLongNumber) return [{ line, fields }];
     throw new MemoryError("INVALID_INPUT", "a number is too long to be kept exactly. Put it in quotes.");
   },
 };
 
 /** Each record is read by the first reader that knows its fields. */
 export async function* jsonRecords(file: TextFile, remarks: Remarks): AsyncGenerator<FileRecord> {
-  const readers = [exchange, claude(), mem0, mcpMemory, chatGpt];
+  const readers = [letta, openAi, exchange, claude(), mem0, mcpMemory, chatGpt, claudeCode()];
   for await (const record of readJsonRecords(file)) {
     const { line } = record;
     try {
@@ -27,9 +30,10 @@ export async function* jsonRecords(file: TextFile, remarks: Remarks): AsyncGener
       if (reader === undefined && record.hasList) continue;
       if (reader === undefined)
         throw new MemoryError("INVALID_INPUT", `the record has no text. ${UNKNOWN_FORMAT}`);
-      for (const fields of reader.read(record, remarks)) yield { line, fields };
+      yield* reader.read(record, remarks);
     } catch (error) {
       throw located(error, `${file.name}, line ${line}`);
     }
   }
+  for (const reader of readers) yield* reader.end?.(remarks) ?? [];
 }

@@ -2,10 +2,10 @@ import { MemoryError } from "@casemem/core";
 import { z } from "zod";
 import { parseInstant } from "../files/instant.js";
 import type { JsonObject } from "../files/json-records.js";
-import { type JsonReader, present, shaped } from "./reader.js";
+import { readTime } from "./dates.js";
+import { Id, type JsonReader, present, shaped } from "./reader.js";
 
 const DAY_MS = 86_400_000;
-const Id = z.union([z.string(), z.int().transform(String)]).nullish();
 const Mem0Memory = z.object({
   id: Id,
   memory: z.string().nullable(),
@@ -45,7 +45,7 @@ function expiryOf(date: string): string {
 export const mem0: JsonReader = {
   knows: (fields) =>
     "memory" in fields || isOpenMemory(fields) || ("source" in fields && "relationship" in fields),
-  *read({ fields, wrapper }, remarks) {
+  *read({ line, fields, wrapper }, remarks) {
     if ("relationship" in fields) return remarks.leaveOut("graph relations");
     if (wrapper?.next) remarks.note("the listing has a further page. See that you import every page.");
     // OpenMemory's own `user_id` is a key in its database. The application's id for the user heads the export.
@@ -64,14 +64,15 @@ export const mem0: JsonReader = {
     const other = run_id ? `thread:${run_id}` : agent_id ? `agent:${agent_id}` : app_id && `app:${app_id}`;
     if (!user_id && other)
       remarks.note("a memory with no user_id is filed under its run_id, agent_id or app_id.");
-    yield {
+    const record = {
       entityId: user_id || other || undefined,
       caseId: run_id || undefined,
       memoryId: found.id,
-      createdAt: found.created_at,
+      createdAt: found.created_at ? readTime(found.created_at, "created_at", remarks) : undefined,
       expiresAt: expiration_date ? expiryOf(expiration_date) : undefined,
       text: memory,
       attributes: { ...present({ agent_id, app_id, actor_id, role, categories }), ...found.metadata },
     };
+    yield { line, fields: record };
   },
 };

@@ -1,9 +1,10 @@
 import { MemoryError } from "@casemem/core";
-import type { ZodType } from "zod";
+import { type ZodType, z } from "zod";
 import type { JsonObject, JsonRecord } from "../files/json-records.js";
+import type { FileRecord } from "../transfer/import-source.js";
 
 export const UNKNOWN_FORMAT =
-  "Import reads JSON Lines or a JSON array of memories, CSV or .xlsx with a column headed text, Mem0's listings and exports, the conversations.json of ChatGPT and of Claude, and the MCP memory server's file. Markdown has an import of its own, which the command uses for a .md file.";
+  "Import reads JSON Lines or a JSON array of memories, CSV and .xlsx, the files of Mem0, ChatGPT, Claude, Claude Code, Letta and the MCP memory server, and chats as OpenAI's messages. Markdown has an import of its own, which the command uses for a .md file.";
 
 /** Gathers what a reader assumed or left out, so that each thing is said once. */
 export class Remarks {
@@ -29,8 +30,17 @@ export class Remarks {
 export interface JsonReader {
   knows(fields: JsonObject): boolean;
   /** The exchange records that it stands for. Stored ids depend on them, so they must not change. */
-  read(record: JsonRecord, remarks: Remarks): Iterable<JsonObject>;
+  read(record: JsonRecord, remarks: Remarks): Iterable<FileRecord>;
+  /** The records that it still holds when the file ends. */
+  end?(remarks: Remarks): Iterable<FileRecord>;
 }
+
+export const Id: ZodType<string | null | undefined> = z
+  .union([z.string(), z.int().transform(String)])
+  .nullish();
+export const Time: ZodType<string | null | undefined> = z
+  .union([z.string(), z.number().transform(String)])
+  .nullish();
 
 /** `what` is, say, "a Mem0 memory". The error names the field, and quotes no value. */
 export function shaped<T>(schema: ZodType<T>, fields: JsonObject, what: string): T {

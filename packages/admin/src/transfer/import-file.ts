@@ -3,17 +3,17 @@ import type { MemoryInput } from "@casemem/core";
 import { withFile } from "../files/source.js";
 import { openText, type TextOptions, wholeText } from "../files/text.js";
 import type { SheetChoice } from "../files/workbook.js";
+import type { TableOptions } from "../readers/headers.js";
 import { type ImportOptions, type ImportReport, type ImportTarget, importSource } from "./import.js";
 
 /**
- * Imports a file or a stream: the exchange format, CSV, an `.xlsx` workbook, or an export of Mem0, ChatGPT,
- * Claude or the MCP memory server. The whole file is checked before anything is written, and importing it
- * again adds nothing.
+ * Imports a file or a stream: the exchange format, CSV, an `.xlsx` workbook, a chat transcript, or the file of
+ * another memory program. The whole file is checked before anything is written, and importing it again adds nothing.
  */
 export function importMemories(
   store: ImportTarget,
   file: string | AsyncIterable<Uint8Array>,
-  options: ImportOptions & TextOptions & SheetChoice = {},
+  options: ImportOptions & TextOptions & SheetChoice & TableOptions = {},
 ): Promise<ImportReport> {
   return withFile(file, async (handle, name) => {
     const { openSource } = await import("../readers/source.js");

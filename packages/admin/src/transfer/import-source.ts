@@ -6,6 +6,8 @@ export interface FileRecord {
   line: number;
   /** In the exchange format, and not yet checked. */
   fields: Record<string, unknown>;
+  /** What stands in for these fields when an id is derived. */
+  identity?: Partial<Pick<MemoryInput, "text" | "caseId" | "createdAt">>;
 }
 
 /** The records of a file, whatever its format. */

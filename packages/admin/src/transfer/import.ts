@@ -211,12 +211,12 @@ export async function importSource(
       // An erasure that came before its ticket is in the ledger by now.
       erased = options.ledger && (await ErasedSet.read(options.ledger));
     }
-    for await (const { fields } of source.read()) {
+    for await (const { fields, identity } of source.read()) {
       const record = fromExchange(fields);
       const input = withScope(record, options);
       if (input.memoryId === undefined) {
-        const identity = digestOf(source.identify(input));
-        input.memoryId = derivedId(identity, occurrences.count(identity));
+        const digest = digestOf(source.identify({ ...input, ...identity }));
+        input.memoryId = derivedId(digest, occurrences.count(digest));
       }
       const wasErased = isErased(record, input);
       if (wasErased) skipped++;

@@ -1,12 +1,11 @@
 import { Writable } from "node:stream";
-import { copyStore, exportMemories, importMarkdown, importMemories } from "@casemem/admin";
+import { copyStore, exportMemories } from "@casemem/admin";
 import { type CaseMemoryStore, MemoryError } from "@casemem/core";
-import { embedderOptions } from "../embedder.js";
-import { type GlobalFlags, type LedgerFlags, refuseAddress, type ScopeFlags, UsageError } from "../flags.js";
+import { type GlobalFlags, type LedgerFlags, refuseAddress, UsageError } from "../flags.js";
 import { toFile } from "../output-file.js";
 import { sealingOf, sealSettings } from "../sealing.js";
 import { following, ledgerToHonour } from "../settings.js";
-import { ADMIN, nameOf, openFor, withStore } from "../stores.js";
+import { ADMIN, nameOf, withStore } from "../stores.js";
 import {
   counted,
   fail,
@@ -25,14 +24,6 @@ interface ExportFlags extends GlobalFlags {
   format?: "jsonl" | "csv";
   output?: string;
   embeddings: boolean;
-}
-
-interface ImportFlags extends GlobalFlags, LedgerFlags, Partial<ScopeFlags> {
-  override?: boolean;
-  format?: "jsonl" | "csv" | "markdown";
-  sheet?: string;
-  encoding?: string;
-  dryRun?: boolean;
 }
 
 interface CopyFlags extends GlobalFlags, LedgerFlags {
@@ -94,44 +85,8 @@ export async function exportCommand(flags: ExportFlags): Promise<void> {
   if (exported === 0) warn("There was nothing to export. Check the tenant and the entity.");
 }
 
-function skippedLines(skipped: number): string[] {
+export function skippedLines(skipped: number): string[] {
   return skipped > 0 ? [`Skipped ${memoriesCounted(skipped)} that had been erased.`] : [];
-}
-
-export async function importCommand(flags: ImportFlags, path: string): Promise<void> {
-  const { tenant: tenantId, entity: entityId, domain, override, dryRun = false } = flags;
-  const isMarkdown = flags.format ? flags.format === "markdown" : /\.(md|markdown|mdx|mdc)$/i.test(path);
-  const scope = tenantId && entityId && domain ? { tenantId, entityId, domain } : undefined;
-  if (isMarkdown && !scope) throw new UsageError("A Markdown file needs --tenant, --entity and --domain.");
-  if (override && !(tenantId ?? entityId ?? domain))
-    throw new UsageError("--override goes with --tenant, --entity or --domain.");
-  const file = path === "-" ? process.stdin : path;
-  const options = {
-    ...jobOutput,
-    tenantId,
-    entityId,
-    domain,
-    override,
-    dryRun,
-    sheet: flags.sheet,
-    encoding: flags.encoding,
-    ledger: await ledgerToHonour(flags),
-  };
-  let store: CaseMemoryStore | undefined;
-  const open = async () => {
-    const principal = tenantId === undefined ? ADMIN : { tenantId };
-    store = await openFor(flags, "write", { principal, ...(await embedderOptions(flags)) });
-    return store;
-  };
-  const importing =
-    isMarkdown && scope
-      ? importMarkdown(open, file, { ...options, ...scope })
-      : importMemories(open, file, options);
-  const report = await importing.finally(() => store?.close());
-  const count = memoriesCounted(report.imported);
-  const summary = store ? `Imported ${count} into ${nameOf(store)}.` : `Dry run: would import ${count}.`;
-  printResult(flags, { ...report, dryRun }, [summary, ...skippedLines(report.skipped)]);
-  if (report.imported + report.skipped === 0) warn("The file holds no memories.");
 }
 
 function sealingLines(from: CaseMemoryStore, to: CaseMemoryStore): string[] {

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { notBlank, oneOf, single } from "../flags.js";
+import { notBlank, oneOf, repeatable, single } from "../flags.js";
 import { define } from "./define.js";
 import { domain, encoding, entity, ledgerFile, required, sheet, someTenants, tenant } from "./options.js";
 
@@ -24,8 +24,8 @@ export function addTransferCommands(program: Command): void {
   define(
     program,
     "import",
-    "read JSON, CSV, .xlsx, Markdown, or another program's export",
-    [transfer, "importCommand"],
+    "read JSON, CSV, .xlsx, Markdown, chats, or another program's export",
+    [() => import("../commands/import.js"), "importCommand"],
     [
       tenant("the tenant of records that name none"),
       entity("the entity of records that name none"),
@@ -36,12 +36,21 @@ export function addTransferCommands(program: Command): void {
         "csv",
         "markdown",
       ]),
+      repeatable("--text-column <header>", "a table's column that has the text"),
+      single("--tenant-column <header>", "the column that has the tenant"),
+      single("--entity-column <header>", "the column that has the entity"),
+      single("--case-column <header>", "the column that has the case"),
+      single("--date-column <header>", "the column that has the time of creation"),
+      oneOf("--date-order <order>", "whether 01/02/2025 has the day or the month first", ["dmy", "mdy"]),
       sheet(),
       encoding(),
       new Option("--dry-run", "check the file, and write nothing"),
       ledgerFile(),
     ],
-  ).argument("<file>", "the file; - for standard input", notBlank);
+  ).argument("<file...>", "the files; - for standard input", (path, earlier: string[] = []) => [
+    ...earlier,
+    notBlank(path),
+  ]);
   define(
     program,
     "copy",
