@@ -183,3 +183,59 @@ test.each([
   await tell("t1", "I moved to Porto.");
   expect((await stored(store)).slice(2)).toMatchObject([{ text: "Lives in Porto" }]);
 });
+
+describe("a fact that quotes its message rightly", () => {
+  async function drawn(message, text) {
+    const chat = history();
+    const receipts = await chat.say(message, "Noted.", [{ text, quote: message }]);
+    return { kept: (await chat.facts()).map((fact) => fact.text), error: receipts.at(-1).error };
+  }
+
+  test.each([
+    ["I moved to Graz last week.", "Moved to Porto", /a name/],
+    ["I prefer email to phone calls.", "I prefer email to phone calls. I am a frenchman.", /says more/],
+    ["I work nights.", "Spends nights as a senior surgeon at a city hospital", /says more/],
+    ["I do not eat meat.", "I eat meat.", /denied/],
+    ["I don’t smoke cigars, thanks.", "The user smokes cigars", /denied/],
+    ["I no longer live in Graz.", "Lives in Graz", /denied/],
+    ["I no longer live in Graz.", "I moved to Graz.", /denied/],
+    ["Ich rauche nicht.", "Ich rauche", /denied/],
+    ["Should I move to Berlin?", "I moved to Berlin", /only asked/],
+    ["Should I move to Berlin?", "Wants to move to Berlin", /only asked/],
+    ["What is the weather like today?", "It is cloudy today, but the sun is shining!", /only asked/],
+    ["My sister lives in Oslo, but I never go there.", "I live in Oslo.", /someone else/],
+  ])("is refused if %j does not say %j", async (message, text, reason) => {
+    expect(await drawn(message, text)).toEqual({ kept: [], error: expect.stringMatching(reason) });
+  });
+
+  test.each([
+    ["Email me, please.", "The user prefers to be contacted by email"],
+    ["I do not eat meat.", "Does not eat meat"],
+    ["I do not eat meat.", "Avoids meat"],
+    ["I don't like spicy food.", "Dislikes spicy food"],
+    ["Don't make phone calls, email me.", "Prefers email to phone calls"],
+    ["My mum lives in Oslo.", "Their mother lives in Oslo"],
+    ["My sister says I snore loudly.", "Snores loudly"],
+    ["My wife and I live in Oslo.", "Lives in Oslo"],
+    ["No, I live in Graz not Linz.", "Lives in Graz"],
+    ["I don't drive and I live in Graz.", "Lives in Graz"],
+    ["I didn't like tea before. Now I like tea.", "Likes tea"],
+    ["Can you remember that I am allergic to nuts?", "Is allergic to nuts"],
+    ["What should I buy my daughter Mia?", "Has a daughter named Mia"],
+    ["Mieszkam w Krakowie.", "Mieszkam: Kraków"],
+    ["Ich bin nach Wien gezogen.", "Wohnt in Wien"],
+    ["我搬到了北京", "用户住在北京"],
+  ])("is kept if %j says %j", async (message, text) => {
+    expect(await drawn(message, text)).toEqual({ kept: [text], error: undefined });
+  });
+
+  test("may keep a name from the fact that it replaces", async () => {
+    const chat = history();
+    await chat.say("My daughter Mia is 7.", "Noted.", [
+      { text: "Daughter Mia is 7", quote: "daughter Mia is 7" },
+    ]);
+    const fact = { text: "Daughter Mia is 8", quote: "daughter turned 8", replaces: 1 };
+    await chat.say("My daughter turned 8.", "Noted.", [fact]);
+    expect((await chat.facts()).at(-1).text).toBe(fact.text);
+  });
+});
