@@ -1,5 +1,6 @@
 // Shared by casemem's own packages, which are released together. No part of the public API.
 
+export { openAiEndpoint } from "./embedding/openai-endpoint.js";
 export { createStoreOn, internalsOf, paths } from "./pipeline/create-store.js";
 export { addErasureHook, addHook, searchesAsItQueries } from "./pipeline/decorate.js";
 export { isRefusal } from "./pipeline/hook-scope.js";
