@@ -27,7 +27,7 @@ import {
   writeMessages,
 } from "./turn-messages.js";
 import { turnWriter } from "./turn-writer.js";
-import { currentFence, WaitingTurns } from "./turns.js";
+import { currentFence, OpenTurns } from "./turns.js";
 
 export interface AgentMemoryOptions extends ScopeOptions {
   /** Defaults to `"chat"`. */
@@ -118,26 +118,13 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
   const mask = masking(options);
   const extraction = options.extract && new Extraction(store, options.extract, acrossThreads);
   // Callers with no notion of a turn still recall a message and then save it, which brackets one.
-  const recalled = new WaitingTurns<{ turn: Fence; open: number }>();
+  const recalled = new OpenTurns<Fence>();
   const turnKey = ({ tenantId, entityId, caseId }: ResolvedScope, message: string) => [
     tenantId,
     entityId,
     caseId,
     message,
   ];
-
-  function openTurn(key: unknown[]): Fence {
-    const turn = new Fence();
-    recalled.put(key, { turn, open: (recalled.take(key)?.open ?? 0) + 1 });
-    return turn;
-  }
-
-  /** A message that was sent twice has two turns open. */
-  function closeTurn(key: unknown[]): Fence {
-    const { turn = new Fence(), open = 0 } = recalled.take(key) ?? {};
-    if (open > 1) recalled.put(key, { turn, open: open - 1 });
-    return turn;
-  }
 
   async function enter(turn: Fence | undefined, { act, ...place }: ResolvedScope): Promise<void> {
     await act(() => turn?.enter(store, [{ ...place, domain }]));
@@ -166,7 +153,7 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
     async recall(scope, query, { earlier = [], isMessageSaved }: StepRecallContext = {}) {
       if (typeof query !== "string") throw new MemoryError("INVALID_INPUT", "The query must be a string.");
       const place = placeOf(store, scope, options);
-      await enter(currentFence() ?? openTurn(turnKey(place, query)), place);
+      await enter(currentFence() ?? recalled.open(turnKey(place, query), new Fence()), place);
       const own = reachOf(place);
       const included = options.include ? includedReaches(own, await options.include(scope)) : [];
       const timeZone = await timeZoneOf(scope);
@@ -198,7 +185,7 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
         store,
         place,
         domain,
-        currentFence() ?? closeTurn(turnKey(place, given.user)),
+        currentFence() ?? recalled.close(turnKey(place, given.user)) ?? new Fence(),
       );
       const turn = asSaved(given, mask);
       const { receipt, messages } = await writeMessages(store, writer, turn, opening);

@@ -1,4 +1,4 @@
-import { type CaseMemoryStore, isMemoryError, type MemoryInput } from "@casemem/core";
+import { type CaseMemoryStore, isMemoryError, MemoryError, type MemoryInput } from "@casemem/core";
 import { fencedFrom, internalsOf, isWipedSince, TICKET_LIFE_MS, thisMoment } from "@casemem/core/internal";
 import { storeInBatches } from "./stores.js";
 
@@ -16,6 +16,9 @@ interface Entry {
   ticket?: string;
   failure?: unknown;
 }
+
+/** Handed over in place of a ticket that the store failed to give, so that the turn is not saved unfenced. */
+const NO_TICKET = "unavailable";
 
 const keyOf = ({ tenantId, entityId, domain, caseId }: Place): string =>
   JSON.stringify([tenantId, entityId, domain, caseId]);
@@ -41,8 +44,7 @@ export class Fence {
    */
   async enter(store: CaseMemoryStore, places: Place[]): Promise<void> {
     if (!store.capabilities.has("fence")) return;
-    const entries = this.#entries.get(store) ?? new Map<string, Entry>();
-    this.#entries.set(store, entries);
+    const entries = this.#entriesOf(store);
     const at = performance.now();
     const wanted = places.filter(
       (place) => at - (entries.get(keyOf(place))?.at ?? -Infinity) > TICKET_LIFE_MS,
@@ -62,6 +64,21 @@ export class Fence {
 
   ticketFor(store: CaseMemoryStore, place: Place): string | undefined {
     return this.#entry(store, place)?.ticket;
+  }
+
+  /** What another process needs in order to go on with the turn in a place that it has entered. */
+  handOver(store: CaseMemoryStore, place: Place): string | undefined {
+    return this.#entry(store, place)?.failure ? NO_TICKET : this.ticketFor(store, place);
+  }
+
+  /** Goes on with a turn from what `handOver` gave. */
+  takeOver(store: CaseMemoryStore, place: Place, ticket: string): void {
+    if (ticket === NO_TICKET)
+      throw new MemoryError(
+        "UNAVAILABLE",
+        "The store could not give a ticket when this turn began, so the turn was not saved. Recall again for a new one.",
+      );
+    this.#entriesOf(store).set(keyOf(place), { at: performance.now(), ticket });
   }
 
   /** Whether this process has erased the place since the turn began. */
@@ -90,6 +107,12 @@ export class Fence {
       if (isMemoryError(error, "RESTRICTED")) return "restricted";
       throw error;
     }
+  }
+
+  #entriesOf(store: CaseMemoryStore): Map<string, Entry> {
+    const entries = this.#entries.get(store) ?? new Map<string, Entry>();
+    this.#entries.set(store, entries);
+    return entries;
   }
 
   #entry(store: CaseMemoryStore, place: Place): Entry | undefined {

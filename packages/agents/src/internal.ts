@@ -7,5 +7,12 @@ export {
   type RecallExplanation,
   type Verdict,
 } from "./explain.js";
+export { standsOn } from "./facts/grounds.js";
+export { drawFacts, type StoredTurn } from "./facts/stored-turn.js";
+export { Fence, type Place } from "./fence.js";
 export { type McpTool, mcpTools } from "./mcp-tools.js";
+export { KINDS } from "./recall/memories.js";
+export { placeOf } from "./scope.js";
 export { masking } from "./secrets.js";
+export { asSaved } from "./turn-messages.js";
+export { behindFence, OpenTurns } from "./turns.js";

@@ -1,6 +1,6 @@
 import type { CaseMemoryStore, MemoryInput } from "@casemem/core";
 import type { SaveReceipt } from "./adapter.js";
-import type { Fence, Refusal } from "./fence.js";
+import type { Fence, Place, Refusal } from "./fence.js";
 import { isId, type ResolvedScope } from "./scope.js";
 import { splitText } from "./text.js";
 
@@ -23,7 +23,7 @@ const REFUSED: Record<Refusal, SaveReceipt> = {
 
 /** Writes what one turn leaves, unless its place is restricted or has been wiped since the turn began. */
 export interface TurnWriter extends Pick<ResolvedScope, "act"> {
-  where: { tenantId: string; entityId: string; domain: string; caseId: string };
+  where: Place;
   /** The receipt has an id for each of `inParts(notes)`. */
   write(notes: Note[]): Promise<SaveReceipt>;
 }
@@ -39,7 +39,7 @@ export function inParts(notes: Note[]): Note[] {
 
 export function turnWriter(
   store: CaseMemoryStore,
-  { act, ...place }: ResolvedScope,
+  { act, ...place }: Omit<Place, "domain"> & Pick<ResolvedScope, "act">,
   domain: string,
   fence: Fence,
 ): TurnWriter {

@@ -12,7 +12,12 @@ export function currentFence(): Fence | undefined {
 
 /** Runs `work` as one turn: what it saves for a user is dropped if that user has been erased since it began. */
 export function runTurn<T>(work: () => T): T {
-  return running.run(currentFence() ?? new Fence(), work);
+  return behindFence(currentFence() ?? new Fence(), work);
+}
+
+/** Runs `work` as a step of the turn that has this fence. */
+export function behindFence<T>(fence: Fence, work: () => T): T {
+  return running.run(fence, work);
 }
 
 const MAX_WAITING = 10_000;
@@ -39,5 +44,21 @@ export class WaitingTurns<T extends object> {
     const value = this.#entries.get(digest);
     this.#entries.delete(digest);
     return value;
+  }
+}
+
+/** Turns that have been recalled for and not yet saved. A message that was sent twice has two open, under one key. */
+export class OpenTurns<T> {
+  readonly #waiting = new WaitingTurns<{ turn: T; count: number }>();
+
+  open(key: unknown[], turn: T): T {
+    this.#waiting.put(key, { turn, count: (this.#waiting.take(key)?.count ?? 0) + 1 });
+    return turn;
+  }
+
+  close(key: unknown[]): T | undefined {
+    const open = this.#waiting.take(key);
+    if (open && open.count > 1) this.#waiting.put(key, { ...open, count: open.count - 1 });
+    return open?.turn;
   }
 }
