@@ -3,10 +3,13 @@
 export { type ErasurePreview, previewErasure } from "./erasure/preview.js";
 export { Follower } from "./ledger/follower.js";
 export {
+  close,
+  isClosed,
   isRevoked,
   keysOf,
   RECHECK_MS,
   reachesRevocations,
+  reopen,
   revoke,
   revokeBeforeErasing,
   storeRevocation,

@@ -43,6 +43,9 @@ export function keysOf({ tenantId, entityId }: { tenantId: string; entityId?: st
 /** An admin key spans tenants and is the operator's, so it outlasts the tenant that it names. */
 const keysOfErased = (tenantId: string): string => keysOf({ tenantId }) + ERASED;
 
+/** Not a revocation, but kept and copied like one. Its time is that of the closing which it lifts. */
+const reopened = (tenantId: string): string => `${keysOf({ tenantId })}:reopened`;
+
 export const isOfErasedTenant = ({ subject }: Revocation): boolean => subject.endsWith(ERASED);
 
 function revocationIn({ entityId, attributes, createdAt }: Memory): Revocation {
@@ -70,6 +73,24 @@ export async function isRevoked(store: CaseMemoryStore, key: IssuedKey): Promise
   if (entityId !== undefined) subjects.push(keysOf({ tenantId, entityId }));
   if (!isAdmin) subjects.push(keysOfErased(tenantId));
   return (await revocationsOf(store, subjects)).some((each) => covers(each, { subject: each.subject, at }));
+}
+
+/** Whether the tenant has been closed for its erasure, and not reopened since. */
+export async function isClosed(store: CaseMemoryStore, tenantId: string): Promise<boolean> {
+  const closing = await latestRevocation(store, keysOfErased(tenantId));
+  return closing !== undefined && !(await hasRevocation(store, { ...closing, subject: reopened(tenantId) }));
+}
+
+export function close(store: CaseMemoryStore, tenantId: string): Promise<void> {
+  return revoke(store, keysOfErased(tenantId));
+}
+
+/** Resolves to whether the tenant was closed. What was issued before its closing stays revoked. */
+export async function reopen(store: CaseMemoryStore, tenantId: string): Promise<boolean> {
+  const closing = await latestRevocation(store, keysOfErased(tenantId));
+  if (!closing || !(await isClosed(store, tenantId))) return false;
+  await storeRevocation(store, { ...closing, subject: reopened(tenantId) });
+  return true;
 }
 
 export async function latestRevocation(
@@ -109,7 +130,7 @@ export async function revoke(store: CaseMemoryStore, subject: string): Promise<v
 export async function revokeBeforeErasing(store: CaseMemoryStore, tenantId: string): Promise<void> {
   if (store.backend === "remote") return;
   const erasure = await store.checkErasure({ kind: "eraseTenant", tenantId });
-  if ((await heldFrom(store, erasure, Date.now())).length === 0) await revoke(store, keysOfErased(tenantId));
+  if ((await heldFrom(store, erasure, Date.now())).length === 0) await close(store, tenantId);
 }
 
 /** Copies the revocations that may bear on `tenantIds`, or else all. One of a single key does not say whose key it was. */

@@ -1,6 +1,8 @@
 import { once } from "node:events";
 import { readFileSync, statSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { extractingModel, recordingServer } from "@casemem/test-support/chat-model";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { KEY, memory, SCOPE, workspace } from "./support.js";
 
@@ -15,8 +17,8 @@ async function serve(cli, flags = "", options?) {
   const [line] = await Promise.race([once(createInterface(child.stdout), "line"), closed]);
   const url = /^Listening on (http:\/\/127\.0\.0\.1:\d+)$/.exec(line)?.[1];
   if (!url) throw new Error(`It did not start: ${stderr}`);
-  async function call(key, method, body = {}) {
-    const headers = { authorization: `Bearer ${key}` };
+  async function call(key, method, body = {}, more = {}) {
+    const headers = { authorization: `Bearer ${key}`, ...more };
     const response = await fetch(`${url}/casemem/v1/${method}`, {
       method: "POST",
       headers,
@@ -118,6 +120,7 @@ test("keys revoke --tenant and erase-tenant end the keys issued before them", as
     await cli.json(line);
     expect(await call(key, "store", memory("alice", "After"))).toMatchObject({ status: 401 });
   }
+  expect(await cli.json("keys reopen --tenant acme")).toEqual({ tenantId: "acme", reopened: true });
 });
 
 test("the command works on a server, through the remote backend", async () => {
@@ -145,6 +148,59 @@ test("with CASEMEM_ACCESS_LOG, a command logs its own reads as the server does",
   expect(log).not.toMatch(/alice|Lyon/);
 });
 
+test("a turn's facts are drawn before the server stops, and both join the caller's trace", async () => {
+  const model = await extractingModel(() => sleep(300, [{ text: "Lives in Lyon", quote: "live in Lyon" }]));
+  const collector = await recordingServer();
+  const cli = workspace({
+    CASEMEM_EXTRACTOR_API_KEY: "model-key",
+    OTEL_EXPORTER_OTLP_ENDPOINT: collector.url,
+    OTEL_EXPORTER_OTLP_PROTOCOL: "http/json",
+    OTEL_SERVICE_NAME: "memory",
+  });
+  const { call, stop } = await serve(cli, `--extractor ${model.url}/v1?model=small --ledger erasures.jsonl`);
+  const { key } = await cli.json("keys create --tenant acme --can write");
+  const [traceId, parentSpanId] = ["ab".repeat(16), "cd".repeat(8)];
+  const turn = { tenantId: "acme", userId: "alice", threadId: "t1", user: "I live in Lyon.", assistant: "" };
+  await call(key, "save", turn, { traceparent: `00-${traceId}-${parentSpanId}-01` });
+  expect(await stop()).toEqual({ code: 0, stderr: expect.stringContaining('"extraction","outcome":"done"') });
+  expect(await cli.texts()).toEqual(["I live in Lyon.", "Lives in Lyon"]);
+  expect(model.requests).toMatchObject([
+    { path: "/v1/chat/completions", headers: { authorization: "Bearer model-key" } },
+  ]);
+  expect(JSON.parse(model.requests[0].body).model).toBe("small");
+
+  const sent = collector.requests.flatMap(({ body }) => JSON.parse(body).resourceSpans);
+  expect(sent[0].resource.attributes).toContainEqual({
+    key: "service.name",
+    value: { stringValue: "memory" },
+  });
+  const spans = sent.flatMap(({ scopeSpans }) => scopeSpans).flatMap(({ spans }) => spans);
+  const request = spans.find(({ name }) => name === "POST /casemem/v1/save");
+  expect(request).toMatchObject({ traceId, parentSpanId });
+  expect(spans.filter(({ name }) => name === "casemem.storeAll")).toMatchObject(
+    Array(2).fill({ traceId, parentSpanId: request.spanId }),
+  );
+  expect(JSON.stringify(sent)).not.toMatch(/alice|Lyon|acme/);
+});
+
+test("traces go as protobuf by default, and with no setting none of their code is loaded", async () => {
+  const collector = await recordingServer();
+  const cli = workspace();
+  cli.write("loaded.cjs", 'process.on("exit", () => console.error(Object.keys(require.cache).join()));');
+  const stderrWith = async (env) => {
+    const { url, stop } = await serve(cli, "", { env, node: ["--require", "./loaded.cjs"] });
+    await fetch(`${url}/healthz`);
+    return (await stop()).stderr;
+  };
+  // prom-client loads OpenTelemetry's API, and no more of it.
+  expect(await stderrWith({})).not.toMatch(/@opentelemetry\/(?!api)/);
+  expect(await stderrWith({ OTEL_EXPORTER_OTLP_ENDPOINT: collector.url })).toContain("@opentelemetry/sdk");
+  expect(collector.requests).toMatchObject([
+    { path: "/v1/traces", headers: { "content-type": "application/x-protobuf" } },
+  ]);
+  expect(collector.requests[0].body.includes("GET /healthz")).toBe(true);
+});
+
 test("purges on a schedule, and stops with it", async () => {
   const cli = workspace();
   await cli.seed(memory("alice", "old", { createdAt: new Date(0) }), memory("alice", "new"));
@@ -155,6 +211,8 @@ test("purges on a schedule, and stops with it", async () => {
 
 test.each([
   ["serve --port 0 --purge-older-than 1y", {}, 2, /needs --purge-every/],
+  ["serve --port 0 --extractor http://127.0.0.1:1/v1", {}, 2, /names its model/],
+  ["serve --port 0 --tenant-claim org", {}, 2, /both --oidc-issuer and --oidc-audience/],
   ["keys create --tenant acme --can reed", {}, 2, /some of read,write/],
   ["keys create --tenant acme --can read", { CASEMEM_SERVER_SECRET: "" }, 1, /at least 16 characters/],
   ["keys revoke --entity alice", {}, 2, /either a key's id, or --tenant/],

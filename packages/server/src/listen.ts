@@ -14,7 +14,11 @@ export interface Listening {
 /** Longer than a load balancer's usual minute, so that it is the one to close an idle connection. */
 const KEEP_ALIVE_MS = 65_000;
 
-export async function listen(app: MemoryServer, host: string, port: number): Promise<Listening> {
+export async function listen(
+  app: Pick<MemoryServer, "fetch">,
+  host: string,
+  port: number,
+): Promise<Listening> {
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, getRequestListener(app.fetch));
   await once(server.listen(port, host), "listening").catch(({ code }: NodeJS.ErrnoException) => {
     throw new MemoryError(

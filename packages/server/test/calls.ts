@@ -125,6 +125,25 @@ const MEM0_SELF_HOSTED = [
   ["DELETE /memories?user_id=zoe"],
 ];
 
+const MEM0_OLDER = [
+  ["POST /v1/memories/", { ...adding, org_id: "casemem", project_id: "casemem" }],
+  ["POST /v1/memories/search/", { query: "bees", ...zoe, limit: 1 }],
+  ["POST /v2/memories/search/", { query: "bees", filters: zoe, output_format: "v1.1" }],
+  ["GET /v1/memories/?user_id=zoe"],
+  ["POST /v2/memories/?page=1&page_size=1", { filters: zoe }],
+];
+
+const turn = { ...tenant, userId: "eve", threadId: "t1" };
+const TURNS = [
+  native("save", {
+    ...turn,
+    user: "I keep bees",
+    assistant: "How many?",
+    tools: [{ name: "tally", output: "4" }],
+  }),
+  native("recall", { ...turn, message: "bees" }),
+];
+
 const REFUSALS = [
   native("get", {}),
   native("listTenants", {}, { as: "nobody" }),
@@ -143,4 +162,14 @@ const OPERATING = [
   ["GET /metrics"],
 ];
 
-export const CALLS = [READING, MCP, ERASING, MEM0_HOSTED, MEM0_SELF_HOSTED, REFUSALS, OPERATING].flat();
+export const CALLS = [
+  READING,
+  MCP,
+  ERASING,
+  MEM0_HOSTED,
+  MEM0_SELF_HOSTED,
+  REFUSALS,
+  OPERATING,
+  MEM0_OLDER,
+  TURNS,
+].flat();

@@ -88,7 +88,8 @@ async function replyTo({ request }, key, { path, ...options }) {
   const response = await request(path, { key, ...options });
   const text = (await response.text())
     .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g, "UUID")
-    .replace(/"(\w*[aA]t)":"(?!2025)[^"]*"|"(\w*[hH]ead|path|ledger)":"[^"]*"/g, '"$1$2":""')
+    .replace(/"(\w*[aA]t)":"(?!2025)[^"]*"|"(\w*[hH]ead|path|ledger|ticket)":"[^"]*"/g, '"$1$2":""')
+    .replace(/"latencyMs":[\d.]+/g, "")
     .replace(/20(?!25)\d\d-\d\d-\d\dT[\d:.]+Z|head \d+:[\w-]+/g, "")
     .replace(/"cursor":"(?:\d+:)?([^"]*)"/g, (_, cursor) => {
       const decoded = `${cursor} ${Buffer.from(cursor, "base64url")}`;
@@ -144,7 +145,8 @@ test("that traffic got past every route that a tenant's key can use", async () =
   const { server } = await served();
   // A route for all methods only refuses.
   const usable = server.routes.filter(
-    ({ method, needs }) => method !== "ALL" && needs !== "nothing" && needs.some((each) => each !== "admin"),
+    ({ method, needs }) =>
+      method !== "ALL" && needs !== "nothing" && needs.some((each) => ALL_BUT_ADMIN.includes(each)),
   );
   const missed = usable
     .map(({ method, path }) => `${method} ${path}`)

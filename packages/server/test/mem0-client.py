@@ -37,4 +37,13 @@ seen["deleted"] = refusal(MemoryNotFoundError, lambda: client.get(memory_id))
 seen["left"] = texts(client.get_all(filters=filters))
 client.delete_all(**filters)
 seen["count"] = client.get_all(filters=filters)["count"]
+client.add(
+    [
+        {"role": "user", "name": "Pía", "content": [{"type": "text", "text": "Where is it?"}]},
+        {"role": "assistant", "content": None, "refusal": None, "annotations": [], "tool_calls": [{"id": "c1"}]},
+        {"role": "tool", "tool_call_id": "c1", "content": "In Lyon"},
+    ],
+    **filters,
+)
+seen["chat"] = texts(client.get_all(filters=filters))
 print(json.dumps(seen))

@@ -84,6 +84,58 @@ test("mem0ai from npm", async () => {
   expect((await client.users()).count).toBe(0);
 });
 
+test("mem0ai 2.4.6 from npm", async () => {
+  const { host, apiKey } = await serving();
+  const { MemoryClient } = await import("mem0ai-2");
+  const client = new MemoryClient({ host, apiKey });
+  const ada = () => ({ user_id: "ada" });
+  const v2 = { api_version: "v2", filters: { AND: [ada()] } };
+  const [{ id }] = await client.add(said("I live in Lyon"), { ...ada(), metadata: { topic: "home" } });
+  const [tea] = await client.add(said("I like tea"), { ...ada(), api_version: "v2", async_mode: true });
+  await client.add(said("I live in Graz"), { user_id: "bob" });
+
+  for (const options of [{ ...ada(), limit: 5 }, v2])
+    expect(await client.search("Where do I live?", options)).toMatchObject([
+      { id, metadata: { topic: "home" } },
+    ]);
+  for (const options of [ada(), v2]) {
+    expect(await client.getAll(options)).toMatchObject([{ id: tea.id }, { id }]);
+    expect(await client.getAll({ ...options, page: 2, page_size: 1 })).toMatchObject({
+      count: 2,
+      results: [{ id }],
+    });
+  }
+  await expect(client.getAll()).rejects.toThrow("Give a user_id");
+  await client.update(id, { text: "I live in Porto" });
+  expect([(await client.get(id)).memory, (await client.history(id)).length]).toEqual(["I live in Porto", 2]);
+  await client.delete(id);
+  await client.deleteAll(ada());
+  expect((await client.users()).results).toMatchObject([{ name: "bob" }]);
+  await client.deleteUsers({ user_id: "bob" });
+  expect((await client.users()).count).toBe(0);
+
+  const call = { id: "c1", type: "function", function: { name: "track", arguments: "{}" } };
+  const parts = ["Where is", "my kettle?"].map((text) => ({ type: "text", text }));
+  const chat = [
+    { role: "developer", content: "Be brief." },
+    { role: "user", name: "Ada", content: parts },
+    { role: "assistant", refusal: null, annotations: [], tool_calls: [call] },
+    { role: "tool", tool_call_id: "c1", content: "In Lyon. ".repeat(1000) },
+    { role: "assistant", content: "In Lyon.", refusal: null, annotations: [], audio: null },
+    { role: "assistant", content: null, refusal: "I cannot say more." },
+  ];
+  const current = new (await import("mem0ai")).MemoryClient({ host, apiKey });
+  await client.add(chat, ada());
+  await current.add(chat, { userId: "bob" });
+  for (const user_id of ["ada", "bob"])
+    expect((await client.getAll({ user_id })).reverse()).toMatchObject([
+      { role: "user", memory: "Where is\nmy kettle?" },
+      { role: "tool", memory: expect.stringMatching(/^In Lyon.{3992}…$/), metadata: { tool: "track" } },
+      { role: "assistant", memory: "In Lyon." },
+      { role: "assistant", memory: "I cannot say more." },
+    ]);
+});
+
 test("the Vercel provider recalls into its model's prompt, and its resent turns are stored once", async () => {
   const { host, apiKey } = await serving();
   const { addMemories, createMem0 } = await import("@mem0/vercel-ai-provider");
@@ -128,5 +180,6 @@ test.skipIf(!hasPython())("mem0ai from PyPI", { timeout: 180_000 }, async () => 
     deleted: expect.stringContaining("No memory has this id"),
     left: ["I like tea"],
     count: 0,
+    chat: ["In Lyon", "Where is it?"],
   });
 });

@@ -62,13 +62,12 @@ test("every other route refuses each kind of bad key", async () => {
 
 test("every other route refuses a key that has every permission but those it needs", async () => {
   const { server, request } = await served();
-  const forAnyKey = [];
   for (const route of keyedRoutes(server)) {
     const can = PERMISSIONS.filter((permission) => !route.needs.includes(permission));
-    if (can.length === 0) forAnyKey.push(nameOf(route));
-    else expect(await statusOf(request, route, await keyFor({ can })), nameOf(route)).toBe(403);
+    expect(await statusOf(request, route, await keyFor({ can })), nameOf(route)).toBe(403);
   }
-  expect(forAnyKey).toEqual(["POST /casemem/v1/principal", "POST /casemem/v1/describe"]);
+  const forMetrics = keyedRoutes(server).filter(({ needs }) => needs.includes("metrics"));
+  expect(forMetrics.map(nameOf)).toEqual(["GET /metrics"]);
 });
 
 test.each([

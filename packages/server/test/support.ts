@@ -2,10 +2,10 @@ import { runAs } from "@casemem/core";
 import { inMemoryStore } from "@casemem/memory-inmem";
 import { onTestFinished } from "vitest";
 import { buildServer } from "../src/app.js";
-import { createKey, PERMISSIONS } from "../src/keys/key.js";
+import { ANY_USE, createKey } from "../src/keys/key.js";
 
 export const SECRET = "a secret that is only for tests";
-export const ALL_BUT_ADMIN = PERMISSIONS.filter((permission) => permission !== "admin");
+export const ALL_BUT_ADMIN = ANY_USE.filter((permission) => permission !== "admin");
 export const asAdmin = (work) => runAs({ tenantId: "test", crossTenantAdmin: true }, work);
 
 export const memory = (text, more = {}) => ({

@@ -1,4 +1,4 @@
-import { createKey, type Permission, revokeKey, revokeKeys } from "@casemem/server";
+import { createKey, type Permission, reopenTenant, revokeKey, revokeKeys } from "@casemem/server";
 import { type GlobalFlags, type LedgerFlags, UsageError } from "../flags.js";
 import { serverSecret } from "../secret.js";
 import { recording } from "../settings.js";
@@ -48,6 +48,18 @@ export async function revoke(flags: RevokeFlags, id: string | undefined): Promis
     await revokeKeys(await recording(store, flags), group);
     printResult(flags, { ...group, revoked: true }, [
       `Every key issued so far for ${whose} is revoked for every server on ${nameOf(store)}.`,
+    ]);
+  });
+}
+
+/** It is not recorded in the ledger: a restore that undoes it only closes the tenant again. */
+export function reopen(flags: GlobalFlags & { tenant: string }): Promise<void> {
+  const { tenant: tenantId } = flags;
+  return withStore(flags, "erase", {}, async (store) => {
+    const reopened = await reopenTenant(store, tenantId);
+    const tenant = `Tenant ${JSON.stringify(tenantId)}`;
+    printResult(flags, { tenantId, reopened }, [
+      reopened ? `${tenant} takes new OIDC tokens again.` : `${tenant} was not closed.`,
     ]);
   });
 }

@@ -6,7 +6,7 @@ import { acceptResidue, entity, keepSecrets, language, ledgerFile, required, ten
 const keys = () => import("../commands/keys.js");
 
 /** Listed here too, so that --help need not load the server. */
-const PERMISSIONS = ["read", "write", "forget", "erase", "list", "hold", "admin"];
+const PERMISSIONS = ["read", "write", "forget", "erase", "list", "hold", "admin", "metrics"];
 
 function permissions(value: string): string[] {
   const names = value.split(",").map((name) => name.trim());
@@ -41,6 +41,15 @@ export function addServerCommands(program: Command): void {
       single("--rate-limit <requests>", "for each key, in a minute (default: 60000)", wholeNumber(10 ** 9)),
       single("--purge-every <duration>", "purge expired memories this often", period),
       single("--purge-older-than <duration>", "have those purges take older memories too", age),
+      single(
+        "--extractor <url>",
+        "draw facts with this chat model, as URL?model=NAME (default: $CASEMEM_EXTRACTOR)",
+      ),
+      single("--oidc-issuer <url>", "accept this issuer's access tokens too"),
+      single("--oidc-audience <value>", "the audience of those tokens: the server's public address"),
+      single("--tenant-claim <name>", "the claim that names a token's tenant").conflicts("oidcTenant"),
+      single("--oidc-tenant <id>", "or else the tenant of every token (default: the issuer's URL)"),
+      single("--entity-claim <name>", "the claim that names a token's entity (default: sub)"),
       ledgerFile(),
       language(),
       acceptResidue(),
@@ -79,5 +88,12 @@ export function addServerCommands(program: Command): void {
       entity("only those for this entity"),
       ledgerFile(),
     ],
+  );
+  define(
+    group,
+    "reopen",
+    "accept OIDC tokens for an erased tenant again",
+    [keys, "reopen"],
+    [required(tenant())],
   );
 }

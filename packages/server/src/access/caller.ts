@@ -1,5 +1,7 @@
 import { type Ledger, type Receipt, recordErasures } from "@casemem/admin";
+import { type Fence, OpenTurns, type StoredTurn } from "@casemem/agents/internal";
 import { type Erasure, type MemoryStore, runErasure } from "@casemem/core";
+import type { FactQueue } from "../facts/queue.js";
 import type { Key, Permission } from "../keys/key.js";
 import { keyedHash } from "../keys/keyed-hash.js";
 import { type Share, sharing } from "../load/shares.js";
@@ -24,6 +26,10 @@ export interface Caller {
   storeThatCan(...permissions: Permission[]): MemoryStore;
   /** Reads the key's whole tenant, for a check that reports only counts. */
   storeToCheck(): MemoryStore;
+  /** The turns that this replica has recalled for. They fence a save that comes here without a ticket. */
+  begunTurns: OpenTurns<{ fence: Fence; ticket?: string }>;
+  /** Has the facts of a turn drawn after the reply. It is absent if the server has no extractor. */
+  drawFactsOf?(turn: StoredTurn): void;
   /** An id that is the same for the same content, and tells nothing of it. */
   idOf(content: unknown): string;
   /** There is no receipt for an id that a key with domains cannot find, since no erasure is made. */
@@ -33,10 +39,12 @@ export interface Caller {
 export function callerFactory(
   store: MemoryStore,
   options: AuditOptions & Pick<Caller, "ledger" | "language" | "maskSecrets">,
+  facts?: FactQueue,
 ): (key: Key) => Caller {
   const { secret, ledger, language, maskSecrets } = options;
   const recorded = ledger ? recordErasures(store, { ledger }) : store;
   const shareOf = sharing();
+  const begunTurns: Caller["begunTurns"] = new OpenTurns();
   return (key) => {
     const rights = new Rights(key);
     const share = shareOf(key);
@@ -44,11 +52,12 @@ export function callerFactory(
     const storeThatCan: Caller["storeThatCan"] = (...more) =>
       scopeStore(recorded, { ...key, can: [...key.can, ...more] }, share, changesOnly(audit));
     return {
-      ...{ key, share, ledger, language, maskSecrets, storeThatCan },
+      ...{ key, share, ledger, language, maskSecrets, storeThatCan, begunTurns },
       rights,
       store: scopeStore(recorded, key, share, audit),
       storeToCheck: () =>
         scopeStore(recorded, { ...key, entityId: undefined, can: [...key.can, "read", "list"] }, share),
+      drawFactsOf: facts && ((turn) => facts.add({ turn, keyId: key.id, store: storeThatCan("read") })),
       idOf: (content) => keyedHash(secret, "mem0", content),
       async erase(erasure, reference) {
         let receipt: Receipt | undefined;

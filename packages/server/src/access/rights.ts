@@ -9,6 +9,24 @@ export function denied(reason: string): MemoryError {
   return new MemoryError("PERMISSION_DENIED", reason);
 }
 
+/** The refusal of a key that has none of the `wanted` permissions. */
+export class MissingPermission extends MemoryError {
+  readonly key: Key;
+  readonly wanted: readonly Permission[];
+
+  constructor(key: Key, wanted: readonly Permission[]) {
+    const names = wanted.map((permission) => `"${permission}"`).join(" or ");
+    super("PERMISSION_DENIED", `This call needs a key that can ${names}.`);
+    this.key = key;
+    this.wanted = wanted;
+  }
+
+  /** `instanceof` is true of every `MemoryError`. */
+  static is(error: unknown): error is MissingPermission {
+    return error instanceof Error && error.constructor === MissingPermission;
+  }
+}
+
 /** What a call reaches. An absent entity or domain stands for all of them. */
 export interface Reach {
   tenantId: string;
@@ -33,9 +51,8 @@ export class Rights {
 
   /** Any one of them will do. */
   need(...permissions: readonly Permission[]): void {
-    if (permissions.some((permission) => this.has(permission))) return;
-    const names = permissions.map((permission) => `"${permission}"`).join(" or ");
-    throw denied(`This call needs a key that can ${names}.`);
+    if (!permissions.some((permission) => this.has(permission)))
+      throw new MissingPermission(this.key, permissions);
   }
 
   hasDomain(domain: string | undefined): boolean {

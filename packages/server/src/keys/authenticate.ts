@@ -1,29 +1,22 @@
-import { isRevoked, RECHECK_MS } from "@casemem/admin/internal";
+import { isClosed, isRevoked, RECHECK_MS } from "@casemem/admin/internal";
 import type { CaseMemoryStore } from "@casemem/core";
 import { LRUCache } from "lru-cache";
 import { HttpError } from "../http/failure.js";
+import type { TokenReader } from "../oidc/tokens.js";
 import { type Key, readKey, signingKey } from "./key.js";
+import { KeyRefusal, NoKey } from "./key-refusal.js";
 import { checkReachesRevocations } from "./revocation.js";
 
 const REASONS = {
-  missing: "No key was sent. Send one as Authorization: Bearer KEY; `casemem keys create` makes one.",
   invalid: "The key is not valid here. It may be cut short, or made with another secret.",
   expired: "The key has expired. Use a new one.",
   revoked: "The key has been revoked. Use a new one.",
+  closed:
+    "The token's tenant has been erased. To use the tenant again, its operator runs `casemem keys reopen`.",
 };
 
-export class KeyRefusal extends HttpError {
-  /** For the log, since some clients take a refusal for an empty result. Only of a key with a good signature. */
-  readonly keyId?: string;
-
-  constructor(reason: keyof typeof REASONS, key?: Key) {
-    super(401, "PERMISSION_DENIED", REASONS[reason], { "WWW-Authenticate": "Bearer" });
-    this.keyId = key?.id;
-  }
-}
-
 function checkExpiry(key: Key): void {
-  if (key.expiresAt.getTime() <= Date.now()) throw new KeyRefusal("expired", key);
+  if (key.expiresAt.getTime() <= Date.now()) throw new KeyRefusal(REASONS.expired, key);
 }
 
 type HeaderReader = (name: string) => string | undefined;
@@ -35,7 +28,7 @@ function tokenIn(header: HeaderReader): string | undefined {
 /** Gives a function that finds a request's key, and resolves to what `admit` made of it. */
 export function authenticator<T extends { key: Key }>(
   store: CaseMemoryStore,
-  secret: string,
+  { secret, readToken }: { secret: string; readToken?: TokenReader },
   admit: (key: Key) => T,
 ): (header: HeaderReader) => Promise<T> {
   const signing = signingKey(secret);
@@ -44,17 +37,20 @@ export function authenticator<T extends { key: Key }>(
   const recent = new LRUCache<string, Promise<T>>({ max: 10_000, ttl: RECHECK_MS, ttlResolution: 0 });
 
   async function check(token: string): Promise<T> {
-    const key = await readKey(token, signing);
-    if (!key) throw new KeyRefusal("invalid");
+    const key = (await readKey(token, signing)) ?? (await readToken?.(token));
+    if (!key) throw new KeyRefusal(REASONS.invalid);
     checkExpiry(key);
+    // An issuer goes on signing tokens for an erased tenant, and each could write the tenant back.
+    if (key.issuer !== undefined && (await isClosed(store, key.tenantId)))
+      throw new HttpError(403, "PERMISSION_DENIED", REASONS.closed);
     if (await isRevoked(store, { ...key, isAdmin: key.can.includes("admin") }))
-      throw new KeyRefusal("revoked", key);
+      throw new KeyRefusal(REASONS.revoked, key);
     return admit(key);
   }
 
   return async (header) => {
     const token = tokenIn(header);
-    if (!token) throw new KeyRefusal("missing");
+    if (!token) throw new NoKey();
     let checked = recent.get(token);
     if (checked === undefined) {
       checked = check(token);

@@ -6,7 +6,7 @@ import { z } from "zod";
 import { refusal } from "../refusal.js";
 
 /** None implies another. `admin` carries the others across tenants, and allows calls about the store itself. */
-export type Permission = "read" | "write" | "forget" | "erase" | "list" | "hold" | "admin";
+export type Permission = "read" | "write" | "forget" | "erase" | "list" | "hold" | "admin" | "metrics";
 
 export const PERMISSIONS: readonly Permission[] = [
   "read",
@@ -16,7 +16,11 @@ export const PERMISSIONS: readonly Permission[] = [
   "list",
   "hold",
   "admin",
+  "metrics",
 ];
+
+/** For a route that any user of the store may call. `metrics` opens `/metrics` and nothing else. */
+export const ANY_USE: readonly Permission[] = PERMISSIONS.filter((permission) => permission !== "metrics");
 
 /** What a key allows. */
 export interface Grant {
@@ -35,6 +39,13 @@ export interface Key extends Grant {
   /** Absent from a key that 0.2.0 made. */
   issuedAt?: Date;
   expiresAt: Date;
+  /** Set if it is a token of an OIDC issuer. */
+  issuer?: string;
+}
+
+/** Whom the limits on a key count against. A person gets a new token whenever they ask, so all of theirs count as one. */
+export function holderOf({ id, issuer, tenantId, entityId }: Key): string {
+  return issuer === undefined ? id : JSON.stringify([tenantId, entityId]);
 }
 
 export interface KeyOptions {
@@ -44,6 +55,9 @@ export interface KeyOptions {
   expiresInMs?: number;
 }
 
+/** That of a conversation, where neither the request nor the key names one. */
+export const DEFAULT_DOMAIN = "chat";
+
 const ALGORITHM = "HS256";
 const AUDIENCE = "casemem";
 const SHORTEST_SECRET = 16;
@@ -52,9 +66,13 @@ const DEFAULT_LIFE_MS = 90 * 86_400_000;
 const LONGEST_KEY = 8192;
 
 export const id: z.ZodString = z.string().regex(/\S/, "must not be blank").max(LIMITS.idBytes);
+export const tenant: z.ZodString = id.refine(
+  (name) => name !== SERVER_TENANT,
+  "is kept for the server itself",
+);
 const grantSchema = z
   .strictObject({
-    tenantId: id.refine((tenantId) => tenantId !== SERVER_TENANT, "is kept for the server itself"),
+    tenantId: tenant,
     // An id that went missing must not widen the key.
     entityId: id.exactOptional(),
     domains: z.array(id).min(1).max(LIMITS.entityIds).exactOptional(),

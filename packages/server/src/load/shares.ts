@@ -1,5 +1,5 @@
 import { LIMITS } from "@casemem/core";
-import type { Key } from "../keys/key.js";
+import { holderOf, type Key } from "../keys/key.js";
 import { Budget, type Release } from "./budget.js";
 import { Turns } from "./turns.js";
 
@@ -22,9 +22,9 @@ export function sharing(): (key: Key) => Share {
   const turns = new Turns();
   const bodies = new Budget({ total: BATCH_BODY_BYTES + 32 * MIB, share: BATCH_BODY_BYTES });
   const jobs = new Budget({ total: Infinity, share: JOBS_OF_A_KEY });
-  return ({ id, tenantId }) => ({
-    turn: () => turns.take(tenantId),
-    holdBytes: (bytes, signal) => bodies.hold(tenantId, bytes, signal),
-    beginJob: (signal) => jobs.hold(id, 1, signal),
+  return (key) => ({
+    turn: () => turns.take(key.tenantId),
+    holdBytes: (bytes, signal) => bodies.hold(key.tenantId, bytes, signal),
+    beginJob: (signal) => jobs.hold(holderOf(key), 1, signal),
   });
 }

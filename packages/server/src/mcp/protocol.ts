@@ -7,6 +7,7 @@ import { denied } from "../access/rights.js";
 import { readBody } from "../http/body.js";
 import { failureOf, HttpError } from "../http/failure.js";
 import type { Protocol } from "../http/route.js";
+import { DEFAULT_DOMAIN } from "../keys/key.js";
 import { mcpServerOf } from "./server.js";
 
 const NEEDS = { remember: "write", recall: "read", forget: "forget" } as const;
@@ -17,8 +18,23 @@ const messages = z.unknown().refine((body) => !Array.isArray(body) || body.lengt
   error: "A batch has at most 20 messages",
 });
 
+const toolCall = z.object({
+  method: z.literal("tools/call"),
+  params: z.object({ name: z.enum(["remember", "recall", "forget"]) }),
+});
+
+/** A client that is refused with 403 can sign in again for the scope. One that is told of no such tool cannot. */
+function checkScopes({ rights }: Caller, body: unknown): void {
+  for (const message of [body].flat()) {
+    const { data } = toolCall.safeParse(message);
+    if (data) rights.need(NEEDS[data.params.name]);
+  }
+}
+
 function toolsOf({ key, rights, store, storeThatCan, maskSecrets }: Caller): [string, McpTool][] {
-  const { tenantId, entityId, domains: [domain, ...others] = [] } = key;
+  // A token names no domain.
+  const { tenantId, entityId, domains = key.issuer ? [DEFAULT_DOMAIN] : [] } = key;
+  const [domain, ...others] = domains;
   if (entityId === undefined || domain === undefined || others.length > 0)
     throw denied("MCP needs a key for one entity and one domain. Make one with --entity and --domain.");
   // To replace or forget a memory is to look up its versions first.
@@ -43,6 +59,7 @@ async function answer(c: Context, caller: Caller): Promise<Response> {
     { config, call: (input) => call(input).catch(noteFault) },
   ]);
   const parsedBody = await readBody(c, messages);
+  if (caller.key.issuer) checkScopes(caller, parsedBody);
   const { createMcpHandler } = await import("@modelcontextprotocol/server");
   const handler = createMcpHandler(() => mcpServerOf(tools), { keepAliveMs: 0 });
   const response = await handler.fetch(c.req.raw, { parsedBody });

@@ -1,9 +1,10 @@
 import { masking } from "@casemem/agents/internal";
-import { LIMITS, type MemoryInput } from "@casemem/core";
+import type { MemoryInput } from "@casemem/core";
 import type { Caller } from "../access/caller.js";
 import { DEFAULT_BODY_BYTES } from "../http/body.js";
 import { encodeId, invalid, OWNER_FIELDS, type Owner, scopeOf } from "./ids.js";
-import { place } from "./placing.js";
+import { saidIn, textOf } from "./messages.js";
+import { type Placed, place } from "./placing.js";
 import { expiryAfter } from "./record.js";
 import type { AddRequest } from "./requests.js";
 
@@ -18,16 +19,24 @@ function ownerIn(request: AddRequest): Owner {
 }
 
 /** The metadata is stored with each message, so a small request could stand for a huge batch. */
-function checkSize(messages: { content: string }[], metadata: AddRequest["metadata"]): void {
+function checkSize(messages: unknown[], metadata: AddRequest["metadata"]): void {
   if (messages.length * Buffer.byteLength(JSON.stringify(metadata ?? {})) > DEFAULT_BODY_BYTES)
     throw invalid(
       "metadata is stored with each message, which comes to more than 8 MiB. Send fewer at a time.",
     );
-  if (messages.some(({ content }) => Buffer.byteLength(content) > LIMITS.textBytes))
-    throw invalid("A message is over the limit of 1 MiB. Shorten it.");
 }
 
-/** Stores each message, less its secrets. As in Mem0, system messages are not memories. */
+/** The ids of each message of the user's that is new, with those of the reply to it. */
+function newTurnsIn(placed: Placed[]): string[][] {
+  const turns: { isNew: boolean; memoryIds: string[] }[] = [];
+  for (const { input, memoryId, isNew } of placed) {
+    if (input.attributes?.role === "user") turns.push({ isNew, memoryIds: [] });
+    turns.at(-1)?.memoryIds.push(memoryId);
+  }
+  return turns.filter(({ isNew }) => isNew).map(({ memoryIds }) => memoryIds);
+}
+
+/** Stores each message, less its secrets. */
 export async function add(caller: Caller, request: AddRequest): Promise<object[]> {
   const owner = ownerIn(request);
   const { run_id, agent_id, app_id } = owner;
@@ -35,18 +44,23 @@ export async function add(caller: Caller, request: AddRequest): Promise<object[]
   const scope = scopeOf(caller.key, owner);
   caller.rights.place(scope);
   const mask = masking(caller);
-  const said = request.messages.flatMap(({ role, content }) =>
-    role !== "system" && content?.trim() ? { role, content } : [],
-  );
+  const said = saidIn(request.messages);
   checkSize(said, metadata);
   const inputs: MemoryInput[] = [];
-  for (const { role, content } of said) {
+  for (const message of said) {
+    const { role, tool } = message;
     await caller.share.turn();
     inputs.push({
       ...scope,
-      text: mask(content),
+      text: textOf(message, mask),
       caseId: run_id ?? undefined,
-      attributes: { ...metadata, role, ...(agent_id && { agent_id }), ...(app_id && { app_id }) },
+      attributes: {
+        ...metadata,
+        role,
+        ...(tool && { tool }),
+        ...(agent_id && { agent_id }),
+        ...(app_id && { app_id }),
+      },
       createdAt: timestamp ?? undefined,
       expiresAt: expiration_date ? expiryAfter(expiration_date) : undefined,
     });
@@ -55,6 +69,9 @@ export async function add(caller: Caller, request: AddRequest): Promise<object[]
   await caller.store.storeAll(
     placed.filter(({ isNew }) => isNew).map(({ input, memoryId }) => ({ ...input, memoryId })),
   );
+  if (request.infer !== false)
+    for (const memoryIds of newTurnsIn(placed))
+      caller.drawFactsOf?.({ place: { ...scope, caseId: run_id ?? undefined }, memoryIds });
   return placed.map(({ input: { text: memory, attributes }, memoryId, firstId }) => ({
     // Another id than the first would tell a key that cannot read that these words were once stored.
     id: encodeId(scope.entityId, caller.rights.has("read") ? memoryId : firstId),

@@ -2,7 +2,7 @@ import { MemoryError } from "@casemem/core";
 import { z } from "zod";
 import { denied } from "../access/rights.js";
 import { HttpError } from "../http/failure.js";
-import type { Key } from "../keys/key.js";
+import { DEFAULT_DOMAIN, type Key } from "../keys/key.js";
 
 /** The first of these that a request gives decides the entity. A run is what `@casemem/agents` calls a thread. */
 export const OWNER_FIELDS = ["user_id", "run_id", "agent_id", "app_id"] as const;
@@ -15,7 +15,6 @@ const PREFIXES: Record<OwnerField, string> = {
   agent_id: "agent:",
   app_id: "app:",
 };
-const DEFAULT_DOMAIN = "chat";
 
 export interface Scope {
   tenantId: string;

@@ -1,9 +1,10 @@
 import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import type { Memory, MemoryInput, MemoryStore } from "@casemem/core";
+import { LIMITS, type Memory, type MemoryInput, type MemoryStore } from "@casemem/core";
 import { factOf } from "@casemem/core/internal";
 import pMap from "p-map";
 import type { Caller } from "../access/caller.js";
+import { isDrawn } from "./record.js";
 
 // Some clients send the whole conversation on every turn, and any may retry. So an id comes from the content, and a
 // message that is there already is left as it is. But the newest turn is being said now: unless it is also the last
@@ -16,6 +17,9 @@ export interface Placed {
   firstId: string;
   isNew: boolean;
 }
+
+/** So many facts may stand among the messages of the last turn. */
+const FACTS_AMONG = 50;
 
 /** What 0.2.0 took as the id. It is looked for, so that a conversation under way is not stored twice. */
 const unkeyedId = (input: MemoryInput): string => hash("sha256", JSON.stringify(input)).slice(0, 32);
@@ -44,13 +48,16 @@ function byContent({ idOf, share }: Caller, store: MemoryStore, inputs: MemoryIn
   return pMap(inputs, placeOne, { concurrency: 4 });
 }
 
-/** The entity's last memories up to the turn's time, oldest first. */
-async function lastMemories(store: MemoryStore, turn: Placed[]): Promise<Memory[]> {
+/** The entity's last memories up to the turn's time, oldest first, without the facts that were drawn from them. */
+async function lastMemories(store: MemoryStore, turn: Placed[], factsAmong: number): Promise<Memory[]> {
   const { tenantId, entityId, domain, createdAt } = (turn[0] as Placed).input;
   const until = createdAt && new Date(+createdAt + 1);
-  return (
-    await store.query({ tenantId, entityIds: [entityId], domain, until, limit: turn.length })
-  ).reverse();
+  const limit = Math.min(turn.length + factsAmong, LIMITS.limit);
+  const newest = await store.query({ tenantId, entityIds: [entityId], domain, until, limit });
+  return newest
+    .filter((memory) => !isDrawn(memory))
+    .slice(0, turn.length)
+    .reverse();
 }
 
 /** The longest end of `last` with which the turn begins. */
@@ -71,7 +78,7 @@ export async function place(caller: Caller, inputs: MemoryInput[]): Promise<Plac
   );
   const turn = placed.slice(start);
   if (turn.every(({ isNew }) => isNew)) return placed;
-  const last = await lastMemories(store, turn);
+  const last = await lastMemories(store, turn, caller.drawFactsOf ? FACTS_AMONG : 0);
   const repeated = overlapOf(last, turn);
   const again = turn.map((message, at): Placed => {
     const repeat = repeated[at];

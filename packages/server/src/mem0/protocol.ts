@@ -1,21 +1,26 @@
 import { randomUUID } from "node:crypto";
 import { MemoryError } from "@casemem/core";
 import type { Context } from "hono";
+import type { Caller } from "../access/caller.js";
 import { readBody } from "../http/body.js";
 import type { KeyedRoute, Protocol } from "../http/route.js";
 import { add } from "./adding.js";
 import { deleteBatch, deleteEntity } from "./deleting.js";
-import { wantedBy } from "./filters.js";
+import { type Wanted, wantedBy } from "./filters.js";
 import { invalid } from "./ids.js";
-import { entitiesOf, list } from "./reading.js";
+import { entitiesOf, list, search } from "./reading.js";
 import {
   addRequest,
   batchDeleteRequest,
   batchUpdateRequest,
+  type Format,
+  type ListRequest,
   listQuery,
   listRequest,
   noQuery,
+  olderListQuery,
   pageQuery,
+  searchRequest,
 } from "./requests.js";
 import { job, route, sharedRoutes } from "./shared-routes.js";
 import { prepareUpdate } from "./updating.js";
@@ -33,11 +38,55 @@ function pageLinks(c: Context, page: number, hasMore: boolean): Record<"next" | 
   return { next: hasMore ? linkTo(page + 1) : null, previous: page > 1 ? linkTo(page - 1) : null };
 }
 
+async function listPage(c: Context, caller: Caller, wanted: Wanted, page = 1, take = 100): Promise<object> {
+  const { count, results } = await list(caller, wanted, { skip: (page - 1) * take, take });
+  return { count, ...pageLinks(c, page, page * take < count), results };
+}
+
+/** The routes of the clients before version 3. They expect a bare list, unless they ask for a page or a format. */
+function older(): KeyedRoute[] {
+  const shaped = ({ output_format }: Format, results: object[]): object =>
+    output_format === "v1.1" ? { results } : results;
+  async function listing(
+    c: Context,
+    caller: Caller,
+    request: ListRequest,
+    page?: number,
+    size?: number,
+  ): Promise<object> {
+    const wanted = wantedBy(request, "hosted");
+    if (page ?? size) return listPage(c, caller, wanted, page, size);
+    return shaped(request, (await list(caller, wanted, { skip: 0, take: Infinity })).results);
+  }
+  return [
+    route("POST /v1/memories/", "write", noQuery, async (c, caller) => {
+      const request = await readBody(c, addRequest);
+      return shaped(request, await add(caller, request));
+    }),
+    ...["v1", "v2"].map((version) =>
+      route(`POST /${version}/memories/search/`, "read", noQuery, async (c, caller) => {
+        const request = await readBody(c, searchRequest);
+        return shaped(request, await search(caller, "hosted", request));
+      }),
+    ),
+    job(
+      route("GET /v1/memories/", "read", olderListQuery, (c, caller, query) =>
+        listing(c, caller, query, query.page, query.page_size),
+      ),
+    ),
+    job(
+      route("POST /v2/memories/", "read", pageQuery, async (c, caller, { page, page_size }) =>
+        listing(c, caller, await readBody(c, listRequest), page, page_size),
+      ),
+    ),
+  ];
+}
+
 /** Mem0's clients take a 404 for a missing memory. */
 function refuseRoute(): never {
   throw new MemoryError(
     "UNSUPPORTED",
-    "casemem does not support this route of Mem0's. It serves the memories, entities and batches of Mem0's current clients, at paths that end in a slash.",
+    "casemem does not support this route of Mem0's. It serves the memories, entities and batches of Mem0's clients, at paths that end in a slash.",
   );
 }
 
@@ -49,18 +98,16 @@ function hosted(): KeyedRoute[] {
     search: "/v3/memories/search/",
   } as const;
   return [
-    ...sharedRoutes("hosted", paths, 10),
+    ...sharedRoutes("hosted", paths),
     route("GET /v1/ping/", ANY_USE, noQuery, () => PONG),
     route("POST /v3/memories/add/", "write", noQuery, async (c, caller) => {
       const results = await add(caller, await readBody(c, addRequest));
       return { status: "SUCCEEDED", event_id: randomUUID(), message: "Stored.", results };
     }),
     job(
-      route("POST /v3/memories/", "read", pageQuery, async (c, caller, { page, page_size: take = 100 }) => {
-        const wanted = wantedBy(await readBody(c, listRequest), "hosted");
-        const { count, results } = await list(caller, wanted, { skip: (page - 1) * take, take });
-        return { count, ...pageLinks(c, page, page * take < count), results };
-      }),
+      route("POST /v3/memories/", "read", pageQuery, async (c, caller, { page, page_size }) =>
+        listPage(c, caller, wantedBy(await readBody(c, listRequest), "hosted"), page, page_size),
+      ),
     ),
     job(
       route("PUT /v1/batch/", "write", noQuery, async (c, caller) => {
@@ -81,7 +128,7 @@ function hosted(): KeyedRoute[] {
       );
     }),
     job(
-      route("GET /v1/entities/", "list", pageQuery, async (c, caller, { page, page_size }) => {
+      route("GET /v1/entities/", "list", pageQuery, async (c, caller, { page = 1, page_size }) => {
         const all = await entitiesOf(caller);
         // The clients' "delete all users" reads one page, and reports that all have gone.
         const size = page_size ?? all.length;
@@ -94,6 +141,7 @@ function hosted(): KeyedRoute[] {
         deleteEntity(caller, c.req.param("type"), c.req.param("name")),
       ),
     ),
+    ...older(),
     ...["/v1/*", "/v2/*", "/v3/*", "/api/v1/*"].map(
       (path): KeyedRoute => ({ method: "ALL", path, needs: ANY_USE, handle: refuseRoute }),
     ),
@@ -108,7 +156,7 @@ function selfHosted(): KeyedRoute[] {
     search: "/search",
   } as const;
   return [
-    ...sharedRoutes("self-hosted", paths, 20),
+    ...sharedRoutes("self-hosted", paths),
     route("POST /memories", "write", noQuery, async (c, caller) => ({
       results: await add(caller, await readBody(c, addRequest)),
     })),

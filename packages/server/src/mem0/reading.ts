@@ -1,12 +1,13 @@
-import { masking } from "@casemem/agents/internal";
+import { masking, standsOn } from "@casemem/agents/internal";
 import { LIMITS, type Memory, type MemoryStore, type SearchRequest as StoreSearch } from "@casemem/core";
-import { ReplyList } from "@casemem/core/internal";
+import { factOf, ReplyList, Wording } from "@casemem/core/internal";
 import type { Caller } from "../access/caller.js";
-import type { Wanted } from "./filters.js";
+import { type Dialect, type Wanted, wantedBy } from "./filters.js";
 import { domainOf, type FactRef, notFound, ownerOf } from "./ids.js";
-import { type Mem0Record, toRecord } from "./record.js";
+import { isDrawn, type Mem0Record, toRecord } from "./record.js";
 import type { SearchRequest } from "./requests.js";
 
+const DEFAULT_TOP_K = { hosted: 10, "self-hosted": 20 };
 const DEFAULT_THRESHOLD = 0.1;
 /** Room for the hits that a search passes over, so that one page mostly does. */
 const SPARE_HITS = 10;
@@ -30,16 +31,31 @@ function selectionOf({ key }: Caller, { entityIds, caseId }: Wanted): StoreSearc
   return { tenantId: key.tenantId, entityIds, domains: [domainOf(key)], caseId };
 }
 
+/** Whether it is a fact whose message has since been changed, so that it no longer has the fact's words. */
+async function isOutdated(store: MemoryStore, hit: Memory): Promise<boolean> {
+  if (!isDrawn(hit) || hit.sourceId === undefined) return false;
+  const source = await store.get({ tenantId: hit.tenantId, entityId: hit.entityId, memoryId: hit.sourceId });
+  // A fact that was itself updated has its earlier version as its source.
+  if (!source || isDrawn(source)) return false;
+  const { memories } = await store.search({
+    ...versionsRequest({ ...source, factId: factOf(source) }),
+    limit: 1,
+  });
+  return !standsOn(hit, memories[0], new Wording(hit.text));
+}
+
 /**
  * Clients take scores to run from 0 to 1, so each is a share of the best. Some add a prompt and then search by it:
  * what the query only repeats does not count as the best, and is left out if it is a question.
  */
 export async function search(
   caller: Caller,
-  wanted: Wanted,
-  { query: given, threshold }: SearchRequest,
-  topK: number,
+  dialect: Dialect,
+  request: SearchRequest,
 ): Promise<(Mem0Record & { score: number })[]> {
+  const { query: given, threshold } = request;
+  const wanted = wantedBy(request, dialect);
+  const topK = request.top_k ?? request.limit ?? DEFAULT_TOP_K[dialect];
   const query = masking(caller)(given);
   const asked = { question: query, match: "loose", limit: topK + SPARE_HITS } as const;
   const results = new ReplyList<Mem0Record & { score: number }>("Ask for a smaller top_k.");
@@ -48,6 +64,7 @@ export async function search(
     const record = toRecord(hit);
     const isEcho = query.includes(hit.text.trim());
     if (!wanted.matches(record) || (isEcho && /[?？؟]\s*$/.test(hit.text))) continue;
+    if (await isOutdated(caller.store, hit)) continue;
     if (!isEcho) best ??= hit.score;
     const score = best && hit.score ? hit.score / best : 1;
     if (score < (threshold ?? DEFAULT_THRESHOLD)) break;

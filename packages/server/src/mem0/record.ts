@@ -30,9 +30,16 @@ export function expiryAfter(day: string): Date {
   return new Date(Date.parse(day) + DAY_MS);
 }
 
+/** Whether it is a fact that an extractor drew from a message. */
+export function isDrawn({ attributes }: Memory): boolean {
+  return attributes.role === undefined && attributes.saidBy !== undefined;
+}
+
 export function toRecord(memory: Memory): Mem0Record {
   const { entityId, caseId = null, expiresAt } = memory;
   const { agent_id = null, app_id = null, role = null, ...metadata } = memory.attributes;
+  // Checksums, which mean nothing to a client.
+  if (isDrawn(memory)) delete metadata.restsOn;
   const owner = ownerOf(entityId);
   return {
     id: encodeId(entityId, factOf(memory)),

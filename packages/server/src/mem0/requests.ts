@@ -8,16 +8,32 @@ import { RESERVED } from "./record.js";
 
 export type JsonObject = Record<string, JsonValue>;
 
+/** With `"v1.1"`, the older routes put their list under `results`. */
+export interface Format {
+  output_format?: string | null;
+}
+
 interface Details {
   metadata?: JsonObject | null;
   timestamp?: Date | null;
   expiration_date?: string | null;
 }
 
-export interface AddRequest extends Owner, Details {
+/** As OpenAI's chat API has it, with its content as one text. */
+export interface Message {
+  role: "user" | "assistant" | "tool" | "function" | "system" | "developer";
+  content?: string | null;
+  refusal?: string | null;
+  name?: string | null;
+  tool_call_id?: string | null;
+  tool_calls?: { id?: string; function?: { name?: string } }[] | null;
+}
+
+export interface AddRequest extends Owner, Details, Format {
   /** Where Python's typed options put the ids. */
   filters?: Owner | null;
-  messages: { role: "user" | "assistant" | "system"; content: string | null }[];
+  messages: Message[];
+  infer?: boolean | null;
 }
 
 /** Only `expiration_date` is cleared by `null`. */
@@ -25,7 +41,7 @@ export interface UpdateRequest extends Details {
   text?: string | null;
 }
 
-export interface ListRequest extends Owner {
+export interface ListRequest extends Owner, Format {
   filters?: JsonObject | null;
   metadata?: JsonObject | null;
   start_date?: string | null;
@@ -35,6 +51,8 @@ export interface ListRequest extends Owner {
 export interface SearchRequest extends ListRequest {
   query: string;
   top_k?: number | null;
+  /** What older clients call `top_k`. */
+  limit?: number | null;
   threshold?: number | null;
 }
 
@@ -51,7 +69,17 @@ function only<Shape extends z.ZodRawShape>(shape: Shape) {
 
 /** Says which client or project a request is from. The key decides that here. */
 const label = z.string().nullish();
-const LABELS = { source: label, output_format: label, org_id: label, project_id: label };
+const project = z.union([z.string(), z.number()]).nullish();
+const LABELS = {
+  source: label,
+  output_format: label,
+  api_version: label,
+  version: label,
+  org_id: project,
+  project_id: project,
+  org_name: label,
+  project_name: label,
+};
 /** A switch that may be on or off, since the one ranking, or the one way to store, serves both. */
 const hint = z.boolean().nullish();
 const ONLY_OFF = "casemem supports only false";
@@ -91,9 +119,28 @@ const count = z.int().min(1);
 const size = count.max(LIMITS.limit);
 const inQuery = (number: z.ZodInt) => z.string().transform(Number).pipe(number);
 
-const message = only({
-  role: z.enum(["user", "assistant", "system"]),
-  content: z.string("must be text: casemem does not support images or files").nullable(),
+const part = z.union([
+  z.object({ text: z.string() }).transform(({ text }) => text),
+  z.object({ refusal: z.string() }).transform(({ refusal }) => refusal),
+]);
+
+/** Applications send a model's messages as they got them, so fields that say nothing more are passed over. */
+const message: z.ZodType<Message> = z.object({
+  role: z.enum(["user", "assistant", "tool", "function", "system", "developer"]),
+  content: z
+    .union(
+      [z.string(), z.array(part).transform((texts) => texts.join("\n"))],
+      "must be text, or parts of text: casemem does not support images or files",
+    )
+    .nullish(),
+  refusal: label,
+  name: label,
+  tool_call_id: label,
+  tool_calls: z
+    .array(
+      z.object({ id: z.string().optional(), function: z.object({ name: z.string().optional() }).optional() }),
+    )
+    .nullish(),
 });
 
 export const addRequest: z.ZodType<AddRequest> = only({
@@ -105,6 +152,8 @@ export const addRequest: z.ZodType<AddRequest> = only({
   timestamp: time.nullish(),
   expiration_date,
   infer: hint,
+  async_mode: hint,
+  enable_graph: off,
   immutable: off,
 });
 
@@ -117,6 +166,7 @@ const SELECTION = {
   end_date: z.string().nullish(),
   latest_only: hint,
   show_expired: off,
+  enable_graph: off,
 };
 
 export const listRequest: z.ZodType<ListRequest> = only(SELECTION);
@@ -125,6 +175,7 @@ export const searchRequest: z.ZodType<SearchRequest> = only({
   ...SELECTION,
   query: words,
   top_k: size.nullish(),
+  limit: size.nullish(),
   threshold: z.number().min(0).max(1).nullish(),
   rerank: hint,
   keyword_search: hint,
@@ -153,9 +204,15 @@ export const batchDeleteRequest: z.ZodType<{ memories: { memory_id: string }[] }
 
 export const noQuery: z.ZodType<unknown> = only(LABELS);
 export const ownerQuery: z.ZodType<Owner> = only({ ...LABELS, ...OWNER });
-export const pageQuery: z.ZodType<{ page: number; page_size?: number }> = only({
+export const pageQuery: z.ZodType<{ page?: number; page_size?: number }> = only({
   ...LABELS,
-  page: inQuery(count).default(1),
+  page: inQuery(count).optional(),
+  page_size: inQuery(size).optional(),
+});
+export const olderListQuery: z.ZodType<Owner & Format & { page?: number; page_size?: number }> = only({
+  ...LABELS,
+  ...OWNER,
+  page: inQuery(count).optional(),
   page_size: inQuery(size).optional(),
 });
 /** Older versions always go with a memory. */

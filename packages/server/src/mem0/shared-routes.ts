@@ -6,7 +6,7 @@ import { replyWith } from "../http/reply.js";
 import type { KeyedRoute } from "../http/route.js";
 import type { Permission } from "../keys/key.js";
 import { deleteAll, deleteOne } from "./deleting.js";
-import { type Dialect, wantedBy } from "./filters.js";
+import type { Dialect } from "./filters.js";
 import { factRefOf } from "./ids.js";
 import { currentVersion, historyOf, search } from "./reading.js";
 import { toRecord } from "./record.js";
@@ -48,14 +48,12 @@ type Paths = Record<"all" | "one" | "history" | "search", `/${string}`>;
 
 const idIn = (c: Context): string => c.req.param("id") ?? "";
 
-/** The routes that differ between the dialects only in their paths and defaults. */
-export function sharedRoutes(dialect: Dialect, paths: Paths, defaultTopK: number): KeyedRoute[] {
+/** The routes that differ between the dialects only in their paths. */
+export function sharedRoutes(dialect: Dialect, paths: Paths): KeyedRoute[] {
   return [
-    route(`POST ${paths.search}`, "read", noQuery, async (c, caller) => {
-      const request = await readBody(c, searchRequest);
-      const wanted = wantedBy(request, dialect);
-      return { results: await search(caller, wanted, request, request.top_k ?? defaultTopK) };
-    }),
+    route(`POST ${paths.search}`, "read", noQuery, async (c, caller) => ({
+      results: await search(caller, dialect, await readBody(c, searchRequest)),
+    })),
     route(`GET ${paths.one}`, "read", noQuery, async (c, { key, store }) =>
       toRecord(await currentVersion(store, factRefOf(key, idIn(c)))),
     ),

@@ -8,12 +8,19 @@ import { JOBS } from "./jobs.js";
 import type { Download, Method } from "./method.js";
 import { openApiDocument } from "./openapi.js";
 import { STORE_ROUTES } from "./store-methods.js";
+import { TURNS } from "./turns.js";
 
 const PREFIX = "/casemem/v1/";
-export const METHODS: Record<string, Method> = { ...STORE_ROUTES, ...JOBS, ...ERASURE_JOBS, ...INSPECTION };
+export const METHODS: Record<string, Method> = {
+  ...STORE_ROUTES,
+  ...JOBS,
+  ...ERASURE_JOBS,
+  ...INSPECTION,
+  ...TURNS,
+};
 
 /** The others may read page after page, so a key has only a few of them under way. */
-const QUICK = new Set([...Object.keys(STORE_ROUTES), "describe", "eraseWithReceipt"]);
+const QUICK = new Set([...Object.keys({ ...STORE_ROUTES, ...TURNS }), "describe", "eraseWithReceipt"]);
 
 function routeOf(name: string, { needs, maxBodyBytes, request, result, run }: Method): Route {
   return {

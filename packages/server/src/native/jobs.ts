@@ -4,7 +4,7 @@ import { checkHealth, type ExportOptions, exportMemories } from "@casemem/admin"
 import { isMemoryError, type MemoryStore, redactError } from "@casemem/core";
 import { giveWay } from "@casemem/core/internal";
 import { z } from "zod";
-import { type Key, PERMISSIONS } from "../keys/key.js";
+import { ANY_USE, type Key, PERMISSIONS } from "../keys/key.js";
 import { type Download, type Method, method } from "./method.js";
 import * as requests from "./requests.js";
 import * as results from "./results.js";
@@ -42,7 +42,7 @@ async function download(
 export const JOBS: Record<string, Method> = {
   describe: method({
     summary: "Say what the key allows, and what the store can do",
-    needs: PERMISSIONS,
+    needs: ANY_USE,
     request: z.strictObject({}),
     result: z.object({
       key: results.described<Key>({
@@ -54,6 +54,7 @@ export const JOBS: Record<string, Method> = {
         can: z.array(z.enum(PERMISSIONS)),
         issuedAt: results.time.optional(),
         expiresAt: results.time,
+        issuer: results.maybeString,
       }),
       backend: z.string(),
       capabilities: results.strings,

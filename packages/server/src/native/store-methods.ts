@@ -1,7 +1,7 @@
 import { type Erasure, LIMITS, type Memory } from "@casemem/core";
 import { callStore, OPERATIONS, STORE_METHODS, type StoreMethod } from "@casemem/core/internal";
 import { z } from "zod";
-import { PERMISSIONS } from "../keys/key.js";
+import { ANY_USE } from "../keys/key.js";
 import { BATCH_BODY_BYTES } from "../load/shares.js";
 import type { Method } from "./method.js";
 import * as requests from "./requests.js";
@@ -155,7 +155,7 @@ export const STORE_ROUTES: Record<string, Method> = {
   ...Object.fromEntries(STORE_METHODS.map((name) => [name, served(name)])),
   principal: {
     summary: "Say who the key acts as",
-    needs: PERMISSIONS,
+    needs: ANY_USE,
     request: nothing,
     result: results.principal.nullable(),
     run: (_request, { store }) => store.principal(),

@@ -37,11 +37,26 @@ export function mem0Traffic(key) {
     calls("DELETE", ["/v1/entities/user/$/", "/v2/entities/user/$/"], user),
   );
   return fc.oneof(
-    calls("POST", ["/v3/memories/add/", "/memories"], undefined, fc.record({ ...ids, messages, metadata })),
-    calls("POST", ["/v3/memories/search/", "/search"], undefined, fc.record({ query: word, filters })),
-    calls("POST", ["/v3/memories/", "/v3/memories/?page_size=1"], undefined, fc.record({ filters })),
-    calls("GET", ["/memories?$"], owner.map(queryOf)),
-    calls("GET", [...one, "/v1/memories/$/history/", "/memories/$/history"], id),
+    calls(
+      "POST",
+      ["/v3/memories/add/", "/v1/memories/", "/memories"],
+      undefined,
+      fc.record({ ...ids, messages, metadata }),
+    ),
+    calls(
+      "POST",
+      [..."123"].map((n) => `/v${n}/memories/search/`).concat("/search"),
+      undefined,
+      fc.record({ query: word, filters }),
+    ),
+    calls(
+      "POST",
+      ["/v2/memories/", "/v3/memories/", "/v3/memories/?page_size=1"],
+      undefined,
+      fc.record({ filters }),
+    ),
+    calls("GET", ["/memories?$", "/v1/memories/?$"], owner.map(queryOf)),
+    { weight: 3, arbitrary: calls("GET", [...one, "/v1/memories/$/history/", "/memories/$/history"], id) },
     calls("GET", ["/v1/entities/", "/v1/ping/"]),
     { weight: 2, arbitrary: calls("PUT", one, id, fc.record(change)) },
     calls("PUT", ["/v1/batch/"], undefined, batchOf({ text: word })),

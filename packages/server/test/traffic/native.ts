@@ -19,9 +19,11 @@ const NEVER_SENT = ["storedAt", "embedding", "cursor", "ticket", "head", "timeZo
 
 function stringsFor(field, key) {
   if (/^tenantId/.test(field)) return mostly(key.tenantId, TENANTS);
-  if (/^entityId|^except/.test(field)) return mostly(key.entityId, ENTITIES);
+  if (/^entityId|^userId|^except/.test(field)) return mostly(key.entityId, ENTITIES);
   if (/^domain/.test(field)) return mostly(key.domains, DOMAINS);
-  return oneOf({ caseId: CASES, holdId: HOLD_IDS }[field] ?? (/Id$/.test(field) ? MEMORY_IDS : WORDS));
+  return oneOf(
+    { caseId: CASES, threadId: CASES, holdId: HOLD_IDS }[field] ?? (/Id$/.test(field) ? MEMORY_IDS : WORDS),
+  );
 }
 
 /** Values that fit a JSON Schema, chosen by the name of their field. */
@@ -35,7 +37,7 @@ function valuesOf(schema, field, key) {
       .map(([name, each]) => {
         const given = valuesOf(each, name, key);
         const absent = {
-          weight: /^(entityId|domain|question)$/.test(name) ? 1 : 5,
+          weight: /^(entityId|userId|domain|question)$/.test(name) ? 1 : 5,
           arbitrary: fc.constant(undefined),
         };
         // Only an admin may leave the tenant out.
