@@ -27,7 +27,7 @@ const BLOCKED_BY_STATE: Record<string, string> = {
   "42501": "The role does not own the casemem tables. Scrub as their owner.",
   [LOCK_NOT_AVAILABLE]: "An open transaction holds a lock on a casemem table. End it, then scrub again.",
   "57014":
-    "The rewrite would have kept other calls waiting for too long. Row-level security that binds this role, or a view, foreign key or publication on a table, keeps it from being copied while in use. Remove that cause, or scrub in a quiet hour with a higher timeout.",
+    "The rewrite would have kept other calls waiting for too long. A foreign key, a publication, a materialized view or another role's view on a table keeps it from being copied while in use. Remove that cause, or scrub in a quiet hour with a higher timeout.",
 };
 
 class OldReader extends Error {

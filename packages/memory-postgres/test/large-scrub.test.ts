@@ -38,12 +38,12 @@ async function isOnDisk(canary) {
   return readdirSync(folder).some((file) => readFileSync(join(folder, file)).includes(canary));
 }
 
-/** Runs `meanwhile` once the memories have been copied, before the copy takes their place. */
+/** Runs `meanwhile` after each pass that copies memories without the lock. */
 function afterTheCopy(meanwhile) {
   const { query } = pg.Client.prototype;
   const spy = vi.spyOn(pg.Client.prototype, "query").mockImplementation(function (config, ...rest) {
     const result = query.call(this, config, ...rest);
-    if (!/^INSERT INTO \S+_memories_copy/.test(config.text)) return result;
+    if (!/INSERT INTO \S+_memories_copy/.test(config.text) || config.text.includes("NO FORCE")) return result;
     return result.then((rows) => meanwhile().then(() => rows));
   });
   onTestFinished(() => spy.mockRestore());
@@ -67,17 +67,18 @@ describe.skipIf(!server)("a scrub of a large table", () => {
     const { store } = await largeStore("canaryone");
     expect(await isOnDisk("canaryone")).toBe(true);
     const meanwhile = vi.fn(async () => {
-      await store.store({ ...SCOPE, text: "added" });
-      await store.update({ ...SCOPE, memoryId: "edited" }, { text: "changed" });
-      await store.eraseById("erased", SCOPE.entityId, "acme");
+      const pass = meanwhile.mock.calls.length;
+      await store.store({ ...SCOPE, memoryId: `added${pass}`, text: `added${pass}` });
+      await store.update({ ...SCOPE, memoryId: "edited" }, { text: `changed${pass}` });
+      await store.eraseById(pass === 1 ? "erased" : "added1", SCOPE.entityId, "acme");
       expect(texts(await store.query({ ...QUERY, question: "kept" }))).toEqual(["kept"]);
     });
     afterTheCopy(meanwhile);
     expect((await store.scrub()).status).toBe("done");
-    expect(meanwhile).toHaveBeenCalledOnce();
+    expect(meanwhile).toHaveBeenCalledTimes(2);
     expect(await isOnDisk("canaryone")).toBe(false);
     await store.store({ ...SCOPE, text: "later" });
-    expect(texts((await store.scan(SCOPE)).memories)).toEqual(["kept", "changed", "added", "later"]);
+    expect(texts((await store.scan(SCOPE)).memories)).toEqual(["kept", "changed2", "added2", "later"]);
     expect(await store.count({ tenantId: "acme", entityIds: ["bulk"], domains: "all" })).toBe(60);
   });
 
@@ -96,7 +97,7 @@ describe.skipIf(!server)("a scrub of a large table", () => {
     const [before, meanwhile] = [await definitionOf(schema), vi.fn(async () => {})];
     afterTheCopy(meanwhile);
     for (const _again of [1, 2]) expect((await store.scrub()).status).toBe("done");
-    expect(meanwhile).toHaveBeenCalledTimes(2);
+    expect(meanwhile).toHaveBeenCalledTimes(4);
     expect(await definitionOf(schema)).toEqual(before);
     expect(texts(await store.query({ ...QUERY, question: "kept" }))).toEqual(["kept"]);
   });
@@ -115,9 +116,38 @@ describe.skipIf(!server)("a scrub of a large table", () => {
     expect(await sql(url, "SELECT FROM pg_class WHERE relname LIKE 'casemem%copy%'")).toEqual([]);
   });
 
-  it("rewrites in place a table that a view needs, and gives up rather than keep it locked", async () => {
+  it("is copied by an owner whom row-level security binds, with every tenant's rows and its views", async () => {
+    const owner = await newRole(url);
+    await sql(url, `GRANT CREATE ON DATABASE ${new URL(url).pathname.slice(1)} TO ${owner.role}`);
+    const { store, schema } = await largeStore("canaryfive", { url: owner.url, rowLevelSecurity: true });
+    await store.storeAll(["other", "hidden"].map((tenantId) => ({ ...SCOPE, tenantId, text: tenantId })));
+    await sql(
+      owner.url,
+      `SET search_path = ${schema};
+       GRANT SELECT ON casemem_memories TO PUBLIC;
+       CREATE VIEW notes WITH (security_barrier) AS SELECT text FROM casemem_memories WHERE entity_id = 'ann';
+       CREATE POLICY hiding ON casemem_memories AS RESTRICTIVE USING (tenant_id <> 'hidden')`,
+    );
+    const before = await definitionOf(schema);
+    const meanwhile = vi.fn(() =>
+      sql(url, `UPDATE ${schema}.casemem_memories SET text = 'changed' WHERE text = 'edited'`),
+    );
+    afterTheCopy(meanwhile);
+    expect((await store.scrub()).status).toBe("done");
+    expect(meanwhile).toHaveBeenCalled();
+    expect(await isOnDisk("canaryfive")).toBe(false);
+    expect(await definitionOf(schema)).toEqual(before);
+    expect(
+      texts(await sql(url, `SELECT text FROM ${schema}.casemem_memories WHERE entity_id = 'ann' ORDER BY 1`)),
+    ).toEqual(["changed", "erased", "hidden", "kept", "other"]);
+    expect(await sql(owner.url, `SET casemem.tenant_id = other; TABLE ${schema}.notes`)).toEqual([
+      { text: "other" },
+    ]);
+  });
+
+  it("rewrites in place a table that a materialized view needs, and gives up rather than keep it locked", async () => {
     const { store, schema } = await largeStore("canaryfour");
-    await sql(url, `CREATE VIEW ${schema}.notes AS SELECT text FROM ${schema}.casemem_memories`);
+    await sql(url, `CREATE MATERIALIZED VIEW ${schema}.notes AS SELECT text FROM ${schema}.casemem_memories`);
     expect((await store.scrub()).status).toBe("done");
     expect(await isOnDisk("canaryfour")).toBe(false);
     await sql(
