@@ -289,6 +289,14 @@ describe("Markdown", () => {
 });
 
 describe("export", () => {
+  test("writes a page of long texts in steps, with one header and every row", async () => {
+    const store = adminStore();
+    const long = [..."abcd"].map((letter) => `${letter} `.repeat(150_000).trim());
+    await store.storeAll(long.map((text) => memory("a", text)));
+    const csv = await exported(store, { tenantId: "acme", format: "csv" });
+    expect(parse(csv, { bom: true, columns: true }).map(({ text }) => text)).toEqual(long);
+  });
+
   test("gives one entity whole, expired memories included", async () => {
     const store = adminStore();
     await store.storeAll([

@@ -16,7 +16,8 @@ export async function startProbed(url: string): Promise<ProbedServer> {
   const NODE_OPTIONS = `--max-old-space-size=512 --expose-gc --import=${probe}`;
   const child = spawnServe({ CASEMEM_URL: url, NODE_OPTIONS });
   const serving = await whenListening(child);
-  const agent = new Agent({ keepAlive: true });
+  // Without a timeout, it could send on a connection just as the server closes it for being idle.
+  const agent = new Agent({ keepAlive: true, timeout: 2_000 });
   return {
     ...serving,
     async read() {

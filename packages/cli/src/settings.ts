@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { userInfo } from "node:os";
 import { type Ledger, openLedger, parseInstant, recordErasures } from "@casemem/admin";
-import { MemoryError, type MemoryStore, redactUrl } from "@casemem/core";
+import { MemoryError, type MemoryStore, redactUrl, type StorageOptions } from "@casemem/core";
 import { type LedgerFlags, UsageError } from "./flags.js";
 import { note, warn } from "./terminal.js";
 
@@ -24,6 +24,16 @@ export function actorOf(flags: { actor?: string }): string {
     // Containers often run under a user id that has no name.
     return `uid ${process.getuid?.()}`;
   }
+}
+
+export function configuredIndexCache(): StorageOptions["indexCache"] {
+  const mebibytes = process.env.CASEMEM_INDEX_CACHE_MIB;
+  if (mebibytes === undefined) return undefined;
+  if (/^\d+$/.test(mebibytes)) return { maxBytes: Number(mebibytes) * 1024 ** 2 };
+  throw new MemoryError(
+    "BAD_CONFIG",
+    "CASEMEM_INDEX_CACHE_MIB must be a whole number of mebibytes, such as 512.",
+  );
 }
 
 /** Where a ledger is, and its key. */

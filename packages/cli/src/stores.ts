@@ -20,7 +20,7 @@ import sqlite from "@casemem/memory-sqlite";
 import type { GlobalFlags } from "./flags.js";
 import { commandAccess } from "./log.js";
 import { configuredSealing } from "./sealing.js";
-import { actorOf } from "./settings.js";
+import { actorOf, configuredIndexCache } from "./settings.js";
 import { warn } from "./terminal.js";
 
 export const CARRIED: readonly BackendDescriptor[] = [
@@ -91,6 +91,7 @@ export async function openFor(
     ...source,
     ...mode,
     timeoutMs: flags.timeout,
+    indexCache: configuredIndexCache(),
     onAccess: await commandAccess(actorOf({})),
     sealing: "sealing" in options ? undefined : await configuredSealing(),
     ...options,

@@ -1,4 +1,5 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { optionalServer, startLocalRedis, startPostgres } from "@casemem/testkit/servers";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -102,6 +103,22 @@ test("migrate --print touches nothing, and migrate creates the store", async () 
     schemaVersion,
   });
   expect(schemaVersion).toBeGreaterThan(0);
+});
+
+test("migrate indexes the memories that an earlier release stored, once", async () => {
+  const cli = workspace();
+  copyFileSync(join(import.meta.dirname, "../../memory-sqlite/test/fixtures/v2.db"), cli.path("casemem.db"));
+  const { indexed } = await cli.json("migrate");
+  expect([indexed, (await cli.json("migrate")).indexed]).toEqual([(await cli.texts()).length, 0]);
+  expect(indexed).toBeGreaterThan(0);
+});
+
+test("CASEMEM_INDEX_CACHE_MIB sets the size of the index cache", async () => {
+  const cli = workspace();
+  await cli.seed(memory("alice", Array.from({ length: 60_000 }, (_, i) => `w${i}`).join(" ")));
+  const recall = (size) => cli.run(`recall tea ${SCOPE}`, { env: { CASEMEM_INDEX_CACHE_MIB: size } });
+  expect(await recall("1")).toMatchObject({ code: 0, stderr: expect.stringContaining("cache of 1048576") });
+  expect(await recall("1GB")).toMatchObject({ code: 1, stderr: expect.stringContaining("whole number") });
 });
 
 test("a store moves up the ladder through Postgres and Redis unchanged, and doctor reads their settings", async ({

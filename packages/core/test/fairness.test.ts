@@ -1,7 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { MemoryTable } from "@casemem/core";
+import { storeAllInSlices } from "@casemem/core/internal";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { ScopeIndex } from "../src/recall/index/scope-index.js";
+import { atOnce } from "../src/spi/give-way.js";
 import { NOW, question, scope, storeOn, textsOf } from "./support.js";
 
 const TENANT = { tenantId: "t", entityIds: "all", domains: "all" };
@@ -146,4 +148,70 @@ test("a tenant's index follows a restored backup", async () => {
     table.load(backup);
     await store.search(request);
   }
+});
+
+/** How often the event loop turns during the work, by a clock at which each step takes a slice. */
+async function turnsDuring(work) {
+  let now = performance.now();
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 20));
+  let turns = 0;
+  let timer = setImmediate(function count() {
+    turns++;
+    timer = setImmediate(count);
+  });
+  await work().finally(() => {
+    clearImmediate(timer);
+    clock.mockRestore();
+  });
+  return turns;
+}
+
+const longText = (words) =>
+  Array.from({ length: words }, (_, i) => `Ada: bought ${i % 90} wi-fi routers, w${i} 我喜欢茶。`).join(" ");
+
+test("other work runs while one long text is indexed", async () => {
+  const store = storeOn();
+  await store.store({ ...scope, text: longText(8_000) });
+  expect(await turnsDuring(() => store.query(question("routers")))).toBeGreaterThan(30);
+});
+
+test("a long text that is read in steps is indexed as one that is read at once", () => {
+  const rows = ["Bob: routers and tea", longText(600), "w599 again"].map((text, i) => ({
+    text,
+    seq: i + 1,
+    stamp: 1,
+    createdAt: 1,
+  }));
+  const [whole, stepped] = [new ScopeIndex(), new ScopeIndex()];
+  for (const row of rows) {
+    whole.append(row);
+    atOnce(stepped.readingAhead(row.text, () => stepped.append(row)));
+  }
+  const contentOf = ({ postings, lengths, traits, labels }) => ({
+    holders: ["ada", "router", "w0", "w599", "喜欢"].map((term) => [
+      ...postings.entries(postings.terms.find(term)),
+    ]),
+    slots: [lengths, traits, labels].map((values) => [...values.subarray(0, rows.length)]),
+  });
+  expect(contentOf(stepped)).toEqual(contentOf(whole));
+  expect(contentOf(stepped).holders.map(({ length }) => length)).toEqual([1, 2, 1, 2, 1]);
+});
+
+test("a batch that is checked in slices lets other work run, and is stored or refused as any other", async () => {
+  const store = storeOn();
+  expect(await turnsDuring(() => storeAllInSlices(store, notes(50)))).toBeGreaterThan(40);
+  const bad = [...notes(3), { ...scope, text: 7 }];
+  const refusal = await store.storeAll(bad).catch((error) => error);
+  await expect(storeAllInSlices(store, bad)).rejects.toMatchObject({ message: refusal.message });
+  const guarded = storeOn(undefined, { principal: { tenantId: "other" } });
+  await expect(storeAllInSlices(guarded, notes(1))).rejects.toMatchObject({ code: "PERMISSION_DENIED" });
+  expect(await store.count(TENANT)).toBe(50);
+});
+
+test("a question of very many terms is ranked by its rarest", async () => {
+  const words = (from, count) => Array.from({ length: count }, (_, i) => `w${from + i}`).join(" ");
+  const store = storeOn();
+  await store.storeAll([words(0, 300), "common", "common"].map((text) => ({ ...scope, text })));
+  expect(await store.query(question(`common ${words(0, 100)}`))).toHaveLength(3);
+  expect(textsOf(await store.query(question(`common ${words(0, 300)}`)))).toEqual([words(0, 300)]);
 });

@@ -2,8 +2,9 @@ import { expect, test } from "vitest";
 import { ENGLISH } from "../src/recall/languages/index.js";
 import { questionTerms } from "../src/recall/question.js";
 import { StoredTerms, storedTermsFor } from "../src/recall/stored-terms.js";
+import { atOnce } from "../src/spi/give-way.js";
 
-const termsOf = (text) => new StoredTerms(undefined).of(text);
+const termsOf = (text) => atOnce(new StoredTerms(undefined).of(text));
 
 // Stores hold these numbers. If one changes, a migration must clear the column `terms`.
 test("the stored terms of a text stay as they are", () => {

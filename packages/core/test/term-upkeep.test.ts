@@ -21,9 +21,10 @@ test("a question is answered although the database refuses the terms of earlier 
   const { store } = await unindexedStore(addTerms, { onWarning: (message) => warnings.push(message) });
   for (const _ of [1, 2]) {
     expect(textsOf(await store.query(question("jam")))).toEqual(["printer jam"]);
-    await yieldToEventLoop();
+    await vi.waitUntil(() => warnings.some((message) => message.includes("may only read")));
   }
-  expect(warnings.filter((message) => message.includes("may only read"))).toHaveLength(1);
+  await store.close();
+  expect(addTerms).toHaveBeenCalledOnce();
 });
 
 test("indexing earlier memories keeps no process alive, and ends with its store", async () => {

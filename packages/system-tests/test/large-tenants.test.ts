@@ -1,7 +1,8 @@
 import { agentMemory } from "@casemem/agents";
+import { indexEarlierMemories } from "@casemem/core/internal";
 import Database from "better-sqlite3";
 import pg from "pg";
-import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { ADMIN, openAt, startBackend } from "../src/faults/backends.js";
 import { installed } from "./faults/installed.js";
 
@@ -157,7 +158,7 @@ describe.each(["sqlite", "postgres"].filter(installed))("a large tenant on %s", 
     expect(texts(given)).toEqual(["n7"]);
   });
 
-  it("answers rightly or refuses until an earlier release's memories are indexed", async () => {
+  it("answers rightly before an earlier release's memories are indexed, or waits until they are", async () => {
     const request = all("acme", { question: "n0 n1299", limit: 1 });
     const first = await store.search(request);
     const second = await found({ ...request, cursor: first.cursor });
@@ -172,9 +173,24 @@ describe.each(["sqlite", "postgres"].filter(installed))("a large tenant on %s", 
 
     // Only the engine can go on from this cursor, as only it can search a million.
     const goOn = (from) => found({ ...request, cursor: first.cursor }, from);
-    await expect(goOn(reader)).rejects.toMatchObject({ message: expect.stringContaining("may write") });
-    await expect(goOn(store)).rejects.toMatchObject({ code: "UNAVAILABLE" });
-    await store.store({ tenantId: "acme", entityId: "e1", domain: "desk", text: "meanwhile" });
-    expect(await vi.waitFor(() => goOn(reader), { timeout: 20_000 })).toEqual(second);
+    await expect(goOn(reader)).rejects.toMatchObject({ message: expect.stringContaining("casemem migrate") });
+    expect(await goOn(store)).toEqual(second);
+    expect(await goOn(reader)).toEqual(second);
+  });
+
+  it("indexes every tenant's earlier memories at once, while writes go on", async () => {
+    const request = all("acme", { question: "n0 n1299", limit: 1 });
+    const { cursor } = await store.search(request);
+    await clearTerms(place.url);
+    const tenants = [];
+    const [indexed] = await Promise.all([
+      indexEarlierMemories(store, (tenantId) => tenants.push(tenantId)),
+      store.store({ tenantId: "acme", entityId: "e1", domain: "desk", text: "meanwhile" }),
+    ]);
+    expect([indexed >= ROWS, tenants]).toEqual([true, await store.listTenants()]);
+    const reader = await open({ readOnly: true });
+    onTestFinished(() => reader.close());
+    expect(await found({ ...request, cursor }, reader)).toHaveLength(1);
+    expect(await indexEarlierMemories(store, () => {})).toBe(0);
   });
 });

@@ -7,6 +7,7 @@ import {
   type MemoryInput,
   type ScanRequest,
 } from "@casemem/core";
+import { giveWay, jsonLengthOf } from "@casemem/core/internal";
 import { stringify } from "csv-stringify/sync";
 import { escapeFormula } from "../files/formula.js";
 import { heldPages, type JobOptions } from "../job.js";
@@ -28,6 +29,8 @@ export interface ExportOptions extends JobOptions {
 type Row = Partial<Memory> & Restricted;
 type Column = Exclude<keyof (MemoryInput & Restricted), "embedding" | "ticket" | "underHold">;
 
+/** Other work runs after about this much has been written. */
+const STEP_CHARACTERS = 500_000;
 const FACT_COLUMNS = ["factId", "sourceId"] as const;
 export const CSV_COLUMNS: Column[] = Object.keys({
   tenantId: true,
@@ -95,7 +98,17 @@ export async function exportMemories(
     // Excel reads a file without the byte order mark in the local code page.
     let lead = columns ? `\ufeff${columns.join(",")}\r\n` : "";
     for await (const page of heldPages(store, { ...request, includeEmbeddings: embeddings && !columns })) {
-      yield lead + linesOf(page.map((memory) => restrictions.mark(memory)));
+      let [rows, characters] = [[] as Row[], 0];
+      for (const memory of page) {
+        if (characters > STEP_CHARACTERS) {
+          yield lead + linesOf(rows);
+          [lead, rows, characters] = ["", [], 0];
+          await giveWay();
+        }
+        rows.push(restrictions.mark(memory));
+        characters += jsonLengthOf(memory.attributes) + memory.text.length;
+      }
+      yield lead + linesOf(rows);
       lead = "";
       done += page.length;
       options.onProgress?.({ phase: "exporting", done });

@@ -7,6 +7,7 @@ import {
   MemoryError,
   withTimeout,
 } from "@casemem/core";
+import { indexEarlierMemories } from "@casemem/core/internal";
 import { embedderOptions } from "../embedder.js";
 import { scrubLines } from "../erasing.js";
 import type { GlobalFlags, LedgerFlags } from "../flags.js";
@@ -45,16 +46,24 @@ async function printMigrations(flags: GlobalFlags): Promise<void> {
   else process.stdout.write(`${sql.trimEnd()}\n`);
 }
 
-export function migrate(flags: GlobalFlags & { print?: boolean }): Promise<void> {
+export function migrate(flags: GlobalFlags & { print?: boolean; language?: string }): Promise<void> {
   if (flags.print) return printMigrations(flags);
   // The application's address may say migrate=false, which this command exists to make up for.
-  const options = { principal: ADMIN, migrate: true };
+  const options = { principal: ADMIN, migrate: true, language: flags.language };
   return withStore(flags, "write", options, async (store) => {
     const { backend, location } = store;
     const { schemaVersion } = await store.diagnose();
     const state =
       schemaVersion === undefined ? "has no schema to migrate" : `is at schema version ${schemaVersion}`;
-    printResult(flags, { backend, location, schemaVersion }, [`${nameOf(store)} ${state}.`]);
+    const indexed = await indexEarlierMemories(store, (tenantId) =>
+      note(
+        `Indexing the earlier memories of the tenant ${JSON.stringify(tenantId)}. The store can be used meanwhile.`,
+      ),
+    );
+    printResult(flags, { backend, location, schemaVersion, indexed }, [
+      `${nameOf(store)} ${state}.`,
+      ...(indexed > 0 ? [`Memories indexed for large searches: ${indexed}`] : []),
+    ]);
   });
 }
 

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { repeatable } from "../flags.js";
 import { define } from "./define.js";
-import { acceptResidue, entity, ledgerFile, required, tenant } from "./options.js";
+import { acceptResidue, entity, language, ledgerFile, required, tenant } from "./options.js";
 
 const upkeep = () => import("../commands/upkeep.js");
 const seal = () => import("../commands/seal.js");
@@ -12,9 +12,9 @@ export function addSetupCommands(program: Command): void {
   define(
     program,
     "migrate",
-    "create the store, or bring its schema up to date",
+    "create the store, or bring its schema and its index of words up to date",
     [upkeep, "migrate"],
-    [new Option("--print", "print the SQL, and connect to nothing")],
+    [new Option("--print", "print the SQL, and connect to nothing"), language()],
   );
   define(
     program,

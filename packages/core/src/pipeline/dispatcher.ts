@@ -70,14 +70,18 @@ export class Dispatcher {
   }
 
   /** The request is copied and the seat taken before this returns, so calls keep their order without `await`. */
-  dispatch({ method, hooks }: Path, request: unknown): Promise<unknown> {
+  dispatch(
+    { method, hooks }: Path,
+    request: unknown,
+    check: Operation["check"] = OPERATIONS[method].check,
+  ): Promise<unknown> {
     const operation: Operation = OPERATIONS[method];
     const hasHooks = hooks.length > 0 || this.#hasWriteHooks(operation);
     try {
       this.#assertOpen();
       // A hook may run long after its call, and its own calls must act as that call did.
       const caller = hasHooks ? pinPrincipal(this.#caller()) : this.#caller();
-      const checked = operation.check(request, this.#parts.now());
+      const checked = check(request, this.#parts.now());
       const principal = actorOf(caller);
       const access = operation.guard === "erasure" ? OPERATIONS[(checked as Erasure).kind] : operation;
       this.#parts.guard.admit(access, checked, principal);
@@ -90,6 +94,10 @@ export class Dispatcher {
         if ("around" in hook) hook.onRefused?.({ method, principal: this.principal() }, error);
       return Promise.reject(error);
     }
+  }
+
+  now(): number {
+    return this.#parts.now();
   }
 
   get backend(): Backend {

@@ -18,6 +18,8 @@ const HAN = /^\p{sc=Han}$/u;
 const SYLLABLE_AND_PARTICLE = /^\p{sc=Hangul}(?:[은는이가을를에의도로와과만]|에서|에게|으로)$/u;
 /** Segmenting costs more than linear time, so it is given short pieces. */
 const SEGMENT_PIECE = /.{1,128}/gu;
+/** It is also slow, so past this many characters a question has only its pairs. */
+const MOST_SEGMENTED = 2_000;
 
 export interface QuestionTerm {
   term: string;
@@ -61,7 +63,11 @@ export function questionTerms(
 ): QuestionTerm[] {
   const searched = new Map<string, QuestionTerm>();
   const setAside = new Map<string, QuestionTerm>();
-  const words = splitWords(question).flatMap((word) => splitScripts(word).map(({ text }) => text));
+  const asWritten = splitWords(question);
+  // Only the first word is read by its place, so a long question's repeats are read once.
+  const words = [...asWritten.slice(0, 1), ...new Set(asWritten.slice(1))].flatMap((word) =>
+    splitScripts(word).map(({ text }) => text),
+  );
   const shouted = !LOWER_CASE.test(question) && words.filter((word) => UPPER_CASE.test(word)).length > 1;
   const names = new Set(question.match(NAMES_LIKE_FUNCTION_WORDS));
   const joined = joinedWordsIn(question);
@@ -75,6 +81,7 @@ export function questionTerms(
     const word = foldWord(written);
     add(word, analyzer.term(word), false, share, true);
   };
+  let toSegment = MOST_SEGMENTED;
   for (const [position, written] of words.entries()) {
     for (const { text, unspaced } of splitScripts(foldWord(written))) {
       const characters = unspaced ? splitCharacters(text) : [text];
@@ -92,7 +99,10 @@ export function questionTerms(
         continue;
       }
       for (const pair of adjacentPairs(characters)) add(pair, pair, true);
-      for (const [word, share] of singleCharacterWords(text)) add(word, analyzer.term(word), false, share);
+      if (toSegment <= 0) continue;
+      for (const [word, share] of singleCharacterWords(text.slice(0, toSegment)))
+        add(word, analyzer.term(word), false, share);
+      toSegment -= text.length;
     }
   }
   for (const text of joined) {

@@ -5,6 +5,7 @@ const IDLE_ROUND_MS = 0.1;
 const LONGEST_WAIT_MS = 1_000;
 /** What a first step, whose beginning is not known, is taken to have lasted. */
 const USUAL_STEP_MS = 10;
+export const WORK_SLICE_MS = 10;
 
 /**
  * Lets the event loop turn until it is idle, or until others have had as long as the work that began at `busySince`.
@@ -37,4 +38,23 @@ export function giveWay(): Promise<void> {
     lastResumedAt = performance.now();
   });
   return queue;
+}
+
+/** Runs the steps to their end, and lets other work run between slices of them. */
+export async function inSlices<T>(steps: Generator<unknown, T>): Promise<T> {
+  for (let sliceEnd = performance.now() + WORK_SLICE_MS; ; ) {
+    const step = steps.next();
+    if (step.done) return step.value;
+    if (performance.now() < sliceEnd) continue;
+    await giveWay();
+    sliceEnd = performance.now() + WORK_SLICE_MS;
+  }
+}
+
+/** Runs the steps to their end, with no pause. */
+export function atOnce<T>(steps: Generator<unknown, T>): T {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
 }

@@ -62,7 +62,7 @@ async function bestOfEntity(
   const versions = new FactVersions<string>(now, query.asOf);
 
   let best: Version[] = [];
-  let heldBytes = 0;
+  let held = new Set<Version>();
   for await (const rows of pages) {
     // A replacement between pages can move a row, and show it twice.
     const seen = new Set(best.map((row) => row.seq));
@@ -77,9 +77,12 @@ async function bestOfEntity(
       else if (query.includeSuperseded) best.push({ ...row, supersededAt });
     }
     best = best.sort(compareMemories(order)).slice(0, limit);
-    const bytes = bytesIn(best);
-    haul.add(bytes - heldBytes);
-    heldBytes = bytes;
+    // To measure a text takes as long as to read it, so each is measured once.
+    const kept = new Set(best);
+    haul.add(
+      bytesIn(best.filter((row) => !held.has(row))) - bytesIn([...held].filter((row) => !kept.has(row))),
+    );
+    held = kept;
     const worst = best[limit - 1];
     if (!worst) continue;
     // Importance is at most 1, so no older row can be more salient than its time alone allows.

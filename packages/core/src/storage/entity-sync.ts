@@ -1,6 +1,7 @@
 import { editsBetween } from "../spi/edit-log.js";
+import { inSlices } from "../spi/give-way.js";
 import type { EntityVersion, IndexRow, VersionChange } from "../spi/port.js";
-import { appendPages, FIRST_PAGE_ROWS, type IndexedRows, inSlices, type StoredRows } from "./index-reads.js";
+import { appendPages, FIRST_PAGE_ROWS, type IndexedRows, type StoredRows } from "./index-reads.js";
 
 /**
  * | State   | The indexed rows                     | catchUp()              | After a removal by this process         |
@@ -26,8 +27,8 @@ interface Behind {
 
 const UNREAD: State = { name: "unread" };
 
-function* replacing<Row>(indexed: IndexedRows<Row>, rows: Row[]): Generator<void> {
-  for (const row of rows) yield indexed.replace([row]);
+function* replacing<Row extends IndexRow>(indexed: IndexedRows<Row>, rows: Row[]): Generator<void> {
+  for (const row of rows) yield* indexed.readingAhead(row.text, () => indexed.replace([row]));
 }
 
 /** Keeps one entity's indexed rows in step with its stored ones. Every kind of index is kept current through this. */

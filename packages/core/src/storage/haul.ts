@@ -3,11 +3,13 @@ import { LIMITS } from "../spi/limits.js";
 import type { Scope, StoragePort, StoredRecord } from "../spi/port.js";
 import { bytesIn, PAGE_BYTES, replyTooLarge } from "../spi/reply-size.js";
 
-/** A port may count a row's ids and encoding too, so far less than a page may have ended its read. */
+/** A port may count a row's encoding too, or have a smaller page, so far less than a page may have ended its read. */
 export function mayBeCut(rows: readonly StoredRecord[]): boolean {
-  return (
-    rows.reduce((sum, { text, attributes }) => sum + text.length + attributes.length, 0) > PAGE_BYTES / 16
-  );
+  let length = 0;
+  for (const { text, attributes, domain, memoryId, caseId = "", factId = "", sourceId = "" } of rows)
+    for (const field of [text, attributes, domain, memoryId, caseId, factId, sourceId])
+      length += field.length;
+  return length > PAGE_BYTES / 16;
 }
 
 /** The rows that one call has read for its answer. */

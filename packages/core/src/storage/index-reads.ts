@@ -1,6 +1,6 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import type { Extras, ScopeIndex } from "../recall/index/scope-index.js";
-import { giveWay } from "../spi/give-way.js";
+import { giveWay, inSlices } from "../spi/give-way.js";
 import type { EntityVersion, IndexRow, RowRef, StoragePort } from "../spi/port.js";
 import type { Builds } from "./builds.js";
 
@@ -8,7 +8,6 @@ import type { Builds } from "./builds.js";
 const PAGE_CHARACTERS = 1_000_000;
 export const FIRST_PAGE_ROWS = 256;
 export const MAX_PAGE_ROWS = 1_500;
-const WORK_SLICE_MS = 10;
 const STEP_CHARACTERS = 8_000;
 /** As much text as may be indexed without letting other work run. */
 export const EAGER_CHARACTERS = 100_000;
@@ -31,6 +30,7 @@ export interface IndexedRows<Row> {
   readonly lastSeq: number;
   holds(seq: number): boolean;
   newestExcept(seqs: ReadonlySet<number>): RowRef | undefined;
+  readingAhead: ScopeIndex["readingAhead"];
   append(row: Row): void;
   replace(rows: Row[]): void;
   remove(seqs: number[]): void;
@@ -62,19 +62,11 @@ export function charactersIn(rows: IndexRow[]): number {
   );
 }
 
-/** Runs the steps to their end, and lets other work run between slices of them. */
-export async function inSlices(steps: Generator<void>): Promise<void> {
-  for (let sliceEnd = performance.now() + WORK_SLICE_MS; !steps.next().done; ) {
-    if (performance.now() < sliceEnd) continue;
-    await giveWay();
-    sliceEnd = performance.now() + WORK_SLICE_MS;
-  }
-}
-
 function* appending<Row extends IndexRow>(indexed: IndexedRows<Row>, rows: Row[]): Generator<void> {
   let characters = 0;
   for (const row of rows) {
-    indexed.append(row);
+    if (row.text.length < STEP_CHARACTERS) indexed.append(row);
+    else yield* indexed.readingAhead(row.text, () => indexed.append(row));
     characters += row.text.length + 16;
     if (characters < STEP_CHARACTERS) continue;
     characters = 0;

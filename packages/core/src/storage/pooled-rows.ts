@@ -45,6 +45,10 @@ export class PooledEntity implements IndexedRows<StoredRecord> {
     return last ?? [...this.members.values()].findLast(({ seq }) => !seqs.has(seq));
   }
 
+  readingAhead(text: string, add: () => void): Generator<void> {
+    return this.#pool.index.readingAhead(text, add);
+  }
+
   append(row: StoredRecord): void {
     this.#pool.put(row);
   }

@@ -2,7 +2,7 @@ import { hasSearchableTerms } from "../recall/question.js";
 import type { Analyzer } from "../recall/text/analyzer.js";
 import { equalityFilter, whereFilter } from "../spi/attribute-filter.js";
 import type { CheckedQuery, CheckedSearch } from "../spi/backend.js";
-import { MemoryError } from "../spi/errors.js";
+import type { MemoryError } from "../spi/errors.js";
 import type { Memory } from "../spi/memory.js";
 import type { SearchPage } from "../spi/search.js";
 import type { Pool } from "../spi/search-index.js";
@@ -113,7 +113,12 @@ export class Questions {
         return hauling(async (haul) =>
           inEngine(await EngineSearch.begin(this.#parts, question, size as Size, haul)),
         );
-      if (only === "engine" || (size && !(await sizes.fits(pool, size)))) throw this.#refusal(only);
+      if (only === "engine" || (size && !(await sizes.fits(pool, size)))) {
+        if (!wantsEngine || !upkeep?.canAddTerms) throw this.#refusal(only);
+        // Only the engine can answer, so the question waits until that has every row.
+        await upkeep.complete(pool.tenantId);
+        continue;
+      }
       try {
         return await inProcess();
       } catch (error) {
@@ -137,13 +142,6 @@ export class Questions {
     if (!upkeep)
       return sizes.refusal("use an SQL store of the current format, which has an index of its own");
     if (only === "process") return sizes.refusal("begin the search again, without its cursor");
-    if (!upkeep.canAddTerms)
-      return sizes.refusal(
-        "search this tenant once from a store that may write, which indexes its earlier memories",
-      );
-    return new MemoryError(
-      "UNAVAILABLE",
-      "This tenant's earlier memories are still being indexed for large searches. Keep this store open, and try again in a minute.",
-    );
+    return sizes.refusal('run "casemem migrate", which gives the database\'s own index the earlier memories');
   }
 }

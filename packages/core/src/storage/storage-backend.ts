@@ -134,6 +134,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Back
     location: port.location,
     capabilities,
     record: recordKeeper(port, options.readOnly),
+    termUpkeep: upkeep,
     latestKeyEntry: port.latestKeyEntry?.bind(port),
     keyMadeAt: port.keyMadeAt?.bind(port),
     destroyUnusedKeys: port.destroyUnusedKeys?.bind(port),

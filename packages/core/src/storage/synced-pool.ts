@@ -1,7 +1,8 @@
+import { inSlices } from "../spi/give-way.js";
 import type { EntityVersion, EntityWrite, PageRequest, StoredRecord } from "../spi/port.js";
 import type { Pool } from "../spi/search-index.js";
 import { mayBeCut } from "./haul.js";
-import { type Indexer, type IndexSettings, inSlices, type StoredRows } from "./index-reads.js";
+import type { Indexer, IndexSettings, StoredRows } from "./index-reads.js";
 import { rowsAt } from "./paging.js";
 import { PooledRows } from "./pooled-rows.js";
 import { type OwnRemoval, SyncedIndex } from "./synced-index.js";
@@ -176,5 +177,8 @@ export class SyncedPool extends SyncedIndex {
 }
 
 function* putting(rows: PooledRows, page: StoredRecord[]): Generator<void> {
-  for (const row of page) yield rows.put(row);
+  for (const row of page) {
+    if (rows.entity(row.entityId).members.get(row.seq)?.stamp === row.stamp) yield rows.put(row);
+    else yield* rows.index.readingAhead(row.text, () => rows.put(row));
+  }
 }

@@ -1,6 +1,7 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import type { ScopeIndex } from "../recall/index/scope-index.js";
 import type { MemoryWrite } from "../spi/backend.js";
+import { inSlices } from "../spi/give-way.js";
 import type { EntityWrite, IndexRow, Scope, WriteResult } from "../spi/port.js";
 import { EntitySync } from "./entity-sync.js";
 import {
@@ -9,7 +10,6 @@ import {
   FIRST_PAGE_ROWS,
   type Indexer,
   type IndexSettings,
-  inSlices,
   MAX_PAGE_ROWS,
   type StoredRows,
 } from "./index-reads.js";

@@ -1,10 +1,9 @@
-import { giveWay } from "../spi/give-way.js";
+import { giveWay, WORK_SLICE_MS } from "../spi/give-way.js";
 import type { EntityVersion, StoragePort, StoredRecord, WalkRequest } from "../spi/port.js";
 import { compareUtf8 } from "../spi/records.js";
 import type { Pool } from "../spi/search-index.js";
 import { entitiesOf, PAGE_ROWS, pagesOf } from "./paging.js";
 
-const WORK_SLICE_MS = 10;
 const VERSIONS_PER_PAGE = 5_000;
 const TEXTLESS_ROWS_PER_PAGE = 2_000;
 

@@ -2,6 +2,7 @@ import { v7 as uuidv7 } from "uuid";
 import type { MemoryWrite, StoredEmbedding } from "../spi/backend.js";
 import type { Complete } from "../spi/complete.js";
 import { isMemoryError } from "../spi/errors.js";
+import { atOnce } from "../spi/give-way.js";
 import { LIMITS } from "../spi/limits.js";
 import type { Memory, MemoryInput } from "../spi/memory.js";
 import { toMemory } from "../spi/records.js";
@@ -133,6 +134,11 @@ export function inputOf(write: MemoryWrite): MemoryInput {
 }
 
 export function checkInputs(inputs: unknown, now: number): MemoryWrite[] {
+  return atOnce(checkingInputs(inputs, now));
+}
+
+/** Yields where it can pause. */
+export function* checkingInputs(inputs: unknown, now: number): Generator<void, MemoryWrite[]> {
   if (!Array.isArray(inputs)) throw invalid("storeAll takes an array of memories.");
   if (inputs.length > LIMITS.batchInputs) {
     throw invalid(`storeAll is over the limit of 10,000 inputs. Split the batch.`);
@@ -152,6 +158,7 @@ export function checkInputs(inputs: unknown, now: number): MemoryWrite[] {
       throw invalid(`storeAll is over the limit of ${describeBytes(LIMITS.batchBytes)}. Split the batch.`);
     }
     writes.push(write);
+    yield;
   }
   if (writes.some(({ requiresSource }) => requiresSource)) findSourcesAmong(writes);
   return writes;

@@ -15,7 +15,13 @@ import {
   type Selection,
   type StoreCall,
 } from "@casemem/core";
-import { OPERATIONS, requestOf, STORE_METHODS, type StoreMethod } from "@casemem/core/internal";
+import {
+  OPERATIONS,
+  requestOf,
+  STORE_METHODS,
+  type StoreMethod,
+  storeAllInSlices,
+} from "@casemem/core/internal";
 import type { Key } from "../keys/key.js";
 import type { Share } from "../load/shares.js";
 import { type Expiring, refuseEarlierExpiries } from "./expiry.js";
@@ -91,7 +97,7 @@ export function scopeStore(store: MemoryStore, key: Key, share: Share, audit?: A
   /** The methods that are narrowed to the key, or that name their place in a way of their own. */
   const rules: Partial<Pick<MemoryStore, StoreMethod>> = {
     store: (input) => checkWrites([input]).then(() => store.store(input)),
-    storeAll: (inputs) => checkWrites(inputs).then(() => store.storeAll(inputs)),
+    storeAll: (inputs) => checkWrites(inputs).then(() => storeAllInSlices(store, inputs)),
     update: async (ref: MemoryRef, patch) => {
       // Whether it conflicts tells what the memory says.
       if (patch?.ifUnchanged) rights.need("read");

@@ -15,7 +15,8 @@ import { Postings } from "./postings.js";
 import { SlotAttributes } from "./slot-attributes.js";
 import { SlotTerms } from "./slot-terms.js";
 import { SpokenDates } from "./spoken-dates.js";
-import { TextReader } from "./text-reader.js";
+import { Tally } from "./tally.js";
+import { STEP_CHARACTERS, TextReader } from "./text-reader.js";
 import { Turns } from "./turns.js";
 
 const REMOVED = 0;
@@ -84,6 +85,7 @@ export class ScopeIndex {
   #lastExpiry = -Infinity;
   #removals = 0;
   #reader: TextReader | undefined;
+  #ahead: { reader: TextReader; tally: Tally } | undefined;
   readonly #parts: Part[] = [this.postings, this.cases, this.slotTerms, this.overlap, this.turns, this.facts];
   readonly #extras: Extras;
   readonly #language: Analyzer | undefined;
@@ -153,6 +155,22 @@ export class ScopeIndex {
     this.#fill(this.slots++, row);
   }
 
+  /** Reads a long text in steps, which leave the index as it is. Then it calls `add`, which must add that text's row alone. */
+  *readingAhead(text: string, add: () => void): Generator<void> {
+    if (text.length > STEP_CHARACTERS) {
+      const tally = new Tally();
+      const reader = new TextReader(this.#language, tally);
+      yield* reader.readInSteps(text);
+      this.#ahead = { reader, tally };
+    }
+    try {
+      add();
+    } finally {
+      this.#ahead = undefined;
+    }
+    yield;
+  }
+
   /** Says that the newest slot does not directly follow the one before it in its case. No row may be removed after that. */
   cutBefore(slot: number): void {
     const { previous, next } = this.cases;
@@ -210,8 +228,10 @@ export class ScopeIndex {
 
   #fill(slot: number, row: IndexRow): void {
     this.#reader ??= new TextReader(this.#language, this.postings);
-    this.#reader.read(row.text, slot);
-    const { entries, entryCount, length, traits, label, language, datesFrom, datesTo } = this.#reader;
+    if (this.#ahead) this.#ahead.reader.handOver(this.#ahead.tally, this.postings, slot);
+    else this.#reader.read(row.text, slot);
+    const { entries, entryCount, length, traits, label, language, datesFrom, datesTo } =
+      this.#ahead?.reader ?? this.#reader;
     this.slotTerms.set(slot, entries, entryCount, this.postings.terms.span);
     this.cases.link(slot, row.caseId, length);
     this.overlap.recount(slot);

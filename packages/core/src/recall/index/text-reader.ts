@@ -1,3 +1,4 @@
+import { atOnce } from "../../spi/give-way.js";
 import { detectLanguage } from "../languages/detect.js";
 import { ENGLISH } from "../languages/index.js";
 import type { Analyzer } from "../text/analyzer.js";
@@ -21,7 +22,13 @@ import {
 import { splitWords } from "../text/words.js";
 import { NONE, withRoom } from "./arrays.js";
 import { LEXICONS, type Lexeme, type Lexicon } from "./lexicon.js";
-import type { Postings } from "./postings.js";
+import { MAX_FREQUENCY, type Postings } from "./postings.js";
+import type { Tally } from "./tally.js";
+
+/** A longer text is read in steps of about this length. */
+export const STEP_CHARACTERS = 8_000;
+/** Where a step may end, since no word or joined word goes on across it. */
+const BREAK = /[\s,;、。，]/g;
 
 const NINE = 0x39;
 const REST_OF_DATE = /\/\d|[-.]\d\d?[-.]/y;
@@ -95,6 +102,40 @@ export class TextReader {
   }
 
   read(text: string, slot: number): void {
+    if (text.length > STEP_CHARACTERS) {
+      atOnce(this.readInSteps(text, slot));
+      return;
+    }
+    this.#begin(text, slot);
+    this.#readWords(text, 0, text.length);
+    this.#end(text);
+  }
+
+  /** Yields where it can pause. */
+  *readInSteps(text: string, slot = 0): Generator<void> {
+    this.#begin(text, slot);
+    for (let from = 0; from < text.length; ) {
+      BREAK.lastIndex = from + STEP_CHARACTERS;
+      const end = BREAK.exec(text)?.index ?? text.length;
+      this.#readWords(text, from, end);
+      from = end;
+      yield;
+    }
+    this.#end(text);
+  }
+
+  /** Adds the one text that it has read into `tally` to the postings, and gives its terms their ids there. */
+  handOver({ terms, counts }: Tally, postings: Postings, slot: number): void {
+    for (let i = 0; i < this.entryCount; i++) {
+      const entry = this.entries[i]!;
+      const id = postings.intern(terms[entry >> 1]!);
+      for (let left = Math.min(counts[entry >> 1]!, MAX_FREQUENCY); left > 0; left--) postings.add(id, slot);
+      this.entries[i] = (id << 1) | (entry & 1);
+    }
+    if (this.label !== NONE) this.label = this.entries[0]! >> 1;
+  }
+
+  #begin(text: string, slot: number): void {
     this.language = this.#given ?? detectLanguage(text);
     this.#lexicon = LEXICONS[this.language.id]!;
     this.#impliedSubject = this.language.cues.subjects.size === 0 ? SUBJECT_WORD : 0;
@@ -102,17 +143,18 @@ export class TextReader {
     this.entryCount = this.length = this.#lastCode = this.#selfOverOther = 0;
     this.traits = askingTraits(text);
     this.#roles = this.datesFrom = this.datesTo = 0;
-    this.#readWords(text);
+  }
+
+  #end(text: string): void {
     if (this.#roles & TIME_WORD) this.traits |= TELLS_TIME;
     if (this.#selfOverOther < 0) this.traits |= ADDRESSES;
     this.label = this.entryCount > 0 && startsWithLabel(text) ? this.entries[0]! >> 1 : NONE;
   }
 
   /** Finds what `splitWords` and `joinedWordsIn` find, with a quick way for short ASCII words. */
-  #readWords(text: string): void {
-    const end = text.length;
+  #readWords(text: string, from: number, end: number): void {
     let joinedFrom = NONE;
-    for (let at = 0; at < end; at++) {
+    for (let at = from; at < end; at++) {
       const start = at;
       let head = 0;
       let tail = 0;

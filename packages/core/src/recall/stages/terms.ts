@@ -20,6 +20,7 @@ const SPEAKER_SHARE = 0.25;
 const BESIDE_WORD = 0.3;
 const WITHOUT_WORD = 0.7;
 /** These bound the work for a question of any length. */
+const MAX_TERMS = 256;
 const MAX_LOOSE_WORDS = 48;
 const MAX_STAND_INS = 6;
 
@@ -119,6 +120,12 @@ function standInsFor(
     .slice(0, MAX_STAND_INS);
 }
 
+/** A long question's commonest terms are most of the work of ranking, and move its order least. */
+function keepRarest(terms: Map<string, BoardTerm>): void {
+  const held = [...terms.values()].filter(({ memories }) => memories > 0);
+  for (const { term } of held.sort((a, b) => a.memories - b.memories).slice(MAX_TERMS)) terms.delete(term);
+}
+
 /** The question's terms as the scopes know them, followed when `loose` by the terms that may stand in for them. */
 export function lookUpTerms(
   asked: QuestionTerm[],
@@ -145,6 +152,7 @@ export function lookUpTerms(
     if (loose && !each.isExact && isPlainWord(each.term) && !readings.some(({ isSpeaker }) => isSpeaker))
       looseWords.push({ ...readings[0]!, memories });
   }
+  if (terms.size > MAX_TERMS) keepRarest(terms);
   for (const own of looseWords.slice(0, MAX_LOOSE_WORDS)) {
     const weight = own.weight * (own.memories === 0 ? WITHOUT_WORD : BESIDE_WORD);
     for (const term of standInsFor(own, language, others, indexes))

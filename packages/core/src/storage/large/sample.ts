@@ -2,6 +2,7 @@ import type { RankQuery, Whole } from "../../recall/board.js";
 import type { ScopeIndex } from "../../recall/index/scope-index.js";
 import type { Hit } from "../../recall/ranker.js";
 import { anyOfFilter } from "../../spi/attribute-filter.js";
+import { inSlices } from "../../spi/give-way.js";
 import type { Memory } from "../../spi/memory.js";
 import type { StoredRecord } from "../../spi/port.js";
 import { compareUtf8, toVersion } from "../../spi/records.js";
@@ -9,7 +10,6 @@ import { bytesIn } from "../../spi/reply-size.js";
 import type { Candidate, RowFinder, RowKey } from "../../spi/search-index.js";
 import { withCompanions } from "../companions.js";
 import { scopesOf } from "../index-cache.js";
-import { inSlices } from "../index-reads.js";
 import type { RankingParts } from "../ranked-query.js";
 import { type Asked, accepts, nameOf, type Result, wantedBy } from "./in-order.js";
 
@@ -107,13 +107,14 @@ export class Sample {
       const [memoryId, factId, caseId] = [row.memoryId, row.factId, row.caseId].map(
         (id) => id && `${row.entityId}\0${row.domain}\0${id}`,
       );
-      index.append({ ...row, seq: slot + 1, memoryId, factId, caseId });
+      yield* index.readingAhead(row.text, () =>
+        index.append({ ...row, seq: slot + 1, memoryId, factId, caseId }),
+      );
       // Two rows of a case are neighbours only if no unread row lies between them.
       const before = this.#rows[index.cases.previous[slot] as number]?.seq ?? row.seq;
       let seq = before + 1;
       while (seq < row.seq && wasAskedFor({ entityId: row.entityId, seq })) seq++;
       if (seq < row.seq) index.cutBefore(slot);
-      yield;
     }
     index.settle();
   }

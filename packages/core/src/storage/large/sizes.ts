@@ -110,9 +110,10 @@ export class Sizes {
 
   refusal(remedy: string): MemoryError {
     const most = `${this.#mostRows.toLocaleString("en")} memories, or an index of ${Math.round(this.#mostBytes / 1024 ** 2)} MiB`;
+    const cache = `${Math.round(this.#mostBytes / TENANT_SHARE / 1024 ** 2)} MiB`;
     return new MemoryError(
       "UNSUPPORTED",
-      `A question is ranked in the process over at most ${most}, and this one is about more. Name fewer entities or domains, raise indexCache.maxBytes, or ${remedy}.`,
+      `A question is ranked in the process over at most ${most}, and this one is about more. Both limits grow in step with indexCache.maxBytes past ${cache} (for the command and its server, CASEMEM_INDEX_CACHE_MIB). Raise that, name fewer entities or domains, or ${remedy}.`,
     );
   }
 
