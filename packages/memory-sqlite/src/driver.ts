@@ -19,6 +19,15 @@ export function sizeOf(row: Row): number {
  */
 export type Routine<T> = Generator<Step, T, Row[]>;
 
+/**
+ * A routine yields this before work that would hold up the event loop. It is an SQL comment, so most drivers do nothing.
+ * One that has a thread for such work throws `TooLong`, and the routine is rolled back and run again there.
+ */
+export const LONG_WORK: Step = ["-- long work"];
+
+/** Says to run the routine again, in a thread. */
+export class TooLong extends Error {}
+
 export interface Driver {
   /** Runs one routine at a time. A statement's error is thrown into the routine. */
   run<T>(routine: Routine<T>): T | Promise<T>;
@@ -61,11 +70,15 @@ function firstRows(all: Iterable<Row>, enoughBytes: number): Row[] {
   return rows;
 }
 
-export function betterSqlite3Driver(database: BetterSqlite3Database, close?: () => void): Driver {
+export function betterSqlite3Driver(
+  database: BetterSqlite3Database,
+  { close, refusesLongWork }: { close?(): void; refusesLongWork?: boolean } = {},
+): Driver {
   const prepared = new Map<string, Statement>();
 
   function execute([sql, parameters, enoughBytes]: Step): Row[] {
     if (!parameters) {
+      if (refusesLongWork && sql === LONG_WORK[0]) throw new TooLong();
       database.exec(sql);
       return NO_ROWS;
     }

@@ -5,17 +5,21 @@ import { betterSqlite3Driver, type Driver, statement } from "./driver.js";
 import type { Connection } from "./port.js";
 import { retryWhileBusy } from "./retry.js";
 import { checkSchema, migrate, noStore, type SchemaPolicy } from "./schema.js";
+import { Changes, fileOf } from "./thread.js";
 
 export const IN_MEMORY = ":memory:";
 
+/** With `wantsThread`, it also gives the file from which a thread can load better-sqlite3, if there is one. */
 async function connect(
   path: string,
-  options: { readonly?: boolean; fileMustExist: boolean },
-): Promise<Driver> {
+  { wantsThread, ...options }: { readonly?: boolean; fileMustExist: boolean; wantsThread?: boolean },
+): Promise<{ driver: Driver; driverFile?: string }> {
   try {
     const { default: Database } = await import("better-sqlite3");
     const database = new Database(path, { ...options, timeout: 0 });
-    return betterSqlite3Driver(database, () => void database.close());
+    const driverFile = wantsThread ? fileOf(Database) : undefined;
+    const close = (): void => void database.close();
+    return { driver: betterSqlite3Driver(database, { close, refusesLongWork: !!driverFile }), driverFile };
   } catch (cause) {
     if ((cause as Error).name === "SqliteError") throw cause;
     throw new MemoryError(
@@ -39,7 +43,7 @@ async function closingOnFailure(driver: Driver, prepare: () => Promise<unknown>)
 /** Opens a database for reading and checks its schema, leaving its files as they were. */
 export async function openToRead(path: string, policy: SchemaPolicy, timeoutMs: number): Promise<Driver> {
   // A writable connection folds a leftover WAL into the file on closing; a read-only one leaves a new WAL behind.
-  const driver = await connect(path, { readonly: existsSync(`${path}-wal`), fileMustExist: true });
+  const { driver } = await connect(path, { readonly: existsSync(`${path}-wal`), fileMustExist: true });
   return closingOnFailure(driver, () =>
     retryWhileBusy(timeoutMs, async () => {
       await driver.run(statement("PRAGMA query_only = ON"));
@@ -80,16 +84,18 @@ export async function openToWrite(
 ): Promise<Connection> {
   if (existsSync(path) && existsSync(`${path}-wal`))
     await (await openToRead(path, policy, timeoutMs)).close?.();
-  const driver = await connect(path, { fileMustExist: !policy.create });
+  const durable = path !== IN_MEMORY;
+  const { driver, driverFile } = await connect(path, { fileMustExist: !policy.create, wantsThread: durable });
   await closingOnFailure(driver, () =>
     retryWhileBusy(timeoutMs, async () => {
       await driver.run(migrate(policy));
       await driver.run(statement(`PRAGMA synchronous = ${synchronous}`));
     }),
   );
-  const durable = path !== IN_MEMORY;
+  const setUp = `PRAGMA secure_delete = ON; PRAGMA synchronous = ${synchronous}`;
   return {
     driver,
+    changes: driverFile ? new Changes(driver, { driverFile, path, setUp }) : undefined,
     location: policy.location,
     durable,
     assertCurrent: durable ? watchIdentity(path) : undefined,

@@ -10,12 +10,15 @@ import { schemaVersion } from "./schema.js";
 import * as search from "./search.js";
 import { readStoreRecord, swapStoreValue } from "./store-record.js";
 import { addTerms, unindexed } from "./terms.js";
+import type { Changes } from "./thread.js";
 import { diagnose, scrub } from "./upkeep.js";
 import { listVersions, walk } from "./walk.js";
 import * as writes from "./writes.js";
 
 export interface Connection {
   driver: Driver;
+  /** Only for a file that the store has opened itself, since a thread must open it too. */
+  changes?: Changes;
   location: string;
   durable: boolean;
   /** Throws if a write would no longer reach the file that `location` names. */
@@ -23,7 +26,7 @@ export interface Connection {
 }
 
 export function sqlitePort(
-  { driver, location, durable, assertCurrent }: Connection,
+  { driver, changes, location, durable, assertCurrent }: Connection,
   { timeoutMs, version }: { timeoutMs: number; version: number },
 ): StoragePort {
   let migrated = formatOf(version) === CURRENT;
@@ -41,28 +44,28 @@ export function sqlitePort(
     return yield* inItsFormat(routine);
   }
 
-  const attempt = <T>(routine: () => Routine<T>): Promise<T> =>
-    retryWhileBusy(timeoutMs, () => driver.run(routine()));
   const fail = (error: unknown): never => {
     throw translate(error, location, "open");
   };
-  const read = <T>(routine: () => Routine<T>): Promise<T> => attempt(routine).catch(fail);
+  const read = <T>(routine: () => Routine<T>): Promise<T> =>
+    retryWhileBusy(timeoutMs, () => driver.run(routine())).catch(fail);
   const readRows = <T>(routine: (format: Format) => Routine<T>): Promise<T> =>
     read(() => (migrated ? routine(CURRENT) : inItsFormat(routine)));
   const pacing = new Pacing();
   const readScope = <T extends Records>(routine: (format: Format) => Routine<T>): Promise<T> =>
     pacing.when(() => readRows((format) => pacing.counting(routine(format))));
-  const change = <T>(routine: () => Routine<T>): Promise<T> =>
-    read(() => {
+  function attemptChange<T>(routine: () => Routine<T>): Promise<T> {
+    const checked = (): Routine<T> => {
       assertCurrent?.();
-      return transaction(routine());
-    });
+      return routine();
+    };
+    return retryWhileBusy(timeoutMs, () => (changes ? changes.run(checked) : driver.run(checked())));
+  }
+  const change = <T>(routine: () => Routine<T>): Promise<T> =>
+    attemptChange(() => transaction(routine())).catch(fail);
   /** For what a power cut must not undo: erasures, and holds. */
   const changeForGood = <T>(routine: () => Routine<T>): Promise<T> =>
-    read(() => {
-      assertCurrent?.();
-      return synced(transaction(routine()));
-    });
+    attemptChange(() => synced(transaction(routine()))).catch(fail);
 
   return {
     name: "sqlite",
@@ -105,11 +108,11 @@ export function sqlitePort(
           addTerms: (tenantId, rows) => change(() => addTerms(tenantId, rows)),
         }
       : undefined,
-    async scrub() {
-      assertCurrent?.();
-      return scrub(attempt).catch(fail);
-    },
+    scrub: () => scrub(attemptChange).catch(fail),
     diagnose: () => read(diagnose),
-    close: async () => driver.close?.(),
+    async close() {
+      await changes?.close();
+      await driver.close?.();
+    },
   };
 }

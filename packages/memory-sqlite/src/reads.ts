@@ -8,9 +8,10 @@ import {
   type StoragePort,
   type StoredRecord,
 } from "@casemem/core";
-import { PAGE_BYTES, type Projection, versionsTooLarge } from "@casemem/core/internal";
+import { type Projection, versionsTooLarge } from "@casemem/core/internal";
 import { type Routine, type Row, sizeOf, type Value } from "./driver.js";
 import { CURRENT, type Format, formatOf } from "./format.js";
+import { READ_BYTES } from "./pacing.js";
 
 type Changes = Awaited<ReturnType<StoragePort["readChanges"]>>;
 
@@ -24,8 +25,6 @@ function withVersion(format: Format, width: number, rowsSql: string, extra = "NU
   return `SELECT stamp, epoch, ${extra} AS extra${padding} FROM ${format.entities} e WHERE ${OWNER} UNION ALL ${rowsSql}`;
 }
 
-/** To read row by row is slower, so a few rows are read at once whatever their size. */
-const pageFor = (rows: number): number | undefined => (rows > 24 ? PAGE_BYTES : undefined);
 const sizeOfAll = (rows: Row[]): number => rows.reduce((bytes, row) => bytes + sizeOf(row), 0);
 
 function toVersion(row: Row | undefined): EntityVersion | undefined {
@@ -99,14 +98,14 @@ export function* readChanges(
       domain,
       limit,
     ],
-    PAGE_BYTES,
+    READ_BYTES,
   ];
   const edits = (rows[0]?.[2] as string | null | undefined) ?? undefined;
   return {
     version: toVersion(rows[0]),
     rows: rows.slice(1).map(read),
     edits,
-    isCut: sizeOfAll(rows) >= PAGE_BYTES,
+    isCut: sizeOfAll(rows) >= READ_BYTES,
   };
 }
 
@@ -120,7 +119,7 @@ export function* fetch(
   const rows = yield [
     HOT[format.version].fetch,
     [tenantId, entityId, JSON.stringify(seqs), tenantId, entityId, domain],
-    mayStopShort ? pageFor(seqs.length) : undefined,
+    mayStopShort ? READ_BYTES : undefined,
   ];
   return { version: toVersion(rows[0]), records: toRecords(format.record, scope, rows.slice(1)) };
 }
@@ -183,7 +182,7 @@ function* newestWhere(
      WHERE ${OWNER} AND entity_key = e.short_key AND domain = ?${filters} AND ${format.unrestricted}
      ORDER BY created_at DESC, position DESC LIMIT ?`,
     [request.tenantId, request.entityId, request.domain, ...values, limit],
-    pageFor(limit),
+    READ_BYTES,
   ];
   return rows;
 }
@@ -205,7 +204,7 @@ export function* newest(format: Format, request: NewestRequest): Routine<StoredR
       : [];
   const older = { "created_at < ?": before?.createdAt, "created_at >= ?": since };
   const rest =
-    sizeOfAll(tied) >= PAGE_BYTES ? [] : yield* newestWhere(format, request, older, limit - tied.length);
+    sizeOfAll(tied) >= READ_BYTES ? [] : yield* newestWhere(format, request, older, limit - tied.length);
   return toRecords(format.record, request, tied.concat(rest));
 }
 

@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
 import type { SearchIndex, StoredRecord } from "@casemem/core";
-import { PAGE_BYTES } from "@casemem/core/internal";
-import type { Routine, Value } from "./driver.js";
+import { LONG_WORK, type Routine, type Value } from "./driver.js";
 import { CURRENT } from "./format.js";
+import { isLongToWrite, MANY_ROWS, READ_BYTES } from "./pacing.js";
 
 // Keeps casemem_terms, the FTS5 index, in step with the column `terms`. A trigger takes a deleted row out of it.
 
@@ -28,7 +28,7 @@ export function* addToIndex(rows: Indexed[]): Routine<void> {
  * where it lies, or for many it marks them all and is then rewritten.
  */
 export function* erasing<T>(count: number, deletes: Routine<T>): Routine<T> {
-  if (count < 50) return yield* deletes;
+  if (count < MANY_ROWS) return yield* deletes;
   const total = (yield ["SELECT count(*) FROM casemem_memories", []])[0]?.[0] as number;
   if (count * ROWS_REWRITTEN_PER_ERASURE < total) return yield* deletes;
   yield ["INSERT INTO casemem_terms (casemem_terms, rank) VALUES ('secure-delete', 0)", []];
@@ -56,7 +56,7 @@ export function* unindexed(tenantId: string, limit: number): Routine<StoredRecor
     `SELECT ${sql}, entity_id FROM casemem_entities e CROSS JOIN ${lacking}
      WHERE tenant_id = ? AND entity_key = e.short_key AND terms IS NULL LIMIT ?`,
     [tenantId, limit],
-    PAGE_BYTES,
+    READ_BYTES,
   ];
   return rows.map((row) => Object.assign(read(row), { tenantId, entityId: row[width] as string }));
 }
@@ -64,6 +64,7 @@ export function* unindexed(tenantId: string, limit: number): Routine<StoredRecor
 export function* addTerms(
   ...[tenantId, rows]: Parameters<Required<SearchIndex>["addTerms"]>
 ): Routine<number> {
+  if (isLongToWrite(rows)) yield LONG_WORK;
   const tokensOf = tokensIn(tenantId);
   const added: Value[][] = [];
   for (const { entityId, seq, stamp, terms } of rows) {

@@ -1,5 +1,5 @@
 import type { Diagnosis, Finding, ScrubReport } from "@casemem/core";
-import { type Routine, transaction, type Value } from "./driver.js";
+import { LONG_WORK, type Routine, transaction, type Value } from "./driver.js";
 import { codeOf, isBusy } from "./errors.js";
 import { busyError } from "./retry.js";
 import { schemaVersion } from "./schema.js";
@@ -18,12 +18,18 @@ function* pragma(name: string): Routine<Value | undefined> {
 }
 
 function* emptyWal(): Routine<void> {
+  yield LONG_WORK;
   // A checkpoint that a reader holds up reports it in its result, and does not fail.
   if (yield* pragma("wal_checkpoint(TRUNCATE)")) throw busyError();
 }
 
-function* vacuum(): Routine<void> {
+function* renewIndex(): Routine<void> {
+  yield LONG_WORK;
   if ((yield* schemaVersion()) >= 3) yield* transaction(rebuildIndex());
+}
+
+function* vacuum(): Routine<void> {
+  yield LONG_WORK;
   yield ["VACUUM"];
 }
 
@@ -31,7 +37,7 @@ function* vacuum(): Routine<void> {
 export async function scrub(run: (routine: () => Routine<void>) => Promise<void>): Promise<ScrubReport> {
   try {
     // The first checkpoint finds an open reader before VACUUM has put a copy of everything in the WAL.
-    for (const step of [emptyWal, vacuum, emptyWal]) await run(step);
+    for (const step of [emptyWal, renewIndex, vacuum, emptyWal]) await run(step);
     return { status: "done", ...SCRUB_SCOPE };
   } catch (error) {
     const reason = isBusy(error)

@@ -1,7 +1,7 @@
 import type { StoragePort, WalkPosition, WalkRequest } from "@casemem/core";
-import { PAGE_BYTES } from "@casemem/core/internal";
 import { type Routine, sizeOf, type Value } from "./driver.js";
 import type { Format } from "./format.js";
+import { READ_BYTES } from "./pacing.js";
 import { given } from "./reads.js";
 
 type Port = Required<StoragePort>;
@@ -75,11 +75,11 @@ export function* walk(format: Format, request: WalkRequest): Routine<Awaited<Ret
   const rows = yield [
     `SELECT ${sql}, entity_id ${from}${filters}${usable} ORDER BY entity_id, position LIMIT ?`,
     [...values, ...filterValues, limit],
-    PAGE_BYTES,
+    READ_BYTES,
   ];
   const records = rows.map((row) => Object.assign(read(row), { tenantId, entityId: row[width] as string }));
   const last = records.at(-1);
-  const isFull = rows.length === limit || rows.reduce((bytes, row) => bytes + sizeOf(row), 0) >= PAGE_BYTES;
+  const isFull = rows.length === limit || rows.reduce((bytes, row) => bytes + sizeOf(row), 0) >= READ_BYTES;
   return { records, next: isFull && last ? { entityId: last.entityId, seq: last.seq } : end };
 }
 

@@ -13,11 +13,13 @@ import {
   readsForWrite,
   type Scope,
   type StoredEmbedding,
+  type WritePlan,
   type WriteResult,
 } from "@casemem/core";
 import { EDIT_LOG_LENGTH, heldConflict } from "@casemem/core/internal";
-import type { Routine, Value } from "./driver.js";
+import { LONG_WORK, type Routine, type Row, type Value } from "./driver.js";
 import { CURRENT, SEQ, WRITTEN_COLUMNS, writtenValues } from "./format.js";
+import { isLongToDelete, isLongToWrite } from "./pacing.js";
 import { OWNER, rowsWithIds } from "./reads.js";
 import { readHolds, readTickets, removeTickets } from "./safeguards.js";
 import { addToIndex, erasing, type Indexed, tokensIn } from "./terms.js";
@@ -32,6 +34,7 @@ interface Entity extends EntityKey {
 
 const OF_ENTITY = "position BETWEEN (? << 32) AND (? << 32 | 4294967295)";
 const AT_SEQ = "position = (? << 32 | ?)";
+const AT_ANY_OF = "position IN (SELECT (value ->> 0) << 32 | (value ->> 1) FROM json_each(?))";
 const INSERT = `INSERT INTO casemem_memories (position, entity_key, stamp, terms, ${WRITTEN_COLUMNS.join(", ")})
   VALUES (? << 32 | ?, ?, ?, ?${", ?".repeat(WRITTEN_COLUMNS.length)})`;
 
@@ -65,49 +68,76 @@ function* startEpoch(entity: Entity, stamp: number, rows: Pick<Edit, "changed" |
   yield* appendEdit(entity.key, { from: entity.version.epoch, to: stamp, ...rows });
 }
 
-/** Gives the entity's key. Every entity has memories, so the last position holds the highest key in use. */
-function* addEntity({ tenantId, entityId, version, lastSeq }: Omit<Entity, "key">): Routine<number> {
-  const [row] = yield [
-    `INSERT INTO casemem_entities (tenant_id, entity_id, stamp, epoch, last_seq, short_key)
-     VALUES (?, ?, ?, ?, ?, 1 + coalesce((SELECT max(position) FROM casemem_memories) >> 32, 0)) RETURNING short_key`,
-    [tenantId, entityId, version.stamp, version.epoch, lastSeq],
+/** What a write must know of each entity, by one statement for a whole batch. */
+const SURVEY = `SELECT short_key, stamp, epoch, last_seq,
+    EXISTS (SELECT 1 FROM casemem_holds h WHERE h.tenant_id = owner.value ->> 0 AND h.entity_id = owner.value ->> 1) AS has_holds
+  FROM json_each(?) owner LEFT JOIN casemem_entities e ON e.tenant_id = owner.value ->> 0 AND e.entity_id = owner.value ->> 1`;
+
+function* plan(batch: EntityWrite, surveyed: Row, stamp: number): Routine<WritePlan> {
+  const [key, entityStamp, epoch, lastSeq, hasHolds] = surveyed as [
+    number | null,
+    number,
+    number,
+    number,
+    number,
   ];
-  return row?.[0] as number;
+  const { memoryIds, ticketKeys } = readsForWrite(batch.writes);
+  const stored = key === null ? [] : yield* rowsWithIds(batch, key, memoryIds);
+  const state = {
+    version: key === null ? undefined : { stamp: entityStamp, epoch },
+    lastSeq: key === null ? 0 : lastSeq,
+    rows: new Map(stored.map((row) => [row.memoryId, row])),
+    holds: hasHolds ? yield* readHolds(CURRENT, batch) : [],
+    tickets: yield* readTickets(batch.tenantId, ticketKeys),
+  };
+  return planWrite(batch.writes, state, stamp);
 }
 
-function* writeEntity(batch: EntityWrite, stamp: number, toIndex: Indexed[]): Routine<WriteResult> {
-  const { tenantId, entityId, writes } = batch;
-  const { memoryIds, ticketKeys } = readsForWrite(writes);
-  const entity = yield* findEntity(batch);
-  const stored = entity ? yield* rowsWithIds(batch, entity.key, memoryIds) : [];
-  const state = {
-    version: entity?.version,
-    lastSeq: entity?.lastSeq ?? 0,
-    rows: new Map(stored.map((row) => [row.memoryId, row])),
-    holds: yield* readHolds(CURRENT, batch),
-    tickets: yield* readTickets(tenantId, ticketKeys),
-  };
-  const { rows, version, lastSeq, edit, result } = planWrite(writes, state, stamp);
-  if (rows.length === 0) return result;
+function* addEntity({ tenantId, entityId, key, version, lastSeq }: Entity): Routine<void> {
+  yield [
+    "INSERT INTO casemem_entities (tenant_id, entity_id, stamp, epoch, last_seq, short_key) VALUES (?, ?, ?, ?, ?, ?)",
+    [tenantId, entityId, version.stamp, version.epoch, lastSeq, key],
+  ];
+}
 
-  const key = entity?.key ?? (yield* addEntity({ tenantId, entityId, version, lastSeq }));
-  if (entity) yield* saveEntity({ tenantId, entityId, key, version, lastSeq });
-  if (edit) yield* appendEdit(key, edit);
-  // REPLACE would pass the trigger that takes the old terms out of the index.
-  if (edit?.changed) yield* deleteRows(edit.changed.map((seq) => [AT_SEQ, [key, seq]]));
-  const tokensOf = tokensIn(tenantId);
-  for (const row of rows) {
-    const tokens = row.terms ? tokensOf(row.terms) : null;
-    yield [INSERT, [key, row.seq, key, stamp, tokens, ...writtenValues(row)]];
-    if (tokens !== null) toIndex.push([key, row.seq, tokens]);
-  }
-  return result;
+function* highestKey(): Routine<number> {
+  return (yield ["SELECT coalesce(max(short_key), 0) FROM casemem_entities", []])[0]?.[0] as number;
 }
 
 export function* write(batches: EntityWrite[], stamp: number): Routine<WriteResult[]> {
+  if (isLongToWrite(batches.flatMap(({ writes }) => writes))) yield LONG_WORK;
+  const surveyed = yield [
+    SURVEY,
+    [JSON.stringify(batches.map(({ tenantId, entityId }) => [tenantId, entityId]))],
+  ];
+  const planned: (WritePlan & Entity)[] = [];
   const results: WriteResult[] = [];
+  let lastKey: number | undefined;
+  for (const [i, batch] of batches.entries()) {
+    const { tenantId, entityId } = batch;
+    const made = yield* plan(batch, surveyed[i] as Row, stamp);
+    results.push(made.result);
+    if (made.rows.length === 0) continue;
+    const found = surveyed[i]?.[0] as number | null;
+    if (found === null) lastKey = (lastKey ?? (yield* highestKey())) + 1;
+    const entity = { ...made, tenantId, entityId, key: found ?? (lastKey as number) };
+    yield* found === null ? addEntity(entity) : saveEntity(entity);
+    if (made.edit) yield* appendEdit(entity.key, made.edit);
+    planned.push(entity);
+  }
+
+  // REPLACE would pass the trigger that takes the old terms out of the index.
+  const replaced = planned.flatMap(({ key, edit }) => edit?.changed?.map((seq) => [key, seq]) ?? []);
+  if (replaced.length > 0) yield* deleteRows([[AT_ANY_OF, [JSON.stringify(replaced)]]]);
   const toIndex: Indexed[] = [];
-  for (const batch of batches) results.push(yield* writeEntity(batch, stamp, toIndex));
+  for (const { tenantId, key, rows } of planned) {
+    const tokensOf = tokensIn(tenantId);
+    for (const row of rows) {
+      const tokens = row.terms ? tokensOf(row.terms) : null;
+      yield [INSERT, [key, row.seq, key, stamp, tokens, ...writtenValues(row)]];
+      if (tokens !== null) toIndex.push([key, row.seq, tokens]);
+    }
+  }
   yield* addToIndex(toIndex);
   return results;
 }
@@ -126,9 +156,16 @@ function* deleteRows(selected: Selection[], seqs?: number[]): Routine<number> {
       for (const [seq] of rows) seqs?.push(seq as number);
     }
   }
-  let count = 0;
-  for (const [where, values] of selected)
-    count += (yield [`SELECT count(*) FROM casemem_memories WHERE ${where}`, values])[0]?.[0] as number;
+  let [count, bytes] = [0, 0];
+  for (const [where, values] of selected) {
+    const [size] = yield [
+      `SELECT count(*), total(octet_length(text)) FROM casemem_memories WHERE ${where}`,
+      values,
+    ];
+    count += size?.[0] as number;
+    bytes += size?.[1] as number;
+  }
+  if (isLongToDelete(count, bytes)) yield LONG_WORK;
   yield* erasing(count, deletes());
   return count;
 }
@@ -220,6 +257,12 @@ export function* removeFact(scope: Scope, factId: string, stamp: number): Routin
 }
 
 export function* removeTenant(tenantId: string): Routine<number> {
+  // Even counting a tenant's rows may take long.
+  const [[written] = []] = yield [
+    "SELECT total(last_seq) FROM casemem_entities WHERE tenant_id = ?",
+    [tenantId],
+  ];
+  if (isLongToDelete(written as number, 0)) yield LONG_WORK;
   for (const hold of yield* readHolds(CURRENT, { tenantId })) {
     const entity = yield* findEntity(hold);
     if (entity) yield* refuseIfHeld([hold], selections(entity.key, { by: "entity" }));
