@@ -173,6 +173,15 @@ describe("modelExtractor", () => {
     expect(facts.error).not.toContain("Porto");
   });
 
+  test("a model that does not answer is given up after a minute", async () => {
+    vi.useFakeTimers({ toFake: ["setTimeout"] });
+    const extracted = modelExtractor({ complete: () => new Promise(() => {}) })({ user: MOVED }, SCOPE);
+    const failure = extracted.catch(({ message }) => message);
+    await vi.advanceTimersByTimeAsync(60_000);
+    vi.useRealTimers();
+    expect(await failure).toMatch(/within 60000 ms. Check that it is running, or use a faster model.$/);
+  });
+
   test.each([
     [null, /its text/],
     [{ ...PORTO, text: "Porto ".repeat(100) }, /its text/],

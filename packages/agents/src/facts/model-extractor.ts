@@ -139,10 +139,9 @@ export function modelExtractor(options: ModelExtractorOptions): Extractor {
     const exchange = { question, user, reply: question && asQuestion(assistant, LONGEST_REPLY) };
     const known = (await context?.relatedFacts()) ?? [];
     const prompt = promptFor(exchange, known);
+    const ask = async (signal: AbortSignal) => options.complete(prompt, { signal });
     const entries = entriesOf(
-      await withTimeout("The extracting model", TIMEOUT_MS, async (signal) =>
-        options.complete(prompt, { signal }),
-      ),
+      await withTimeout("The extracting model", TIMEOUT_MS, ask, "use a faster model"),
     );
     if (entries.length > MOST_FACTS) context?.reject(`the model gave more than ${MOST_FACTS}.`);
     const seen = new Set(known.map(({ text }) => gistOf(text)));

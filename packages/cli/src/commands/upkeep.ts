@@ -117,9 +117,8 @@ function findingOf(error: unknown, problem: string): Finding {
 }
 
 function tryEmbedder(embedder: Embedder, { timeout = DEFAULT_TIMEOUT_MS }: GlobalFlags): Promise<unknown> {
-  return withTimeout("The embedder", timeout, (signal) =>
-    embedder.embed(["test"], { purpose: "query", signal }),
-  );
+  const embed = (signal: AbortSignal) => embedder.embed(["test"], { purpose: "query", signal });
+  return withTimeout("The embedder", timeout, embed, "raise --timeout");
 }
 
 export async function doctor(flags: GlobalFlags & LedgerFlags): Promise<void> {

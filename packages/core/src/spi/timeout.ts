@@ -1,10 +1,11 @@
 import { MemoryError } from "./errors.js";
 
-/** Rejects with `UNAVAILABLE` and aborts the signal once `work` has taken `timeoutMs`. */
+/** Rejects with `UNAVAILABLE` and aborts the signal once `work` has taken `timeoutMs`. `remedy` ends the message. */
 export async function withTimeout<T>(
   source: string,
   timeoutMs: number,
   work: (signal: AbortSignal) => Promise<T>,
+  remedy = "raise timeoutMs",
 ): Promise<T> {
   const controller = new AbortController();
   let timer: NodeJS.Timeout | undefined;
@@ -12,7 +13,7 @@ export async function withTimeout<T>(
     timer = setTimeout(() => {
       const error = new MemoryError(
         "UNAVAILABLE",
-        `${source} did not answer within ${timeoutMs} ms. Check that it is running, or raise timeoutMs.`,
+        `${source} did not answer within ${timeoutMs} ms. Check that it is running, or ${remedy}.`,
       );
       reject(error);
       controller.abort(error);
