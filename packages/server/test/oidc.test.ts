@@ -130,6 +130,8 @@ test("a token that is not this issuer's, for this server, is refused", async () 
     expired: await changed({ exp: claims.iat - 1 }),
     "no expiry": await changed({ exp: undefined }),
     "no subject": await changed({ sub: undefined }),
+    "a thread as its subject": await changed({ sub: "thread:t1" }),
+    "an agent as its subject": await changed({ sub: "agent:bot" }),
     "no tenant": await changed({ org: undefined }),
     "several tenants": await changed({ org: ["acme", "globex"] }),
     "the server's tenant": await changed({ org: "casemem-server" }),

@@ -4,6 +4,7 @@ import { errors, type JWTPayload, jwtVerify } from "jose";
 import { z } from "zod";
 import { id, type Key, type Permission, tenant } from "../keys/key.js";
 import { KeyRefusal } from "../keys/key-refusal.js";
+import { ownerOf } from "../mem0/ids.js";
 import { refusal } from "../refusal.js";
 import { isSecure, signingKeysOf } from "./issuer.js";
 
@@ -46,6 +47,9 @@ const optionsSchema = z
     entityClaim: id.optional(),
   })
   .refine(({ tenantClaim, tenantId }) => !(tenantClaim && tenantId), "Give a tenant or its claim, not both");
+
+/** An id such as "thread:t1" or "agent:bot" names memories that are no person's. */
+const person = id.refine((entityId) => ownerOf(entityId).field === "user_id");
 
 function idIn(claims: JWTPayload, name: string, schema: z.ZodType<string>): string {
   const value = claims[name];
@@ -96,7 +100,7 @@ export function tokenReader(options: OidcOptions): TokenReader {
       id: idOf(token),
       issuer,
       tenantId: tenantClaim === undefined ? tenantId : idIn(claims, tenantClaim, tenant),
-      entityId: idIn(claims, entityClaim, id),
+      entityId: idIn(claims, entityClaim, person),
       can: TOKEN_PERMISSIONS.filter((permission) => scopes.includes(scopeOf(permission))),
       issuedAt: claims.iat === undefined ? undefined : new Date(claims.iat * 1000),
       expiresAt: new Date((claims.exp as number) * 1000),
