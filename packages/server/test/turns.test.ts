@@ -14,6 +14,7 @@ test.each([
   { profile: true, timeZone: "Asia/Tokyo", language: "english" },
   { topK: 1, profile: false, maxChars: 400, kinds: ["message"], minScore: 0.01 },
   { acrossThreads: false },
+  { maskSecrets: false },
   { include: [{ entityId: "team", domain: "notes" }] },
 ])("recall gives the prompt of agentMemory with %j", async (options) => {
   const { store, client, seed } = await served();
@@ -126,7 +127,7 @@ test.each([
   [{ timeZone: "Mars/Olympus" }, /IANA/],
   [{ domain: " " }, /domain/],
   [{ userId: "thread:t9" }, /userId/],
-  [{ maskSecrets: false }, /maskSecrets/],
+  [{ trustScope: true }, /trustScope/],
   [{ message: "x".repeat(2 ** 20 + 1) }, /message/],
   [{ earlier: Array(1001).fill({ role: "user", text: "" }) }, /earlier/],
 ])("bad input %# is the request's fault", async (fault, message) => {

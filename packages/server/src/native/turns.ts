@@ -54,6 +54,7 @@ export const TURNS: Record<string, Method> = {
         .describe("More places to recall from. They must lie within the key."),
       timeZone: id.optional(),
       language: z.enum(LANGUAGES).optional(),
+      maskSecrets: z.boolean().optional().describe("Whether the message is masked before it is searched by."),
     }),
     result: z.object({
       systemPrompt: z.string().describe("Empty when nothing is relevant."),
@@ -81,7 +82,7 @@ export const TURNS: Record<string, Method> = {
       const memory = agentMemory(store, {
         ...options,
         domain: place.domain,
-        maskSecrets: caller.maskSecrets,
+        maskSecrets: options.maskSecrets ?? caller.maskSecrets,
         // As functions, so that a wrong value is the request's fault and not the server's.
         include: include && (() => include),
         timeZone: () => timeZone,
