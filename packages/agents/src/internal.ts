@@ -14,5 +14,6 @@ export { type McpTool, mcpTools } from "./mcp-tools.js";
 export { KINDS } from "./recall/memories.js";
 export { placeOf } from "./scope.js";
 export { masking } from "./secrets.js";
+export { currentSourceOf } from "./stores.js";
 export { asSaved } from "./turn-messages.js";
 export { behindFence, OpenTurns } from "./turns.js";

@@ -90,6 +90,15 @@ export async function findById(
   return undefined;
 }
 
+/** The message that a fact was drawn from, as it reads now. An edit may have given it a new version. */
+export async function currentSourceOf(
+  store: CaseMemoryStore,
+  { tenantId, entityId, domain, sourceId }: Memory,
+): Promise<Memory | undefined> {
+  if (sourceId === undefined) return undefined;
+  return (await store.query({ tenantId, entityIds: [entityId], domain, factId: sourceId, limit: 1 }))[0];
+}
+
 /** Every batch is sent at once, so that a later erasure finds them all ahead of it. */
 export async function storeInBatches(store: CaseMemoryStore, inputs: MemoryInput[]): Promise<string[]> {
   const batches: Promise<string[]>[] = [];

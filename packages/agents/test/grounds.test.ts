@@ -46,6 +46,22 @@ describe("a fact whose source is edited", () => {
     return chat;
   }
   const edit = async ({ store }, text) => store.update((await stored(store))[0], { text });
+  async function addVersion({ store }, text) {
+    const [{ memoryId, attributes, createdAt }] = await stored(store);
+    await store.store({ ...OWN, caseId: "t1", text, attributes, createdAt, factId: memoryId });
+  }
+
+  test.each([
+    ["I live in Linz, near the river.", false],
+    ["I live in Graz, near the station.", true],
+  ])("goes by the newest version of its source: %s", async (text, stands) => {
+    const chat = await extracted();
+    await addVersion(chat, text);
+    const prompt = await chat.ask("Where do I live?");
+    await chat.say("I live alone now.");
+    const shown = [prompt, chat.prompts.at(-1)].map((each) => each.includes("Lives in Graz"));
+    expect(shown).toEqual([stands, stands]);
+  });
 
   describe.each([
     ["now", extracted],

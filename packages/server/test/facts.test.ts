@@ -1,7 +1,8 @@
 import { modelExtractor } from "@casemem/agents";
+import { accessId } from "@casemem/server";
 import { expect, test, vi } from "vitest";
 import { FactQueue } from "../src/facts/queue.js";
-import { asAdmin, keyFor, memory, served } from "./support.js";
+import { asAdmin, keyFor, memory, SECRET, served } from "./support.js";
 
 const ADA = { tenantId: "acme", userId: "ada", threadId: "t1" };
 const WHOLE_ADA = { tenantId: "acme", entityId: "ada" };
@@ -10,16 +11,17 @@ const livesIn = (city, more?) =>
 
 /** A server whose model answers only when the test says so. */
 async function extracting() {
-  const [calls, outcomes] = [[], []];
+  const [calls, outcomes, events] = [[], [], []];
   const complete = (prompt) => new Promise((resolve, reject) => calls.push({ prompt, resolve, reject }));
   const server = await served({
     extract: modelExtractor({ complete }),
     onExtraction: (log) => outcomes.push(log),
+    onAccess: (event) => events.push(event),
   });
   const write = await server.client({ can: ["write"] });
   return {
     ...server,
-    ...{ calls, outcomes, drain: server.server.drain },
+    ...{ calls, outcomes, events, drain: server.server.drain },
     say: (user, more?) => write("save", { ...ADA, user, assistant: "Noted.", ...more }),
     asked: (at) => vi.waitFor(() => calls[at] ?? Promise.reject(new Error("not asked")), { interval: 2 }),
   };
@@ -62,6 +64,18 @@ test.each([
   await drain();
   expect([await texts(), calls.length]).toEqual([left, 1]);
   expect(outcomes).toMatchObject(Array(2).fill({ outcome: "dropped", facts: 0 }));
+});
+
+test("what the extractor reads and stores is in the access log, under the key that saved the turn", async () => {
+  const { say, asked, drain, events, outcomes } = await extracting();
+  await say("I live in Lyon.");
+  (await asked(0)).resolve(livesIn("Lyon"));
+  await drain();
+  const entityIds = [accessId(WHOLE_ADA, { secret: SECRET })];
+  for (const method of ["scan", "query", "storeAll"])
+    expect(events).toContainEqual(
+      expect.objectContaining({ method, entityIds, actorId: "extractor", keyId: outcomes[0].keyId }),
+    );
 });
 
 test("a failure keeps the turn, and is logged and counted without its text", async () => {
@@ -140,4 +154,46 @@ test("Mem0's add draws facts once from each new message, and they are found and 
   expect(results.map(({ memory }) => memory)).toEqual(["My home is Graz."]);
   await send(`/memories/${said.id}`, undefined, "DELETE");
   expect(await texts()).toEqual(["Noted.", "I keep bees."]);
+});
+
+/** Two messages that were added through Mem0's routes, each with its fact. `update` changes the first. */
+async function addedWithFacts() {
+  const server = await extracting();
+  const { key } = await keyFor();
+  const send = async (path, body, method?) => (await server.request(path, { key, body, method })).json();
+  const messages = ["My home is Lyon.", "I keep bees."].map((content) => ({ role: "user", content }));
+  const { results } = await send("/memories", { user_id: "ada", messages, metadata: { shared: true } });
+  (await server.asked(0)).resolve(livesIn("Lyon"));
+  (await server.asked(1)).resolve(JSON.stringify({ facts: [{ text: "Keeps bees", quote: "keep bees" }] }));
+  await server.drain();
+  async function listed(page = "", filters = {}) {
+    const found = await send(`/v3/memories/${page}`, { filters: { user_id: "ada", ...filters } });
+    return [found.count, ...found.results.map(({ memory }) => memory).sort()];
+  }
+  return { ...server, listed, update: (patch) => send(`/memories/${results[0].id}`, patch, "PUT") };
+}
+
+test("a fact whose message has lost its words is in no list, count or prompt", async () => {
+  const { listed, update, client, store, everything } = await addedWithFacts();
+  await update({ text: "My home is Lyon, by the river." });
+  expect(await listed()).toContain("Lives in Lyon");
+  await update({ text: "My home is Graz." });
+  expect(await listed()).toEqual([3, "I keep bees.", "Keeps bees", "My home is Graz."]);
+  expect(await listed("?page_size=1")).toEqual([3, expect.any(String)]);
+  const { result } = await (await client())("recall", { ...ADA, message: "Where do I live?", profile: true });
+  expect(result.systemPrompt.match(/Lives in Lyon|Keeps bees/g)).toEqual(["Keeps bees"]);
+
+  const bees = (await everything()).find(({ text }) => text === "I keep bees.");
+  await asAdmin(() => store.update(bees, { text: "I keep hens." }));
+  expect(await listed()).toEqual([2, "I keep hens.", "My home is Graz."]);
+});
+
+test("a fact takes its message's new metadata and expiry", async () => {
+  const { listed, update } = await addedWithFacts();
+  await update({ text: "My home is Lyon, by the river." });
+  await update({ metadata: { shared: false, kind: "address" } });
+  expect(await listed("", { metadata: { shared: true } })).toEqual([2, "I keep bees.", "Keeps bees"]);
+  expect(await listed("", { metadata: { kind: "fact" } })).toEqual([2, "Keeps bees", "Lives in Lyon"]);
+  await update({ expiration_date: "2020-01-01" });
+  expect(await listed()).toEqual([2, "I keep bees.", "Keeps bees"]);
 });

@@ -1,8 +1,8 @@
 import type { CaseMemoryStore, Memory } from "@casemem/core";
-import { ANY_VALUE, HAS_NAME, HAS_NUMBER, LONGEST_REMARK, Wording } from "@casemem/core/internal";
+import { ANY_VALUE, factOf, HAS_NAME, HAS_NUMBER, LONGEST_REMARK, Wording } from "@casemem/core/internal";
 import { FACT_KINDS } from "../recall/memories.js";
 import type { Reach } from "../recall/request.js";
-import { findById, newestOfKinds, queryByMessage, queryKinds } from "../stores.js";
+import { currentSourceOf, newestOfKinds, queryByMessage, queryKinds } from "../stores.js";
 import { asQuestion } from "../text.js";
 import { standsOn } from "./grounds.js";
 
@@ -28,21 +28,18 @@ function alike(facts: Memory[], message: string, wording: Wording): Memory[] {
     .map(({ fact }) => fact);
 }
 
-/** By id. Most are among `known`. */
+/** By `sourceId`, each as it reads now. Most are among `known`. */
 async function sourcesOf(
   store: CaseMemoryStore,
   facts: Memory[],
   known: Memory[],
 ): Promise<Map<string, Memory>> {
-  const sources = new Map(known.map((memory) => [memory.memoryId, memory]));
+  const current = known.filter(({ supersededAt }) => !supersededAt);
+  const sources = new Map(current.map((memory) => [factOf(memory), memory]));
   const lacking = facts.filter(({ sourceId }) => sourceId !== undefined && !sources.has(sourceId));
-  for (let start = 0; start < lacking.length && store.capabilities.has("scan"); start += LOOKUPS_AT_ONCE) {
-    const lookups = lacking
-      .slice(start, start + LOOKUPS_AT_ONCE)
-      .map(({ tenantId, entityId, sourceId }) =>
-        findById(store, { tenantId, entityId, memoryId: sourceId as string }),
-      );
-    for (const source of await Promise.all(lookups)) if (source) sources.set(source.memoryId, source);
+  for (let start = 0; start < lacking.length; start += LOOKUPS_AT_ONCE) {
+    const lookups = lacking.slice(start, start + LOOKUPS_AT_ONCE).map((fact) => currentSourceOf(store, fact));
+    for (const source of await Promise.all(lookups)) if (source) sources.set(factOf(source), source);
   }
   return sources;
 }

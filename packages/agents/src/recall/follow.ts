@@ -37,8 +37,10 @@ async function completeFacts(store: CaseMemoryStore, history: History, shown: Me
   const want = (fact: Memory, factId: string) =>
     wanted.set(idOf({ ...fact, memoryId: factId }), [fact, factId]);
   for (const fact of outdated) if (!history.currentVersionOf(fact)) want(fact, factOf(fact));
-  for (const fact of shown)
-    if (fact.sourceId !== undefined && !history.sourceOf(fact)) want(fact, fact.sourceId);
+  for (const fact of shown) {
+    const source = history.sourceOf(fact);
+    if (fact.sourceId !== undefined && (!source || source.supersededAt)) want(fact, fact.sourceId);
+  }
   const found = [...wanted.values()]
     .slice(0, MOST_LOOKUPS)
     .map(([{ tenantId, entityId, domain }, factId]) =>

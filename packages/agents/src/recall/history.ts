@@ -95,9 +95,10 @@ export class History {
     return placed.map(({ line }) => line);
   }
 
-  /** The message that a fact was drawn from, if it was read. */
+  /** The message that a fact was drawn from, if it was read. Of one that has versions, the current one comes first. */
   sourceOf(fact: Memory): Memory | undefined {
-    return fact.sourceId === undefined ? undefined : this.#byId.get(sourceKey(fact));
+    if (fact.sourceId === undefined) return undefined;
+    return this.currentVersionOf({ ...fact, factId: fact.sourceId }) ?? this.#byId.get(sourceKey(fact));
   }
 
   currentVersionOf(fact: Memory): Memory | undefined {

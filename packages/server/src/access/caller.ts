@@ -51,13 +51,16 @@ export function callerFactory(
     const audit = auditOf(key, options);
     const storeThatCan: Caller["storeThatCan"] = (...more) =>
       scopeStore(recorded, { ...key, can: [...key.can, ...more] }, share, changesOnly(audit));
+    // Its reads are logged, since what it reads goes to a model.
+    const extractorsStore = (): MemoryStore =>
+      scopeStore(recorded, { ...key, can: [...key.can, "read"] }, share, auditOf(key, options, "extractor"));
     return {
       ...{ key, share, ledger, language, maskSecrets, storeThatCan, begunTurns },
       rights,
       store: scopeStore(recorded, key, share, audit),
       storeToCheck: () =>
         scopeStore(recorded, { ...key, entityId: undefined, can: [...key.can, "read", "list"] }, share),
-      drawFactsOf: facts && ((turn) => facts.add({ turn, keyId: key.id, store: storeThatCan("read") })),
+      drawFactsOf: facts && ((turn) => facts.add({ turn, keyId: key.id, store: extractorsStore() })),
       idOf: (content) => keyedHash(secret, "mem0", content),
       async erase(erasure, reference) {
         let receipt: Receipt | undefined;

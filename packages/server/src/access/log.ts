@@ -40,10 +40,13 @@ export function changesOnly(audit: Audit | undefined): Audit | undefined {
   };
 }
 
-export function auditOf(key: Key, { secret, onAccess }: AuditOptions): Audit | undefined {
-  if (!onAccess) return undefined;
+export function auditOf(
+  key: Key,
+  { secret, onAccess }: AuditOptions,
   // A key for one entity may well bear that person's name.
-  const actorId = (key.entityId === undefined && key.name) || key.id;
+  actorId: string = (key.entityId === undefined && key.name) || key.id,
+): Audit | undefined {
+  if (!onAccess) return undefined;
   return accessHook(
     { onAccess: (event) => onAccess({ ...withAccessIds(event, secret), actorId, keyId: key.id }) },
     OPERATIONS,

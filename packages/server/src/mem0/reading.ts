@@ -1,47 +1,21 @@
-import { masking, standsOn } from "@casemem/agents/internal";
-import { LIMITS, type Memory, type MemoryStore, type SearchRequest as StoreSearch } from "@casemem/core";
-import { factOf, ReplyList, Wording } from "@casemem/core/internal";
+import { masking } from "@casemem/agents/internal";
+import type { Memory, MemoryStore, SearchRequest as StoreSearch } from "@casemem/core";
+import { ReplyList } from "@casemem/core/internal";
 import type { Caller } from "../access/caller.js";
+import { isOutdated, outdatedIn } from "./drawn.js";
 import { type Dialect, type Wanted, wantedBy } from "./filters.js";
 import { domainOf, type FactRef, notFound, ownerOf } from "./ids.js";
-import { isDrawn, type Mem0Record, toRecord } from "./record.js";
+import { type Mem0Record, toRecord } from "./record.js";
 import type { SearchRequest } from "./requests.js";
+import { searchAll } from "./search-all.js";
 
 const DEFAULT_TOP_K = { hosted: 10, "self-hosted": 20 };
 const DEFAULT_THRESHOLD = 0.1;
 /** Room for the hits that a search passes over, so that one page mostly does. */
 const SPARE_HITS = 10;
 
-/** Only the first page has the request's limit. A filter may be long, so its test of each memory is a step. */
-async function* searchAll({ store, share }: Caller, request: StoreSearch): AsyncGenerator<Memory> {
-  let next: Pick<StoreSearch, "limit" | "cursor"> = {
-    limit: Math.min(request.limit ?? Infinity, LIMITS.limit),
-  };
-  do {
-    const { memories, cursor } = await store.search({ ...request, ...next });
-    for (const memory of memories) {
-      await share.turn();
-      yield memory;
-    }
-    next = { limit: LIMITS.limit, cursor };
-  } while (next.cursor !== undefined);
-}
-
 function selectionOf({ key }: Caller, { entityIds, caseId }: Wanted): StoreSearch {
   return { tenantId: key.tenantId, entityIds, domains: [domainOf(key)], caseId };
-}
-
-/** Whether it is a fact whose message has since been changed, so that it no longer has the fact's words. */
-async function isOutdated(store: MemoryStore, hit: Memory): Promise<boolean> {
-  if (!isDrawn(hit) || hit.sourceId === undefined) return false;
-  const source = await store.get({ tenantId: hit.tenantId, entityId: hit.entityId, memoryId: hit.sourceId });
-  // A fact that was itself updated has its earlier version as its source.
-  if (!source || isDrawn(source)) return false;
-  const { memories } = await store.search({
-    ...versionsRequest({ ...source, factId: factOf(source) }),
-    limit: 1,
-  });
-  return !standsOn(hit, memories[0], new Wording(hit.text));
 }
 
 /**
@@ -80,14 +54,16 @@ export async function list(
   { skip, take }: { skip: number; take: number },
 ): Promise<{ count: number; results: Mem0Record[] }> {
   const selection = selectionOf(caller, wanted);
+  const outdated = await outdatedIn(caller, selection);
   const limit = wanted.isWhole ? skip + take : undefined;
   const results = new ReplyList<Mem0Record>("Ask for smaller pages.");
   let count = 0;
   for await (const memory of searchAll(caller, { ...selection, limit })) {
     const record = toRecord(memory);
-    if (!wanted.matches(record)) continue;
+    if (!wanted.matches(record) || outdated.has(record.id)) continue;
     if (++count > skip && results.items.length < take) results.push(record);
-    if (count === limit) return { count: await caller.store.count(selection), results: results.items };
+    if (count === limit)
+      return { count: (await caller.store.count(selection)) - outdated.size, results: results.items };
   }
   return { count, results: results.items };
 }

@@ -1,5 +1,6 @@
 import { type Memory, MemoryError } from "@casemem/core";
 import type { Caller } from "../access/caller.js";
+import { updateFactsOf } from "./drawn.js";
 import { factRefOf, invalid, notFound } from "./ids.js";
 import { versionsOf } from "./reading.js";
 import { expiryAfter } from "./record.js";
@@ -38,6 +39,8 @@ export async function prepareUpdate(
   }
 
   return async () => {
+    // First, since a call that failed halfway could not be repeated once the message had expired.
+    await updateFactsOf(caller, older[0] ?? current, { metadata, ...(day !== undefined && expiry) });
     const isNewVersion = text !== current.text || createdAt > current.createdAt;
     // A version that outlived the newest would become current again.
     for (const version of isNewVersion ? [...older, current] : older)
