@@ -858,6 +858,9 @@ importers:
       fast-check:
         specifier: ^4
         version: 4.11.1
+      ioredis:
+        specifier: ^6.1.0
+        version: 6.2.0
       pg:
         specifier: ^8.23.1
         version: 8.23.1
