@@ -101,7 +101,12 @@ it.for([
     expect(await store.listHolds({ tenantId })).toMatchObject([RESTRICTION]);
 
     // With so small a cache, a database answers from the terms that it has stored.
-    const searcher = await open(url, { ...sealed, indexCache: { maxBytes: 1 }, readOnly: true });
+    const searcher = await open(url, {
+      ...sealed,
+      indexCache: { maxBytes: 1 },
+      readOnly: true,
+      onWarning() {},
+    });
     const found = async (question) =>
       ids((await searcher.search({ tenantId, entityIds: "all", domains: "all", question })).memories);
     expect(await found("kettle")).toEqual(["said"]);
@@ -117,7 +122,9 @@ it.for([
     expect(await verifyLedger(store, ledger)).toMatchObject({ ok: false });
     await replayLedger(store, ledger);
     expect(await verifyLedger(store, ledger)).toMatchObject({ ok: true });
-    expect(ids(await everything(store))).toEqual(["kettle", "said", "home"]);
+    const left = await everything(store);
+    expect(ids(left)).toEqual(["kettle", "said", "home", "boss"]);
+    expect(left.at(-1).text).toBe("[redacted] is my boss");
     expect(await store.listHolds({ tenantId })).toMatchObject([{ holdId: "h1", reference: "Matter 12" }]);
     expect(await isRevoked(store, { id: REVOKED_KEY, tenantId, isAdmin: false })).toBe(true);
   },
