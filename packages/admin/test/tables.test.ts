@@ -41,6 +41,11 @@ describe("a help desk's export", () => {
     expect((await imported(file, ANN)).memories[0].memoryId).toBe("930039c7-8498-816f-8f83-e0d303c35516");
   });
 
+  test("has its header below a title that reads like one", async () => {
+    const file = "Subject:,Calls in June,\nDate,Note,Agent\n2025-06-25,Wants a refund,Bo";
+    expect((await imported(file, ANN)).texts).toEqual(["Wants a refund"]);
+  });
+
   const GERMAN = "Mandant;Kunde;Vorgang;Am;Betreff;Inhalt;Note\nacme;u1;41;25.06.2025;Spät;Kein Paket;2";
   const NAMED = {
     textColumn: ["Betreff", "inhalt"],
@@ -106,6 +111,7 @@ describe("a column of dates", () => {
     ["Wed, 25 Jun 2025 09:30:00 +0200", "2025-06-25T07:30Z"],
     ["2025-06-25 09:30:00 EDT", "2025-06-25T13:30Z"],
     ["1750843800", "2025-06-25T09:30Z"],
+    ["1750843800000.5", "2025-06-25T09:30Z"],
   ])("may have %s", async (date, expected) => {
     expect(await read([date])).toEqual([new Date(expected)]);
   });
@@ -128,6 +134,7 @@ describe("a column of dates", () => {
       "June 2025",
       "3 days ago",
       "45833",
+      "202506251430",
       "25 Jun 2025 or so",
     ]
       .concat("25 Jun 2025 25:00", "25 Jun 2025 09:30 IST", "25-27 Jun 2025")
@@ -158,6 +165,18 @@ test.each(["1900", "1904"])(
     expect(memories[0].attributes).toEqual({ a: "30:00:00", b: "2400:00", c: "90:00", d: "4:30 PM" });
   },
 );
+
+test("a row with a duration keeps the id that 0.2.0 gave it", async () => {
+  const rows = [
+    ["User ID", "Note", "Took"],
+    ["ann", "Called Carol", 1.25],
+  ];
+  const cells = new Map([["1,2", { value: 1.25, style: { numFmt: "[h]:mm:ss" } }]]);
+  const file = await writeXlsx({ sheets: [{ name: "A", rows, cells }] });
+  expect((await imported(file, { tenantId: "t", domain: "d" })).memories).toMatchObject([
+    { memoryId: "3490b4be-660c-8cc7-8751-0bc7de986d84", attributes: { Took: "30:00:00" } },
+  ]);
+});
 
 test.each([10, 6 * 2 ** 20])("an export's zip of %i bytes is not taken for a workbook", async (size) => {
   const zip = zipSync(

@@ -55,6 +55,26 @@ describe("OpenAI's messages", () => {
     await expect(imported(file, ANN)).rejects.toThrow(/line 2: .*another entityId/);
   });
 
+  test.each([
+    { tenant_id: "other", customerId: "bob", threadId: "c1", messages: [user("Tea")] },
+    user("Tea", { tenant_id: "other", entity_id: "bob", chat_id: "c1" }),
+    { id: "c1", metadata: { tenant: "other", user_id: "bob" }, messages: [user("Tea")] },
+    {
+      id: "c1",
+      tenantId: "other",
+      messages: [user("Tea", { user_id: "bob" }), assistant(null, { user_id: "bot" })],
+    },
+  ])("know whose they are in %j", async (record) => {
+    expect((await imported(lines(record), { tenantId: undefined })).memories).toMatchObject([
+      { tenantId: "other", entityId: "bob", caseId: "c1", text: "Tea" },
+    ]);
+  });
+
+  test("may have a text as the Assistants API gives it", async () => {
+    const message = user([{ type: "text", text: { value: "Tea", annotations: [] } }]);
+    expect((await imported(lines(message), ANN)).texts).toEqual(["Tea"]);
+  });
+
   test("add nothing a second time, and only what is new in a conversation with an id", async () => {
     const [short, long] = [2, 3].map((length) => ({ id: "c", messages: Array(length).fill(user("Yes")) }));
     expect(await afterImporting(lines(PARCEL, short), lines(PARCEL, long))).toHaveLength(5);
@@ -62,6 +82,7 @@ describe("OpenAI's messages", () => {
 
   test.each([
     [{ messages: [user("a"), { content: "secret" }] }, /line 2: .*messages\.1\.role/],
+    [{ messages: [user("a", { user_id: 1 }), user("b", { user_id: 2 })] }, /line 2: .*several users/],
     [{ messages: [user("a", { timestamp: "secret" })] }, /line 2: the time of a message is no date/],
     [{ messages: [user("a", { timestamp: "01/02/2025" })] }, /line 2: .*the day or the month first/],
   ])("stop at %j", async (bad, message) => {

@@ -214,10 +214,9 @@ describe("Markdown", () => {
       "Never:\n- push\n\n```\nrm -r /\n```\n\n- deploy on Friday\n\n<!-- x -->\n\n- guess\n\nThat is all.\n\n- lint",
       [
         "Never: push",
-        "Never:\n\n```\nrm -r /\n```",
+        "Never:\n\n```\nrm -r /\n```\n\nThat is all.",
         "Never: deploy on Friday",
         "Never: guess",
-        "That is all.",
         "lint",
       ],
     ],
@@ -409,4 +408,14 @@ test("a copy names a chosen tenant that has no memories", async () => {
     onNotice: (message) => notices.push(message),
   });
   expect(notices).toEqual([expect.stringContaining('"acne"')]);
+});
+
+test("a Markdown list that code cuts keeps the ids that 0.2.0 gave its notes", async () => {
+  const store = adminStore();
+  const file = fileWith("Never:\n\n- push\n\n```\nrm -r /\n```\n\n- deploy on Friday\n");
+  await importMarkdown(store, file, { tenantId: "t", entityId: "e", domain: "d" });
+  expect((await everything(store)).slice(1)).toMatchObject([
+    { memoryId: "232732e2-dd94-810a-8bd1-f04ac869be07", text: "Never:\n\n```\nrm -r /\n```" },
+    { memoryId: "76d14cbb-6544-89cd-8ffe-03e15ea890fd", text: "Never: deploy on Friday" },
+  ]);
 });

@@ -10,7 +10,7 @@ export const BARE_ENTITY_HEADER: RegExp = /^entit(y|ies)$/;
 export const PERSON_ID_HEADER: RegExp =
   /^(user|customer|client|subject|person|member|account|contact|patient|employee)ids?$/;
 
-function normal(header: string): string {
+export function normalHeader(header: string): string {
   return header
     .normalize("NFKC")
     .toLowerCase()
@@ -20,7 +20,7 @@ function normal(header: string): string {
 export function columnsNamed({ cells }: SheetRow, wanted: string | RegExp): number[] {
   const where = (test: (cell: string) => boolean) =>
     cells.flatMap((cell, i) => (cell && test(cell) ? [i] : []));
-  if (typeof wanted !== "string") return where((cell) => wanted.test(normal(cell)));
+  if (typeof wanted !== "string") return where((cell) => wanted.test(normalHeader(cell)));
   const exact = where((cell) => cell === wanted);
-  return exact.length > 0 ? exact : where((cell) => normal(cell) === normal(wanted));
+  return exact.length > 0 ? exact : where((cell) => normalHeader(cell) === normalHeader(wanted));
 }

@@ -8,6 +8,8 @@ export interface MarkdownNote {
   /** The headings above it, outermost first. */
   headings: string[];
   text: string;
+  /** The text without a lead-in that it has from before a cut in its list. Its id is made from this. */
+  ownText: string;
 }
 
 export const MARKDOWN_LIMITS: TextLimits = { lines: forThisHeap(50_000), megabytes: forThisHeap(1) };
@@ -152,11 +154,12 @@ export function splitMarkdown(
   const emptyHeadings = new Set<number>();
   let path: { depth: number; title: string; line: number }[] = [];
   let prose: MarkdownNote | undefined;
-  let codeInList: MarkdownNote | undefined;
   let leadIn = "";
+  /** A code block that is not indented cuts a list in two. It and the later items still need the lead-in. */
+  let carried = "";
   let line = 1 + lineCount(frontMatter);
-  const add = (text: string, at: number): MarkdownNote => {
-    const note = { line: at, headings: path.map(({ title }) => title).filter(Boolean), text };
+  const add = (text: string, ownText: string, at: number): MarkdownNote => {
+    const note = { line: at, headings: path.map(({ title }) => title).filter(Boolean), text, ownText };
     for (const heading of path) emptyHeadings.delete(heading.line);
     notes.push(note);
     return note;
@@ -175,23 +178,22 @@ export function splitMarkdown(
       const texts = itemTexts(token);
       let itemLine = line;
       for (const [j, item] of token.items.entries()) {
-        if (texts[j]) add(leadIn + texts[j], itemLine);
+        if (texts[j]) add(carried + leadIn + texts[j], leadIn + texts[j], itemLine);
         itemLine += lineCount(item.raw);
       }
-      // A code block that is not indented cuts a list in two. It and the later items still need the lead-in.
-      const rest = leadIn ? listAfter(tokens, i) : undefined;
-      codeInList = rest?.acrossCode ? add(leadIn.trimEnd(), line) : undefined;
-      if (!rest) leadIn = "";
-    } else if (token.type === "code" && codeInList) {
-      codeInList.text += `\n\n${textOf(token)}`;
+      carried = listAfter(tokens, i) ? carried + leadIn : "";
+      leadIn = "";
     } else if (token.type !== "space" && token.type !== "hr") {
       const text = textOf(token);
       const list = isParted ? undefined : introduces(tokens, i, text);
       if (list) leadIn = `${text} `;
       // A code block needs its lead-in as much as the items do.
       if (text && (!list || list.acrossCode)) {
-        if (prose) prose.text += `\n\n${text}`;
-        else prose = add(text, line);
+        const led = carried ? `${carried.trimEnd()}\n\n${text}` : text;
+        if (prose) {
+          prose.text += `\n\n${led}`;
+          prose.ownText += `\n\n${text}`;
+        } else prose = add(led, text, line);
       }
     }
     line += lineCount(token.raw);

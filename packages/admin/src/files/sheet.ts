@@ -6,6 +6,8 @@ export interface SheetRow {
   /** The line of the file on which the row starts. */
   row: number;
   cells: string[];
+  /** A workbook's cells without their formats. A memory's id is made from these. */
+  values?: string[];
   /** By column, why a workbook's cell may not mean what it seems to. */
   doubts?: (string | undefined)[];
 }

@@ -21,14 +21,17 @@ const LISTING_BYTES = 2 ** 20;
 
 type Format = (value: number | Date, format: string) => string;
 
+const plainText = (value: CellValue): string =>
+  value instanceof Date ? value.toISOString() : String(value ?? "");
+
 /** A duration or a time of day is held as a date at the start of the calendar, so it is given as it is shown. */
 function textOf(value: CellValue, cell: Cell | undefined, format: Format): string {
-  if (!(value instanceof Date)) return String(value ?? "");
+  if (!(value instanceof Date)) return plainText(value);
   const pattern = cell?.style?.numFmt ?? "";
   const letters = pattern.replace(LITERALS, "");
   const isEarly = value.getUTCFullYear() <= 1904;
   const isClock = letters.includes("[") || (isEarly && /[hs]/i.test(letters) && !/y/i.test(letters));
-  return isClock ? format(value, pattern) : value.toISOString();
+  return isClock ? format(value, pattern) : plainText(value);
 }
 
 function doubtAbout(value: CellValue, cell: Cell | undefined, format: Format): string | undefined {
@@ -60,7 +63,9 @@ function rowsOf(sheet: Sheet, format: Format): SheetRow[] {
     const isUsed = values.some(
       (value, column) => cells[column] || (value === null && sheet.cells?.get(`${at},${column}`)?.formula),
     );
-    return isUsed ? [{ row: at + 1, cells, doubts }] : [];
+    return isUsed
+      ? [{ row: at + 1, cells, values: values.map((value) => cleanCell(plainText(value))), doubts }]
+      : [];
   });
 }
 

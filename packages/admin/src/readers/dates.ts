@@ -7,8 +7,8 @@ import type { Remarks } from "./reader.js";
 export type DateOrder = "dmy" | "mdy";
 
 const DAY_AND_MONTH = /^(\d{1,2})[./-] ?(\d{1,2})[./-] ?(\d{4}|\d\d)(?!\d)/;
-/** Seconds or milliseconds since 1970. */
-const UNIX_TIME = /^(?:(\d{9,10}(?:\.\d+)?)|\d{12,13})$/;
+/** Seconds or milliseconds since 1970. Twelve digits are more likely a date and a time, as in 202506251430. */
+const UNIX_TIME = /^(?:(\d{9,10})|\d{13})(?:\.\d+)?$/;
 const COUNT_OF_DAYS = /^\d{5}([.,]\d+)?$/;
 /** Each names several zones. */
 const UNCLEAR_ZONE = /\b[ABCI]ST\b/i;

@@ -101,6 +101,11 @@ export function namesText(row: SheetRow, options: TableOptions): boolean {
   return wanted.some((name) => columnsNamed(row, name).length > 0);
 }
 
+export function namesField(row: SheetRow): boolean {
+  const known = [...Object.values(HEADERS), ...Object.values(HELP_DESK_HEADERS)].flat();
+  return known.some((pattern) => columnsNamed(row, pattern).length > 0);
+}
+
 function rivalry(field: string, columns: number[], header: SheetRow, options: TableOptions): MemoryError {
   const option = COLUMN_OPTIONS[field as keyof typeof COLUMN_OPTIONS];
   const remedy = option ? `Choose with ${optionNamed(option, options)}, or rename one.` : "Rename one.";

@@ -1,5 +1,7 @@
+import { MemoryError } from "@casemem/core";
 import { z } from "zod";
 import type { JsonObject } from "../files/json-records.js";
+import { normalHeader, TENANT_HEADER } from "../files/list-headers.js";
 import { digestOf } from "../transfer/digest-table.js";
 import { Id, type JsonReader, present, shaped, Time } from "./reader.js";
 import { Content, readMessage, transcriptRecords } from "./transcript.js";
@@ -24,12 +26,37 @@ const Chat = Dated.extend({
   messages: z.array(Message),
 });
 
-const ENTITY_FIELDS = ["entityId", "user_id", "userId", "customer_id", "user"];
-const CASE_FIELDS = ["caseId", "conversation_id", "conversationId", "thread_id", "session_id", "sessionId"];
-const READ_FIELDS = new Set(["id", ...Object.keys(Chat.shape), ...ENTITY_FIELDS, ...CASE_FIELDS]);
+// Names are matched as a table's headers are. In each list, a pattern counts only if no earlier one fits.
+const TENANT_FIELDS = [TENANT_HEADER];
+const ENTITY_FIELDS = [/^entityid$/, /^userid$/, /^customerid$/, /^user$/];
+const CASE_FIELDS = [/^caseid$/, /^conversationid$/, /^threadid$/, /^(session|chat)id$/];
+const ID_FIELDS = [...TENANT_FIELDS, ...ENTITY_FIELDS, ...CASE_FIELDS, /^id$/];
 
-const firstOf = (fields: JsonObject, names: string[]): unknown =>
-  names.map((name) => fields[name]).find((value) => value != null && value !== "");
+const isRead = (name: string) =>
+  name in Chat.shape || ID_FIELDS.some((pattern) => pattern.test(normalHeader(name)));
+
+/** An id among a record's fields, or else in its `metadata`. */
+function idIn(fields: JsonObject, patterns: RegExp[]): unknown {
+  const metadata = typeof fields.metadata === "object" ? fields.metadata : null;
+  const given = [...Object.entries(fields), ...Object.entries(metadata ?? {})].filter(
+    ([, value]) => value != null && value !== "",
+  );
+  return patterns.flatMap((pattern) => given.filter(([name]) => pattern.test(normalHeader(name))))[0]?.[1];
+}
+
+/** Whose conversation it is, where only its messages say so. */
+function speakerIn(messages: unknown): unknown {
+  const said = [messages].flat() as (JsonObject | undefined)[];
+  const speakers = new Set(
+    said.flatMap((message) => (message?.role === "user" ? (idIn(message, ENTITY_FIELDS) ?? []) : [])),
+  );
+  if (speakers.size <= 1) return [...speakers][0];
+  throw new MemoryError(
+    "INVALID_INPUT",
+    "the conversation has messages of several users, and one entity would get them all. Give it a user_id, or split it.",
+  );
+}
+
 const timeOf = (dated: z.infer<typeof Dated>) =>
   dated.created_at ?? dated.createdAt ?? dated.timestamp ?? dated.created;
 const isMessage = (fields: JsonObject) => "role" in fields && ("content" in fields || "tool_calls" in fields);
@@ -45,13 +72,14 @@ export const openAi: JsonReader = {
       Chat,
       {
         ...fields,
-        entityId: firstOf(fields, ENTITY_FIELDS),
-        caseId: firstOf(fields, isWhole ? [...CASE_FIELDS, "id"] : CASE_FIELDS),
+        tenantId: idIn(fields, TENANT_FIELDS),
+        entityId: idIn(fields, ENTITY_FIELDS) ?? speakerIn(fields.messages),
+        caseId: idIn(fields, CASE_FIELDS) ?? (isWhole ? fields.id || undefined : undefined),
         messages: isWhole ? fields.messages : [fields],
       },
       "a list of chat messages",
     );
-    const others = isWhole ? Object.keys(fields).filter((name) => !READ_FIELDS.has(name)) : [];
+    const others = isWhole ? Object.keys(fields).filter((name) => !isRead(name)) : [];
     remarks.leaveOut("fields beside the messages", others.length);
     const messages = chat.messages.map((message) =>
       readMessage(

@@ -1,4 +1,4 @@
-import { LIMITS, MemoryError } from "@casemem/core";
+import { LIMITS, MemoryError, type MemoryInput } from "@casemem/core";
 import { unescapeFormula } from "../files/formula.js";
 import type { JsonObject } from "../files/json-records.js";
 import { problemWith } from "../files/mangled-id.js";
@@ -37,15 +37,25 @@ function fieldValue(field: Field, cell: string, remarks: Remarks, order?: DateOr
   return field.endsWith("At") ? readTime(cell, field, remarks, order) : cell;
 }
 
+const filled = (cells: string[], columns: number[]) => columns.flatMap((column) => cells[column] || []);
+
+/** The columns that are no field, and over them what the column `attributes` gave. */
+function attributesOf(cells: string[], columns: Columns, given: unknown): MemoryInput["attributes"] {
+  const others = [...columns.attributes].flatMap(([name, same]) => {
+    const values = filled(cells, same);
+    return values.length > 0 ? [[name, same.length > 1 ? values : values[0]]] : [];
+  });
+  return { ...Object.fromEntries(others), ...(given as object) };
+}
+
 /** The row's exchange record. `isExact` says that no spreadsheet can have changed its ids. */
 export function recordOf(row: SheetRow, columns: Columns, isExact: boolean, remarks: Remarks): FileRecord {
   const cells = row.cells.map(unescapeFormula);
-  const filled = (some: number[]) => some.flatMap((column) => cells[column] || []);
+  const values = row.values?.map(unescapeFormula) ?? cells;
   const fields: JsonObject = {};
-  const identity: FileRecord["identity"] = {
-    text: filled(columns.text.filter((column) => !columns.borrowed.has(column))).join("\n\n"),
-  };
-  const text = filled(columns.text).join("\n\n");
+  const ownColumns = columns.text.filter((column) => !columns.borrowed.has(column));
+  const identity: FileRecord["identity"] = { text: filled(values, ownColumns).join("\n\n") };
+  const text = filled(cells, columns.text).join("\n\n");
   if (text) fields.text = text;
   for (const [field, column] of columns.fields) {
     const cell = cells[column] ?? "";
@@ -56,12 +66,8 @@ export function recordOf(row: SheetRow, columns: Columns, isExact: boolean, rema
     if (columns.borrowed.has(column) && (field === "caseId" || field === "createdAt"))
       identity[field] = undefined;
   }
-  const others = [...columns.attributes].flatMap(([name, same]) => {
-    const values = filled(same);
-    return values.length > 0 ? [[name, same.length > 1 ? values : values[0]]] : [];
-  });
-  if (others.length > 0)
-    fields.attributes = { ...Object.fromEntries(others), ...(fields.attributes as object) };
+  identity.attributes = attributesOf(values, columns, fields.attributes);
+  fields.attributes = attributesOf(cells, columns, fields.attributes);
   remarks.leaveOut(
     "cells under no header",
     cells.filter((cell, i) => cell && !columns.header.cells[i]).length,

@@ -4,7 +4,7 @@ import type { SheetRow } from "../files/sheet.js";
 import { located, optionNamed } from "../job.js";
 import type { FileRecord } from "../transfer/import-source.js";
 import { type DateOrder, orderShownBy } from "./dates.js";
-import { type Columns, findColumns, namesText, quoted, type TableOptions } from "./headers.js";
+import { type Columns, findColumns, namesField, namesText, quoted, type TableOptions } from "./headers.js";
 import { type Remarks, UNKNOWN_FORMAT } from "./reader.js";
 import { recordOf } from "./row.js";
 
@@ -39,8 +39,8 @@ function noHeader(readings: SheetRow[][], name: string, options: TableOptions): 
 
 /**
  * Each reading is the top of the same table, split at another separator. A header is wider than any title
- * above it, or else a cell of data that reads "note" would make one. A title can be "Notes" too, so a header
- * of one cell is the last choice.
+ * above it, or else a cell of data that reads "note" would make one. A title can be "Notes" or "Subject:" too,
+ * so a header that also names a field is the first choice, and one of a single cell is the last.
  */
 export function findHeader(
   readings: SheetRow[][],
@@ -56,7 +56,10 @@ export function findHeader(
       .map((header) => ({ reading, header })),
   );
   candidates.sort((a, b) => a.header.row - b.header.row || b.header.cells.length - a.header.cells.length);
-  const found = candidates.find(({ header }) => widthOf(header) > 1) ?? candidates[0];
+  const found =
+    candidates.find(({ header }) => namesField(header)) ??
+    candidates.find(({ header }) => widthOf(header) > 1) ??
+    candidates[0];
   if (found === undefined) throw noHeader(readings, name, options);
   return found;
 }

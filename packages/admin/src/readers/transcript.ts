@@ -8,7 +8,9 @@ import { present, type Remarks } from "./reader.js";
 
 // The one reader of messages. Each program's own file only says where that program keeps a message's parts.
 
-const Part = z.object({ type: z.string().nullish(), text: z.unknown().optional() });
+/** OpenAI's Assistants API wraps a text, to put its citations beside it. */
+const WrappedText = z.object({ value: z.string() }).transform(({ value }) => value);
+const Part = z.object({ type: z.string().nullish(), text: WrappedText.or(z.unknown()).optional() });
 export type Content =
   | string
   | (string | { type?: string | null; text?: unknown } | null)[]

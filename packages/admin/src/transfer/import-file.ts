@@ -32,13 +32,11 @@ export function importMarkdown(
     const source = await wholeText(await openText(handle, name, options), MARKDOWN_LIMITS);
     const notes = splitMarkdown(source, name, options.onNotice);
     const origin = typeof file === "string" ? { source: basename(file) } : {};
-    const records = notes.map(({ line, headings, text }) => ({
-      line,
-      fields: {
-        text: headings.length > 0 ? `${headings.join(" > ")}: ${text}` : text,
-        attributes: { ...origin, headings },
-      },
-    }));
+    const records = notes.map(({ line, headings, text, ownText }) => {
+      const path = headings.length > 0 ? `${headings.join(" > ")}: ` : "";
+      const fields = { text: path + text, attributes: { ...origin, headings } };
+      return { line, fields, identity: { text: path + ownText } };
+    });
     // A note that an editor has only rewrapped or renormalised replaces its old self.
     const identify = ({ tenantId, entityId, domain, text }: MemoryInput) => [
       tenantId,

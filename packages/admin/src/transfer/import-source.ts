@@ -7,7 +7,7 @@ export interface FileRecord {
   /** In the exchange format, and not yet checked. */
   fields: Record<string, unknown>;
   /** What stands in for these fields when an id is derived. */
-  identity?: Partial<Pick<MemoryInput, "text" | "caseId" | "createdAt">>;
+  identity?: Partial<Pick<MemoryInput, "text" | "caseId" | "createdAt" | "attributes">>;
 }
 
 /** The records of a file, whatever its format. */
