@@ -21,7 +21,7 @@ export { parseInstant } from "./files/instant.js";
 export type { JobOptions, Progress } from "./job.js";
 export { copyLedger } from "./ledger/copy-ledger.js";
 export { type Ledger, type LedgerOptions, openLedger, type PostgresLedgerOptions } from "./ledger/ledger.js";
-export { proofReport, type ReportedProof } from "./ledger/proof-report.js";
+export { proofReport } from "./ledger/proof-report.js";
 export { type Proof, type ProofEntry, type ProofOptions, proveErasure } from "./ledger/prove.js";
 export type { CheckedLedger } from "./ledger/records.js";
 export {

@@ -59,11 +59,7 @@ export type {
   Candidate,
   LiveRows,
   Pool,
-  RowFinder,
-  RowKey,
-  RowPosition,
   SearchIndex,
-  TimeOrder,
   WantedRows,
   Word,
 } from "./spi/search-index.js";
@@ -85,7 +81,7 @@ export { redactUrl } from "./spi/url.js";
 export { decodeVector, encodeVector } from "./spi/vectors.js";
 export { type EntityState, planWrite, readsForWrite, type WritePlan } from "./spi/write-plan.js";
 export { nextVersion, resolveWrite } from "./spi/writes.js";
-export { type EntityDump, MemoryTable, type Safeguards, type TicketRecord } from "./storage/memory-table.js";
+export { type EntityDump, MemoryTable } from "./storage/memory-table.js";
 export { checkStorageOptions, createStorageStore } from "./storage/storage-store.js";
 export { ambientPrincipal, MemoryPermissions, runAs } from "./tenancy/principal.js";
 export { validateMemoryInput } from "./validate/input.js";

@@ -8,7 +8,6 @@ export { storeAllInSlices } from "./pipeline/large-batch.js";
 export { callStore, OPERATIONS, requestOf, STORE_METHODS } from "./pipeline/operations.js";
 export { inverseFrequency } from "./recall/bm25.js";
 export { type FactVersion, FactVersions } from "./recall/fact-versions.js";
-export type { Cues } from "./recall/languages/rules.js";
 export { type QuestionReading, readQuestion } from "./recall/reading.js";
 export {
   DENIES,
@@ -22,7 +21,6 @@ export {
   TELLS,
 } from "./recall/statements/marks.js";
 export { ANY_VALUE } from "./recall/statements/values.js";
-export { foldWord as foldText } from "./recall/text/words.js";
 export { roundVector } from "./recall/vectors/records.js";
 export { Wording } from "./recall/wording.js";
 export { cutShort, deleteUntilEmpty, readAllPages, waitUntil } from "./service/flow.js";
@@ -36,9 +34,9 @@ export { factOf } from "./spi/erasure.js";
 export { type Errand, errands } from "./spi/errand.js";
 export { isCertificateError } from "./spi/errors.js";
 export { pathInUrl } from "./spi/file-url.js";
+export type { Gather } from "./spi/gather.js";
 export { giveWay, untilOthersHaveRun } from "./spi/give-way.js";
 export { heldConflict, holdOn, isHeldConflict, restrictedWrite } from "./spi/holds.js";
-export type { Gather } from "./spi/memory.js";
 export { warn } from "./spi/options.js";
 export { type Columns, type Projection, projection } from "./spi/projection.js";
 export { SALIENCE_HALF_LIFE_MS } from "./spi/records.js";
@@ -56,10 +54,11 @@ export type { StoreMethod } from "./spi/store.js";
 export type { StoreRecordKeeper } from "./spi/store-record.js";
 export { NEVER_SEALED, SEAL_MARK } from "./spi/store-record.js";
 export { entityDigest, ticketsCarried } from "./spi/ticket-keys.js";
-export { erasedSinceTicket, TICKET_LIFE_MS } from "./spi/tickets.js";
+export { TICKET_LIFE_MS } from "./spi/tickets.js";
 export { newStamp, saysTheSame } from "./spi/writes.js";
 export { sweepTickets } from "./storage/fence.js";
 export { indexEarlierMemories } from "./storage/large/term-upkeep.js";
+export type { Safeguards, TicketRecord } from "./storage/memory-table.js";
 export { entitiesOf, rowsAt } from "./storage/paging.js";
 export { createJoinedStore, openStorageStore } from "./storage/storage-store.js";
 export { storeRecordOf } from "./storage/store-record.js";

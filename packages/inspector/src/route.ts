@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 /** Where the user is. It lives in the URL's fragment, which survives a reload and never reaches the server. */
 export type Route = Readonly<Record<string, string | undefined>>;
 
-export const currentRoute = (): Route => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+const currentRoute = (): Route => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
 /** An admin's choice of tenant goes along, unless the route names another. */
 export function hrefOf(route: Route): string {

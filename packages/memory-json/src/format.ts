@@ -3,12 +3,10 @@ import {
   type EntityDump,
   encodeVector,
   MemoryError,
-  type Safeguards,
   type StoredRecord,
-  type TicketRecord,
   ticketKey,
 } from "@casemem/core";
-import type { Complete } from "@casemem/core/internal";
+import type { Complete, Safeguards, TicketRecord } from "@casemem/core/internal";
 import {
   type EntityBlock,
   FORMAT,

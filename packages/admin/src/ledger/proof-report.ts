@@ -2,7 +2,7 @@ import type { Proof, ProofEntry } from "./prove.js";
 import type { CheckedLedger } from "./records.js";
 
 /** A proof, less what a server keeps from one tenant: the ledger's address, and its count of all tenants' erasures. */
-export interface ReportedProof extends Omit<Proof, "ledgers" | "entries"> {
+interface ReportedProof extends Omit<Proof, "ledgers" | "entries"> {
   ledgers: (Pick<CheckedLedger, "head"> & Partial<CheckedLedger>)[];
   entries: (Omit<ProofEntry, "ledger"> & Partial<ProofEntry>)[];
 }

@@ -57,7 +57,7 @@ function recordOf(intent: Intent & { seq: number }, outcome?: LedgerRecord["outc
 }
 
 /** Checks the chain and shows the visitor each entry. It holds only the intents that still await their outcome. */
-export async function readRecords(
+async function readRecords(
   ledger: Ledger,
   options: StoppableOptions,
   visitor: Visitor,

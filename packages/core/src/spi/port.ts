@@ -4,6 +4,7 @@ import type { Pool, SearchIndex } from "./search-index.js";
 import type { Diagnosis, ScrubReport } from "./store.js";
 import type { StoreRecord } from "./store-record.js";
 import type { TicketPlace, TicketTerms } from "./tickets.js";
+import type { RoundedVector } from "./vectors.js";
 
 export interface EntityKey {
   tenantId: string;
@@ -49,12 +50,6 @@ export type IndexRow = Pick<
   /** In place of `embedding`, from a port that keeps this beside it. */
   rounded?: RoundedVector & { id: string };
 };
-
-/** A vector as an index holds it, in a third of the bytes. */
-export interface RoundedVector {
-  dimensions: number;
-  record: Uint8Array;
-}
 
 export interface EntityWrite extends EntityKey {
   writes: MemoryWrite[];

@@ -11,3 +11,9 @@ export function decodeVector(bytes: Uint8Array): Float32Array {
   for (let i = 0; i < vector.length; i++) vector[i] = view.getFloat32(i * 4, true);
   return vector;
 }
+
+/** A vector as an index holds it, in a third of the bytes. */
+export interface RoundedVector {
+  dimensions: number;
+  record: Uint8Array;
+}

@@ -1,8 +1,9 @@
 import type { CheckedQuery, CheckedScan } from "../spi/backend.js";
 import type { Complete } from "../spi/complete.js";
+import type { Gather } from "../spi/gather.js";
 import { isLanguage, LANGUAGES, type Language } from "../spi/language.js";
 import { LIMITS } from "../spi/limits.js";
-import type { Gather, MemoryQuery, QueryOrder } from "../spi/memory.js";
+import type { MemoryQuery, QueryOrder } from "../spi/memory.js";
 import {
   checkBoolean,
   checkDate,

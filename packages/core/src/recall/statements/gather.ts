@@ -1,4 +1,4 @@
-import type { Gather } from "../../spi/memory.js";
+import type { Gather } from "../../spi/gather.js";
 import type { Board, Sheet } from "../board.js";
 import { NONE } from "../index/arrays.js";
 import { shortlistOf } from "../stages/admit.js";

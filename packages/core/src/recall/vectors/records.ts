@@ -3,7 +3,7 @@
 // dimension 16k + j is at bit 6 - 2k of byte j. The sum of all the squares comes last, in 32 bits. scan.wat reads it.
 // A port may store these records, so the layout is part of stored format 3.
 
-import type { RoundedVector } from "../../spi/port.js";
+import type { RoundedVector } from "../../spi/vectors.js";
 
 const GROUP = 64;
 const GROUP_BYTES = 80;

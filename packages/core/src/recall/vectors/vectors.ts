@@ -1,5 +1,5 @@
 import { MemoryError } from "../../spi/errors.js";
-import type { RoundedVector } from "../../spi/port.js";
+import type { RoundedVector } from "../../spi/vectors.js";
 import { bytesOf, resized } from "../index/arrays.js";
 import { isEmpty, type Probe, recordBytes } from "./records.js";
 import { BLOCK_BYTES, scanBlocks } from "./scan.js";
