@@ -130,7 +130,7 @@ test("an erasure outlasts a restore, and spares what came after it", async () =>
   const { receipt } = await cli.json("erase-entity alice --tenant acme --yes");
   expect(await cli.json("import backup.jsonl")).toMatchObject({ imported: 1, skipped: 1 });
   expect((await cli.run("copy --url sqlite:backup.db --to json:clean.json")).stdout).toMatch(
-    /Copied 1 memory.*\nSkipped 1 memory.*\n.*they match/,
+    /Copied 1 memory.*\nSkipped 1 memory that had been erased, rectified or restricted.\n.*they match/,
   );
 
   copyFileSync(cli.path("backup.db"), cli.path("casemem.db"));

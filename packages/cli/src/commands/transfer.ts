@@ -86,7 +86,9 @@ export async function exportCommand(flags: ExportFlags): Promise<void> {
 }
 
 export function skippedLines(skipped: number): string[] {
-  return skipped > 0 ? [`Skipped ${memoriesCounted(skipped)} that had been erased.`] : [];
+  return skipped > 0
+    ? [`Skipped ${memoriesCounted(skipped)} that had been erased, rectified or restricted.`]
+    : [];
 }
 
 function sealingLines(from: CaseMemoryStore, to: CaseMemoryStore): string[] {
