@@ -4,7 +4,7 @@ import { ErasedSet, LOST_END } from "./ledger/erased-set.js";
 import { pastRefusal } from "./ledger/follower.js";
 import type { Ledger } from "./ledger/ledger.js";
 import { PostgresLog } from "./ledger/postgres-log.js";
-import { hasMarks, markIn } from "./ledger/standing.js";
+import { hasOtherLedger } from "./ledger/standing.js";
 import { inspect } from "./ledger/survivors.js";
 import { missingVectors } from "./missing-vectors.js";
 
@@ -61,8 +61,8 @@ async function otherLedgerFindings(
   store: CaseMemoryStore,
   given?: Ledger | { url: string },
 ): Promise<Finding[]> {
-  const record = (await storeRecordOf(store)?.read()) ?? {};
-  if (!hasMarks(record) || (given && !("url" in given) && markIn(record, given) !== undefined)) return [];
+  const record = await storeRecordOf(store)?.read();
+  if (!hasOtherLedger(record, given && !("url" in given) ? given : undefined)) return [];
   return [
     {
       severity: "warning",

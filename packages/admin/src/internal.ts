@@ -2,6 +2,7 @@
 
 export { type ErasurePreview, previewErasure } from "./erasure/preview.js";
 export { Follower } from "./ledger/follower.js";
+export { hasOtherLedger } from "./ledger/standing.js";
 export {
   close,
   isClosed,

@@ -134,6 +134,15 @@ test.each(["alicia", "Alice", " alice\u200b"])(
   },
 );
 
+test("the report says when no redaction is recorded for the entity", async () => {
+  const { store, ledger, prove } = await setUp();
+  await eraseWithReceipt(store, WIPE, { ledger });
+  expect(proofReport(await prove())).toContain("No redaction is recorded");
+  await store.store(memory("bob", "Alice called"));
+  await redactMentions(store, { tenantId: "acme", terms: ["Alice"], except: "alice", ledger });
+  expect(proofReport(await prove())).not.toContain("No redaction is recorded");
+});
+
 test("a reference cannot add a line to the report", async () => {
   const { store, ledger, prove } = await setUp();
   await eraseWithReceipt(store, WIPE, { ledger, reference: "DSR\nforged\u001b[2J" });

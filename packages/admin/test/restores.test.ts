@@ -153,6 +153,7 @@ test("a reader that once found the mark lagging still notices a restore to that 
   const { bare, ledger, backUp, open, recording } = await setUp();
   const [reader, restore] = [recordErasures(open(ADMIN, { readOnly: true }), { ledger }), backUp()];
   const later = (ms) => vi.spyOn(performance, "now").mockReturnValue(performance.now() + ms);
+  await ask(recording());
   vi.spyOn(storeRecordOf(bare), "change").mockRejectedValueOnce(new Error("killed"));
   await eraseWithReceipt(bare, WIPE, { ledger });
   await ask(reader);
@@ -171,6 +172,22 @@ test("an erasure that met an outage before it looked proves nothing of a misspel
   await expect(eraseWithReceipt(down, misspelt, { ledger })).rejects.toThrow("Down.");
   await eraseWithReceipt(bare, misspelt, { ledger });
   expect((await proveErasure(bare, ledger, { ...ANN, entityId: "anne" })).verdict).toBe("nothing-found");
+});
+
+test("a backup from before the first entry knows its ledger, so a mistyped one is noticed", async () => {
+  const { bare, ledger, backUp, open, recording } = await setUp();
+  const warned = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+  await ask(recording());
+  const restore = backUp();
+  await eraseWithReceipt(bare, WIPE, { ledger });
+  restore();
+  expect(warned).not.toHaveBeenCalled();
+
+  const mistyped = await openLedger({ path: tempPath(), key: KEY });
+  await ask(recordErasures(open(), { ledger: mistyped }));
+  expect(warned).toHaveBeenCalledWith(expect.stringContaining("another ledger"), "CasememWarning");
+  const { findings } = await checkHealth(bare, { ledger: mistyped });
+  expect(findings.map(({ problem }) => problem)).toContainEqual(expect.stringMatching(/ledger that was not/));
 });
 
 test("doctor says when it was not given the ledger that the store follows", async () => {

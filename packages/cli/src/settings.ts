@@ -1,7 +1,9 @@
 import { existsSync, statSync } from "node:fs";
 import { userInfo } from "node:os";
 import { type Ledger, openLedger, parseInstant, recordErasures } from "@casemem/admin";
+import { hasOtherLedger } from "@casemem/admin/internal";
 import { MemoryError, type MemoryStore, redactUrl, type StorageOptions } from "@casemem/core";
+import { storeRecordOf } from "@casemem/core/internal";
 import { type LedgerFlags, UsageError } from "./flags.js";
 import { note, warn } from "./terminal.js";
 
@@ -116,7 +118,12 @@ export async function recording(store: MemoryStore, flags: LedgerFlags): Promise
 
 /** The store, refusing to give out memories if a restore has put it behind the ledger that the environment names. */
 export async function following(store: MemoryStore): Promise<MemoryStore> {
-  const { ledger } = await ledgerToRead({});
+  const { ledger, awaited } = await ledgerToRead({});
+  if (awaited !== undefined && hasOtherLedger(await storeRecordOf(store)?.read()))
+    throw new MemoryError(
+      "BAD_CONFIG",
+      `The store has a ledger, but CASEMEM_LEDGER names ${awaited}, which does not exist. Correct it, or put the ledger back.`,
+    );
   return ledger ? recordErasures(store, { ledger }) : store;
 }
 

@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync } from "node:fs";
+import { copyFileSync, existsSync, renameSync } from "node:fs";
 import { expect, test } from "vitest";
 import { memory, workspace } from "./support.js";
 
@@ -59,6 +59,9 @@ test("after a restore, doctor fails and nothing is recalled until a replay has p
     /place a hold +acme +alice +MATTER-1\nrevoke keys/,
   );
   expect(await cli.json(recall)).toMatchObject([{ text: "evidence" }]);
+
+  renameSync(cli.path("ledger"), cli.path("elsewhere"));
+  expect(await cli.run(recall)).toMatchObject({ code: 1, stderr: expect.stringContaining("does not exist") });
 });
 
 test("a restriction is placed, listed as one, and keeps its memories out of a search but not of an export", async () => {

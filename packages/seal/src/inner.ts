@@ -17,7 +17,7 @@ export const NEEDED = [
 /** The port under the seal. It sees handles, names and ciphertext. */
 export type InnerPort = StoragePort & Required<Pick<StoragePort, (typeof NEEDED)[number]>>;
 
-/** Deletes what is stored under a key that has been destroyed. Its holds go first, since they would refuse. */
+/** Deletes what is stored under a key that is gone. Its holds go first, since they would refuse. */
 export async function sweep(port: InnerPort, stored: EntityKey): Promise<void> {
   for (const { holdId } of await port.readHolds(stored)) await port.removeHold(stored, holdId, newStamp());
   await port.remove(stored, { by: "entity" }, newStamp());

@@ -1,5 +1,5 @@
 import type { CaseMemoryStore, EntityKey, Sealing } from "@casemem/core";
-import type { InnerPort } from "./inner.js";
+import { type InnerPort, sweep } from "./inner.js";
 import type { Keyring } from "./keyring.js";
 import { openKeyring, type SealingOptions, settingsOf } from "./open.js";
 import { sealedPort } from "./port.js";
@@ -10,20 +10,27 @@ export interface RecoveryOptions extends SealingOptions {
   open(sealing: Sealing): Promise<CaseMemoryStore>;
   /** Whether the ledger has an erasure of the whole entity, or of its tenant. */
   wasErased(entity: EntityKey): boolean;
+  /** Deletes the rows whose keys are lost. A newer backup of the key store could then not bring them back. */
+  discardLost?: boolean;
 }
 
 export interface Recovery {
-  /** How many entities got their keys after the backup was made. Their rows are kept, and cannot be read. */
+  /** How many entities got their keys after the backup was made. Their rows cannot be read. */
   lost: { tenantId: string; entities: number }[];
   /** How many keys of erased entities the backup had brought back. */
   destroyed: number;
 }
 
-async function recover(port: InnerPort, keyring: Keyring, { wasErased }: RecoveryOptions): Promise<Recovery> {
+async function recover(
+  port: InnerPort,
+  keyring: Keyring,
+  { wasErased, discardLost }: RecoveryOptions,
+): Promise<Recovery> {
   const lost: Recovery["lost"] = [];
   for (const tenantId of (await port.listTenants()).sort()) {
     const { unknown } = await strayHandles(port, keyring, tenantId);
     if (unknown.length > 0) lost.push({ tenantId, entities: unknown.length });
+    if (discardLost) for (const entityId of unknown) await sweep(port, { tenantId, entityId });
   }
   const destroyed = (await sealedPort(port, keyring).destroyUnusedKeys?.(wasErased)) as number;
   return { lost, destroyed };
@@ -31,7 +38,7 @@ async function recover(port: InnerPort, keyring: Keyring, { wasErased }: Recover
 
 /**
  * Makes a store usable with a key store that was restored from a backup, and destroys again the keys that had been
- * destroyed since. Stop every other process first. It deletes no memory, and is safe to repeat.
+ * destroyed since. Stop every other process first. It is safe to repeat, and by default deletes no memory.
  */
 export async function recoverKeys(options: RecoveryOptions): Promise<Recovery> {
   const settings = settingsOf(options);

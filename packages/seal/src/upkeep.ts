@@ -66,7 +66,8 @@ export async function diagnose(port: InnerPort, keyring: Keyring): Promise<Diagn
     findings.push({
       severity: "error",
       problem: `The key store has no key for ${unknown} of the store's entities, whose memories cannot be read.`,
-      remedy: "Restore a newer backup of the key store. Their rows are kept for that.",
+      remedy:
+        "Restore a newer backup of the key store. If there is none, casemem seal recover --discard-lost deletes their rows.",
     });
   return { ...diagnosis, findings };
 }

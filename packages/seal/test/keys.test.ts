@@ -210,7 +210,7 @@ test("a key service is asked once, and one that cannot unwrap is not rotated to"
   expect(await textsOf(store)).toHaveLength(2);
 });
 
-test("recovery destroys again what was erased, reports what is lost, and deletes nothing", async () => {
+test("recovery destroys again what was erased, reports what is lost, and deletes that only if asked", async () => {
   const { store, open, path, keyPath, keys, master } = await withTwoPeople();
   const [data, backup] = [backUp(path), backUp(keyPath)];
   await store.eraseEntity("ada", "acme");
@@ -228,6 +228,10 @@ test("recovery destroys again what was erased, reports what is lost, and deletes
   expect((await recovered.diagnose()).findings).toMatchObject([
     { problem: expect.stringMatching(/no key for 1/) },
   ]);
+
+  await recoverKeys({ ...options, wasErased: () => false, discardLost: true });
+  expect(sql(path, "SELECT count(*) AS rows FROM casemem_memories")).toEqual([{ rows: 1 }]);
+  expect([await textsOf(recovered), (await recovered.diagnose()).findings]).toEqual([["black tea"], []]);
 });
 
 test("diagnose finds keys that are kept with the data", async () => {

@@ -1,11 +1,11 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type CaseMemoryStore, MemoryError, runAs, toMemoryError } from "@casemem/core";
+import { type CaseMemoryStore, MemoryError, runAs, type StoreRecord, toMemoryError } from "@casemem/core";
 import { createStoreOn, internalsOf, type StoreRecordKeeper, storeRecordOf } from "@casemem/core/internal";
 import { ErasedSet } from "./erased-set.js";
 import { damagedLedger, movedLedger } from "./format.js";
 import type { Ledger } from "./ledger.js";
-import { advance, markIn, partSourcesIn } from "./standing.js";
+import { advance, hasOtherLedger, introduce, markIn, partSourcesIn } from "./standing.js";
 import { inspect } from "./survivors.js";
 
 /** How long a store is trusted not to have been restored. */
@@ -45,6 +45,10 @@ export function refuseIfUnmet({ unmet }: Look, need: Need): void {
   );
 }
 
+function warnOfBlindness(cause: string): void {
+  process.emitWarning(`A restore may go unnoticed. ${cause}`, "CasememWarning");
+}
+
 const followers = new WeakMap<Ledger, WeakMap<StoreRecordKeeper, Follower>>();
 
 /**
@@ -62,6 +66,7 @@ export class Follower {
   #looking: Promise<Look> | undefined;
   #refreshing: Promise<unknown> | undefined;
   #hasWarned = false;
+  #hasMet = false;
   /** The last comparison: the mark that it found, and the entry up to which it read. */
   #compared: (Look & { through: number; at: number }) | undefined;
 
@@ -140,6 +145,7 @@ export class Follower {
   async #standAt(due: number): Promise<Look> {
     for (let waits = 0; ; waits++) {
       const record = await this.#record.read();
+      if (!this.#hasMet) await this.#meet(record);
       const mark = markIn(record, this.#ledger) ?? 0;
       const look = { storeId: record.id, splitFrom: partSourcesIn(record), mark, unmet: [] };
       // Once the mark has moved, finding the old one again means another restore.
@@ -151,6 +157,15 @@ export class Follower {
       if (known || waits === WAITS_MS.length) return runAs(CHECKER, () => this.#compare(look));
       await sleep(WAITS_MS[waits]);
     }
+  }
+
+  /** A mistyped address makes a new, empty ledger, against which any store would look up to date. */
+  async #meet(record: StoreRecord): Promise<void> {
+    this.#hasMet = true;
+    if (hasOtherLedger(record, this.#ledger))
+      warnOfBlindness(`The store has been used with another ledger than ${this.#ledger.path}.`);
+    // A store that is read-only, or that fails just now, is introduced by the next process.
+    await introduce(this.#store, record, this.#ledger).catch(() => {});
   }
 
   async #compare(look: Look): Promise<Look> {
@@ -201,7 +216,7 @@ export class Follower {
 
   #warn(error: unknown): void {
     const { message } = toMemoryError(error, "The ledger");
-    if (!this.#hasWarned) process.emitWarning(`A restore may go unnoticed. ${message}`, "CasememWarning");
+    if (!this.#hasWarned) warnOfBlindness(message);
     this.#hasWarned = true;
   }
 }

@@ -13,9 +13,13 @@ const RESULTS: Record<Proof["verdict"], string> = {
   "not-proved": "NOT PROVED",
 };
 
+const NO_REDACTION = [
+  "No redaction is recorded for this entity. Other entities' memories may still mention it.",
+];
+
 const DESTROYED = [
   "Destroyed: the key store no longer has it.",
-  "No backup, replica or log of this store opens without it, so the text needs no scrub.",
+  "Without it, no backup, replica or log gives the entity's own memories, whose text needs no scrub.",
 ];
 const KEYS: Record<Required<Proof>["key"], string[]> = {
   destroyed: DESTROYED,
@@ -103,6 +107,7 @@ export function proofReport(proof: ReportedProof): string {
         ["anyone's, with words to be redacted", String(present.unredacted + present.unredactedHeld)],
       ]),
     ),
+    ...(entries.some(({ kind }) => kind === "redact") ? [] : section("Mentions", NO_REDACTION)),
     ...(proof.key ? section("The entity's key", KEYS[proof.key]) : []),
     ...section(
       "Legal holds",

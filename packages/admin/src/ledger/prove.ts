@@ -80,6 +80,7 @@ const COPIES_OF_THE_STORE = [
 const COPIES_WITHOUT_A_KEY = [
   "Older copies of the key store, with its logs, until they are deleted or the master key is rotated and destroyed.",
   "What sealing leaves readable in copies of the store, under no name: the tenant, times, importance and lengths.",
+  "What a redaction took out of other entities' memories, in backups and replicas, and in the engine's files until a scrub.",
 ];
 const BEYOND_REACH = [
   "Mentions in other entities' memories, apart from those that a redaction was given, and any in an id.",

@@ -7,6 +7,8 @@ import type { Ledger } from "./ledger.js";
 
 /** Followed by a ledger's id. The value is the store's mark: the last entry up to which it lacks nothing. */
 const MARK = "ledger:";
+/** The id of the first ledger that the store was used with. A backup from before any entry has this, and no mark. */
+const FIRST_LEDGER = "first-ledger";
 /** Followed by the id of a store that this one was copied from. The value is its location. */
 const SOURCE = "source:";
 /** Ends the name of a source that gave only some of its tenants. */
@@ -38,9 +40,23 @@ export function markIn(record: StoreRecord, ledger: Ledger): number | undefined 
   return mark === undefined ? undefined : Number(mark);
 }
 
-/** Whether the store has followed any ledger. */
-export function hasMarks(record: StoreRecord): boolean {
-  return Object.keys(record).some((name) => name.startsWith(MARK));
+function ledgerIdsIn(record: StoreRecord): string[] {
+  const marked = Object.keys(record).flatMap((name) =>
+    name.startsWith(MARK) ? name.slice(MARK.length) : [],
+  );
+  return record[FIRST_LEDGER] === undefined ? marked : [record[FIRST_LEDGER], ...marked];
+}
+
+/** Whether the store has been used with a ledger, and never with the one that is given, if any. */
+export function hasOtherLedger(record: StoreRecord | undefined, given?: Ledger): boolean {
+  const ids = ledgerIdsIn(record ?? {});
+  return ids.length > 0 && !ids.some((id) => id === given?.id);
+}
+
+/** Has a store that knows no ledger yet remember this one. */
+export async function introduce(store: CaseMemoryStore, record: StoreRecord, ledger: Ledger): Promise<void> {
+  if (ledgerIdsIn(record).length === 0)
+    await storeRecordOf(store)?.change(FIRST_LEDGER, (found) => found ?? ledger.id);
 }
 
 /** The ids of the stores that gave this one some of their tenants. */
@@ -100,7 +116,7 @@ export async function inherit(from: CaseMemoryStore, to: CaseMemoryStore, isWhol
   if (from.capabilities.has("durable")) values[SOURCE + (values.id ?? from.location)] = from.location;
   if (values.id !== undefined) values[COPIED + values.id] = new Date().toISOString();
   for (const [name, value] of Object.entries(values)) {
-    if (![MARK, SOURCE, COPIED].some((prefix) => name.startsWith(prefix))) continue;
+    if (![MARK, FIRST_LEDGER, SOURCE, COPIED].some((prefix) => name.startsWith(prefix))) continue;
     const kept = !isWhole && name.startsWith(SOURCE) && !name.endsWith(PART) ? name + PART : name;
     await storeRecordOf(to)?.change(kept, (found) => found ?? value);
   }

@@ -43,7 +43,7 @@ function survivorLines(survivors: (Survivor & { reference?: string })[], title?:
 const SAFEGUARDS: Record<UndoneSafeguard["kind"], string> = {
   hold: "place a hold",
   release: "release a hold",
-  revoke: "revoke keys",
+  revoke: "revoke keys of the server",
 };
 
 const titled = (title: string, rows: string[][]): string[] =>
@@ -64,7 +64,7 @@ function foundLines(
     ),
     ...survivorLines(unredacted, wordsTitle),
     ...survivorLines(held, "Kept under a legal hold"),
-    ...titled("Undone in the store, and done again by a replay:", [
+    ...titled("Undone in the store. A replay does each again:", [
       ["CHANGE", "TENANT", "ENTITY", "REFERENCE"],
       ...safeguards.map(({ kind, tenantId = "", entityId = "", reference = "" }) => [
         SAFEGUARDS[kind],

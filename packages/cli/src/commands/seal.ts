@@ -10,6 +10,7 @@ import { counted, fail, jobOutput, printResult, table } from "../terminal.js";
 interface RecoverFlags extends GlobalFlags {
   ledger?: string[];
   withoutLedger?: boolean;
+  discardLost?: boolean;
 }
 
 function requiredSettings(): SealingOptions {
@@ -41,7 +42,7 @@ function placeHoldsAgain(flags: GlobalFlags, ledgers: Ledger[]): Promise<void> {
     if (survivors.length + unredacted.length > 0)
       throw new MemoryError(
         "CONFLICT",
-        'The store has erased memories again, so their keys were kept. Run "casemem ledger replay", and then recover again.',
+        'The store has erased memories or redacted words again, so the recovery is not finished. Run "casemem ledger replay", and then recover again.',
       );
     if (!ok) await replayLedger(store, ledgers, options);
   });
@@ -59,6 +60,7 @@ export async function recover(flags: RecoverFlags): Promise<void> {
   const ledgers = hasLedger ? await existingLedgers(flags) : undefined;
   const recovery = await recoverKeys({
     ...settings,
+    discardLost: flags.discardLost,
     open: (sealing) => openFor(flags, "erase", { principal: ADMIN, sealing }),
     wasErased: ledgers ? await wholeErasuresIn(ledgers, jobOutput) : () => false,
   });
@@ -68,13 +70,14 @@ export async function recover(flags: RecoverFlags): Promise<void> {
     "The store now accepts this key store.",
     hasLedger
       ? `Destroyed ${counted(destroyed, "key")} of erased entities again. Every hold in the ledger is in place.`
-      : "With no ledger, no key was destroyed. Repeat every erasure and every hold that came after the backup was made.",
+      : "With no ledger, no key was destroyed. Repeat every erasure, hold and revocation that came after the backup was made.",
     ...(lost.length > 0
       ? table([["TENANT", "ENTITIES WITHOUT A KEY"], ...lost.map((row) => [row.tenantId, `${row.entities}`])])
       : []),
+    ...(lost.length > 0 && flags.discardLost ? ["Their rows have been deleted."] : []),
   ]);
-  if (lost.length > 0)
+  if (lost.length > 0 && !flags.discardLost)
     fail(
-      "Some entities' keys are lost, so their memories cannot be read. Their rows are kept for a newer backup.",
+      "Some entities' keys are lost, so their memories cannot be read. Their rows are kept for a newer backup. If there is none, recover again with --discard-lost.",
     );
 }

@@ -144,7 +144,7 @@ export async function doctor(flags: GlobalFlags & LedgerFlags): Promise<void> {
         severity: "warning",
         problem: `The ledger ${awaited} does not exist.`,
         remedy:
-          "The first erasure creates it. If there has been one, correct CASEMEM_LEDGER or put the ledger back.",
+          "It is created when it is first needed. If it has been in use, correct CASEMEM_LEDGER or put the ledger back.",
       });
     }
   } catch (error) {

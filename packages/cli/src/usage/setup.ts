@@ -35,6 +35,7 @@ export function addSetupCommands(program: Command): void {
     [
       repeatable("--ledger <file>", "a path or a postgres:// address (default: $CASEMEM_LEDGER)"),
       new Option("--without-ledger", "you keep no ledger, and will erase those people again yourself"),
+      new Option("--discard-lost", "delete the rows whose keys are lost, as no newer backup has them"),
     ],
   );
   define(
