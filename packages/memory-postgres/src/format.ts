@@ -78,8 +78,8 @@ interface Wanted {
   withoutText?: boolean;
 }
 
-/** A read of many rows ends once it has this much, so that the largest memories fit a small heap. */
-export const PAGE_BYTES = 8_000_000;
+/** A read of many rows ends once it has this much, so that parsing the largest memories holds nobody up for long. */
+export const PAGE_BYTES = 2_000_000;
 
 /** What a row adds to a page. Postgres knows these lengths without reading the values. */
 export function bytesSql({ includeEmbeddings, withoutText }: Wanted): string {

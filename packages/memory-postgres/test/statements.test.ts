@@ -86,14 +86,14 @@ describe.skipIf(!server)("a tenant of 5,000 entities", () => {
 });
 
 describe.skipIf(!server)("memories of 1 MB", () => {
-  it("leave the server about 8 MB at a time", async () => {
+  it("leave the server about 2 MB at a time", async () => {
     const store = await open({ url: server.url, schema: uniqueName() });
     const entityIds = Array.from({ length: 20 }, (_, i) => `e${i}`);
     await store.storeAll(entityIds.map((entityId) => ({ ...SCOPE, entityId, text: "x".repeat(1e6) })));
 
     const newest = await watch(() => store.query({ ...QUERY, entityIds, limit: 20 }));
-    expect([newest.result.length, Math.max(...newest.answers.filter(Boolean))]).toEqual([20, 8]);
-    expect((await watch(() => store.scan({ tenantId: "acme" }))).answers).toEqual([8, 8]);
+    expect([newest.result.length, Math.max(...newest.answers.filter(Boolean))]).toEqual([20, 2]);
+    expect((await watch(() => store.scan({ tenantId: "acme" }))).answers).toEqual([2, 2, 2, 2, 2]);
     const counted = await watch(() => store.count({ tenantId: "acme", entityIds, domains: "all" }));
     expect(counted).toEqual({ result: 20, answers: [20] });
   });

@@ -119,10 +119,13 @@ export async function fetch(
   scope: Scope,
   seqs: number[],
   mayStopShort = false,
+  bytesBefore = 0,
 ): ReturnType<StoragePort["fetch"]> {
   const { version, rows, unread } = await select(server, scope, FETCH, seqs.map(encodeSeq));
-  if (unread.length === 0 || mayStopShort) return { version, records: rows };
-  const rest = await fetch(server, scope, unread);
+  if (unread.length === 0) return { version, records: rows };
+  const bytes = bytesBefore + bytesIn(rows);
+  if (mayStopShort && bytes >= PAGE_BYTES) return { version, records: rows };
+  const rest = await fetch(server, scope, unread, mayStopShort, bytes);
   return { version: rest.version, records: rows.concat(rest.records) };
 }
 

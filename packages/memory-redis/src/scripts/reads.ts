@@ -3,14 +3,14 @@ import { IS_RESTRICTED } from "./restrictions.js";
 
 /**
  * Each read replies with stamp, epoch, the letters of the fields read for each row, every seq selected, and
- * those fields in batches. The batches stop at about 8 MiB: a page of the largest memories is 2 GiB, which
- * would hold the server up for longer than any timeout.
+ * those fields in batches. The batches stop at about 2 MB, since every other call on the connection waits behind
+ * the reply. The first batch is small, and shows whether the rows are large.
  */
 const ROWS = `
 local function rowsAt(seqs, withVectors)
   local batches, bytes, read, withLinks = {}, 0, 0, #seqs > 0 and hasLinks(index)
-  while read < #seqs and bytes <= 8388608 do
-    local fields, f, last = {}, 0, math.min(read + 16, #seqs)
+  while read < #seqs and bytes < 2000000 do
+    local fields, f, last = {}, 0, math.min(read + (bytes < read * 50000 and 16 or 2), #seqs)
     for i = read + 1, last do
       fields[f + 1], f = 'r' .. seqs[i], f + 1
       if withLinks then fields[f + 1], f = 'l' .. seqs[i], f + 1 end
