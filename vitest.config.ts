@@ -1,12 +1,16 @@
 import { defineConfig } from "vitest/config";
 import { sourceEntries } from "./scripts/workspace.mjs";
 
-// These have commands of their own, which keep `npm test` short. The first install tarballs from the registry and
-// compile SQLite; the second kill and restart processes and servers; the third need a real Hindsight installed.
-const SLOW_SUITES: Record<string, string> = {
-  "test:packaging": "packages/system-tests/test/packaging/**/*.test.ts",
-  "test:faults": "packages/{cli,seal,system-tests}/test/faults/**/*.test.ts",
-  "test:hindsight": "packages/memory-hindsight/test/real/**/*.test.ts",
+// These have commands of their own, which keep `npm test` short.
+const SLOW_SUITES: Record<string, string[]> = {
+  "test:packaging": ["packages/system-tests/test/packaging/**/*.test.ts"],
+  "test:faults": ["packages/{cli,seal,system-tests}/test/faults/**/*.test.ts"],
+  "test:hindsight": ["packages/memory-hindsight/test/real/**/*.test.ts"],
+  "test:long": [
+    "packages/memory-postgres/test/row-security.test.ts",
+    "packages/server/test/{confinement,python}.test.ts",
+    "packages/system-tests/test/{agreement/backends,large-replies}.test.ts",
+  ],
 };
 const command = process.env.npm_lifecycle_event ?? "";
 const slowSuite = SLOW_SUITES[command];
@@ -22,12 +26,12 @@ const ISOLATED = [
 const shared = {
   name: "shared",
   include: ["packages/*/test/**/*.test.ts"],
-  exclude: [...ISOLATED, ...Object.values(SLOW_SUITES)],
+  exclude: [...ISOLATED, ...Object.values(SLOW_SUITES).flat()],
   isolate: false,
 };
 const globalSetup = command === "test:packaging" ? "packages/system-tests/test/packaging/pack.ts" : [];
 const groups = slowSuite
-  ? [{ name: command, include: [slowSuite], globalSetup }]
+  ? [{ name: command, include: slowSuite, globalSetup }]
   : [{ name: "isolated", include: ISOLATED }, shared];
 
 export default defineConfig({

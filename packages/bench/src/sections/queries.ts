@@ -5,7 +5,7 @@ import { ask, fill, IN_PROCESS, onEach, open, type Rig } from "../rigs.js";
 import { questionAt, type Settings, tunedBackends } from "../settings.js";
 import { interleave, only } from "../timing.js";
 
-const WARM_TARGETS: Record<string, number> = { inmem: 25, sqlite: 2.5, postgres: 3, redis: 50 };
+const WARM_TARGETS: Record<string, number> = { inmem: 25, sqlite: 7, postgres: 3, redis: 50 };
 const LOOSE_TARGETS: Record<string, number> = { ...WARM_TARGETS, sqlite: 4 };
 const COLD_TARGET = 3;
 const AFTER_WRITE_TARGET = 2;
