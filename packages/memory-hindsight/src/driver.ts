@@ -35,13 +35,15 @@ const DOCUMENTS = z.object({
   items: z.array(z.object({ id: z.string(), tags: z.array(z.string()), document_metadata: METADATA })),
   total: z.number(),
 });
-const UNITS = z.object({
-  results: z.array(
-    z.object({ document_id: z.string(), metadata: METADATA, scores: z.object({ final: z.number() }) }),
-  ),
+const UNIT = z.object({
+  document_id: z.string(),
+  metadata: METADATA,
+  scores: z.object({ final: z.number() }),
 });
+const UNITS = z.object({ results: z.array(UNIT) });
 const BANKS = z.object({ banks: z.array(z.unknown()) });
 
+type Unit = z.infer<typeof UNIT>;
 type Where = EntityKey & { domain?: string; caseId?: string };
 
 function tagsOf({ domain, caseId }: Where): string[] {
@@ -97,6 +99,18 @@ export function hindsightDriver(settings: ServiceSettings): ServiceDriver {
         return current?.domain === envelope.domain ? current.text : undefined;
       },
     };
+  }
+
+  /** Resolves to nothing if the memory has left the scope since the recall. */
+  async function toHit(scope: Where, unit: Unit): Promise<ServiceEntry | undefined> {
+    const { document_id: id, metadata, scores } = unit;
+    if (metadata?.casemem !== undefined)
+      return { ...toEntry(scope, id, metadata.casemem), score: scores.final };
+    // A unit that Hindsight reached only by a link from another comes without metadata. Its document has it.
+    const document = await getDocument(scope, id);
+    if (!document || document.domain !== scope.domain) return undefined;
+    const { text, ...envelope } = document;
+    return { envelope, text: () => text, score: scores.final };
   }
 
   async function toItems(write: ServiceWrite): Promise<object[]> {
@@ -175,12 +189,11 @@ export function hindsightDriver(settings: ServiceSettings): ServiceDriver {
       });
       const results = recalled === NO_BANK ? [] : recalled.results;
       // A long text is several units, of which the first is its best.
-      const best = new Map<string, ServiceEntry>();
-      for (const { document_id: id, metadata, scores } of results) {
-        if (!best.has(id)) best.set(id, { ...toEntry(scope, id, metadata?.casemem), score: scores.final });
-      }
+      const best = new Map<string, Unit>();
+      for (const unit of results) if (!best.has(unit.document_id)) best.set(unit.document_id, unit);
+      const hits = await mapConcurrently([...best.values()], (unit) => toHit(scope, unit));
       return {
-        entries: [...best.values()].filter(({ envelope }) => accepts(envelope)),
+        entries: hits.filter((hit) => hit !== undefined).filter(({ envelope }) => accepts(envelope)),
         complete: results.length < size,
       };
     },

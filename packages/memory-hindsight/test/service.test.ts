@@ -100,6 +100,48 @@ it("keeps the stored form of characters that Hindsight would strip", async () =>
   ]);
 });
 
+/** A fake that finds every hit by a link, and so gives no metadata. `meanwhile` runs before the reply is sent. */
+function findingByLinks(meanwhile = (_documents) => {}) {
+  const fake = fakeHindsight();
+  const route = "POST /v1/default/banks/*/memories/recall";
+  const recall = fake.routes[route];
+  fake.routes[route] = (request, bankId) => {
+    const [status, { results }] = recall(request, bankId);
+    meanwhile(fake.state.banks.get(bankId).documents);
+    return [status, { results: results.map((unit) => ({ ...unit, metadata: null })) }];
+  };
+  return fake;
+}
+
+it("returns and filters hits that come without their metadata", async () => {
+  const { store } = await openOn(backend, findingByLinks());
+  await store.store({ ...scope, text: "parcel lost", attributes: { open: true } });
+  await store.store({ ...scope, text: "parcel found", attributes: { open: false } });
+  expect(await store.query({ ...browse, question: "parcel", attributes: { open: true } })).toMatchObject([
+    { text: "parcel lost", attributes: { open: true } },
+  ]);
+});
+
+it("leaves out such a hit if it is erased before it is read", async () => {
+  const { store } = await openOn(
+    backend,
+    findingByLinks((documents) => documents.clear()),
+  );
+  await store.store({ ...scope, text: "parcel" });
+  expect(await store.query({ ...browse, question: "parcel" })).toEqual([]);
+});
+
+it("refuses such a hit if casemem did not write it", async () => {
+  const disown = (documents) => {
+    for (const document of documents.values()) document.document_metadata = null;
+  };
+  const { store } = await openOn(backend, findingByLinks(disown));
+  await store.store({ ...scope, text: "parcel" });
+  expect(await failureOf(store.query({ ...browse, question: "parcel" }))).toMatchObject({
+    code: "INCOMPATIBLE_STORE",
+  });
+});
+
 /** A fake whose first `times` deletes of a bank lose a deadlock, as they can against its graph maintenance. */
 function deadlocking(times) {
   const fake = fakeHindsight();

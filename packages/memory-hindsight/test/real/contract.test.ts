@@ -1,11 +1,11 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import backend from "@casemem/memory-hindsight";
-import { NO_SERVICE_HAS, realFixture } from "@casemem/test-support/services";
+import { browse, NO_SERVICE_HAS, realFixture, scope } from "@casemem/test-support/services";
 import { runCaseMemoryStoreContract } from "@casemem/testkit";
 import { postgresProgram, startLocalPostgres } from "@casemem/testkit/servers";
-import { afterAll, beforeAll } from "vitest";
-import { startHindsight } from "./server.js";
+import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
+import { START_MS, startHindsight } from "./server.js";
 import { startStubEmbedder } from "./stub-embedder.js";
 
 const servers = {};
@@ -14,7 +14,7 @@ beforeAll(async () => {
   servers.postgres = await startLocalPostgres({ settings: { fsync: "off" } });
   servers.embedder = await startStubEmbedder();
   servers.hindsight = await startHindsight(servers.postgres.url, servers.embedder.url);
-});
+}, START_MS + 20_000);
 
 afterAll(async () => {
   for (const server of Object.values(servers).reverse()) await server.stop();
@@ -33,3 +33,16 @@ runCaseMemoryStoreContract(
   }),
   { lacks: [...NO_SERVICE_HAS, "keyword-search"] },
 );
+
+it("returns a memory that Hindsight finds only by its link to another", async () => {
+  const url = `hindsight+${servers.hindsight.url}`;
+  const { store, cleanup } = await realFixture(backend, url, { principal: { tenantId: scope.tenantId } });
+  onTestFinished(() => store.close().then(cleanup));
+  const linked = "left behind the blue garden shed";
+  await store.store({ ...scope, text: `parcel ${linked}` });
+  await store.store({ ...scope, text: linked, attributes: { by: "courier" } });
+  expect(await store.query({ ...browse, question: "parcel" })).toMatchObject([
+    { text: `parcel ${linked}` },
+    { text: linked, attributes: { by: "courier" } },
+  ]);
+});

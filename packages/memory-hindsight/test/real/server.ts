@@ -4,6 +4,9 @@ import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { vi } from "vitest";
 
+/** Python compiles the whole server at its first start, beside other tests. */
+export const START_MS = 300_000;
+
 async function freePort() {
   const server = createServer();
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -57,7 +60,7 @@ export async function startHindsight(postgresUrl, embedderUrl) {
     );
   try {
     await vi.waitUntil(async () => child.exitCode !== null || (await isUp()), {
-      timeout: 100_000,
+      timeout: START_MS,
       interval: 200,
     });
     await fetch(`${url}/health`);
