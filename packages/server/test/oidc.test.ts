@@ -87,13 +87,12 @@ test("the tenant and the entity come from the claims that the server names", asy
   expect((await plain.call(await plain.token())).result.key.tenantId).toBe(plain.issuer.url);
   const { call, changed, statusOf } = await behindIssuer({ tenantId: "oak", entityClaim: "email" });
   const email = "ada@oak.example";
-  expect((await call(await changed({ email }))).result.key).toMatchObject({
+  expect((await call(await changed({ email, email_verified: true }))).result.key).toMatchObject({
     tenantId: "oak",
     entityId: email,
   });
-  expect([await statusOf(changed({})), await statusOf(changed({ email, email_verified: false }))]).toEqual([
-    401, 401,
-  ]);
+  for (const claims of [{ email_verified: true }, { email, email_verified: false }, { email }])
+    expect(await statusOf(changed(claims))).toBe(401);
 });
 
 test("a refusal says where to sign in, and for which scopes", async () => {

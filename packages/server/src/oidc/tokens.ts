@@ -56,8 +56,8 @@ function idIn(claims: JWTPayload, name: string, schema: z.ZodType<string>): stri
   const { data } = schema.safeParse(Number.isSafeInteger(value) ? String(value) : value);
   if (data === undefined) throw new KeyRefusal(`The token has no usable id in its claim "${name}".`);
   // Anyone can give another person's address as their own.
-  if (name === "email" && String(claims.email_verified) === "false")
-    throw new KeyRefusal("The token's email address has not been verified.");
+  if (name === "email" && String(claims.email_verified) !== "true")
+    throw new KeyRefusal('The token does not vouch for its email address in the claim "email_verified".');
   return data;
 }
 
