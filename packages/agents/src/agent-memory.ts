@@ -18,12 +18,12 @@ import { DEFAULTS, type Reach } from "./recall/request.js";
 import { isId, placeOf, type ResolvedScope, type ScopeOptions } from "./scope.js";
 import { masking } from "./secrets.js";
 import { queryKinds } from "./stores.js";
-import { withoutNoise } from "./text.js";
 import {
   asSaved,
   checkTurn,
   type StepContext,
   type StepRecallContext,
+  textAsSaved,
   writeMessages,
 } from "./turn-messages.js";
 import { turnWriter } from "./turn-writer.js";
@@ -162,8 +162,8 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
         included,
         threadId: place.caseId,
         // As they would be saved: an embedder gets the message, and `earlier` is compared with what is stored.
-        message: mask(withoutNoise(query, "user")),
-        earlier: earlier.map(({ role, text }) => ({ role, text: mask(withoutNoise(text, role)) })),
+        message: textAsSaved(query, "user", mask),
+        earlier: earlier.map(({ role, text }) => ({ role, text: textAsSaved(text, role, mask) })),
         isMessageSaved,
         topK,
         minScore,

@@ -16,23 +16,38 @@ const LONG_WORD = /[!-~]{16}/;
 
 /** Tokens that secretlint has no rule for: AWS's key ids, Stripe's, Google's, those of many model APIs, and JWTs. */
 const TOKENS =
-  /(?<![\w-])(?<secret>(?:AKIA|ASIA)[A-Z\d]{16}\b|(?:[sr]k_(?:live|test)|whsec)_\w{16,}|AIza[\w-]{35}|sk-(?=[\w-]{0,60}[^\W_]{20})[\w-]+|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+)/dg;
+  /(?<![\w-])(?<secret>(?:AKIA|ASIA)[A-Z\d]{16}\b|(?:[sr]k_(?:live|test)|whsec)_\w{16,}|AIza[\w-]{35}|ya29\.[\w.-]{30,}[\w-]|sk-(?=[\w-]{0,60}[^\W_]{20})[\w-]+|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+)/dg;
 
 /** What tells a credential from a variable or a call that gives one. */
 const OPAQUE = String.raw`(?<secret>(?=[\w+/=.~-]{0,100}\d)(?![\w.]{0,100}\()[\w+/=.~-]{15,}[\w+/=])`;
+
+/** All that is between quotes, unless it is a variable or a placeholder. */
+const QUOTED = String.raw`(?<=["'])[^\n"'\\$<][^\n"'\\]{0,255}(?=\\?["'])`;
+/** From a setting's name to its value, in JSON, YAML or a program. */
+const IS = String.raw`[\\"']{0,2} {0,9}[:=] {0,9}(?:\\?["'])?`;
+const VARIABLE = "(?:PASSWORD|PASSWD|_PASS|_PWD|SECRET|_TOKEN|(?:API|ACCESS|SECRET|PRIVATE)_KEY)";
 
 /** Secrets that are known by what stands around them. Each starts at a fixed word, and so takes linear time. */
 const FORMS = [
   // With no end line, it runs as far as the lines look like a key's.
   /(?<secret>-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?:(?!-----)[\s\S]){0,20000}-----END [A-Z\d ]{0,40}-----|(?:[\s\\]{1,20}[\w+/=]{16,}){0,500}))/dg,
   /:\/\/[^\s:/?#"]{0,256}:(?!\d{1,5}[,;)'])(?<secret>[^\s/?#"]{1,1024})@/dg,
-  /(?:PASSWORD|PASSWD|SECRET|_TOKEN|(?:API|ACCESS|SECRET|PRIVATE)_KEY)=\\?["']?(?<secret>(?<=["'])[^\n"'\\$<][^\n"'\\]{0,255}(?=\\?["'])|[^\s"'\\$<][^\s"'\\]*)/dg,
+  // People paste a database's address with its password unescaped. In a web address, that would be a path.
+  /:\/\/(?<!https?:\/\/)[\w.-]{0,256}:(?!\d{1,5}\b)(?<secret>[^\s"@]{1,256})@/dg,
   new RegExp(
-    String.raw`(?:[_-](?:secret|token|password)|(?:access|refresh|auth|client)(?:secret|token)|(?:api|access|account|secret|private)[ _-]?key)[\\"']{0,2} {0,9}[:=] {0,9}[\\"']{0,2}${OPAQUE}`,
+    String.raw`${VARIABLE}(?:=|(?<=_[A-Z]{1,9}): )\\?["']?(?<secret>${QUOTED}|[^\s"'\\$<][^\s"'\\]*)`,
+    "dg",
+  ),
+  new RegExp(`${VARIABLE}${IS}(?<secret>${QUOTED})`, "dg"),
+  new RegExp(`passw(?:or)?d${IS}(?<secret>${QUOTED})`, "dgi"),
+  // In a connection string, or in a URL's query.
+  /[;?&] ?(?:password|pwd)=(?<secret>[^\s;&"'\\$<][^\s;&"'\\]*)/dgi,
+  new RegExp(
+    `(?:secret|token|password|(?:api|access|account|secret|private|encryption|signing)[ _-]?key)${IS}${OPAQUE}`,
     "dgi",
   ),
-  new RegExp(String.raw`\bBearer ${OPAQUE}`, "dg"),
-  /\bAuthorization[\\"']{0,2}: ?[\\"']{0,2}Basic (?<secret>[\w+/=]{8,})/dgi,
+  new RegExp(String.raw`\b(?:Bearer |Authorization${IS}(?:[a-z]{1,16} )?)${OPAQUE}`, "dgi"),
+  new RegExp(String.raw`\bAuthorization${IS}Basic (?<secret>[\w+/=]{8,})`, "dgi"),
 ];
 
 /**
@@ -40,7 +55,7 @@ const FORMS = [
  * a number before a card's does not hide it. The tail may be the card's, or a security code.
  */
 const CARD =
-  /(?<![A-Za-z\d]|\d\.)(?=(?<number>\d{14,19}|\d{4}(?<gap>[ \u00a0.-])(?:\d{4}\k<gap>\d{4}\k<gap>\d{4}|\d{6}\k<gap>\d{4,5}))(?![A-Za-z\d])(?<tail>\k<gap>\d{3}\b)?)(?<!\b[A-Z]{2}\d\d(?: [A-Z\d]{4}){0,4} )/g;
+  /(?<![A-Za-z\d]|\d\.)(?=(?<number>\d{14,19}|\d{4}(?<gap>[ .-]{1,3})(?:\d{4}\k<gap>\d{4}\k<gap>\d{4}|\d{6}\k<gap>\d{4,5}))(?![A-Za-z\d])(?<tail>\k<gap>\d{3}\b)?)(?<!\b[A-Z]{2}\d\d(?: [A-Z\d]{4}){0,4} )/g;
 
 /** The prefixes and lengths of American Express, of Diners Club, and of the other card networks. */
 const ISSUED = /^(?:3[47]\d{13}|3[0689]\d{12}|(?:[3-6]\d|2[2-7])\d{14}(?:\d{3})?)$/;
@@ -48,6 +63,12 @@ const ISSUED = /^(?:3[47]\d{13}|3[0689]\d{12}|(?:[3-6]\d|2[2-7])\d{14}(?:\d{3})?
 /** Keeps every position. The rules want no letter before a token, which Chinese or JSON's "\n" would put there. */
 const withTokensApart = (text: string): string =>
   text.replace(/[^\0-~]+|\\[nrt]/g, (found) => " ".repeat(found.length));
+
+/** Keeps every position too. Full-width digits and typographers' spaces become plain ones. */
+const withPlainDigits = (text: string): string =>
+  text
+    .replace(/\\[nrt]/g, "  ")
+    .replace(/[０-９\u00a0\u2000-\u200a\u202f\u3000]/g, (found) => found.normalize("NFKC"));
 
 function spansOf(form: RegExp, text: string): Span[] {
   return Array.from(text.matchAll(form), ({ indices }) => indices?.groups?.secret as Span);
@@ -97,8 +118,8 @@ function withoutSecrets(text: string): string {
     ...(LONG_WORD.test(apart) ? tokensIn(apart) : []),
   ];
   const masked = replaced(text, credentials, () => MASK);
-  const withLastFour = (card: string): string => card.replace(/\d(?=(?:\D?\d){4})/g, "*");
-  return replaced(masked, cardsIn(masked.replace(/\\[nrt]/g, "  ")), withLastFour);
+  const withLastFour = (card: string): string => card.replace(/\p{Nd}(?=(?:\P{Nd}*\p{Nd}){4})/gu, "*");
+  return replaced(masked, cardsIn(withPlainDigits(masked)), withLastFour);
 }
 
 /** What the option `maskSecrets` asks for. Only `false` turns it off. */

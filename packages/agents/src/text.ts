@@ -46,17 +46,6 @@ export function quote(text: string): string {
   return JSON.stringify(text).replace(/[\x7f-\x9f\u2028\u2029]/g, unicodeEscape);
 }
 
-/** A server may leave out the opening tag, and a reply that was cut short the closing one. */
-const REASONING = /^\s*<think(?:ing)?>.*?(?:<\/think(?:ing)?>\s*|$)|^[^`]*?<\/think>\s*/s;
-const DATA_URI = /data:([\w.+-]{1,40}\/[\w.+-]{1,80})(?:;[\w=-]{1,40}){0,3};base64,[\w+/=-]+/g;
-
-/** The text without the bytes of embedded files and, if it is a model's, without the reasoning before its answer. */
-export function withoutNoise(text: string, role: string | undefined): string {
-  const answer =
-    role === "assistant" && text.includes("<") && text.includes("think") ? text.replace(REASONING, "") : text;
-  return answer.includes(";base64,") ? answer.replace(DATA_URI, "[$1]") : answer;
-}
-
 const segmenter = new Intl.Segmenter("en", { granularity: "word" });
 /** Segmenting costs more than linear time, so it is given short pieces. */
 const PIECE = /[\p{L}\p{M}\p{N}]{1,128}/gu;

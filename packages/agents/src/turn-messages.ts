@@ -1,8 +1,8 @@
 import { type CaseMemoryStore, isMemoryError, type Memory, MemoryError } from "@casemem/core";
 import type { MemoryTurn, RecallContext, SaveContext, SaveReceipt, ToolResult } from "./adapter.js";
+import { withoutNoise } from "./noise.js";
 import { roleOf } from "./recall/memories.js";
 import { isId } from "./scope.js";
-import { withoutNoise } from "./text.js";
 import { inParts, type Note, type TurnWriter } from "./turn-writer.js";
 
 /**
@@ -46,18 +46,19 @@ export function checkTurn(turn: MemoryTurn): void {
     );
 }
 
-/** The turn as it is stored. A result is masked before it is cut, as half a secret would not be known. */
+/** A message as it is stored. A tool's result is masked before it is cut, as half a secret would not be known. */
+export function textAsSaved(given: string, role: string, mask: (text: string) => string): string {
+  const text = mask(withoutNoise(given, role));
+  if (role !== "tool" || text.length <= LONGEST_RESULT) return text;
+  return `${text.slice(0, LONGEST_RESULT - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
 export function asSaved({ user, assistant, tools }: MemoryTurn, mask: (text: string) => string): MemoryTurn {
-  const cleaned = (text: string, role: string): string => mask(withoutNoise(text, role));
-  const cut = (text: string): string =>
-    text.length <= LONGEST_RESULT
-      ? text
-      : `${text.slice(0, LONGEST_RESULT - 1).replace(/[\ud800-\udbff]$/, "")}…`;
   return {
-    user: cleaned(user, "user"),
-    assistant: cleaned(assistant, "assistant"),
+    user: textAsSaved(user, "user", mask),
+    assistant: textAsSaved(assistant, "assistant", mask),
     ...(tools && {
-      tools: tools.map(({ name, output }) => ({ name, output: cut(cleaned(output, "tool")) })),
+      tools: tools.map(({ name, output }) => ({ name, output: textAsSaved(output, "tool", mask) })),
     }),
   };
 }

@@ -30,6 +30,22 @@ test.each([
   [`{"apiKey":"${random(32)}","plan":"Pro"}`, '{"apiKey":"[secret]","plan":"Pro"}'],
   [`curl -H "Authorization: Bearer ${random(32)}" x`, 'curl -H "Authorization: Bearer [secret]" x'],
   ['DB_PASSWORD=hunter2 SMTP_PASSWORD="two words" run', 'DB_PASSWORD=[secret] SMTP_PASSWORD="[secret]" run'],
+  ["POSTGRES_PASSWORD: hunter2\nPORT: 5432", "POSTGRES_PASSWORD: [secret]\nPORT: 5432"],
+  ['DB_PASSWORD = "two words"', 'DB_PASSWORD = "[secret]"'],
+  ['{"user": "app", "password": "hunter2"}', '{"user": "app", "password": "[secret]"}'],
+  ["connect(db_password='hunter2')", "connect(db_password='[secret]')"],
+  ["DB_PASS=hunter2 MYSQL_PWD=hunter2 PWD=/app", "DB_PASS=[secret] MYSQL_PWD=[secret] PWD=/app"],
+  ["Server=db;User Id=sa;Password=hunter2;Encrypt=no", "Server=db;User Id=sa;Password=[secret];Encrypt=no"],
+  ["jdbc:mysql://db/shop?password=hunter2&ssl=1", "jdbc:mysql://db/shop?password=[secret]&ssl=1"],
+  [`{"token":"${random(32)}"} ENCRYPTION_KEY=${random(32)}`, '{"token":"[secret]"} ENCRYPTION_KEY=[secret]'],
+  [`Authorization: Token ${random(32)}`, "Authorization: Token [secret]"],
+  [`{"authorization":"bearer ${random(32)}"}`, '{"authorization":"bearer [secret]"}'],
+  [`Authorization: ${random(32)}`, "Authorization: [secret]"],
+  [`Google gave me ya29.${random(80)}.`, "Google gave me [secret]."],
+  ["postgres://app:ab/c#d@db/shop", "postgres://app:[secret]@db/shop"],
+  [CARD.replaceAll(" ", "\u202f"), "**** **** **** 1111".replaceAll(" ", "\u202f")],
+  ["4111 - 1111 - 1111 - 1111", "**** - **** - **** - 1111"],
+  ["カードは４１１１１１１１１１１１１１１１です", "カードは************１１１１です"],
   ["It is postgres://app:pw@db.example:5432/shop", "It is postgres://app:[secret]@db.example:5432/shop"],
   ["redis://:p@ßw:rt@cache/0 failed", "redis://:[secret]@cache/0 failed"],
   [
@@ -52,6 +68,9 @@ test.each([
   `IBAN AT61 ${CARD}, IMEI 490154203237518, ratio 0.4111111111111111`,
   "Commit 87f98ad2c1b04e6f9a3d5c7e8b1a2f4d6c8e0a13 of 123e4567-e89b-12d3-a456-426614174000",
   "See https://oak.example:8443/a@b, ssh://git@oak.example/repo and http://oak.example:80,robin@oak.example",
+  "I forgot my password: what now? Authorization: pending. TOP SECRET: a party",
+  "connect(user=name, password=password) or http://localhost:PORT/@vite/client",
+  '{"password": "", "token": "EUR"} and BYPASS=1 and DB_PASSWORD = os.environ["X"]',
   "hashed_password = argon2.hash_password(password)",
   "Set API_KEY=$KEY and access_token = process.env.ACCESS_TOKEN in sk-learn-and-other-things-for-beginners",
 ])("%j stays", async (text) => expect(await saved(text)).toBe(text));
@@ -122,4 +141,36 @@ test("a model's reasoning and the bytes of an embedded file are not saved", asyn
     assistant: "<think>Maybe 90 EUR?</think> You will get 45 EUR back.",
   });
   expect(await texts(store)).toEqual(["![]([image/png]) My receipt", "You will get 45 EUR back."]);
+});
+
+test.each([
+  ["<think>90?</think><think>60?</think>45 EUR.", "45 EUR."],
+  ["You get 45 EUR.\n<think>Or 90?</think>\nAnything else?", "You get 45 EUR.\nAnything else?"],
+  ["Let me look. <thinking>90?</thinking> 45 EUR.", "Let me look. 45 EUR."],
+  ["The field `sum` says 90?\n</think>\n45 EUR.", "45 EUR."],
+  ["[THINK]90?[/THINK]45 EUR.", "45 EUR."],
+  ["It ends its reasoning with </think> and then answers."],
+  ["Wrap it in <think> and </think> tags."],
+  ["Like this:\n```\n<think>90?</think>\n```\nOr `</think>` alone."],
+  ["data:application/pdf;name=bill.pdf;base64,QUJD Your bill", "[application/pdf] Your bill"],
+  [`data:image/png;base64,${`${random(76)}\n`.repeat(3)}QQ==\nYour chart`, "[image/png]\nYour chart"],
+])(
+  "the reply %j is saved without reasoning or bytes, and otherwise whole",
+  async (assistant, kept = assistant) => {
+    const store = adminStore();
+    await agentMemory(store).save(SCOPE, { user: "", assistant });
+    expect(await texts(store)).toEqual([kept]);
+  },
+);
+
+test("a picture in a tool's result does not crowd out its text", async () => {
+  const store = adminStore();
+  const result = (data) =>
+    JSON.stringify([
+      { type: "image", data },
+      { type: "text", text: "45 EUR" },
+    ]);
+  const tools = [{ name: "screenshot", output: result("QUJD".repeat(2000)) }];
+  await agentMemory(store).save(SCOPE, { user: "", assistant: "", tools });
+  expect(await texts(store)).toEqual([result("[base64]")]);
 });

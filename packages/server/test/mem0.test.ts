@@ -321,3 +321,20 @@ test.each([{}, { text: "coffee" }])("an update with %j needs forget for an earli
   expect(reply).toEqual({ status: 403, detail: expect.stringContaining('"forget"') });
   expect((await everything()).map(({ text, expiresAt }) => [text, expiresAt])).toEqual([["tea", undefined]]);
 });
+
+test("a model's reasoning and the bytes of an embedded file are not added", async () => {
+  const { send, texts } = await mem0();
+  const parts = [
+    { type: "reasoning", text: "Or 60?" },
+    { type: "text", text: "By Friday." },
+  ];
+  const messages = [
+    ...said(`data:image/png;base64,${"QUJD".repeat(300_000)} My receipt`),
+    ...["<think>Cut short", "<think>Maybe 90?</think> You get 45.", parts].map((content) => ({
+      role: "assistant",
+      content,
+    })),
+  ];
+  await send("POST /memories", { messages, ...ADA });
+  expect(await texts()).toEqual(["[image/png] My receipt", "You get 45.", "By Friday."]);
+});

@@ -71,13 +71,32 @@ test("a message that was sent twice is fenced both times, without its tickets", 
   expect(await texts()).toEqual([]);
 });
 
-test("a ticket of another thread is an error, and no erasure", async () => {
-  const call = await (await served()).client();
-  const { ticket } = (await call("recall", { ...ADA, threadId: "t2", message: "" })).result;
-  expect(await call("save", { ...ADA, ...TURN, ticket })).toMatchObject({
-    status: 400,
-    message: expect.stringContaining("another place"),
-  });
+test.each([{ threadId: "t2" }, { domain: "support" }, { ticket: "T-1042" }])(
+  "a ticket that does not fit %j is an error, and no erasure",
+  async (other) => {
+    const call = await (await served()).client();
+    const { ticket } = (await call("recall", { ...ADA, message: "" })).result;
+    expect(await call("save", { ...ADA, ...TURN, ticket, ...other })).toMatchObject({
+      status: 400,
+      message: expect.stringContaining("recall gave for the same"),
+    });
+  },
+);
+
+test("a large picture or tool result does not cost the turn", async () => {
+  const { client, texts } = await served();
+  const call = await client();
+  const picture = `data:image/png;base64,${"QUJD".repeat(300_000)}`;
+  const [user, assistant] = [`${picture} My hive`, `${picture} The queen`];
+  const earlier = [{ role: "assistant", text: assistant }];
+  const { ticket } = (await call("recall", { ...ADA, message: user, earlier })).result;
+  const tools = [{ name: "page", output: "Bees. ".repeat(200_000) }];
+  await call("save", { ...ADA, user, assistant, tools, ticket });
+  expect(await texts()).toEqual([
+    "[image/png] My hive",
+    expect.stringMatching(/^Bees.{3995}…$/),
+    "[image/png] The queen",
+  ]);
 });
 
 test("a store that gives no ticket still recalls, and the turn is not saved unfenced", async () => {

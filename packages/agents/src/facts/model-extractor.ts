@@ -1,6 +1,7 @@
 import { MemoryError, withTimeout } from "@casemem/core";
+import { withoutNoise } from "../noise.js";
 import { gistOf } from "../recall/memories.js";
-import { asQuestion, holdsQuote, quote, squeezed, withoutNoise, wordsOf } from "../text.js";
+import { asQuestion, holdsQuote, quote, squeezed, wordsOf } from "../text.js";
 import { mayAgree } from "./agreement.js";
 import type { ExtractedFact, Extractor } from "./extraction.js";
 import { overreachOf } from "./overreach.js";

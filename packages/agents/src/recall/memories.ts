@@ -1,7 +1,7 @@
 import type { Memory } from "@casemem/core";
 import { isCourtesy, saysNothing } from "@casemem/core/internal";
 import type { MemoryKind, RecalledItem } from "../adapter.js";
-import { withoutNoise } from "../text.js";
+import { withoutNoise } from "../noise.js";
 
 export const KINDS: readonly MemoryKind[] = ["message", "summary", "fact", "preference"];
 /** The kinds that say what holds of the user now. */

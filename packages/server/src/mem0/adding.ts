@@ -1,9 +1,9 @@
-import { masking } from "@casemem/agents/internal";
+import { masking, textAsSaved } from "@casemem/agents/internal";
 import type { MemoryInput } from "@casemem/core";
 import type { Caller } from "../access/caller.js";
 import { DEFAULT_BODY_BYTES } from "../http/body.js";
 import { encodeId, invalid, OWNER_FIELDS, type Owner, scopeOf } from "./ids.js";
-import { saidIn, textOf } from "./messages.js";
+import { saidIn } from "./messages.js";
 import { type Placed, place } from "./placing.js";
 import { expiryAfter } from "./record.js";
 import type { AddRequest } from "./requests.js";
@@ -36,7 +36,7 @@ function newTurnsIn(placed: Placed[]): string[][] {
   return turns.filter(({ isNew }) => isNew).map(({ memoryIds }) => memoryIds);
 }
 
-/** Stores each message, less its secrets. */
+/** Stores each message, less its secrets, reasoning and embedded files. */
 export async function add(caller: Caller, request: AddRequest): Promise<object[]> {
   const owner = ownerIn(request);
   const { run_id, agent_id, app_id } = owner;
@@ -47,12 +47,11 @@ export async function add(caller: Caller, request: AddRequest): Promise<object[]
   const said = saidIn(request.messages);
   checkSize(said, metadata);
   const inputs: MemoryInput[] = [];
-  for (const message of said) {
-    const { role, tool } = message;
+  for (const { role, tool, content } of said) {
     await caller.share.turn();
     inputs.push({
       ...scope,
-      text: textOf(message, mask),
+      text: textAsSaved(content, role, mask),
       caseId: run_id ?? undefined,
       attributes: {
         ...metadata,

@@ -1,4 +1,4 @@
-import { asSaved } from "@casemem/agents/internal";
+import { withoutNoise } from "@casemem/agents/internal";
 import { LIMITS } from "@casemem/core";
 import { invalid } from "./ids.js";
 import type { Message } from "./requests.js";
@@ -16,19 +16,12 @@ export function saidIn(messages: Message[]): Said[] {
   const calls = messages.flatMap(({ tool_calls }) => tool_calls ?? []);
   const toolNames = new Map(calls.map((call) => [call.id, call.function?.name]));
   return messages.flatMap(({ role, name, tool_call_id, ...message }): Said | [] => {
-    const content = message.content || message.refusal;
-    if (role === "system" || role === "developer" || !content?.trim()) return [];
+    const content = withoutNoise(message.content || message.refusal || "", role);
+    if (role === "system" || role === "developer" || !content.trim()) return [];
     if (role === "tool" || role === "function")
       return { role: "tool", tool: (name ?? toolNames.get(tool_call_id ?? ""))?.slice(0, 128), content };
     if (Buffer.byteLength(content) > LIMITS.textBytes)
       throw invalid("A message is over the limit of 1 MiB. Shorten it.");
     return { role, content };
   });
-}
-
-/** The text to store. A tool's result is cut as `agentMemory` cuts it. */
-export function textOf({ role, content }: Said, mask: (text: string) => string): string {
-  if (role !== "tool") return mask(content);
-  const { tools = [] } = asSaved({ user: "", assistant: "", tools: [{ name: role, output: content }] }, mask);
-  return tools.map(({ output }) => output).join("");
 }

@@ -120,6 +120,7 @@ const size = count.max(LIMITS.limit);
 const inQuery = (number: z.ZodInt) => z.string().transform(Number).pipe(number);
 
 const part = z.union([
+  z.object({ type: z.enum(["reasoning", "thinking"]) }).transform(() => []),
   z.object({ text: z.string() }).transform(({ text }) => text),
   z.object({ refusal: z.string() }).transform(({ refusal }) => refusal),
 ]);
@@ -129,7 +130,7 @@ const message: z.ZodType<Message> = z.object({
   role: z.enum(["user", "assistant", "tool", "function", "system", "developer"]),
   content: z
     .union(
-      [z.string(), z.array(part).transform((texts) => texts.join("\n"))],
+      [z.string(), z.array(part).transform((texts) => texts.flat().join("\n"))],
       "must be text, or parts of text: casemem does not support images or files",
     )
     .nullish(),

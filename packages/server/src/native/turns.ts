@@ -1,6 +1,6 @@
 import { agentMemory, type MemoryScope, type RecalledItem, type SaveReceipt } from "@casemem/agents";
-import { behindFence, Fence, KINDS, type Place, placeOf } from "@casemem/agents/internal";
-import { decorateStore, LANGUAGES, LIMITS } from "@casemem/core";
+import { behindFence, Fence, KINDS, type Place, placeOf, withoutNoise } from "@casemem/agents/internal";
+import { decorateStore, isMemoryError, LANGUAGES, LIMITS, MemoryError } from "@casemem/core";
 import { z } from "zod";
 import type { Caller } from "../access/caller.js";
 import { DEFAULT_DOMAIN, id } from "../keys/key.js";
@@ -10,7 +10,13 @@ import { described, maybeString, strings, time } from "./results.js";
 const MOST_EARLIER = 1000;
 const MOST_TOOLS = 100;
 
-const text = z.string().max(LIMITS.textBytes);
+/** One picture can pass the limit, and is not stored. */
+const text = z
+  .string()
+  .refine(
+    (given) => withoutNoise(given, undefined).length <= LIMITS.textBytes,
+    `must have at most ${LIMITS.textBytes} characters, apart from embedded files`,
+  );
 const role = z.enum(["user", "assistant", "tool"]);
 const kind = z.enum(KINDS);
 const whose = {
@@ -27,6 +33,15 @@ function placeFor({ key, rights, store }: Caller, request: MemoryScope & { domai
   const place = { tenantId, entityId, caseId, domain: request.domain ?? keysOwn ?? DEFAULT_DOMAIN };
   rights.place(place);
   return place;
+}
+
+/** The store words its refusal of a ticket for those who call `takeTickets`. */
+function inTermsOfTurns(error: unknown): never {
+  if (!isMemoryError(error, "INVALID_INPUT") || !error.message.includes("takeTickets")) throw error;
+  throw new MemoryError(
+    "INVALID_INPUT",
+    "The turn was not saved: ticket must be the one that recall gave for the same tenantId, userId, threadId and domain.",
+  );
 }
 
 /** The two steps of an agent's turn. Both are `agentMemory` on the key's store. */
@@ -102,7 +117,7 @@ export const TURNS: Record<string, Method> = {
       user: text,
       assistant: text,
       tools: z
-        .array(z.strictObject({ name: id, output: text }))
+        .array(z.strictObject({ name: id, output: z.string() }))
         .max(MOST_TOOLS)
         .optional()
         .describe("What tools gave on the way to the reply, in order."),
@@ -131,7 +146,9 @@ export const TURNS: Record<string, Method> = {
       const { fence = new Fence(), ticket } = given ? { ticket: given } : (known ?? {});
       if (ticket) fence.takeOver(store, place, ticket);
       const memory = agentMemory(store, { domain: place.domain, maskSecrets });
-      const receipts = await behindFence(fence, () => memory.save(scope, { user, assistant, tools }));
+      const receipts = await behindFence(fence, () => memory.save(scope, { user, assistant, tools })).catch(
+        inTermsOfTurns,
+      );
       const memoryIds = receipts[0]?.memoryIds ?? [];
       if (memoryIds.length > 0) caller.drawFactsOf?.({ place, memoryIds, acrossThreads });
       return receipts;
