@@ -131,6 +131,15 @@ describe("the hooks", () => {
     ],
     ["a second message before the reply", [prompt("a"), prompt("b"), stop("c")], "a b c"],
     ["a stop that another hook refuses", [prompt("a"), stop("b"), stop("c")], "a b c"],
+    [
+      "a structured answer",
+      [
+        prompt("a"),
+        ["PostToolUse", { tool_name: "StructuredOutput", tool_input: { b: 1 }, tool_response: "ok" }],
+        stop(),
+      ],
+      'a {"b":1}',
+    ],
     ["an interruption", [prompt("a"), ["Interrupt"]], "a"],
     ["a run that ends at a tool call", [prompt("a"), ["PreToolUse"]], "a"],
     ["a failure", [prompt("a"), ["StopFailure"], prompt("b"), stop("c")], "b c"],

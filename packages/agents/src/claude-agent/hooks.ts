@@ -28,6 +28,8 @@ interface Run {
   user: string;
   results: ToolResult[];
   isAnswered: boolean;
+  /** With `outputFormat`, the model answers by calling a tool. */
+  structured?: string;
 }
 
 const isFromUser = ({ source = "sdk" }: UserPromptSubmitHookInput): boolean =>
@@ -61,12 +63,13 @@ export function memoryHooks(options: MemoryHooksOptions): MemoryHooks {
       case "PreToolUse":
         return turn.pause(scope, user, false);
       case "PostToolUse":
-        if (options.tools) results.push({ name: input.tool_name, output: asText(input.tool_response) });
+        if (input.tool_name === "StructuredOutput") run.structured = asText(input.tool_input);
+        else if (options.tools) results.push({ name: input.tool_name, output: asText(input.tool_response) });
         return;
       case "Stop":
         run.isAnswered = true;
         return turn.save(scope, user, {
-          assistant: input.last_assistant_message ?? "",
+          assistant: run.structured ?? input.last_assistant_message ?? "",
           results: results.splice(0),
         });
       case "Interrupt":
