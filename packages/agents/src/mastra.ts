@@ -1,17 +1,10 @@
 import type { MastraDBMessage, MessageList } from "@mastra/core/agent";
 import type { Processor } from "@mastra/core/processors";
 import type { RequestContext } from "@mastra/core/request-context";
-import type { ChatMessage, MemoryScope, ToolResult } from "./adapter.js";
-import {
-  type ChatMemoryOptions,
-  ChatTurn,
-  checkChatOptions,
-  resolveScope,
-  splitAtUser,
-  stepKey,
-} from "./chat-turn.js";
+import type { ChatMessage, MemoryScope } from "./adapter.js";
+import { type ChatMemoryOptions, ChatTurn, checkChatOptions, resolveScope, stepKey } from "./chat-turn.js";
+import { answerIn, callsOf, isFromUser, replyIn, resultsOf, splitAtTurn } from "./mastra-messages.js";
 import { withRecalled } from "./model-prompt.js";
-import { asText } from "./text.js";
 import { WaitingTurns } from "./turns.js";
 
 /** Whom Mastra says that a call is for. Ids that the server has put in the request context win over the call's own. */
@@ -45,44 +38,9 @@ interface Run {
   isResumed: boolean;
 }
 
-type Part = MastraDBMessage["content"]["parts"][number];
-
 const messagesIn = ({ messageList }: Step): MastraDBMessage[] => messageList?.get.all.db() ?? [];
 
-/** A signal is Mastra's own reminder, unless it carries a message that the user sent to a running agent. */
-function isFromUser({ role, content }: MastraDBMessage): boolean {
-  const { type } = (content.metadata?.signal ?? {}) as { type?: string };
-  return role === "user" || (role === "signal" && (type === "user" || type === "user-message"));
-}
-
-const textOf = (parts: Part[]): string =>
-  parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
-
-function chatOf(messages: MastraDBMessage[]): ChatMessage[] {
-  return messages.flatMap((message): ChatMessage[] => {
-    const text = textOf(message.content.parts);
-    if (isFromUser(message)) return [{ role: "user", text }];
-    return message.role === "assistant" ? [{ role: "assistant", text }] : [];
-  });
-}
-
-/** All that the agent has said and done since the user's last message. */
-function answerIn(messages: MastraDBMessage[]): Part[] {
-  return messages
-    .slice(messages.findLastIndex(isFromUser) + 1)
-    .flatMap(({ role, content }) => (role === "assistant" ? content.parts : []));
-}
-
-const callsOf = (answer: Part[]) =>
-  answer.flatMap((part) => (part.type === "tool-invocation" ? [part.toolInvocation] : []));
-
 const hasCalledTools = (step: Step): boolean => callsOf(answerIn(messagesIn(step))).length > 0;
-
-function resultsOf(answer: Part[]): ToolResult[] {
-  return callsOf(answer).flatMap((call) =>
-    call.state === "result" ? { name: call.toolName, output: asText(call.result) } : [],
-  );
-}
 
 function callOf(step: Step): MastraCall {
   const { requestContext } = step;
@@ -95,26 +53,48 @@ function callOf(step: Step): MastraCall {
   };
 }
 
+/** Mastra copies a run's request context to its subagents, so the run leaves its ids there. */
+const SUPERVISOR = "casemem.supervisor";
+
+/**
+ * A subagent gets ids that extend its supervisor's, such as "alice-researcher". Erasing the user would miss what was
+ * saved under those, and its prompt is a model's words, not the user's.
+ */
+function isSubagent({ threadId, resourceId, requestContext }: MastraCall): boolean {
+  const above = requestContext?.get(SUPERVISOR) as MastraCall | undefined;
+  return Boolean(
+    above && threadId?.startsWith(`${above.threadId}-`) && resourceId?.startsWith(`${above.resourceId}-`),
+  );
+}
+
+function isReadOnly({ requestContext }: Step): boolean {
+  const memory = requestContext?.get("MastraMemory") as { memoryConfig?: { readOnly?: boolean } } | undefined;
+  return memory?.memoryConfig?.readOnly === true;
+}
+
 /** A processor for an agent's `inputProcessors`, where it recalls, and its `outputProcessors`, where it saves. */
 export function memoryProcessor(options: MemoryProcessorOptions): MemoryProcessor {
   checkChatOptions(options);
-  // `undefined` for a run that has no scope, which is then reported once.
+  // `undefined` for a subagent's run, and for one that has no scope, which is then reported once.
   const runs = new WeakMap<object, Run | undefined>();
   const waiting = new WaitingTurns<ChatTurn>();
 
-  function keyOf(scope: MemoryScope, user: string | undefined, step: Step): unknown[] {
+  function keyOf(scope: MemoryScope, step: Step): unknown[] {
     const ids = callsOf(answerIn(messagesIn(step))).map(({ toolCallId }) => toolCallId);
-    return stepKey(options, scope, user, ids);
+    // The last message alone, since a resumed run may no longer tell which others came with it.
+    return stepKey(options, scope, splitAtTurn(messagesIn(step), []).user, ids);
   }
 
   async function beginRun(step: Step): Promise<Run | undefined> {
     const fresh = new ChatTurn(options);
     const call = callOf(step);
+    if (isSubagent(call)) return undefined;
+    call.requestContext?.set(SUPERVISOR, { threadId: call.threadId, resourceId: call.resourceId });
     const ofCall = call.threadId ? { threadId: call.threadId, userId: call.resourceId } : undefined;
     const scope = await resolveScope(options, options.scope ?? ofCall, call);
     if (scope === undefined) return undefined;
-    const { user, earlier } = splitAtUser(chatOf(messagesIn(step)));
-    const turn = waiting.take(keyOf(scope, user, step)) ?? fresh;
+    const { user, earlier } = splitAtTurn(messagesIn(step), step.messageList?.get.input.db() ?? []);
+    const turn = waiting.take(keyOf(scope, step)) ?? fresh;
     return { turn, scope, user, earlier, isResumed: hasCalledTools(step) };
   }
 
@@ -131,15 +111,15 @@ export function memoryProcessor(options: MemoryProcessorOptions): MemoryProcesso
       const run = await runOf(step);
       if (run === undefined) return undefined;
       // The tools have answered within this run, so no other will take the turn up.
-      waiting.take(keyOf(run.scope, run.user, step));
+      waiting.take(keyOf(run.scope, step));
       const recalled = await run.turn.recall(run.scope, run.user, run.earlier, hasCalledTools(step));
       return recalled ? { prompt: withRecalled(step.prompt, recalled, options.placement) } : undefined;
     },
 
     async processOutputStep(step) {
       const run = await runOf(step);
-      if (run && step.toolCalls?.length) {
-        waiting.put(keyOf(run.scope, run.user, step), run.turn);
+      if (run && step.toolCalls?.length && !isReadOnly(step)) {
+        waiting.put(keyOf(run.scope, step), run.turn);
         await run.turn.pause(run.scope, run.user, run.isResumed);
       }
       return step.messageList;
@@ -148,17 +128,12 @@ export function memoryProcessor(options: MemoryProcessorOptions): MemoryProcesso
     async processOutputResult(step) {
       const run = await runOf(step);
       const { finishReason } = step.result;
-      if (run === undefined || finishReason === "error") return step.messageList;
+      if (run === undefined || finishReason === "error" || isReadOnly(step)) return step.messageList;
       const { turn, scope, user, isResumed } = run;
       const answer = answerIn(messagesIn(step));
       if (finishReason === "aborted") await turn.stop(scope, user, isResumed);
-      else if (!callsOf(answer).some(({ state }) => state === "call")) {
-        // Not `result.text`, which joins every step, and lacks what earlier processors have changed.
-        const assistant = textOf(
-          answer.slice(answer.findLastIndex(({ type }) => type === "tool-invocation") + 1),
-        );
-        await turn.save(scope, user, { assistant, results: resultsOf(answer), isResumed });
-      }
+      else if (!callsOf(answer).some(({ state }) => state === "call"))
+        await turn.save(scope, user, { assistant: replyIn(answer), results: resultsOf(answer), isResumed });
       return step.messageList;
     },
   };

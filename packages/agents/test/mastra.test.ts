@@ -123,3 +123,48 @@ test("it saves what earlier processors have made of the messages", async () => {
   await agentOn(store, { inputProcessors: both, outputProcessors: both }).agent.generate(FACT, { memory });
   expect(await texts(store)).toEqual(["The project codename is X.", "X."]);
 });
+
+test("a subagent saves nothing, so erasing the user leaves nothing", async () => {
+  const store = adminStore();
+  const helper = mastraAgent(memoryProcessor({ adapter: agentMemory(store) }), { description: "Helps" });
+  const { agent, model } = agentOn(store, { agents: { helper } });
+  const answer = model.doGenerate;
+  const delegation = { toolName: "agent-helper", input: JSON.stringify({ prompt: "Note the codename." }) };
+  model.doGenerate = async (call) => {
+    const reply = await answer(call);
+    return {
+      ...reply,
+      content: reply.content.map((part) => (part.toolName ? { ...part, ...delegation } : part)),
+    };
+  };
+  // One context for two calls, of which the second is no subagent's.
+  const requestContext = new RequestContext();
+  const { toolResults } = await agent.generate(FACT, { memory, requestContext });
+  expect(toolResults).toMatchObject([{ payload: { result: { text: "Noted." } } }]);
+  await agent.generate(QUESTION, { memory: { ...memory, thread: "t2-b" }, requestContext });
+  expect(await texts(store)).toEqual([FACT, "Noted.", QUESTION, "Noted."]);
+});
+
+test("all the messages that the user sends in one call are saved, and its context is not", async () => {
+  const store = adminStore();
+  const context = [{ role: "user", content: "The page is open at /billing." }];
+  await agentOn(store).agent.generate([FACT, QUESTION], { memory, context });
+  expect(await texts(store)).toEqual([`${FACT}\n\n${QUESTION}`, "Noted."]);
+});
+
+test("a call with no new message does not save the last one of Mastra's memory again", async () => {
+  const store = adminStore();
+  const { agent } = agentOn(store, { memory: new MockMemory() });
+  await agent.generate(FACT, { memory });
+  await store.eraseEntity("alice", "acme");
+  await agent.generate([{ role: "assistant", content: "Anything else?" }], { memory });
+  expect(await texts(store)).toEqual([]);
+});
+
+test("a call whose memory is read-only recalls, and saves nothing", async () => {
+  const store = adminStore();
+  await agentMemory(store).save(SCOPE, { user: FACT, assistant: "" });
+  const { agent, model } = agentOn(store, { memory: new MockMemory() });
+  await agent.generate(QUESTION, { memory: { ...memory, options: { readOnly: true } } });
+  expect([sentTo(model).prompts[0], await texts(store)]).toEqual([expect.stringContaining("Orchid"), [FACT]]);
+});
