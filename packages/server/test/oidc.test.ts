@@ -95,6 +95,14 @@ test("the tenant and the entity come from the claims that the server names", asy
     expect(await statusOf(changed(claims))).toBe(401);
 });
 
+test("an opaque token is told that the server needs a JWT", async () => {
+  const { call } = await behindIssuer();
+  expect(await call("2YotnFZFEjr1zCsicMWpAA")).toMatchObject({
+    status: 401,
+    message: expect.stringContaining("JWT"),
+  });
+});
+
 test("a refusal says where to sign in, and for which scopes", async () => {
   const { call, token, request, issuer } = await behindIssuer();
   expect((await call(undefined, "recall")).challenge).toBe(`Bearer scope="casemem:read", ${METADATA}`);

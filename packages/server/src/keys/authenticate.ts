@@ -9,6 +9,8 @@ import { checkReachesRevocations } from "./revocation.js";
 
 const REASONS = {
   invalid: "The key is not valid here. It may be cut short, or made with another secret.",
+  neither:
+    "This is neither a key of this server nor a JWT that its OIDC issuer signed with a private key. An opaque access token cannot be checked.",
   expired: "The key has expired. Use a new one.",
   revoked: "The key has been revoked. Use a new one.",
   closed:
@@ -38,7 +40,7 @@ export function authenticator<T extends { key: Key }>(
 
   async function check(token: string): Promise<T> {
     const key = (await readKey(token, signing)) ?? (await readToken?.(token));
-    if (!key) throw new KeyRefusal(REASONS.invalid);
+    if (!key) throw new KeyRefusal(readToken ? REASONS.neither : REASONS.invalid);
     checkExpiry(key);
     // An issuer goes on signing tokens for an erased tenant, and each could write the tenant back.
     if (key.issuer !== undefined && (await isClosed(store, key.tenantId)))
