@@ -326,6 +326,19 @@ describe("holds", () => {
     ]);
   });
 
+  test("that a restore has lost stop an import and a listing, but no import into a new store", async () => {
+    const { bare, ledger, backUp, recording } = await setUp();
+    const restore = backUp();
+    await recording().hold(HOLD);
+    restore();
+    const file = fileWith(JSON.stringify(memory("ann", "Born in Linz", { memoryId: "a" })));
+    await expect(importMemories(bare, file, { ledger })).rejects.toMatchObject(REFUSAL);
+    expect(await texts(bare)).toEqual(["Born in Graz", "Quill called"]);
+    await expect(recording().listHolds({ tenantId: "acme" })).rejects.toMatchObject(REFUSAL);
+    const rebuilt = createStorageStore(new MemoryTable("table", "new:", { id: "new" }), { principal: ADMIN });
+    expect(await importMemories(rebuilt, file, { ledger })).toMatchObject({ imported: 1 });
+  });
+
   test("a later one keeps what a failed erasure left, but not the words that had been redacted", async () => {
     const { bare, ledger, backUp, recording } = await setUp();
     const restore = backUp();

@@ -130,7 +130,10 @@ export async function runErasing(flags: ErasingFlags, job: ErasingJob): Promise<
       warning,
     } = dryRun
       ? await job.dryRun(store)
-      : await job.run(store, { reference, ledger: job.readsLedger ? undefined : await ledgerToWrite(flags) });
+      : await job.run(store, {
+          reference,
+          ledger: job.readsLedger ? undefined : await ledgerToWrite(store, flags),
+        });
     const scrub = flags.scrub && !dryRun ? await scrubAfterwards(store) : undefined;
     printResult(flags, { ...result, dryRun, backend: store.backend, location: store.location, scrub }, [
       ...details,

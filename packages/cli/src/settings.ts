@@ -91,10 +91,12 @@ function warnOfUnusedKey(consequence: string): void {
 }
 
 /** The ledger to record erasures in, created if need be. */
-export async function ledgerToWrite(flags: LedgerFlags): Promise<Ledger | undefined> {
+export async function ledgerToWrite(store: MemoryStore, flags: LedgerFlags): Promise<Ledger | undefined> {
   const settings = ledgerSettings(flags);
   if (settings === undefined) {
-    warnOfUnusedKey("nothing is recorded");
+    if (hasOtherLedger(await storeRecordOf(store)?.read()))
+      warn("The store has a ledger, but none is named, so nothing is recorded. Set CASEMEM_LEDGER.");
+    else warnOfUnusedKey("nothing is recorded");
     return undefined;
   }
   const started = await openIfStarted(settings);
@@ -112,7 +114,7 @@ export async function ledgerToWrite(flags: LedgerFlags): Promise<Ledger | undefi
 
 /** The store, with its holds and revocations recorded in the ledger, if one is set. */
 export async function recording(store: MemoryStore, flags: LedgerFlags): Promise<MemoryStore> {
-  const ledger = await ledgerToWrite(flags);
+  const ledger = await ledgerToWrite(store, flags);
   return ledger ? recordErasures(store, { ledger }) : store;
 }
 

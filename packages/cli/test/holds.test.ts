@@ -51,6 +51,7 @@ test("after a restore, doctor fails and nothing is recalled until a replay has p
     "doctor",
     recall,
     "mentions evidence --tenant acme",
+    "hold list --tenant acme",
     "remember more --tenant acme --entity alice --domain chat",
   ];
   for (const { code, stdout, stderr } of await Promise.all(refused.map((line) => cli.run(line))))
@@ -80,7 +81,8 @@ test("a release that the ledger missed can be recorded, and no read goes uncheck
   const { run, json, seed } = workspace();
   await seed(memory("alice", "evidence"));
   const { holdId } = await json("hold add alice --tenant acme --reference R --ledger ledger");
-  await run(`hold release ${holdId} --tenant acme`);
+  const unrecorded = await run(`hold release ${holdId} --tenant acme`, { env: { CASEMEM_LEDGER_KEY: "" } });
+  expect(unrecorded.stderr).toMatch(/store has a ledger.*nothing is recorded/);
   await run(`hold release ${holdId} --tenant acme --entity alice --ledger ledger`);
   expect((await json("ledger verify --ledger ledger")).head).toMatch(/^2:/);
   const env = { CASEMEM_LEDGER: "ledger", CASEMEM_LEDGER_KEY: "" };

@@ -32,6 +32,7 @@ const NEEDS: Partial<Record<StoreMethod, Need>> = {
   reembed: "everything",
   store: "holds",
   storeAll: "holds",
+  listHolds: "holds",
 };
 
 function refusingIfRestored(store: CaseMemoryStore, follower: Follower): CaseMemoryStore {

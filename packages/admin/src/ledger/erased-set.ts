@@ -24,6 +24,8 @@ export interface SetOptions extends ReadOptions {
   target?: CaseMemoryStore;
   /** Whether the store may have lost any of its holds, wherever its mark is. */
   keysRecovered?: boolean;
+  /** Leaves out the holds and revocations that were made in other stores. */
+  ownSafeguardsOnly?: boolean;
   /** May leave records out. */
   selectorFor?(ledger: Ledger, standing: Standing): (record: LedgerRecord) => boolean;
 }
@@ -69,6 +71,7 @@ export class ErasedSet {
             for (const each of [rules, redactions, rectifications]) each.add(record);
         },
         safeguard(entry) {
+          if (options.ownSafeguardsOnly && !standing.isOwn(entry.store)) return;
           if (standing.lacks(entry) || (options.keysRecovered && standing.isOwn(entry.store)))
             set.safeguards.add(entry, ledger.codec, standing);
           else if (rekeyed && standing.isOwn(entry.store))

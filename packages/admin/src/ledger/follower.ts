@@ -37,12 +37,27 @@ export const pastRefusal = <T>(job: () => Promise<T>): Promise<T> => mending.run
 
 export const isMending = (): boolean => mending.getStore() === true;
 
-export function refuseIfUnmet({ unmet }: Look, need: Need): void {
+export function refuseIfUnmet({ unmet }: Pick<Look, "unmet">, need: Need): void {
   if (!unmet.includes(need) || isMending()) return;
   throw new MemoryError(
     "UNAVAILABLE",
     "The store is behind its ledger, as after a restore: erasures, holds or revoked keys have been undone. Run `casemem ledger replay`, or call replayLedger.",
   );
+}
+
+/**
+ * Rejects if a restore has taken holds from these tenants. A new store that is being filled from an export passes:
+ * it never had the ledger's holds, and its restrictions would keep the records out if it got them first.
+ */
+export async function refuseIfHoldsLost(
+  store: CaseMemoryStore,
+  ledger: Ledger,
+  tenantIds: string[],
+): Promise<void> {
+  const selectorFor = () => () => false;
+  const { safeguards } = await ErasedSet.read(ledger, { store, selectorFor, ownSafeguardsOnly: true });
+  const { holds } = await safeguards.lackingIn(store, tenantIds);
+  refuseIfUnmet({ unmet: holds.length > 0 ? ["holds"] : [] }, "holds");
 }
 
 function warnOfBlindness(cause: string): void {

@@ -10,6 +10,7 @@ import { holdOn } from "@casemem/core/internal";
 import { visibleHolds } from "../erasure/held.js";
 import { type JobOptions, located } from "../job.js";
 import { ErasedSet } from "../ledger/erased-set.js";
+import { refuseIfHoldsLost } from "../ledger/follower.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { BatchWriter } from "./batch-writer.js";
 import { DigestTable, digestOf } from "./digest-table.js";
@@ -169,6 +170,7 @@ export async function importSource(
   let erased = options.ledger && (await ErasedSet.read(options.ledger));
   const store = typeof target !== "function" ? target : options.dryRun ? undefined : await target();
   if (store) checkStore(store, demands, source);
+  if (store && options.ledger) await refuseIfHoldsLost(store, options.ledger, [...demands.tenants.keys()]);
   const occurrences = new DigestTable();
   const identities = demands.repeat === undefined ? undefined : new DigestTable();
   if (demands.repeat !== undefined) {

@@ -1,6 +1,6 @@
 import { type Hold, scanPages } from "@casemem/core";
 import { type GlobalFlags, type LedgerFlags, UsageError } from "../flags.js";
-import { recording } from "../settings.js";
+import { following, recording } from "../settings.js";
 import { nameOf, withStore } from "../stores.js";
 import { fail, memoriesCounted, printResult, table, warn } from "../terminal.js";
 
@@ -85,7 +85,7 @@ export function release(flags: HoldFlags, holdId: string): Promise<void> {
 export function list(flags: HoldFlags): Promise<void> {
   const { tenant: tenantId, entity: entityId } = flags;
   return withStore(flags, "read", { principal: { tenantId } }, async (store) => {
-    const holds = await store.listHolds({ tenantId, entityId });
+    const holds = await (await following(store)).listHolds({ tenantId, entityId });
     printResult(flags, holds, holds.length > 0 ? holdLines(holds) : ["There are no holds."]);
   });
 }

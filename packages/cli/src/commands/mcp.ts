@@ -56,7 +56,7 @@ export async function mcp(flags: McpFlags): Promise<void> {
     "write",
     { principal: { tenantId, actorId: "mcp" }, language, acceptResidue, ...(await embedderOptions(flags)) },
     async (store) => {
-      const ledger = await ledgerToWrite(flags);
+      const ledger = await ledgerToWrite(store, flags);
       const served = ledger ? recordErasures(store, { ledger }) : store;
       const tools = Object.entries(
         mcpTools(served, { tenantId, entityId, domain, profile, timeZone, maskSecrets: !flags.keepSecrets }),

@@ -68,7 +68,7 @@ async function redact(store: MemoryStore, flags: MentionFlags, terms: string[]):
   }
   // Even if all are held, since the ledger must know that their words remain.
   if (!dryRun && mentions.length > 0) {
-    const ledger = await ledgerToWrite(flags);
+    const ledger = await ledgerToWrite(store, flags);
     report = await redactMentions(store, { ...options, only: mentions, ledger });
     if (!report.receipt?.ledgerHead)
       warn("No ledger is set, so a restore would bring these words back unseen.");

@@ -18,7 +18,7 @@ export async function rectify(
     const report = await rectifyMemory(store, {
       ...jobOutput,
       ...request,
-      ledger: await ledgerToWrite(flags),
+      ledger: await ledgerToWrite(store, flags),
     });
     printResult(flags, report, [
       `Rectified the memory ${JSON.stringify(memoryId)} in ${nameOf(store)}.`,

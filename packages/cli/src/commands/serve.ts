@@ -88,7 +88,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   await withStore(flags, "write", options, async (store) => {
     if (everyMs && !store.capabilities.has("purge"))
       throw new MemoryError("UNSUPPORTED", `${nameOf(store)} cannot purge. Leave out --purge-every.`);
-    const ledger = await ledgerToWrite(flags);
+    const ledger = await ledgerToWrite(store, flags);
     const tracing = await tracingFromSettings();
     const server = memoryServer(tracing?.store(store) ?? store, {
       secret,
