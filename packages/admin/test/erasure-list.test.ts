@@ -46,10 +46,10 @@ test.each([
 
 test("keeps ids that only look odd", async () => {
   const odd = [
+    "Mary Ann",
     "auth0|123",
     "12e45",
     "{a}",
-    "Mary Ann",
     'o"neil',
     "#7",
     "#GENERAL",
@@ -135,6 +135,11 @@ test.each([
   ]),
   ["name,entityId\nAnn,10\nBob,20\nCy,40\nDi,90\nMedian,30", /row 6: .*a count, a total/],
   ["entityId\nann\nbob\n\nDo not erase:\ncy", /row 5: .*second table/],
+  ...["Do not erase", "KEEP", "Keep until 2027", "Not yet (ticket 4):", "# keep", "---"].map((heading) => [
+    `entityId,name\nu-1,Ann\n${heading},\nu-2,Bob`,
+    /row 3: .*second table/,
+  ]),
+  ["ann\nbob\non hold\ncy", /row 3: .*second table/],
   ["entityId\n\n", /no ids/],
   ['["u1"]', /this is JSON/],
   ["PK\x03\x04rest", /zip archive.*CSV/],
@@ -142,6 +147,14 @@ test.each([
   [Buffer.concat([Buffer.from("zoë\n"), Buffer.from([0xe9])]), /line 2: .*not utf-8.*the option encoding/],
 ])("stops at %j", async (content, message) => {
   await expect(read(content)).rejects.toMatchObject(failure("INVALID_INPUT", message));
+});
+
+test.each([
+  [["ann", "Bob", "cy"]],
+  [["Ann Lind", "u-1", "Bob Roe", "u-2"]],
+  [["5550104477", "+1 555 010 4478", "5550104479"]],
+])("no id of %j is taken for a heading", async (listed) => {
+  expect(await ids(listed.join("\n"))).toEqual(listed);
 });
 
 test("a column can be chosen by header or by number", async () => {

@@ -9,6 +9,8 @@ const NUMBER = /^(0|[1-9]\d{0,14})$/;
 const WORDS = /^[^\d@]+$/;
 /** As people write a title: several words, a capitalised one, a comment or a rule. */
 const LABEL = /\s|:$|^\p{Lu}\p{L}+$|^#|^[-=_*]{3,}$/u;
+/** How a remark starts, and a telephone number does not. */
+const REMARK = /^[([]?\p{L}|^[#=_*-]/u;
 
 const filled = ({ cells }: SheetRow): number => cells.filter(Boolean).length;
 /** The lines from one row to the next that belong to neither. A cell may span several. */
@@ -55,6 +57,15 @@ function secondHeading({ header, rows, entityColumn }: ListLayout): SheetRow | u
   });
 }
 
+/** A line such as "Keep until 2027", below ids that look nothing like it. A single word may be one name among others. */
+function labelAmongIds({ rows, entityColumn }: ListLayout): SheetRow | undefined {
+  const ids = rows.map(({ cells }) => cells[entityColumn] ?? "");
+  const at = ids.findIndex((id) => LABEL.test(id) && REMARK.test(id));
+  const [before, label = "", next] = [ids[at - 1], ids[at], ids[at + 1]];
+  if (before === undefined || next === undefined) return undefined;
+  return /\s/.test(label) || !WORDS.test(before) ? rows[at] : undefined;
+}
+
 /**
  * A figure under the ids would erase whoever has that number. Its label can be any word of any language, so this goes
  * by the number alone: one that can be worked out from the rows above it, or that ends the list in a row unlike them.
@@ -96,7 +107,7 @@ const RULES: [find: (layout: ListLayout) => SheetRow | undefined, problem: strin
     "the row's cells do not line up with those of the first row, so its columns are unclear. Give each column a header and each empty cell its separator, and put quotes around a cell that holds one.",
   ],
   [
-    secondHeading,
+    (layout) => secondHeading(layout) ?? labelAmongIds(layout),
     "this could be the heading of a second table. Give each list on its own. If it is an id, move it to the top.",
   ],
   [
