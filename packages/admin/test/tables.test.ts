@@ -77,6 +77,7 @@ describe("a help desk's export", () => {
     [GERMAN, { ...NAMED, caseColumn: "Fall" }, /row 1: no column is headed "Fall"\. The headers/],
     [GERMAN, { textColumn: "Inhalt" }, /row 1: .*whose.*entityColumn.*"Kunde"/],
     ["Note,Comment\na,b", ANN, /row 1: .*"Note", "Comment".*textColumn/],
+    ["Requester ID,Account ID,Subject\nu1,org4,Late", {}, /row 1: .*both be entityId.*entityColumn/],
     ['{"text":"a"}', NAMED, /JSON, and the option textColumn is for a table/],
     [GERMAN, { dateOrder: "ymd" }, /dateOrder must be dmy or mdy/],
   ])("%#: says which option is needed or wrong", async (file, options, message) => {

@@ -36,6 +36,7 @@ describe("OpenAI's messages", () => {
       "user: Whose is it?",
       "assistant: I cannot say.",
     ]);
+    expect(notices).toContain("messages with no time were given that of the import");
     const cases = memories.map(({ caseId }) => caseId);
     expect(cases.map((id) => cases.indexOf(id))).toEqual([0, 0, 2, 2]);
     expect(notices).toMatch(
@@ -73,6 +74,36 @@ describe("OpenAI's messages", () => {
   test("may have a text as the Assistants API gives it", async () => {
     const message = user([{ type: "text", text: { value: "Tea", annotations: [] } }]);
     expect((await imported(lines(message), ANN)).texts).toEqual(["Tea"]);
+  });
+
+  test("keep their times if the newest is listed first", async () => {
+    const at = (day) => ({ created_at: `2025-03-0${day}` });
+    const listed = { id: "t", messages: [assistant("C", at(3)), assistant("B", at(2)), user("A", at(1))] };
+    const early = { id: "u", messages: [user("D", at(5)), assistant("E", at(4))] };
+    const { memories } = await imported(lines(listed, early), ANN);
+    expect(memories.map(({ text, createdAt }) => text + createdAt.getUTCDate()).join()).toBe(
+      "A1,B2,C3,D5,E5",
+    );
+  });
+
+  test("may name their time and text otherwise, and other fields are counted", async () => {
+    const file = lines(
+      { id: "c", date: "2025-03-01", messages: [{ role: "user", text: "Tea" }] },
+      user("Soup", { sent_at: "2025-03-02", channel: "web", id: "m" }),
+    );
+    const { memories, notices } = await imported(file, ANN);
+    expect(memories).toMatchObject([
+      { text: "Tea", createdAt: new Date("2025-03-01") },
+      { text: "Soup", createdAt: new Date("2025-03-02") },
+    ]);
+    expect(notices).toContain("beside the messages (1)");
+  });
+
+  test("belong to the user whose list of conversations they are in", async () => {
+    const of = (user_id) => ({ user_id, conversations: [{ messages: [user("Tea")] }] });
+    const file = lines(of("ann"), of("bob"));
+    expect((await imported(file)).memories).toMatchObject([{ entityId: "ann" }, { entityId: "bob" }]);
+    await expect(imported(file, ANN)).rejects.toThrow(/line 2: .*another entityId/);
   });
 
   test("add nothing a second time, and only what is new in a conversation with an id", async () => {
@@ -142,6 +173,18 @@ describe("a Claude Code session", () => {
       ...SAID,
       "Hello",
     ]);
+  });
+
+  test("keeps a reply when the next question follows a hook's entry and not that reply", async () => {
+    const forked = lines(
+      entry("ask", null, user("Lint it")),
+      entry("call", "ask", assistant([{ type: "tool_use" }])),
+      entry("hook", "call", undefined, { type: "progress" }),
+      entry("result", "call", user([{ type: "tool_result", content: "ok" }])),
+      entry("reply", "result", assistant("It is clean.")),
+      entry("next", "hook", user("Thanks")),
+    );
+    expect((await imported(forked, ANN)).texts).toEqual(["Lint it", "It is clean.", "Thanks"]);
   });
 
   test("whose links go in a circle is read", async () => {

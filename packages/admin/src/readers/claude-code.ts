@@ -55,13 +55,32 @@ function messageOf(entry: z.infer<typeof Entry>, fields: JsonObject, remarks: Re
   return readMessage({ id, parent, role, time, content, clean }, remarks);
 }
 
+/**
+ * Hooks and parallel tool calls fork a turn, and the next question may follow any of its ends. Only a rewind abandons
+ * anything, and that starts a turn. So each turn's entries are linked in the order of the file.
+ */
+function withTurnsInLine(messages: Message[]): Message[] {
+  const turns = new Map<Message["id"], { last: Message["id"] }>();
+  return messages.map((message) => {
+    const { id, parent, role, text } = message;
+    const earlier = parent ? turns.get(parent) : undefined;
+    const linked = { ...message, parent: earlier?.last ?? parent };
+    const startsTurn = role === "user" && text !== "";
+    const turn = earlier && !startsTurn ? earlier : { last: id };
+    turn.last = id ?? turn.last;
+    turns.set(id, turn);
+    return linked;
+  });
+}
+
 /** A line of a Claude Code session. Lines are held until the session ends, since a later one may abandon a branch. */
 export function claudeCode(): JsonReader {
   let session: Transcript | undefined;
   let held = 0;
 
   function* end(remarks: Remarks): Generator<FileRecord> {
-    if (session) yield* transcriptRecords(session, remarks);
+    if (session)
+      yield* transcriptRecords({ ...session, messages: withTurnsInLine(session.messages) }, remarks);
     [session, held] = [undefined, 0];
   }
 

@@ -151,8 +151,13 @@ export function findColumns(header: SheetRow, options: TableOptions, remarks: Re
   for (const field of Object.keys(HEADERS) as Field[]) {
     const found = chosen(field).length > 0 ? chosen(field) : usual(HEADERS[field]);
     if (found.length > 1) throw rivalry(field, found, header, options);
-    const column = found[0] ?? usual(HELP_DESK_HEADERS[field])[0];
+    const [ofHelpDesk] = usual(HELP_DESK_HEADERS[field]);
+    const column = found[0] ?? ofHelpDesk;
     if (column === undefined) continue;
+    // Beside a requester, "Account ID" may be their company, and "User ID" the agent who answered.
+    const isGuess = field === "entityId" && !spokenFor.has(column) && !usual([/^entityid$/]).includes(column);
+    if (isGuess && ofHelpDesk !== undefined && ofHelpDesk !== column)
+      throw rivalry(field, [column, ofHelpDesk], header, options);
     fields.set(field, column);
     if (found.length === 0) borrowed.add(column);
     if (header.cells[column] !== field)

@@ -104,6 +104,7 @@ export function* transcriptRecords(transcript: Transcript, remarks: Remarks): Ge
     // Exports can date a reply before its question, and recall pairs the two by time.
     if (own && !(createdAt && own < createdAt)) createdAt = own;
     if (!text) continue;
+    if (!createdAt) remarks.note("messages with no time were given that of the import.");
     // A conversation that was branched off another shares message ids with it.
     const memoryId = id && caseId ? `${caseId}:${id}` : undefined;
     const attributes = present({ role, title: title || undefined });
