@@ -225,6 +225,18 @@ describe("Markdown", () => {
       "Likes tea\n§\nNever:\n- milk\n- sugar\n§ \nSee § 4:\n```\n§\n```\n§\n",
       ["Likes tea", "Never:\n\n- milk\n- sugar", "See § 4:\n\n```\n§\n```"],
     ],
+    [
+      "a line with no colon introduces a list if it is no sentence, or points at the list",
+      "# A\nThings to avoid\n- tabs\n# B\nDo none of the following.\n- share keys\n# C\nWe use Go.\n- lint",
+      [
+        "A: Things to avoid",
+        "A: Things to avoid: tabs",
+        "B: Do none of the following.",
+        "B: Do none of the following: share keys",
+        "C: We use Go.",
+        "C: lint",
+      ],
+    ],
     ["a line that introduces no item stays", "To do:\n\n-\n\nDone:", ["To do:\n\nDone:"]],
     ["a number that is no count stays", "2019. Moved\n2021. Married", ["2019. Moved", "2021. Married"]],
     ["a day of the month stays", "1. Mai frei\n24. Dezember frei", ["1. Mai frei", "24. Dezember frei"]],

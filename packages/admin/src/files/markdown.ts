@@ -8,7 +8,7 @@ export interface MarkdownNote {
   /** The headings above it, outermost first. */
   headings: string[];
   text: string;
-  /** The text without a lead-in that it has from before a cut in its list. Its id is made from this. */
+  /** The text without a lead-in that is loose, or from before a cut in its list. Its id is made from this. */
   ownText: string;
 }
 
@@ -25,6 +25,8 @@ const COMMENT = /<!--[\s\S]*?-->/g;
 const MARKUP = /^<(!--|\/?(a|b|br|code|del|em|font|i|img|kbd|mark|s|small|span|strong|sub|sup|u)(?![\w-]))/;
 /** A paragraph that ends in a colon, or is all bold. */
 const LEAD_IN = /[:：][*_]*$|^(\*\*|__)[^*_]+\1$/;
+/** A line that is no sentence, or that points at what follows. It may say more than that, so it also stays in its section. */
+const LOOSE_LEAD_IN = /^.*(\p{L}|\b(following|these|below)\b[^.\n]*\.)$/u;
 const LONGEST_LEAD_IN = 500;
 
 function lineCount(text: string): number {
@@ -139,6 +141,13 @@ function introduces(tokens: MarkedToken[], at: number, text: string): { acrossCo
   return isLeadIn ? listAfter(tokens, at) : undefined;
 }
 
+/** What a paragraph at `at` that has no colon lends to the items of a list right below it. */
+function looseLeadIn(tokens: MarkedToken[], at: number, text: string): string {
+  const isLeadIn =
+    tokens[at]?.type === "paragraph" && text.length <= LONGEST_LEAD_IN && LOOSE_LEAD_IN.test(text);
+  return isLeadIn && listAfter(tokens, at)?.acrossCode === false ? `${text.replace(/\.$/, "")}: ` : "";
+}
+
 /**
  * One note per top-level list item, with what is nested in it, and one for the rest of each section.
  * Where lines of § part the notes, a list stays in its note.
@@ -155,7 +164,7 @@ export function splitMarkdown(
   let path: { depth: number; title: string; line: number }[] = [];
   let prose: MarkdownNote | undefined;
   let leadIn = "";
-  /** A code block that is not indented cuts a list in two. It and the later items still need the lead-in. */
+  /** A lead-in that is no part of a note's id: a loose one, or one from before a code block that cut its list in two. */
   let carried = "";
   let line = 1 + lineCount(frontMatter);
   const add = (text: string, ownText: string, at: number): MarkdownNote => {
@@ -195,6 +204,7 @@ export function splitMarkdown(
           prose.ownText += `\n\n${text}`;
         } else prose = add(led, text, line);
       }
+      if (!list && !isParted) carried ||= looseLeadIn(tokens, i, text);
     }
     line += lineCount(token.raw);
   }
