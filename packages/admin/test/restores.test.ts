@@ -94,6 +94,17 @@ describe.each(Object.entries(JOBS))("a restore that undoes one %s", (_name, job)
   });
 });
 
+test("a rectification also takes the wrong words out of an attribute that copies them", async () => {
+  const [store, notices] = [adminStore(), []];
+  const table = "memoryId,Subject,Description,Comment,Place\na,Born in Graz,See the form,Done,Graz";
+  await importMemories(store, fileWith(table), { ...ANN, domain: "chat" });
+  const onNotice = (notice) => notices.push(notice);
+  const text = "Born in Linz. See the form";
+  const { memory } = await rectifyMemory(store, { ...ANN, memoryId: "a", text, onNotice });
+  expect(memory.attributes).toEqual({ Description: "See the form", Place: "Graz" });
+  expect(notices).toEqual([expect.stringContaining('"Subject"')]);
+});
+
 test("a running store notices a restore within a second, of an erasure that it never heard of", async () => {
   const { bare, ledger, backUp, recording } = await setUp();
   const [running, restore] = [recording(), backUp()];

@@ -54,6 +54,13 @@ function failureOf(thrown: unknown): Pick<Outcome, "error" | "held"> {
   return { error: "PERMISSION_DENIED", ...(isHeldConflict(thrown) && { held: true }) };
 }
 
+/** The attributes that copy whole paragraphs of the wrong text, as an imported subject does, and that the new text lacks. */
+function wrongCopies({ text: wrong, attributes }: Memory, text: string): string[] {
+  const isWrongCopy = (value: unknown) =>
+    typeof value === "string" && `\n\n${wrong}\n\n`.includes(`\n\n${value}\n\n`) && !text.includes(value);
+  return Object.keys(attributes).filter((name) => isWrongCopy(attributes[name]));
+}
+
 async function drawnFrom(store: CaseMemoryStore, source: Memory): Promise<string[]> {
   const { tenantId, entityId, domain } = source;
   const drawn: string[] = [];
@@ -96,6 +103,10 @@ export async function rectifyMemory(store: CaseMemoryStore, options: RectifyOpti
   if (!wrong) throw notThere();
   validateMemoryInput({ ...ref, domain: wrong.domain, text });
   const { ifUnchanged = { text: wrong.text, attributes: wrong.attributes } } = options;
+  const copies = wrongCopies(wrong, text);
+  const attributes = Object.fromEntries(
+    Object.entries(wrong.attributes).filter(([name]) => !copies.includes(name)),
+  );
 
   const at = now(options);
   const announced =
@@ -105,12 +116,16 @@ export async function rectifyMemory(store: CaseMemoryStore, options: RectifyOpti
     ]));
   const record = async (facts: Partial<Outcome>) => announced?.settle([{ at: at.toISOString(), ...facts }]);
   const memory = await store
-    .update(ref, { text, ifUnchanged })
+    .update(ref, { text, ifUnchanged, ...(copies.length > 0 && { attributes }) })
     .then((updated) => updated ?? Promise.reject(notThere()))
     .catch((error) => record(failureOf(error)).then(() => Promise.reject(error)));
   const ownHead = await record({ erased: 1 });
   const serversHead = await tellServer(store, memory, reference);
 
+  for (const name of copies)
+    options.onNotice?.(
+      `The attribute ${JSON.stringify(name)} was a copy of the wrong text, and was removed.`,
+    );
   if (wrong.embedding && !(await readMemory(store, ref))?.embedding)
     options.onNotice?.(
       "With no embedder at hand, the memory lost its vector. Run casemem reembed, or call store.reembed.",
