@@ -36,6 +36,13 @@ test("a restore that brings back only a destroyed key's rows needs no replay", a
   expect(await proveErasure(restored, ledger, ADA)).toMatchObject({ verdict: "erased", key: "destroyed" });
 });
 
+test("the report on a misspelt id claims no destroyed key", async () => {
+  const { store, ledger } = await recorded();
+  await store.eraseEntity("zz-adda", "acme");
+  const proof = await proveErasure(store, ledger, { ...ADA, entityId: "zz-adda" });
+  expect([proof.verdict, proof.key]).toEqual(["nothing-found", undefined]);
+});
+
 test("a restore that undoes a rectification and a revocation is noticed and replayed", async () => {
   const { store, ledger, open, path } = await recorded();
   const backup = backUp(path);

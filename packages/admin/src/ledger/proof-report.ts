@@ -19,7 +19,7 @@ const NO_REDACTION = [
 
 const DESTROYED = [
   "Destroyed: the key store no longer has it.",
-  "Without it, no backup, replica or log gives the entity's own memories, whose text needs no scrub.",
+  "Without it, no backup, replica or log of this store gives the entity's own memories, whose text needs no scrub.",
 ];
 const KEYS: Record<Required<Proof>["key"], string[]> = {
   destroyed: DESTROYED,

@@ -260,10 +260,12 @@ async function prove(
   }
   const sources = (await sourcesOf(store)).map(
     (location) =>
-      `${location}, which this store was copied from. Unless it has been deleted, it keeps what it had.`,
+      `${location}, which this store was copied from. It and its backups keep what they had, until they are deleted.`,
   );
   const similarIds = await idsLike(store, options);
-  const key = await keyAfter(past.whole, store, options);
+  const found = await keyAfter(past.whole, store, options);
+  // An id that never had memories has no key either, which is not to say that one was destroyed.
+  const key = past.removedAny || found === "kept" ? found : undefined;
   const left = leftovers(present, unfinished);
   if (erased.hasLostEnd)
     left.push(`The store has followed entries that the ledger no longer has. ${LOST_END}`);
