@@ -157,6 +157,14 @@ test.each([
   expect(await ids(listed.join("\n"))).toEqual(listed);
 });
 
+test("an id of several words is no heading if its row is filled like the others", async () => {
+  expect(await ids("entityId,note\nu-1,asked\nMary Ann,asked\nu-2,asked")).toEqual([
+    "u-1",
+    "Mary Ann",
+    "u-2",
+  ]);
+});
+
 test("a column can be chosen by header or by number", async () => {
   expect(await ids("Title\n\nid,E-mail\n1,a@example.org", { column: "email" })).toEqual(["a@example.org"]);
   expect(await ids("Doe;u1\nRoe;u2", { column: "2" })).toEqual(["u1", "u2"]);

@@ -57,10 +57,13 @@ function secondHeading({ header, rows, entityColumn }: ListLayout): SheetRow | u
   });
 }
 
-/** A line such as "Keep until 2027", below ids that look nothing like it. A single word may be one name among others. */
+/**
+ * A line such as "Keep until 2027", alone in its row, below ids that look nothing like it. A single word may be one
+ * name among others.
+ */
 function labelAmongIds({ rows, entityColumn }: ListLayout): SheetRow | undefined {
   const ids = rows.map(({ cells }) => cells[entityColumn] ?? "");
-  const at = ids.findIndex((id) => LABEL.test(id) && REMARK.test(id));
+  const at = ids.findIndex((id, i) => LABEL.test(id) && REMARK.test(id) && filled(rows[i] as SheetRow) === 1);
   const [before, label = "", next] = [ids[at - 1], ids[at], ids[at + 1]];
   if (before === undefined || next === undefined) return undefined;
   return /\s/.test(label) || !WORDS.test(before) ? rows[at] : undefined;
