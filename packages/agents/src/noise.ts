@@ -2,18 +2,15 @@
 
 const OPENING = String.raw`(?:<think(?:ing)?>|\[THINK\])`;
 const CLOSING = String.raw`(?:</think(?:ing)?>|\[/THINK\])\s*`;
-/** A reply that speaks of these tags has them in code, or after a word. */
+/** A reply that speaks of these tags has them in code, in quotes, or within a sentence. */
 const CODE = "```.*?```|`[^`\\n]*`";
-const NOT_AFTER_A_WORD = String.raw`(?<!\p{L} )`;
+const NOT_SPOKEN_OF = String.raw`(?<![\p{L},:] |(?:^|\s)["'“‘(*]{1,2})`;
 
 /** A reply that was cut short has no closing tag. */
 const AT_THE_START = new RegExp(String.raw`^\s*${OPENING}.*?(?:${CLOSING}|$)`, "s");
-const FURTHER_ON = new RegExp(
-  `(${CODE})|${NOT_AFTER_A_WORD}${OPENING}(?:(?!${OPENING}).)*?${CLOSING}`,
-  "gsu",
-);
+const FURTHER_ON = new RegExp(`(${CODE})|${NOT_SPOKEN_OF}${OPENING}(?:(?!${OPENING}).)*?${CLOSING}`, "gsu");
 /** A server may leave out the opening tag. */
-const UNOPENED = /^(?:[^`]|`[^`]*`)*?(?<!\p{L} )<\/think>\s*/u;
+const UNOPENED = new RegExp(`^(?:(?!<think>)[^\`]|\`[^\`]*\`)*?${NOT_SPOKEN_OF}</think>\\s*`, "u");
 
 function withoutReasoning(reply: string): string {
   if (!/[</[]think/i.test(reply)) return reply;
@@ -22,7 +19,7 @@ function withoutReasoning(reply: string): string {
 
 /** Encoders that wrap their lines do so at 64 or 76 characters. */
 const DATA_URI =
-  /data:([\w.+-]{1,40}\/[\w.+-]{1,80})(?:;[\w.%=-]{1,80}){0,3};base64,(?:[\w+/]{64,76}\r?\n)*[\w+/=-]+/g;
+  /data:([\w.+-]{1,40}\/[\w.+-]{1,80})(?:;[\w.%=-]{1,80}){0,3};base64,[\w+/=-]+(?:(?<=[,\n][\w+/]{64,76})\r?\n[\w+/=-]+)*/g;
 /** Tools give a picture as a bare string in their JSON. */
 const ENCODED_STRING = /"[A-Za-z\d+/]{256}[A-Za-z\d+/]*={0,2}"/g;
 

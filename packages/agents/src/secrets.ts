@@ -21,8 +21,9 @@ const TOKENS =
 /** What tells a credential from a variable or a call that gives one. */
 const OPAQUE = String.raw`(?<secret>(?=[\w+/=.~-]{0,100}\d)(?![\w.]{0,100}\()[\w+/=.~-]{15,}[\w+/=])`;
 
-/** All that is between quotes, unless it is a variable or a placeholder. */
-const QUOTED = String.raw`(?<=["'])[^\n"'\\$<][^\n"'\\]{0,255}(?=\\?["'])`;
+/** All that is between quotes, unless it is a variable, a placeholder, or what lies between two quoted texts. */
+const QUOTED = String.raw`(?<=["'])[^\s"'\\$<),][^\n"'\\]{0,255}(?=\\?["'](?!\w))`;
+const QUOTED_OR_BARE = String.raw`(?<secret>${QUOTED}|[^\s"'\\$<][^\s"'\\]*)`;
 /** From a setting's name to its value, in JSON, YAML or a program. */
 const IS = String.raw`[\\"']{0,2} {0,9}[:=] {0,9}(?:\\?["'])?`;
 const VARIABLE = "(?:PASSWORD|PASSWD|_PASS|_PWD|SECRET|_TOKEN|(?:API|ACCESS|SECRET|PRIVATE)_KEY)";
@@ -33,11 +34,12 @@ const FORMS = [
   /(?<secret>-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?:(?!-----)[\s\S]){0,20000}-----END [A-Z\d ]{0,40}-----|(?:[\s\\]{1,20}[\w+/=]{16,}){0,500}))/dg,
   /:\/\/[^\s:/?#"]{0,256}:(?!\d{1,5}[,;)'])(?<secret>[^\s/?#"]{1,1024})@/dg,
   // People paste a database's address with its password unescaped. In a web address, that would be a path.
-  /:\/\/(?<!https?:\/\/)[\w.-]{0,256}:(?!\d{1,5}\b)(?<secret>[^\s"@]{1,256})@/dg,
-  new RegExp(
-    String.raw`${VARIABLE}(?:=|(?<=_[A-Z]{1,9}): )\\?["']?(?<secret>${QUOTED}|[^\s"'\\$<][^\s"'\\]*)`,
-    "dg",
-  ),
+  /:\/\/(?<!(?:https?|file):\/\/)[\w.-]{0,256}:(?!\d{1,5}\b)(?<secret>[^\s"@]{1,256})@/dg,
+  new RegExp(String.raw`${VARIABLE}=\\?["']?${QUOTED_OR_BARE}`, "dg"),
+  // In YAML. An error's code is followed by a sentence instead.
+  new RegExp(String.raw`${VARIABLE}(?<=_[A-Z]{1,9}): (?![A-Za-z']+,? \w)\\?["']?${QUOTED_OR_BARE}`, "dg"),
+  // Other commands give -u other meanings, so this stays within curl's own arguments.
+  /\bcurl(?:(?!curl\s|&&|\| )(?:.|(?<=\\)\r?\n)){0,2000}?\s(?:-[a-zA-Z]{0,5}u ?|--user[ =])["']?[^\s:"']{0,256}:["']?(?![$<])(?<secret>(?<=["'][^\s"']{0,257})[^\n"']{1,256}(?=["'])|[^\s"'`\\]+)/dg,
   new RegExp(`${VARIABLE}${IS}(?<secret>${QUOTED})`, "dg"),
   new RegExp(`passw(?:or)?d${IS}(?<secret>${QUOTED})`, "dgi"),
   // In a connection string, or in a URL's query.

@@ -31,6 +31,13 @@ test.each([
   [`curl -H "Authorization: Bearer ${random(32)}" x`, 'curl -H "Authorization: Bearer [secret]" x'],
   ['DB_PASSWORD=hunter2 SMTP_PASSWORD="two words" run', 'DB_PASSWORD=[secret] SMTP_PASSWORD="[secret]" run'],
   ["POSTGRES_PASSWORD: hunter2\nPORT: 5432", "POSTGRES_PASSWORD: [secret]\nPORT: 5432"],
+  ["curl -u app:hunter2 https://oak.example", "curl -u app:[secret] https://oak.example"],
+  [
+    "curl -X PUT oak.example \\\n  --user 'app:two words'",
+    "curl -X PUT oak.example \\\n  --user 'app:[secret]'",
+  ],
+  ["Run `curl -su me@oak.example:a:b`", "Run `curl -su me@oak.example:[secret]`"],
+  ["I set POSTGRES_PASSWORD: hunter2 and it fails", "I set POSTGRES_PASSWORD: [secret] and it fails"],
   ['DB_PASSWORD = "two words"', 'DB_PASSWORD = "[secret]"'],
   ['{"user": "app", "password": "hunter2"}', '{"user": "app", "password": "[secret]"}'],
   ["connect(db_password='hunter2')", "connect(db_password='[secret]')"],
@@ -71,6 +78,11 @@ test.each([
   "I forgot my password: what now? Authorization: pending. TOP SECRET: a party",
   "connect(user=name, password=password) or http://localhost:PORT/@vite/client",
   '{"password": "", "token": "EUR"} and BYPASS=1 and DB_PASSWORD = os.environ["X"]',
+  "curl -u app:$PASSWORD oak.example, or curl oak.example && docker run -u 1000:1000 app",
+  'It says "Enter your password:" and then I typed "hello"',
+  'pw = input("Password: ") or "DB_PASSWORD=" + pw + "x"',
+  "It fails with INVALID_PASSWORD: The password is wrong",
+  "Open file://C:/Users/robin@work/notes.txt",
   "hashed_password = argon2.hash_password(password)",
   "Set API_KEY=$KEY and access_token = process.env.ACCESS_TOKEN in sk-learn-and-other-things-for-beginners",
 ])("%j stays", async (text) => expect(await saved(text)).toBe(text));
@@ -150,6 +162,9 @@ test.each([
   ["The field `sum` says 90?\n</think>\n45 EUR.", "45 EUR."],
   ["[THINK]90?[/THINK]45 EUR.", "45 EUR."],
   ["It ends its reasoning with </think> and then answers."],
+  ['It ends with "</think>", or **</think>**, or a tag, </think>, and then answers.'],
+  ["Write it as <think> ... </think> in your prompt."],
+  ["Use these: <think> and </think>."],
   ["Wrap it in <think> and </think> tags."],
   ["Like this:\n```\n<think>90?</think>\n```\nOr `</think>` alone."],
   ["data:application/pdf;name=bill.pdf;base64,QUJD Your bill", "[application/pdf] Your bill"],
@@ -173,4 +188,9 @@ test("a picture in a tool's result does not crowd out its text", async () => {
   const tools = [{ name: "screenshot", output: result("QUJD".repeat(2000)) }];
   await agentMemory(store).save(SCOPE, { user: "", assistant: "", tools });
   expect(await texts(store)).toEqual([result("[base64]")]);
+});
+
+test("a file of many megabytes in wrapped lines is dropped", async () => {
+  const file = `data:image/png;base64,${`${"QUJD".repeat(16)}\n`.repeat(120_000)}QQ==`;
+  expect(await saved(`${file} My receipt`)).toBe("[image/png] My receipt");
 });
