@@ -156,6 +156,36 @@ test("Mem0's add draws facts once from each new message, and they are found and 
   expect(await texts()).toEqual(["Noted.", "I keep bees."]);
 });
 
+test.each(["agent_id", "app_id"])("a fact is changed only by an add with the same %s", async (field) => {
+  const { asked, drain, request } = await extracting();
+  const { key } = await keyFor();
+  const send = async (path, body) => (await request(path, { key, body })).json();
+  const adds = [
+    ["travel", "Lyon"],
+    ["bank", "Graz"],
+    [undefined, "Bern"],
+    ["travel", "Oslo"],
+  ];
+  for (const [at, [id, city]] of adds.entries()) {
+    await send("/memories", {
+      user_id: "ada",
+      [field]: id,
+      messages: [{ role: "user", content: `My home is ${city}.` }],
+    });
+    const { prompt, resolve } = await asked(at);
+    resolve(livesIn(city, prompt.includes('1. "Lives in') && { replaces: 1 }));
+    await drain();
+  }
+  async function factsOf(id) {
+    const { results } = await send("/v3/memories/search/", {
+      query: "lives",
+      filters: { user_id: "ada", [field]: id },
+    });
+    return results.filter(({ role }) => !role).map(({ memory }) => memory);
+  }
+  expect([await factsOf("travel"), await factsOf("bank")]).toEqual([["Lives in Oslo"], ["Lives in Graz"]]);
+});
+
 /** Two messages that were added through Mem0's routes, each with its fact. `update` changes the first. */
 async function addedWithFacts() {
   const server = await extracting();

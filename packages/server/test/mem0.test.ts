@@ -134,7 +134,7 @@ test.each([
   ["POST /memories", { ...ADD, filters: { user_id: "bob" } }, "differs"],
   ["POST /memories", { ...ADD, metadata: { agent_id: "bot" } }, "must not have"],
   ["POST /memories", { ...ADD, timestamp: 1e20 }, "timestamp"],
-  ["POST /memories", { ...ADD, messages: said("x", { type: "image_url" }) }, "images"],
+  ["POST /memories", { ...ADD, messages: said("x", [{ type: "text", text: 7 }]) }, "parts"],
   [`PUT /memories/${encodeId("ada", "m1")}`, {}, "at least one"],
   [`PUT /memories/${encodeId("ada", "m1")}`, { timestamp: 1 }, "timestamp back"],
   ["DELETE /memories", undefined, "Give a user_id"],
@@ -337,4 +337,20 @@ test("a model's reasoning and the bytes of an embedded file are not added", asyn
   ];
   await send("POST /memories", { messages, ...ADA });
   expect(await texts()).toEqual(["[image/png] My receipt", "You get 45.", "By Friday."]);
+});
+
+test("the text beside a picture, a file or a tool's call is added", async () => {
+  const { send, texts } = await mem0();
+  const text = (words) => ({ type: "text", text: words });
+  const picture = { type: "image_url", image_url: { url: "https://oak.example/receipt.png" } };
+  const messages = [
+    ...said(picture, [text("My receipt"), picture, { type: "file", file: { file_id: "f1" } }]),
+    {
+      role: "assistant",
+      content: [text("Let me look."), { type: "tool_use", id: "c1", name: "look", input: {} }],
+    },
+    ...said([{ type: "tool_result", tool_use_id: "c1", content: [text("A stranger's words")] }]),
+  ];
+  await send("POST /memories", { messages, ...ADA });
+  expect(await texts()).toEqual(["My receipt", "Let me look."]);
 });

@@ -44,6 +44,8 @@ export interface SavedTurn {
   scope: MemoryScope;
   writer: TurnWriter;
   messages: SavedMessage[];
+  /** Which of the user's facts it may replace. By default, any. */
+  mayChange?: (fact: Memory) => boolean;
 }
 
 /** Draws facts from saved turns, and stores them with their source. */
@@ -97,13 +99,13 @@ export class Extraction {
   }
 
   async #relatedFacts(
-    { turn, writer }: SavedTurn,
+    { turn, writer, mayChange }: SavedTurn,
     question?: string,
   ): Promise<{ factId: string; text: string }[]> {
     const { tenantId, entityId, domain, caseId } = writer.where;
     const own = { tenantId, entityIds: [entityId], domain, caseId: this.#acrossThreads ? undefined : caseId };
     const message = question === undefined ? turn.user : `${question}\n${turn.user}`;
-    const facts = await writer.act(() => relatedFacts(this.#store, own, message));
+    const facts = await writer.act(() => relatedFacts(this.#store, own, message, mayChange));
     return facts.map((fact) => ({ factId: factOf(fact), text: fact.text }));
   }
 

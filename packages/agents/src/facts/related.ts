@@ -45,7 +45,12 @@ async function sourcesOf(
 }
 
 /** The current facts that a message may change, likeliest first. A user with no more than a hundred gets them all. */
-export async function relatedFacts(store: CaseMemoryStore, own: Reach, message: string): Promise<Memory[]> {
+export async function relatedFacts(
+  store: CaseMemoryStore,
+  own: Reach,
+  message: string,
+  mayChange: (fact: Memory) => boolean = () => true,
+): Promise<Memory[]> {
   const asked = { ...own, question: message };
   const gather = { later: 0, lasting: MOST.shown };
   const [matching, newest, gathered] = await Promise.all([
@@ -68,7 +73,7 @@ export async function relatedFacts(store: CaseMemoryStore, own: Reach, message: 
     ...newest.filter(({ sourceId = "" }) => matched.has(sourceId)).slice(0, MOST.fromMatchingMessages),
     ...alike(newest.slice(SURE_PLACES), message, wording).slice(0, MOST.alike),
     ...newest,
-  ];
+  ].filter(mayChange);
   const facts = [...new Map(ranked.map((fact) => [fact.memoryId, fact])).values()].slice(0, MOST.shown);
   const sources = await sourcesOf(store, facts, gathered);
   return facts.filter((fact) => standsOn(fact, sources.get(fact.sourceId ?? ""), wording));

@@ -12,6 +12,8 @@ export interface StoredTurn {
   /** Those of its messages, in order. */
   memoryIds: readonly string[];
   acrossThreads?: boolean;
+  /** Names of attributes. The turn changes no fact that differs from its messages in one of them. */
+  keptApartBy?: readonly string[];
 }
 
 /**
@@ -22,7 +24,7 @@ export interface StoredTurn {
 export async function drawFacts(
   store: CaseMemoryStore,
   extract: Extractor,
-  { place, memoryIds, acrossThreads = true }: StoredTurn,
+  { place, memoryIds, acrossThreads = true, keptApartBy = [] }: StoredTurn,
 ): Promise<SaveReceipt[]> {
   const { domain, ...where } = place;
   const plain = turnWriter(store, { ...where, act: (work) => work() }, domain, new Fence());
@@ -48,5 +50,10 @@ export async function drawFacts(
     messages.flatMap(({ role, text }) => (role === speaker ? text : [])).join("");
   const turn = { user: saidBy("user"), assistant: saidBy("assistant") };
   const scope = { tenantId: place.tenantId, userId: place.entityId, threadId: place.caseId ?? "" };
-  return new Extraction(store, extract, acrossThreads).run({ turn, scope, writer, messages }, undefined);
+  const mayChange = ({ attributes }: Memory): boolean =>
+    keptApartBy.every((name) => attributes[name] === inherited[name]);
+  return new Extraction(store, extract, acrossThreads).run(
+    { turn, scope, writer, messages, mayChange },
+    undefined,
+  );
 }

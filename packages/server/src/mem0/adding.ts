@@ -8,6 +8,9 @@ import { type Placed, place } from "./placing.js";
 import { expiryAfter } from "./record.js";
 import type { AddRequest } from "./requests.js";
 
+/** A search under one agent or app must not lose a fact to what another was told. */
+const KEPT_APART_BY = ["agent_id", "app_id"];
+
 function ownerIn(request: AddRequest): Owner {
   const ids = OWNER_FIELDS.map((field) => {
     const given = [request[field], request.filters?.[field]];
@@ -70,7 +73,11 @@ export async function add(caller: Caller, request: AddRequest): Promise<object[]
   );
   if (request.infer !== false)
     for (const memoryIds of newTurnsIn(placed))
-      caller.drawFactsOf?.({ place: { ...scope, caseId: run_id ?? undefined }, memoryIds });
+      caller.drawFactsOf?.({
+        place: { ...scope, caseId: run_id ?? undefined },
+        memoryIds,
+        keptApartBy: KEPT_APART_BY,
+      });
   return placed.map(({ input: { text: memory, attributes }, memoryId, firstId }) => ({
     // Another id than the first would tell a key that cannot read that these words were once stored.
     id: encodeId(scope.entityId, caller.rights.has("read") ? memoryId : firstId),

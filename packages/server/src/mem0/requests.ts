@@ -123,16 +123,20 @@ const part = z.union([
   z.object({ type: z.enum(["reasoning", "thinking"]) }).transform(() => []),
   z.object({ text: z.string() }).transform(({ text }) => text),
   z.object({ refusal: z.string() }).transform(({ refusal }) => refusal),
+  // Such as a picture, a file or a tool's call.
+  z.object({ type: z.string().refine((type) => !type.endsWith("text")) }).transform(() => []),
 ]);
+const joined = (texts: string | (string | never[])[]): string => [texts].flat(2).join("\n");
 
 /** Applications send a model's messages as they got them, so fields that say nothing more are passed over. */
 const message: z.ZodType<Message> = z.object({
   role: z.enum(["user", "assistant", "tool", "function", "system", "developer"]),
   content: z
     .union(
-      [z.string(), z.array(part).transform((texts) => texts.flat().join("\n"))],
-      "must be text, or parts of text: casemem does not support images or files",
+      [z.string(), z.array(part), part],
+      "must be a string, or parts that each have text or another type",
     )
+    .transform(joined)
     .nullish(),
   refusal: label,
   name: label,
