@@ -21,6 +21,7 @@ import { queryKinds } from "./stores.js";
 import {
   asSaved,
   checkTurn,
+  countSettled,
   type StepContext,
   type StepRecallContext,
   textAsSaved,
@@ -218,6 +219,11 @@ export function agentMemory(store: CaseMemoryStore, options: AgentMemoryOptions 
     principal: () => store.principal(),
     enterTurn: (scope) => enter(currentFence(), placeOf(store, scope, options)),
     asSaved: (turn) => asSaved(turn, mask),
+    countSettled(scope, leading, hasPast) {
+      const writer = turnWriter(store, placeOf(store, scope, options), domain, new Fence());
+      const texts = leading.map((text) => textAsSaved(text, "user", mask));
+      return countSettled(store, writer, texts, hasPast);
+    },
     save: memory.save,
   };
   return Object.assign(memory, { [OWN_ADAPTER]: own });

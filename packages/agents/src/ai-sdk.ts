@@ -99,10 +99,12 @@ export function memoryMiddleware(options: MemoryMiddlewareOptions): LanguageMode
     const scope = await resolveScope(options, options.scope ?? (casemem as MemoryScope | undefined), given);
     if (scope === undefined)
       return { params, async awaitTools() {}, fail() {}, async stop() {}, async finish() {} };
-    const { user, earlier } = splitAtUser(messagesOf(params.prompt));
+    const chat = messagesOf(params.prompt);
+    const { user, earlier } = splitAtUser(chat);
     const key = (ids: string[]) => stepKey(options, scope, user, ids);
     const ownKey = key(toolCallIdsOf(params.prompt));
     const turn = waiting.take(ownKey) ?? fresh;
+    turn.receive(scope, chat);
     const isResumed = params.prompt.at(-1)?.role !== "user";
     const recalled = await turn.recall(scope, user, earlier, isResumed);
     const stop = () => turn.stop(scope, user, isResumed);

@@ -11,9 +11,11 @@ import type {
   SaveReceipt,
   ToolResult,
 } from "./adapter.js";
+import { Fence } from "./fence.js";
 import { entityOfScope, isId } from "./scope.js";
 import type { StepContext, StepRecallContext } from "./turn-messages.js";
-import { runTurn } from "./turns.js";
+import { behindFence, currentFence } from "./turns.js";
+import { claim, receive, type UserMessages } from "./user-messages.js";
 
 export interface MemoryFailure {
   phase: "scope" | "recall" | "save" | "history" | "callback";
@@ -51,6 +53,8 @@ export interface OwnAdapter {
   /** Takes the current turn's ticket for a scope, as a recall would. */
   enterTurn(scope: MemoryScope): Promise<void>;
   asSaved(turn: MemoryTurn): MemoryTurn;
+  /** How many of the user's messages before their last, from the first on, must not be saved now. */
+  countSettled(scope: MemoryScope, leading: string[], hasPast: boolean): Promise<number>;
   /** The one that takes a `StepContext`. A wrapper around it may not pass that on. */
   save: MemoryAdapter["save"];
 }
@@ -133,11 +137,15 @@ export function checkChatOptions({
 /** One turn of a chat, from its first model call to its save. No method rejects. */
 export class ChatTurn {
   readonly #options: ChatMemoryOptions;
+  readonly #fence = currentFence() ?? new Fence();
   /** Restores the context in which the turn began, and with it the principal. */
-  readonly #resume = runTurn(() => AsyncLocalStorage.snapshot());
+  readonly #resume = behindFence(this.#fence, () => AsyncLocalStorage.snapshot());
   #recalled:
     | { at: Moment; query: string; result?: RecallResult; entities: (string | undefined)[] }
     | undefined;
+  #messages: UserMessages | undefined;
+  #savingLeading: Promise<void> | undefined;
+  #ownsMessage: boolean | undefined;
   #isUserSaved = false;
   #opening: StepContext["opening"];
   #hasOpeningFailed = false;
@@ -145,6 +153,14 @@ export class ChatTurn {
 
   constructor(options: ChatMemoryOptions) {
     this.#options = options;
+  }
+
+  /** Takes the chat with which the turn begins, so that no message is lost if the user has sent several in a row. */
+  receive(scope: MemoryScope, chat: ChatMessage[]): void {
+    const asked = chat.slice(0, chat.findLastIndex(({ role }) => role === "user") + 1);
+    if (this.#messages || asked.length === 0) return;
+    const thread = this.#resume(() => stepKey(this.#options, scope, undefined, []));
+    this.#messages = receive(this.#options.adapter, thread, asked, this.#fence);
   }
 
   /** For a turn that may not recall: from now on, an erasure in any process stops its save. */
@@ -189,9 +205,12 @@ export class ChatTurn {
    */
   async pause(scope: MemoryScope, user: string | undefined, isResumed: boolean): Promise<void> {
     const { adapter } = this.#options;
-    if (!user?.trim() || this.#opening || this.#isUserSaved || ownOf(adapter)?.save !== adapter.save) return;
+    if (user === undefined || this.#opening || ownOf(adapter)?.save !== adapter.save) return;
+    const leading = this.#saveLeading(scope);
+    if (!user.trim() || !this.#mustSaveMessage()) return leading;
     const context: StepContext = { isOpening: true, opening: this.#openingIf(isResumed) };
-    const saving = this.#resume(() => adapter.save(scope, { user, assistant: "" }, context));
+    const save = () => this.#resume(() => adapter.save(scope, { user, assistant: "" }, context));
+    const saving = leading ? leading.then(save) : save();
     this.#opening = saving.then(
       ([receipt]) => receipt?.memoryIds,
       () => undefined,
@@ -209,9 +228,11 @@ export class ChatTurn {
       ({ name, output }) =>
         (Array.isArray(wanted) ? wanted.includes(name) : wanted) && isId(name) && isId(output),
     );
-    const turn = { user: this.#isUserSaved ? "" : user, assistant, ...(tools.length > 0 && { tools }) };
-    if ((turn.user + assistant).trim() === "" && !turn.tools) return;
+    const turn = { user: this.#mustSaveMessage() ? user : "", assistant, ...(tools.length > 0 && { tools }) };
+    const leading = this.#saveLeading(scope);
+    if ((turn.user + assistant).trim() === "" && !turn.tools) return leading;
     this.#isUserSaved = true;
+    if (leading) await leading;
     let deferred: Promise<SaveReceipt[]> | undefined;
     const defer = (receipts: Promise<SaveReceipt[]>): void => {
       deferred = this.#receipts(scope, () => receipts, { timeoutMs: DEFERRED_TIMEOUT_MS });
@@ -249,6 +270,29 @@ export class ChatTurn {
 
   ignoreAbort(): void {
     this.#signal?.from.removeEventListener("abort", this.#signal.onAbort);
+  }
+
+  /** False too if a later request has brought the message again, and saved it first. */
+  #mustSaveMessage(): boolean {
+    this.#ownsMessage ??= this.#messages === undefined || claim(this.#messages.last);
+    return this.#ownsMessage && !this.#isUserSaved;
+  }
+
+  /** Saves each message before the user's last as a turn with no reply. With none, there is nothing to wait for. */
+  #saveLeading(scope: MemoryScope): Promise<void> | undefined {
+    const { leading = [], hasPast = false } = this.#messages ?? {};
+    const claimed = leading.filter(({ arrival }) => claim(arrival));
+    if (claimed.length === 0) return this.#savingLeading;
+    const saveAll = async (): Promise<void> => {
+      const texts = leading.map(({ text }) => text);
+      const settled = await ownOf(this.#options.adapter)?.countSettled(scope, texts, hasPast);
+      for (const { text, arrival } of leading.slice(settled).filter((each) => claimed.includes(each))) {
+        const turn = behindFence(arrival.fence, () => new ChatTurn(this.#options));
+        await turn.save(scope, text, { assistant: "" });
+      }
+    };
+    this.#savingLeading = degrading(this.#options, { phase: "save", scope }, () => this.#resume(saveAll));
+    return this.#savingLeading;
   }
 
   #openingIf(isResumed: boolean): StepContext["opening"] {

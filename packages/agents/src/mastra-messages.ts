@@ -1,5 +1,6 @@
 import type { MastraDBMessage } from "@mastra/core/agent";
 import type { ChatMessage, ToolResult } from "./adapter.js";
+import { splitAtUser } from "./chat-turn.js";
 import { asText } from "./text.js";
 
 type Part = MastraDBMessage["content"]["parts"][number];
@@ -14,7 +15,7 @@ export function isFromUser({ role, content }: MastraDBMessage): boolean {
 const textOf = (parts: Part[]): string =>
   parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
 
-function chatOf(messages: MastraDBMessage[]): ChatMessage[] {
+export function chatOf(messages: MastraDBMessage[]): ChatMessage[] {
   return messages.flatMap((message): ChatMessage[] => {
     const text = textOf(message.content.parts);
     if (isFromUser(message)) return [{ role: "user", text }];
@@ -42,19 +43,12 @@ export function resultsOf(answer: Part[]): ToolResult[] {
 export const replyIn = (answer: Part[]): string =>
   textOf(answer.slice(answer.findLastIndex(({ type }) => type === "tool-invocation") + 1));
 
-/** What the user says in this turn, and the chat before it. `given` are the call's own, without history or context. */
+/** The user's message of this turn, and the chat before it. `given` are the call's own, without history or context. */
 export function splitAtTurn(
   messages: MastraDBMessage[],
   given: MastraDBMessage[],
 ): { user: string | undefined; earlier: ChatMessage[] } {
-  const last = messages.findLastIndex(isFromUser);
-  const isNew = (message: MastraDBMessage | undefined): boolean =>
-    given.some((each) => each.id === message?.id && isFromUser(each));
   // A message from Mastra's own history that has its reply was an earlier turn's.
-  if (last === -1 || (!isNew(messages[last]) && replyIn(answerIn(messages)) !== ""))
-    return { user: undefined, earlier: [] };
-  let first = last;
-  while (isNew(messages[first - 1])) first--;
-  const said = messages.slice(first, last + 1).map(({ content }) => textOf(content.parts));
-  return { user: said.join("\n\n"), earlier: chatOf(messages.slice(0, first)) };
+  const isOld = !given.some(isFromUser) && replyIn(answerIn(messages)) !== "";
+  return splitAtUser(isOld ? [] : chatOf(messages));
 }

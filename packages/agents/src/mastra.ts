@@ -1,18 +1,29 @@
+import { MemoryError } from "@casemem/core";
 import type { MastraDBMessage, MessageList } from "@mastra/core/agent";
 import type { Processor } from "@mastra/core/processors";
 import type { RequestContext } from "@mastra/core/request-context";
 import type { ChatMessage, MemoryScope } from "./adapter.js";
-import { type ChatMemoryOptions, ChatTurn, checkChatOptions, resolveScope, stepKey } from "./chat-turn.js";
-import { answerIn, callsOf, isFromUser, replyIn, resultsOf, splitAtTurn } from "./mastra-messages.js";
+import {
+  type ChatMemoryOptions,
+  ChatTurn,
+  checkChatOptions,
+  report,
+  resolveScope,
+  splitAtUser,
+  stepKey,
+} from "./chat-turn.js";
+import { answerIn, callsOf, chatOf, isFromUser, replyIn, resultsOf, splitAtTurn } from "./mastra-messages.js";
+import {
+  isSupervised,
+  looksDelegated,
+  type MastraCall,
+  markAsSupervisor,
+  memoryConfigOf,
+} from "./mastra-subagents.js";
 import { withRecalled } from "./model-prompt.js";
 import { WaitingTurns } from "./turns.js";
 
-/** Whom Mastra says that a call is for. Ids that the server has put in the request context win over the call's own. */
-export interface MastraCall {
-  threadId?: string;
-  resourceId?: string;
-  requestContext?: RequestContext;
-}
+export type { MastraCall };
 
 export interface MemoryProcessorOptions extends ChatMemoryOptions {
   /** Defaults to the call's thread, with its resource as the user. */
@@ -24,6 +35,7 @@ export type MemoryProcessor = Processor<"casemem"> &
 
 /** What Mastra gives to each of those three methods. `state` is one object for a whole run. */
 interface Step {
+  agent?: { id: string; name: string };
   state: object;
   messageList?: MessageList;
   requestContext?: RequestContext;
@@ -53,24 +65,10 @@ function callOf(step: Step): MastraCall {
   };
 }
 
-/** Mastra copies a run's request context to its subagents, so the run leaves its ids there. */
-const SUPERVISOR = "casemem.supervisor";
+const isReadOnly = ({ requestContext }: Step): boolean => memoryConfigOf(requestContext).readOnly === true;
 
-/**
- * A subagent gets ids that extend its supervisor's, such as "alice-researcher". Erasing the user would miss what was
- * saved under those, and its prompt is a model's words, not the user's.
- */
-function isSubagent({ threadId, resourceId, requestContext }: MastraCall): boolean {
-  const above = requestContext?.get(SUPERVISOR) as MastraCall | undefined;
-  return Boolean(
-    above && threadId?.startsWith(`${above.threadId}-`) && resourceId?.startsWith(`${above.resourceId}-`),
-  );
-}
-
-function isReadOnly({ requestContext }: Step): boolean {
-  const memory = requestContext?.get("MastraMemory") as { memoryConfig?: { readOnly?: boolean } } | undefined;
-  return memory?.memoryConfig?.readOnly === true;
-}
+const ON_SUBAGENT_ALONE =
+  "This call has the ids of a subagent, which erasing the user would miss, so it has no memory. Give the processor to the supervisor.";
 
 /** A processor for an agent's `inputProcessors`, where it recalls, and its `outputProcessors`, where it saves. */
 export function memoryProcessor(options: MemoryProcessorOptions): MemoryProcessor {
@@ -81,20 +79,25 @@ export function memoryProcessor(options: MemoryProcessorOptions): MemoryProcesso
 
   function keyOf(scope: MemoryScope, step: Step): unknown[] {
     const ids = callsOf(answerIn(messagesIn(step))).map(({ toolCallId }) => toolCallId);
-    // The last message alone, since a resumed run may no longer tell which others came with it.
-    return stepKey(options, scope, splitAtTurn(messagesIn(step), []).user, ids);
+    return stepKey(options, scope, splitAtUser(chatOf(messagesIn(step))).user, ids);
   }
 
   async function beginRun(step: Step): Promise<Run | undefined> {
     const fresh = new ChatTurn(options);
     const call = callOf(step);
-    if (isSubagent(call)) return undefined;
-    call.requestContext?.set(SUPERVISOR, { threadId: call.threadId, resourceId: call.resourceId });
+    if (isSupervised(call)) return undefined;
+    if (looksDelegated(call, step.agent)) {
+      report(options, new MemoryError("BAD_CONFIG", ON_SUBAGENT_ALONE), { phase: "scope" });
+      return undefined;
+    }
+    markAsSupervisor(call);
     const ofCall = call.threadId ? { threadId: call.threadId, userId: call.resourceId } : undefined;
     const scope = await resolveScope(options, options.scope ?? ofCall, call);
     if (scope === undefined) return undefined;
-    const { user, earlier } = splitAtTurn(messagesIn(step), step.messageList?.get.input.db() ?? []);
+    const given = step.messageList?.get.input.db() ?? [];
+    const { user, earlier } = splitAtTurn(messagesIn(step), given);
     const turn = waiting.take(keyOf(scope, step)) ?? fresh;
+    turn.receive(scope, chatOf(given));
     return { turn, scope, user, earlier, isResumed: hasCalledTools(step) };
   }
 

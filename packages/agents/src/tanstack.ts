@@ -117,9 +117,11 @@ export function memoryMiddleware<Context = unknown>(
       if (ctx.phase === "init") await beginRun(ctx, config.messages);
       const run = runs.get(ctx);
       if (run === undefined) return undefined;
-      const { user, earlier } = splitAtUser(messagesOf(config.messages));
+      const chat = messagesOf(config.messages);
+      const { user, earlier } = splitAtUser(chat);
       // A later middleware may load the conversation.
       run.user ??= user;
+      run.turn.receive(run.scope, chat);
       // Before each model call, so that what an erasure has taken leaves the prompt.
       const memories = await run.turn.recall(run.scope, run.user, earlier, run.isResumed);
       const recalled: RecalledWithTools | undefined = run.turn.recalled;

@@ -1,4 +1,4 @@
-import { type CaseMemoryStore, isMemoryError, type Memory, MemoryError } from "@casemem/core";
+import { type CaseMemoryStore, isMemoryError, LIMITS, type Memory, MemoryError } from "@casemem/core";
 import type { MemoryTurn, RecallContext, SaveContext, SaveReceipt, ToolResult } from "./adapter.js";
 import { withoutNoise } from "./noise.js";
 import { roleOf } from "./recall/memories.js";
@@ -86,11 +86,36 @@ export async function lastMessages(
   return (await writer.act(() => store.query(query))).filter(roleOf);
 }
 
-/** The ids of the user's message, if the thread ends with it. A key that cannot read finds none. */
-async function findOpening(store: CaseMemoryStore, writer: TurnWriter, parts: Note[]): Promise<string[]> {
-  const newest = await lastMessages(store, writer, parts.length).catch((error) =>
+/** A key that cannot read finds none. */
+function readableMessages(store: CaseMemoryStore, writer: TurnWriter, count: number): Promise<Memory[]> {
+  return lastMessages(store, writer, count).catch((error) =>
     isMemoryError(error, "PERMISSION_DENIED") ? [] : Promise.reject(error),
   );
+}
+
+/**
+ * Of the user's messages before their last, how many the thread has already. One that is sent again was stored with no
+ * reply, or is the last that they said: the same words in an earlier exchange are another message. If a thread that has
+ * a past is empty, it was erased, and they may all be from before that.
+ */
+export async function countSettled(
+  store: CaseMemoryStore,
+  writer: TurnWriter,
+  leading: string[],
+  hasPast: boolean,
+): Promise<number> {
+  const newest = await readableMessages(store, writer, Math.min(leading.length, LIMITS.limit - FACTS_AMONG));
+  if (hasPast && newest.length === 0) return leading.length;
+  const isUsers = (message: Memory | undefined): boolean => message?.attributes.role === "user";
+  const last = newest.find(isUsers);
+  const open = newest.filter((each, at) => each === last || (isUsers(each) && isUsers(newest[at - 1])));
+  const texts = new Set(open.map(({ text }) => text));
+  return leading.findLastIndex((text) => inParts([{ text }]).some((part) => texts.has(part.text))) + 1;
+}
+
+/** The ids of the user's message, if the thread ends with it. */
+async function findOpening(store: CaseMemoryStore, writer: TurnWriter, parts: Note[]): Promise<string[]> {
+  const newest = await readableMessages(store, writer, parts.length);
   const last = newest.slice(0, parts.length).reverse();
   const isSaved = parts.every(
     ({ text }, at) => last[at]?.attributes.role === "user" && last[at].text === text,

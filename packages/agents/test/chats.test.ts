@@ -11,7 +11,7 @@ import { APICallError, generateText, simulateReadableStream, streamText, wrapLan
 import { MockLanguageModelV3 } from "ai/test";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { CHATS, PICTURE, scriptedLanguageModel } from "./chats.js";
-import { adminStore, FACT, QUESTION, SCOPE, stored, texts } from "./support.js";
+import { adminStore, FACT, QUESTION, replicas, SCOPE, stored, texts } from "./support.js";
 
 const LATER = { ...SCOPE, threadId: "t2" };
 
@@ -43,6 +43,16 @@ describe.each(Object.entries(CHATS))("%s", (_name, connect) => {
     await say(SCOPE, FACT);
     await say(SCOPE, PICTURE);
     expect([await texts(store), onRecall.mock.calls.length]).toEqual([[FACT, "Noted.", "Noted."], 1]);
+  });
+
+  test("each of several messages in a row is saved once, whichever process gets them again", async () => {
+    const store = adminStore();
+    await connect(store, {})(SCOPE, ["Hello", FACT, QUESTION]);
+    await connect(store, {})(SCOPE, ["Hello", FACT, QUESTION, "And the budget?", "Please"]);
+    expect(await texts(store)).toEqual([
+      ...["Hello", FACT, QUESTION, "Noted."],
+      ...["And the budget?", "Please", "Noted."],
+    ]);
   });
 
   test("a step after an erasure loses what was recalled", async () => {
@@ -217,6 +227,86 @@ describe("AI SDK", () => {
         });
       });
       expect(await texts(store)).toEqual([]);
+    });
+  });
+
+  describe("a message that is sent again before a new one", () => {
+    /** `ending` is how the model's call ends. The strings of a chat are the user's messages. */
+    function chatting(adapter) {
+      const middleware = memoryMiddleware({ adapter, scope: SCOPE });
+      return (chat, ending = () => {}) => {
+        const stopping = new AbortController();
+        async function doGenerate() {
+          await ending(stopping);
+          stopping.signal.throwIfAborted();
+          return scriptedLanguageModel().doGenerate({ prompt: [{ role: "tool" }] });
+        }
+        return generateText({
+          model: wrapLanguageModel({ model: new MockLanguageModelV3({ doGenerate }), middleware }),
+          messages: chat.map((each) => (each.role ? each : { role: "user", content: each })),
+          abortSignal: stopping.signal,
+        }).catch(() => {});
+      };
+    }
+    const NOTED = { role: "assistant", content: "Noted." };
+    const failing = () => Promise.reject(new Error("overloaded"));
+    const stopped = (stopping) => stopping.abort();
+
+    describe.each([
+      ["failed", failing],
+      ["was stopped", stopped],
+    ])("after its turn %s", (_how, ending) => {
+      test("is saved once, by this process, by another, and by an adapter of one's own", async () => {
+        const foreign = (store) => ({
+          id: "own",
+          recall: agentMemory(store).recall,
+          save: agentMemory(store).save,
+        });
+        for (const [adapterOf, isShared] of [
+          [agentMemory, true],
+          [agentMemory, false],
+          [foreign, true],
+        ]) {
+          const store = adminStore();
+          const say = chatting(adapterOf(store));
+          await say([FACT], ending);
+          await (isShared ? say : chatting(adapterOf(store)))([FACT, QUESTION]);
+          expect(await texts(store)).toEqual([FACT, QUESTION, "Noted."]);
+        }
+      });
+
+      test("is not saved if another process has erased its user since", async () => {
+        const { store, other } = replicas();
+        const say = chatting(agentMemory(store));
+        await say([FACT], ending);
+        await other.eraseEntity("alice", "acme");
+        await say([FACT, QUESTION]);
+        expect(await texts(store)).toEqual([QUESTION, "Noted."]);
+      });
+
+      test("is not written back into an erased thread by a process that never saw it", async () => {
+        const store = adminStore();
+        const say = chatting(agentMemory(store));
+        await say(["Hello"]);
+        await say(["Hello", NOTED, FACT], ending);
+        await store.eraseEntity("alice", "acme");
+        await chatting(agentMemory(store))(["Hello", NOTED, FACT, QUESTION]);
+        expect(await texts(store)).toEqual([QUESTION, "Noted."]);
+      });
+    });
+
+    test("is saved once if its own turn is still under way", async () => {
+      const store = adminStore();
+      const say = chatting(agentMemory(store));
+      await say([FACT], () => say([FACT, QUESTION]));
+      expect(await texts(store)).toEqual([FACT, QUESTION, "Noted.", "Noted."]);
+    });
+
+    test("is told from the same words said anew", async () => {
+      const store = adminStore();
+      const say = chatting(agentMemory(store));
+      for (const chat of [["Basic"], ["Pro"], ["Basic", "Please"]]) await say(chat);
+      expect((await texts(store)).join(" ")).toBe("Basic Noted. Pro Noted. Basic Please Noted.");
     });
   });
 

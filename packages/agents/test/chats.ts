@@ -20,6 +20,14 @@ import { z } from "zod";
 /** As a message: a picture with no text. */
 export const PICTURE = Symbol("picture");
 
+/** A list stands for several messages, of which the strings are the user's. */
+const chatOf = (list) => list.map((each) => (each.role ? each : { role: "user", content: each }));
+
+function inputOf(message, picture) {
+  if (message === PICTURE) return picture;
+  return Array.isArray(message) ? chatOf(message) : message;
+}
+
 setTracingDisabled(true);
 const usage = { inputTokens: { total: 1 }, outputTokens: { total: 1 } };
 const finishReason = (unified) => ({ unified, raw: unified });
@@ -48,7 +56,7 @@ function tanstack(store, options) {
       message === PICTURE
         ? { type: "image", source: { type: "data", value: "AA==", mimeType: "image/png" } }
         : { type: "text", content: message };
-    const messages = [{ role: "user", content: [part] }];
+    const messages = Array.isArray(message) ? chatOf(message) : [{ role: "user", content: [part] }];
     let reply = "";
     for await (const chunk of chat({
       adapter,
@@ -105,10 +113,11 @@ const aiSdk = (call) => (store, options) => {
   return async (scope, prompt, during) => {
     const model = scriptedLanguageModel();
     const look = tool({ inputSchema: z.object({}), execute: async () => (await during?.()) ?? "ok" });
+    const picture = [{ role: "user", content: [{ type: "image", image: "AA==" }] }];
     const result = await call({
       model: wrapLanguageModel({ model, middleware }),
       system: "Be brief.",
-      prompt: prompt === PICTURE ? [{ role: "user", content: [{ type: "image", image: "AA==" }] }] : prompt,
+      prompt: inputOf(prompt, picture),
       tools: { look },
       stopWhen: stepCountIs(2),
       providerOptions: { casemem: scope },
@@ -151,7 +160,7 @@ const mastra = (method) => (store, options) => {
     const agent = mastraAgent(processor, { model, execute: async () => (await during?.()) ?? "ok" });
     const picture = [{ role: "user", content: [{ type: "image", image: "data:image/png;base64,AA==" }] }];
     const requestContext = new RequestContext([["scope", scope]]);
-    const result = await agent[method](message === PICTURE ? picture : message, { requestContext });
+    const result = await agent[method](inputOf(message, picture), { requestContext });
     return { reply: await result.text, ...sentTo(model) };
   };
 };
@@ -170,7 +179,7 @@ const openAiAgents = (stream) => (store, options) => async (scope, message, duri
   });
   const agent = new Agent({ name: "test", instructions: "Be brief.", model, tools: [look] });
   const picture = [{ role: "user", content: [{ type: "input_image", image: "data:image/png;base64,AA==" }] }];
-  const input = message === PICTURE ? picture : message;
+  const input = inputOf(message, picture);
   const result = await run(agent, input, { session, callModelInputFilter: session.recallFilter, stream });
   await result.completed;
   return {

@@ -124,10 +124,11 @@ test("it saves what earlier processors have made of the messages", async () => {
   expect(await texts(store)).toEqual(["The project codename is X.", "X."]);
 });
 
-test("a subagent saves nothing, so erasing the user leaves nothing", async () => {
-  const store = adminStore();
-  const helper = mastraAgent(memoryProcessor({ adapter: agentMemory(store) }), { description: "Helps" });
-  const { agent, model } = agentOn(store, { agents: { helper } });
+/** A supervisor that hands each message to a subagent, which has a processor of its own. */
+function supervising(store, config, options, id = "helper-agent") {
+  const processor = memoryProcessor({ adapter: agentMemory(store), ...options });
+  const helper = mastraAgent(processor, { id, description: "Helps" });
+  const { agent, model } = agentOn(store, { agents: { helper }, ...config }, options);
   const answer = model.doGenerate;
   const delegation = { toolName: "agent-helper", input: JSON.stringify({ prompt: "Note the codename." }) };
   model.doGenerate = async (call) => {
@@ -137,19 +138,54 @@ test("a subagent saves nothing, so erasing the user leaves nothing", async () =>
       content: reply.content.map((part) => (part.toolName ? { ...part, ...delegation } : part)),
     };
   };
+  return agent;
+}
+
+test.each([
+  ["with", { memory: new MockMemory() }, "unlike-its-key"],
+  ["without", {}, "helper-agent"],
+])(
+  "a processor on a subagent alone saves nothing and says why, %s Mastra's memory",
+  async (_name, config, id) => {
+    const [store, onError] = [adminStore(), vi.fn()];
+    const agent = supervising(
+      store,
+      { inputProcessors: [], outputProcessors: [], ...config },
+      { onError },
+      id,
+    );
+    await agent.generate(FACT, { memory });
+    expect(await texts(store)).toEqual([]);
+    expect(onError.mock.calls[0]).toMatchObject([
+      { message: expect.stringContaining("supervisor") },
+      { phase: "scope" },
+    ]);
+  },
+);
+
+test("ids that only look like a subagent's are the user's", async () => {
+  const store = adminStore();
+  const ids = { resource: "user-alice", thread: `chat-${crypto.randomUUID()}` };
+  await agentOn(store).agent.generate(FACT, { memory: { ...ids, options: { lastMessages: false } } });
+  expect(await texts(store)).toEqual([FACT, "Noted."]);
+});
+
+test("a subagent saves nothing, so erasing the user leaves nothing", async () => {
+  const [store, onError] = [adminStore(), vi.fn()];
+  const agent = supervising(store, {}, { onError });
   // One context for two calls, of which the second is no subagent's.
   const requestContext = new RequestContext();
   const { toolResults } = await agent.generate(FACT, { memory, requestContext });
   expect(toolResults).toMatchObject([{ payload: { result: { text: "Noted." } } }]);
   await agent.generate(QUESTION, { memory: { ...memory, thread: "t2-b" }, requestContext });
-  expect(await texts(store)).toEqual([FACT, "Noted.", QUESTION, "Noted."]);
+  expect([await texts(store), onError.mock.calls]).toEqual([[FACT, "Noted.", QUESTION, "Noted."], []]);
 });
 
 test("all the messages that the user sends in one call are saved, and its context is not", async () => {
   const store = adminStore();
   const context = [{ role: "user", content: "The page is open at /billing." }];
   await agentOn(store).agent.generate([FACT, QUESTION], { memory, context });
-  expect(await texts(store)).toEqual([`${FACT}\n\n${QUESTION}`, "Noted."]);
+  expect(await texts(store)).toEqual([FACT, QUESTION, "Noted."]);
 });
 
 test("a call with no new message does not save the last one of Mastra's memory again", async () => {

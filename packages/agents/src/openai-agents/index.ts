@@ -189,6 +189,7 @@ export function memorySession(store: CaseMemoryStore, options: MemorySessionOpti
     if (reply !== undefined) run = undefined;
     if (context && orphaned.has(context)) return;
     const endsTurn = reply !== undefined && (context || current.calledModel || !isRewriting);
+    if (context || endsTurn) current.turn.receive(scope, messagesOf(items));
     // A stream that is stopped, or fails, leaves its input and no output.
     const isStopped = context !== undefined && (isBlocked || items.slice(-1).some(isFromUser));
     const results = [...current.results.values()];

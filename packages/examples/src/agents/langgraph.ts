@@ -15,9 +15,14 @@ await answerOnce(async (store, message) => {
   const memory = agentMemory(store);
   const graph = new StateGraph(MessagesAnnotation)
     .addNode("reply", async ({ messages }) => {
-      const user = messages.at(-1)?.text ?? "";
+      // The user may have sent several messages since the last reply.
+      const start = messages.findLastIndex(({ type }) => type !== "human") + 1;
+      const user = messages
+        .slice(start)
+        .map(({ text }) => text)
+        .join("\n\n");
       const earlier = messages
-        .slice(0, -1)
+        .slice(0, start)
         .map(({ type, text }) => ({ role: type === "human" ? "user" : "assistant", text }) as const);
       const { systemPrompt } = await memory.recall(scope, user, { earlier });
       const reply = await model.invoke([new SystemMessage(`Be brief.\n\n${systemPrompt}`), ...messages]);
