@@ -26,6 +26,15 @@ test("a count and a search with no question build no index", async () => {
   expect([await store.count(TENANT), append.mock.calls.length]).toEqual([50, 0]);
 });
 
+test("a search that passes over the many versions of a fact does not read them all again and again", async () => {
+  const table = await tableOf(1);
+  const store = storeOn(table);
+  await store.storeAll(notes(1_000, { factId: "status" }));
+  const reads = vi.spyOn(table, "readFacts");
+  expect(textsOf((await store.search(TENANT)).memories)).toEqual(["note n999", "note n0"]);
+  expect(reads).toHaveBeenCalledTimes(2);
+});
+
 test("a question about too many memories is refused before they are read, unless the cache is larger", async () => {
   const table = await tableOf(2_000);
   const counting = vi.spyOn(table, "countRows").mockResolvedValue(300_001);

@@ -101,11 +101,12 @@ export function toCandidate(row: Row): Candidate & { weight: number } {
 
 /** Selects the position of each version of the facts of `rows`, a table with columns of a memory. */
 export function versionsSql(rows: string): string {
-  const ofFact = (condition: string): string =>
-    `SELECT v.position FROM ${rows} r CROSS JOIN casemem_memories v
-     WHERE v.entity_key = r.entity_key AND ${condition} AND +v.domain = r.domain`;
-  return `${ofFact("v.fact_id = coalesce(r.fact_id, r.memory_id)")}
-    UNION ${ofFact("r.fact_id IS NOT NULL AND v.memory_id = r.fact_id AND v.fact_id IS NULL")}`;
+  // Each fact once, however many of its versions are among the rows.
+  const ofFacts = (facts: string, condition: string): string =>
+    `SELECT v.position FROM (SELECT DISTINCT entity_key, domain, ${facts} AS fact FROM ${rows}) r
+     CROSS JOIN casemem_memories v WHERE v.entity_key = r.entity_key AND ${condition} AND +v.domain = r.domain`;
+  return `${ofFacts("coalesce(fact_id, memory_id)", "v.fact_id = r.fact")}
+    UNION ${ofFacts("fact_id", "v.memory_id = r.fact AND v.fact_id IS NULL")}`;
 }
 
 export const FACT_COLUMNS = "position, entity_key, domain, fact_id, memory_id";

@@ -5,6 +5,7 @@ import type { Sought } from "../../recall/ranker.js";
 import { isFunctionTerm } from "../../recall/text/analyzer.js";
 import type { StoredEmbedding } from "../../spi/backend.js";
 import type { Memory } from "../../spi/memory.js";
+import { bytesIn } from "../../spi/reply-size.js";
 import type { Candidate, RowPosition, SearchIndex, TimeOrder, WantedRows } from "../../spi/search-index.js";
 import type { Haul } from "../haul.js";
 import type { RankingParts } from "../ranked-query.js";
@@ -82,7 +83,7 @@ export class EngineSearch {
       );
     }
     const sample = await this.#sample(lists, query.gather ? REACH_TO_GATHER : REACH);
-    this.#haul.add(sample.bytes);
+    this.#haul.add(bytesIn(sample.rows));
     return sample.rank(this.#whole, this.#embedding?.vector, depth);
   }
 
@@ -99,7 +100,8 @@ export class EngineSearch {
       holding: this.#words.flatMap(({ terms }) => terms),
       judge: async (candidates) => {
         const sample = await this.#sample([candidates], 0);
-        return sample.rank(this.#whole, this.#embedding?.vector, Infinity).results.filter(isNew);
+        const { results } = sample.rank(this.#whole, this.#embedding?.vector, Infinity);
+        return { rows: sample.rows, results: results.filter(isNew) };
       },
     });
   }

@@ -90,8 +90,8 @@ export interface Stream {
   holding?: readonly number[];
   limit: number;
   haul: Haul;
-  /** Reads the candidates, and gives those that belong in the answer. It may give other rows too. */
-  judge(candidates: Candidate[]): Promise<Result[]>;
+  /** Reads the candidates with the other versions of their facts, and tells which of those rows belong in the answer. */
+  judge(candidates: Candidate[]): Promise<{ rows: readonly RowKey[]; results: Result[] }>;
 }
 
 /** The first results in an order of time. It goes through as many candidates as it takes. */
@@ -102,16 +102,22 @@ export async function firstInOrder(
   { order, after, holding, limit, haul, judge }: Stream,
 ): Promise<Result[]> {
   const results = new Map<string, Result>();
+  // A fact's versions are all judged with the first that is met. To read them all for each would be quadratic.
+  const refusedAhead = new Set<string>();
+  const mayBelong = (candidate: Candidate): boolean => !refusedAhead.delete(nameOf(candidate));
   const pause = pacer();
   let batchSize = limit;
   for (let most = 2 * limit + 16; ; most = Math.min(most * 8, MOST_ROWS)) {
     const found = await finder.inOrder({ ...wantedBy(asked, now), order, after, holding, limit: most });
-    let unread = found.filter((candidate) => mayBeAccepted(asked, candidate));
+    let unread = found.filter((candidate) => mayBelong(candidate) && mayBeAccepted(asked, candidate));
     while (unread.length > 0 && results.size < limit) {
       const batch = readableAtOnce(unread.slice(0, batchSize));
       batchSize = Math.max(limit, ROWS_READ);
-      unread = unread.slice(batch.length);
-      const judged = new Map((await judge(batch)).map((result) => [nameOf(result.row), result]));
+      const verdict = await judge(batch);
+      const judged = new Map(verdict.results.map((result) => [nameOf(result.row), result]));
+      for (const name of verdict.rows.map(nameOf)) if (!judged.has(name)) refusedAhead.add(name);
+      for (const key of batch) refusedAhead.delete(nameOf(key));
+      unread = unread.slice(batch.length).filter(mayBelong);
       const kept = batch.flatMap((key) => judged.get(nameOf(key)) ?? []).slice(0, limit - results.size);
       haul.add(bytesIn(kept.map(({ row }) => row)));
       for (const result of kept) results.set(nameOf(result.row), result);
@@ -133,7 +139,7 @@ export async function list(
 ): Promise<Result[]> {
   const factIn = (row: StoredRecord): string => `${row.entityId}\0${row.domain}\0${factOf(row)}`;
   const current = new Map<string, Result>();
-  async function judge(keys: Candidate[]): Promise<Result[]> {
+  async function judge(keys: Candidate[]): ReturnType<Stream["judge"]> {
     const rows = await finder.read(wantedBy(asked, now), { keys, context: [], includeEmbeddings: false });
     const versions = new FactVersions<string>(now, asked.query.asOf);
     for (const row of rows) versions.add(factIn(row), row);
@@ -142,7 +148,7 @@ export async function list(
       .map((row) => ({ row, memory: toVersion(row, versions.supersededAt(factIn(row), row)) }))
       .filter(({ memory }) => asked.query.includeSuperseded || !memory.supersededAt);
     for (const result of judged) if (!result.memory.supersededAt) current.set(factIn(result.row), result);
-    return judged;
+    return { rows, results: judged };
   }
   const listed = await hauling((haul) => firstInOrder(finder, asked, now, { ...page, haul, judge }));
   // A fact may get a new version between the listing and the read. That one is no candidate, and must stand in.

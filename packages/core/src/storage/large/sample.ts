@@ -6,7 +6,6 @@ import { inSlices } from "../../spi/give-way.js";
 import type { Memory } from "../../spi/memory.js";
 import type { StoredRecord } from "../../spi/port.js";
 import { compareUtf8, toVersion } from "../../spi/records.js";
-import { bytesIn } from "../../spi/reply-size.js";
 import type { Candidate, RowFinder, RowKey } from "../../spi/search-index.js";
 import { withCompanions } from "../companions.js";
 import { scopesOf } from "../index-cache.js";
@@ -45,8 +44,8 @@ export class Sample {
     this.#now = now;
   }
 
-  get bytes(): number {
-    return bytesIn(this.#rows);
+  get rows(): readonly StoredRecord[] {
+    return this.#rows;
   }
 
   /** Reads the candidates, and the rows beside them. */

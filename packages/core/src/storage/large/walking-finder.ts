@@ -44,7 +44,9 @@ export function walkingFinder(port: StoragePort, { pool, query, filter }: Asked)
           scope,
           ofScope.map(({ seq }) => seq),
         );
-        return port.readFacts && records.length > 0 ? port.readFacts(scope, records.map(factOf)) : records;
+        return port.readFacts && records.length > 0
+          ? port.readFacts(scope, [...new Set(records.map(factOf))])
+          : records;
       });
       return rows.flat();
     },
