@@ -45,6 +45,29 @@ describe.skipIf(!server)("native search", () => {
     expect(await ask("-tea")).toEqual(["black coffee"]);
   });
 
+  it("finds with operators what it finds without: in any script or language, and in identifiers", async () => {
+    const [beijing, shanghai, horses, budget, wifi] = [
+      "我在北京工作",
+      "我在上海工作",
+      "Les chevaux sont dans le pré",
+      "IT budget approved",
+      "parseInvoiceDate needs Wi-Fi",
+    ];
+    const { ask } = await native(
+      [beijing, shanghai, horses, budget, wifi, "marketing budget"].map((text) => ({ text })),
+    );
+    const answers = {
+      '"北京"': [beijing],
+      "工作 -北京": [shanghai],
+      "cheval or poney": [horses],
+      '"IT budget"': [budget],
+      "the budget -IT": ["marketing budget"],
+      "wifi invoice -router": [wifi],
+    };
+    for (const [question, expected] of Object.entries(answers))
+      expect.soft(await ask(question), question).toEqual(expected);
+  });
+
   it.for(["", "the", "'); DROP TABLE x; --", "a & b | !c:*", "\0", "\\", `${"-".repeat(99)} or x`, '""'])(
     "finds nothing for %j",
     async (question) => {
