@@ -90,6 +90,24 @@ export const loose: ContractCase[] = [
     },
   },
   {
+    name: "gathers a match that many likelier memories hide, which are of another kind or versions of one fact",
+    needs: ["loose-match", "history"],
+    async run({ seed, texts }) {
+      const summary = "The printer on the third floor was serviced in the spring";
+      const many = (text: string, factId?: string) =>
+        Array.from({ length: 210 }, () => memory(text, { factId, attributes: { kind: "fact" } }));
+      await seed(
+        memory(summary, { attributes: { kind: "summary" } }),
+        ...many("printer"),
+        ...many("serviced", "status"),
+      );
+      const gather = { later: 0, lasting: 0 };
+      const summaries = { ...gather, kinds: ["summary"] };
+      expect(await texts({ question: "printer", limit: 2, gather: summaries })).toEqual([summary]);
+      expect(await texts({ question: "serviced", limit: 2, gather })).toEqual(["serviced", summary]);
+    },
+  },
+  {
     name: "takes no near spelling of a number, an identifier, a short word or a word that it holds",
     needs: ["loose-match"],
     async run({ seed, texts }) {

@@ -3,6 +3,7 @@ import { loadParserFor } from "../../recall/dates/meaning.js";
 import { DAY_MS } from "../../recall/dates/periods.js";
 import type { Sought } from "../../recall/ranker.js";
 import { isFunctionTerm } from "../../recall/text/analyzer.js";
+import { anyOfFilter } from "../../spi/attribute-filter.js";
 import type { StoredEmbedding } from "../../spi/backend.js";
 import type { Memory } from "../../spi/memory.js";
 import { bytesIn } from "../../spi/reply-size.js";
@@ -10,12 +11,14 @@ import type { Candidate, RowPosition, SearchIndex, TimeOrder, WantedRows } from 
 import type { Haul } from "../haul.js";
 import type { RankingParts } from "../ranked-query.js";
 import { type CountedWord, countWords, likeliest } from "./candidates.js";
-import { firstInOrder, mayBeAccepted, type Result, readableAtOnce, wantedBy } from "./in-order.js";
+import { firstInOrder, mayPass, type Result, readableAtOnce, wantedBy } from "./in-order.js";
 import { around, type Question, Sample } from "./sample.js";
 import { COUNTED_EXACTLY, type Size } from "./sizes.js";
 
 /** How many candidates are taken: this many, and two for each result. */
 const LEAST_CANDIDATES = 30;
+/** They may be versions of a few facts, which give one result each. More are then taken, up to this many. */
+const MOST_CANDIDATES = 4_000;
 /** The rows read on either side of a candidate. The ranker looks two away, and an agent's exchange may be longer. */
 const REACH = 2;
 const REACH_TO_GATHER = 4;
@@ -70,9 +73,12 @@ export class EngineSearch {
   }
 
   /** The matches among the likeliest rows, which are enough to choose `count` from. At most `depth` are given. */
-  async best(count: number, depth: number): Promise<{ results: Result[]; memories: Memory[] }> {
+  async best(
+    count: number,
+    depth: number,
+    limit: number = LEAST_CANDIDATES + 2 * count,
+  ): Promise<{ results: Result[]; memories: Memory[] }> {
     const { query } = this.#question;
-    const limit = LEAST_CANDIDATES + 2 * count;
     const lists = await Promise.all([this.#byWords(this.#words, { limit }, count), ...this.#byTime(limit)]);
     if (this.#parts.embedder || query.gather) {
       // A first look tells what to embed and what to follow. All is read again after it, so that an erasure counts.
@@ -83,8 +89,12 @@ export class EngineSearch {
       );
     }
     const sample = await this.#sample(lists, query.gather ? REACH_TO_GATHER : REACH);
+    const ranked = sample.rank(this.#whole, this.#embedding?.vector, depth);
+    const hasMore = limit < MOST_CANDIDATES && readableAtOnce(lists[0]).length === limit;
+    if (ranked.results.length < count && hasMore)
+      return this.best(count, depth, Math.min(8 * limit, MOST_CANDIDATES));
     this.#haul.add(bytesIn(sample.rows));
-    return sample.rank(this.#whole, this.#embedding?.vector, depth);
+    return ranked;
   }
 
   /** The first of all the memories that share a term with the question, in an order of time. */
@@ -93,7 +103,7 @@ export class EngineSearch {
     isNew: (result: Result) => boolean,
   ): Promise<Result[]> {
     if (this.#words.length === 0) return [];
-    if (!this.#embedding) await this.#embed();
+    await this.#embed();
     return firstInOrder(this.#index, this.#question, this.#now, {
       ...page,
       haul: this.#haul,
@@ -122,10 +132,12 @@ export class EngineSearch {
     narrowed: Partial<WantedRows> & { limit: number },
     least = 1,
   ): Promise<Candidate[]> {
-    const passes = (candidate: Candidate): boolean => mayBeAccepted(this.#question, candidate);
+    const { gather } = this.#question.query;
+    const filter = this.#question.filter ?? (gather?.kinds && anyOfFilter("kind", gather.kinds));
+    const passes = (candidate: Candidate): boolean => mayPass(filter, candidate);
     return likeliest(
       this.#index,
-      { ...this.#wanted, ...narrowed },
+      { ...this.#wanted, ...narrowed, includeAttributes: filter !== undefined },
       { words, poolSize: this.#size.rows, passes, least },
     );
   }
@@ -162,8 +174,9 @@ export class EngineSearch {
 
   async #embed(scout?: Sample): Promise<void> {
     const { embedder, ranker } = this.#parts;
+    if (!embedder || this.#embedding) return;
     const subject = ranker.subjectOf(this.#question.query.question, scout ? [scout.index] : []);
-    if (embedder && subject) [this.#embedding] = await embedder.embed([subject], "query");
+    if (subject) [this.#embedding] = await embedder.embed([subject], "query");
   }
 
   async #byMeaning(limit: number): Promise<Candidate[]> {

@@ -59,7 +59,7 @@ export function accepts({ query, filter, acceptsText }: Asked, record: StoredRec
   );
 }
 
-export function mayBeAccepted({ filter }: Asked, { attributes }: Candidate): boolean {
+export function mayPass(filter: AttributeFilter | undefined, { attributes }: Candidate): boolean {
   return attributes === undefined || passes(filter, attributes);
 }
 
@@ -109,7 +109,7 @@ export async function firstInOrder(
   let batchSize = limit;
   for (let most = 2 * limit + 16; ; most = Math.min(most * 8, MOST_ROWS)) {
     const found = await finder.inOrder({ ...wantedBy(asked, now), order, after, holding, limit: most });
-    let unread = found.filter((candidate) => mayBelong(candidate) && mayBeAccepted(asked, candidate));
+    let unread = found.filter((candidate) => mayBelong(candidate) && mayPass(asked.filter, candidate));
     while (unread.length > 0 && results.size < limit) {
       const batch = readableAtOnce(unread.slice(0, batchSize));
       batchSize = Math.max(limit, ROWS_READ);
