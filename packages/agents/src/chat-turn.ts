@@ -296,7 +296,8 @@ export class ChatTurn {
   }
 
   #openingIf(isResumed: boolean): StepContext["opening"] {
-    return this.#opening ?? (isResumed ? Promise.resolve(undefined) : undefined);
+    const mayBeStored = isResumed || this.#messages?.isRetry;
+    return this.#opening ?? (mayBeStored ? Promise.resolve(undefined) : undefined);
   }
 
   /** The receipts of `work`, with every failure among them reported. */

@@ -5,9 +5,9 @@ import type { RequestContext } from "@mastra/core/request-context";
 
 /** Whom Mastra says that a call is for. Ids that the server has put in the request context win over the call's own. */
 export interface MastraCall {
-  threadId: string | undefined;
-  resourceId: string | undefined;
-  requestContext: RequestContext | undefined;
+  threadId?: string;
+  resourceId?: string;
+  requestContext?: RequestContext;
 }
 
 interface MemoryConfig {

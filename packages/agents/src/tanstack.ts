@@ -92,6 +92,16 @@ function resultsOf(messages: readonly ModelMessage[]): ToolResult[] {
   });
 }
 
+/** The recent runs, by their thread and id. A subagent may have another middleware than its parent. */
+const begun = new WaitingTurns<object>();
+
+/** Whether it is a subagent's run, within a turn that its parent saves. A parent that only routes runs no middleware. */
+function isWithinTurn({ subagentRunId, parentRunId, threadId }: ChatMiddlewareContext<unknown>): boolean {
+  // A subagent has its parent's thread, to which TanStack may add its name.
+  const threads = [threadId, threadId.replace(/:[^:]*$/, "")];
+  return subagentRunId !== undefined && threads.some((thread) => begun.has([thread, parentRunId]));
+}
+
 /** Middleware for `chat()`: recalls into the system prompts, and saves the turn when the run finishes. */
 export function memoryMiddleware<Context = unknown>(
   options: MemoryMiddlewareOptions<Context>,
@@ -102,6 +112,8 @@ export function memoryMiddleware<Context = unknown>(
   const waiting = new WaitingTurns<ChatTurn>();
 
   async function beginRun(ctx: ChatMiddlewareContext<Context>, messages: ModelMessage[]): Promise<void> {
+    begun.put([ctx.threadId, ctx.runId], {});
+    if (isWithinTurn(ctx)) return;
     const fresh = new ChatTurn(options);
     const scope = await resolveScope(options, options.scope, ctx);
     if (scope === undefined) return;

@@ -39,6 +39,10 @@ export class WaitingTurns<T extends object> {
     this.#entries.set(digestOf(key), value, { ttl: waitMs });
   }
 
+  has(key: unknown[]): boolean {
+    return this.#entries.has(digestOf(key));
+  }
+
   take(key: unknown[]): T | undefined {
     const digest = digestOf(key);
     const value = this.#entries.get(digest);

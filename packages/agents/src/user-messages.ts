@@ -15,6 +15,8 @@ export interface Arrival {
 
 export interface UserMessages {
   last: Arrival;
+  /** The request before had the last message too, as when a reply is stopped and asked for again. */
+  isRetry: boolean;
   /** Those between the last reply and the last message. */
   leading: { text: string; arrival: Arrival }[];
   /** The user has had a reply before, so the store has something of the thread unless that was erased. */
@@ -44,6 +46,12 @@ export function receive(adapter: object, thread: unknown[], chat: ChatMessage[],
     .slice(0, -1)
     .map((each) => ({ ...each, arrival: known?.get(each.digest) ?? { fence } }));
   const arrivals = new Map(leading.map(({ digest, arrival }) => [digest, arrival]));
-  latest.put(key, arrivals.set(said.at(-1)?.digest ?? "", last));
-  return { last, leading, hasPast: chat.slice(0, first).some(({ role }) => role === "user") };
+  const lastDigest = said.at(-1)?.digest ?? "";
+  latest.put(key, arrivals.set(lastDigest, last));
+  return {
+    last,
+    isRetry: known?.has(lastDigest) === true,
+    leading,
+    hasPast: chat.slice(0, first).some(({ role }) => role === "user"),
+  };
 }

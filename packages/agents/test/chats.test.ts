@@ -5,7 +5,7 @@ import { memorySession } from "@casemem/agents/openai-agents";
 import { memoryMiddleware as tanstackMemory } from "@casemem/agents/tanstack";
 import { decorateStore, MemoryError, runAs } from "@casemem/core";
 import { inMemoryStore } from "@casemem/memory-inmem";
-import { chat } from "@tanstack/ai";
+import { chat, defineAgent } from "@tanstack/ai";
 import { fakeText } from "@tanstack/ai/testing";
 import { APICallError, generateText, simulateReadableStream, streamText, wrapLanguageModel } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
@@ -164,6 +164,27 @@ describe("TanStack AI", () => {
     expect(await runAs({ tenantId: "acme" }, () => texts(store))).toEqual([FACT, "Noted."]);
   });
 
+  test.each([
+    ["that the model calls saves nothing", {}, false, [FACT, "Noted."]],
+    ["that begins after an erasure saves nothing", {}, true, []],
+    ["that a router picks saves the turn", { router: () => "helper" }, false, [FACT, "Helped."]],
+  ])("a subagent %s", async (_name, routing, isErased, expected) => {
+    const store = adminStore();
+    const middleware = [tanstackMemory({ adapter: agentMemory(store), scope: SCOPE })];
+    const [adapter, helping] = [fakeText(), fakeText()];
+    adapter.setResponses([{ toolCalls: [{ name: "helper", input: {} }] }, { text: "Noted." }]);
+    const reply = vi.fn(() => ({ text: "Helped." }));
+    helping.setResponses([reply]);
+    async function* run(ctx) {
+      if (isErased) await store.eraseEntity("alice", "acme");
+      yield* ctx.chat({ adapter: helping, middleware });
+    }
+    const subagents = { agents: [defineAgent({ name: "helper", description: "Helps", run })], ...routing };
+    const messages = [{ role: "user", content: FACT }];
+    await drain(chat({ adapter, threadId: "t1", messages, middleware, subagents })[Symbol.asyncIterator]());
+    expect([reply.mock.calls.length, await texts(store)]).toEqual([1, expected]);
+  });
+
   test("a failed run, or one whose scope fails, saves nothing", async () => {
     const store = adminStore();
     const onError = vi.fn();
@@ -230,7 +251,7 @@ describe("AI SDK", () => {
     });
   });
 
-  describe("a message that is sent again before a new one", () => {
+  describe("a message that is sent again", () => {
     /** `ending` is how the model's call ends. The strings of a chat are the user's messages. */
     function chatting(adapter) {
       const middleware = memoryMiddleware({ adapter, scope: SCOPE });
@@ -255,7 +276,7 @@ describe("AI SDK", () => {
     describe.each([
       ["failed", failing],
       ["was stopped", stopped],
-    ])("after its turn %s", (_how, ending) => {
+    ])("before a new one, after its turn %s,", (_how, ending) => {
       test("is saved once, by this process, by another, and by an adapter of one's own", async () => {
         const foreign = (store) => ({
           id: "own",
@@ -293,6 +314,13 @@ describe("AI SDK", () => {
         await chatting(agentMemory(store))(["Hello", NOTED, FACT, QUESTION]);
         expect(await texts(store)).toEqual([QUESTION, "Noted."]);
       });
+    });
+
+    test("is saved once if it is sent again alone, unless it had its reply", async () => {
+      const store = adminStore();
+      const say = chatting(agentMemory(store));
+      for (const ending of [stopped, stopped, undefined, undefined]) await say([FACT], ending);
+      expect(await texts(store)).toEqual([FACT, "Noted.", FACT, "Noted."]);
     });
 
     test("is saved once if its own turn is still under way", async () => {
