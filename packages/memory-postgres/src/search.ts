@@ -9,6 +9,7 @@ import {
 import { replyTooLarge, SALIENCE_HALF_LIFE_MS, SMALL_ROW_BYTES } from "@casemem/core/internal";
 import type { Database } from "./database.js";
 import { CURRENT, toRecord } from "./format.js";
+import { checkPolicies } from "./policies.js";
 import { BYTES, candidateSql, Selection, toCandidate } from "./selection.js";
 import { readByIndex } from "./terms.js";
 
@@ -139,7 +140,9 @@ export async function inOrder(db: Database, ...[wanted]: Argument<"inOrder">): P
   } else {
     rows = `SELECT ${candidateSql(wanted)} FROM ${db.memories} m WHERE ${where.entities()} AND seq > 0 AND ${conditions}`;
   }
-  return (await readByIndex(db, `${rows} ${first}`, where.values)).map(toCandidate);
+  const found = await readByIndex(db, `${rows} ${first}`, where.values);
+  if (db.rowSecurity && found.length === 0) await checkPolicies(db, db.query);
+  return found.map(toCandidate);
 }
 
 export async function read(
@@ -162,7 +165,7 @@ export async function read(
     where.values,
   );
   if (rows.some((row) => (row.at(-1) as number) > LIMITS.replyBytes))
-    throw replyTooLarge("Give a lower limit.");
+    throw replyTooLarge("Give a lower limit, or erase a fact that has many large versions.");
   return rows.map((row) =>
     toRecord(record, { tenantId: live.tenantId, entityId: row[record.width] as string }, row),
   );

@@ -77,6 +77,14 @@ describe.skipIf(!server)("row-level security, as an owner that is no superuser",
     expect((await store.diagnose()).findings).toMatchObject([{ severity: "error" }]);
   });
 
+  it("does not take memories that a policy hides for an empty search", async () => {
+    const { store, memories } = await seeded();
+    await sql(server.url, `DROP POLICY casemem_tenant ON ${memories}`);
+    await expect(store.search({ tenantId: "acme", entityIds: "all", domains: "all" })).rejects.toMatchObject({
+      code: "BAD_CONFIG",
+    });
+  });
+
   it("warns of a role that bypasses the policies", async () => {
     const { store, schema } = await seeded();
     expect((await store.diagnose()).findings.map(({ problem }) => problem).join()).not.toContain("bypasses");

@@ -164,7 +164,7 @@ export function* read(
     CROSS JOIN casemem_memories m ON position = at ${WITH_OWNER} WHERE ${liveSql(live)}`;
   const rows = yield [...statement, LIMITS.replyBytes];
   if (rows.reduce((bytes, row) => bytes + sizeOf(row), 0) >= LIMITS.replyBytes)
-    throw replyTooLarge("Give a lower limit.");
+    throw replyTooLarge("Give a lower limit, or erase a fact that has many large versions.");
   return rows.map((row) =>
     Object.assign(record.read(row), { tenantId, entityId: row[record.width] as string }),
   );
