@@ -7,9 +7,9 @@ import type {
   RecalledItem,
   RecallResult,
 } from "./adapter.js";
-import { OWN_ADAPTER, type OwnAdapter } from "./chat-turn.js";
 import { Extraction, type Extractor } from "./facts/extraction.js";
 import { Fence } from "./fence.js";
+import { OWN_ADAPTER, type OwnAdapter } from "./own-adapter.js";
 import { dayIn, type Layout, originOf } from "./recall/draft.js";
 import { KINDS, toItem } from "./recall/memories.js";
 import { type IncludedPlace, includedReaches, isTimeZone, TIME_ZONE_RULE } from "./recall/options.js";

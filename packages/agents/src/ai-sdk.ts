@@ -1,16 +1,11 @@
 import type { LanguageModelMiddleware } from "ai";
 import type { ChatMessage, MemoryScope, ToolResult } from "./adapter.js";
-import {
-  type ChatMemoryOptions,
-  ChatTurn,
-  checkChatOptions,
-  resolveScope,
-  splitAtUser,
-  stepKey,
-} from "./chat-turn.js";
+import { type ChatMemoryOptions, checkChatOptions, resolveScope } from "./chat-options.js";
+import { ChatTurn, stepKey } from "./chat-turn.js";
 import { withRecalled } from "./model-prompt.js";
 import { asText } from "./text.js";
 import { WaitingTurns } from "./turns.js";
+import { splitAtUser } from "./user-messages.js";
 
 type CallOptions = Parameters<NonNullable<LanguageModelMiddleware["wrapGenerate"]>>[0]["params"];
 

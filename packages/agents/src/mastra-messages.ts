@@ -1,7 +1,7 @@
 import type { MastraDBMessage } from "@mastra/core/agent";
 import type { ChatMessage, ToolResult } from "./adapter.js";
-import { splitAtUser } from "./chat-turn.js";
 import { asText } from "./text.js";
+import { splitAtUser } from "./user-messages.js";
 
 type Part = MastraDBMessage["content"]["parts"][number];
 type ToolCall = Extract<Part, { type: "tool-invocation" }>["toolInvocation"];

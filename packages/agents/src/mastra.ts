@@ -3,15 +3,8 @@ import type { MastraDBMessage, MessageList } from "@mastra/core/agent";
 import type { Processor } from "@mastra/core/processors";
 import type { RequestContext } from "@mastra/core/request-context";
 import type { ChatMessage, MemoryScope } from "./adapter.js";
-import {
-  type ChatMemoryOptions,
-  ChatTurn,
-  checkChatOptions,
-  report,
-  resolveScope,
-  splitAtUser,
-  stepKey,
-} from "./chat-turn.js";
+import { type ChatMemoryOptions, checkChatOptions, report, resolveScope } from "./chat-options.js";
+import { ChatTurn, stepKey } from "./chat-turn.js";
 import { answerIn, callsOf, chatOf, isFromUser, replyIn, resultsOf, splitAtTurn } from "./mastra-messages.js";
 import {
   isSupervised,
@@ -22,6 +15,7 @@ import {
 } from "./mastra-subagents.js";
 import { withRecalled } from "./model-prompt.js";
 import { WaitingTurns } from "./turns.js";
+import { splitAtUser } from "./user-messages.js";
 
 export type { MastraCall };
 

@@ -1,4 +1,4 @@
-import type { ChatMemoryOptions } from "./chat-turn.js";
+import type { ChatMemoryOptions } from "./chat-options.js";
 
 /** A message as the AI SDK sends it to a provider. Mastra sends the same. */
 type Message =

@@ -1,14 +1,9 @@
 import type { ChatMiddleware, ChatMiddlewareConfig, ChatMiddlewareContext, ModelMessage } from "@tanstack/ai";
 import type { ChatMessage, MemoryScope, RecallResult, ToolResult } from "./adapter.js";
-import {
-  type ChatMemoryOptions,
-  ChatTurn,
-  checkChatOptions,
-  resolveScope,
-  splitAtUser,
-  stepKey,
-} from "./chat-turn.js";
+import { type ChatMemoryOptions, checkChatOptions, resolveScope } from "./chat-options.js";
+import { ChatTurn, stepKey } from "./chat-turn.js";
 import { WaitingTurns } from "./turns.js";
+import { splitAtUser } from "./user-messages.js";
 
 export interface MemoryMiddlewareOptions<Context = unknown> extends ChatMemoryOptions {
   scope: MemoryScope | ((ctx: ChatMiddlewareContext<Context>) => MemoryScope | Promise<MemoryScope>);

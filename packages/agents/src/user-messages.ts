@@ -55,3 +55,9 @@ export function receive(adapter: object, thread: unknown[], chat: ChatMessage[],
     hasPast: chat.slice(0, first).some(({ role }) => role === "user"),
   };
 }
+
+/** The user's last message, and the messages before it. */
+export function splitAtUser(messages: ChatMessage[]): { user: string | undefined; earlier: ChatMessage[] } {
+  const at = messages.findLastIndex(({ role }) => role === "user");
+  return { user: messages[at]?.text, earlier: messages.slice(0, Math.max(0, at)) };
+}

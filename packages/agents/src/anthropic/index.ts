@@ -1,7 +1,7 @@
 import type { BetaRunnableTool } from "@anthropic-ai/sdk/lib/tools/BetaRunnableTool";
 import { type CaseMemoryStore, MemoryError } from "@casemem/core";
 import { isHeldConflict } from "@casemem/core/internal";
-import { report } from "../chat-turn.js";
+import { report } from "../chat-options.js";
 import { masking } from "../secrets.js";
 import { UserDomain, type UserDomainOptions } from "../user-domain.js";
 import { carryOut } from "./commands.js";

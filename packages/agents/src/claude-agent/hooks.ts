@@ -6,7 +6,8 @@ import type {
 } from "@anthropic-ai/claude-agent-sdk";
 import { MemoryError } from "@casemem/core";
 import type { MemoryScope, ToolResult } from "../adapter.js";
-import { type ChatMemoryOptions, ChatTurn, checkChatOptions } from "../chat-turn.js";
+import { type ChatMemoryOptions, checkChatOptions } from "../chat-options.js";
+import { ChatTurn } from "../chat-turn.js";
 import { isId } from "../scope.js";
 import { asText } from "../text.js";
 import { tagged } from "./recalled.js";

@@ -10,12 +10,14 @@ import type {
 } from "@openai/agents-core";
 import type { MemoryScope, ToolResult } from "../adapter.js";
 import { agentMemory } from "../agent-memory.js";
-import { type ChatMemoryOptions, ChatTurn, checkChatOptions, degrading, splitAtUser } from "../chat-turn.js";
+import { type ChatMemoryOptions, checkChatOptions, degrading } from "../chat-options.js";
+import { ChatTurn } from "../chat-turn.js";
 import { Fence } from "../fence.js";
 import { placeOf, type ResolvedScope, type ScopeOptions } from "../scope.js";
 import { scanAll, unrestricted } from "../stores.js";
 import { type StoredItem, toItems, toMemories } from "../transcript.js";
 import { currentFence } from "../turns.js";
+import { splitAtUser } from "../user-messages.js";
 import {
   answersUnseenCall,
   callsOf,
