@@ -25,3 +25,16 @@ test("a restricted person is in no search of Mem0's, cannot be written to, and c
   const exported = await (await send("/casemem/v1/exportMemories", ADA)).json();
   expect(exported).toMatchObject({ text: "I keep bees", restrictedBy: [{ reference: "withheld" }] });
 });
+
+test("a page of Mem0's list does not count a restricted run, or link to a page of it", async () => {
+  const { request, client } = await served();
+  const [desk, { key }] = [await client(), await keyFor({ entityId: "ada", can: ["read", "write"] })];
+  for (const run_id of ["open", "closed"])
+    await request("/v3/memories/add/", {
+      key,
+      body: { user_id: "ada", run_id, messages: [{ role: "user", content: run_id }] },
+    });
+  await desk("hold", { ...ADA, caseId: "closed", reference: "Objection 7", restrict: true });
+  const page = await request("/v3/memories/?page_size=1", { key, body: { filters: { user_id: "ada" } } });
+  expect(await page.json()).toMatchObject({ count: 1, next: null, results: [{ memory: "open" }] });
+});

@@ -47,6 +47,16 @@ export async function search(
   return results.items;
 }
 
+async function hasRestrictions(caller: Caller, { entityIds }: Wanted): Promise<boolean> {
+  if (!caller.store.capabilities.has("restriction")) return false;
+  const store = caller.storeThatCan("hold");
+  for (const entityId of entityIds) {
+    const holds = await store.listHolds({ tenantId: caller.key.tenantId, entityId });
+    if (holds.some(({ restrict }) => restrict)) return true;
+  }
+  return false;
+}
+
 /** Newest first. `count` is of all that match. */
 export async function list(
   caller: Caller,
@@ -62,7 +72,8 @@ export async function list(
     const record = toRecord(memory);
     if (!wanted.matches(record) || outdated.has(record.id)) continue;
     if (++count > skip && results.items.length < take) results.push(record);
-    if (count === limit)
+    // The store's count includes restricted memories, which a list leaves out.
+    if (count === limit && !(await hasRestrictions(caller, wanted)))
       return { count: (await caller.store.count(selection)) - outdated.size, results: results.items };
   }
   return { count, results: results.items };
