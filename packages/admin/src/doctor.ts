@@ -4,6 +4,7 @@ import { ErasedSet, LOST_END } from "./ledger/erased-set.js";
 import { pastRefusal } from "./ledger/follower.js";
 import type { Ledger } from "./ledger/ledger.js";
 import { PostgresLog } from "./ledger/postgres-log.js";
+import { ledgerOf } from "./ledger/recording.js";
 import { hasOtherLedger } from "./ledger/standing.js";
 import { inspect } from "./ledger/survivors.js";
 import { missingVectors } from "./missing-vectors.js";
@@ -109,6 +110,7 @@ export async function checkHealth(
   store: CaseMemoryStore,
   options: { ledger?: Ledger | { url: string } } = {},
 ): Promise<HealthReport> {
+  const { ledger = ledgerOf(store) } = options;
   const started = performance.now();
   const { schemaVersion, embedderId, findings: reported } = await store.diagnose();
   const latencyMs = Math.round(performance.now() - started);
@@ -132,8 +134,8 @@ export async function checkHealth(
   }
   await pastRefusal(async () => {
     findings.push(...(await missingVectors(store, embedderId)));
-    findings.push(...(await otherLedgerFindings(store, options.ledger)));
-    if (options.ledger) findings.push(...(await ledgerFindings(store, options.ledger)));
+    findings.push(...(await otherLedgerFindings(store, ledger)));
+    if (ledger) findings.push(...(await ledgerFindings(store, ledger)));
   });
   const { backend, location } = store;
   return { backend, location, latencyMs, schemaVersion, capabilities: [...store.capabilities], findings };

@@ -17,7 +17,7 @@ export interface EntitySummary extends Counts {
   byCase: (Counts & { domain: string; caseId: string })[];
   /** Up to 200. No query gives these, and a scan gives them only among all the others. */
   newestExpired: Memory[];
-  /** How many a restriction covers, and the newest 200 of those that have not expired. No query gives these either. */
+  /** How many a restriction covers, and the newest 200 of those. No query gives these either. */
   restricted: number;
   newestRestricted: Memory[];
 }
@@ -76,10 +76,7 @@ export async function summarizeEntity(
       newestExpired,
       listed.filter((memory) => isExpired(memory, now)),
     );
-    newestRestricted = newestOf(
-      newestRestricted,
-      listed.filter((memory) => !isExpired(memory, now)),
-    );
+    newestRestricted = newestOf(newestRestricted, listed.filter(isRestricted));
     restricted += page.filter(isRestricted).length;
   }
   let memories: Counted[] = [];

@@ -471,3 +471,34 @@ test("a ledger that was copied refuses every use, also where it is open, and say
   await eraseWithReceipt(bare, { ...WIPE, entityId: "bob" }, { ledger: arrived });
   expect(await verifyLedger(bare, [ledger, arrived], { head })).toMatchObject({ ok: true, erasures: 2 });
 });
+
+describe("a job that is given a recording store and no ledger", () => {
+  test.each(["rectification", "redaction"])("records its %s there", async (name) => {
+    const { backUp, recording } = await setUp();
+    const restore = backUp();
+    await JOBS[name](decorateStore(recording(), {}));
+    restore();
+    await expect(ask(recording())).rejects.toMatchObject(REFUSAL);
+    expect((await checkHealth(recording())).findings).toContainEqual(
+      expect.objectContaining({ severity: "error", remedy: expect.stringContaining("replay") }),
+    );
+  });
+
+  test("records an erasure once, with its reference, and has the head in its receipt", async () => {
+    const { bare, ledger, recording } = await setUp();
+    const { ledgerHead } = await eraseWithReceipt(recording(), WIPE, { reference: "DSR-1" });
+    expect(ledgerHead).toBe(ledger.head);
+    expect((await proveErasure(bare, ledger, ANN)).entries).toMatchObject([{ reference: "DSR-1" }]);
+  });
+
+  test("does not bring an erased person back from an export or another store", async () => {
+    const { bare, recording } = await setUp();
+    const [file, old] = [fileWith(await exported(bare, { tenantId: "acme" })), adminStore()];
+    await importMemories(old, file);
+    await recording().eraseEntity("ann", "acme");
+    expect(await importMemories(recording(), file)).toEqual({ imported: 1, skipped: 1 });
+    expect(await importMemories(async () => recording(), file)).toEqual({ imported: 1, skipped: 1 });
+    expect(await copyStore(old, recording())).toMatchObject({ copied: 1, skipped: 1 });
+    expect(await texts(bare)).toEqual(["Quill called"]);
+  });
+});

@@ -31,7 +31,7 @@ export { mapConcurrently } from "./spi/concurrency.js";
 export { EDIT_LOG_LENGTH } from "./spi/edit-log.js";
 export { erasedSince, fencedFrom, isWipedSince, type Moment, thisMoment } from "./spi/erased-since.js";
 export { factOf } from "./spi/erasure.js";
-export { type Errand, errands } from "./spi/errand.js";
+export { type Errand, errands, noteHead } from "./spi/errand.js";
 export { isCertificateError } from "./spi/errors.js";
 export { pathInUrl } from "./spi/file-url.js";
 export type { Gather } from "./spi/gather.js";

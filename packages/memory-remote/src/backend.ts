@@ -1,10 +1,14 @@
 import type { Capability, ScanPage } from "@casemem/core";
-import { type Backend, type Errand, errands, OPERATIONS, type StoreMethod } from "@casemem/core/internal";
+import {
+  type Backend,
+  type Errand,
+  errands,
+  noteHead,
+  OPERATIONS,
+  type StoreMethod,
+} from "@casemem/core/internal";
 import type { Client } from "./client.js";
 import { inputOf, recordOf, revived } from "./wire.js";
-
-/** A head begins with its entry's number. */
-const entryOf = (head = "0"): number => Number.parseInt(head, 10);
 
 async function eraseOnErrand(
   client: Client,
@@ -17,7 +21,7 @@ async function eraseOnErrand(
     { erasure: { kind, ...request }, reference: errand.reference || undefined },
     "eraseWithReceipt",
   );
-  if (entryOf(receipt?.ledgerHead) > entryOf(errand.ledgerHead)) errand.ledgerHead = receipt?.ledgerHead;
+  noteHead(errand, receipt?.ledgerHead);
   return erased;
 }
 

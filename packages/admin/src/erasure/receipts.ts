@@ -10,7 +10,7 @@ import {
 import { addErasureHook, type Errand, errands, isHeldConflict, isRefusal } from "@casemem/core/internal";
 import type { Outcome } from "../ledger/format.js";
 import type { Ledger } from "../ledger/ledger.js";
-import { announce } from "../ledger/recording.js";
+import { announce, ledgerOf } from "../ledger/recording.js";
 import { goneBetween, type Survey, survey } from "./survey.js";
 
 /** Proof of an erasure. It holds no memory text and does not name who was erased, so it can be kept. */
@@ -161,7 +161,8 @@ export async function recorded(
   checkLedgerSuits(store, options);
   const { ledger } = options;
   const errand: Errand = { reference: options.reference };
-  const send = store.backend === "remote" ? () => errands.run(errand, work) : work;
+  // A server and a recording store write entries of their own, which are to have the reference.
+  const send = store.backend === "remote" || ledgerOf(store) ? () => errands.run(errand, work) : work;
   if (ledger === undefined) return { attempts: await send(), ledgerHead: errand.ledgerHead };
   const { settle } = await announce(
     store,

@@ -6,7 +6,16 @@ import {
   redactError,
   type StoreCall,
 } from "@casemem/core";
-import { addErasureHook, addHook, paths, SERVER_TENANT, type StoreMethod } from "@casemem/core/internal";
+import {
+  addErasureHook,
+  addHook,
+  errands,
+  internalsOf,
+  noteHead,
+  paths,
+  SERVER_TENANT,
+  type StoreMethod,
+} from "@casemem/core/internal";
 import { Follower, isMending, type Need, pastRefusal } from "../ledger/follower.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { recordSafeguard } from "../ledger/recording.js";
@@ -84,10 +93,13 @@ export function recordErasures(store: CaseMemoryStore, options: RecordOptions): 
   const follower = ledger && Follower.of(store, ledger);
   const recording = ledger ? recordingSafeguards(store, ledger) : store;
   const following = follower ? refusingIfRestored(recording, follower) : recording;
-  return addErasureHook(following, async (erasure, erase) => {
+  const recorded = addErasureHook(following, async (erasure, erase) => {
+    const errand = ledger && errands.getStore();
     const reference =
-      typeof options.reference === "function" ? options.reference(erasure) : options.reference;
+      errand?.reference ??
+      (typeof options.reference === "function" ? options.reference(erasure) : options.reference);
     const receipt = await eraseRecorded(store, erasure, erase, { ...options, reference });
+    if (errand) noteHead(errand, receipt.ledgerHead);
     try {
       await options.onReceipt?.(receipt, erasure);
     } catch (error) {
@@ -99,4 +111,6 @@ export function recordErasures(store: CaseMemoryStore, options: RecordOptions): 
     }
     return receipt.erased;
   });
+  if (ledger) internalsOf(recorded).ledger = ledger;
+  return recorded;
 }

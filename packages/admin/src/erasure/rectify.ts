@@ -11,7 +11,7 @@ import { internalsOf, isHeldConflict, type StoreMethod } from "@casemem/core/int
 import { heldPages, type JobOptions } from "../job.js";
 import type { Outcome, Rectification } from "../ledger/format.js";
 import type { Ledger } from "../ledger/ledger.js";
-import { announce } from "../ledger/recording.js";
+import { announce, ledgerOf } from "../ledger/recording.js";
 import { readMemory } from "../mentions/rewrite.js";
 import { checkLedgerSuits, makeReceipt, now, type Receipt, type ReceiptOptions } from "./receipts.js";
 
@@ -88,7 +88,7 @@ async function tellServer(
  * replay cannot bring the new one back: it removes the wrong one, and reports it. Repeating the call is safe.
  */
 export async function rectifyMemory(store: CaseMemoryStore, options: RectifyOptions): Promise<RectifyReport> {
-  const { tenantId, entityId, memoryId, text, ledger, reference } = options;
+  const { tenantId, entityId, memoryId, text, ledger = ledgerOf(store), reference } = options;
   checkLedgerSuits(store, options);
   if (!store.capabilities.has("update"))
     throw new MemoryError(

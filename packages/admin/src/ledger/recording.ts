@@ -12,6 +12,11 @@ export interface Announced {
   settle(outcomes: Omit<Outcome, "type" | "of">[], first?: number): Promise<string>;
 }
 
+/** The ledger that a store from `recordErasures` records to. A job that is given no ledger uses this one. */
+export function ledgerOf(store: CaseMemoryStore): Ledger | undefined {
+  return internalsOf(store).ledger as Ledger | undefined;
+}
+
 /** Who made a change, and in which store. */
 function originOf(
   store: CaseMemoryStore,

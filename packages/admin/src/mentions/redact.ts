@@ -17,7 +17,7 @@ import {
 import { holdsOf } from "../job.js";
 import type { Redaction } from "../ledger/format.js";
 import type { Ledger } from "../ledger/ledger.js";
-import { announce } from "../ledger/recording.js";
+import { announce, ledgerOf } from "../ledger/recording.js";
 import { checkedTerms, findMentions, type Mention, type MentionOptions, mentionIn, weigher } from "./find.js";
 import { Rewriter, readMemory } from "./rewrite.js";
 import type { Term } from "./terms.js";
@@ -143,7 +143,7 @@ async function redactOnServer(
  * reported on its row, and running it again is safe. With a ledger, a replay repeats it after a restore.
  */
 export async function redactMentions(store: CaseMemoryStore, options: RedactOptions): Promise<RedactReport> {
-  const { tenantId, ledger, signal } = options;
+  const { tenantId, ledger = ledgerOf(store), signal } = options;
   const terms = await checkedTerms(options);
   const words = Words.of(terms);
   checkLedgerSuits(store, options);

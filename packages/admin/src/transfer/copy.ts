@@ -12,6 +12,7 @@ import { holdOn, SERVER_TENANT } from "@casemem/core/internal";
 import { chosenTenants, heldPages, holdsOf, type JobOptions, located } from "../job.js";
 import { ErasedSet } from "../ledger/erased-set.js";
 import type { Ledger } from "../ledger/ledger.js";
+import { ledgerOf } from "../ledger/recording.js";
 import { inherit } from "../ledger/standing.js";
 import { copyRevocations } from "../revocations.js";
 import { BatchWriter } from "./batch-writer.js";
@@ -126,14 +127,14 @@ export async function copyStore(
       `The source and the target are both ${from.location}. Give another target.`,
     );
   }
-  let erased = options.ledger && (await ErasedSet.read(options.ledger, { store: from, target: to }));
+  const { ledger = ledgerOf(to) ?? ledgerOf(from) } = options;
+  let erased = ledger && (await ErasedSet.read(ledger, { store: from, target: to }));
   const tenantIds = await chosenTenants(from, options.tenantIds);
   for (const tenantId of tenantIds) {
     for (const store of [from, to]) MemoryPermissions.assertTenant(tenantId, store.principal());
   }
   // A store does not list a tenant that has holds and no memories.
-  const alsoHeld =
-    options.ledger && !options.tenantIds ? (await ErasedSet.read(options.ledger)).safeguards.heldTenants : [];
+  const alsoHeld = ledger && !options.tenantIds ? (await ErasedSet.read(ledger)).safeguards.heldTenants : [];
   const holds = await holdsToCopy(from, to, [...new Set([...tenantIds, ...alsoHeld])]);
   const keepsIds = to.capabilities.has("caller-ids");
   if (!keepsIds)
@@ -194,7 +195,7 @@ export async function copyStore(
     }
     for (const tenantId of tenantIds) await writer.begin(wanted(tenantId, () => {}, false));
     // An erasure that came before its ticket is in the ledger by now.
-    erased = options.ledger && (await ErasedSet.read(options.ledger, { store: from, target: to }));
+    erased = ledger && (await ErasedSet.read(ledger, { store: from, target: to }));
     for (const tenantId of tenantIds) {
       let isEmpty = true;
       const count = (skipped: boolean) => {

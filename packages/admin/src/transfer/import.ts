@@ -12,6 +12,7 @@ import { type JobOptions, located } from "../job.js";
 import { ErasedSet } from "../ledger/erased-set.js";
 import { refuseIfHoldsLost } from "../ledger/follower.js";
 import type { Ledger } from "../ledger/ledger.js";
+import { ledgerOf } from "../ledger/recording.js";
 import { BatchWriter } from "./batch-writer.js";
 import { DigestTable, digestOf } from "./digest-table.js";
 import { fromExchange } from "./exchange.js";
@@ -167,10 +168,13 @@ export async function importSource(
   const demands = await checkSource(source, options);
   demands.restriction = restrictions.line;
   const { total } = demands;
+  // Before the target is opened, so that a bad ledger creates no store.
   let erased = options.ledger && (await ErasedSet.read(options.ledger));
   const store = typeof target !== "function" ? target : options.dryRun ? undefined : await target();
+  const ledger = options.ledger ?? (store && ledgerOf(store));
+  erased ??= ledger && (await ErasedSet.read(ledger));
   if (store) checkStore(store, demands, source);
-  if (store && options.ledger) await refuseIfHoldsLost(store, options.ledger, [...demands.tenants.keys()]);
+  if (store && ledger) await refuseIfHoldsLost(store, ledger, [...demands.tenants.keys()]);
   const occurrences = new DigestTable();
   const identities = demands.repeat === undefined ? undefined : new DigestTable();
   if (demands.repeat !== undefined) {
@@ -211,7 +215,7 @@ export async function importSource(
     if (writer && !options.dryRun) {
       await writer.begin(unerased());
       // An erasure that came before its ticket is in the ledger by now.
-      erased = options.ledger && (await ErasedSet.read(options.ledger));
+      erased = ledger && (await ErasedSet.read(ledger));
     }
     for await (const { fields, identity } of source.read()) {
       const record = fromExchange(fields);

@@ -16,6 +16,8 @@ export interface Internals {
   dispatcher: Dispatcher;
   /** Whether a decorator overrides `query` or `scan` and not `search`, which would then get past it. */
   searchSkipsOverride: boolean;
+  /** The ledger that `recordErasures` has given this store, or one that it decorates. */
+  ledger?: object;
 }
 
 // Registered, like `paths`, so that two copies of this package in one process agree.

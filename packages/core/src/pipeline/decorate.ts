@@ -20,7 +20,7 @@ function forwarded(store: CaseMemoryStore, method: StoreMethod): Method {
 
 /** A store with `overrides` in place of its own members. The methods that are left out are the store's, unchanged. */
 export function decorateStore(store: CaseMemoryStore, overrides: Partial<CaseMemoryStore>): CaseMemoryStore {
-  const { dispatcher, searchSkipsOverride } = internalsOf(store);
+  const { searchSkipsOverride, ...inherited } = internalsOf(store);
   const skips = searchSkipsOverride || Boolean((overrides.query || overrides.scan) && !overrides.search);
   const methods = Object.fromEntries(STORE_METHODS.map((method) => [method, forwarded(store, method)]));
   const decorated = {
@@ -33,7 +33,7 @@ export function decorateStore(store: CaseMemoryStore, overrides: Partial<CaseMem
     close: () => store.close(),
     [Symbol.asyncDispose]: (): Promise<void> => decorated.close(),
     ...overrides,
-    [INTERNALS]: { dispatcher, searchSkipsOverride: skips } satisfies Internals,
+    [INTERNALS]: { ...inherited, searchSkipsOverride: skips } satisfies Internals,
   };
   return decorated;
 }
