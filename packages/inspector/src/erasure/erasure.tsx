@@ -30,7 +30,7 @@ function Steps({ entityId }: { entityId: string }): JSX.Element {
   async function erase({ reference }: Values): Promise<void> {
     if (pending === "unknown")
       throw new Error(
-        "Nothing was erased, because the search for mentions has not ended. Let it finish first.",
+        "Nothing was erased, because the search in step 2 has not finished. Press Find mentions and wait for the result, or empty its field to go without.",
       );
     if (pending > 0) {
       throw new Error(
@@ -57,7 +57,7 @@ function Steps({ entityId }: { entityId: string }): JSX.Element {
       : `The store still has ${memoriesCounted(left)}. It is safe to try again.`;
   }
   return (
-    <>
+    <div class="stack steps">
       <Card
         title="1. What would go"
         aside={
@@ -74,7 +74,7 @@ function Steps({ entityId }: { entityId: string }): JSX.Element {
             {(page) => (
               <Table
                 head={["Domain", "Cases", "Memories"]}
-                rows={page.map((row) => [row.domain, row.cases, row.memories])}
+                rows={page.map((row) => [shownId(row.domain), row.cases, row.memories])}
               />
             )}
           </Paged>
@@ -100,7 +100,7 @@ function Steps({ entityId }: { entityId: string }): JSX.Element {
         </Form>
         <Outcome of={erasing} doing="Erasing" />
       </Card>
-    </>
+    </div>
   );
 }
 

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { counted, memoriesCounted, number, storeName } from "../format.js";
+import { counted, memoriesCounted, number, shownId, storeName } from "../format.js";
 import { ask } from "../route.js";
 import { useSession } from "../session.js";
 import { Check } from "../ui/check.js";
@@ -22,8 +22,9 @@ function Purged({ days, domain }: { days?: string; domain?: string }): JSX.Eleme
           <p class="big">{memoriesCounted(total)}</p>
           <p class="muted">
             would go in a purge of{" "}
-            {days ? `what is older than ${counted(Number(days), "day")}` : "what has expired"}. Held memories
-            are left out. To remove them, run <code>casemem purge</code>.
+            {days ? `what is older than ${counted(Number(days), "day")}` : "what has expired"}
+            {domain && ` in the domain ${shownId(domain)}`}. A purge leaves held memories. To make one, run{" "}
+            <code>casemem purge</code>.
           </p>
         </div>
       )}

@@ -20,10 +20,13 @@ type Ref = Pick<Row, "entityId" | "memoryId">;
 type Search = { tenantId: string; except: string; terms: string[] };
 type Report = Wire<RedactReport>;
 
-/** How many mentions are ticked and not yet redacted. */
+/** How many mentions are ticked and not yet redacted. It is unknown until the typed names have been searched for. */
 export type Pending = number | "unknown";
 
 const keyOf = ({ entityId, memoryId }: Ref): string => `${entityId}\0${memoryId}`;
+
+const keptBy = (hold: string | undefined): string =>
+  `The legal hold ${hold} keeps the words until its release.`;
 
 function Redacted({ report }: { report: Report }): JSX.Element {
   const left = report.rows.filter(({ status }) => status === "held" || status === "failed");
@@ -31,7 +34,8 @@ function Redacted({ report }: { report: Report }): JSX.Element {
     <Notice tone={left.length > 0 ? "warn" : "good"} title={`Redacted ${memoriesCounted(report.redacted)}.`}>
       {left.length > 0 && (
         <p>
-          {memoriesCounted(left.length)} could not be changed. {left[0]?.reason}
+          {memoriesCounted(left.length)} could not be changed.{" "}
+          {left[0]?.status === "held" ? keptBy(left[0].reason) : left[0]?.reason}
         </p>
       )}
     </Notice>
@@ -61,7 +65,8 @@ function Review(props: { search: Search; ticket?: string; onPending(pending: Pen
     return mayTick(key) && !spared.has(key) && !dealtWith.has(key);
   });
   const only = ticked.slice(0, MOST_AT_ONCE).map(({ entityId, memoryId }) => ({ entityId, memoryId }));
-  const pending = found.done || found.error !== undefined ? ticked.length : "unknown";
+  const held = only.filter((memory) => previews?.get(keyOf(memory))?.status === "held").length;
+  const pending = found.done ? ticked.length : "unknown";
   useLayoutEffect(() => {
     onPending(pending);
     return () => onPending(0);
@@ -105,7 +110,7 @@ function Review(props: { search: Search; ticket?: string; onPending(pending: Pen
             )}
           </div>
         )}
-        {status === "held" && <p class="muted">The legal hold {reason} keeps the words until its release.</p>}
+        {status === "held" && <p class="muted">{keptBy(reason)}</p>}
         {memory.inIds && (
           <Notice tone="warn" title="An id has the words, and no redaction changes an id">
             <p>
@@ -123,7 +128,8 @@ function Review(props: { search: Search; ticket?: string; onPending(pending: Pen
   }
   async function look(): Promise<string> {
     found.reload();
-    const { redacted: left } = await call("redactMentions", { ...search, only, dryRun: true });
+    const { rows } = await call("redactMentions", { ...search, only, dryRun: true });
+    const left = rows.filter(({ status }) => status !== "gone" && status !== "in-id").length;
     return left === 0
       ? "The words are out."
       : `They are still in ${memoriesCounted(left)}. It is safe to try again.`;
@@ -142,6 +148,9 @@ function Review(props: { search: Search; ticket?: string; onPending(pending: Pen
           )
         }
       </Loaded>
+      {mentions.length > 0 && !can("write") && (
+        <Notice tone="warn" title="These stay, because redacting them takes a key that can write." />
+      )}
       {only.length > 0 && (
         <div class="actions">
           <button type="button" onClick={() => setConfirming(true)}>
@@ -159,7 +168,15 @@ function Review(props: { search: Search; ticket?: string; onPending(pending: Pen
           work={({ reference }) => redact(reference)}
           onClose={() => setConfirming(false)}
         >
-          <p>The words are replaced for good in {memoriesCounted(only.length)}. The rest of each stays.</p>
+          {only.length > held && (
+            <p>
+              The words are replaced for good in {memoriesCounted(only.length - held)}. The rest of each
+              stays.
+            </p>
+          )}
+          {held > 0 && (
+            <p>A legal hold keeps them in {memoriesCounted(held)}. Redact again after its release.</p>
+          )}
           <Field label="Ticket number" name="reference" value={ticket} required />
         </Dialog>
       )}
@@ -173,12 +190,21 @@ export function Mentions(props: { entityId: string; onPending(pending: Pending):
   const { tenantId, route } = useSession();
   const [typed, setTyped] = useState(notesOn({ tenantId, entityId }).terms);
   const [round, setRound] = useState(0);
+  const [isEdited, setEdited] = useState(false);
+  const [ticked, setTicked] = useState<Pending>(0);
+  const pending = isEdited ? "unknown" : ticked;
+  useLayoutEffect(() => onPending(pending), [pending]);
   const terms = typed?.split(",").flatMap((term) => trimmed(term) || []);
   function look(given: string | undefined): void {
     go({ ...route, mentions: undefined }, { replace: true });
     note({ tenantId, entityId }, { terms: given });
     setTyped(given);
+    setEdited(false);
     setRound(round + 1);
+  }
+  function edit(names: string): void {
+    if (trimmed(names) === "") look(undefined);
+    else setEdited(trimmed(names) !== typed);
   }
   return (
     <>
@@ -188,6 +214,7 @@ export function Mentions(props: { entityId: string; onPending(pending: Pending):
           label="Names, emails and numbers, with commas between"
           name="terms"
           value={typed}
+          onInput={edit}
           required
           wide
         />
@@ -199,7 +226,7 @@ export function Mentions(props: { entityId: string; onPending(pending: Pending):
           key={round}
           search={{ tenantId, except: entityId, terms }}
           ticket={route.ticket}
-          onPending={onPending}
+          onPending={setTicked}
         />
       )}
     </>

@@ -47,7 +47,7 @@ export function ReceiptCard({
           "Ledger head": receipt.ledgerHead ? <code>{receipt.ledgerHead}</code> : "Not recorded in a ledger",
         }}
       />
-      {receipt.erased === 0 && <Notice tone="warn" title="Nothing was stored under this id." />}
+      {receipt.erased === 0 && <Notice tone="warn" title="This erasure found nothing under this id." />}
       {receipt.residue && (
         <Notice tone="warn" title="This backend may keep a readable copy of what it erases." />
       )}

@@ -28,6 +28,9 @@ describe.skipIf(!hasChromium())("an erasure request", { timeout: 180_000 }, () =
     await type("Names, emails", "x".repeat(600));
     await press("Find mentions");
     await see("is past its limit of 512.");
+    await type("The id again", "ada");
+    await press("Erase 2 memories");
+    await see("the search in step 2 has not finished", card("Confirm"));
     await type("Names, emails", "Ada Quill");
     await press("Find mentions");
     await see("factId: ada-quill", row("Boss."));
@@ -51,16 +54,28 @@ describe.skipIf(!hasChromium())("an erasure request", { timeout: 180_000 }, () =
   });
 
   test("is not proved while a hold keeps a mention", async () => {
-    const { store, see, press, type, dialog } = await opened([...MINE, bobs("Ada Quill rang.")], REVIEW);
+    const { page, store, see, press, type, card, row, dialog, loseReplyTo } = await opened(
+      [...MINE, bobs("Ada Quill rang.")],
+      REVIEW,
+    );
     await inAcme(() => store.hold({ ...ADA, entityId: "bob", reference: "M-1" }));
     await type("Names, emails", "Ada Quill");
     await press("Find mentions");
     await press("Redact 1 mention");
+    await see("A legal hold keeps them in 1 memory", dialog);
+    await loseReplyTo("redactMentions");
     await press("Redact", dialog);
-    await see("1 memory could not be changed.");
+    expect(await dialog.getByText("A fresh look").textContent()).toContain("still in 1 memory");
+    await press("Redact", dialog);
+    await see("1 memory could not be changed. The legal hold M-1 keeps");
     await type("The id again", "ada");
     await press("Erase 2 memories");
     await see(/^Not proved$/);
+
+    await press("Review");
+    await see("Ada Quill", row("rang"));
+    await page.emulateMedia({ media: "print" });
+    expect([await card("Receipt").isVisible(), await row("rang").isVisible()]).toEqual([true, false]);
   });
 
   test("counts again when asked again, stops at a changed count, and keeps its receipt", async () => {
@@ -103,6 +118,10 @@ describe.skipIf(!hasChromium())("an erasure request", { timeout: 180_000 }, () =
       at: "screen=erasure&entity=Ada&ticket=T",
     });
     await type("The id again", "Ada");
+    await type("Names, emails", "Typed, and never searched for");
+    await press("Erase 0 memories");
+    await see("the search in step 2 has not finished");
+    await type("Names, emails", "");
     await press("Erase 0 memories");
     await see("Nothing found:");
     expect(await page.locator(".good").count()).toBe(0);
