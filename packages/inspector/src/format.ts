@@ -21,6 +21,9 @@ const UNSEEN = /[\p{Cc}\p{Cf}]|[^\S ]|(?<!\S) | $|\\(?=u\{)/gu;
 export const shownId = (id: string): string =>
   id.replace(UNSEEN, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
 
+export const shownPlace = (domain: string, caseId: string | undefined): string =>
+  caseId === undefined ? shownId(domain) : `${shownId(domain)} / ${shownId(caseId)}`;
+
 /** The id that `shownId` shows so. */
 export const idShownAs = (shown: string): string =>
   shown.replace(/\\u\{([\da-f]{1,5})\}/g, (_, code) => String.fromCodePoint(Number.parseInt(code, 16)));

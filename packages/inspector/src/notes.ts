@@ -3,7 +3,9 @@ import type { Wire } from "./api.js";
 
 /** The work on one person's request. It outlives a reload, has no place in a link, and goes when its key does. */
 export interface Notes {
+  /** Of erasures. */
   receipts?: Wire<Receipt>[];
+  rectifications?: Wire<Receipt>[];
   terms?: string;
   /** The mentions that were unticked. */
   spared?: string[];

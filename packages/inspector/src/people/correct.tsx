@@ -1,8 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Row } from "../api.js";
-import { ReceiptCard } from "../erasure/records.js";
 import { memoriesCounted } from "../format.js";
+import { note, notesOn } from "../notes.js";
 import { useSession } from "../session.js";
 import { Dialog, Field, useRequestId, type Values } from "../ui/forms.js";
 import { hasExpired } from "../ui/memory.js";
@@ -66,19 +66,17 @@ export function Correct({ memory, onChanged, onClose }: EditProps): JSX.Element 
       reference,
       ifUnchanged,
     });
+    note(memory, { rectifications: [receipt, ...(notesOn(memory).rectifications ?? [])] });
     onChanged(
       "The text was replaced.",
-      <>
-        {drawn.length > 0 && (
-          <Notice
-            tone="warn"
-            title={`What was drawn from it may repeat the wrong text: ${memoriesCounted(drawn.length)}.`}
-          >
-            <p>Look for the wrong words in the timeline, and correct or forget each.</p>
-          </Notice>
-        )}
-        <ReceiptCard {...{ entityId, receipt }} />
-      </>,
+      drawn.length > 0 && (
+        <Notice
+          tone="warn"
+          title={`What was drawn from it may repeat the wrong text: ${memoriesCounted(drawn.length)}.`}
+        >
+          <p>Look for the wrong words in the timeline, and correct or forget each.</p>
+        </Notice>
+      ),
     );
   }
   async function save(values: Values): Promise<void> {

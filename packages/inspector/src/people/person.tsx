@@ -1,7 +1,9 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Row, Summary } from "../api.js";
+import { ReceiptCard } from "../erasure/records.js";
 import { number, shownId } from "../format.js";
+import { notesOn } from "../notes.js";
 import { hrefOf } from "../route.js";
 import { useSession } from "../session.js";
 import { Loaded, Outcome, useAction } from "../ui/async.js";
@@ -18,7 +20,9 @@ function Contents({ entity, summary }: { entity: string; summary: Summary }): JS
   const { route } = useSession();
   const pages = { domains: route.domains, cases: route.cases };
   const link = (domain: string, caseId?: string) => (
-    <a href={hrefOf({ screen: "people", entity, ...pages, in: domain, case: caseId })}>{caseId ?? domain}</a>
+    <a href={hrefOf({ screen: "people", entity, ...pages, in: domain, case: caseId })}>
+      {shownId(caseId ?? domain)}
+    </a>
   );
   return (
     <>
@@ -35,7 +39,11 @@ function Contents({ entity, summary }: { entity: string; summary: Summary }): JS
           {(page) => (
             <Table
               head={["Case", "Domain", "Memories"]}
-              rows={page.map(({ domain, caseId, memories }) => [link(domain, caseId), domain, memories])}
+              rows={page.map(({ domain, caseId, memories }) => [
+                link(domain, caseId),
+                shownId(domain),
+                memories,
+              ])}
             />
           )}
         </Paged>
@@ -115,10 +123,13 @@ export function Person({ entityId }: { entityId: string }): JSX.Element {
           </div>
         </Focused>
       )}
+      {notesOn({ tenantId, entityId }).rectifications?.map((receipt) => (
+        <ReceiptCard key={receipt.at} {...{ entityId, receipt }} />
+      ))}
       <div class="columns side-first">
         <div class="stack">
           {canSee && (
-            <Card title="What is held">
+            <Card title="What is stored">
               <Loaded from={summary} doing="Counting">
                 {(found) => found && <Contents entity={entityId} summary={found} />}
               </Loaded>

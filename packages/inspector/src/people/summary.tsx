@@ -20,7 +20,7 @@ export function useSummary(
 
 export function Totals({ of }: { of: Summary }): JSX.Element {
   const { memories, cases, current, superseded, expired, restricted, first, last } = of;
-  if (first === null || last === null) return <p class="muted">Nothing is held under this id.</p>;
+  if (first === null || last === null) return <p class="muted">Nothing is stored under this id.</p>;
   return (
     <div>
       <p class="big">{memoriesCounted(memories)}</p>

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Row } from "../api.js";
-import { day, minute } from "../format.js";
+import { day, minute, shownPlace } from "../format.js";
 import { type Span, spansOfWords } from "./marks.js";
 import { Badge } from "./parts.js";
 import { Text } from "./text.js";
@@ -28,7 +28,7 @@ export function MemoryView(props: {
       <div class="meta">
         {props.lead}
         <time dateTime={createdAt}>{minute(createdAt)}</time>
-        <bdi>{caseId === undefined ? domain : `${domain} / ${caseId}`}</bdi>
+        <bdi>{shownPlace(domain, caseId)}</bdi>
         {(role === "user" || role === "assistant") && <Badge>{role}</Badge>}
         {factId !== undefined && <Badge>fact</Badge>}
         {supersededAt && <Badge tone="warn">superseded {day(supersededAt)}</Badge>}

@@ -45,6 +45,9 @@ describe.skipIf(!hasChromium())("a person's page", { timeout: 180_000 }, () => {
     await press("Save");
     await Promise.all([see("may repeat the wrong text: 1 memory"), see("DSR-9", card("Receipt"))]);
     expect(await stored()).toEqual([DRAWN.text, "We moved to Lille in May."]);
+    await press("Correct", row("Lives in"));
+    await press("Cancel");
+    await see("DSR-9", card("Receipt"));
     await inAcme(() => store.storeAll(backup));
     expect((await inAcme(() => verifyLedger(store, ledger, { tenantIds: ["acme"] }))).ok).toBe(false);
   });
@@ -66,10 +69,12 @@ describe.skipIf(!hasChromium())("a person's page", { timeout: 180_000 }, () => {
   });
 
   test("places one hold though its reply is lost, and says how much each covers", async () => {
-    const { store, see, press, type, dialog, loseReplyTo } = await opened(
-      [memory("A.", { domain: "tickets" }), memory("B.")],
+    const { store, see, press, type, card, row, dialog, loseReplyTo } = await opened(
+      [memory("A.", { domain: "tickets" }), memory("B.", { domain: "tickets ", caseId: "7\u200b" })],
       PERSON,
     );
+    await see("tickets\\u{20} / 7\\u{200b}", row("B."));
+    await see("tickets\\u{20}", card("What is stored"));
     await press("Place a hold");
     await type("Matter or order", "M-1");
     await type("Only this domain", "tickets ");
