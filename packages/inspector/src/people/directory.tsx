@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { counted, number, shownId, trimmed } from "../format.js";
+import { counted, idShownAs, number, shownId, trimmed } from "../format.js";
 import { ask, go, hrefOf, timesAsked } from "../route.js";
 import { useSession } from "../session.js";
 import { Loaded, useLoad } from "../ui/async.js";
@@ -89,7 +89,9 @@ function Said({ question }: { question: string }): JSX.Element {
       >
         {({ memories }) =>
           memories.length === 0 ? (
-            <Empty>No memory has these words.</Empty>
+            <Empty>
+              No match. This search leaves out earlier versions, and expired or restricted memories.
+            </Empty>
           ) : (
             memories.map((memory) => (
               <MemoryView
@@ -140,6 +142,12 @@ export function Directory(): JSX.Element {
         {canSearch && <button type="submit">Search memories too</button>}
       </Form>
       <Entities filter={trimmed(find)} start={Number(from) || 0} />
+      {can("hold") && trimmed(find) && (
+        <p class="muted">
+          A person with no memories is not listed, but can be restricted.{" "}
+          <a href={hrefOf({ screen: "people", entity: idShownAs(trimmed(find)) })}>Open {trimmed(find)}</a>
+        </p>
+      )}
       {canSearch && said && <Said question={said} />}
     </>
   );

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
 import type { Row, Summary } from "../api.js";
-import { minute, number } from "../format.js";
+import { minute, number, shownPlace } from "../format.js";
 import { go, hrefOf } from "../route.js";
 import { useSession } from "../session.js";
 import { Loaded, Problem, useLoad } from "../ui/async.js";
@@ -84,12 +84,11 @@ export function Timeline(props: {
   /** A search leaves out the expired and the restricted, so those within the page's span of time are put among it. */
   function withUnsearched(memories: Row[], isLast: boolean): Row[] {
     const since = isLast ? "" : (memories.at(-1)?.createdAt ?? "");
-    const found = new Set(memories.map(({ memoryId }) => memoryId));
     const others = [...(summary?.newestExpired ?? []), ...(summary?.newestRestricted ?? [])].filter(
-      ({ memoryId, createdAt }) =>
-        !found.has(memoryId) && createdAt >= since && (before === undefined || createdAt < before),
+      ({ createdAt }) => createdAt >= since && (before === undefined || createdAt < before),
     );
-    return [...memories, ...others].sort((a, b) => b.createdAt.localeCompare(a.createdAt));
+    const byId = new Map([...memories, ...others].map((memory) => [memory.memoryId, memory]));
+    return [...byId.values()].sort((a, b) => b.createdAt.localeCompare(a.createdAt));
   }
 
   const top = useRef<HTMLDivElement>(null);
@@ -97,7 +96,7 @@ export function Timeline(props: {
   const isCurrentFact = (memory: Row) => memory.factId && !memory.supersededAt && !hasExpired(memory);
   const filter = domain && (
     <span class="actions">
-      <Badge>{caseId ? `${domain} / ${caseId}` : domain}</Badge>
+      <Badge>{shownPlace(domain, caseId)}</Badge>
       <a href={hrefOf({ ...first, in: undefined, case: undefined })}>Show all</a>
     </span>
   );
@@ -122,7 +121,7 @@ export function Timeline(props: {
             shown. An export has them all.
           </p>
         )}
-        {summary && !words && summary.restricted > summary.newestRestricted.length + summary.expired && (
+        {summary && !words && summary.restricted > summary.newestRestricted.length && (
           <p class="muted">
             Of {number(summary.restricted)} restricted memories, the newest {summary.newestRestricted.length}{" "}
             are shown. An export has them all.

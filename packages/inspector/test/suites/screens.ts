@@ -33,6 +33,9 @@ describe.skipIf(!postgres)("in a browser, on Postgres", { timeout: 180_000 }, ()
     await see("No id contains this.");
     await page.keyboard.press("Enter");
     await see("bob", card("Best matches"));
+    await follow("Open neighbour");
+    await see("Nothing is stored under this id.");
+    await page.goBack();
     await type("Find a person", "AD");
     await see("3 current memories");
     await expectAccessible();
@@ -83,7 +86,7 @@ describe.skipIf(!postgres)("in a browser, on Postgres", { timeout: 180_000 }, ()
 
   test("a restricted person is still shown, is not recalled, and is again after the release", async () => {
     const { page, store, see, press, follow, type, row, stored } = await opened(
-      [memory("My kettle leaks.")],
+      [memory("My kettle leaks."), memory("A voucher.", { expiresAt: on("04-01") })],
       {
         at: "entity=ada",
         store: await onPostgres(),
@@ -95,8 +98,10 @@ describe.skipIf(!postgres)("in a browser, on Postgres", { timeout: 180_000 }, ()
     await type("Ticket number", "DSR-5");
     await press("Place the restriction");
     await Promise.all([see("Restricts everything"), see("restricted", row("kettle"))]);
-    expect([await recalled(), await stored()]).toEqual([[], ["My kettle leaks."]]);
-    await follow("Test recall");
+    await see("restricted", row("voucher"));
+    expect(await page.locator("article").count()).toBe(2);
+    expect([await recalled(), await stored()]).toEqual([[], ["A voucher.", "My kettle leaks."]]);
+    await follow("Test recall", row("kettle"));
     await type("The user's message", "kettle");
     await press("Ask");
     await see("Not recalled: restricted");
