@@ -502,3 +502,12 @@ describe("a job that is given a recording store and no ledger", () => {
     expect(await texts(bare)).toEqual(["Quill called"]);
   });
 });
+
+test("a copy knows its own source under another address, and a backup of it for another store", async () => {
+  const { bare, open } = await setUp();
+  await expect(copyStore(bare, open())).rejects.toMatchObject(failure("INVALID_INPUT", /are one store/));
+  const clone = createStorageStore(new MemoryTable("table", "clone:", { id: "the store" }), {
+    principal: ADMIN,
+  });
+  expect(await copyStore(bare, clone)).toMatchObject({ ok: true, copied: 2 });
+});

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { CaseMemoryStore, StoreRecord } from "@casemem/core";
 import { storeRecordOf } from "@casemem/core/internal";
 import type { Intent } from "./format.js";
@@ -15,6 +16,8 @@ const SOURCE = "source:";
 const PART = ":part";
 /** Followed by the id of such a store, whole or not. The value is when the first copy began. */
 const COPIED = "copied:";
+/** A random value, by which `areOneStore` tells. */
+const PROBE = "probe";
 
 /** When and where an entry was made. */
 type Origin = Pick<Intent, "at" | "store" | "splitFrom">;
@@ -99,6 +102,14 @@ export async function advance(
     Number(found) >= from && Number(found) < seq ? String(seq) : undefined,
   );
   return Number(mark ?? 0);
+}
+
+/** Whether two addresses lead to one store. A backup has the store's id too, so only a change that shows in both tells. */
+export async function areOneStore(from: CaseMemoryStore, to: CaseMemoryStore): Promise<boolean> {
+  const [source, target] = [storeRecordOf(from), storeRecordOf(to)];
+  if (!source || !target || (await source.read()).id !== (await target.read()).id) return false;
+  const probe = await target.change(PROBE, () => randomUUID());
+  return (await source.read())[PROBE] === probe;
 }
 
 /** Where the stores were that this one was copied from. */

@@ -13,7 +13,7 @@ import { chosenTenants, heldPages, holdsOf, type JobOptions, located } from "../
 import { ErasedSet } from "../ledger/erased-set.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { ledgerOf } from "../ledger/recording.js";
-import { inherit } from "../ledger/standing.js";
+import { areOneStore, inherit } from "../ledger/standing.js";
 import { copyRevocations } from "../revocations.js";
 import { BatchWriter } from "./batch-writer.js";
 import { DigestTable, digestOf } from "./digest-table.js";
@@ -133,6 +133,11 @@ export async function copyStore(
   for (const tenantId of tenantIds) {
     for (const store of [from, to]) MemoryPermissions.assertTenant(tenantId, store.principal());
   }
+  if (await areOneStore(from, to))
+    throw new MemoryError(
+      "INVALID_INPUT",
+      `${from.location} and ${to.location} are one store. Give another target.`,
+    );
   // A store does not list a tenant that has holds and no memories.
   const alsoHeld = ledger && !options.tenantIds ? (await ErasedSet.read(ledger)).safeguards.heldTenants : [];
   const holds = await holdsToCopy(from, to, [...new Set([...tenantIds, ...alsoHeld])]);
