@@ -94,8 +94,9 @@ export async function prompts(settings: Settings): Promise<void> {
   const rows: (string | number)[][] = [];
   for (const path of settings.values) {
     const questions = readValueQuestions(path);
-    const asked = scopes.filter(
-      (scope) => hasReplies(scope) && questions.some(({ chat }) => chat === scope.name),
+    // Two sets may have a scope of one name.
+    const asked = [...new Set(questions.map(({ chat }) => chat))].flatMap(
+      (chat) => scopes.find((scope) => scope.name === chat && hasReplies(scope)) ?? [],
     );
     rows.push(...(await rowsOf(basename(path), builds, 1, (build) => scoreValues(build, asked, questions))));
   }
