@@ -437,10 +437,11 @@ describe("after a copy", () => {
   });
 });
 
-test("a copy carries the recorded holds of a tenant that has no memories", async () => {
+test("an erasure is recorded once if its job is given both a recording store and that store's ledger", async () => {
   const { bare, ledger, recording } = await setUp();
-  await recording().hold({ ...ANN, tenantId: "globex", reference: "Matter 1" });
-  expect(await copyStore(bare, adminStore(), { ledger })).toMatchObject({ ok: true, holds: 1 });
+  const { ledgerHead } = await eraseWithReceipt(recording(), WIPE, { ledger, reference: "DSR-1" });
+  expect(ledgerHead).toBe(ledger.head);
+  expect((await proveErasure(bare, ledger, ANN)).entries).toMatchObject([{ reference: "DSR-1" }]);
 });
 
 test("a copy that is resumed skips the rest of an entity that was erased in the target meanwhile", async () => {

@@ -159,7 +159,8 @@ export async function recorded(
   work: () => Promise<Attempt[]>,
 ): Promise<{ attempts: Attempt[]; ledgerHead?: string }> {
   checkLedgerSuits(store, options);
-  const { ledger } = options;
+  // A recording store would write the same entries again.
+  const ledger = options.ledger === ledgerOf(store) ? undefined : options.ledger;
   const errand: Errand = { reference: options.reference };
   // A server and a recording store write entries of their own, which are to have the reference.
   const send = store.backend === "remote" || ledgerOf(store) ? () => errands.run(errand, work) : work;
