@@ -39,6 +39,7 @@ function jsonPort(file: JsonFile, path: string): StoragePort {
     addHold: (hold, stamp) => file.change((table) => table.addHold(hold, stamp)),
     removeHold: (entity, holdId, stamp) => file.change((table) => table.removeHold(entity, holdId, stamp)),
     readHolds: (where) => file.read((table) => table.readHolds(where)),
+    listHeldTenants: () => file.read((table) => table.listHeldTenants()),
     takeTickets: async (tenantId, places, terms) =>
       (await file.read(async (table) => table.lastingTickets(tenantId, places, terms.keepUntil))) ??
       file.change((table) => table.takeTickets(tenantId, places, terms)),

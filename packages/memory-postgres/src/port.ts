@@ -12,7 +12,7 @@ import { readHistory } from "./migrate.js";
 import { Nearest } from "./nearest.js";
 import { PooledDatabase } from "./pooled-database.js";
 import { QuickAdd } from "./quick-add.js";
-import { listTenants, page, readFacts } from "./reads.js";
+import { listHeldTenants, listTenants, page, readFacts } from "./reads.js";
 import { type ChangesCall, type FetchCall, fetch, newest, readChanges } from "./scope-reads.js";
 import { scrub } from "./scrub.js";
 import * as search from "./search.js";
@@ -96,6 +96,7 @@ export function createPort(db: Database, settings: Settings): StoragePort {
     addHold: on(addHold),
     removeHold: on(removeHold),
     readHolds: on(inItsFormat(readHolds)),
+    listHeldTenants: on(inItsFormat(listHeldTenants)),
     takeTickets: on(takeTickets),
     sweepTickets: on(sweepTickets),
     readStoreRecord: on(inItsFormat(readStoreRecord)),

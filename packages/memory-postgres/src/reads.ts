@@ -49,19 +49,27 @@ export async function page(db: Database, request: PageRequest): Promise<StoredRe
   return rows.map((row) => toRecord(record, request, row));
 }
 
-export function listTenants(db: Database): Promise<string[]> {
+function tenantsIn(db: Database, table: string): Promise<string[]> {
   // A blank id is no tenant's, so only the listing policy admits rows.
   const prelude = `${setTenantSql(" ")}, set_config('casemem.list_tenants', 'on', true)`;
   return db.transaction(prelude, async (query) => {
     await checkPolicies(db, query);
-    // Steps from tenant to tenant, where DISTINCT would read every entity.
+    // Steps from tenant to tenant, where DISTINCT would read every row.
     const rows = await query<[string]>(
       `WITH RECURSIVE tenants(id) AS (
-         SELECT min(tenant_id) FROM ${db.entities}
+         SELECT min(tenant_id) FROM ${table}
          UNION ALL
-         SELECT (SELECT min(tenant_id) FROM ${db.entities} WHERE tenant_id > id) FROM tenants WHERE id IS NOT NULL
+         SELECT (SELECT min(tenant_id) FROM ${table} WHERE tenant_id > tenants.id) FROM tenants WHERE id IS NOT NULL
        ) SELECT id FROM tenants WHERE id IS NOT NULL`,
     );
     return rows.flat();
   });
+}
+
+export function listTenants(db: Database): Promise<string[]> {
+  return tenantsIn(db, db.entities);
+}
+
+export async function listHeldTenants(db: Database): Promise<string[]> {
+  return db.format.holdId ? tenantsIn(db, db.holds) : [];
 }

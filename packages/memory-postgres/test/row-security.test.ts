@@ -1,3 +1,4 @@
+import { internalsOf } from "@casemem/core/internal";
 import { runCaseMemoryStoreContract } from "@casemem/testkit";
 import { optionalServer, startLocalPostgres, startPgBouncer } from "@casemem/testkit/servers";
 import { afterAll, describe, expect, it } from "vitest";
@@ -38,6 +39,13 @@ describe.skipIf(!server)("row-level security, as an owner that is no superuser",
     await expect(
       sql(app.url, `SET casemem.tenant_id = 'acme'; UPDATE ${memories} SET tenant_id = 'globex'`),
     ).rejects.toThrow("row-level security");
+  });
+
+  it("lists the tenants that have holds, for a copy", async () => {
+    const { store } = await seeded();
+    for (const tenantId of ["globex", "initech"])
+      await store.hold({ tenantId, entityId: "ann", reference: "M-1" });
+    expect(await internalsOf(store).dispatcher.backend.listHeldTenants()).toEqual(["globex", "initech"]);
   });
 
   it("keeps a store working that was opened before the policies came", async () => {

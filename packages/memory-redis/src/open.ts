@@ -8,7 +8,7 @@ import { Listing } from "./listing.js";
 import { prepareStore } from "./migrate.js";
 import { nodeRedisEndpoint } from "./node-redis.js";
 import { fetch, newest, page, readChanges, readFacts } from "./reads.js";
-import { addHold, readHolds, removeHold, takeTickets } from "./safeguards.js";
+import { addHold, listHeldTenants, readHolds, removeHold, takeTickets } from "./safeguards.js";
 import { scrub } from "./scrub.js";
 import { infoIfAllowed, Server } from "./server.js";
 import type { IoredisClient, RedisOptions, Settings } from "./settings.js";
@@ -95,6 +95,7 @@ function createPort(server: Server, location: string): StoragePort {
     addHold: on(addHold),
     removeHold: on(removeHold),
     readHolds: on(readHolds),
+    listHeldTenants: on(listHeldTenants),
     takeTickets: on(takeTickets),
     readStoreRecord: on(readStoreRecord),
     swapStoreValue: on(swapStoreValue),

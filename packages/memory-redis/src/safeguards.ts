@@ -56,16 +56,25 @@ async function holdsOfEntity(server: Server, entity: EntityKey): Promise<HoldRec
   return members.map((member) => decodeHold(entity, member));
 }
 
+/** The entities that have holds, in one tenant or else in all. */
+async function heldEntities(server: Server, tenantId?: string): Promise<EntityKey[]> {
+  const found = new Set<string>();
+  for await (const keys of server.scan(`${server.keys.pattern(tenantId)}}:holds`))
+    for (const key of keys) found.add(key);
+  return [...found].flatMap((key) => server.keys.parseSafeguard(key) ?? []);
+}
+
+export async function listHeldTenants(server: Server): Promise<string[]> {
+  return [...new Set((await heldEntities(server)).map(({ tenantId }) => tenantId))];
+}
+
 export async function readHolds(
   server: Server,
   { tenantId, entityId }: { tenantId: string; entityId?: string },
 ): Promise<HoldRecord[]> {
   if (entityId !== undefined) return holdsOfEntity(server, { tenantId, entityId });
   if (!(await mayHaveHolds(server, tenantId))) return [];
-  const found = new Set<string>();
-  for await (const keys of server.scan(`${server.keys.pattern(tenantId)}}:holds`))
-    for (const key of keys) found.add(key);
-  const entities = [...found].flatMap((key) => server.keys.parseSafeguard(key) ?? []);
+  const entities = await heldEntities(server, tenantId);
   return (await mapPipelined(entities, (entity) => holdsOfEntity(server, entity))).flat();
 }
 

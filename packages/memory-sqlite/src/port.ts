@@ -81,6 +81,7 @@ export function sqlitePort(
     addHold: (hold, stamp) => changeForGood(() => safeguards.addHold(hold, stamp)),
     removeHold: (entity, holdId, stamp) => change(() => safeguards.removeHold(entity, holdId, stamp)),
     readHolds: (where) => readRows((format) => safeguards.readHolds(format, where)),
+    listHeldTenants: () => readRows(safeguards.listHeldTenants),
     takeTickets: async (tenantId, places, terms) =>
       (await read(() => safeguards.lastingTickets(tenantId, places, terms.keepUntil))) ??
       change(() => safeguards.issueTickets(tenantId, places, terms)),

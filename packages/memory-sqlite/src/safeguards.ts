@@ -59,6 +59,11 @@ export function* readHolds(
   });
 }
 
+export function* listHeldTenants(format: Format): Routine<string[]> {
+  if (!format.holds) return [];
+  return (yield [`SELECT DISTINCT tenant_id FROM ${format.holds}`, []]).map(([id]) => id as string);
+}
+
 /** The places' tickets, if each has one that lasts. */
 export function* lastingTickets(
   tenantId: string,

@@ -197,6 +197,7 @@ export function sealedPort(port: InnerPort, keyring: Keyring): StoragePort {
         : calls.readThenConfirm({ tenantId, entityId }, [], async (seal) =>
             (await port.readHolds(seal.stored)).map((hold) => ({ ...seal.openHold(hold), entityId })),
           ),
+    listHeldTenants: port.listHeldTenants?.bind(port),
 
     async takeTickets(tenantId, places, terms) {
       const entities = [...new Set(places.map(({ entityId }) => entityId))].map((entityId) => ({

@@ -116,3 +116,11 @@ test("a proof claims no key for an erasure that was made in the plain source of 
     expect.stringMatching(/Backups and replicas/),
   ]);
 });
+
+test("a copy from a sealed store brings the holds of a tenant that has no memories", async () => {
+  const sealed = await sealedFiles().open();
+  await sealed.hold({ ...ADA, reference: "Matter 1" });
+  await using plain = await sqliteStore({ path: temporaryFile("plain.db"), principal: ADMIN });
+  await copyStore(sealed, plain);
+  expect(await plain.listHolds(ADA)).toMatchObject([{ reference: "Matter 1" }]);
+});

@@ -7,8 +7,9 @@ import {
   MemoryError,
   MemoryPermissions,
   restrictionsOn,
+  toMemoryError,
 } from "@casemem/core";
-import { holdOn, SERVER_TENANT } from "@casemem/core/internal";
+import { holdOn, internalsOf, SERVER_TENANT } from "@casemem/core/internal";
 import { chosenTenants, heldPages, holdsOf, type JobOptions, located } from "../job.js";
 import { ErasedSet } from "../ledger/erased-set.js";
 import type { Ledger } from "../ledger/ledger.js";
@@ -90,6 +91,16 @@ async function compare(
   report.extra += unmatched;
 }
 
+/** `listTenants` leaves out a tenant that has holds and no memories. */
+async function heldTenants(store: CaseMemoryStore): Promise<string[]> {
+  const { backend } = internalsOf(store).dispatcher;
+  try {
+    return (await backend.listHeldTenants?.()) ?? [];
+  } catch (error) {
+    throw toMemoryError(error, `The ${backend.name} backend`);
+  }
+}
+
 /** By tenant and entity. Throws if the target would lose them. */
 async function holdsToCopy(
   from: CaseMemoryStore,
@@ -138,8 +149,7 @@ export async function copyStore(
       "INVALID_INPUT",
       `${from.location} and ${to.location} are one store. Give another target.`,
     );
-  // A store does not list a tenant that has holds and no memories.
-  const alsoHeld = ledger && !options.tenantIds ? (await ErasedSet.read(ledger)).safeguards.heldTenants : [];
+  const alsoHeld = options.tenantIds ? [] : await heldTenants(from);
   const holds = await holdsToCopy(from, to, [...new Set([...tenantIds, ...alsoHeld])]);
   const keepsIds = to.capabilities.has("caller-ids");
   if (!keepsIds)

@@ -109,6 +109,8 @@ export interface Backend
   forward?(method: StoreMethod, request: unknown): Promise<unknown>;
   /** Only a storage backend has one. */
   record?: StoreRecordKeeper;
+  /** The port's, if it has one. */
+  listHeldTenants?(): Promise<string[]>;
   /** Only one whose engine has an index of words. */
   termUpkeep?: { lacksAny(tenantId: string): Promise<boolean>; complete(tenantId: string): Promise<number> };
   /** Only a sealed one has these three. They are the port's. */

@@ -240,6 +240,8 @@ export interface StoragePort {
   removeHold?(entity: EntityKey, holdId: string, stamp: number): Promise<boolean>;
   /** The entity's holds, or else the tenant's, in any order. */
   readHolds?(where: { tenantId: string; entityId?: string }): Promise<HoldRecord[]>;
+  /** Tenants that have holds, in any order. Without it, a copy misses the holds of a tenant that has no memories. */
+  listHeldTenants?(): Promise<string[]>;
 
   /**
    * Resolves to the ticket of each place, in order. No place appears twice, and each has at most one ticket, which all

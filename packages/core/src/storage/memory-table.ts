@@ -326,6 +326,10 @@ export class MemoryTable implements StoragePort {
     return this.#holds.list(tenantId, entityId);
   }
 
+  async listHeldTenants(): Promise<string[]> {
+    return [...new Set(this.#holds.all().map(({ tenantId }) => tenantId))];
+  }
+
   /** The places' tickets, if each has one that lasts until `keepUntil`. Unlike `takeTickets`, it changes nothing. */
   lastingTickets(tenantId: string, places: TicketPlace[], keepUntil: number): string[] | undefined {
     const lasting = places.flatMap((place) => {

@@ -135,6 +135,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Back
     capabilities,
     record: recordKeeper(port, options.readOnly),
     termUpkeep: upkeep,
+    listHeldTenants: port.listHeldTenants?.bind(port),
     latestKeyEntry: port.latestKeyEntry?.bind(port),
     keyMadeAt: port.keyMadeAt?.bind(port),
     destroyUnusedKeys: port.destroyUnusedKeys?.bind(port),

@@ -37,3 +37,23 @@ it.for(["json", "sqlite", "postgres", "redis"])(
     }
   },
 );
+
+it.for(["json", "sqlite", "postgres", "redis"])(
+  "a copy from %s brings the restriction of a tenant that has no memories",
+  async (name, { skip }) => {
+    skip(!installed(name));
+    const place = await startBackend(name);
+    onTestFinished(() => place.stop());
+    const source = await openAt(place.url);
+    onTestFinished(() => source.close());
+    await source.hold({
+      tenantId: scope.tenantId,
+      entityId: scope.entityId,
+      reference: "O-1",
+      restrict: true,
+    });
+    const target = createStorageStore(new MemoryTable("test", "test:"), { principal: ADMIN });
+    expect(await copyStore(source, target)).toMatchObject({ ok: true, holds: 1 });
+    await expect(target.store({ ...scope, text: "tea" })).rejects.toMatchObject({ code: "RESTRICTED" });
+  },
+);
