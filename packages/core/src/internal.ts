@@ -54,7 +54,7 @@ export type { StoreMethod } from "./spi/store.js";
 export type { StoreRecordKeeper } from "./spi/store-record.js";
 export { NEVER_SEALED, SEAL_MARK } from "./spi/store-record.js";
 export { entityDigest, ticketsCarried } from "./spi/ticket-keys.js";
-export { TICKET_LIFE_MS } from "./spi/tickets.js";
+export { isWrongTicket, TICKET_LIFE_MS } from "./spi/tickets.js";
 export { newStamp, saysTheSame } from "./spi/writes.js";
 export { sweepTickets } from "./storage/fence.js";
 export { indexEarlierMemories } from "./storage/large/term-upkeep.js";

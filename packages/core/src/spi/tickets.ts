@@ -1,4 +1,4 @@
-import { MemoryError } from "./errors.js";
+import { isMemoryError, MemoryError } from "./errors.js";
 
 /** Where a memory is stored. A place without a `caseId` is that of the memories that have none. */
 export interface TicketPlace {
@@ -32,4 +32,15 @@ export function erasedSinceTicket(): MemoryError {
     "ERASED",
     "The entity, domain or case was erased after this write's ticket was taken, or the ticket is over a day old. Discard what was read since then.",
   );
+}
+
+const WRONG_TICKET = "wrong ticket";
+
+/** The refusal of a ticket that this store did not give for the write's place. */
+export function wrongTicket(message: string): MemoryError {
+  return new MemoryError("INVALID_INPUT", message, { cause: WRONG_TICKET });
+}
+
+export function isWrongTicket(error: unknown): boolean {
+  return isMemoryError(error, "INVALID_INPUT") && error.cause === WRONG_TICKET;
 }

@@ -2,8 +2,7 @@ import { hash, randomBytes } from "node:crypto";
 import type { MemoryWrite } from "../spi/backend.js";
 import { isMemoryError } from "../spi/errors.js";
 import type { StoragePort } from "../spi/port.js";
-import { TICKET_LIFE_MS, type TicketPlace, type TicketRequest } from "../spi/tickets.js";
-import { invalid } from "../validate/checks.js";
+import { TICKET_LIFE_MS, type TicketPlace, type TicketRequest, wrongTicket } from "../spi/tickets.js";
 
 const HOUR_MS = 3_600_000;
 const DIGEST_LENGTH = 6;
@@ -19,7 +18,9 @@ export function withPortsTicket(write: MemoryWrite): MemoryWrite {
   if (write.ticket === undefined) return write;
   const [ticket, digest] = write.ticket.split(".");
   if (digest?.length === DIGEST_LENGTH) return { ...write, ticket };
-  throw invalid("ticket must come from takeTickets. Put a support ticket's number in caseId or attributes.");
+  throw wrongTicket(
+    "ticket must come from takeTickets. Put a support ticket's number in caseId or attributes.",
+  );
 }
 
 /** Removes all of the tenant's tickets that expire by `time`. */
@@ -69,7 +70,7 @@ export class Fence {
     const isOwn = (write: MemoryWrite): boolean =>
       storeIds.some((id) => write.ticket?.endsWith(`.${digestOf(id, write.tenantId, write)}`) ?? true);
     if (writes.every(isOwn)) throw error;
-    throw invalid(
+    throw wrongTicket(
       "The write's ticket was taken for another place or from another store, so it was not stored. A decorator that redirects writes must redirect takeTickets too.",
     );
   }

@@ -1,6 +1,7 @@
 import { agentMemory, type MemoryScope, type RecalledItem, type SaveReceipt } from "@casemem/agents";
 import { behindFence, Fence, KINDS, type Place, placeOf, withoutNoise } from "@casemem/agents/internal";
-import { decorateStore, isMemoryError, LANGUAGES, LIMITS, MemoryError } from "@casemem/core";
+import { decorateStore, LANGUAGES, LIMITS, MemoryError } from "@casemem/core";
+import { isWrongTicket } from "@casemem/core/internal";
 import { z } from "zod";
 import type { Caller } from "../access/caller.js";
 import { DEFAULT_DOMAIN, id } from "../keys/key.js";
@@ -37,7 +38,7 @@ function placeFor({ key, rights, store }: Caller, request: MemoryScope & { domai
 
 /** The store words its refusal of a ticket for those who call `takeTickets`. */
 function inTermsOfTurns(error: unknown): never {
-  if (!isMemoryError(error, "INVALID_INPUT") || !error.message.includes("takeTickets")) throw error;
+  if (!isWrongTicket(error)) throw error;
   throw new MemoryError(
     "INVALID_INPUT",
     "The turn was not saved: ticket must be the one that recall gave for the same tenantId, userId, threadId and domain.",
