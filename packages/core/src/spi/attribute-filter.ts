@@ -1,3 +1,4 @@
+import type { Gather } from "./gather.js";
 import { matcherOf } from "./matcher.js";
 import type { MemoryQuery } from "./memory.js";
 import type { Filter } from "./search.js";
@@ -34,8 +35,10 @@ export function equalityFilter(wanted: NonNullable<MemoryQuery["attributes"]>): 
   };
 }
 
-export function anyOfFilter(key: string, values: readonly unknown[]): AttributeFilter {
-  return { needles: [], matches: (attributes) => values.includes(attributes[key]) };
+/** Passes the kinds that `gather` chooses among. Nothing if it names none. */
+export function kindsFilter(gather: Gather | undefined): AttributeFilter | undefined {
+  const kinds: readonly unknown[] | undefined = gather?.kinds;
+  return kinds && { needles: [], matches: ({ kind }) => kinds.includes(kind) };
 }
 
 export function passes(

@@ -3,7 +3,7 @@ import type { RankQuery } from "../recall/board.js";
 import { loadParserFor } from "../recall/dates/meaning.js";
 import type { Hit, Ranker } from "../recall/ranker.js";
 import type { PageBreak, Position } from "../recall/stages/select.js";
-import { type AttributeFilter, anyOfFilter, passes } from "../spi/attribute-filter.js";
+import { type AttributeFilter, kindsFilter, passes } from "../spi/attribute-filter.js";
 import { giveWay } from "../spi/give-way.js";
 import type { Memory } from "../spi/memory.js";
 import type { StoredRecord } from "../spi/port.js";
@@ -72,7 +72,7 @@ async function rankAndFetch(
     matchesFilters(query, record, now) &&
     passes(filter, record.attributes) &&
     acceptsText?.(record.text) !== false;
-  const chosenBy = filter ?? (query.gather?.kinds && anyOfFilter("kind", query.gather.kinds));
+  const chosenBy = filter ?? kindsFilter(query.gather);
   const corpus = corpusOf(pool, {
     port: { fetch: (scope, seqs) => haul.fetch(indexer.port, scope, seqs) },
     cache,

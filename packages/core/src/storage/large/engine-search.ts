@@ -3,7 +3,7 @@ import { loadParserFor } from "../../recall/dates/meaning.js";
 import { DAY_MS } from "../../recall/dates/periods.js";
 import type { Sought } from "../../recall/ranker.js";
 import { isFunctionTerm } from "../../recall/text/analyzer.js";
-import { anyOfFilter } from "../../spi/attribute-filter.js";
+import { kindsFilter } from "../../spi/attribute-filter.js";
 import type { StoredEmbedding } from "../../spi/backend.js";
 import type { Memory } from "../../spi/memory.js";
 import { bytesIn } from "../../spi/reply-size.js";
@@ -132,8 +132,7 @@ export class EngineSearch {
     narrowed: Partial<WantedRows> & { limit: number },
     least = 1,
   ): Promise<Candidate[]> {
-    const { gather } = this.#question.query;
-    const filter = this.#question.filter ?? (gather?.kinds && anyOfFilter("kind", gather.kinds));
+    const filter = this.#question.filter ?? kindsFilter(this.#question.query.gather);
     const passes = (candidate: Candidate): boolean => mayPass(filter, candidate);
     return likeliest(
       this.#index,

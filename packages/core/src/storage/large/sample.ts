@@ -1,7 +1,7 @@
 import type { RankQuery, Whole } from "../../recall/board.js";
 import type { ScopeIndex } from "../../recall/index/scope-index.js";
 import type { Hit } from "../../recall/ranker.js";
-import { anyOfFilter } from "../../spi/attribute-filter.js";
+import { kindsFilter } from "../../spi/attribute-filter.js";
 import { inSlices } from "../../spi/give-way.js";
 import type { Memory } from "../../spi/memory.js";
 import type { StoredRecord } from "../../spi/port.js";
@@ -81,7 +81,7 @@ export class Sample {
         entityOf: (_scope, slot) => at(slot).entityId,
         seqOf: (_scope, slot) => at(slot).seq,
         accepts: (slot) => accepts(this.#question, at(slot), this.#now),
-        filter: filter ? undefined : query.gather?.kinds && anyOfFilter("kind", query.gather.kinds),
+        filter: filter ? undefined : kindsFilter(query.gather),
       },
     });
     const rowOf = ({ seq }: Hit): StoredRecord => ({ ...at(seq - 1), embedding: undefined });
