@@ -1,9 +1,9 @@
 import { copyStore } from "@casemem/admin";
 import { createStorageStore, MemoryTable } from "@casemem/core";
 import { scope } from "@casemem/test-support/files";
-import { expect, it, onTestFinished } from "vitest";
-import { ADMIN, openAt, startBackend } from "../src/faults/backends.js";
-import { installed } from "./faults/installed.js";
+import { expect, it } from "vitest";
+import { ADMIN } from "../src/faults/backends.js";
+import { installed, newStore } from "./faults/installed.js";
 
 const embedderOf = (id, vector) => ({ id, embed: async (texts) => texts.map(() => vector) });
 
@@ -11,10 +11,7 @@ it.for(["json", "sqlite", "postgres", "redis"])(
   "a second copy to %s brings the vectors that the source has gained or changed",
   async (name, { skip }) => {
     skip(!installed(name));
-    const place = await startBackend(name);
-    onTestFinished(() => place.stop());
-    const target = await openAt(place.url);
-    onTestFinished(() => target.close());
+    const { store: target } = await newStore(name);
     const table = new MemoryTable("test", "test:");
     const source = createStorageStore(table, { principal: ADMIN });
     await source.storeAll(["tea", "coffee"].map((text) => ({ ...scope, text })));
@@ -42,10 +39,7 @@ it.for(["json", "sqlite", "postgres", "redis"])(
   "a copy from %s brings the restriction of a tenant that has no memories",
   async (name, { skip }) => {
     skip(!installed(name));
-    const place = await startBackend(name);
-    onTestFinished(() => place.stop());
-    const source = await openAt(place.url);
-    onTestFinished(() => source.close());
+    const { store: source } = await newStore(name);
     await source.hold({
       tenantId: scope.tenantId,
       entityId: scope.entityId,

@@ -1,9 +1,9 @@
 // Not in the contract suite, which runs too often for 70 MB of memories.
 import { inMemoryStore } from "@casemem/memory-inmem";
 import { createKey, memoryServer } from "@casemem/server";
-import { expect, it, onTestFinished } from "vitest";
-import { ADMIN, openAt, startBackend } from "../src/faults/backends.js";
-import { installed } from "./faults/installed.js";
+import { expect, it } from "vitest";
+import { ADMIN } from "../src/faults/backends.js";
+import { installed, newStore } from "./faults/installed.js";
 
 // The bulk is in attributes, which take no time to index.
 const attributes = { role: "user", filler: "x".repeat(1_000_000) };
@@ -13,10 +13,7 @@ const TOO_LARGE = { code: "INVALID_INPUT", message: expect.stringContaining("64 
 
 async function open(backend) {
   if (backend === "inmem") return inMemoryStore({ principal: ADMIN });
-  const server = await startBackend(backend);
-  onTestFinished(() => server.stop());
-  const store = await openAt(server.url);
-  onTestFinished(() => store.close());
+  const { store } = await newStore(backend);
   return store;
 }
 

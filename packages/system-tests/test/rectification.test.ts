@@ -7,8 +7,8 @@ import { createKey, memoryServer } from "@casemem/server";
 import { listen } from "@casemem/server/internal";
 import { temporaryPath } from "@casemem/test-support/json";
 import { expect, it, onTestFinished } from "vitest";
-import { ADMIN, openAt, startBackend } from "../src/faults/backends.js";
-import { installed } from "./faults/installed.js";
+import { ADMIN } from "../src/faults/backends.js";
+import { installed, newStore } from "./faults/installed.js";
 
 const secret = "a key that is only for tests";
 const ann = { tenantId: "acme", entityId: "ann" };
@@ -25,10 +25,7 @@ async function open(backend, ledger) {
     const options = { url, apiKey: key, principal: ADMIN };
     return { store: await remoteStore(options), reader: await remoteStore({ ...options, readOnly: true }) };
   }
-  const server = await startBackend(backend);
-  onTestFinished(() => server.stop());
-  const store = await openAt(server.url);
-  onTestFinished(() => store.close());
+  const { store } = await newStore(backend);
   return { store, ledger };
 }
 

@@ -1,9 +1,9 @@
 import { expect, it, onTestFinished } from "vitest";
-import { BACKENDS, openAt, startBackend } from "../../src/faults/backends.js";
+import { BACKENDS } from "../../src/faults/backends.js";
 import { startChild } from "../../src/faults/child.js";
 import { contentsOf } from "../../src/faults/contents.js";
 import { BATCH_SIZE, batchTexts } from "../../src/faults/expectation.js";
-import { installed } from "./installed.js";
+import { installed, newStore } from "./installed.js";
 
 const ROUNDS = 15;
 
@@ -12,13 +12,10 @@ it.for(BACKENDS)(
   { timeout: 180_000 },
   async (name, { skip }) => {
     skip(!installed(name));
-    const server = await startBackend(name);
-    onTestFinished(() => server.stop());
-    const store = await openAt(server.url);
-    onTestFinished(() => store.close());
+    const { store, url } = await newStore(name);
     const writers = ["a", "b", "c"].map((id) => ({
       id,
-      ...startChild("race-child", { url: server.url, name: id }),
+      ...startChild("race-child", { url, name: id }),
     }));
     onTestFinished(() => Promise.all(writers.map((writer) => writer.stop())));
     await Promise.all(writers.map((writer) => writer.next()));
