@@ -512,3 +512,11 @@ test("a copy knows its own source under another address, and a backup of it for 
   });
   expect(await copyStore(bare, clone)).toMatchObject({ ok: true, copied: 2 });
 });
+
+test("a copy carries the recorded holds of a tenant that has no memories, if its source cannot list those", async () => {
+  const ledger = await openLedger({ path: tempPath(), key: KEY });
+  const table = Object.assign(new MemoryTable("table", "table:"), { listHeldTenants: undefined });
+  const source = createStorageStore(table, { principal: ADMIN });
+  await recordErasures(source, { ledger }).hold({ ...ANN, tenantId: "globex", reference: "Matter 1" });
+  expect(await copyStore(source, adminStore(), { ledger })).toMatchObject({ ok: true, holds: 1 });
+});

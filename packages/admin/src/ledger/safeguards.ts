@@ -46,6 +46,10 @@ export class Safeguards {
     );
   }
 
+  get heldTenants(): string[] {
+    return this.#changes.flatMap(({ kind, subject }) => (kind === "hold" ? subject.tenantId : []));
+  }
+
   /** Revocations belong to no tenant, so they count only where all are asked for. */
   async lackingIn(store: CaseMemoryStore, tenantIds: readonly string[] | undefined): Promise<Lacking> {
     const lacking: Lacking = { holds: [], releases: [], revocations: [] };

@@ -91,11 +91,12 @@ async function compare(
   report.extra += unmatched;
 }
 
-/** `listTenants` leaves out a tenant that has holds and no memories. */
-async function heldTenants(store: CaseMemoryStore): Promise<string[]> {
+/** `listTenants` leaves out a tenant that has holds and no memories. Through a server, only a ledger names those. */
+async function heldTenants(store: CaseMemoryStore, ledger: Ledger | undefined): Promise<string[]> {
   const { backend } = internalsOf(store).dispatcher;
+  if (!backend.listHeldTenants) return ledger ? (await ErasedSet.read(ledger)).safeguards.heldTenants : [];
   try {
-    return (await backend.listHeldTenants?.()) ?? [];
+    return await backend.listHeldTenants();
   } catch (error) {
     throw toMemoryError(error, `The ${backend.name} backend`);
   }
@@ -149,7 +150,7 @@ export async function copyStore(
       "INVALID_INPUT",
       `${from.location} and ${to.location} are one store. Give another target.`,
     );
-  const alsoHeld = options.tenantIds ? [] : await heldTenants(from);
+  const alsoHeld = options.tenantIds ? [] : await heldTenants(from, ledger);
   const holds = await holdsToCopy(from, to, [...new Set([...tenantIds, ...alsoHeld])]);
   const keepsIds = to.capabilities.has("caller-ids");
   if (!keepsIds)

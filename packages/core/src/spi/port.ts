@@ -240,7 +240,7 @@ export interface StoragePort {
   removeHold?(entity: EntityKey, holdId: string, stamp: number): Promise<boolean>;
   /** The entity's holds, or else the tenant's, in any order. */
   readHolds?(where: { tenantId: string; entityId?: string }): Promise<HoldRecord[]>;
-  /** Tenants that have holds, in any order. Without it, a copy misses the holds of a tenant that has no memories. */
+  /** Tenants that have holds, in any order. Without it, a copy needs a ledger to find those that have no memories. */
   listHeldTenants?(): Promise<string[]>;
 
   /**
