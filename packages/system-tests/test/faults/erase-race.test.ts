@@ -12,10 +12,10 @@ it.for(BACKENDS)(
   { timeout: 180_000 },
   async (name, { skip }) => {
     skip(!installed(name));
-    const { store, url } = await newStore(name);
+    const { store, server } = await newStore(name);
     const writers = ["a", "b", "c"].map((id) => ({
       id,
-      ...startChild("race-child", { url, name: id }),
+      ...startChild("race-child", { url: server.url, name: id }),
     }));
     onTestFinished(() => Promise.all(writers.map((writer) => writer.stop())));
     await Promise.all(writers.map((writer) => writer.next()));

@@ -18,5 +18,5 @@ export async function newStore(backend) {
   onTestFinished(() => server.stop());
   const store = await openAt(server.url);
   onTestFinished(() => store.close());
-  return { store, url: server.url };
+  return { store, server };
 }
