@@ -26,7 +26,9 @@ const QUOTED = String.raw`(?<=["'])[^\s"'\\$<),][^\n"'\\]{0,255}(?=\\?["'](?!\w)
 const QUOTED_OR_BARE = String.raw`(?<secret>${QUOTED}|[^\s"'\\$<][^\s"'\\]*)`;
 /** From a setting's name to its value, in JSON, YAML or a program. */
 const IS = String.raw`[\\"']{0,2} {0,9}[:=] {0,9}(?:\\?["'])?`;
-const VARIABLE = "(?:PASSWORD|PASSWD|_PASS|_PWD|SECRET|_TOKEN|(?:API|ACCESS|SECRET|PRIVATE)_KEY)";
+/** A small number is a model's setting, as in MAX_TOKEN=4096, and no credential. */
+const TOKEN = String.raw`_TOKEN(?!${IS}\d{1,7}(?![^\s"',;]))`;
+const VARIABLE = `(?:PASSWORD|PASSWD|_PASS|_PWD|SECRET|${TOKEN}|(?:API|ACCESS|SECRET|PRIVATE)_KEY)`;
 
 /** Secrets that are known by what stands around them. Each starts at a fixed word, and so takes linear time. */
 const FORMS = [
