@@ -128,3 +128,12 @@ it("records the restrictions that an import places, so that no restore undoes th
   await replayLedger(restored, ledger);
   expect(await restored.listHolds(ACME)).toMatchObject([{ entityId: "ann" }, { entityId: "cy" }]);
 });
+
+it("sends an embedder no restricted memory, in a write or a copy", async () => {
+  const embedded = [];
+  const embedder = { id: "test", embed: async (texts) => texts.map((each) => embedded.push(each) && [1, 0]) };
+  const target = createStorageStore(new MemoryTable("test", "test:"), { principal: ADMIN, embedder });
+  expect(await copyStore(await source(), target)).toMatchObject({ ok: true, copied: 3 });
+  await expect(target.store(memory("cy", "secret"))).rejects.toMatchObject({ code: "RESTRICTED" });
+  expect(embedded).toEqual(["free", "bob's"]);
+});

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import pMap from "p-map";
 import type { CheckedEmbedder } from "../embedding/checked-embedder.js";
 import type { MemoryWrite } from "../spi/backend.js";
+import { restrictionsOn } from "../spi/holds.js";
 import type { EntityWrite, RowRef, StoragePort, StoredRecord, WriteResult } from "../spi/port.js";
 import { newStamp } from "../spi/writes.js";
 import { checkDimensions } from "./dimensions.js";
@@ -9,7 +10,26 @@ import { entitiesOf, pagesOf, rowsAt } from "./paging.js";
 
 const LOOKUPS_AT_ONCE = 8;
 
-/** Gives a vector to each write that brought none. One that repeats its memory's text keeps that memory's vector. */
+/** The writes that no restriction covers. */
+async function unrestricted(port: StoragePort, writes: MemoryWrite[]): Promise<MemoryWrite[]> {
+  const { readHolds } = port;
+  if (!port.restricts || !readHolds) return writes;
+  const ownerOf = ({ tenantId, entityId }: MemoryWrite): string => `${tenantId}\0${entityId}`;
+  const holds = new Map(
+    await pMap(
+      new Map(writes.map((write) => [ownerOf(write), write])),
+      async ([owner, { tenantId, entityId }]) =>
+        [owner, await readHolds.call(port, { tenantId, entityId })] as const,
+      { concurrency: LOOKUPS_AT_ONCE },
+    ),
+  );
+  return writes.filter((write) => restrictionsOn(holds.get(ownerOf(write)) ?? [], write).length === 0);
+}
+
+/**
+ * Gives a vector to each write that brought none. One that repeats its memory's text keeps that memory's vector. One
+ * that is restricted goes without, since to send its text to an embedder would be to use it.
+ */
 export async function embedWrites(
   port: StoragePort,
   using: CheckedEmbedder,
@@ -29,7 +49,10 @@ export async function embedWrites(
   }
   const named = writes.filter(({ idGiven, embedding }) => idGiven && !embedding);
   if (named.length > 0) await pMap(named, reuseVector, { concurrency: LOOKUPS_AT_ONCE });
-  const lacking = writes.filter(({ embedding }) => !embedding);
+  const lacking = await unrestricted(
+    port,
+    writes.filter(({ embedding }) => !embedding),
+  );
   const embeddings = await using.embed(
     lacking.map(({ text }) => text),
     "document",
