@@ -2,6 +2,7 @@
 
 export { type ErasurePreview, previewErasure } from "./erasure/preview.js";
 export { Follower } from "./ledger/follower.js";
+export { LACKING_HEAD } from "./ledger/records.js";
 export { hasOtherLedger } from "./ledger/standing.js";
 export {
   close,
@@ -17,3 +18,4 @@ export {
 } from "./revocations.js";
 export { type EntitySummary, summarizeEntity } from "./summary.js";
 export { type Counted, casesOf, entitiesIn, grouped, Tally } from "./tally.js";
+export { heldTenants } from "./transfer/copy.js";

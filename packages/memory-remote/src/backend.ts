@@ -40,6 +40,7 @@ export function remoteBackend(client: Client, location: string, capabilities: Ca
     atomicWrites: keepsIds && capabilities.includes("update"),
     purgesBesideWrites: true,
     forward,
+    listHeldTenants: () => client.call("listHeldTenants", {}),
     write: (writes) => client.call("storeAll", { inputs: writes.map((write) => inputOf(write, keepsIds)) }),
     /** Only for `beforeWrite` hooks, which are shown the whole memory that an update changes. */
     async read(ref) {

@@ -3,7 +3,11 @@ import { OPERATIONS, STORE_METHODS } from "@casemem/core/internal";
 import type { Settings } from "./settings.js";
 
 /** Only these are sent again after a broken connection. Any other call may have taken effect. */
-const READS = new Set(["describe", ...STORE_METHODS.filter((method) => OPERATIONS[method].kind === "read")]);
+const READS = new Set([
+  "describe",
+  "listHeldTenants",
+  ...STORE_METHODS.filter((method) => OPERATIONS[method].kind === "read"),
+]);
 
 /** One request stands for as many round trips to the database as these need. */
 const JOBS = new Set<string>([

@@ -153,7 +153,9 @@ const REFUSALS = [
 ];
 
 const OPERATING = [
-  ...["principal", "describe", "scrub", "diagnose", "checkHealth"].map((name) => native(name)),
+  ...["principal", "describe", "scrub", "diagnose", "checkHealth", "listHeldTenants"].map((name) =>
+    native(name),
+  ),
   ...["/", "/healthz", "/readyz", "/casemem/v1/openapi.json"].map((path) => [
     `GET ${path}`,
     undefined,

@@ -1,7 +1,11 @@
 import { copyStore } from "@casemem/admin";
 import { createStorageStore, MemoryTable } from "@casemem/core";
+import { inMemoryStore } from "@casemem/memory-inmem";
+import { remoteStore } from "@casemem/memory-remote";
+import { createKey, memoryServer, revokeKeys } from "@casemem/server";
+import { listen } from "@casemem/server/internal";
 import { scope } from "@casemem/test-support/files";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { ADMIN } from "../src/faults/backends.js";
 import { installed, newStore } from "./faults/installed.js";
 
@@ -35,17 +39,31 @@ it.for(["json", "sqlite", "postgres", "redis"])(
   },
 );
 
-it.for(["json", "sqlite", "postgres", "redis"])(
+/** A client of a server that keeps no ledger. */
+async function newRemoteStore() {
+  const secret = "a key that is only for tests";
+  const { url, close } = await listen(memoryServer(inMemoryStore(), { secret }), "127.0.0.1", 0);
+  onTestFinished(() => close(0));
+  const { key } = await createKey(
+    { tenantId: "ops", can: ["admin", "read", "write", "list", "hold"] },
+    { secret },
+  );
+  return { store: await remoteStore({ url, apiKey: key, principal: ADMIN }) };
+}
+
+it.for(["json", "sqlite", "postgres", "redis", "remote"])(
   "a copy from %s brings the restriction of a tenant that has no memories",
   async (name, { skip }) => {
     skip(!installed(name));
-    const { store: source } = await newStore(name);
+    const { store: source } = await (name === "remote" ? newRemoteStore() : newStore(name));
     await source.hold({
       tenantId: scope.tenantId,
       entityId: scope.entityId,
       reference: "O-1",
       restrict: true,
     });
+    // A revocation is kept under a hold, which is not one of the user's.
+    await revokeKeys(source, { tenantId: "globex" });
     const target = createStorageStore(new MemoryTable("test", "test:"), { principal: ADMIN });
     expect(await copyStore(source, target)).toMatchObject({ ok: true, holds: 1 });
     await expect(target.store({ ...scope, text: "tea" })).rejects.toMatchObject({ code: "RESTRICTED" });

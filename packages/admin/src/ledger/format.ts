@@ -158,10 +158,11 @@ export function formatHead({ seq, mac }: Link): string {
   return `${seq}:${mac}`;
 }
 
-export function damagedLedger(path: string, problem: string): MemoryError {
+export function damagedLedger(path: string, problem: string, options?: ErrorOptions): MemoryError {
   return new MemoryError(
     "INCOMPATIBLE_STORE",
     `The ledger ${path} ${problem}. Put back an intact copy; until then it cannot be trusted or added to.`,
+    options,
   );
 }
 

@@ -101,6 +101,9 @@ export function ledgersIn(given: Ledger | readonly Ledger[]): Ledger[] {
   return all.filter(({ id, movedTo }) => !movedTo || !all.some((other) => other.id === id && !other.movedTo));
 }
 
+/** The `cause` of the error for a head that is in none of the ledgers. */
+export const LACKING_HEAD = "lacking head";
+
 /** Reads several ledgers. Rejects unless each chain is whole, and each head given is in one of them. */
 export async function readLedgers(
   given: Ledger | readonly Ledger[],
@@ -116,7 +119,9 @@ export async function readLedgers(
   const [lacking] = sought;
   if (lacking === undefined) return checked;
   const paths = ledgers.map(({ path }) => path).join(" or ");
-  throw damagedLedger(paths, `lacks the entry ${lacking}: it has been truncated or replaced`);
+  throw damagedLedger(paths, `lacks the entry ${lacking}: it has been truncated or replaced`, {
+    cause: LACKING_HEAD,
+  });
 }
 
 /**

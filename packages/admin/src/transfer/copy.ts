@@ -91,12 +91,12 @@ async function compare(
   report.extra += unmatched;
 }
 
-/** `listTenants` leaves out a tenant that has holds and no memories. Through a server, only a ledger names those. */
-async function heldTenants(store: CaseMemoryStore, ledger: Ledger | undefined): Promise<string[]> {
+/** `listTenants` leaves out a tenant that has holds and no memories. If its port cannot list those, a ledger may. */
+export async function heldTenants(store: CaseMemoryStore, ledger: Ledger | undefined): Promise<string[]> {
   const { backend } = internalsOf(store).dispatcher;
   if (!backend.listHeldTenants) return ledger ? (await ErasedSet.read(ledger)).safeguards.heldTenants : [];
   try {
-    return await backend.listHeldTenants();
+    return (await backend.listHeldTenants()).filter((id) => id !== SERVER_TENANT);
   } catch (error) {
     throw toMemoryError(error, `The ${backend.name} backend`);
   }

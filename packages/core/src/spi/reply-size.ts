@@ -19,14 +19,15 @@ export function jsonLengthOf(value: unknown, most: number = Infinity): number {
 /** A port may end a read of many rows once they hold this much, so that the largest memories fit a small heap. */
 export const PAGE_BYTES = 8_000_000;
 
-const TOO_LARGE = `The memories for this call are over the limit of ${LIMITS.replyBytes / 2 ** 20} MiB.`;
+const TOO_LARGE = "reply too large";
 
 export function replyTooLarge(remedy: string): MemoryError {
-  return new MemoryError("INVALID_INPUT", `${TOO_LARGE} ${remedy}`);
+  const problem = `The memories for this call are over the limit of ${LIMITS.replyBytes / 2 ** 20} MiB.`;
+  return new MemoryError("INVALID_INPUT", `${problem} ${remedy}`, { cause: TOO_LARGE });
 }
 
 export function isReplyTooLarge(error: unknown): boolean {
-  return isMemoryError(error) && error.message.startsWith(TOO_LARGE);
+  return isMemoryError(error) && error.cause === TOO_LARGE;
 }
 
 /** For a port's `readFacts`, which cannot go on where it stopped. */

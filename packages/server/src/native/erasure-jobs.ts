@@ -15,7 +15,7 @@ import {
   type VerifyReport,
   verifyLedger,
 } from "@casemem/admin";
-import { Follower } from "@casemem/admin/internal";
+import { Follower, LACKING_HEAD } from "@casemem/admin/internal";
 import { isMemoryError, LIMITS, MemoryError, type MemoryStore } from "@casemem/core";
 import { z } from "zod";
 import type { Caller } from "../access/caller.js";
@@ -33,7 +33,7 @@ const survivor = z.object({ tenantId: z.string(), entityId: z.string(), memories
  */
 async function checking<Report>(
   { rights, ledger, storeToCheck }: Caller,
-  { head, ...reach }: Reach & { head?: string },
+  reach: Reach,
   check: (store: MemoryStore, ledger: Ledger) => Promise<Report>,
 ): Promise<Report> {
   rights.place(reach);
@@ -43,7 +43,7 @@ async function checking<Report>(
       "The server keeps no ledger. Start it with --ledger or CASEMEM_LEDGER.",
     );
   return check(storeToCheck(), ledger).catch((error) => {
-    if (!(head && isMemoryError(error, "INCOMPATIBLE_STORE") && error.message.includes(head))) throw error;
+    if (!isMemoryError(error) || error.cause !== LACKING_HEAD) throw error;
     throw new MemoryError(
       "CONFLICT",
       "The ledger lacks that head. If it is from a receipt of this server's, the ledger has been truncated or replaced.",
@@ -211,7 +211,7 @@ export const ERASURE_JOBS: Record<string, Method> = {
     async run({ tenantId, ...sought }, caller, { signal }) {
       if (tenantId === undefined) caller.rights.need("admin");
       const options = { ...sought, tenantIds: tenantId === undefined ? undefined : [tenantId], signal };
-      const reach = { tenantId: tenantId ?? caller.key.tenantId, ...sought };
+      const reach = { tenantId: tenantId ?? caller.key.tenantId };
       return checking(caller, reach, async (store, ledger) => {
         // The store's mark is read before the ledger's head, so that an erasure in between cannot put it ahead.
         const look = await Follower.of(store, ledger)?.look();

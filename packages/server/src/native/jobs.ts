@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { Readable, Transform } from "node:stream";
 import { checkHealth, type ExportOptions, exportMemories } from "@casemem/admin";
+import { heldTenants } from "@casemem/admin/internal";
 import { isMemoryError, type MemoryStore, redactError } from "@casemem/core";
 import { giveWay } from "@casemem/core/internal";
 import { z } from "zod";
@@ -73,6 +74,13 @@ export const JOBS: Record<string, Method> = {
     request: z.strictObject({}),
     result: results.healthReport,
     run: (_request, caller) => checkHealth(caller.storeThatCan("read", "list"), { ledger: caller.ledger }),
+  }),
+  listHeldTenants: method({
+    summary: "List the tenants that have holds, which listTenants leaves out if they have no memories",
+    needs: ["admin"],
+    request: z.strictObject({}),
+    result: results.strings,
+    run: (_request, { store, ledger }) => heldTenants(store, ledger),
   }),
   exportMemories: method({
     summary: "Download an entity's memories, expired ones included",
