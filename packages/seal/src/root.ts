@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { type EntityKey, MemoryError, toMemoryError, withTimeout } from "@casemem/core";
-import { KeyPair, randomName } from "./cipher.js";
+import { KEY_BYTES, KeyPair, randomName } from "./cipher.js";
 import type { Head, KeyRecord, NewKey } from "./keys/key-store.js";
 import type { MasterKey } from "./master.js";
 
@@ -26,6 +26,14 @@ function askMaster<T>(timeoutMs: number, call: () => Promise<T>): Promise<T> {
   );
 }
 
+/** Under a wrong root key no record is found, so the store would look empty. */
+export function wrongRoot(): MemoryError {
+  return new MemoryError(
+    "BAD_CONFIG",
+    "The key service did not give back the key that it wrapped. Its unwrap must resolve to the same bytes that wrap was given.",
+  );
+}
+
 /** The key under the master key. It encrypts each entity's own, and names the record that has it. */
 export class Root {
   readonly generation: number;
@@ -38,7 +46,12 @@ export class Root {
 
   static async of({ id, generation, root }: Head, master: MasterKey, timeoutMs: number): Promise<Root> {
     const bytes = await askMaster(timeoutMs, () => master.unwrap(root, contextOf(id)));
+    if (bytes?.byteLength !== 2 * KEY_BYTES) throw wrongRoot();
     return new Root(generation, new KeyPair(Buffer.from(bytes)));
+  }
+
+  hasKeysOf(other: Root): boolean {
+    return this.#keys.bytes.equals(other.#keys.bytes);
   }
 
   wrappedBy(master: MasterKey, keyStoreId: string, timeoutMs: number): Promise<string> {

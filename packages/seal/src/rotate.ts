@@ -3,7 +3,7 @@ import { DEFAULT_TIMEOUT_MS, MemoryError } from "@casemem/core";
 import { type Head, KeyStore } from "./keys/key-store.js";
 import { type Master, masterOf } from "./master.js";
 import { type SealingOptions, settingsOf } from "./open.js";
-import { Root } from "./root.js";
+import { Root, wrongRoot } from "./root.js";
 
 /** The key store keeps a generation in 32 bits. */
 const GENERATIONS = 2 ** 31;
@@ -34,7 +34,7 @@ export async function rotateKeys(options: SealingOptions & { newMaster: Master }
     const [old, next] = [await Root.of(head, master, DEFAULT_TIMEOUT_MS), new Root(randomInt(GENERATIONS))];
     const root = await next.wrappedBy(newMaster, head.id, DEFAULT_TIMEOUT_MS);
     // A key service that may wrap and not unwrap would lose everything.
-    await Root.of({ ...head, root }, newMaster, DEFAULT_TIMEOUT_MS);
+    if (!next.hasKeysOf(await Root.of({ ...head, root }, newMaster, DEFAULT_TIMEOUT_MS))) throw wrongRoot();
     return await store.rotate(head.generation, { generation: next.generation, root }, (record) =>
       next.seal(record, old.open(record)),
     );

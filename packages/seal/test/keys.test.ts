@@ -210,6 +210,29 @@ test("a key service is asked once, and one that cannot unwrap is not rotated to"
   expect(await textsOf(store)).toHaveLength(2);
 });
 
+test.each([
+  ["as base64 text", (wrapped) => Buffer.from(wrapped)],
+  ["changed", (wrapped) => Buffer.from(wrapped, "base64").reverse()],
+])("a key service that gives the key back %s is not rotated to", async (_how, unwrap) => {
+  const { keys, master, open } = await withTwoPeople();
+  const broken = {
+    wrap: async (key) => Buffer.from(key).toString("base64"),
+    unwrap: async (wrapped) => unwrap(wrapped),
+  };
+  await expect(rotateKeys({ keys, master, newMaster: broken })).rejects.toMatchObject(
+    failure("BAD_CONFIG", /did not give back/),
+  );
+  expect(await textsOf(await open())).toHaveLength(2);
+});
+
+test("a key service whose answer is no key does not make the store look empty", async () => {
+  const { open } = await withTwoPeople();
+  const master = { wrap: async () => "", unwrap: async (wrapped) => wrapped };
+  await expect(open({ master }).then((store) => store.query(asking("ada")))).rejects.toMatchObject(
+    failure("BAD_CONFIG", /did not give back/),
+  );
+});
+
 test("recovery destroys again what was erased, reports what is lost, and deletes that only if asked", async () => {
   const { store, open, path, keyPath, keys, master } = await withTwoPeople();
   const [data, backup] = [backUp(path), backUp(keyPath)];
