@@ -1,10 +1,17 @@
-import { type EntityKey, isMemoryError } from "@casemem/core";
+import { type EntityKey, type EntityVersion, isMemoryError } from "@casemem/core";
 import { isHeldConflict } from "@casemem/core/internal";
 import type { EntitySeal } from "./entity-seal.js";
 import { type InnerPort, inPlainNames, namesOfHold, sweep } from "./inner.js";
 import type { Keyring } from "./keyring.js";
 
 type Work<T> = (seal: EntitySeal) => Promise<T>;
+type Read = unknown[] | { version?: EntityVersion; records?: unknown[] } | undefined;
+
+/** Whether a read shows that there are rows under its key. */
+function showsRows(read: Read): boolean {
+  if (Array.isArray(read)) return read.length > 0;
+  return read?.version !== undefined || Boolean(read?.records?.length);
+}
 
 function resultOf<T>(outcome: PromiseSettledResult<T>): T {
   if (outcome.status === "rejected") throw outcome.reason;
@@ -22,12 +29,16 @@ export class Calls {
   }
 
   /** The key is confirmed beside the read, which costs no further wait. `empty` is the answer if there is none. */
-  async read<T>(entity: EntityKey, empty: T, work: Work<T>): Promise<T> {
+  async read<T extends Read>(entity: EntityKey, empty: T, work: Work<T>): Promise<T> {
     for (; ; this.#keyring.forget(entity)) {
       const [seal] = await this.#keyring.find([entity]);
       if (!seal) return empty;
       const [outcome, lost] = await Promise.allSettled([work(seal), this.#keyring.lost([seal])]);
-      if (resultOf(lost).size === 0) return resultOf(outcome);
+      if (resultOf(lost).size > 0) continue;
+      const result = resultOf(outcome);
+      // A destroyed key that a rollback has brought back has no rows, so other reads are spared this wait.
+      if (!showsRows(result)) await this.#keyring.catchUp();
+      return result;
     }
   }
 
@@ -36,13 +47,14 @@ export class Calls {
     for (; ; this.#keyring.forget(entity)) {
       const [seal] = await this.#keyring.find([entity]);
       if (!seal) return empty;
-      const result = await work(seal);
+      const [result] = await Promise.all([work(seal), this.#keyring.catchUp()]);
       if ((await this.#keyring.lost([seal])).size === 0) return result;
     }
   }
 
   /** A change of what is already stored, which needs no key if there is none. */
-  edit<T>(entity: EntityKey, empty: () => T, work: Work<T>): Promise<T> {
+  async edit<T>(entity: EntityKey, empty: () => T, work: Work<T>): Promise<T> {
+    await this.#keyring.catchUp();
     return this.#change(entity, async () => (await this.#keyring.find([entity]))[0], work, empty);
   }
 

@@ -112,10 +112,7 @@ export class Directory {
   async entries(tenantId: string): Promise<Entry[]> {
     const known = this.#listings.get(tenantId);
     const mark = await this.#keyring.marks.current();
-    const { head, records, destroyed, root } = await this.#keyring.look(
-      { tenantId, after: known?.seq },
-      mark,
-    );
+    const { records, destroyed, root } = await this.#keyring.look({ tenantId, after: known?.seq }, mark);
     const changed = new Set([...destroyed, ...records.map(({ handle }) => handle)]);
     let entries = known?.entries ?? [];
     if (changed.size > 0) {
@@ -127,7 +124,8 @@ export class Directory {
       }
       entries.sort((a, b) => compareUtf8(a.entityId, b.entityId));
     }
-    this.#listings.set(tenantId, { seq: head.seq, entries });
+    // Entries after the mark can be rolled back unnoticed, and their numbers used again.
+    this.#listings.set(tenantId, { seq: mark.seq, entries });
     return entries;
   }
 

@@ -15,11 +15,14 @@ import { KeyPair } from "./cipher.js";
 import type { KeyRecord } from "./keys/key-store.js";
 import type { Secret } from "./root.js";
 
+/** Kept for a recovery, since a backup of the key store may have the key from before it was given the id. */
+type Owner = { entityId?: string };
 type Content = Pick<
   StoredRecord,
   "memoryId" | "domain" | "caseId" | "factId" | "sourceId" | "attributes" | "text"
->;
-type HoldContent = Pick<HoldRecord, "holdId" | "domain" | "caseId" | "reference">;
+> &
+  Owner;
+type HoldContent = Pick<HoldRecord, "holdId" | "domain" | "caseId" | "reference"> & Owner;
 type Kind = "domain" | "case" | "memory" | "hold";
 type Ids = { domain?: string; caseId?: string; memoryId?: string };
 
@@ -124,8 +127,8 @@ export class EntitySeal {
   }
 
   sealHold(hold: HoldRecord): HoldRecord {
-    const { holdId, domain, caseId, reference } = hold;
-    const content: HoldContent = { holdId, domain, caseId, reference };
+    const { entityId, holdId, domain, caseId, reference } = hold;
+    const content: HoldContent = { entityId, holdId, domain, caseId, reference };
     const name = this.nameOf("hold", holdId);
     return {
       ...hold,
@@ -138,15 +141,20 @@ export class EntitySeal {
   }
 
   openHold(hold: HoldRecord): HoldRecord {
-    const { holdId, domain, caseId, reference } =
-      this.#keys.open<HoldContent>(hold.reference, `hold\0${hold.holdId}`) ?? damaged("hold");
+    const { holdId, domain, caseId, reference } = this.#contentOfHold(hold);
     return { ...hold, entityId: this.entityId as string, holdId, domain, caseId, reference };
+  }
+
+  /** The entity's id, as a stored row or hold has it. */
+  entityIdIn(stored: StoredRecord | HoldRecord): string | undefined {
+    if ("holdId" in stored) return this.#contentOfHold(stored).entityId;
+    return this.#contentOf(stored.text, stored.domain, stored.memoryId).entityId;
   }
 
   /** Without its vector. */
   #sealRecord<T extends MemoryRecord>(record: T): T {
-    const { memoryId, domain, caseId, factId, sourceId, attributes, text } = record;
-    const content: Content = { memoryId, domain, caseId, factId, sourceId, attributes, text };
+    const { entityId, memoryId, domain, caseId, factId, sourceId, attributes, text } = record;
+    const content: Content = { entityId, memoryId, domain, caseId, factId, sourceId, attributes, text };
     const row = this.locate(record);
     return Object.assign(row, {
       factId: this.nameOf("memory", factId),
@@ -159,6 +167,10 @@ export class EntitySeal {
 
   #contentOf(text: string, domain: string, memoryId: string): Content {
     return this.#keys.open<Content>(text, `memory\0${domain}\0${memoryId}`) ?? damaged("memory");
+  }
+
+  #contentOfHold({ reference, holdId }: HoldRecord): HoldContent {
+    return this.#keys.open<HoldContent>(reference, `hold\0${holdId}`) ?? damaged("hold");
   }
 
   #openEmbedding({ id, vector }: StoredEmbedding, memoryId: string): StoredEmbedding {

@@ -42,6 +42,8 @@ export class Keyring {
     ttlAutopurge: true,
   });
   #root: Root;
+  /** The token of the mark that `catchUp` last found in the key store's log. */
+  #checked: string | undefined;
 
   constructor(store: KeyStore, marks: Marks, root: Root, unwrap: (head: Head) => Promise<Root>) {
     this.store = store;
@@ -57,6 +59,17 @@ export class Keyring {
       found.head.generation === this.#root.generation ? this.#root : await this.#unwrap(found.head);
     this.#root = root;
     return { ...found, root };
+  }
+
+  /**
+   * Fails if the key store lacks what other processes have made the store depend on. It may then have a key that they
+   * destroyed, under which the entity would look empty and a change would be lost.
+   */
+  async catchUp(): Promise<void> {
+    const mark = await this.marks.current();
+    if (mark.token === this.#checked) return;
+    await this.store.read(mark);
+    this.#checked = mark.token;
   }
 
   /** Changes the key store under the store's current mark and root key, and then moves the mark past the change. */
@@ -89,13 +102,15 @@ export class Keyring {
   }
 
   /** As `find`, from the key store itself. */
-  confirmed(entities: readonly EntityKey[]): Promise<(EntitySeal | undefined)[]> {
+  async confirmed(entities: readonly EntityKey[]): Promise<(EntitySeal | undefined)[]> {
     for (const entity of entities) this.forget(entity);
-    return this.find(entities);
+    const [seals] = await Promise.all([this.find(entities), this.catchUp()]);
+    return seals;
   }
 
   /** The key of each entity, made if need be. One that `isNamed` keeps the entity's id, as listings need. */
   async obtain(entities: readonly EntityKey[], isNamed: boolean): Promise<EntitySeal[]> {
+    await this.catchUp();
     for (;;) {
       const seals = await this.find(entities);
       const lacking = entities.filter((_, i) => !seals[i] || (isNamed && seals[i].entityId === undefined));

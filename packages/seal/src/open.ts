@@ -71,8 +71,10 @@ export async function openKeyring(
         root: await new Root(1).wrappedBy(master, id, timeoutMs),
       });
     }
-    const { head } = await store.read(marked === undefined || isRecovering ? undefined : parseMark(marked));
-    if (head.storeId !== storeId) throw foreignKeys(store.database.location);
+    const mark = marked === undefined ? undefined : parseMark(marked);
+    const { head } = await store.read(isRecovering ? undefined : mark);
+    // A copy of the store from before it was sealed has the same id, and may have got a key store of its own.
+    if (head.storeId !== storeId || (mark && mark.id !== head.id)) throw foreignKeys(store.database.location);
     const unwrap = (found: Head): Promise<Root> => Root.of(found, master, timeoutMs);
     const root = await unwrap(head);
     if (marked === undefined) await port.swapStoreValue(SEAL_MARK, undefined, formatMark(head));

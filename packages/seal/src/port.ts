@@ -135,7 +135,10 @@ export function sealedPort(port: InnerPort, keyring: Keyring): StoragePort {
     removeTenant: (tenantId) => erase({ tenantId }, () => removeTenant(tenantId)),
     async settle({ tenantId, entityId }) {
       if (entityId === undefined) return port.settle?.({ tenantId });
-      return calls.read({ tenantId, entityId }, undefined, async (seal) => port.settle?.(seal.stored));
+      await calls.read({ tenantId, entityId }, undefined, async (seal) => {
+        await port.settle?.(seal.stored);
+        return undefined;
+      });
     },
     setEmbeddings: (entity, rows, stamp) =>
       calls.edit(

@@ -1,9 +1,10 @@
 import type { CaseMemoryStore, EntityKey, Sealing } from "@casemem/core";
+import { EntitySeal } from "./entity-seal.js";
 import { type InnerPort, sweep } from "./inner.js";
 import type { Keyring } from "./keyring.js";
 import { openKeyring, type SealingOptions, settingsOf } from "./open.js";
 import { sealedPort } from "./port.js";
-import { strayHandles } from "./upkeep.js";
+import { storedTenants, strayHandles } from "./upkeep.js";
 
 export interface RecoveryOptions extends SealingOptions {
   /** Opens the store with this as its option `sealing`. It is closed afterwards. */
@@ -21,17 +22,44 @@ export interface Recovery {
   destroyed: number;
 }
 
+/**
+ * A key that a ticket made has no entity's id, though it may have been given one after the backup. If anything is stored
+ * under it, that has the id. Otherwise it may be an erased person's, which no ledger can tell, so it is destroyed.
+ */
+async function resolveUnnamedKeys(port: InnerPort, keyring: Keyring, tenantId: string): Promise<void> {
+  const { records, root } = await keyring.look({ tenantId });
+  const handles: string[] = [];
+  for (const record of records) {
+    const seal = new EntitySeal(record, root.open(record));
+    if (seal.entityId !== undefined) continue;
+    const [row] = await port.page({ ...seal.stored, afterSeq: 0, limit: 1, includeEmbeddings: false });
+    const stored = row ?? (await port.readHolds(seal.stored))[0];
+    const entityId = stored && seal.entityIdIn(stored);
+    if (entityId) await keyring.name({ tenantId, entityId }, seal);
+    else if (!stored) handles.push(seal.handle);
+  }
+  if (handles.length === 0) return;
+  await keyring.change(async (mark, current) => {
+    const closed = await keyring.store.close(mark, current.generation, { handles });
+    // A process that was not stopped may have named one, and written under it.
+    const unused = closed.filter((record) => current.open(record).entityId === undefined);
+    await keyring.store.destroy(mark, unused, new Map());
+    await keyring.store.reopen(closed);
+  });
+}
+
 async function recover(
   port: InnerPort,
   keyring: Keyring,
   { wasErased, discardLost }: RecoveryOptions,
 ): Promise<Recovery> {
   const lost: Recovery["lost"] = [];
-  for (const tenantId of (await port.listTenants()).sort()) {
+  for (const tenantId of await storedTenants(port)) {
     const { unknown } = await strayHandles(port, keyring, tenantId);
     if (unknown.length > 0) lost.push({ tenantId, entities: unknown.length });
     if (discardLost) for (const entityId of unknown) await sweep(port, { tenantId, entityId });
   }
+  for (const tenantId of await keyring.store.tenants()) await resolveUnnamedKeys(port, keyring, tenantId);
   const destroyed = (await sealedPort(port, keyring).destroyUnusedKeys?.(wasErased)) as number;
   return { lost, destroyed };
 }

@@ -7,6 +7,11 @@ import type { Keyring } from "./keyring.js";
 
 const HANDLES_AT_ONCE = 5_000;
 
+/** The tenants that have rows or holds, in order. */
+export async function storedTenants(port: InnerPort): Promise<string[]> {
+  return [...new Set([...(await port.listTenants()), ...((await port.listHeldTenants?.()) ?? [])])].sort();
+}
+
 /** The handles that a tenant's rows and holds are stored under, where no key opens them. */
 export async function strayHandles(
   port: InnerPort,
@@ -34,7 +39,7 @@ export async function sweepTenant(port: InnerPort, keyring: Keyring, tenantId: s
 }
 
 export async function scrub(port: InnerPort, keyring: Keyring): Promise<ScrubReport> {
-  for (const tenantId of await port.listTenants()) await sweepTenant(port, keyring, tenantId);
+  for (const tenantId of await storedTenants(port)) await sweepTenant(port, keyring, tenantId);
   const report = (await port.scrub?.()) ?? { status: "done", beyondReach: [] };
   return {
     ...report,
@@ -60,7 +65,7 @@ export async function diagnose(port: InnerPort, keyring: Keyring): Promise<Diagn
       remedy: "Move the key store to another server or folder, and back it up apart.",
     });
   let unknown = 0;
-  for (const tenantId of await port.listTenants())
+  for (const tenantId of await storedTenants(port))
     unknown += (await strayHandles(port, keyring, tenantId)).unknown.length;
   if (unknown > 0)
     findings.push({

@@ -63,7 +63,7 @@ export type Wanted =
 type Row = Head & { [Field in keyof KeyRecord]: KeyRecord[Field] | null } & Record<
     "format" | "keySeq",
     number
-  > & { marked: string | null };
+  > & { marked: string | null; hasKeys: 1 | null };
 
 const schemaSql = (prefix: string): string[] => [
   `CREATE TABLE IF NOT EXISTS ${prefix}casemem_key_head (
@@ -304,7 +304,7 @@ export class KeyStore {
     const [condition, ...values] = this.#conditionOf(wanted);
     const rows = await query<Row>(
       `SELECT format, id, store_id AS "storeId", generation, root, h.seq, token, created,
-         (SELECT token FROM ${this.#log} WHERE seq = ?) AS marked,
+         (SELECT token FROM ${this.#log} WHERE seq = ?) AS marked, (SELECT 1 FROM ${this.#keys} LIMIT 1) AS "hasKeys",
          handle, tenant_id AS "tenantId", lookup, secret, closing, k.seq AS "keySeq"
        FROM ${this.#head} h LEFT JOIN (SELECT * FROM ${this.#keys} k WHERE ${condition}) k ON true`,
       mark?.seq ?? 0,
@@ -330,7 +330,7 @@ export class KeyStore {
   #checked(row: Row | undefined, mark: Mark | undefined): Head {
     const { location } = this.database;
     if (!row) throw noKeyStore(location);
-    const { format, id, storeId, generation, root, seq, token, created, marked } = row;
+    const { format, id, storeId, generation, root, seq, token, created, marked, hasKeys } = row;
     if (format > FORMAT)
       throw new MemoryError(
         "INCOMPATIBLE_STORE",
@@ -339,6 +339,8 @@ export class KeyStore {
     if (mark && mark.id !== id) throw foreignKeys(location);
     if (mark && mark.token !== marked)
       throw this.#needsRecovery("is older than the store, so it lacks keys or has destroyed ones");
+    // Counting them, as `checkWhole` does, would take too long for each read.
+    if (mark && created > 0 && !hasKeys) throw this.lacksKeys();
     return { id, storeId, generation, root, seq, token, created };
   }
 
