@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { fakeGraphiti, KEY, serve } from "@casemem/test-support/services";
 import { describe, expect, test, vi } from "vitest";
 import { BIN, memory, SCOPE, workspace } from "./support.js";
 
@@ -161,6 +162,14 @@ test.each(["sqlite", "json"])("copy refuses a link to its own %s source", async 
 
 test("writing to SQLite in memory warns that nothing is kept", async () => {
   expect((await workspace().run(`remember x ${SCOPE} --url sqlite::memory:`)).stderr).toMatch(/keeps none/);
+});
+
+test("Graphiti, which can lose its queue, is not said to end with the command", async () => {
+  const { url } = await serve(fakeGraphiti());
+  const env = { CASEMEM_GRAPHITI_API_KEY: KEY };
+  const { stdout, stderr } = await workspace(env).run(`doctor --url graphiti+${url}?domains=chat`);
+  expect(stdout).toContain("loses its queue");
+  expect(stdout + stderr).not.toContain("process");
 });
 
 test("an erasure that finds its ledger emptied says that it starts a new one", async () => {

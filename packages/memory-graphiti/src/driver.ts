@@ -34,6 +34,7 @@ const QUEUE_IS_VOLATILE: Finding = {
   problem:
     "Graphiti acknowledges a write before it stores it. A restart or one failed model call loses its queue, while it still reports as healthy.",
   remedy: "Watch the server's log, and keep what must not be lost in a durable backend.",
+  lacks: "durable",
 };
 const DOMAINS_UNKNOWN: Finding = {
   severity: "warning",
