@@ -14,7 +14,7 @@ import {
   replayLedger,
   verifyLedger,
 } from "@casemem/admin";
-import { revokeBeforeErasing } from "@casemem/admin/internal";
+import { keysOf, revoke, revokeBeforeErasing } from "@casemem/admin/internal";
 import { createStorageStore, decorateStore, MemoryError, MemoryTable } from "@casemem/core";
 import { storeRecordOf } from "@casemem/core/internal";
 import { describe, expect, test, vi } from "vitest";
@@ -37,6 +37,8 @@ const PURGE = { kind: "purge", tenantId: "acme", importanceBelow: 0.5 } as const
 const REFUSAL = failure("UNAVAILABLE", /casemem ledger replay/);
 const ask = (store, entityId = "bob") =>
   store.query({ tenantId: "acme", entityIds: [entityId], domain: "chat" });
+const durable = (store) =>
+  decorateStore(store, { capabilities: new Set([...store.capabilities, "durable"]) });
 const errorsOf = async (store, ledger) =>
   (await checkHealth(store, { ledger })).findings.filter(({ severity }) => severity === "error");
 
@@ -384,7 +386,7 @@ test("a copy stands where its source did, and its proofs name the source", async
   await recording().hold({ ...ANN, entityId: "bob", reference: "Matter 1" });
   restore();
   const target = adminStore();
-  await copyStore(decorateStore(bare, { capabilities: new Set([...bare.capabilities, "durable"]) }), target, {
+  await copyStore(durable(bare), target, {
     ledger,
   });
   await expect(ask(recordErasures(target, { ledger }))).rejects.toMatchObject(REFUSAL);
@@ -398,7 +400,7 @@ test("a copy stands where its source did, and its proofs name the source", async
 describe("after a copy", () => {
   async function copied(tenantIds?) {
     const { bare, ledger, open } = await setUp();
-    const source = decorateStore(bare, { capabilities: new Set([...bare.capabilities, "durable"]) });
+    const source = durable(bare);
     const table = new MemoryTable("table", "other:", { id: "the target" });
     const openTarget = () => createStorageStore(table, { principal: ADMIN });
     await copyStore(source, openTarget(), { ledger, tenantIds });
@@ -520,3 +522,22 @@ test("a copy carries the recorded holds of a tenant that has no memories, if its
   await recordErasures(source, { ledger }).hold({ ...ANN, tenantId: "globex", reference: "Matter 1" });
   expect(await copyStore(source, adminStore(), { ledger })).toMatchObject({ ok: true, holds: 1 });
 });
+
+test.each(["put back", "copied to a new store"])(
+  "a backup from before a copy, when it is %s, gets the holds and revocations that were made in the target",
+  async (route) => {
+    const { ledger, open, recording } = await setUp();
+    await recording().eraseEntity("cy", "acme");
+    const target = adminStore();
+    await copyStore(durable(open()), target, { ledger });
+    await recordErasures(target, { ledger }).hold({ ...ANN, reference: "Objection 1", restrict: true });
+    await revoke(recordErasures(target, { ledger }), keysOf({ tenantId: "acme" }));
+
+    const restored = route === "put back" ? open() : adminStore();
+    if (route !== "put back") await copyStore(durable(open()), restored, { ledger });
+    await expect(ask(recordErasures(restored, { ledger }))).rejects.toMatchObject(REFUSAL);
+    const { safeguards } = await replayLedger(restored, ledger);
+    expect(safeguards.map(({ kind }) => kind)).toEqual(["hold", "revoke"]);
+    expect(await ask(recordErasures(restored, { ledger }), "ann")).toEqual([]);
+  },
+);

@@ -7,6 +7,7 @@ import {
   type StorageOptions,
 } from "@casemem/core";
 import { describeLadder, openStore } from "@casemem/core/container";
+import { hasLostKeys, storeRecordOf } from "@casemem/core/internal";
 import graphiti from "@casemem/memory-graphiti";
 import hindsight from "@casemem/memory-hindsight";
 import honcho from "@casemem/memory-honcho";
@@ -97,8 +98,11 @@ export async function openFor(
     ...options,
     onWarning: warn,
   });
-  if (ladder.winner !== inmem.name && !store.capabilities.has("durable"))
+  // A service or a server that is not durable still outlives this process.
+  if (ladder.winner !== inmem.name && storeRecordOf(store) && !store.capabilities.has("durable"))
     warn(`${nameOf(store)} lives inside this process, and keeps none of its memories afterwards.`);
+  if (store.capabilities.has("sealed") && hasLostKeys(await storeRecordOf(store)?.read()))
+    warn('Some entities\' keys are lost, so this command cannot see their memories. See "casemem doctor".');
   // With `explain`, the ranking is core's, which alone uses an embedder.
   if (options.embedder && !store.capabilities.has("explain"))
     warn(`${nameOf(store)} searches by itself, so the embedder is not used.`);

@@ -52,7 +52,7 @@ export { SMALL_ROW_BYTES } from "./spi/search-index.js";
 export { isPlainSqlName, openSqlPool, SERVER_ID_SQL, sqlMisconfiguration, sqlState } from "./spi/sql-pool.js";
 export type { StoreMethod } from "./spi/store.js";
 export type { StoreRecordKeeper } from "./spi/store-record.js";
-export { NEVER_SEALED, SEAL_MARK } from "./spi/store-record.js";
+export { hasLostKeys, LOST_KEYS, NEVER_SEALED, SEAL_MARK } from "./spi/store-record.js";
 export { entityDigest, ticketsCarried } from "./spi/ticket-keys.js";
 export { isWrongTicket, TICKET_LIFE_MS } from "./spi/tickets.js";
 export { newStamp, saysTheSame } from "./spi/writes.js";

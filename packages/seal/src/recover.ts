@@ -1,4 +1,5 @@
 import type { CaseMemoryStore, EntityKey, Sealing } from "@casemem/core";
+import { LOST_KEYS, storeRecordOf } from "@casemem/core/internal";
 import { EntitySeal } from "./entity-seal.js";
 import { type InnerPort, sweep } from "./inner.js";
 import type { Keyring } from "./keyring.js";
@@ -71,12 +72,15 @@ async function recover(
 export async function recoverKeys(options: RecoveryOptions): Promise<Recovery> {
   const settings = settingsOf(options);
   let recovering: (() => Promise<Recovery>) | undefined;
-  await using _store = await options.open({
+  await using store = await options.open({
     async wrap(given, storeOptions) {
       const { port, keyring } = await openKeyring(given, settings, storeOptions, true);
       recovering = () => recover(port, keyring, options);
       return sealedPort(port, keyring);
     },
   });
-  return await (recovering as () => Promise<Recovery>)();
+  const recovery = await (recovering as () => Promise<Recovery>)();
+  const kept = options.discardLost ? 0 : recovery.lost.reduce((sum, { entities }) => sum + entities, 0);
+  await storeRecordOf(store)?.change(LOST_KEYS, () => String(kept));
+  return recovery;
 }

@@ -71,7 +71,7 @@ export class ErasedSet {
             for (const each of [rules, redactions, rectifications]) each.add(record);
         },
         safeguard(entry) {
-          if (options.ownSafeguardsOnly && !standing.isOwn(entry.store)) return;
+          if (options.ownSafeguardsOnly && !standing.isOfLine(entry)) return;
           if (standing.lacks(entry) || (options.keysRecovered && standing.isOwn(entry.store)))
             set.safeguards.add(entry, ledger.codec, standing);
           else if (rekeyed && standing.isOwn(entry.store))

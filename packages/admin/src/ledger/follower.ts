@@ -1,11 +1,17 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type CaseMemoryStore, MemoryError, runAs, type StoreRecord, toMemoryError } from "@casemem/core";
-import { createStoreOn, internalsOf, type StoreRecordKeeper, storeRecordOf } from "@casemem/core/internal";
+import {
+  createStoreOn,
+  hasLostKeys,
+  internalsOf,
+  type StoreRecordKeeper,
+  storeRecordOf,
+} from "@casemem/core/internal";
 import { ErasedSet } from "./erased-set.js";
-import { damagedLedger, movedLedger } from "./format.js";
+import { damagedLedger, type Lineage, movedLedger } from "./format.js";
 import type { Ledger } from "./ledger.js";
-import { advance, hasOtherLedger, introduce, markIn, partSourcesIn } from "./standing.js";
+import { advance, hasOtherLedger, introduce, lineageOf, markIn } from "./standing.js";
 import { inspect } from "./survivors.js";
 
 /** How long a store is trusted not to have been restored. */
@@ -23,8 +29,8 @@ export type Need = "everything" | "holds" | "keys";
 
 /** The outcome of one comparison of a store with its ledger. */
 export interface Look {
-  storeId?: string;
-  splitFrom: string[];
+  lineage: Lineage;
+  hasLostKeys: boolean;
   mark: number;
   /** What a restore has undone. */
   unmet: readonly Need[];
@@ -162,7 +168,7 @@ export class Follower {
       const record = await this.#record.read();
       if (!this.#hasMet) await this.#meet(record);
       const mark = markIn(record, this.#ledger) ?? 0;
-      const look = { storeId: record.id, splitFrom: partSourcesIn(record), mark, unmet: [] };
+      const look = { lineage: lineageOf(record), hasLostKeys: hasLostKeys(record), mark, unmet: [] };
       // Once the mark has moved, finding the old one again means another restore.
       if (this.#compared?.mark !== mark) this.#compared = undefined;
       if (mark >= due) return look;

@@ -88,18 +88,25 @@ export interface Sight {
   kept?: string;
 }
 
+/** The store in which a change was made, and those that it was copied from. Each is known by its own id. */
+export interface Lineage {
+  store?: string;
+  /** The stores that it took over whole. A backup of one of them lacks this store's changes too. */
+  successorOf?: string[];
+  /** The stores that it took only some tenants from, and that go on beside it. */
+  splitFrom?: string[];
+}
+
 /** Written before the delete. */
-export interface Intent {
+export interface Intent extends Lineage {
   type: "intent";
   at: string;
   kind: Erasure["kind"] | "redact" | "rectify";
   backend: string;
   /** On a sealed store: the latest entry of its key store's log. A key that is no older than that came afterwards. */
   keyEntry?: number;
-  /** The store's own id. */
-  store?: string;
-  /** The ids of the stores that it took only some tenants from, and that go on beside it. */
-  splitFrom?: string[];
+  /** Set if some of the store's keys were lost, so that the change may not have seen all that it was for. */
+  keysLost?: true;
   actor?: string;
   reference?: string;
   targets: HashedTarget[];
@@ -130,7 +137,7 @@ export interface Outcome {
 }
 
 /** A hold, a release or a revocation. A replay needs its ids even if the store has none of them, so they are encrypted. */
-export interface Safeguard extends Pick<Intent, "at" | "store" | "splitFrom" | "actor"> {
+export interface Safeguard extends Lineage, Pick<Intent, "at" | "actor"> {
   type: "safeguard";
   kind: "hold" | "release" | "revoke";
   sealed: string;

@@ -1,5 +1,5 @@
 import { type CaseMemoryStore, type Hold, isMemoryError, MemoryError } from "@casemem/core";
-import { holdOn, internalsOf, storeRecordOf } from "@casemem/core/internal";
+import { hasLostKeys, holdOn, internalsOf, storeRecordOf } from "@casemem/core/internal";
 import type { Receipt } from "../erasure/receipts.js";
 import { entityIds, heldPages, holdsOf } from "../job.js";
 import { ErasedSet, LOST_END } from "./erased-set.js";
@@ -77,6 +77,8 @@ const COPIES_OF_THE_STORE = [
   "Backups and replicas of the store. After a restore or a failover, the ledger must be replayed.",
   "Erased bytes in the engine's files until a scrub, and in its logs and their archives.",
 ];
+const ROWS_WITHOUT_A_KEY =
+  "Rows whose keys are lost, which may include this entity's. A newer backup of the key store would open them, and the ledger must then be replayed.";
 const COPIES_WITHOUT_A_KEY = [
   "Older copies of the key store, with its logs, until they are deleted or the master key is rotated and destroyed.",
   "What sealing leaves readable in copies of the store, under no name: the tenant, times, importance and lengths.",
@@ -262,6 +264,7 @@ async function prove(
     (location) =>
       `${location}, which this store was copied from. It and its backups keep what they had, until they are deleted.`,
   );
+  const unseen = hasLostKeys(await storeRecordOf(store)?.read()) ? [ROWS_WITHOUT_A_KEY] : [];
   const similarIds = await idsLike(store, options);
   const found = await keyAfter(past.whole, store, options);
   // An id that never had memories has no key either, which is not to say that one was destroyed.
@@ -281,7 +284,7 @@ async function prove(
       present,
       holds,
       ...(key && { key }),
-      beyondReach: [...sources, ...copies, ...BEYOND_REACH],
+      beyondReach: [...unseen, ...sources, ...copies, ...BEYOND_REACH],
     },
   };
 }

@@ -2,7 +2,7 @@ import type { CaseMemoryStore } from "@casemem/core";
 import { internalsOf } from "@casemem/core/internal";
 import { located } from "../job.js";
 import { Follower, type Look, refuseIfUnmet } from "./follower.js";
-import { formatHead, type Intent, type Link, type Outcome } from "./format.js";
+import { formatHead, type Intent, type Lineage, type Link, type Outcome } from "./format.js";
 import type { Ledger } from "./ledger.js";
 import type { SafeguardChange } from "./safeguards.js";
 
@@ -18,15 +18,11 @@ export function ledgerOf(store: CaseMemoryStore): Ledger | undefined {
 }
 
 /** Who made a change, and in which store. */
-function originOf(
-  store: CaseMemoryStore,
-  { codec }: Ledger,
-  look?: Look,
-): Pick<Intent, "actor" | "store" | "splitFrom"> {
+function originOf(store: CaseMemoryStore, { codec }: Ledger, look?: Look): Lineage & Pick<Intent, "actor"> {
   const { tenantId = "", actorId } = store.principal() ?? {};
   // People erase themselves, so the actor's id may be the very id to forget.
   const actor = actorId && codec.hashId("actor", tenantId, actorId);
-  return { actor, store: look?.storeId, splitFrom: look?.splitFrom.length ? look.splitFrom : undefined };
+  return { actor, ...look?.lineage };
 }
 
 /** Writes the intents of changes that are about to be made. */
@@ -41,7 +37,8 @@ export async function announce(
   // It would remove or rewrite what a lost hold covers.
   if (look) refuseIfUnmet(look, "holds");
   const keyEntry = await internalsOf(store).dispatcher.backend.latestKeyEntry?.();
-  const common = { backend: store.backend, ...originOf(store, ledger, look), reference, keyEntry };
+  const keysLost = look?.hasLostKeys || undefined;
+  const common = { backend: store.backend, ...originOf(store, ledger, look), reference, keyEntry, keysLost };
   const intents = await ledger.append(
     changes.map(({ kind, ...what }) => ({ type: "intent", at: at.toISOString(), kind, ...common, ...what })),
   );

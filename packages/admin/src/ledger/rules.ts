@@ -149,13 +149,14 @@ export class Rules {
    * The last `storedAt` that an entry's targets cover. Its names cover what it saw, so this is for what it did not:
    * a memory that only a backup or an export still had.
    */
-  #reachOf({ intent: { kind, saw, store }, outcome, at }: LedgerRecord): number {
+  #reachOf({ intent: { kind, saw, store, keysLost }, outcome, at }: LedgerRecord): number {
     if (saw === undefined) return at;
     const newest = saw.storedThrough === undefined ? -Infinity : Date.parse(saw.storedThrough);
     const unnamed = saw.names === undefined ? newest : -Infinity;
     if ((outcome?.erased ?? 0) > saw.count) return Math.max(unnamed, at);
     // What a purge did not see may have met its conditions once, and no longer did.
     if (kind === "purge") return unnamed;
+    if (keysLost) return Math.max(unnamed, at);
     // An erasure that was made where these memories had yet to arrive could not see them.
     const isElsewhere = store !== undefined && !this.#standing.isOwn(store);
     if (isElsewhere && (saw.count === 0 || this.#standing.isOfTarget(store))) return Math.max(unnamed, at);

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { CaseMemoryStore, StoreRecord } from "@casemem/core";
 import { storeRecordOf } from "@casemem/core/internal";
-import type { Intent } from "./format.js";
+import type { Intent, Lineage } from "./format.js";
 import type { Ledger } from "./ledger.js";
 
 // What a store's own record says of its past. A backup keeps the record, so a restore turns it back.
@@ -20,7 +20,7 @@ const COPIED = "copied:";
 const PROBE = "probe";
 
 /** When and where an entry was made. */
-type Origin = Pick<Intent, "at" | "store" | "splitFrom">;
+type Origin = Pick<Intent, "at" | keyof Lineage>;
 
 /** How one store stands to one ledger. */
 export interface Standing {
@@ -28,6 +28,8 @@ export interface Standing {
   isBehind(seq: number): boolean;
   /** Whether an entry that names this store's id was made here, or in the store that this one took over from. */
   isOwn(storeId: string | undefined): boolean;
+  /** Whether it was made in such a store, or in one that has since taken over from such a store. */
+  isOfLine(entry: Lineage): boolean;
   /** Whether it was made in the store that these memories are being copied to, which may not have had them yet. */
   isOfTarget(storeId: string | undefined): boolean;
   /** Whether it was made in a store that goes on beside this one, since a copy of some tenants split the two. */
@@ -62,23 +64,28 @@ export async function introduce(store: CaseMemoryStore, record: StoreRecord, led
     await storeRecordOf(store)?.change(FIRST_LEDGER, (found) => found ?? ledger.id);
 }
 
-/** The ids of the stores that gave this one some of their tenants. */
-export function partSourcesIn(record: StoreRecord): string[] {
-  return Object.keys(record)
-    .filter((name) => name.startsWith(SOURCE) && name.endsWith(PART))
-    .map((name) => name.slice(SOURCE.length, -PART.length))
-    .filter((id) => record[COPIED + id] !== undefined);
+export function lineageOf(record: StoreRecord): Lineage {
+  const sources = Object.keys(record).flatMap((name) =>
+    name.startsWith(COPIED) ? name.slice(COPIED.length) : [],
+  );
+  function sourcesMarked(ending: string): string[] | undefined {
+    const ids = sources.filter((id) => record[SOURCE + id + ending] !== undefined);
+    return ids.length > 0 ? ids : undefined;
+  }
+  return { store: record.id, successorOf: sourcesMarked(""), splitFrom: sourcesMarked(PART) };
 }
 
 /** `record` is absent for a file, and for a store that keeps none. */
 export function standingOf(record: StoreRecord | undefined, ledger: Ledger, target?: StoreRecord): Standing {
   const mark = record && markIn(record, ledger);
   const isOwn: Standing["isOwn"] = (id) => id !== undefined && (id === record?.id || !!record?.[SOURCE + id]);
+  const isOfLine: Standing["isOfLine"] = ({ store, successorOf = [] }) => [store, ...successorOf].some(isOwn);
   const isOfSibling: Standing["isOfSibling"] = ({ store, splitFrom = [] }) =>
     store !== undefined && !isOwn(store) && (!!record?.[SOURCE + store + PART] || splitFrom.some(isOwn));
   return {
     isBehind: (seq) => record !== undefined && seq > (mark ?? 0),
     isOwn,
+    isOfLine,
     isOfTarget: (id) => id !== undefined && id === target?.id,
     isOfSibling,
     isLeftBehind: ({ at, store }) =>
@@ -87,7 +94,7 @@ export function standingOf(record: StoreRecord | undefined, ledger: Ledger, targ
     lacks: (entry) =>
       mark === undefined
         ? !isOfSibling(entry)
-        : entry.seq > mark && (entry.store === undefined || isOwn(entry.store)),
+        : entry.seq > mark && (entry.store === undefined || isOfLine(entry)),
   };
 }
 

@@ -43,7 +43,7 @@ function survivorLines(survivors: (Survivor & { reference?: string })[], title?:
 const SAFEGUARDS: Record<UndoneSafeguard["kind"], string> = {
   hold: "place a hold",
   release: "release a hold",
-  revoke: "revoke keys of the server",
+  revoke: "revoke some of the server's keys",
 };
 
 const titled = (title: string, rows: string[][]): string[] =>
@@ -52,6 +52,7 @@ const titled = (title: string, rows: string[][]): string[] =>
 function foundLines(
   { survivors, rectified, unredacted, held, safeguards }: Found,
   wordsTitle: string,
+  safeguardsTitle = "Undone in the store. A replay does each again:",
 ): string[] {
   return [
     ...survivorLines(survivors),
@@ -64,7 +65,7 @@ function foundLines(
     ),
     ...survivorLines(unredacted, wordsTitle),
     ...survivorLines(held, "Kept under a legal hold"),
-    ...titled("Undone in the store. A replay does each again:", [
+    ...titled(safeguardsTitle, [
       ["CHANGE", "TENANT", "ENTITY", "REFERENCE"],
       ...safeguards.map(({ kind, tenantId = "", entityId = "", reference = "" }) => [
         SAFEGUARDS[kind],
@@ -126,7 +127,7 @@ export async function replay(flags: ReplayFlags): Promise<void> {
         const report = await replayLedger(store, ledgers, { ...options, reference });
         return {
           result: { erased: report.receipt.erased, ...report },
-          details: foundLines(report, "Redacted again"),
+          details: foundLines(report, "Redacted again", "Done again:"),
         };
       },
     },

@@ -70,7 +70,7 @@ export async function recover(flags: RecoverFlags): Promise<void> {
     "The store now accepts this key store.",
     hasLedger
       ? `Destroyed ${counted(destroyed, "key")} of erased entities again. Every hold in the ledger is in place.`
-      : "With no ledger, no key was destroyed. Repeat every erasure, hold and revocation that came after the backup was made.",
+      : "With no ledger, no erased entity's key was destroyed again. Repeat every erasure, hold and revocation that came after the backup was made.",
     ...(lost.length > 0
       ? table([["TENANT", "ENTITIES WITHOUT A KEY"], ...lost.map((row) => [row.tenantId, `${row.entities}`])])
       : []),

@@ -77,3 +77,39 @@ test("recovery asks for a replay if an erased person's rows were restored too", 
   await cli.json("ledger replay --ledger ledger --yes");
   expect(await cli.json("prove alice --tenant acme --ledger ledger")).toMatchObject({ key: "destroyed" });
 });
+
+test("a person who is erased while their key is lost stays erased when a newer backup has it", async () => {
+  const { cli } = await sealedWorkspace();
+  const [keys, older, newer] = ["keys", "older", "newer"].map((name) => cli.path(`keys/${name}.db`));
+  copyFileSync(keys, older);
+  await cli.json("remember coffee --tenant acme --entity carol --domain chat");
+  copyFileSync(keys, newer);
+  copyFileSync(older, keys);
+  expect((await cli.run("seal recover --without-ledger")).code).toBe(1);
+
+  const exportCarol = () => cli.run("export --tenant acme --entity carol");
+  expect((await exportCarol()).stderr).toContain("keys are lost");
+  await cli.json("erase-entity carol --tenant acme --yes --ledger ledger");
+  const { beyondReach } = JSON.parse(
+    (await cli.run("prove carol --tenant acme --ledger ledger --json")).stdout,
+  );
+  expect(beyondReach[0]).toContain("keys are lost");
+
+  copyFileSync(newer, keys);
+  expect((await cli.run("seal recover --ledger ledger")).stderr).toContain("casemem ledger replay");
+  expect(await cli.json("ledger replay --ledger ledger --yes")).toMatchObject({ erased: 1 });
+  expect((await cli.json("seal recover --ledger ledger")).lost).toEqual([]);
+  expect(await exportCarol()).toMatchObject({
+    stdout: "",
+    stderr: expect.not.stringContaining("keys are lost"),
+  });
+  // Only the keys of Alice and Bob are left.
+  expect(await cli.json("seal rotate", { env: { CASEMEM_SEAL_NEW_MASTER: newMaster() } })).toEqual({
+    rotated: 2,
+  });
+});
+
+test("a new key store names the folder that it lacks", async () => {
+  const cli = workspace({ CASEMEM_SEAL_KEYS: "sqlite:keys/keys.db", CASEMEM_SEAL_MASTER: newMaster() });
+  expect((await cli.run("migrate --url sqlite:new.db")).stderr).toMatch(/folder \S+keys does not exist/);
+});

@@ -8,6 +8,14 @@ export type StoreRecord = Readonly<Record<string, string>>;
 export const SEAL_MARK = "seal";
 export const NEVER_SEALED = "none";
 
+/** The name of the number of entities whose keys the last recovery of a sealed store lacked, and whose rows it kept. */
+export const LOST_KEYS = "lost-keys";
+
+/** Whether the store has rows that no call can see, and that a newer backup of the key store would open again. */
+export function hasLostKeys(record: StoreRecord | undefined): boolean {
+  return Number(record?.[LOST_KEYS]) > 0;
+}
+
 export interface StoreRecordKeeper {
   /** Asks the store each time. */
   read(): Promise<StoreRecord>;

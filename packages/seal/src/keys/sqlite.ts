@@ -11,7 +11,12 @@ const isBusy = (error: unknown): boolean => sqlState(error).startsWith("SQLITE_B
 export async function sqliteKeys(url: string, create: boolean, timeoutMs: number): Promise<Database> {
   const path = resolve(pathInUrl(url, "Give the key store a file, such as sqlite:/keys/casemem-keys.db."));
   const location = `sqlite:${path}`;
-  if (!existsSync(create ? dirname(path) : path)) throw noKeyStore(location);
+  if (!create && !existsSync(path)) throw noKeyStore(location);
+  if (!existsSync(dirname(path)))
+    throw new MemoryError(
+      "BAD_CONFIG",
+      `The key store's folder ${dirname(path)} does not exist. Create it, or correct the path.`,
+    );
   if (create) writeFileSync(path, "", { flag: "a", mode: 0o600 });
   const { default: Sqlite } = await import("better-sqlite3").catch((cause) => {
     throw new MemoryError(
