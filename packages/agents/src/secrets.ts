@@ -26,8 +26,8 @@ const QUOTED = String.raw`(?<=["'])[^\s"'\\$<),][^\n"'\\]{0,255}(?=\\?["'](?!\w)
 const QUOTED_OR_BARE = String.raw`(?<secret>${QUOTED}|[^\s"'\\$<][^\s"'\\]*)`;
 /** From a setting's name to its value, in JSON, YAML or a program. */
 const IS = String.raw`[\\"']{0,2} {0,9}[:=] {0,9}(?:\\?["'])?`;
-/** A small number is a model's setting, as in MAX_TOKEN=4096, and no credential. */
-const TOKEN = String.raw`_TOKEN(?!${IS}\d{1,7}(?![^\s"',;]))`;
+/** MAX_TOKEN, EOS_TOKEN and their like are a model's settings, and no credentials. */
+const TOKEN = String.raw`(?<!(?:\b|_)(?:MAX|EOS|BOS|PAD))_TOKEN`;
 const VARIABLE = `(?:PASSWORD|PASSWD|_PASS|_PWD|SECRET|${TOKEN}|(?:API|ACCESS|SECRET|PRIVATE)_KEY)`;
 
 /** Secrets that are known by what stands around them. Each starts at a fixed word, and so takes linear time. */

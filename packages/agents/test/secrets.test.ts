@@ -18,7 +18,7 @@ async function saved(user, options) {
 }
 
 test.each([
-  ["API_TOKEN=4096-abc and DB_PASSWORD=4096", "API_TOKEN=[secret] and DB_PASSWORD=[secret]"],
+  ["OTP_TOKEN=482913 and IMAX_TOKEN=4096", "OTP_TOKEN=[secret] and IMAX_TOKEN=[secret]"],
   [`Use GITHUB_TOKEN=${GITHUB} for the build.`, "Use GITHUB_TOKEN=[secret] for the build."],
   [`令牌是${GITHUB}，谢谢`, "令牌是[secret]，谢谢"],
   [JSON.stringify(`a\n${GITHUB}\n${CARD}`), String.raw`"a\n[secret]\n**** **** **** 1111"`],
@@ -82,7 +82,7 @@ test.each([
   "curl -u app:$PASSWORD oak.example, or curl oak.example && docker run -u 1000:1000 app",
   'It says "Enter your password:" and then I typed "hello"',
   'pw = input("Password: ") or "DB_PASSWORD=" + pw + "x"',
-  "Set MAX_TOKEN: 4096 in the file, or MAX_TOKEN=4096 and EOS_TOKEN = '2'",
+  "Set MAX_TOKEN: 4096 in the file, or f(LLM_MAX_TOKEN=4096) and EOS_TOKEN = '2'",
   "It fails with INVALID_PASSWORD: The password is wrong",
   "Open file://C:/Users/robin@work/notes.txt",
   "hashed_password = argon2.hash_password(password)",
