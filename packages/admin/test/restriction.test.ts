@@ -133,7 +133,11 @@ it("sends an embedder no restricted memory, in a write or a copy", async () => {
   const embedded = [];
   const embedder = { id: "test", embed: async (texts) => texts.map((each) => embedded.push(each) && [1, 0]) };
   const target = createStorageStore(new MemoryTable("test", "test:"), { principal: ADMIN, embedder });
-  expect(await copyStore(await source(), target)).toMatchObject({ ok: true, copied: 3 });
+  const from = await source();
+  expect(await copyStore(from, target)).toMatchObject({ ok: true, copied: 3 });
+  await from.store(memory("bob", "restricted between two runs"));
+  await restrict(from, "bob");
+  expect(await copyStore(from, target)).toMatchObject({ ok: true });
   await expect(target.store(memory("cy", "secret"))).rejects.toMatchObject({ code: "RESTRICTED" });
   expect(embedded).toEqual(["free", "bob's"]);
 });

@@ -51,7 +51,7 @@ export async function embedWrites(
   if (named.length > 0) await pMap(named, reuseVector, { concurrency: LOOKUPS_AT_ONCE });
   const lacking = await unrestricted(
     port,
-    writes.filter(({ embedding }) => !embedding),
+    writes.filter(({ embedding, underHold }) => !embedding && underHold === undefined),
   );
   const embeddings = await using.embed(
     lacking.map(({ text }) => text),
