@@ -541,3 +541,35 @@ test.each(["put back", "copied to a new store"])(
     expect(await ask(recordErasures(restored, { ledger }), "ann")).toEqual([]);
   },
 );
+
+test.each([true, false])(
+  "a tenant that was moved by an export, and is erased in its source, stays if the move came first: %s",
+  async (movedFirst) => {
+    const { bare, ledger, recording } = await setUp();
+    const target = adminStore();
+    await target.storeAll(await everything(bare));
+    if (movedFirst) await ask(recordErasures(target, { ledger }));
+    await revokeBeforeErasing(recording(), "acme");
+    await eraseWithReceipt(bare, { kind: "eraseTenant", tenantId: "acme" }, { ledger });
+    if (!movedFirst) await expect(ask(recordErasures(target, { ledger }))).rejects.toMatchObject(REFUSAL);
+    const { receipt, safeguards } = await replayLedger(target, ledger);
+    expect([receipt.erased, safeguards.length > 0]).toEqual(movedFirst ? [0, false] : [2, true]);
+  },
+);
+
+test("a store that has one tenant of another goes on when that other's successor erases", async () => {
+  const { bare, ledger } = await setUp();
+  const [part, whole] = [adminStore(), adminStore()];
+  await copyStore(durable(bare), part, { ledger, tenantIds: ["acme"] });
+  await copyStore(durable(bare), whole, { ledger });
+  await eraseWithReceipt(whole, { kind: "eraseTenant", tenantId: "acme" }, { ledger });
+  expect(await ask(recordErasures(part, { ledger }))).toHaveLength(1);
+  expect((await replayLedger(part, ledger)).receipt.erased).toBe(0);
+});
+
+test("a new store that records to the source's ledger takes a copy, though the ledger has holds", async () => {
+  const { bare, ledger, recording } = await setUp();
+  await recording().hold({ ...ANN, reference: "Matter 1" });
+  const target = recordErasures(adminStore(), { ledger });
+  expect(await copyStore(durable(bare), target)).toMatchObject({ ok: true, copied: 2, holds: 1 });
+});

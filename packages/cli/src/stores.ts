@@ -102,7 +102,9 @@ export async function openFor(
   if (ladder.winner !== inmem.name && storeRecordOf(store) && !store.capabilities.has("durable"))
     warn(`${nameOf(store)} lives inside this process, and keeps none of its memories afterwards.`);
   if (store.capabilities.has("sealed") && hasLostKeys(await storeRecordOf(store)?.read()))
-    warn('Some entities\' keys are lost, so this command cannot see their memories. See "casemem doctor".');
+    warn(
+      'The last recovery found that some keys are lost. No command can see the memories under them. See "casemem doctor".',
+    );
   // With `explain`, the ranking is core's, which alone uses an embedder.
   if (options.embedder && !store.capabilities.has("explain"))
     warn(`${nameOf(store)} searches by itself, so the embedder is not used.`);

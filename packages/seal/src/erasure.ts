@@ -9,7 +9,7 @@ import type { KeyRecord } from "./keys/key-store.js";
 const MOST_ATTEMPTS = 10;
 
 /** An entity, or a whole tenant. */
-type Target = { tenantId: string; entityId?: string };
+export type Target = { tenantId: string; entityId?: string };
 export type Remove = (closed: EntityKey[]) => Promise<number>;
 
 /**

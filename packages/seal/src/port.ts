@@ -1,9 +1,17 @@
 import type { EntityKey, HoldRecord, Removal, RemoveResult, StoragePort, StoredRecord } from "@casemem/core";
-import { entitiesOf, mapConcurrently, newStamp, sweepTickets, versionsOf } from "@casemem/core/internal";
+import {
+  entitiesOf,
+  hasLostKeys,
+  heldConflict,
+  mapConcurrently,
+  newStamp,
+  sweepTickets,
+  versionsOf,
+} from "@casemem/core/internal";
 import { Calls } from "./calls.js";
 import { Directory } from "./directory.js";
 import type { EntitySeal } from "./entity-seal.js";
-import { eraseWithKeys, type Remove } from "./erasure.js";
+import { eraseWithKeys, type Remove, type Target } from "./erasure.js";
 import type { InnerPort } from "./inner.js";
 import type { Keyring } from "./keyring.js";
 import { diagnose, scrub, sweepTenant } from "./upkeep.js";
@@ -25,7 +33,7 @@ export function sealedPort(port: InnerPort, keyring: Keyring): StoragePort {
   const walker = port.walk && new Walker(port.walk.bind(port), calls, directory);
   const parts = { port, keyring, calls };
 
-  async function erase(target: { tenantId: string; entityId?: string }, remove: Remove): Promise<number> {
+  async function erase(target: Target, remove: Remove): Promise<number> {
     const { tenantId, entityId } = target;
     const explaining =
       (removal: Remove): Remove =>
@@ -106,6 +114,20 @@ export function sealedPort(port: InnerPort, keyring: Keyring): StoragePort {
     }
   }
 
+  function readHolds({ tenantId, entityId }: Target): Promise<HoldRecord[]> {
+    if (entityId === undefined) return holdsOfTenant(tenantId);
+    return calls.readThenConfirm({ tenantId, entityId }, [], async (seal) =>
+      (await port.readHolds(seal.stored)).map((hold) => ({ ...seal.openHold(hold), entityId })),
+    );
+  }
+
+  /** Nothing can tell which of the rows under a lost key a hold covers, so meanwhile any hold refuses. */
+  async function eraseUnlessHeld(target: Target, remove: Remove): Promise<number> {
+    const [hold] = hasLostKeys(await port.readStoreRecord()) ? await readHolds(target) : [];
+    if (hold) throw heldConflict(hold);
+    return erase(target, remove);
+  }
+
   return {
     name: port.name,
     location: port.location,
@@ -123,7 +145,7 @@ export function sealedPort(port: InnerPort, keyring: Keyring): StoragePort {
 
     write: (entities, stamp) => write(parts, entities, stamp),
     async remove(entity, removal, stamp) {
-      if (removal.by === "entity") return { count: await erase(entity, removeEach) };
+      if (removal.by === "entity") return { count: await eraseUnlessHeld(entity, removeEach) };
       return calls.edit(entity, nothingRemoved, (seal) =>
         port.remove(seal.stored, located(seal, removal), stamp),
       );
@@ -132,7 +154,7 @@ export function sealedPort(port: InnerPort, keyring: Keyring): StoragePort {
       calls.edit(scope, nothingRemoved, (seal) =>
         port.removeFact(seal.locate(scope), seal.nameOf("memory", factId), stamp),
       ),
-    removeTenant: (tenantId) => erase({ tenantId }, () => removeTenant(tenantId)),
+    removeTenant: (tenantId) => eraseUnlessHeld({ tenantId }, () => removeTenant(tenantId)),
     async settle({ tenantId, entityId }) {
       if (entityId === undefined) return port.settle?.({ tenantId });
       await calls.read({ tenantId, entityId }, undefined, async (seal) => {
@@ -194,12 +216,7 @@ export function sealedPort(port: InnerPort, keyring: Keyring): StoragePort {
         },
       );
     },
-    readHolds: ({ tenantId, entityId }) =>
-      entityId === undefined
-        ? holdsOfTenant(tenantId)
-        : calls.readThenConfirm({ tenantId, entityId }, [], async (seal) =>
-            (await port.readHolds(seal.stored)).map((hold) => ({ ...seal.openHold(hold), entityId })),
-          ),
+    readHolds,
     listHeldTenants: port.listHeldTenants?.bind(port),
 
     async takeTickets(tenantId, places, terms) {

@@ -65,7 +65,8 @@ export class ErasedSet {
       return {
         record(record) {
           // Whoever moves a tenant deletes it in the source, which is no request to erase it where it went.
-          if (record.intent.kind === "eraseTenant" && standing.isLeftBehind(record.intent)) return;
+          const { intent, seq } = record;
+          if (intent.kind === "eraseTenant" && standing.isLeftBehind({ ...intent, seq })) return;
           if (standing.isBehind(record.outcome?.seq ?? record.seq)) rekeyed?.add(record);
           if (isSelected?.(record) !== false)
             for (const each of [rules, redactions, rectifications]) each.add(record);

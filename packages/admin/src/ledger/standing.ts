@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { CaseMemoryStore, StoreRecord } from "@casemem/core";
-import { storeRecordOf } from "@casemem/core/internal";
+import { hasLostKeys, storeRecordOf } from "@casemem/core/internal";
 import type { Intent, Lineage } from "./format.js";
 import type { Ledger } from "./ledger.js";
 
@@ -10,6 +10,8 @@ import type { Ledger } from "./ledger.js";
 const MARK = "ledger:";
 /** The id of the first ledger that the store was used with. A backup from before any entry has this, and no mark. */
 const FIRST_LEDGER = "first-ledger";
+/** Followed by a ledger's id. The value is that ledger's last entry when the store was first used with it. */
+const JOINED = "joined:";
 /** Followed by the id of a store that this one was copied from. The value is its location. */
 const SOURCE = "source:";
 /** Ends the name of a source that gave only some of its tenants. */
@@ -34,8 +36,11 @@ export interface Standing {
   isOfTarget(storeId: string | undefined): boolean;
   /** Whether it was made in a store that goes on beside this one, since a copy of some tenants split the two. */
   isOfSibling(entry: Origin): boolean;
-  /** Whether it was made in a source of this store, after the copy. */
-  isLeftBehind(entry: Origin): boolean;
+  /**
+   * Whether it was made in a store that may have handed its tenant over to this one: in a source after the copy, or
+   * in an unrelated store after this one joined the ledger. A move by export or through a server names no source.
+   */
+  isLeftBehind(entry: Origin & { seq: number }): boolean;
   /** Whether a hold or a revocation is for a replay to apply. */
   lacks(entry: Origin & { seq: number }): boolean;
 }
@@ -58,10 +63,13 @@ export function hasOtherLedger(record: StoreRecord | undefined, given?: Ledger):
   return ids.length > 0 && !ids.some((id) => id === given?.id);
 }
 
-/** Has a store that knows no ledger yet remember this one. */
-export async function introduce(store: CaseMemoryStore, record: StoreRecord, ledger: Ledger): Promise<void> {
-  if (ledgerIdsIn(record).length === 0)
-    await storeRecordOf(store)?.change(FIRST_LEDGER, (found) => found ?? ledger.id);
+/** Has the store remember when it met this ledger, and whether that was its first. */
+export async function introduce(store: CaseMemoryStore, ledger: Ledger): Promise<void> {
+  const keeper = storeRecordOf(store);
+  if (!keeper) return;
+  if (ledgerIdsIn(await keeper.read()).length === 0)
+    await keeper.change(FIRST_LEDGER, (found) => found ?? ledger.id);
+  await keeper.change(JOINED + ledger.id, (found) => found ?? String(Number.parseInt(ledger.head, 10)));
 }
 
 export function lineageOf(record: StoreRecord): Lineage {
@@ -80,16 +88,23 @@ export function standingOf(record: StoreRecord | undefined, ledger: Ledger, targ
   const mark = record && markIn(record, ledger);
   const isOwn: Standing["isOwn"] = (id) => id !== undefined && (id === record?.id || !!record?.[SOURCE + id]);
   const isOfLine: Standing["isOfLine"] = ({ store, successorOf = [] }) => [store, ...successorOf].some(isOwn);
-  const isOfSibling: Standing["isOfSibling"] = ({ store, splitFrom = [] }) =>
-    store !== undefined && !isOwn(store) && (!!record?.[SOURCE + store + PART] || splitFrom.some(isOwn));
+  const isOfSibling: Standing["isOfSibling"] = ({ store, successorOf = [], splitFrom = [] }) =>
+    store !== undefined &&
+    !isOwn(store) &&
+    ([store, ...successorOf].some((id) => record?.[SOURCE + id + PART]) || splitFrom.some(isOwn));
+  function isLeftBehind(entry: Origin & { seq: number }): boolean {
+    if (entry.store === undefined || entry.store === record?.id) return false;
+    const copiedAt = record?.[COPIED + entry.store];
+    if (copiedAt !== undefined) return Date.parse(entry.at) > Date.parse(copiedAt);
+    return !isOfLine(entry) && entry.seq > Number(record?.[JOINED + ledger.id]);
+  }
   return {
     isBehind: (seq) => record !== undefined && seq > (mark ?? 0),
     isOwn,
     isOfLine,
     isOfTarget: (id) => id !== undefined && id === target?.id,
     isOfSibling,
-    isLeftBehind: ({ at, store }) =>
-      store !== record?.id && Date.parse(at) > Date.parse(record?.[COPIED + store] ?? ""),
+    isLeftBehind,
     // Stores may share a ledger. One that has never followed it may have been rebuilt from an export, and takes all.
     lacks: (entry) =>
       mark === undefined
@@ -98,15 +113,20 @@ export function standingOf(record: StoreRecord | undefined, ledger: Ledger, targ
   };
 }
 
-/** Moves the mark up to `seq`, unless a restore has put it below `from`. Resolves to the mark. */
+/**
+ * Moves the mark up to `seq`, unless a restore has put it below `from`. Resolves to the mark. It stays while keys are
+ * lost, since no entry can have reached the rows under them.
+ */
 export async function advance(
   store: CaseMemoryStore,
   ledger: Ledger,
   seq: number,
   from = 0,
 ): Promise<number> {
-  const mark = await storeRecordOf(store)?.change(MARK + ledger.id, (found = "0") =>
-    Number(found) >= from && Number(found) < seq ? String(seq) : undefined,
+  const keeper = storeRecordOf(store);
+  const mayMove = !hasLostKeys(await keeper?.read());
+  const mark = await keeper?.change(MARK + ledger.id, (found = "0") =>
+    mayMove && Number(found) >= from && Number(found) < seq ? String(seq) : undefined,
   );
   return Number(mark ?? 0);
 }

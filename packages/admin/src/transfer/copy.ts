@@ -9,12 +9,12 @@ import {
   restrictionsOn,
   toMemoryError,
 } from "@casemem/core";
-import { holdOn, internalsOf, SERVER_TENANT } from "@casemem/core/internal";
+import { hasLostKeys, holdOn, internalsOf, SERVER_TENANT, storeRecordOf } from "@casemem/core/internal";
 import { chosenTenants, heldPages, holdsOf, type JobOptions, located } from "../job.js";
 import { ErasedSet } from "../ledger/erased-set.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { ledgerOf } from "../ledger/recording.js";
-import { areOneStore, inherit } from "../ledger/standing.js";
+import { areOneStore, inherit, introduce } from "../ledger/standing.js";
 import { copyRevocations } from "../revocations.js";
 import { BatchWriter } from "./batch-writer.js";
 import { DigestTable, digestOf } from "./digest-table.js";
@@ -150,6 +150,11 @@ export async function copyStore(
       "INVALID_INPUT",
       `${from.location} and ${to.location} are one store. Give another target.`,
     );
+  if (hasLostKeys(await storeRecordOf(from)?.read()))
+    throw new MemoryError(
+      "UNAVAILABLE",
+      'Some of the source\'s keys are lost, so a copy would leave their memories behind. Nothing was copied: see "casemem doctor".',
+    );
   const alsoHeld = options.tenantIds ? [] : await heldTenants(from, ledger);
   const holds = await holdsToCopy(from, to, [...new Set([...tenantIds, ...alsoHeld])]);
   const keepsIds = to.capabilities.has("caller-ids");
@@ -189,6 +194,9 @@ export async function copyStore(
     }
   }
 
+  // First, since a target that follows the ledger would otherwise look like a store that has lost the ledger's holds.
+  await inherit(from, to, options.tenantIds === undefined);
+  if (ledger) await introduce(to, ledger);
   for (const tenantId of tenantIds) {
     for (const hold of await holdsOf(to, { tenantId })) {
       if (holds.get(ownerOf(hold))?.some(({ holdId }) => holdId === hold.holdId)) continue;
@@ -201,7 +209,6 @@ export async function copyStore(
   const place = (hold: Hold) => to.hold(hold);
   const writer = new BatchWriter(to, (done) => options.onProgress?.({ phase: "copying", done }));
   try {
-    await inherit(from, to, options.tenantIds === undefined);
     if (!tenantIds.includes(SERVER_TENANT)) await copyRevocations(from, to, options);
     // A hold goes before its memories, unless an earlier run has left some there, which it would keep from being replaced.
     for (const hold of allHolds) {

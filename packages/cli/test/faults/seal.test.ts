@@ -78,7 +78,8 @@ test("recovery asks for a replay if an erased person's rows were restored too", 
   expect(await cli.json("prove alice --tenant acme --ledger ledger")).toMatchObject({ key: "destroyed" });
 });
 
-test("a person who is erased while their key is lost stays erased when a newer backup has it", async () => {
+/** Carol's key is lost, until `restoreNewerKeys`. */
+async function withLostKey() {
   const { cli } = await sealedWorkspace();
   const [keys, older, newer] = ["keys", "older", "newer"].map((name) => cli.path(`keys/${name}.db`));
   copyFileSync(keys, older);
@@ -86,7 +87,27 @@ test("a person who is erased while their key is lost stays erased when a newer b
   copyFileSync(keys, newer);
   copyFileSync(older, keys);
   expect((await cli.run("seal recover --without-ledger")).code).toBe(1);
+  return { cli, restoreNewerKeys: () => copyFileSync(newer, keys) };
+}
 
+test("a hold keeps the rows of a person whose key is lost, and no copy leaves them behind", async () => {
+  const { cli, restoreNewerKeys } = await withLostKey();
+  await cli.json("hold add carol --tenant acme --reference SUIT --ledger ledger");
+  for (const erasure of ["erase-entity carol", "erase-tenant"])
+    expect((await cli.run(`${erasure} --tenant acme --yes --ledger ledger`)).stderr).toContain('hold "SUIT"');
+  const env = { CASEMEM_SEAL_KEYS: undefined, CASEMEM_SEAL_SOURCE_KEYS: "sqlite:keys/keys.db" };
+  expect(await cli.run("copy --to sqlite:plain.db", { env })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("Nothing was copied"),
+  });
+
+  restoreNewerKeys();
+  await cli.run("seal recover --ledger ledger");
+  expect((await cli.run("export --tenant acme --entity carol")).stdout).toContain("coffee");
+});
+
+test("a person who is erased while their key is lost stays erased when a newer backup has it", async () => {
+  const { cli, restoreNewerKeys } = await withLostKey();
   const exportCarol = () => cli.run("export --tenant acme --entity carol");
   expect((await exportCarol()).stderr).toContain("keys are lost");
   await cli.json("erase-entity carol --tenant acme --yes --ledger ledger");
@@ -95,8 +116,11 @@ test("a person who is erased while their key is lost stays erased when a newer b
   );
   expect(beyondReach[0]).toContain("keys are lost");
 
-  copyFileSync(newer, keys);
-  expect((await cli.run("seal recover --ledger ledger")).stderr).toContain("casemem ledger replay");
+  restoreNewerKeys();
+  for (const command of ["seal recover", "export --tenant acme --entity carol"])
+    expect((await cli.run(command, { env: { CASEMEM_LEDGER: "ledger" } })).stderr).toContain(
+      "casemem ledger replay",
+    );
   expect(await cli.json("ledger replay --ledger ledger --yes")).toMatchObject({ erased: 1 });
   expect((await cli.json("seal recover --ledger ledger")).lost).toEqual([]);
   expect(await exportCarol()).toMatchObject({
