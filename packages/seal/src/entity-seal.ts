@@ -118,7 +118,8 @@ export class EntitySeal {
     const content = this.#contentOf(row.text, domain, row.memoryId as string);
     const { caseId, factId, sourceId } = content;
     const embedding = row.embedding && this.#openEmbedding(row.embedding, row.memoryId as string);
-    return { ...row, ...content, caseId, factId, sourceId, embedding };
+    // Spreads take several times as long, which shows in a first question.
+    return Object.assign({}, row, content, { caseId, factId, sourceId, embedding });
   }
 
   /** `memoryId` is the stored name. */
