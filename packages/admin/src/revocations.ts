@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type CaseMemoryStore, isMemoryError, LIMITS, type Memory, runAs } from "@casemem/core";
 import { entityDigest, SERVER_TENANT } from "@casemem/core/internal";
-import { heldFrom } from "./erasure/held.js";
+import { refusalOf } from "./erasure/held.js";
 import { heldPages, type JobOptions } from "./job.js";
 
 // The server's revoked keys. They are kept here, since copies and replays must carry them. Each is a memory in a
@@ -130,7 +130,7 @@ export async function revoke(store: CaseMemoryStore, subject: string): Promise<v
 export async function revokeBeforeErasing(store: CaseMemoryStore, tenantId: string): Promise<void> {
   if (store.backend === "remote") return;
   const erasure = await store.checkErasure({ kind: "eraseTenant", tenantId });
-  if ((await heldFrom(store, erasure, Date.now())).length === 0) await close(store, tenantId);
+  if (!(await refusalOf(store, erasure, Date.now()))) await close(store, tenantId);
 }
 
 /** Copies the revocations that may bear on `tenantIds`, or else all. One of a single key does not say whose key it was. */

@@ -154,7 +154,7 @@ describe("legal holds", () => {
   test("one that a hold stopped halfway covers the entities that it had erased", async () => {
     const [bare, ledger] = [adminStore(), await newLedger()];
     await bare.storeAll(["alice", "bob", "cy"].map((id) => memory(id, id)));
-    const restored = await restoredFrom(await everything(bare));
+    const backup = await everything(bare);
     const store = decorateStore(bare, {
       async eraseTenant() {
         await runErasure(bare, WIPE);
@@ -165,6 +165,7 @@ describe("legal holds", () => {
     await expect(
       eraseWithReceipt(store, { kind: "eraseTenant", tenantId: "acme" }, { ledger }),
     ).rejects.toThrow("MATTER-1");
+    const restored = await restoredFrom(backup);
     await replayLedger(restored, ledger);
     expect(await texts(restored)).toEqual(["bob", "cy"]);
     expect((await proveErasure(restored, ledger, ALICE)).ok).toBe(true);

@@ -546,22 +546,44 @@ test.each([true, false])(
   "a tenant that was moved by an export, and is erased in its source, stays if the move came first: %s",
   async (movedFirst) => {
     const { bare, ledger, recording } = await setUp();
+    const file = fileWith(await exported(bare, { tenantId: "acme" }));
     const target = adminStore();
-    await target.storeAll(await everything(bare));
-    if (movedFirst) await ask(recordErasures(target, { ledger }));
+    if (movedFirst) await importMemories(target, file);
+    await sleep(2);
     await revokeBeforeErasing(recording(), "acme");
     await eraseWithReceipt(bare, { kind: "eraseTenant", tenantId: "acme" }, { ledger });
-    if (!movedFirst) await expect(ask(recordErasures(target, { ledger }))).rejects.toMatchObject(REFUSAL);
+    if (!movedFirst) await importMemories(target, file);
     const { receipt, safeguards } = await replayLedger(target, ledger);
     expect([receipt.erased, safeguards.length > 0]).toEqual(movedFirst ? [0, false] : [2, true]);
   },
 );
+
+test("a moved tenant stays in a copy of its target, even in one that has taken other memories since", async () => {
+  const { bare, ledger } = await setUp();
+  const [target, next] = [adminStore(), adminStore()];
+  await target.storeAll(await everything(bare));
+  await sleep(2);
+  await eraseWithReceipt(bare, { kind: "eraseTenant", tenantId: "acme" }, { ledger });
+  await next.store(memory("cy", "imported", { tenantId: "beta", storedAt: new Date(1) }));
+  expect(await copyStore(target, next, { ledger })).toMatchObject({ ok: true, copied: 2 });
+  expect((await replayLedger(next, ledger)).receipt.erased).toBe(0);
+});
+
+test("a tenant that leaves after a move by export is erased in a backup of the old store too", async () => {
+  const { bare, ledger, recording } = await setUp();
+  await ask(recording());
+  const target = adminStore();
+  await importMemories(target, fileWith(await exported(bare, { tenantId: "acme" })));
+  await eraseWithReceipt(target, { kind: "eraseTenant", tenantId: "acme" }, { ledger });
+  expect((await replayLedger(bare, ledger)).receipt.erased).toBe(2);
+});
 
 test("a store that has one tenant of another goes on when that other's successor erases", async () => {
   const { bare, ledger } = await setUp();
   const [part, whole] = [adminStore(), adminStore()];
   await copyStore(durable(bare), part, { ledger, tenantIds: ["acme"] });
   await copyStore(durable(bare), whole, { ledger });
+  await sleep(2);
   await eraseWithReceipt(whole, { kind: "eraseTenant", tenantId: "acme" }, { ledger });
   expect(await ask(recordErasures(part, { ledger }))).toHaveLength(1);
   expect((await replayLedger(part, ledger)).receipt.erased).toBe(0);

@@ -103,7 +103,7 @@ export async function openFor(
     warn(`${nameOf(store)} lives inside this process, and keeps none of its memories afterwards.`);
   if (store.capabilities.has("sealed") && hasLostKeys(await storeRecordOf(store)?.read()))
     warn(
-      'The last recovery found that some keys are lost. No command can see the memories under them. See "casemem doctor".',
+      'The last recovery found that some keys are lost. No command can see the memories under them. To look again, run "casemem seal recover".',
     );
   // With `explain`, the ranking is core's, which alone uses an embedder.
   if (options.embedder && !store.capabilities.has("explain"))

@@ -57,7 +57,7 @@ test("after a restore, doctor fails and nothing is recalled until a replay has p
   for (const { code, stdout, stderr } of await Promise.all(refused.map((line) => cli.run(line))))
     expect([code, stdout + stderr]).toEqual([1, expect.stringContaining("casemem ledger replay")]);
   expect((await cli.run("ledger replay --yes")).stdout).toMatch(
-    /place a hold +acme +alice +MATTER-1\nrevoke keys/,
+    /place a hold +acme +alice +MATTER-1\nrevoke some of the server/,
   );
   expect(await cli.json(recall)).toMatchObject([{ text: "evidence" }]);
 

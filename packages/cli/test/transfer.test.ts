@@ -199,3 +199,13 @@ test("the MCP server answers what it was sent, then exits, when its input ends",
   const { code, stdout } = await cli.run(`mcp ${SCOPE}`, { input: `${JSON.stringify(request)}\n` });
   expect([code, JSON.parse(stdout).result.structuredContent]).toEqual([0, { erased: 1 }]);
 });
+
+test("a tenant that is moved by export and import outlives its erasure in the source", async () => {
+  const cli = workspace({ CASEMEM_LEDGER: "ledger" });
+  await cli.seed(memory("alice", "green tea"));
+  await cli.json("export --tenant acme -o acme.jsonl");
+  await cli.json("import acme.jsonl --url sqlite:new.db");
+  await cli.json("erase-tenant --tenant acme --yes");
+  expect(await cli.json("ledger replay --yes --url sqlite:new.db")).toMatchObject({ erased: 0 });
+  expect((await cli.run("export --tenant acme --url sqlite:new.db")).stdout).toContain("green tea");
+});

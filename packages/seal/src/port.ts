@@ -2,7 +2,7 @@ import type { EntityKey, HoldRecord, Removal, RemoveResult, StoragePort, StoredR
 import {
   entitiesOf,
   hasLostKeys,
-  heldConflict,
+  heldUnseenConflict,
   mapConcurrently,
   newStamp,
   sweepTickets,
@@ -121,10 +121,9 @@ export function sealedPort(port: InnerPort, keyring: Keyring): StoragePort {
     );
   }
 
-  /** Nothing can tell which of the rows under a lost key a hold covers, so meanwhile any hold refuses. */
   async function eraseUnlessHeld(target: Target, remove: Remove): Promise<number> {
     const [hold] = hasLostKeys(await port.readStoreRecord()) ? await readHolds(target) : [];
-    if (hold) throw heldConflict(hold);
+    if (hold) throw heldUnseenConflict(hold);
     return erase(target, remove);
   }
 

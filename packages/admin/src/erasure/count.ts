@@ -1,7 +1,6 @@
 import { type CaseMemoryStore, type Erasure, erasureTargets, MemoryError } from "@casemem/core";
-import { heldConflict } from "@casemem/core/internal";
 import type { JobOptions } from "../job.js";
-import { heldFrom } from "./held.js";
+import { heldFrom, refusalOf } from "./held.js";
 import { now } from "./receipts.js";
 import { targetedPages } from "./survey.js";
 
@@ -19,8 +18,9 @@ export async function countErasure(
     );
   }
   const time = now(options).getTime();
-  const held = await heldFrom(store, checked, time);
-  if (held[0] && checked.kind !== "purge") throw heldConflict(held[0].hold);
+  const refusal = await refusalOf(store, checked, time);
+  if (refusal) throw refusal;
+  const held = checked.kind === "purge" ? await heldFrom(store, checked, time) : [];
   let done = 0;
   for (const target of erasureTargets(checked)) {
     for await (const page of targetedPages(store, checked, target, time)) {

@@ -6,9 +6,11 @@ import {
   type Hold,
   isMemoryError,
   isTargeted,
+  type MemoryError,
 } from "@casemem/core";
-import { holdOn } from "@casemem/core/internal";
+import { hasLostKeys, heldConflict, heldUnseenConflict, holdOn, storeRecordOf } from "@casemem/core/internal";
 import { heldPages, holdsOf } from "../job.js";
+import { isWhole } from "../ledger/format.js";
 
 /** A hold, and how many memories it keeps from an erasure. A memory under several counts for the oldest. */
 export interface HeldMemories {
@@ -45,4 +47,21 @@ export async function heldFrom(
     }
   }
   return held;
+}
+
+/** The error with which a hold would refuse the erasure. A purge passes over what is held, and is never refused. */
+export async function refusalOf(
+  store: CaseMemoryStore,
+  erasure: Erasure,
+  time: number,
+): Promise<MemoryError | undefined> {
+  if (erasure.kind === "purge") return undefined;
+  if (isWhole(erasure.kind) && hasLostKeys(await storeRecordOf(store)?.read())) {
+    for (const target of erasureTargets(erasure)) {
+      const [hold] = await visibleHolds(store, target);
+      if (hold) return heldUnseenConflict(hold);
+    }
+  }
+  const [held] = await heldFrom(store, erasure, time);
+  return held && heldConflict(held.hold);
 }

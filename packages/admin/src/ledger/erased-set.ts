@@ -65,8 +65,7 @@ export class ErasedSet {
       return {
         record(record) {
           // Whoever moves a tenant deletes it in the source, which is no request to erase it where it went.
-          const { intent, seq } = record;
-          if (intent.kind === "eraseTenant" && standing.isLeftBehind({ ...intent, seq })) return;
+          if (record.intent.kind === "eraseTenant" && standing.isLeftBehind(record.intent)) return;
           if (standing.isBehind(record.outcome?.seq ?? record.seq)) rekeyed?.add(record);
           if (isSelected?.(record) !== false)
             for (const each of [rules, redactions, rectifications]) each.add(record);

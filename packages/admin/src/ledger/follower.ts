@@ -186,7 +186,7 @@ export class Follower {
     if (hasOtherLedger(record, this.#ledger))
       warnOfBlindness(`The store has been used with another ledger than ${this.#ledger.path}.`);
     // A store that is read-only, or that fails just now, is introduced by the next process.
-    await introduce(this.#store, this.#ledger).catch(() => {});
+    await introduce(this.#store, record, this.#ledger).catch(() => {});
   }
 
   async #compare(look: Look): Promise<Look> {

@@ -32,12 +32,7 @@ export class Safeguards {
   readonly #added: (SafeguardChange & { at: number; ledger: LedgerCodec; onlyFor?: EntityTest })[] = [];
 
   /** With `onlyFor`, a hold or its release counts only if its entity passes that test once the ledger has been read. */
-  add(
-    entry: Safeguard & { seq: number },
-    ledger: LedgerCodec,
-    standing: Standing,
-    onlyFor?: EntityTest,
-  ): void {
+  add(entry: Safeguard, ledger: LedgerCodec, standing: Standing, onlyFor?: EntityTest): void {
     const { kind, at, sealed } = entry;
     const subject = JSON.parse(ledger.decrypt(sealed), withDates);
     // A tenant that was deleted in the source of a copy lives on here, and so do its keys.

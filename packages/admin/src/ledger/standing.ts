@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { CaseMemoryStore, StoreRecord } from "@casemem/core";
-import { hasLostKeys, storeRecordOf } from "@casemem/core/internal";
+import { hasLostKeys, RECEIVED, storeRecordOf } from "@casemem/core/internal";
 import type { Intent, Lineage } from "./format.js";
 import type { Ledger } from "./ledger.js";
 
@@ -10,8 +10,6 @@ import type { Ledger } from "./ledger.js";
 const MARK = "ledger:";
 /** The id of the first ledger that the store was used with. A backup from before any entry has this, and no mark. */
 const FIRST_LEDGER = "first-ledger";
-/** Followed by a ledger's id. The value is that ledger's last entry when the store was first used with it. */
-const JOINED = "joined:";
 /** Followed by the id of a store that this one was copied from. The value is its location. */
 const SOURCE = "source:";
 /** Ends the name of a source that gave only some of its tenants. */
@@ -38,9 +36,9 @@ export interface Standing {
   isOfSibling(entry: Origin): boolean;
   /**
    * Whether it was made in a store that may have handed its tenant over to this one: in a source after the copy, or
-   * in an unrelated store after this one joined the ledger. A move by export or through a server names no source.
+   * in an unrelated store after this one received memories. A move by export or through a server names no source.
    */
-  isLeftBehind(entry: Origin & { seq: number }): boolean;
+  isLeftBehind(entry: Origin): boolean;
   /** Whether a hold or a revocation is for a replay to apply. */
   lacks(entry: Origin & { seq: number }): boolean;
 }
@@ -63,13 +61,10 @@ export function hasOtherLedger(record: StoreRecord | undefined, given?: Ledger):
   return ids.length > 0 && !ids.some((id) => id === given?.id);
 }
 
-/** Has the store remember when it met this ledger, and whether that was its first. */
-export async function introduce(store: CaseMemoryStore, ledger: Ledger): Promise<void> {
-  const keeper = storeRecordOf(store);
-  if (!keeper) return;
-  if (ledgerIdsIn(await keeper.read()).length === 0)
-    await keeper.change(FIRST_LEDGER, (found) => found ?? ledger.id);
-  await keeper.change(JOINED + ledger.id, (found) => found ?? String(Number.parseInt(ledger.head, 10)));
+/** Has a store that knows no ledger yet remember this one. */
+export async function introduce(store: CaseMemoryStore, record: StoreRecord, ledger: Ledger): Promise<void> {
+  if (ledgerIdsIn(record).length === 0)
+    await storeRecordOf(store)?.change(FIRST_LEDGER, (found) => found ?? ledger.id);
 }
 
 export function lineageOf(record: StoreRecord): Lineage {
@@ -92,11 +87,10 @@ export function standingOf(record: StoreRecord | undefined, ledger: Ledger, targ
     store !== undefined &&
     !isOwn(store) &&
     ([store, ...successorOf].some((id) => record?.[SOURCE + id + PART]) || splitFrom.some(isOwn));
-  function isLeftBehind(entry: Origin & { seq: number }): boolean {
+  function isLeftBehind(entry: Origin): boolean {
     if (entry.store === undefined || entry.store === record?.id) return false;
-    const copiedAt = record?.[COPIED + entry.store];
-    if (copiedAt !== undefined) return Date.parse(entry.at) > Date.parse(copiedAt);
-    return !isOfLine(entry) && entry.seq > Number(record?.[JOINED + ledger.id]);
+    const since = record?.[COPIED + entry.store] ?? (isOfLine(entry) ? undefined : record?.[RECEIVED]);
+    return Date.parse(entry.at) > Date.parse(since ?? "");
   }
   return {
     isBehind: (seq) => record !== undefined && seq > (mark ?? 0),
@@ -158,4 +152,6 @@ export async function inherit(from: CaseMemoryStore, to: CaseMemoryStore, isWhol
     const kept = !isWhole && name.startsWith(SOURCE) && !name.endsWith(PART) ? name + PART : name;
     await storeRecordOf(to)?.change(kept, (found) => found ?? value);
   }
+  // The earlier of the two times, since `undefined` sorts last.
+  await storeRecordOf(to)?.change(RECEIVED, (found) => [found, values[RECEIVED]].sort()[0]);
 }

@@ -14,7 +14,7 @@ import { chosenTenants, heldPages, holdsOf, type JobOptions, located } from "../
 import { ErasedSet } from "../ledger/erased-set.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { ledgerOf } from "../ledger/recording.js";
-import { areOneStore, inherit, introduce } from "../ledger/standing.js";
+import { areOneStore, inherit } from "../ledger/standing.js";
 import { copyRevocations } from "../revocations.js";
 import { BatchWriter } from "./batch-writer.js";
 import { DigestTable, digestOf } from "./digest-table.js";
@@ -153,7 +153,7 @@ export async function copyStore(
   if (hasLostKeys(await storeRecordOf(from)?.read()))
     throw new MemoryError(
       "UNAVAILABLE",
-      'Some of the source\'s keys are lost, so a copy would leave their memories behind. Nothing was copied: see "casemem doctor".',
+      'Some of the source\'s keys are lost, so a copy would leave their memories behind. Nothing was copied: run "casemem seal recover".',
     );
   const alsoHeld = options.tenantIds ? [] : await heldTenants(from, ledger);
   const holds = await holdsToCopy(from, to, [...new Set([...tenantIds, ...alsoHeld])]);
@@ -196,7 +196,6 @@ export async function copyStore(
 
   // First, since a target that follows the ledger would otherwise look like a store that has lost the ledger's holds.
   await inherit(from, to, options.tenantIds === undefined);
-  if (ledger) await introduce(to, ledger);
   for (const tenantId of tenantIds) {
     for (const hold of await holdsOf(to, { tenantId })) {
       if (holds.get(ownerOf(hold))?.some(({ holdId }) => holdId === hold.holdId)) continue;

@@ -93,8 +93,9 @@ async function withLostKey() {
 test("a hold keeps the rows of a person whose key is lost, and no copy leaves them behind", async () => {
   const { cli, restoreNewerKeys } = await withLostKey();
   await cli.json("hold add carol --tenant acme --reference SUIT --ledger ledger");
-  for (const erasure of ["erase-entity carol", "erase-tenant"])
-    expect((await cli.run(`${erasure} --tenant acme --yes --ledger ledger`)).stderr).toContain('hold "SUIT"');
+  for (const erasure of ["erase-entity carol --yes", "erase-tenant --dry-run", "erase-tenant --yes"])
+    expect((await cli.run(`${erasure} --tenant acme --ledger ledger`)).stderr).toContain('"SUIT" may cover');
+  expect(readFileSync(cli.path("ledger"), "utf8")).not.toContain('"revoke"');
   const env = { CASEMEM_SEAL_KEYS: undefined, CASEMEM_SEAL_SOURCE_KEYS: "sqlite:keys/keys.db" };
   expect(await cli.run("copy --to sqlite:plain.db", { env })).toMatchObject({
     code: 1,

@@ -67,6 +67,15 @@ export function heldConflict({ reference, holdId }: Pick<Hold, "reference" | "ho
   );
 }
 
+/** The refusal of an erasure of a whole entity or tenant while keys are lost, when nothing can tell what a hold covers. */
+export function heldUnseenConflict({ reference, holdId }: Pick<Hold, "reference" | "holdId">): MemoryError {
+  return new MemoryError(
+    "CONFLICT",
+    `The legal hold ${JSON.stringify(reference)} may cover memories whose keys are lost. Run "casemem seal recover", or release the hold ${JSON.stringify(holdId)} first.`,
+    { held: true },
+  );
+}
+
 export function isHeldConflict(error: unknown): boolean {
   return isMemoryError(error, "CONFLICT") && error.held === true;
 }

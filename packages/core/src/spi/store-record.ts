@@ -8,6 +8,9 @@ export type StoreRecord = Readonly<Record<string, string>>;
 export const SEAL_MARK = "seal";
 export const NEVER_SEALED = "none";
 
+/** The name of the time when the store first took a memory that had been stored elsewhere, as in an import or a copy. */
+export const RECEIVED = "received";
+
 /** The name of the number of entities whose keys the last recovery of a sealed store lacked, and whose rows it kept. */
 export const LOST_KEYS = "lost-keys";
 

@@ -7,6 +7,7 @@ import { type StorageOptions, warn } from "../spi/options.js";
 import type { EntityWrite, StoragePort, WriteResult } from "../spi/port.js";
 import { compareUtf8 } from "../spi/records.js";
 import type { Capability } from "../spi/store.js";
+import { RECEIVED } from "../spi/store-record.js";
 import { newStamp } from "../spi/writes.js";
 import { clockOf } from "../validate/options.js";
 import { count } from "./count.js";
@@ -88,6 +89,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Back
   });
   const erase = eraser(port, cache, now);
 
+  const record = recordKeeper(port, options.readOnly);
   const holds = holdsIn(port, cache);
   const fence = port.takeTickets && new Fence(port, now);
 
@@ -118,6 +120,8 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Back
     const entities = groupByEntity(writes.map(withPortsTicket));
     const hasVectors = writes.some(({ embedding }) => embedding);
     if (hasVectors) await checkVectors(entities);
+    if (given.some(({ storedAtGiven }) => storedAtGiven))
+      await record?.change(RECEIVED, (found) => found ?? new Date().toISOString());
     const stamp = newStamp();
     const results = await port
       .write(entities, stamp)
@@ -133,7 +137,7 @@ export function storageBackend(port: StoragePort, options: StorageOptions): Back
     name: port.name,
     location: port.location,
     capabilities,
-    record: recordKeeper(port, options.readOnly),
+    record,
     termUpkeep: upkeep,
     listHeldTenants: port.listHeldTenants?.bind(port),
     latestKeyEntry: port.latestKeyEntry?.bind(port),
