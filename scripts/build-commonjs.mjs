@@ -13,6 +13,7 @@ const ESM_ONLY = [
   "inversify",
   "jose",
   "marked",
+  "p-limit",
   "p-map",
   "p-retry",
 ];

@@ -3,13 +3,13 @@ import {
   decodeEnvelope,
   type Envelope,
   encodeEnvelope,
-  ServiceClient,
   type ServiceDriver,
   type ServiceEntry,
   type ServiceSettings,
   serviceId,
 } from "@casemem/core/service";
 import { z } from "zod";
+import { GraphitiClient } from "./client.js";
 import { enqueue, eraseGroups, listEpisodes, workerFindings } from "./groups.js";
 
 /** What the server puts before the text of a message from a user with no role. */
@@ -70,7 +70,7 @@ export function graphitiDriver(
   settings: ServiceSettings,
   domains: readonly string[] | undefined,
 ): ServiceDriver {
-  const client = new ServiceClient(settings);
+  const client = new GraphitiClient(settings);
   const groupOf = ({ tenantId, entityId }: EntityKey, domain: string): string =>
     serviceId(settings.namespace, tenantId, entityId, domain);
 

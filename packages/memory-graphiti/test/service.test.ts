@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import backend from "@casemem/memory-graphiti";
 import {
   browse,
@@ -129,4 +130,29 @@ it("closes only once the marker of a diagnosis has gone", async () => {
   const sent = server.requests.length;
   await diagnosis;
   expect(server.requests).toHaveLength(sent);
+});
+
+it("sends a burst of calls a few at a time", async () => {
+  const { store, server } = await openOn(backend, fakeGraphiti());
+  let [open, most] = [0, 0];
+  server.intercept = async () => {
+    most = Math.max(most, ++open);
+    await sleep(20);
+    open--;
+  };
+  await Promise.all(Array.from({ length: 30 }, (_, i) => store.query({ ...browse, entityIds: [`u${i}`] })));
+  expect(most).toBeLessThanOrEqual(4);
+});
+
+it("sends no call that has waited for its turn longer than settleMs", async () => {
+  const { store, server } = await openOn(backend, fakeGraphiti(), { timeoutMs: 1000, settleMs: 500 });
+  server.intercept = () => "silence";
+  server.requests.length = 0;
+  const errors = await Promise.all(
+    Array.from({ length: 30 }, (_, i) =>
+      failureOf(store.store({ ...scope, entityId: `u${i}`, text: "note" })),
+    ),
+  );
+  expect(errors.at(-1)).toMatchObject({ code: "UNAVAILABLE", message: expect.stringContaining("not sent") });
+  expect(server.requests).toHaveLength(4);
 });
