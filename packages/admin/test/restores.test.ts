@@ -595,3 +595,60 @@ test("a new store that records to the source's ledger takes a copy, though the l
   const target = recordErasures(adminStore(), { ledger });
   expect(await copyStore(durable(bare), target)).toMatchObject({ ok: true, copied: 2, holds: 1 });
 });
+
+describe.each(["was killed", "timed out"])("a rectification that %s after its update", (fate) => {
+  const REF = { ...ANN, memoryId: "a" };
+  function cutOff(bare, ledger) {
+    return new Promise((ended) => {
+      async function update(ref, patch) {
+        await bare.update(ref, patch);
+        if (fate === "timed out") throw new MemoryError("UNAVAILABLE", "Down.");
+        return new Promise(() => ended(0));
+      }
+      JOBS.rectification(decorateStore(bare, { update }), ledger).catch(ended);
+    });
+  }
+
+  test("counts as done once a later one has found its text", async () => {
+    const { bare, ledger, backUp, recording } = await setUp();
+    const restore = backUp();
+    await cutOff(bare, ledger);
+    await rectifyMemory(bare, { ...REF, text: "Born in Wels", ledger });
+    await recording().hold({ ...ANN, reference: "Matter 1", holdId: "h" });
+    restore();
+    await sleep(2);
+    await bare.update(REF, { importance: 1 });
+    await replayLedger(bare, ledger);
+    expect(await texts(bare)).toEqual(["Quill called"]);
+
+    await recording().releaseHold({ ...ANN, holdId: "h" });
+    await bare.store(memory("ann", "Born in Graz", REF));
+    expect((await verifyLedger(bare, ledger)).ok).toBe(true);
+  });
+
+  test("does not shield its text from a later one", async () => {
+    const { bare, ledger, backUp } = await setUp();
+    await cutOff(bare, ledger);
+    const restore = backUp();
+    await rectifyMemory(bare, { ...REF, text: "Born in Wels", ledger });
+    restore();
+    await replayLedger(bare, ledger);
+    expect(await texts(bare)).toEqual(["Quill called"]);
+  });
+});
+
+test("a purge that was killed does not hide what a later one that timed out had removed", async () => {
+  const { bare, ledger, backUp, open } = await setUp();
+  const purging = (end) =>
+    eraseWithReceipt(decorateStore(open(), { purge: (policy) => bare.purge(policy).then(end) }), PURGE, {
+      ledger,
+    });
+  await new Promise((killed) => purging(() => new Promise(() => killed(0))));
+  await sleep(2);
+  await bare.store(memory("ann", "Moved to Linz", { memoryId: "a", importance: 0.1 }));
+  const restore = backUp();
+  await expect(purging(() => Promise.reject(new MemoryError("UNAVAILABLE", "Down.")))).rejects.toThrow();
+  restore();
+  await replayLedger(bare, ledger);
+  expect(await texts(bare)).toEqual(["Quill called"]);
+});

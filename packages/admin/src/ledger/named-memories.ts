@@ -52,8 +52,12 @@ export class NamedMemories {
       createdThrough: isAhead ? Date.parse(saw.createdThrough ?? "") : -Infinity,
       undoneAt: done && isAhead && isWhole(kind) && this.#standing.isOwn(store) ? at : undefined,
     });
-    for (const digest of digestsIn(saw.names))
-      if (this.#keptBy.get(digest) !== seq) this.#latest[done ? "sure" : "unsure"].set(digest, place);
+    const latest = this.#latest[done ? "sure" : "unsure"];
+    for (const digest of digestsIn(saw.names)) {
+      // A record that has no outcome is added last, after later ones.
+      const isLater = done || seq > (this.#namings[latest.get(digest) - 1]?.seq ?? 0);
+      if (isLater && this.#keptBy.get(digest) !== seq) latest.set(digest, place);
+    }
     this.#isEmpty = false;
   }
 

@@ -32,6 +32,7 @@ export interface LedgerRecord {
 }
 
 export interface Visitor {
+  /** In the order of their outcomes. Those that have none come last. */
   record(record: LedgerRecord): void;
   safeguard?(entry: Safeguard & { seq: number }): void;
 }

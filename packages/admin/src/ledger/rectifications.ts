@@ -4,9 +4,21 @@ import { type Cover, type LedgerRecord, surest } from "./records.js";
 import type { Standing } from "./standing.js";
 
 interface Replaced extends Rectification {
+  seq: number;
   cover: Cover;
-  /** Whether it has yet to happen in the store, where the wrong text then counts whenever it was stored. */
-  isAhead: boolean;
+  /** Whether the store may be from before it. */
+  isBehind: boolean;
+}
+
+/** Oldest first. One that was cut off is sure if a later one found its text. */
+function inOrder(all: Replaced[]): Replaced[] {
+  return all
+    .toSorted((a, b) => a.seq - b.seq)
+    .map((each) => {
+      if (each.cover === "sure") return each;
+      const later = all.find(({ seq, wrong }) => seq > each.seq && wrong === each.right);
+      return later ? { ...each, cover: "sure", isBehind: later.isBehind } : each;
+    });
 }
 
 /** What one ledger's rectifications cover: the versions of a memory before its correction, and what was drawn from them. */
@@ -28,10 +40,10 @@ export class Rectifications {
     if (rectification === undefined || refused) return;
     const { tenant, entity, memory } = rectification;
     const memories = this.#entities.get(entity) ?? new Map<string, Replaced[]>();
-    const isAhead = !done || this.#standing.isBehind(outcome?.seq ?? seq);
-    const replaced: Replaced = { ...rectification, cover: done ? "sure" : "unsure", isAhead };
+    const isBehind = this.#standing.isBehind(outcome?.seq ?? seq);
+    const replaced: Replaced = { ...rectification, seq, cover: done ? "sure" : "unsure", isBehind };
     this.#tenants.add(tenant);
-    this.#entities.set(entity, memories.set(memory, [...(memories.get(memory) ?? []), replaced]));
+    this.#entities.set(entity, memories.set(memory, inOrder([...(memories.get(memory) ?? []), replaced])));
   }
 
   touchesTenant(tenantId: string): boolean {
@@ -54,9 +66,10 @@ export class Rectifications {
     const own = surest(
       all
         .slice(corrected + 1)
+        // Until it has happened in the store, the wrong text counts whenever it was stored.
         .filter(
-          ({ storedThrough, wrong, isAhead }) =>
-            +storedAt <= Date.parse(storedThrough) || (isAhead && text === wrong),
+          ({ storedThrough, wrong, cover, isBehind }) =>
+            +storedAt <= Date.parse(storedThrough) || ((isBehind || cover === "unsure") && text === wrong),
         )
         .map(({ cover }) => cover),
     );
