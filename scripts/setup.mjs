@@ -12,7 +12,9 @@ const digest = (parts) => createHash("sha256").update(parts.join("\0")).digest("
 const isDone = (name, state) =>
   existsSync(join(stamps, name)) && readFileSync(join(stamps, name), "utf8") === state;
 
+// Leaves a current stamp alone, since a run beside this one would read it as empty while it is rewritten.
 function markDone(name, state) {
+  if (isDone(name, state)) return;
   mkdirSync(stamps, { recursive: true });
   writeFileSync(join(stamps, name), state);
 }

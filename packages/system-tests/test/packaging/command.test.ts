@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -75,8 +75,12 @@ test.concurrent(
       expect(lastLine(stdout), stderr).toBe(PASSED);
       return stderr;
     }
+    const stamps = join(clone, "node_modules/.casemem-setup");
+    const stampTimes = () => readdirSync(stamps).map((name) => statSync(join(stamps, name)).mtimeMs);
     expect(await start()).toContain("Installing");
+    const afterFirstStart = stampTimes();
     expect(await start()).not.toContain("Installing");
+    expect(stampTimes(), "a run beside this one could read a half-written stamp").toEqual(afterFirstStart);
 
     const otherNode =
       'data:text/javascript,Object.defineProperty(process.versions, "modules", { value: "1" })';
