@@ -371,6 +371,28 @@ describe("holds", () => {
     expect((await replayLedger(bare, ledger)).safeguards).toEqual([]);
   });
 
+  test("one whose release was not recorded gives way to a later one with its id", async () => {
+    const { bare, ledger, backUp, recording } = await setUp();
+    await recording().hold(HOLD);
+    const restore = backUp();
+    await bare.releaseHold({ ...ANN, holdId: "h" });
+    await recording().hold({ ...HOLD, reference: "Matter 2", restrict: true });
+    restore();
+    await expect(ask(recording(), "ann")).rejects.toMatchObject(REFUSAL);
+    await replayLedger(bare, ledger);
+    expect(await bare.listHolds(ANN)).toMatchObject([{ reference: "Matter 2", restrict: true }]);
+  });
+
+  test("one that was placed by hand after a restore does not give way to an earlier one with its id", async () => {
+    const { bare, ledger, backUp, recording } = await setUp();
+    const restore = backUp();
+    await recording().hold({ ...HOLD, domain: "chat", createdAt: new Date(1) });
+    restore();
+    await bare.hold({ ...HOLD, reference: "Matter 2" });
+    await replayLedger(bare, ledger);
+    expect(await bare.listHolds(ANN)).toMatchObject([{ reference: "Matter 2" }]);
+  });
+
   test("of another store that shares the ledger stop nobody", async () => {
     const { ledger, recording } = await setUp();
     await recording().eraseEntity("cy", "acme");

@@ -69,8 +69,10 @@ export class Safeguards {
     for (const { ref, last, wasReleased } of fates.values()) {
       const { tenantId, entityId, holdId } = ref;
       const stored = (await holdsOf(store, { tenantId, entityId })).find((hold) => hold.holdId === holdId);
-      // An id may be used again, so the store's hold may be an earlier one than the last that was placed.
-      const isStale = stored && wasReleased && JSON.stringify(stored) !== JSON.stringify(last);
+      // An id is free again after a release. So a later hold with this id shows a release, even one never recorded.
+      const hasSuccessor = stored && last && stored.createdAt <= last.createdAt;
+      const isStale =
+        stored && (wasReleased || hasSuccessor) && JSON.stringify(stored) !== JSON.stringify(last);
       if (isStale) lacking.releases.push(stored);
       if (last && (!stored || isStale)) lacking.holds.push(last);
     }
