@@ -386,9 +386,22 @@ describe("holds", () => {
   test("one that was placed by hand after a restore does not give way to an earlier one with its id", async () => {
     const { bare, ledger, backUp, recording } = await setUp();
     const restore = backUp();
-    await recording().hold({ ...HOLD, domain: "chat", createdAt: new Date(1) });
+    await recording().hold({ ...HOLD, domain: "chat" });
     restore();
+    await sleep(5);
     await bare.hold({ ...HOLD, reference: "Matter 2" });
+    await replayLedger(bare, ledger);
+    expect(await bare.listHolds(ANN)).toMatchObject([{ reference: "Matter 2" }]);
+  });
+
+  test("one is not ended by an earlier release of its id, whose job died before it moved the mark", async () => {
+    const { bare, ledger, recording } = await setUp();
+    await recording().hold(HOLD);
+    vi.spyOn(storeRecordOf(bare), "change").mockRejectedValueOnce(new Error("killed"));
+    await recordErasures(bare, { ledger }).releaseHold({ ...ANN, holdId: "h" });
+    await sleep(5);
+    await bare.hold({ ...HOLD, reference: "Matter 2" });
+    expect(await ask(recording())).toHaveLength(1);
     await replayLedger(bare, ledger);
     expect(await bare.listHolds(ANN)).toMatchObject([{ reference: "Matter 2" }]);
   });

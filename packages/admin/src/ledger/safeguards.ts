@@ -53,26 +53,20 @@ export class Safeguards {
   /** Revocations belong to no tenant, so they count only where all are asked for. */
   async lackingIn(store: CaseMemoryStore, tenantIds: readonly string[] | undefined): Promise<Lacking> {
     const lacking: Lacking = { holds: [], releases: [], revocations: [] };
-    const fates = new Map<string, { ref: HoldRef; last?: Hold; wasReleased: boolean }>();
-    for (const { kind, subject } of this.#inOrder()) {
+    const fates = new Map<string, { ref: HoldRef; last?: Hold; at: number }>();
+    for (const { kind, subject, at } of this.#inOrder()) {
       if (kind === "revoke") {
         if (!tenantIds && !(await hasRevocation(store, subject))) lacking.revocations.push(subject);
       } else if (tenantIds?.includes(subject.tenantId) !== false) {
-        const wasReleased = kind === "release" || fates.get(keyOfHold(subject))?.wasReleased === true;
-        fates.set(keyOfHold(subject), {
-          ref: subject,
-          last: kind === "hold" ? subject : undefined,
-          wasReleased,
-        });
+        fates.set(keyOfHold(subject), { ref: subject, last: kind === "hold" ? subject : undefined, at });
       }
     }
-    for (const { ref, last, wasReleased } of fates.values()) {
+    for (const { ref, last, at } of fates.values()) {
       const { tenantId, entityId, holdId } = ref;
       const stored = (await holdsOf(store, { tenantId, entityId })).find((hold) => hold.holdId === holdId);
-      // An id is free again after a release. So a later hold with this id shows a release, even one never recorded.
-      const hasSuccessor = stored && last && stored.createdAt <= last.createdAt;
-      const isStale =
-        stored && (wasReleased || hasSuccessor) && JSON.stringify(stored) !== JSON.stringify(last);
+      // An id may be used again, and a kill may leave a call unrecorded. The id's last entry ends any other hold that
+      // is older than it, and says nothing of a newer one.
+      const isStale = stored && +stored.createdAt <= at && JSON.stringify(stored) !== JSON.stringify(last);
       if (isStale) lacking.releases.push(stored);
       if (last && (!stored || isStale)) lacking.holds.push(last);
     }
@@ -84,7 +78,7 @@ export class Safeguards {
   }
 
   /** Within one ledger the chain gives the order. Only clocks can give it between two. */
-  #inOrder(): SafeguardChange[] {
+  #inOrder(): (SafeguardChange & { at: number })[] {
     const changes = this.#changes;
     const isOneLedger = changes.every(({ ledger }) => ledger === changes[0]?.ledger);
     return isOneLedger ? changes : changes.toSorted((a, b) => a.at - b.at);
