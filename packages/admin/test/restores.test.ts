@@ -142,6 +142,18 @@ test("a failed erasure of a memory does not hide that its redaction was undone",
   await expect(ask(recording(), "ann")).rejects.toMatchObject(REFUSAL);
 });
 
+test("a text that was redacted and then rectified goes, even if the memory is edited after the restore", async () => {
+  const { bare, ledger, backUp } = await setUp();
+  const restore = backUp();
+  await JOBS.redaction(bare, ledger);
+  await JOBS.rectification(bare, ledger);
+  restore();
+  await sleep(5);
+  await bare.update({ ...ANN, memoryId: "a" }, { importance: 0.9 });
+  expect(await replayLedger(bare, ledger)).toMatchObject({ rectified: [{ memoryId: "a" }] });
+  expect(await texts(bare)).toEqual(["Quill called"]);
+});
+
 test.each(["was killed", "timed out"])(
   "a restore is noticed of an erasure that %s after its delete, and was repeated",
   async (fate) => {

@@ -105,7 +105,9 @@ export class ErasedSet {
   /** Why the memory must go, if it must. One without `storedAt` counts as older than every entry. */
   match(memory: MemoryInput): { cover: Cover; isRectified: boolean } | undefined {
     const erased = surest(this.#rules.map((rules) => rules.coverOf(memory)));
-    const rectified = surest(this.#rectifications.map((each) => each.coverOf(memory)));
+    const rectified = surest(
+      this.#rectifications.map((each) => each.coverOf(memory, (wrong) => this.redact(wrong))),
+    );
     const cover = surest([erased, rectified]);
     return cover && { cover, isRectified: erased === undefined };
   }

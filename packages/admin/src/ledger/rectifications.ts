@@ -54,13 +54,16 @@ export class Rectifications {
     return this.#of(tenantId, entityId) !== undefined;
   }
 
-  coverOf(memory: MemoryInput): Cover | undefined {
+  /** `redact` gives the memory as the ledgers' redactions left it, which is how a later rectification saw it. */
+  coverOf(memory: MemoryInput, redact: (memory: MemoryInput) => MemoryInput): Cover | undefined {
     const { tenantId, entityId, memoryId, sourceId, storedAt = 0 } = memory;
     const memories = this.#of(tenantId, entityId);
     if (memories === undefined || memoryId === undefined) return undefined;
     const keyOf = (id: string): string => `${tenantId}\0${entityId}\0${id}`;
     const all = memories.get(this.#codec.hashId("memory", tenantId, memoryId)) ?? [];
-    const text = this.#codec.hashText({ tenantId, entityId, memoryId }, memory.text);
+    const hashOf = ({ text }: MemoryInput): string =>
+      this.#codec.hashText({ tenantId, entityId, memoryId }, text);
+    const [text, redacted] = [hashOf(memory), hashOf(redact(memory))];
     // Clocks may disagree, so the corrected text is known by its hash and not by its time.
     const corrected = all.findLastIndex(({ right }) => right === text);
     const own = surest(
@@ -69,7 +72,8 @@ export class Rectifications {
         // Until it has happened in the store, the wrong text counts whenever it was stored.
         .filter(
           ({ storedThrough, wrong, cover, isBehind }) =>
-            +storedAt <= Date.parse(storedThrough) || ((isBehind || cover === "unsure") && text === wrong),
+            +storedAt <= Date.parse(storedThrough) ||
+            ((isBehind || cover === "unsure") && [text, redacted].includes(wrong)),
         )
         .map(({ cover }) => cover),
     );
