@@ -418,6 +418,16 @@ describe("holds", () => {
     expect(await bare.listHolds(ANN)).toMatchObject([{ reference: "Matter 2" }]);
   });
 
+  test("the release of one whose job died before it moved the mark is no restore", async () => {
+    const { bare, ledger, recording } = await setUp();
+    await ask(recording());
+    vi.spyOn(storeRecordOf(bare), "change").mockRejectedValueOnce(new Error("killed"));
+    await recordErasures(bare, { ledger }).hold(HOLD);
+    const store = recording();
+    await store.releaseHold({ ...ANN, holdId: "h" });
+    expect(await ask(store)).toHaveLength(1);
+  });
+
   test("of another store that shares the ledger stop nobody", async () => {
     const { ledger, recording } = await setUp();
     await recording().eraseEntity("cy", "acme");

@@ -75,6 +75,10 @@ async function changeOf(
 
 function recordingSafeguards(store: CaseMemoryStore, ledger: Ledger): CaseMemoryStore {
   async function around<T>(call: StoreCall, next: () => Promise<T>): Promise<T> {
+    // A mark that lags behind the hold must catch up first, or the release would look like a restore that lost the hold.
+    // An override cannot wait, since it has yet to take its seat in line.
+    if (call.method === "releaseHold" && paths.has(store.releaseHold) && !isMending())
+      await Follower.of(store, ledger)?.look();
     const result = await next();
     const change = isMending() ? undefined : await changeOf(store, call, result);
     if (change) await recordSafeguard(store, ledger, change);

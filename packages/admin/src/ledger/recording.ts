@@ -58,7 +58,7 @@ export async function announce(
   };
 }
 
-/** Records a hold, a release or a revocation once it is made, so that a ledger's outage delays none of them. */
+/** Records a hold, a release or a revocation once it is made, so that a ledger's outage stops none of them. */
 export async function recordSafeguard(
   store: CaseMemoryStore,
   ledger: Ledger,
