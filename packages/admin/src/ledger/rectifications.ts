@@ -63,7 +63,8 @@ export class Rectifications {
     const all = memories.get(this.#codec.hashId("memory", tenantId, memoryId)) ?? [];
     const hashOf = ({ text }: MemoryInput): string =>
       this.#codec.hashText({ tenantId, entityId, memoryId }, text);
-    const [text, redacted] = [hashOf(memory), hashOf(redact(memory))];
+    const text = hashOf(memory);
+    const hasText = (hash: string): boolean => hash === text || hash === hashOf(redact(memory));
     // Clocks may disagree, so the corrected text is known by its hash and not by its time.
     const corrected = all.findLastIndex(({ right }) => right === text);
     const own = surest(
@@ -72,8 +73,7 @@ export class Rectifications {
         // Until it has happened in the store, the wrong text counts whenever it was stored.
         .filter(
           ({ storedThrough, wrong, cover, isBehind }) =>
-            +storedAt <= Date.parse(storedThrough) ||
-            ((isBehind || cover === "unsure") && [text, redacted].includes(wrong)),
+            +storedAt <= Date.parse(storedThrough) || ((isBehind || cover === "unsure") && hasText(wrong)),
         )
         .map(({ cover }) => cover),
     );

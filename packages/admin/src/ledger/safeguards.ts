@@ -13,6 +13,8 @@ export type SafeguardChange =
   | { kind: "release"; subject: HoldRef }
   | { kind: "revoke"; subject: Revocation };
 
+type RecordedChange = SafeguardChange & { at: number; ledger: LedgerCodec };
+
 /** What a store lacks of its ledgers' holds, releases and revocations. */
 export interface Lacking {
   holds: Hold[];
@@ -29,7 +31,7 @@ const withDates = (name: string, value: unknown): unknown =>
 
 /** The holds, releases and revocations that a store may have missed. */
 export class Safeguards {
-  readonly #added: (SafeguardChange & { at: number; ledger: LedgerCodec; onlyFor?: EntityTest })[] = [];
+  readonly #added: (RecordedChange & { onlyFor?: EntityTest })[] = [];
 
   /** With `onlyFor`, a hold or its release counts only if its entity passes that test once the ledger has been read. */
   add(entry: Safeguard, ledger: LedgerCodec, standing: Standing, onlyFor?: EntityTest): void {
@@ -40,7 +42,7 @@ export class Safeguards {
     this.#added.push({ onlyFor, kind, subject, at: Date.parse(at), ledger });
   }
 
-  get #changes(): (SafeguardChange & { at: number; ledger: LedgerCodec })[] {
+  get #changes(): RecordedChange[] {
     return this.#added.filter(
       ({ kind, subject, onlyFor }) => !onlyFor || (kind !== "revoke" && onlyFor(subject)),
     );
@@ -78,7 +80,7 @@ export class Safeguards {
   }
 
   /** Within one ledger the chain gives the order. Only clocks can give it between two. */
-  #inOrder(): (SafeguardChange & { at: number })[] {
+  #inOrder(): RecordedChange[] {
     const changes = this.#changes;
     const isOneLedger = changes.every(({ ledger }) => ledger === changes[0]?.ledger);
     return isOneLedger ? changes : changes.toSorted((a, b) => a.at - b.at);
